@@ -1,0 +1,55 @@
+//! The `oddsmith` command. Each subcommand is one library call and one report.
+
+#[path = "../../escape.rs"]
+mod escape;
+mod failure;
+mod flags;
+mod games;
+mod output;
+mod progress;
+mod tables;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Status};
+
+/// Exact answers about a game's rules: round tables, impartial games and duels.
+#[derive(Parser)]
+#[command(name = "oddsmith", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Tables(tables::Command),
+    #[command(flatten)]
+    Games(games::Command),
+}
+
+fn run(command: Command) -> Result<Status, Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let status = match command {
+        Command::Tables(command) => command.run(&mut out),
+        Command::Games(command) => command.run(&mut out),
+    };
+    // What was answered before a failure is still shown.
+    let flushed = out.flush();
+    status.and_then(|status| Ok(flushed.map(|()| status)?))
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(Status::Done) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Ok(Status::Found) => ExitCode::from(1),
+        Err(failure) => {
+            output::to_stderr(format_args!("error: {failure}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Limits, progress and cancelling.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Decimal digits in a numerator or a denominator.
+pub(crate) const MAX_DIGITS: usize = 100_000;
+/// Depth of a formula, of `then` and of includes.
+pub(crate) const MAX_DEPTH: usize = 256;
+/// Bytes of input, unpacked.
+pub(crate) const MAX_INPUT: usize = 256 << 20;
+/// Rows in a file.
+pub(crate) const MAX_ROWS: usize = 2_000_000;
+/// Dice in one term.
+pub(crate) const MAX_DICE: u32 = 10_000;
+/// Draws in one roll.
+pub(crate) const MAX_DRAWS: u64 = 10_000_000;
+
+type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
+
+/// How much work an analysis or a search may do, and who hears of its progress.
+///
+/// A budget never changes an answer. Work that would pass it ends in an error.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use std::time::{Duration, Instant};
+///
+/// let deadline = Instant::now() + Duration::from_secs(10);
+/// let budget = oddsmith::Budget::default().max_states(1_000_000).on_progress(move |_| {
+///     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+/// });
+/// ```
+#[derive(Clone)]
+pub struct Budget {
+    pub(crate) max_states: u64,
+    /// Without one, each kind of search has its own default.
+    pub(crate) max_cells: Option<u64>,
+    watcher: Option<Arc<Watcher>>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { max_states: 20_000_000, max_cells: None, watcher: None }
+    }
+}
+
+impl Budget {
+    /// Limits the states of a wait, a kill or a duel. The default is 20 million.
+    #[must_use]
+    pub fn max_states(mut self, states: u64) -> Self {
+        self.max_states = states;
+        self
+    }
+
+    /// Limits the cells that a game's search may visit. The default is 10^12 for outcomes and
+    /// 10^9 for Grundy values.
+    #[must_use]
+    pub fn max_cells(mut self, cells: u64) -> Self {
+        self.max_cells = Some(cells);
+        self
+    }
+
+    /// Calls `watcher` from time to time during long work. If it breaks, the work ends with
+    /// [`ErrorKind::Cancelled`].
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.watcher = Some(Arc::new(watcher));
+        self
+    }
+
+    /// Tells the watcher how far a stage has come. Call it about once a millisecond or less.
+    pub(crate) fn report(&self, stage: &'static str, done: u64, total: Option<u64>) -> Result<()> {
+        match &self.watcher {
+            Some(watcher) if watcher(&Progress { stage, done, total }).is_break() => {
+                Err(Error::of_kind(ErrorKind::Cancelled, format!("cancelled while {stage}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("max_states", &self.max_states)
+            .field("max_cells", &self.max_cells)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How far a piece of long work has come.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    stage: &'static str,
+    done: u64,
+    total: Option<u64>,
+}
+
+impl Progress {
+    /// What is being done, for a person to read, such as "finding states".
+    pub fn stage(&self) -> &str {
+        self.stage
+    }
+
+    /// The units of this stage that are done.
+    pub fn done(&self) -> u64 {
+        self.done
+    }
+
+    /// The units in this stage, if they are known.
+    pub fn total(&self) -> Option<u64> {
+        self.total
+    }
+}

@@ -1,0 +1,1 @@
+//! Pieces, heaps and their sums.

@@ -1,0 +1,1 @@
+//! The stream, and `RoundTable`: weights in, index out.
