@@ -1,16 +1,21 @@
 //! Exact answers about a game's rules.
 
+#![allow(dead_code, unused_imports, reason = "the commands that use these parts are being added")]
+
 mod budget;
 mod error;
 mod escape;
+mod formula;
 mod game;
 mod number;
 mod place;
 mod roll;
+mod table;
 
 pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
 pub use game::*;
-pub use number::{Quantity, Ratio};
+pub use number::{Number, Quantity, Ratio};
 pub use place::Place;
 pub use roll::*;
+pub use table::*;

@@ -41,6 +41,19 @@ pub(crate) fn too_many_digits() -> Error {
 }
 
 impl Typed {
+    /// Reads `text`, which must be one number.
+    fn expect(text: &str) -> Result<Self> {
+        Self::read(text)?.ok_or_else(|| {
+            Error::invalid(format!("`{}` is not a number", brief(text))).cure(
+                if text.contains(',') {
+                    "use a decimal point and no thousands separators, as in 1250.5"
+                } else {
+                    "write it like 3, 0.2, 20%, 1/128 or 1e-4"
+                },
+            )
+        })
+    }
+
     /// Reads `text` if the whole of it is one number. The only errors are for a number that is
     /// well written but has no value: one that is too long, or a fraction over 0.
     pub(crate) fn read(text: &str) -> Result<Option<Self>> {
@@ -123,15 +136,7 @@ impl FromStr for Ratio {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Typed::read(text)?.map(|typed| typed.value).ok_or_else(|| {
-            Error::invalid(format!("`{}` is not a number", brief(text))).cure(
-                if text.contains(',') {
-                    "use a decimal point and no thousands separators, as in 1250.5"
-                } else {
-                    "write it like 3, 0.2, 20%, 1/128 or 1e-4"
-                },
-            )
-        })
+        Ok(Typed::expect(text)?.value)
     }
 }
 
@@ -141,6 +146,59 @@ impl TryFrom<f64> for Ratio {
 
     fn try_from(float: f64) -> Result<Self> {
         format!("{float:e}").parse()
+    }
+}
+
+/// Anything that gives an exact number: a [`Ratio`], an integer, a float (read as its shortest
+/// decimal) or text such as `"35%"`.
+pub trait Number: sealed::Number {}
+
+impl<T: sealed::Number> Number for T {}
+
+mod sealed {
+    use super::{Ratio, Result};
+
+    pub trait Number {
+        /// The value, and whether it was written as a percentage.
+        fn read(self) -> Result<(Ratio, bool)>;
+    }
+
+    impl<T: Into<Ratio>> Number for T {
+        #[inline]
+        fn read(self) -> Result<(Ratio, bool)> {
+            Ok((self.into(), false))
+        }
+    }
+
+    impl Number for f64 {
+        fn read(self) -> Result<(Ratio, bool)> {
+            Ok((self.try_into()?, false))
+        }
+    }
+
+    impl Number for f32 {
+        fn read(self) -> Result<(Ratio, bool)> {
+            format!("{self:e}").read()
+        }
+    }
+
+    impl Number for &str {
+        fn read(self) -> Result<(Ratio, bool)> {
+            let typed = super::Typed::expect(self)?;
+            Ok((typed.value, typed.unit == super::Unit::Percent))
+        }
+    }
+
+    impl Number for &String {
+        fn read(self) -> Result<(Ratio, bool)> {
+            self.as_str().read()
+        }
+    }
+
+    impl Number for String {
+        fn read(self) -> Result<(Ratio, bool)> {
+            self.as_str().read()
+        }
     }
 }
 

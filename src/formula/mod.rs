@@ -1,0 +1,18 @@
+//! Exact formulas: parsed and checked once, then evaluated. Dice are asked of the caller.
+
+mod dice;
+mod evaluate;
+mod functions;
+mod horizon;
+mod lex;
+mod parse;
+mod power;
+mod prd;
+mod spread;
+mod syntax;
+
+pub(crate) use evaluate::Dice;
+pub(crate) use horizon::{Reach, horizon};
+pub(crate) use parse::Names;
+pub(crate) use spread::Spread;
+pub(crate) use syntax::{Formula, Query};

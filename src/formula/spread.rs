@@ -1,0 +1,269 @@
+//! Every value that a formula's dice can give, with its exact chance.
+//!
+//! No two parts of a formula share a die, so their spreads are independent and combine freely.
+
+use dashu_base::{BitTest, Gcd};
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+
+use super::dice::{Faces, ways};
+use super::functions::truth;
+use super::syntax::{Fault, Formula, Function, Kind, Node, Operator};
+use crate::error::{Error, Result};
+use crate::number::Ratio;
+
+/// The most values in a spread, and the most pairs of values that an operator may combine.
+const MAX_VALUES: u128 = 2_000_000;
+const MAX_PAIRS: u128 = 20_000_000;
+/// The most bits in all the weights of one term of dice.
+const MAX_WEIGHT_BITS: u128 = 1 << 31;
+
+/// A distribution: distinct values, ascending, with whole weights over one total.
+#[derive(Clone, Debug)]
+pub(crate) struct Spread {
+    values: Vec<(Ratio, UBig)>,
+    total: UBig,
+}
+
+#[cold]
+fn too_wide() -> Error {
+    Error::limit(format!("these dice pass the limit of {MAX_VALUES} values that analysis can list"))
+        .cure("use fewer dice or coarser steps; rolling has no such limit")
+}
+
+impl Spread {
+    pub(crate) fn certain(value: Ratio) -> Self {
+        Self { values: vec![(value, UBig::ONE)], total: UBig::ONE }
+    }
+
+    /// The values, ascending, with their chances.
+    pub(crate) fn chances(&self) -> impl Iterator<Item = (&Ratio, Ratio)> {
+        self.values.iter().map(|(value, weight)| (value, self.share(weight.clone())))
+    }
+
+    fn share(&self, weight: UBig) -> Ratio {
+        Ratio::from_parts(weight, self.total.clone())
+    }
+
+    /// The spread of a function of the value.
+    pub(crate) fn map(&self, function: impl Fn(&Ratio) -> Result<Ratio>) -> Result<Self> {
+        let mut pile = Pile::default();
+        for (value, weight) in &self.values {
+            pile.add(function(value)?, weight.clone())?;
+        }
+        Ok(pile.over(self.total.clone()))
+    }
+
+    /// The spread of an experiment that depends on the value.
+    fn then<E>(
+        &self,
+        wrap: &impl Fn(Error) -> E,
+        next: impl Fn(&Ratio) -> Result<Self, E>,
+    ) -> Result<Self, E> {
+        let (mut pile, mut common, mut pairs) = (Pile::default(), UBig::ONE, 0);
+        for (value, weight) in &self.values {
+            let part = next(value)?;
+            pairs += part.values.len() as u128;
+            if pairs > MAX_PAIRS {
+                return Err(wrap(too_wide()));
+            }
+            let missing = &part.total / (&common).gcd(&part.total);
+            if !missing.is_one() {
+                pairs += pile.0.len() as u128;
+                pile.0.values_mut().for_each(|weight| *weight *= &missing);
+                common *= missing;
+            }
+            let factor = &common / &part.total * weight;
+            for (value, weight) in part.values {
+                pile.add(value, weight * &factor).map_err(wrap)?;
+            }
+        }
+        Ok(pile.over(common * &self.total))
+    }
+
+    fn combine(&self, operator: Operator, right: &Self) -> Result<Self> {
+        let mut pile = Pile::default();
+        if operator.holds(std::cmp::Ordering::Equal).is_some() {
+            // Both are sorted, so one pass weighs what lies below each value.
+            let (mut below, mut rest) = (UBig::ZERO, right.values.iter().peekable());
+            for (a, weight) in &self.values {
+                while let Some((_, passed)) = rest.next_if(|(b, _)| b < a) {
+                    below += passed;
+                }
+                let equal =
+                    rest.peek().filter(|(b, _)| b == a).map_or(UBig::ZERO, |(_, w)| w.clone());
+                let above = &right.total - &below - &equal;
+                for (order, share) in [(1, &below), (0, &equal), (-1, &above)] {
+                    pile.add(truth(operator.holds(order.cmp(&0)) == Some(true)), weight * share)?;
+                }
+            }
+        } else {
+            let words =
+                |spread: &Self| (spread.values.len() * (1 + spread.total.bit_len() / 512)) as u128;
+            if words(self) * words(right) > MAX_PAIRS {
+                return Err(too_wide());
+            }
+            for (a, weight) in &self.values {
+                for (b, share) in &right.values {
+                    pile.add(operator.apply(a, b)?, weight * share)?;
+                }
+            }
+        }
+        Ok(pile.over(&self.total * &right.total))
+    }
+
+    fn uniform(faces: &Faces) -> Result<Self> {
+        if u128::from(faces.count) > MAX_VALUES {
+            return Err(too_wide());
+        }
+        let values = (0..faces.count).map(|index| (faces.value(index), UBig::ONE)).collect();
+        Ok(Self { values, total: faces.count.into() })
+    }
+
+    fn dice(count: u32, sides: u64) -> Result<Self> {
+        let sums = u128::from(count) * u128::from(sides - 1) + 1;
+        if sums > MAX_VALUES || sums * u128::from(count) * sides.bit_len() as u128 > MAX_WEIGHT_BITS
+        {
+            return Err(too_wide());
+        }
+        let sides = if count == 0 { 1 } else { sides as usize };
+        let values = (count..).map(Ratio::from).zip(ways(count, sides)).collect();
+        Ok(Self { values, total: UBig::from(sides).pow(count as usize) })
+    }
+}
+
+/// Weights that are being gathered by value.
+#[derive(Default)]
+struct Pile(FxHashMap<Ratio, UBig>);
+
+impl Pile {
+    fn add(&mut self, value: Ratio, weight: UBig) -> Result<()> {
+        if !weight.is_zero() {
+            *self.0.entry(value).or_default() += weight;
+        }
+        if self.0.len() as u128 > MAX_VALUES { Err(too_wide()) } else { Ok(()) }
+    }
+
+    fn over(self, total: UBig) -> Spread {
+        let mut values: Vec<_> = self.0.into_iter().collect();
+        values.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Spread { values, total }
+    }
+}
+
+/// What follows from linearity alone, however many values there are.
+pub(crate) struct Outline {
+    pub(crate) mean: Ratio,
+    /// Whether every value is a whole number above 0.
+    pub(crate) is_natural: bool,
+}
+
+impl<V: Copy> Formula<V> {
+    /// Every value with its chance.
+    pub(crate) fn spread(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Spread> {
+        self.root.spread(inputs).map_err(|fault| self.locate(fault))
+    }
+
+    /// The mean, found without listing values where linearity allows.
+    pub(crate) fn outline(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Outline> {
+        self.root.outline(inputs).map_err(|fault| self.locate(fault))
+    }
+}
+
+pub(super) fn chance_of<V: Copy>(
+    condition: &Node<V>,
+    inputs: &dyn Fn(V) -> Ratio,
+) -> Result<Ratio, Fault> {
+    let spread = condition.spread(inputs)?;
+    let holding = spread.values.iter().filter(|(value, _)| !value.is_zero());
+    Ok(spread.share(holding.map(|(_, weight)| weight).sum()))
+}
+
+impl<V: Copy> Node<V> {
+    fn spread(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Spread, Fault> {
+        let here = |error| Fault::new(error, &self.bytes);
+        match &self.kind {
+            Kind::Dice { count, sides } => Spread::dice(*count, *sides).map_err(here),
+            Kind::Chain(first, rest) if self.random => {
+                rest.iter().try_fold(first.spread(inputs)?, |left, (operator, right)| {
+                    if !matches!(operator, Operator::And | Operator::Or) {
+                        return left.combine(*operator, &right.spread(inputs)?).map_err(here);
+                    }
+                    let truths = |spread: Spread| {
+                        spread.map(|value| Ok(truth(!value.is_zero()))).map_err(here)
+                    };
+                    truths(left)?.then(&here, |left| match operator.shortcut(left) {
+                        Some(decided) => Ok(Spread::certain(decided)),
+                        None => truths(right.spread(inputs)?),
+                    })
+                })
+            }
+            Kind::Call(Function::If, arguments) if self.random => {
+                let condition =
+                    arguments[0].spread(inputs)?.map(|value| Ok(truth(!value.is_zero())));
+                let branch =
+                    |holds: &Ratio| arguments[if holds.is_zero() { 2 } else { 1 }].spread(inputs);
+                condition.map_err(here)?.then(&here, branch)
+            }
+            Kind::Call(function, arguments) if self.random => {
+                let spreads = arguments.iter().map(|argument| argument.spread(inputs));
+                call(*function, &spreads.collect::<Result<Vec<_>, _>>()?, &[]).map_err(here)
+            }
+            _ => self.value(inputs).map(Spread::certain),
+        }
+    }
+
+    fn outline(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Outline, Fault> {
+        let is_natural = |value: &Ratio| value.is_integer() && *value > Ratio::ZERO;
+        let here = |error| Fault::new(error, &self.bytes);
+        let is_linear = |(operator, operand): &(Operator, Self)| match operator {
+            Operator::Add | Operator::Subtract | Operator::Multiply => true,
+            Operator::Divide => !operand.random,
+            _ => false,
+        };
+        match &self.kind {
+            Kind::Dice { count, sides } => {
+                let mean = Ratio::new(u128::from(*count) * (u128::from(*sides) + 1), 2);
+                Ok(Outline { mean, is_natural: *count > 0 })
+            }
+            Kind::Call(Function::Uniform, ends) if ends.iter().all(|end| !end.random) => {
+                let ends =
+                    ends.iter().map(|end| end.value(inputs)).collect::<Result<Vec<_>, _>>()?;
+                Faces::new(&ends).map_err(here)?;
+                Ok(Outline {
+                    mean: Ratio::new(&ends[0] + &ends[1], 2),
+                    is_natural: ends.iter().all(is_natural),
+                })
+            }
+            Kind::Chain(first, rest) if self.random && rest.iter().all(is_linear) => {
+                rest.iter().try_fold(first.outline(inputs)?, |left, (operator, right)| {
+                    let right = right.outline(inputs)?;
+                    let grows = matches!(operator, Operator::Add | Operator::Multiply);
+                    let mean = operator.apply(&left.mean, &right.mean).map_err(here)?;
+                    Ok(Outline { mean, is_natural: grows && left.is_natural && right.is_natural })
+                })
+            }
+            _ => {
+                let Spread { values, total } = self.spread(inputs)?;
+                let sum: Ratio =
+                    values.iter().map(|(value, w)| value * Ratio::from_integer(w.clone())).sum();
+                let is_natural = values.iter().all(|(value, _)| is_natural(value));
+                Ok(Outline { mean: sum / Ratio::from_integer(total), is_natural })
+            }
+        }
+    }
+}
+
+/// The spread of a function whose first arguments are `chosen` and whose others are `open`.
+fn call(function: Function, open: &[Spread], chosen: &[Ratio]) -> Result<Spread> {
+    if open.iter().map(|spread| spread.values.len() as u128).product::<u128>() > MAX_VALUES {
+        return Err(too_wide());
+    }
+    match open.split_first() {
+        Some((next, open)) => next.then(&|error| error, |value| {
+            call(function, open, &[chosen, std::slice::from_ref(value)].concat())
+        }),
+        None if function == Function::Uniform => Spread::uniform(&Faces::new(chosen)?),
+        None => function.apply(chosen).map(Spread::certain),
+    }
+}

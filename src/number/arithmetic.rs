@@ -1,0 +1,102 @@
+//! What formulas, picks and solvers ask of a kind of number, so that each is written once.
+
+use std::cmp::Ordering;
+
+use super::{MAX_BITS, Ratio};
+
+/// Numbers that can be added, multiplied and divided, exactly or within true bounds.
+pub(crate) trait Arithmetic: Clone {
+    fn of(exact: &Ratio) -> Self;
+    fn plus(&self, other: &Self) -> Self;
+    fn minus(&self, other: &Self) -> Self;
+    fn times(&self, other: &Self) -> Self;
+    /// The divisor is not 0.
+    fn over(&self, other: &Self) -> Self;
+    /// `None` if bounds overlap.
+    fn order(&self, other: &Self) -> Option<Ordering>;
+
+    #[inline]
+    fn zero() -> Self {
+        Self::of(&Ratio::ZERO)
+    }
+
+    #[inline]
+    fn one() -> Self {
+        Self::of(&Ratio::ONE)
+    }
+
+    /// Whether this is known to be 0.
+    #[inline]
+    fn is_zero(&self) -> bool {
+        self.order(&Self::zero()) == Some(Ordering::Equal)
+    }
+
+    fn total<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self
+    where
+        Self: 'a,
+    {
+        terms.into_iter().fold(Self::zero(), |sum, term| sum.plus(term))
+    }
+}
+
+/// Exact numbers, in which formulas are evaluated.
+pub(crate) trait Scalar: Arithmetic {
+    fn compare(&self, other: &Self) -> Ordering;
+    fn floor(&self) -> Self;
+    /// The value, for a function that is not piecewise linear.
+    fn ratio(&self) -> Ratio;
+    /// Whether it has passed the limit on digits.
+    fn is_too_long(&self) -> bool;
+}
+
+impl Arithmetic for Ratio {
+    #[inline]
+    fn of(exact: &Ratio) -> Self {
+        exact.clone()
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self - other
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    #[inline]
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    #[inline]
+    fn order(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Scalar for Ratio {
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        self.cmp(other)
+    }
+
+    fn floor(&self) -> Self {
+        self.floor()
+    }
+
+    fn ratio(&self) -> Ratio {
+        self.clone()
+    }
+
+    #[inline]
+    fn is_too_long(&self) -> bool {
+        self.bits() > MAX_BITS
+    }
+}

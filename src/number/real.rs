@@ -1,0 +1,147 @@
+//! The numbers of analysis: exact until they grow too long, and true bounds from then on.
+
+use std::cmp::Ordering;
+
+use dashu_int::{IBig, UBig};
+
+use super::{Arithmetic, Interval, Quantity, Ratio};
+
+/// A fraction that grows past this many bits (4,000 digits) gives way to bounds. Longer ones are
+/// slow to reduce, and Python by default refuses to read them.
+pub(crate) const EXACT_BITS: usize = 13_287;
+
+/// An exact fraction, or true bounds on one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Real {
+    Exact(Ratio),
+    Bounded(Box<Interval>),
+}
+
+impl Real {
+    pub(crate) const ZERO: Self = Self::Exact(Ratio::ZERO);
+    pub(crate) const ONE: Self = Self::Exact(Ratio::ONE);
+
+    pub(crate) fn exact(&self) -> Option<&Ratio> {
+        match self {
+            Self::Exact(exact) => Some(exact),
+            Self::Bounded(_) => None,
+        }
+    }
+
+    /// Whether this is known to be 1.
+    pub(crate) fn is_one(&self) -> bool {
+        matches!(self, Self::Exact(exact) if exact.small() == Some((1, 1)))
+    }
+
+    pub(crate) fn interval(&self) -> Interval {
+        match self {
+            Self::Exact(exact) => Interval::of(exact),
+            Self::Bounded(bounds) => **bounds,
+        }
+    }
+
+    /// Narrows the bounds of a value that is known to be a chance.
+    pub(crate) fn within_unit(self) -> Self {
+        match self {
+            Self::Exact(_) => self,
+            Self::Bounded(bounds) => bounds.within_unit().into(),
+        }
+    }
+
+    /// Whole numbers that hold `self * 2^places` between them, for a chance.
+    pub(crate) fn scaled(&self, places: usize) -> (UBig, UBig) {
+        let (low, high) = match self {
+            Self::Exact(exact) => {
+                let scaled = Ratio::from_integer(IBig::ONE << places) * exact;
+                (scaled.big().floor(), scaled.big().ceil())
+            }
+            Self::Bounded(bounds) => bounds.within_unit().scaled(places),
+        };
+        (low.try_into().unwrap_or_default(), high.try_into().unwrap_or_default())
+    }
+
+    #[inline]
+    fn combine(
+        &self,
+        other: &Self,
+        exactly: impl Fn(&Ratio, &Ratio) -> Ratio,
+        roughly: impl Fn(&Interval, &Interval) -> Interval,
+    ) -> Self {
+        let (Self::Exact(a), Self::Exact(b)) = (self, other) else {
+            return roughly(&self.interval(), &other.interval()).into();
+        };
+        let result = exactly(a, b);
+        // A long number that the user wrote stays exact for as long as it does not grow.
+        if result.bits() > EXACT_BITS && result.bits() > a.bits().max(b.bits()) {
+            return Interval::of(&result).into();
+        }
+        Self::Exact(result)
+    }
+}
+
+impl Arithmetic for Real {
+    #[inline]
+    fn of(exact: &Ratio) -> Self {
+        Self::Exact(exact.clone())
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        match (self, other) {
+            (zero, term) | (term, zero) if zero.is_zero() => term.clone(),
+            _ => self.combine(other, Ratio::plus, Interval::plus),
+        }
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        self.combine(other, Ratio::minus, Interval::minus)
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        match (self, other) {
+            _ if self.is_zero() || other.is_zero() => Self::ZERO,
+            (one, factor) | (factor, one) if one.is_one() => factor.clone(),
+            _ => self.combine(other, Ratio::times, Interval::times),
+        }
+    }
+
+    /// The divisor is positive.
+    fn over(&self, other: &Self) -> Self {
+        if self.is_zero() { Self::ZERO } else { self.combine(other, Ratio::over, Interval::over) }
+    }
+
+    fn order(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Exact(a), Self::Exact(b)) => Some(a.cmp(b)),
+            _ => self.interval().order(&other.interval()),
+        }
+    }
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        matches!(self, Self::Exact(exact) if exact.is_zero())
+    }
+}
+
+impl From<Ratio> for Real {
+    fn from(exact: Ratio) -> Self {
+        Self::Exact(exact)
+    }
+}
+
+impl From<Interval> for Real {
+    fn from(bounds: Interval) -> Self {
+        Self::Bounded(Box::new(bounds))
+    }
+}
+
+impl From<Real> for Quantity {
+    fn from(real: Real) -> Self {
+        match real {
+            Real::Exact(exact) => exact.into(),
+            Real::Bounded(bounds) => {
+                let (low, high) = bounds.to_f64_bounds();
+                Self::between(low, high)
+            }
+        }
+    }
+}
