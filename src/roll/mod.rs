@@ -1,14 +1,23 @@
 //! The stream, and `RoundTable`: weights in, index out.
 
+mod batch;
+mod digest;
 mod draws;
+mod dynamic_table;
+mod kernel;
 mod ladder;
-mod philox;
+#[cfg(feature = "rand_0_10")]
+mod rand_0_10;
 mod round_table;
 mod settle;
 mod stream;
+mod sums;
+mod tally;
 
 pub use draws::{Draws, Words};
+pub use dynamic_table::DynamicTable;
 pub(crate) use ladder::Ladder;
 pub use round_table::RoundTable;
 pub(crate) use settle::{first_word_of, settle, uniform};
 pub use stream::Stream;
+pub(crate) use tally::{count_picks, share_out};

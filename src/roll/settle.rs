@@ -76,12 +76,18 @@ pub(crate) fn settle(w0: u32, draws: &mut (impl Draws + ?Sized), boundaries: &[R
 #[inline]
 pub(crate) fn uniform(draws: &mut (impl Draws + ?Sized), n: u64) -> u64 {
     let w0 = draws.first_word();
-    let scaled = u128::from(w0) * u128::from(n);
-    let (least, greatest) = ((scaled >> 32) as u64, ((scaled + u128::from(n - 1)) >> 32) as u64);
+    let (least, greatest) = scaled(w0, n);
     if least == greatest {
         return least;
     }
     passed(w0, draws, least..greatest, |index| (index + 1, n))
+}
+
+/// The least and the greatest value of floor(u * n) for a draw u that starts with `w0`.
+#[inline]
+pub(super) fn scaled(w0: u32, n: u64) -> (u64, u64) {
+    let product = u128::from(w0) * u128::from(n);
+    ((product >> 32) as u64, ((product + u128::from(n - 1)) >> 32) as u64)
 }
 
 /// The first of the ascending boundaries in `open` that lies above the draw, or else the end.

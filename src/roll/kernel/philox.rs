@@ -5,9 +5,34 @@ pub(super) const ROUNDS: usize = 10;
 pub(super) const MULTIPLIERS: [u32; 2] = [0xd251_1f53, 0xcd9e_8d57];
 pub(super) const KEY_STEPS: [u32; 2] = [0x9e37_79b9, 0xbb67_ae85];
 
+/// What names a stream.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(in crate::roll) struct Key {
+    pub seed: u64,
+    pub number: u32,
+}
+
+impl Key {
+    #[inline]
+    pub(super) fn halves(self) -> [u32; 2] {
+        [self.seed as u32, (self.seed >> 32) as u32]
+    }
+
+    /// Word `j` of the four draws from `4 * block`.
+    #[inline]
+    pub(super) fn block(self, block: u64, j: u32) -> [u32; 4] {
+        philox([block as u32, (block >> 32) as u32, j, self.number], self.halves())
+    }
+
+    /// Word `j` of one draw.
+    pub(in crate::roll) fn word(self, draw: u64, j: u32) -> u32 {
+        self.block(draw / 4, j)[(draw % 4) as usize]
+    }
+}
+
 /// The four words of one counter.
 #[inline]
-pub(super) fn philox(mut counter: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
+fn philox(mut counter: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
     for _ in 0..ROUNDS {
         let [a, b, c, d] = counter;
         let left = u64::from(a) * u64::from(MULTIPLIERS[0]);
