@@ -6,31 +6,24 @@ use super::draws::Draws;
 use super::round_table::check_row;
 use super::settle::{passed, scaled};
 use super::sums::{MOST_ROWS, check_size};
+use super::tree::Tree;
 use crate::error::{Error, Result};
 
-/// The children of a node, whose sums fill one cache line.
-const FAN: usize = 8;
+#[derive(Clone)]
+enum Weights {
+    /// While the total has always fitted 32 bits.
+    Narrow(Tree<u32, 16>),
+    Wide(Tree<u64, 8>),
+}
 
-/// For each child, the weight under it and the children before it.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Node([u64; FAN]);
-
-impl Node {
-    #[inline]
-    fn before(&self, child: usize) -> u64 {
-        // Masking, where a branch would be a guess.
-        self.0[child.wrapping_sub(1) % FAN] & u64::from(child != 0).wrapping_neg()
-    }
-
-    /// Adds to a child's weight, modulo 2^64.
-    #[inline]
-    fn add(&mut self, child: usize, change: u64) {
-        const MASKS: [[u64; FAN]; 2] = [[0; FAN], [u64::MAX; FAN]];
-        for (sum, mask) in self.0.iter_mut().zip(&MASKS.as_flattened()[FAN - child..]) {
-            *sum = sum.wrapping_add(change & mask);
+/// Does the same with a tree of either width.
+macro_rules! either {
+    ($weights:expr, $tree:ident => $work:expr) => {
+        match $weights {
+            Weights::Narrow($tree) => $work,
+            Weights::Wide($tree) => $work,
         }
-    }
+    };
 }
 
 /// A round table of whole weights that can be changed one at a time.
@@ -49,8 +42,7 @@ impl Node {
 /// ```
 #[derive(Clone)]
 pub struct DynamicTable {
-    /// From the nodes whose children are rows, up to a level that holds only the root.
-    levels: Vec<Vec<Node>>,
+    weights: Weights,
     rows: usize,
     total: u64,
 }
@@ -61,24 +53,15 @@ impl DynamicTable {
     /// # Errors
     /// If no weight is above 0, if their total passes `u64::MAX`, and past 100 million rows.
     pub fn new(weights: impl IntoIterator<Item = u64>) -> Result<Self> {
-        let mut weights: Vec<u64> = weights.into_iter().take(MOST_ROWS + 1).collect();
+        let weights: Vec<u64> = weights.into_iter().take(MOST_ROWS + 1).collect();
         let total = weights.iter().try_fold(0_u64, |sum, &weight| sum.checked_add(weight));
         let (rows, total) = (weights.len(), total.ok_or_else(too_heavy)?);
         check_size(rows, total == 0)?;
-        let mut levels = Vec::new();
-        while levels.is_empty() || weights.len() > 1 {
-            let nodes = weights.chunks(FAN).map(|children| {
-                let mut sum = 0;
-                Node(std::array::from_fn(|child| {
-                    sum += children.get(child).unwrap_or(&0);
-                    sum
-                }))
-            });
-            let level: Vec<Node> = nodes.collect();
-            weights = level.iter().map(|node| node.0[FAN - 1]).collect();
-            levels.push(level);
-        }
-        Ok(Self { levels, rows, total })
+        let weights = match u32::try_from(total) {
+            Ok(_) => Weights::Narrow(Tree::new(weights)),
+            Err(_) => Weights::Wide(Tree::new(weights)),
+        };
+        Ok(Self { weights, rows, total })
     }
 
     /// The number of rows, which is at least 1.
@@ -110,12 +93,11 @@ impl DynamicTable {
             let message = format!("row {index} is the last with a weight above 0");
             return Err(Error::invalid(message).cure("give another row a weight first"));
         }
-        self.total = total;
-        let mut child = index;
-        for level in &mut self.levels {
-            level[child / FAN].add(child % FAN, weight.wrapping_sub(old));
-            child /= FAN;
+        if total > u32::MAX.into() && matches!(self.weights, Weights::Narrow(_)) {
+            self.widen();
         }
+        self.total = total;
+        either!(&mut self.weights, tree => tree.add(index, weight.wrapping_sub(old)));
         Ok(())
     }
 
@@ -128,14 +110,7 @@ impl DynamicTable {
         let index = self.rows;
         check_size(index + 1, false)?;
         self.total.checked_add(weight).ok_or_else(too_heavy)?;
-        let mut node = index;
-        for level in &mut self.levels {
-            node /= FAN;
-            level.resize(node + 1, Node::default());
-        }
-        if node > 0 {
-            self.levels.push(vec![Node([self.total; FAN])]);
-        }
+        either!(&mut self.weights, tree => tree.grow(index, self.total));
         self.rows += 1;
         self.set(index, weight).map(|()| index)
     }
@@ -150,33 +125,24 @@ impl DynamicTable {
             return row;
         }
         let open = row as u64..self.row_at(greatest).0 as u64;
-        passed(w0, draws, open, |row| (self.before(row as usize + 1), self.total)) as usize
+        let end = |row| either!(&self.weights, tree => tree.before(row as usize + 1));
+        passed(w0, draws, open, |row| (end(row), self.total)) as usize
     }
 
     #[inline]
     fn weight_of(&self, row: usize) -> u64 {
-        let node = &self.levels[0][row / FAN];
-        node.0[row % FAN] - node.before(row % FAN)
+        either!(&self.weights, tree => tree.weight(row))
     }
 
-    /// The row that holds a point below the total, and how far into the row the point lies.
     #[inline]
     fn row_at(&self, point: u64) -> (usize, u64) {
-        self.levels.iter().rev().fold((0, point), |(index, point), level| {
-            let node = &level[index];
-            let child = node.0[..FAN - 1].iter().filter(|&&sum| sum <= point).count();
-            (FAN * index + child, point - node.before(child))
-        })
+        either!(&self.weights, tree => tree.row_at(point))
     }
 
-    /// The weight of the rows before this one.
-    fn before(&self, row: usize) -> u64 {
-        let path = std::iter::successors(Some(row), |child| Some(child / FAN));
-        self.levels
-            .iter()
-            .zip(path)
-            .map(|(level, child)| level[child / FAN].before(child % FAN))
-            .sum()
+    #[cold]
+    fn widen(&mut self) {
+        let weights = (0..self.rows).map(|row| self.weight_of(row));
+        self.weights = Weights::Wide(Tree::new(weights.collect()));
     }
 }
 

@@ -13,6 +13,7 @@ mod settle;
 mod stream;
 mod sums;
 mod tally;
+mod tree;
 
 pub use draws::{Draws, Words};
 pub use dynamic_table::DynamicTable;

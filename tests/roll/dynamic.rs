@@ -9,7 +9,8 @@ use crate::plain;
 fn after_any_changes_it_rolls_its_present_weights() {
     let mut random = Random(10);
     for _ in 0..120 {
-        let (rows, bits) = (random.choose(&[1, 2, 7, 8, 60, 64, 505]), random.choose(&[1, 10, 64]));
+        let (rows, bits) =
+            (random.choose(&[1, 2, 7, 16, 60, 250, 505]), random.choose(&[1, 10, 34, 64]));
         let weight = |random: &mut Random| random.word() >> (63 - random.below(bits));
         let mut weights: Vec<u64> = (0..rows).map(|_| weight(&mut random) >> 10).collect();
         weights[0] += 1;
