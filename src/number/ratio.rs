@@ -15,7 +15,7 @@ use dashu_ratio::RBig;
 use crate::budget::MAX_DIGITS;
 
 /// The bits that [`MAX_DIGITS`] decimal digits can fill.
-pub(crate) const MAX_BITS: usize = MAX_DIGITS * 332_193 / 100_000;
+pub(crate) const MAX_BITS: usize = (MAX_DIGITS as u64 * 332_193 / 100_000) as usize;
 
 /// An exact fraction of any size, in lowest terms.
 ///

@@ -1,0 +1,78 @@
+//! One table of a scenario, which is what gets rolled and analysed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::draft::Mode;
+use super::player::Player;
+use super::rules::Checked;
+use super::scenario::Scenario;
+use crate::error::Result;
+
+/// One table of a [`Scenario`], to roll or to analyse. It is cheap to clone, and threads may share
+/// it: all that a roll changes is in the [`Player`].
+#[derive(Clone)]
+pub struct Table {
+    pub(crate) scenario: Scenario,
+    pub(crate) number: usize,
+    /// The memory from which analysis starts, unless that is a new player's.
+    start: Option<Arc<[u64]>>,
+}
+
+impl Table {
+    pub(crate) fn new(scenario: &Scenario, number: usize) -> Self {
+        Self { scenario: scenario.clone(), number, start: None }
+    }
+
+    #[inline]
+    pub(crate) fn checked(&self) -> &Checked {
+        self.scenario.checked()
+    }
+
+    /// The memory from which analysis starts.
+    pub(crate) fn start(&self) -> Arc<[u64]> {
+        self.start.clone().unwrap_or_else(|| vec![0; self.checked().slots].into())
+    }
+
+    /// The same table, from the same memory, in another scenario of the same rules.
+    pub(crate) fn in_scenario(&self, scenario: Scenario) -> Self {
+        Self { scenario, number: self.number, start: self.start.clone() }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.checked().table_names[self.number]
+    }
+
+    /// Its mode.
+    pub fn mode(&self) -> Mode {
+        self.checked().tables[self.number].mode
+    }
+
+    /// The scenario that it belongs to.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// Whether it, or a table that it rolls, has a counter or a bag.
+    pub fn has_memory(&self) -> bool {
+        let rules = self.checked();
+        rules.reached(self.number).into_iter().any(|table| !rules.tables[table].slots.is_empty())
+    }
+
+    /// This table, with its odds, waits and kills starting from this player's memory instead of a
+    /// new player's.
+    ///
+    /// # Errors
+    /// If the player last rolled other rules, and has memory that these have no place for.
+    pub fn after(&self, player: &Player) -> Result<Self> {
+        let mut player = player.clone();
+        Ok(Self { start: Some(Arc::from(&*player.memory_for(self.scenario.rules())?)), ..self.clone() })
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

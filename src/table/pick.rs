@@ -1,0 +1,212 @@
+//! The one meaning of a table: how a roll's draws are shared out among its rows.
+//!
+//! Only this file and `memory` act on a mode. Rolling finds draws in a pick, and analysis reads
+//! its widths.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use super::draft::Mode;
+use super::rules::{Checked, Expr, Row, TableRules, inputs};
+use super::values::Values;
+use crate::error::Result;
+use crate::number::{Arithmetic, Ratio, Scalar};
+
+/// A final chance for some rows together.
+#[derive(Clone)]
+pub(crate) struct Fix<N> {
+    pub(crate) rows: Vec<usize>,
+    pub(crate) chance: N,
+}
+
+/// A table's pins, which apply at once, and its adjustments, which follow in order.
+#[derive(Clone)]
+pub(crate) struct Fixes<N> {
+    pub(crate) pins: Vec<Fix<N>>,
+    pub(crate) adjustments: Vec<Fix<N>>,
+}
+
+impl<N> Default for Fixes<N> {
+    fn default() -> Self {
+        Self { pins: Vec::new(), adjustments: Vec::new() }
+    }
+}
+
+/// The final chances of a table's rows on one roll. A width that is 0 is known to be 0.
+pub(crate) struct Pick<W> {
+    /// By row.
+    pub(crate) widths: Vec<W>,
+    /// What each part leaves.
+    nothings: Vec<W>,
+}
+
+/// The partition of [0, 1) in which one draw is found: some rows in order, and then nothing.
+pub(crate) struct Part<'a, W> {
+    pub(crate) rows: Range<usize>,
+    pub(crate) widths: &'a [W],
+    pub(crate) nothing: &'a W,
+}
+
+impl<W> Pick<W> {
+    /// A roll makes one draw for each part, in order.
+    pub(crate) fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_, W>> {
+        let size = self.widths.len() / self.nothings.len();
+        self.nothings.iter().enumerate().map(move |(part, nothing)| {
+            let rows = part * size..(part + 1) * size;
+            Part { widths: &self.widths[rows.clone()], rows, nothing }
+        })
+    }
+}
+
+pub(super) fn clamp_chance<N: Scalar>(chance: N) -> N {
+    if chance.compare(&N::one()).is_ge() { N::one() } else { at_least_zero(chance) }
+}
+
+fn at_least_zero<N: Scalar>(share: N) -> N {
+    if share.compare(&N::zero()).is_gt() { share } else { N::zero() }
+}
+
+impl<N: Scalar> Values<N> {
+    /// The pick of a table whose own memory is `memory`. Formulas are evaluated in `N`, and widths
+    /// are worked out in `W`, which may go over to bounds.
+    pub(crate) fn pick<W: Arithmetic + From<N>>(&self, rules: &Checked, table: usize, memory: &[u64]) -> Result<Pick<W>> {
+        let mut pick = rules.tables[table].share_out(self.asks(rules, table, memory)?);
+        if let Some(fixes) = self.fixes.get(&table) {
+            pick.fix(&fixes.pins);
+            fixes.adjustments.chunks(1).for_each(|adjustment| pick.fix(adjustment));
+        }
+        Ok(pick)
+    }
+
+    /// What each row asks for: its chance, its weight or its cards left, and `None` for a share
+    /// of the rest.
+    pub(crate) fn asks(&self, rules: &Checked, table: usize, memory: &[u64]) -> Result<Vec<Option<N>>> {
+        let table = &rules.tables[table];
+        if table.mode == Mode::Bag {
+            return Ok(table.cards_left(memory).map(|cards| Some(N::of(&cards.into()))).collect());
+        }
+        let inputs = inputs(&self.stats, memory);
+        let ask = |row: &Row| {
+            if let Some(when) = &row.when
+                && when.value(&inputs)?.is_zero()
+            {
+                return Ok(Some(N::zero()));
+            }
+            Ok(match &row.share {
+                None => None,
+                Some(Expr::Plain(share)) => Some(N::of(share)),
+                Some(formula) if table.mode.is_weighted() => Some(at_least_zero(formula.value(&inputs)?)),
+                Some(formula) => {
+                    let chance = formula.value(&inputs)?;
+                    Some(clamp_chance(table.out_of.iter().fold(chance, |chance, out_of| chance.over(&N::of(out_of)))))
+                }
+            })
+        };
+        table.rows.iter().map(ask).collect()
+    }
+}
+
+impl TableRules {
+    /// The pick before any pin or adjustment, from what the rows ask for.
+    pub(crate) fn share_out<N: Scalar, W: Arithmetic + From<N>>(&self, asks: Vec<Option<N>>) -> Pick<W> {
+        let width = |ask: &Option<N>| ask.clone().map_or(W::zero(), W::from);
+        let mut widths: Vec<W> = asks.iter().map(width).collect();
+        let mut left = W::one();
+        match self.mode {
+            Mode::Independent => {
+                let nothings = widths.iter().map(|width| W::one().minus(width)).collect();
+                return Pick { widths, nothings };
+            }
+            Mode::Weights | Mode::Bag => {
+                let total = W::total(&widths);
+                if !total.is_zero() {
+                    widths.iter_mut().for_each(|width| *width = width.over(&total));
+                    left = W::zero();
+                }
+            }
+            Mode::Chain => {
+                for width in &mut widths {
+                    (*width, left) = (left.times(width), left.times(&W::one().minus(width)));
+                }
+            }
+            Mode::PushOff => {
+                for (row, width) in widths.iter_mut().enumerate() {
+                    let order = width.order(&left).unwrap_or_else(|| {
+                        // Bounds cannot tell whether the row fits, so what is left is found exactly.
+                        left = N::one().minus(&N::total(asks[..row].iter().flatten())).into();
+                        width.order(&left).unwrap_or(Ordering::Equal)
+                    });
+                    if order.is_lt() {
+                        left = left.minus(width);
+                    } else {
+                        *width = std::mem::replace(&mut left, W::zero());
+                    }
+                }
+            }
+        }
+        let rests = asks.iter().filter(|ask| ask.is_none()).count();
+        if rests > 0 {
+            let share = std::mem::replace(&mut left, W::zero()).over(&W::of(&rests.into()));
+            widths.iter_mut().zip(&asks).filter(|(_, ask)| ask.is_none()).for_each(|(width, _)| *width = share.clone());
+        }
+        Pick { widths, nothings: vec![left] }
+    }
+
+    /// The rows on whose `chance`, `weight` and `when` this row's width depends. They include
+    /// those on which any earlier row of the same part depends.
+    pub(crate) fn deciding_rows(&self, row: usize, is_fixed: bool) -> Range<usize> {
+        match self.mode {
+            Mode::Independent => row..row + 1,
+            Mode::PushOff | Mode::Chain if !is_fixed && self.rows[row].share.is_some() => 0..row + 1,
+            _ => 0..self.rows.len(),
+        }
+    }
+
+    /// Whether a roll takes one row at most.
+    pub(crate) fn is_exclusive(&self) -> bool {
+        self.mode != Mode::Independent || self.rows.len() == 1
+    }
+
+    /// The most that a row can ask for, in the unit of its formula.
+    pub(crate) fn ceiling(&self) -> Option<Ratio> {
+        (!self.mode.is_weighted()).then(|| self.out_of.clone().unwrap_or(Ratio::ONE))
+    }
+}
+
+impl<W: Arithmetic> Pick<W> {
+    /// Gives some rows their final chances, and scales the others and nothing in proportion.
+    fn fix<N: Scalar>(&mut self, fixes: &[Fix<N>])
+    where
+        W: From<N>,
+    {
+        if self.nothings.len() > 1 {
+            for Fix { rows, chance } in fixes {
+                self.widths[rows[0]] = chance.clone().into();
+                self.nothings[rows[0]] = N::one().minus(chance).into();
+            }
+            return;
+        }
+        let mut is_free = vec![true; self.widths.len()];
+        for Fix { rows, chance } in fixes {
+            let (chance, total) = (W::from(chance.clone()), W::total(rows.iter().map(|&row| &self.widths[row])));
+            for &row in rows {
+                is_free[row] = false;
+                self.widths[row] = if total.is_zero() || rows.len() == 1 {
+                    chance.over(&W::of(&rows.len().into()))
+                } else {
+                    self.widths[row].over(&total).times(&chance)
+                };
+            }
+        }
+        let rest = W::from(N::one().minus(&N::total(fixes.iter().map(|fix| &fix.chance))));
+        let free = self.widths.iter_mut().zip(is_free).filter_map(|(width, is_free)| is_free.then_some(width));
+        let free: Vec<&mut W> = free.chain(&mut self.nothings).collect();
+        let total = W::total(free.iter().map(|width| &**width));
+        if total.is_zero() {
+            self.nothings[0] = rest;
+        } else {
+            let scale = rest.over(&total);
+            free.into_iter().for_each(|width| *width = width.times(&scale));
+        }
+    }
+}

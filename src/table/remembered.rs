@@ -1,0 +1,154 @@
+//! A player's memory by name, which is how it survives a patch of the rules.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use super::rules::{Checked, Row, TableRules};
+
+/// By table.
+#[derive(Default)]
+pub(crate) struct Remembered(pub(super) BTreeMap<String, TableMemory>);
+
+#[derive(Default)]
+pub(super) struct TableMemory {
+    /// By outcome.
+    pub(super) since: BTreeMap<String, u64>,
+    pub(super) drawn: Vec<(Card, u64)>,
+}
+
+/// What tells a bag's rows apart, wherever they stand.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Card {
+    pub(super) outcome: Option<String>,
+    pub(super) then: Option<String>,
+    /// Its count, damage and value, for bags in which several rows have one outcome.
+    pub(super) detail: String,
+}
+
+/// Memory that some rules have no place for.
+pub(crate) struct Unplaced {
+    pub(crate) table: String,
+    /// The outcome or, for a card without one, the table that it rolls.
+    pub(crate) name: String,
+    pub(crate) is_counter: bool,
+    /// The counter's value, or the number of cards.
+    pub(crate) amount: u64,
+}
+
+impl fmt::Display for Unplaced {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { table, name, amount, .. } = self;
+        match self.is_counter {
+            true => write!(f, "the counter since({name}) = {amount} of table `{table}` has no place in these rules"),
+            false => write!(f, "the bag `{table}` has no place for {amount} of the `{name}` cards that were drawn"),
+        }
+    }
+}
+
+fn detail(row: &Row) -> String {
+    let count = Some(&row.count).filter(|count| count.plain().is_none_or(|count| count.to_i64() != Some(1)));
+    let parts = [("count", count), ("damage", row.damage.as_ref()), ("value", row.value.as_ref())];
+    parts.iter().filter_map(|(key, part)| part.map(|part| format!("{key} {part}"))).collect::<Vec<_>>().join("; ")
+}
+
+impl Remembered {
+    pub(crate) fn of(rules: &Checked, memory: &[u64]) -> Self {
+        let tables = rules.table_names.iter().zip(&rules.tables).filter(|(_, table)| !table.slots.is_empty());
+        let named = tables.map(|(name, table)| {
+            let memory = &memory[table.slots.clone()];
+            let counters = table.counters.iter().map(|&outcome| rules.outcome_names[outcome].to_string());
+            let card = |row: &Row| Card {
+                outcome: row.outcome.map(|outcome| rules.outcome_names[outcome].to_string()),
+                then: row.then.map(|then| rules.table_names[then].to_string()),
+                detail: detail(row),
+            };
+            let drawn = table.rows.iter().zip(&memory[table.bag()]).filter(|&(_, &drawn)| drawn > 0);
+            let since = counters.zip(memory.iter().copied()).collect();
+            (name.to_owned(), TableMemory { since, drawn: drawn.map(|(row, &drawn)| (card(row), drawn)).collect() })
+        });
+        Self(named.collect())
+    }
+
+    /// The memory as `rules` lay it out, and what they have no place for. A table or an outcome
+    /// takes what is remembered under its name or else under its first earlier name that has any.
+    pub(crate) fn place(&self, rules: &Checked) -> (Box<[u64]>, Vec<Unplaced>) {
+        let mut memory: Box<[u64]> = vec![0; rules.slots].into();
+        let mut homes = FxHashMap::<&str, Vec<Unplaced>>::default();
+        for (name, table) in rules.table_names.iter().zip(&rules.tables) {
+            let mut names = [name].into_iter().chain(table.was.iter().map(String::as_str));
+            if let Some((name, saved)) = names.find_map(|name| self.0.get_key_value(name)) {
+                let own = &mut memory[table.slots.clone()];
+                let mut lost = saved.place_counters(name, rules, table, own);
+                lost.extend(saved.place_cards(name, rules, table, &mut own[table.bag()]));
+                // A table that was split in two loses only what neither part takes.
+                let is_lost_too = |other: &Unplaced| lost.iter().any(|lost| (&lost.name, lost.is_counter) == (&other.name, other.is_counter));
+                match homes.get_mut(name.as_str()) {
+                    Some(earlier) => earlier.retain(is_lost_too),
+                    None => drop(homes.insert(name, lost)),
+                }
+            }
+        }
+        let unplaced = self.0.iter().flat_map(|(name, saved)| {
+            homes.remove(name.as_str()).unwrap_or_else(|| {
+                let counters = saved.since.iter().map(|(outcome, &amount)| counter_lost(name, outcome, amount));
+                counters.chain(saved.drawn.iter().map(|(card, amount)| cards_lost(name, card, *amount))).collect()
+            })
+        });
+        (memory, unplaced.collect())
+    }
+}
+
+fn counter_lost(table: &str, outcome: &str, amount: u64) -> Unplaced {
+    Unplaced { table: table.into(), name: outcome.into(), is_counter: true, amount }
+}
+
+fn cards_lost(table: &str, card: &Card, amount: u64) -> Unplaced {
+    let name = card.outcome.as_deref().or(card.then.as_deref()).unwrap_or("empty");
+    Unplaced { table: table.into(), name: name.into(), is_counter: false, amount }
+}
+
+impl TableMemory {
+    fn place_counters(&self, name: &str, rules: &Checked, table: &TableRules, own: &mut [u64]) -> Vec<Unplaced> {
+        let mut left = self.since.clone();
+        for (slot, &outcome) in own.iter_mut().zip(&table.counters) {
+            let earlier = table.rows.iter().filter(|row| row.outcome == Some(outcome)).flat_map(|row| &row.was);
+            let mut names = [&*rules.outcome_names[outcome]].into_iter().chain(earlier.map(String::as_str));
+            if let Some((name, &count)) = names.find_map(|name| self.since.get_key_value(name)) {
+                *slot = count;
+                left.remove(name);
+            }
+        }
+        left.iter().map(|(outcome, &amount)| counter_lost(name, outcome, amount)).collect()
+    }
+
+    /// Cards go first to rows that are just as they were, and then to any others of their name.
+    fn place_cards(&self, name: &str, rules: &Checked, table: &TableRules, drawn: &mut [u64]) -> Vec<Unplaced> {
+        let mut rows_called = FxHashMap::<(bool, &str), Vec<usize>>::default();
+        for (index, row) in table.rows.iter().enumerate().take(drawn.len()) {
+            let renamed = row.then.filter(|_| row.outcome.is_none()).iter().flat_map(|&then| &rules.tables[then].was).collect::<Vec<_>>();
+            let earlier = row.was.iter().chain(renamed).map(String::as_str);
+            for name in [rules.label(row).unwrap_or("")].into_iter().chain(earlier) {
+                rows_called.entry((row.outcome.is_some(), name)).or_default().push(index);
+            }
+        }
+        let mut left = self.drawn.clone();
+        for likeness in (0..=3).rev() {
+            for (card, cards) in left.iter_mut().filter(|(_, cards)| *cards > 0) {
+                let name = card.outcome.as_deref().or(card.then.as_deref()).unwrap_or("");
+                for &index in rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten() {
+                    let row = &table.rows[index];
+                    let same_then = row.then.map(|then| &*rules.table_names[then]) == card.then.as_deref();
+                    let alike = [rules.label(row).unwrap_or("") == name, same_then, detail(row) == card.detail];
+                    if alike.into_iter().filter(|&alike| alike).count() == likeness {
+                        let placed = (row.cards() - drawn[index]).min(*cards);
+                        drawn[index] += placed;
+                        *cards -= placed;
+                    }
+                }
+            }
+        }
+        left.iter().filter(|(_, cards)| *cards > 0).map(|(card, cards)| cards_lost(name, card, *cards)).collect()
+    }
+}

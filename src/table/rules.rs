@@ -1,0 +1,308 @@
+//! Rules that have been checked. Nothing later checks them again.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::draft::{Mode, Written};
+use crate::error::{Error, Result, brief};
+use crate::formula::Formula;
+use crate::number::{Ratio, Scalar};
+use crate::place::Place;
+
+/// A game's stats, buffs and tables, checked and immutable.
+///
+/// Clones share one copy, and threads may share it too. To roll or to analyse a table, choose
+/// stats and buffs with [`scenario`](Self::scenario).
+///
+/// ```
+/// use oddsmith::{Budget, Player, Ratio, Rules, Stream};
+///
+/// let rules = Rules::from_toml(
+///     r#"
+///     stats = { crit = "30%" }
+///     [tables.attack]
+///     rows = [{ outcome = "crit", chance = "crit" }, { outcome = "hit", chance = "rest" }]
+///     "#,
+/// )?;
+/// let attack = rules.scenario().set("crit", "35%").build()?.table("attack")?;
+///
+/// let odds = attack.odds(&Budget::default())?;
+/// assert_eq!(odds.outcomes()[1].chance().exact(), Some(&Ratio::percent(65)));
+///
+/// let mut player = Player::new(Stream::new(42));
+/// assert_eq!(attack.roll(&mut player)?.got("hit"), 1);
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Rules(pub(crate) Arc<Checked>);
+
+/// Stats, buffs, tables and outcomes are known by their indices here.
+pub(crate) struct Checked {
+    pub(crate) stat_names: Index,
+    pub(crate) buff_names: Index,
+    pub(crate) table_names: Index,
+    pub(crate) outcome_names: Index,
+    pub(crate) stats: Vec<Stat>,
+    pub(crate) buffs: Vec<Buff>,
+    pub(crate) tables: Vec<TableRules>,
+    /// Each stat comes after those that it reads.
+    pub(crate) stat_order: Vec<usize>,
+    /// Each table comes after those that it rolls.
+    pub(crate) table_order: Vec<usize>,
+    /// The length of a player's memory.
+    pub(crate) slots: usize,
+    pub(crate) allow: Vec<Written>,
+}
+
+/// Distinct names, numbered in the order in which they first appear.
+#[derive(Default)]
+pub(crate) struct Index {
+    names: Vec<Arc<str>>,
+    numbers: FxHashMap<Arc<str>, usize>,
+}
+
+impl Index {
+    pub(super) fn add(&mut self, name: &str) -> usize {
+        self.get(name).unwrap_or_else(|| {
+            let name: Arc<str> = name.into();
+            self.numbers.insert(name.clone(), self.names.len());
+            self.names.push(name);
+            self.names.len() - 1
+        })
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<usize> {
+        self.numbers.get(name).copied()
+    }
+
+    /// The number of a `kind` of thing, such as a "stat", or an error with the nearest name.
+    pub(crate) fn find(&self, kind: &str, name: &str) -> Result<usize> {
+        self.get(name).ok_or_else(|| {
+            let error = Error::unknown(format!("there is no {kind} `{}`", brief(name)), name, self.iter());
+            if self.names.is_empty() { error.cure(format!("these rules have no {kind}s; add it")) } else { error }
+        })
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.names.len()
+    }
+}
+
+impl std::ops::Index<usize> for Index {
+    type Output = Arc<str>;
+
+    fn index(&self, number: usize) -> &Arc<str> {
+        &self.names[number]
+    }
+}
+
+/// What a name in a formula reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Stat(usize),
+    /// A counter, by its slot in the table's own memory.
+    Since(usize),
+}
+
+/// A number, or a formula that is not constant.
+#[derive(Clone, Debug)]
+pub(crate) enum Expr {
+    Plain(Ratio),
+    Formula(Box<Formula<Input>>),
+}
+
+impl Expr {
+    /// The value of one that rolls no dice.
+    #[inline]
+    pub(crate) fn value<N: Scalar>(&self, inputs: &impl Fn(Input) -> N) -> Result<N> {
+        match self {
+            Self::Plain(plain) => Ok(N::of(plain)),
+            Self::Formula(formula) => formula.value(inputs),
+        }
+    }
+
+    pub(crate) fn plain(&self) -> Option<&Ratio> {
+        if let Self::Plain(plain) = self { Some(plain) } else { None }
+    }
+
+    pub(crate) fn formula(&self) -> Option<&Formula<Input>> {
+        if let Self::Formula(formula) = self { Some(formula) } else { None }
+    }
+
+    pub(crate) fn is_random(&self) -> bool {
+        self.formula().is_some_and(Formula::is_random)
+    }
+
+    pub(crate) fn inputs(&self) -> Vec<Input> {
+        self.formula().map_or(Vec::new(), Formula::inputs)
+    }
+}
+
+impl fmt::Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(plain) => plain.fmt(f),
+            Self::Formula(formula) => f.write_str(formula.text()),
+        }
+    }
+}
+
+/// What a table's formulas read: the stats, and the table's own memory.
+#[inline]
+pub(crate) fn inputs<'a, N: Scalar>(stats: &'a [N], memory: &'a [u64]) -> impl Fn(Input) -> N + 'a {
+    move |input| match input {
+        Input::Stat(stat) => stats[stat].clone(),
+        Input::Since(slot) => N::of(&memory[slot].into()),
+    }
+}
+
+/// A value that feeds a stat.
+pub(crate) struct Term {
+    pub(crate) expr: Expr,
+    /// Whether it was written with a `%` or a `prd`, which a table with `out_of` must not reach.
+    pub(crate) percent: bool,
+}
+
+pub(crate) struct Stat {
+    pub(crate) place: Option<Place>,
+    pub(crate) base: Term,
+    /// What each buff does to it, in the buffs' order of precedence.
+    pub(crate) effects: Vec<(usize, Effect, Term)>,
+    /// A table with `out_of`, and a row of it whose chance reads this stat.
+    pub(crate) scaled_in: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Add,
+    Multiply,
+    Set,
+}
+
+pub(crate) struct Buff {
+    pub(crate) place: Option<Place>,
+    pub(crate) group: Option<String>,
+    /// Its place among all buffs, by highest rank and then by file order. The least counts.
+    pub(crate) precedence: usize,
+    pub(crate) pins: Vec<(Target, Expr)>,
+}
+
+/// The rows whose chance a pin or an adjustment sets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Target {
+    pub(crate) table: usize,
+    pub(crate) rows: Vec<usize>,
+}
+
+pub(crate) struct TableRules {
+    pub(crate) place: Option<Place>,
+    pub(crate) mode: Mode,
+    pub(crate) out_of: Option<Ratio>,
+    pub(crate) rows: Vec<Row>,
+    /// The outcomes that its formulas ask `since` of.
+    pub(crate) counters: Vec<usize>,
+    /// Its own part of a player's memory: the counters and then, for a bag, the cards drawn from
+    /// each row.
+    pub(crate) slots: Range<usize>,
+    pub(crate) was: Vec<String>,
+    pub(crate) allow: Vec<Written>,
+}
+
+pub(crate) struct Row {
+    pub(crate) place: Option<Place>,
+    pub(crate) outcome: Option<usize>,
+    pub(crate) then: Option<usize>,
+    /// The chance or the weight; `None` is `rest`. A plain one is final: `out_of` and clamping
+    /// have been applied.
+    pub(crate) share: Option<Expr>,
+    pub(crate) when: Option<Expr>,
+    pub(crate) count: Expr,
+    pub(crate) damage: Option<Expr>,
+    pub(crate) value: Option<Expr>,
+    /// The counter that taking this row sets to 0.
+    pub(crate) resets: Option<usize>,
+    pub(crate) was: Vec<String>,
+    pub(crate) allow: Vec<Written>,
+}
+
+/// How often a row is repeated, for a value of its `count`.
+pub(crate) fn repeats(count: &Ratio) -> Ratio {
+    count.floor().max(Ratio::ZERO)
+}
+
+impl Checked {
+    /// `root` and every table that it can roll, each after those that it rolls.
+    pub(crate) fn reached(&self, root: usize) -> Vec<usize> {
+        let mut reached = vec![false; self.tables.len()];
+        reached[root] = true;
+        for &table in self.table_order.iter().rev() {
+            if reached[table] {
+                self.tables[table].rows.iter().filter_map(|row| row.then).for_each(|then| reached[then] = true);
+            }
+        }
+        self.table_order.iter().copied().filter(|&table| reached[table]).collect()
+    }
+
+    /// The outcomes that a roll of `root` names, in the order in which its rows lead to them.
+    pub(crate) fn outcomes_of(&self, root: usize) -> Vec<usize> {
+        let mut entered = vec![false; self.tables.len()];
+        let mut listed = vec![false; self.outcome_names.len()];
+        let (mut outcomes, mut open) = (Vec::new(), vec![self.tables[root].rows.iter()]);
+        while let Some(rows) = open.last_mut() {
+            let Some(row) = rows.next() else {
+                open.pop();
+                continue;
+            };
+            outcomes.extend(row.outcome.filter(|&outcome| !std::mem::replace(&mut listed[outcome], true)));
+            if let Some(then) = row.then.filter(|&then| !std::mem::replace(&mut entered[then], true)) {
+                open.push(self.tables[then].rows.iter());
+            }
+        }
+        outcomes
+    }
+
+    /// The outcome of this name, which a roll of `root` must be able to name.
+    pub(crate) fn outcome_in(&self, root: usize, name: &str) -> Result<usize> {
+        let outcomes = self.outcomes_of(root);
+        self.outcome_names.get(name).filter(|outcome| outcomes.contains(outcome)).ok_or_else(|| {
+            let message = format!("table `{}` has no outcome `{}`", self.table_names[root], brief(name));
+            Error::unknown(message, name, outcomes.iter().map(|&outcome| &*self.outcome_names[outcome]))
+        })
+    }
+}
+
+impl Rules {
+    /// The stats' names, in file order.
+    pub fn stats(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.stat_names.iter()
+    }
+
+    /// The buffs' names, in file order.
+    pub fn buffs(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.buff_names.iter()
+    }
+
+    /// The tables' names, in file order.
+    pub fn tables(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.table_names.iter()
+    }
+
+    /// Every outcome's name, once, in file order. [`Hit::index`](crate::Hit::index) counts in
+    /// this list.
+    pub fn outcomes(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.outcome_names.iter()
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rules").field("tables", &self.0.table_names.names).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,234 @@
+//! Checks tables and their rows.
+
+use super::cell::{Cell, Scope};
+use super::{Faults, named};
+use crate::error::{Error, Result, brief};
+use crate::number::{Ratio, Unit};
+use crate::table::draft::{Draft, Mode, RowDraft, TableDraft, Written};
+use crate::table::memory::MAX_COUNT;
+use crate::table::rules::{Checked, Expr, Index, Input, Row, TableRules, repeats};
+use crate::table::values::percent_out_of;
+
+pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults) {
+    for table in &draft.tables {
+        let mut scope = Scope::new(&rules.stat_names, Some(table));
+        let Some((mode, out_of)) = faults.attempt(|| heading(table, &mut scope)) else { continue };
+        let mut reader = RowReader { table, mode, out_of, scope, tables: &rules.table_names, has_rest: false, has_weight: false };
+        let outcomes = &mut rules.outcome_names;
+        let mut rows: Vec<Row> = table.rows.iter().filter_map(|row| faults.attempt(|| reader.row(row, outcomes))).collect();
+        if rows.len() < table.rows.len() {
+            continue;
+        }
+        faults.attempt(|| reader.weigh(&rows).map_err(|error| error.at(&table.name.place)));
+        let asked = &reader.scope.counters;
+        for row in &mut rows {
+            row.resets = row.outcome.and_then(|outcome| asked.get(&outcomes[outcome]));
+        }
+        let start = rules.slots;
+        rules.slots += asked.len() + if mode == Mode::Bag { rows.len() } else { 0 };
+        rules.tables.push(TableRules {
+            place: table.name.place.clone(),
+            mode,
+            rows,
+            counters: asked.iter().map(|outcome| outcomes.add(outcome)).collect(),
+            out_of: reader.out_of,
+            slots: start..rules.slots,
+            was: texts(&table.was),
+            allow: table.allow.clone(),
+        });
+    }
+}
+
+fn texts(written: &[Written]) -> Vec<String> {
+    written.iter().map(|written| written.text.clone()).collect()
+}
+
+/// Marks the stats that a table with `out_of` reads, which must not hold percentages.
+pub(super) fn note_scaled_stats(rules: &mut Checked) {
+    for (number, table) in rules.tables.iter().enumerate().filter(|(_, table)| table.out_of.is_some()) {
+        for (index, row) in table.rows.iter().enumerate() {
+            for input in row.share.iter().flat_map(Expr::inputs) {
+                if let Input::Stat(stat) = input {
+                    rules.stats[stat].scaled_in.get_or_insert((number, index));
+                }
+            }
+        }
+    }
+}
+
+/// The mode, and `out_of`.
+fn heading(table: &TableDraft, scope: &mut Scope<'_>) -> Result<(Mode, Option<Ratio>)> {
+    let Some(first) = table.rows.first() else {
+        let error = Error::invalid(format!("table `{}` has no rows", table.name.text));
+        return Err(error.cure("add some: rows = [{ outcome = \"gold\", weight = 1 }]").at(&table.name.place));
+    };
+    let mode = match &table.mode {
+        None if first.weight.is_some() => Mode::Weights,
+        None => Mode::PushOff,
+        Some(Written { text, place }) => Mode::ALL.into_iter().find(|mode| mode.name() == text).ok_or_else(|| {
+            Error::unknown(format!("there is no mode `{}`", brief(text)), text, Mode::ALL.map(Mode::name)).at(place)
+        })?,
+    };
+    let Some(written) = &table.out_of else { return Ok((mode, None)) };
+    let out_of = scope.constant(written, "`out_of`")?;
+    let error = if mode.is_weighted() {
+        Error::invalid("weights are shares of their own total, so they take no `out_of`")
+            .cure("remove it, or give the rows a `chance` instead of a `weight`")
+    } else if out_of <= Ratio::ZERO {
+        Error::invalid("`out_of` is not above 0").cure("give the number that means certainty, such as 100 or 10000")
+    } else {
+        return Ok((mode, Some(out_of)));
+    };
+    Err(error.at(&written.place))
+}
+
+/// Refuses a chance that is not from 0 to 1, which was written as `text`.
+pub(in crate::table) fn plain_chance(chance: &Ratio, text: &str) -> Result<()> {
+    let text = brief(text.trim());
+    if chance.is_negative() {
+        return Err(Error::invalid(format!("the chance {text} is below 0")).cure("give one from 0 to 100%"));
+    }
+    if *chance <= Ratio::ONE {
+        return Ok(());
+    }
+    let error = Error::invalid(format!("the chance {text} is above 100%"));
+    Err(if text.contains(['%', '/']) {
+        error.cure("give one from 0 to 100%")
+    } else {
+        error.cure(format!("a bare chance is a probability: write {text}% if that is meant"))
+    })
+}
+
+struct RowReader<'a> {
+    table: &'a TableDraft,
+    mode: Mode,
+    out_of: Option<Ratio>,
+    scope: Scope<'a>,
+    tables: &'a Index,
+    has_rest: bool,
+    /// Whether some weight is a formula or is above 0.
+    has_weight: bool,
+}
+
+impl RowReader<'_> {
+    fn row(&mut self, row: &RowDraft, outcomes: &mut Index) -> Result<Row> {
+        let share = self.share(row).map_err(|error| error.at(&row.place))?;
+        if let (Mode::Bag, Some(when)) = (self.mode, &row.when) {
+            return Err(Error::invalid("a bag's cards are constant, so its rows take no `when`")
+                .cure("remove it, or choose between two bags in a table above them")
+                .at(&when.place));
+        }
+        let outcome = row.outcome.as_ref().map(|name| named("outcome", name).map(|()| outcomes.add(&name.text)));
+        let then = row.then.as_ref().map(|then| self.tables.find("table", &then.text).map_err(|error| error.at(&then.place)));
+        let mut fixed = |written: &Option<Written>, what| {
+            written.as_ref().map(|written| Ok(self.scope.without_dice(written, what)?.term.expr)).transpose()
+        };
+        Ok(Row {
+            place: row.place.clone(),
+            outcome: outcome.transpose()?,
+            then: then.transpose()?,
+            share,
+            when: fixed(&row.when, "`when`")?,
+            value: fixed(&row.value, "a value")?,
+            count: row.count.as_ref().map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
+            damage: row.damage.as_ref().map(|damage| self.scope.with_dice(damage)).transpose()?,
+            resets: None,
+            was: texts(&row.was),
+            allow: row.allow.clone(),
+        })
+    }
+
+    fn count(&mut self, count: &Written) -> Result<Expr> {
+        if count.text.parse::<Ratio>().is_ok_and(|plain| plain.is_negative()) {
+            let error = Error::invalid(format!("the count {} is below 0", brief(&count.text)));
+            return Err(error.cure("give 0 or more").at(&count.place));
+        }
+        Ok(match self.scope.with_dice(count)? {
+            Expr::Plain(plain) => Expr::Plain(repeats(&plain)),
+            formula => formula,
+        })
+    }
+
+    fn share(&mut self, row: &RowDraft) -> Result<Option<Expr>> {
+        let (name, mode) = (&self.table.name.text, self.mode.name());
+        let ((key, wanted), (other_key, other)) = match self.mode.is_weighted() {
+            true => (("weight", &row.weight), ("chance", &row.chance)),
+            false => (("chance", &row.chance), ("weight", &row.weight)),
+        };
+        if let Some(other) = other {
+            return Err(Error::invalid(format!("a row has a `{other_key}` in the `{mode}` table `{name}`"))
+                .cure(format!("give every row only a `{key}`, or change the table's `mode`"))
+                .at(&other.place));
+        }
+        let Some(written) = wanted else {
+            return Err(Error::invalid(format!("a row of table `{name}` has no `{key}`")).cure("add one"));
+        };
+        let share = if written.text.trim() == "rest" {
+            self.has_rest = true;
+            if matches!(self.mode, Mode::PushOff | Mode::Chain) {
+                return Ok(None);
+            }
+            Err(Error::invalid(format!("the `{mode}` table `{name}` has no `rest`"))
+                .cure(format!("give the row a {key}; only `push-off` and `chain` leave a rest")))
+        } else if std::mem::take(&mut self.has_rest) && matches!(self.mode, Mode::PushOff | Mode::Chain) {
+            Err(Error::invalid("this row comes after a `rest` row, which leaves it nothing").cure("put the `rest` rows last"))
+        } else if self.mode.is_weighted() {
+            self.weight(written)
+        } else {
+            self.chance(written)
+        };
+        share.map(Some).map_err(|error| error.at(&written.place))
+    }
+
+    fn chance(&mut self, written: &Written) -> Result<Expr> {
+        let Cell { term, unit } = self.scope.without_dice(written, "a chance")?;
+        if self.out_of.is_some() && term.percent && unit.is_none() {
+            return Err(percent_out_of(&self.table.name.text, None));
+        }
+        let Expr::Plain(mut chance) = term.expr else { return Ok(term.expr) };
+        if let (Some(out_of), None | Some(Unit::Bare)) = (&self.out_of, unit) {
+            chance = chance / out_of;
+            if unit.is_some() && chance > Ratio::ONE {
+                let message = format!("the chance {} out of {} is above 100%", brief(&written.text), brief(out_of));
+                return Err(Error::invalid(message).cure("lower it, or correct the table's `out_of`"));
+            }
+        }
+        if unit.is_some() {
+            plain_chance(&chance, &written.text).map_err(|error| match error.hint() {
+                Some(hint) if hint.starts_with("a bare") => {
+                    let hint = format!("{hint}, give the table an `out_of`, or use `weight`");
+                    error.cure(hint)
+                }
+                _ => error,
+            })?;
+        }
+        Ok(Expr::Plain(chance.clamp(Ratio::ZERO, Ratio::ONE)))
+    }
+
+    fn weight(&mut self, written: &Written) -> Result<Expr> {
+        let Cell { term, unit } = self.scope.without_dice(written, "a weight")?;
+        let text = brief(&written.text);
+        self.has_weight |= unit.is_none() || !term.expr.plain().is_some_and(Ratio::is_zero);
+        match term.expr {
+            Expr::Plain(weight) if weight.is_negative() && unit.is_some() => {
+                Err(Error::invalid(format!("the weight {text} is negative")).cure("give 0 or more"))
+            }
+            Expr::Plain(weight) if self.mode != Mode::Bag || weight.is_integer() => Ok(Expr::Plain(weight.max(Ratio::ZERO))),
+            formula if self.mode != Mode::Bag => Ok(formula),
+            _ => Err(Error::invalid(format!("a bag holds a constant, whole number of cards, not {text}"))
+                .cure("write a whole number, or make the table a `weights` table")),
+        }
+    }
+
+    fn weigh(&self, rows: &[Row]) -> Result<()> {
+        let name = &self.table.name.text;
+        let cards = || rows.iter().filter_map(|row| row.share.as_ref()?.plain()).sum::<Ratio>();
+        if (self.mode == Mode::Weights && !self.has_weight) || (self.mode == Mode::Bag && cards().is_zero()) {
+            return Err(Error::invalid(format!("the weights of table `{name}` are all 0")).cure("give some row a weight above 0"));
+        }
+        if self.mode == Mode::Bag && cards() > MAX_COUNT.into() {
+            return Err(Error::limit(format!("the bag `{name}` passes the limit of 2^53 cards")).cure("make it a `weights` table"));
+        }
+        Ok(())
+    }
+}
