@@ -28,10 +28,13 @@ impl Ends {
 /// Where each of these widths ends.
 pub(super) fn ends<W: Arithmetic>(widths: &[W]) -> Vec<W> {
     let mut end = W::zero();
-    widths.iter().map(|width| {
-        end = end.plus(width);
-        end.clone()
-    }).collect()
+    widths
+        .iter()
+        .map(|width| {
+            end = end.plus(width);
+            end.clone()
+        })
+        .collect()
 }
 
 impl Cut {
@@ -41,19 +44,28 @@ impl Cut {
         if let Some(exact) = ends.iter().map(|end| end.exact().cloned()).collect() {
             return Self { lows: Ends::new(exact), highs: None };
         }
-        let (mut lows, mut highs): (Vec<UBig>, Vec<UBig>) = ends.iter().map(|end| end.scaled(PLACES)).unzip();
+        let (mut lows, mut highs): (Vec<UBig>, Vec<UBig>) =
+            ends.iter().map(|end| end.scaled(PLACES)).unzip();
         for row in 1..ends.len() {
             lows[row] = lows[row].clone().max(lows[row - 1].clone());
             highs[row] = highs[row].clone().max(highs[row - 1].clone());
         }
-        let unscaled = |ends: Vec<UBig>| Ends::new(ends.into_iter().map(|end| Ratio::from_parts(end, UBig::ONE << PLACES)).collect());
+        let unscaled = |ends: Vec<UBig>| {
+            Ends::new(
+                ends.into_iter().map(|end| Ratio::from_parts(end, UBig::ONE << PLACES)).collect(),
+            )
+        };
         Self { lows: unscaled(lows), highs: Some(unscaled(highs)) }
     }
 
     /// The row of the part that holds the next draw, or one past the last for nothing. `exact`
     /// gives the exact ends, which bounds need about once in 2^90 draws.
     #[inline]
-    pub(super) fn find(&self, draws: &mut impl Draws, exact: impl FnOnce() -> Result<Vec<Ratio>>) -> Result<usize> {
+    pub(super) fn find(
+        &self,
+        draws: &mut impl Draws,
+        exact: impl FnOnce() -> Result<Vec<Ratio>>,
+    ) -> Result<usize> {
         let w0 = draws.first_word();
         let found = self.lows.ladder.find(w0);
         let Some(highs) = &self.highs else {

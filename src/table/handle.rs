@@ -67,7 +67,10 @@ impl Table {
     /// If the player last rolled other rules, and has memory that these have no place for.
     pub fn after(&self, player: &Player) -> Result<Self> {
         let mut player = player.clone();
-        Ok(Self { start: Some(Arc::from(&*player.memory_for(self.scenario.rules())?)), ..self.clone() })
+        Ok(Self {
+            start: Some(Arc::from(&*player.memory_for(self.scenario.rules())?)),
+            ..self.clone()
+        })
     }
 }
 

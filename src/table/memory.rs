@@ -27,13 +27,20 @@ impl TableRules {
     }
 
     fn is_used_up(&self, memory: &[u64]) -> bool {
-        self.mode == Mode::Bag && self.rows.iter().zip(&memory[self.bag()]).all(|(row, &drawn)| drawn >= row.cards())
+        self.mode == Mode::Bag
+            && self.rows.iter().zip(&memory[self.bag()]).all(|(row, &drawn)| drawn >= row.cards())
     }
 
     /// The cards that the coming roll of a bag finds in each row.
-    pub(crate) fn cards_left<'a>(&'a self, memory: &'a [u64]) -> impl Iterator<Item = u64> + Clone + 'a {
+    pub(crate) fn cards_left<'a>(
+        &'a self,
+        memory: &'a [u64],
+    ) -> impl Iterator<Item = u64> + Clone + 'a {
         let refilled = self.is_used_up(memory);
-        self.rows.iter().zip(&memory[self.bag()]).map(move |(row, &drawn)| row.cards() - if refilled { 0 } else { drawn })
+        self.rows
+            .iter()
+            .zip(&memory[self.bag()])
+            .map(move |(row, &drawn)| row.cards() - if refilled { 0 } else { drawn })
     }
 
     /// Counts a roll, and refills a bag that it finds empty.
@@ -42,7 +49,9 @@ impl TableRules {
         if self.is_used_up(memory) {
             memory[self.bag()].fill(0);
         }
-        memory[..self.counters.len()].iter_mut().for_each(|counter| *counter = (*counter + 1).min(MAX_COUNT));
+        memory[..self.counters.len()]
+            .iter_mut()
+            .for_each(|counter| *counter = (*counter + 1).min(MAX_COUNT));
     }
 
     /// Records that the roll took a row.

@@ -69,7 +69,12 @@ fn at_least_zero<N: Scalar>(share: N) -> N {
 impl<N: Scalar> Values<N> {
     /// The pick of a table whose own memory is `memory`. Formulas are evaluated in `N`, and widths
     /// are worked out in `W`, which may go over to bounds.
-    pub(crate) fn pick<W: Arithmetic + From<N>>(&self, rules: &Checked, table: usize, memory: &[u64]) -> Result<Pick<W>> {
+    pub(crate) fn pick<W: Arithmetic + From<N>>(
+        &self,
+        rules: &Checked,
+        table: usize,
+        memory: &[u64],
+    ) -> Result<Pick<W>> {
         let mut pick = rules.tables[table].share_out(self.asks(rules, table, memory)?);
         if let Some(fixes) = self.fixes.get(&table) {
             pick.fix(&fixes.pins);
@@ -80,7 +85,12 @@ impl<N: Scalar> Values<N> {
 
     /// What each row asks for: its chance, its weight or its cards left, and `None` for a share
     /// of the rest.
-    pub(crate) fn asks(&self, rules: &Checked, table: usize, memory: &[u64]) -> Result<Vec<Option<N>>> {
+    pub(crate) fn asks(
+        &self,
+        rules: &Checked,
+        table: usize,
+        memory: &[u64],
+    ) -> Result<Vec<Option<N>>> {
         let table = &rules.tables[table];
         if table.mode == Mode::Bag {
             return Ok(table.cards_left(memory).map(|cards| Some(N::of(&cards.into()))).collect());
@@ -95,10 +105,17 @@ impl<N: Scalar> Values<N> {
             Ok(match &row.share {
                 None => None,
                 Some(Expr::Plain(share)) => Some(N::of(share)),
-                Some(formula) if table.mode.is_weighted() => Some(at_least_zero(formula.value(&inputs)?)),
+                Some(formula) if table.mode.is_weighted() => {
+                    Some(at_least_zero(formula.value(&inputs)?))
+                }
                 Some(formula) => {
                     let chance = formula.value(&inputs)?;
-                    Some(clamp_chance(table.out_of.iter().fold(chance, |chance, out_of| chance.over(&N::of(out_of)))))
+                    Some(clamp_chance(
+                        table
+                            .out_of
+                            .iter()
+                            .fold(chance, |chance, out_of| chance.over(&N::of(out_of))),
+                    ))
                 }
             })
         };
@@ -108,7 +125,10 @@ impl<N: Scalar> Values<N> {
 
 impl TableRules {
     /// The pick before any pin or adjustment, from what the rows ask for.
-    pub(crate) fn share_out<N: Scalar, W: Arithmetic + From<N>>(&self, asks: Vec<Option<N>>) -> Pick<W> {
+    pub(crate) fn share_out<N: Scalar, W: Arithmetic + From<N>>(
+        &self,
+        asks: Vec<Option<N>>,
+    ) -> Pick<W> {
         let width = |ask: &Option<N>| ask.clone().map_or(W::zero(), W::from);
         let mut widths: Vec<W> = asks.iter().map(width).collect();
         let mut left = W::one();
@@ -147,7 +167,11 @@ impl TableRules {
         let rests = asks.iter().filter(|ask| ask.is_none()).count();
         if rests > 0 {
             let share = std::mem::replace(&mut left, W::zero()).over(&W::of(&rests.into()));
-            widths.iter_mut().zip(&asks).filter(|(_, ask)| ask.is_none()).for_each(|(width, _)| *width = share.clone());
+            widths
+                .iter_mut()
+                .zip(&asks)
+                .filter(|(_, ask)| ask.is_none())
+                .for_each(|(width, _)| *width = share.clone());
         }
         Pick { widths, nothings: vec![left] }
     }
@@ -157,7 +181,9 @@ impl TableRules {
     pub(crate) fn deciding_rows(&self, row: usize, is_fixed: bool) -> Range<usize> {
         match self.mode {
             Mode::Independent => row..row + 1,
-            Mode::PushOff | Mode::Chain if !is_fixed && self.rows[row].share.is_some() => 0..row + 1,
+            Mode::PushOff | Mode::Chain if !is_fixed && self.rows[row].share.is_some() => {
+                0..row + 1
+            }
             _ => 0..self.rows.len(),
         }
     }
@@ -188,7 +214,8 @@ impl<W: Arithmetic> Pick<W> {
         }
         let mut is_free = vec![true; self.widths.len()];
         for Fix { rows, chance } in fixes {
-            let (chance, total) = (W::from(chance.clone()), W::total(rows.iter().map(|&row| &self.widths[row])));
+            let (chance, total) =
+                (W::from(chance.clone()), W::total(rows.iter().map(|&row| &self.widths[row])));
             for &row in rows {
                 is_free[row] = false;
                 self.widths[row] = if total.is_zero() || rows.len() == 1 {
@@ -199,7 +226,11 @@ impl<W: Arithmetic> Pick<W> {
             }
         }
         let rest = W::from(N::one().minus(&N::total(fixes.iter().map(|fix| &fix.chance))));
-        let free = self.widths.iter_mut().zip(is_free).filter_map(|(width, is_free)| is_free.then_some(width));
+        let free = self
+            .widths
+            .iter_mut()
+            .zip(is_free)
+            .filter_map(|(width, is_free)| is_free.then_some(width));
         let free: Vec<&mut W> = free.chain(&mut self.nothings).collect();
         let total = W::total(free.iter().map(|width| &**width));
         if total.is_zero() {

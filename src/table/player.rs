@@ -71,7 +71,8 @@ impl Player {
     pub fn set_since(&mut self, table: &Table, outcome: &str, rolls: u64) -> Result<()> {
         let slot = table.checked().counter(table.number, outcome)?;
         if rolls > MAX_COUNT {
-            return Err(Error::limit(format!("a counter of {rolls} passes the limit of 2^53")).cure("give a lower one"));
+            return Err(Error::limit(format!("a counter of {rolls} passes the limit of 2^53"))
+                .cure("give a lower one"));
         }
         self.memory_for(table.scenario.rules())?[slot] = rolls;
         Ok(())
@@ -90,11 +91,16 @@ impl Player {
     pub fn restore(rules: &Rules, save: &str) -> Result<(Self, Vec<String>)> {
         let (stream, remembered) = save::read(save)?;
         let (memory, unplaced) = remembered.place(&rules.0);
-        Ok((Self { stream, rules: Some(rules.clone()), memory }, unplaced.iter().map(ToString::to_string).collect()))
+        Ok((
+            Self { stream, rules: Some(rules.clone()), memory },
+            unplaced.iter().map(ToString::to_string).collect(),
+        ))
     }
 
     fn remembered(&self) -> Remembered {
-        self.rules.as_ref().map_or_else(Remembered::default, |rules| Remembered::of(&rules.0, &self.memory))
+        self.rules
+            .as_ref()
+            .map_or_else(Remembered::default, |rules| Remembered::of(&rules.0, &self.memory))
     }
 
     /// The memory, laid out for these rules.
@@ -120,6 +126,9 @@ impl Player {
 
 impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Player").field("stream", &self.stream).field("memory", &self.memory).finish()
+        f.debug_struct("Player")
+            .field("stream", &self.stream)
+            .field("memory", &self.memory)
+            .finish()
     }
 }

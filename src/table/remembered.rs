@@ -41,32 +41,55 @@ impl fmt::Display for Unplaced {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { table, name, amount, .. } = self;
         match self.is_counter {
-            true => write!(f, "the counter since({name}) = {amount} of table `{table}` has no place in these rules"),
-            false => write!(f, "the bag `{table}` has no place for {amount} of the `{name}` cards that were drawn"),
+            true => write!(
+                f,
+                "the counter since({name}) = {amount} of table `{table}` has no place in these rules"
+            ),
+            false => write!(
+                f,
+                "the bag `{table}` has no place for {amount} of the `{name}` cards that were drawn"
+            ),
         }
     }
 }
 
 fn detail(row: &Row) -> String {
-    let count = Some(&row.count).filter(|count| count.plain().is_none_or(|count| count.to_i64() != Some(1)));
+    let count = Some(&row.count)
+        .filter(|count| count.plain().is_none_or(|count| count.to_i64() != Some(1)));
     let parts = [("count", count), ("damage", row.damage.as_ref()), ("value", row.value.as_ref())];
-    parts.iter().filter_map(|(key, part)| part.map(|part| format!("{key} {part}"))).collect::<Vec<_>>().join("; ")
+    parts
+        .iter()
+        .filter_map(|(key, part)| part.map(|part| format!("{key} {part}")))
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 impl Remembered {
     pub(crate) fn of(rules: &Checked, memory: &[u64]) -> Self {
-        let tables = rules.table_names.iter().zip(&rules.tables).filter(|(_, table)| !table.slots.is_empty());
+        let tables = rules
+            .table_names
+            .iter()
+            .zip(&rules.tables)
+            .filter(|(_, table)| !table.slots.is_empty());
         let named = tables.map(|(name, table)| {
             let memory = &memory[table.slots.clone()];
-            let counters = table.counters.iter().map(|&outcome| rules.outcome_names[outcome].to_string());
+            let counters =
+                table.counters.iter().map(|&outcome| rules.outcome_names[outcome].to_string());
             let card = |row: &Row| Card {
                 outcome: row.outcome.map(|outcome| rules.outcome_names[outcome].to_string()),
                 then: row.then.map(|then| rules.table_names[then].to_string()),
                 detail: detail(row),
             };
-            let drawn = table.rows.iter().zip(&memory[table.bag()]).filter(|&(_, &drawn)| drawn > 0);
+            let drawn =
+                table.rows.iter().zip(&memory[table.bag()]).filter(|&(_, &drawn)| drawn > 0);
             let since = counters.zip(memory.iter().copied()).collect();
-            (name.to_owned(), TableMemory { since, drawn: drawn.map(|(row, &drawn)| (card(row), drawn)).collect() })
+            (
+                name.to_owned(),
+                TableMemory {
+                    since,
+                    drawn: drawn.map(|(row, &drawn)| (card(row), drawn)).collect(),
+                },
+            )
         });
         Self(named.collect())
     }
@@ -83,7 +106,11 @@ impl Remembered {
                 let mut lost = saved.place_counters(name, rules, table, own);
                 lost.extend(saved.place_cards(name, rules, table, &mut own[table.bag()]));
                 // A table that was split in two loses only what neither part takes.
-                let is_lost_too = |other: &Unplaced| lost.iter().any(|lost| (&lost.name, lost.is_counter) == (&other.name, other.is_counter));
+                let is_lost_too = |other: &Unplaced| {
+                    lost.iter().any(|lost| {
+                        (&lost.name, lost.is_counter) == (&other.name, other.is_counter)
+                    })
+                };
                 match homes.get_mut(name.as_str()) {
                     Some(earlier) => earlier.retain(is_lost_too),
                     None => drop(homes.insert(name, lost)),
@@ -92,8 +119,13 @@ impl Remembered {
         }
         let unplaced = self.0.iter().flat_map(|(name, saved)| {
             homes.remove(name.as_str()).unwrap_or_else(|| {
-                let counters = saved.since.iter().map(|(outcome, &amount)| counter_lost(name, outcome, amount));
-                counters.chain(saved.drawn.iter().map(|(card, amount)| cards_lost(name, card, *amount))).collect()
+                let counters = saved
+                    .since
+                    .iter()
+                    .map(|(outcome, &amount)| counter_lost(name, outcome, amount));
+                counters
+                    .chain(saved.drawn.iter().map(|(card, amount)| cards_lost(name, card, *amount)))
+                    .collect()
             })
         });
         (memory, unplaced.collect())
@@ -110,11 +142,22 @@ fn cards_lost(table: &str, card: &Card, amount: u64) -> Unplaced {
 }
 
 impl TableMemory {
-    fn place_counters(&self, name: &str, rules: &Checked, table: &TableRules, own: &mut [u64]) -> Vec<Unplaced> {
+    fn place_counters(
+        &self,
+        name: &str,
+        rules: &Checked,
+        table: &TableRules,
+        own: &mut [u64],
+    ) -> Vec<Unplaced> {
         let mut left = self.since.clone();
         for (slot, &outcome) in own.iter_mut().zip(&table.counters) {
-            let earlier = table.rows.iter().filter(|row| row.outcome == Some(outcome)).flat_map(|row| &row.was);
-            let mut names = [&*rules.outcome_names[outcome]].into_iter().chain(earlier.map(String::as_str));
+            let earlier = table
+                .rows
+                .iter()
+                .filter(|row| row.outcome == Some(outcome))
+                .flat_map(|row| &row.was);
+            let mut names =
+                [&*rules.outcome_names[outcome]].into_iter().chain(earlier.map(String::as_str));
             if let Some((name, &count)) = names.find_map(|name| self.since.get_key_value(name)) {
                 *slot = count;
                 left.remove(name);
@@ -124,10 +167,21 @@ impl TableMemory {
     }
 
     /// Cards go first to rows that are just as they were, and then to any others of their name.
-    fn place_cards(&self, name: &str, rules: &Checked, table: &TableRules, drawn: &mut [u64]) -> Vec<Unplaced> {
+    fn place_cards(
+        &self,
+        name: &str,
+        rules: &Checked,
+        table: &TableRules,
+        drawn: &mut [u64],
+    ) -> Vec<Unplaced> {
         let mut rows_called = FxHashMap::<(bool, &str), Vec<usize>>::default();
         for (index, row) in table.rows.iter().enumerate().take(drawn.len()) {
-            let renamed = row.then.filter(|_| row.outcome.is_none()).iter().flat_map(|&then| &rules.tables[then].was).collect::<Vec<_>>();
+            let renamed = row
+                .then
+                .filter(|_| row.outcome.is_none())
+                .iter()
+                .flat_map(|&then| &rules.tables[then].was)
+                .collect::<Vec<_>>();
             let earlier = row.was.iter().chain(renamed).map(String::as_str);
             for name in [rules.label(row).unwrap_or("")].into_iter().chain(earlier) {
                 rows_called.entry((row.outcome.is_some(), name)).or_default().push(index);
@@ -137,10 +191,16 @@ impl TableMemory {
         for likeness in (0..=3).rev() {
             for (card, cards) in left.iter_mut().filter(|(_, cards)| *cards > 0) {
                 let name = card.outcome.as_deref().or(card.then.as_deref()).unwrap_or("");
-                for &index in rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten() {
+                for &index in rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten()
+                {
                     let row = &table.rows[index];
-                    let same_then = row.then.map(|then| &*rules.table_names[then]) == card.then.as_deref();
-                    let alike = [rules.label(row).unwrap_or("") == name, same_then, detail(row) == card.detail];
+                    let same_then =
+                        row.then.map(|then| &*rules.table_names[then]) == card.then.as_deref();
+                    let alike = [
+                        rules.label(row).unwrap_or("") == name,
+                        same_then,
+                        detail(row) == card.detail,
+                    ];
                     if alike.into_iter().filter(|&alike| alike).count() == likeness {
                         let placed = (row.cards() - drawn[index]).min(*cards);
                         drawn[index] += placed;
@@ -149,6 +209,9 @@ impl TableMemory {
                 }
             }
         }
-        left.iter().filter(|(_, cards)| *cards > 0).map(|(card, cards)| cards_lost(name, card, *cards)).collect()
+        left.iter()
+            .filter(|(_, cards)| *cards > 0)
+            .map(|(card, cards)| cards_lost(name, card, *cards))
+            .collect()
     }
 }

@@ -32,7 +32,9 @@ pub struct Hit<'a> {
 impl Rolled<'_> {
     /// The outcomes, in the order in which their rows were taken.
     pub fn hits(&self) -> impl Iterator<Item = Hit<'_>> {
-        self.takes.iter().filter_map(|take| Some(Hit { rules: self.rules, outcome: take.outcome?, take }))
+        self.takes
+            .iter()
+            .filter_map(|take| Some(Hit { rules: self.rules, outcome: take.outcome?, take }))
     }
 
     /// Whether it gave no outcome.
@@ -42,7 +44,9 @@ impl Rolled<'_> {
 
     /// How many of an outcome it gave.
     pub fn got(&self, outcome: &str) -> u64 {
-        self.hits().filter(|hit| hit.outcome() == outcome).fold(0, |got, hit| got.saturating_add(hit.count()))
+        self.hits()
+            .filter(|hit| hit.outcome() == outcome)
+            .fold(0, |got, hit| got.saturating_add(hit.count()))
     }
 
     /// The damage of all rows taken, those without an outcome too.
@@ -92,6 +96,9 @@ impl fmt::Debug for Rolled<'_> {
 impl fmt::Debug for Hit<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut hit = f.debug_struct("Hit");
-        hit.field("outcome", &self.outcome()).field("count", &self.count()).field("damage", self.damage()).finish()
+        hit.field("outcome", &self.outcome())
+            .field("count", &self.count())
+            .field("damage", self.damage())
+            .finish()
     }
 }

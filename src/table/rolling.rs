@@ -32,7 +32,8 @@ impl Table {
         let mut memory = player.memory_for(self.scenario.rules())?.to_vec();
         let mut stream = player.stream.clone();
         let draws = Counted { draws: &mut stream, left: MAX_DRAWS };
-        let mut roller = Roller { setting: &self.scenario.0, memory: &mut memory, draws, takes: Vec::new() };
+        let mut roller =
+            Roller { setting: &self.scenario.0, memory: &mut memory, draws, takes: Vec::new() };
         roller.table(self.number)?;
         let takes = roller.takes;
         (player.stream, player.memory) = (stream, memory.into());
@@ -43,17 +44,28 @@ impl Table {
     ///
     /// # Errors
     /// As for [`roll`](Self::roll), and if the budget cancels. The player is then as before.
-    pub fn tally(&self, player: &mut Player, rolls: u64, budget: &Budget) -> Result<Vec<(&str, u128)>> {
+    pub fn tally(
+        &self,
+        player: &mut Player,
+        rolls: u64,
+        budget: &Budget,
+    ) -> Result<Vec<(&str, u128)>> {
         let (rules, mut rolling) = (self.checked(), player.clone());
         let mut counts = vec![0; rules.outcome_names.len()];
         for roll in 0..rolls {
             if roll % 4096 == 0 {
                 budget.report("rolling", roll, Some(rolls))?;
             }
-            self.roll(&mut rolling)?.hits().for_each(|hit| counts[hit.index()] += u128::from(hit.count()));
+            self.roll(&mut rolling)?
+                .hits()
+                .for_each(|hit| counts[hit.index()] += u128::from(hit.count()));
         }
         *player = rolling;
-        Ok(rules.outcomes_of(self.number).into_iter().map(|outcome| (&*rules.outcome_names[outcome], counts[outcome])).collect())
+        Ok(rules
+            .outcomes_of(self.number)
+            .into_iter()
+            .map(|outcome| (&*rules.outcome_names[outcome], counts[outcome]))
+            .collect())
     }
 }
 
@@ -64,7 +76,8 @@ struct Counted<'a, D> {
 }
 
 fn too_many_draws() -> Error {
-    Error::limit(format!("one roll would pass the limit of {MAX_DRAWS} draws")).cure("lower the `count` of a row that rolls dice or a table")
+    Error::limit(format!("one roll would pass the limit of {MAX_DRAWS} draws"))
+        .cure("lower the `count` of a row that rolls dice or a table")
 }
 
 impl<D: Draws> Counted<'_, D> {
@@ -92,18 +105,29 @@ impl<D: Draws> Roller<'_, D> {
         let Setting { rules, values, prepared, .. } = self.setting;
         let table = &rules.0.tables[number];
         let entry = self.memory[table.slots.clone()].to_vec();
-        let make = || Ok(values.pick::<Real>(&rules.0, number, &entry)?.parts().map(|part| Cut::new(&part)).collect::<Vec<_>>());
+        let make = || {
+            Ok(values
+                .pick::<Real>(&rules.0, number, &entry)?
+                .parts()
+                .map(|part| Cut::new(&part))
+                .collect::<Vec<_>>())
+        };
         let cuts = if entry.is_empty() { prepared.0[number].get_or_init(make) } else { &make() };
         let cuts = cuts.as_ref().map_err(Error::clone)?;
         let size = table.rows.len() / cuts.len();
         table.enter(&mut self.memory[table.slots.clone()]);
         for (part, cut) in cuts.iter().enumerate() {
-            let exact = || Ok(ends(&values.pick::<Ratio>(&rules.0, number, &entry)?.widths[part * size..][..size]));
+            let exact = || {
+                Ok(ends(
+                    &values.pick::<Ratio>(&rules.0, number, &entry)?.widths[part * size..][..size],
+                ))
+            };
             let found = cut.find(self.draws.next()?, exact)?;
             if found < size {
                 let row = part * size + found;
                 table.take(row, &mut self.memory[table.slots.clone()]);
-                self.row(&table.rows[row], &entry).map_err(|error| error.at(&table.rows[row].place))?;
+                self.row(&table.rows[row], &entry)
+                    .map_err(|error| error.at(&table.rows[row].place))?;
             }
         }
         Ok(())
@@ -117,16 +141,27 @@ impl<D: Draws> Roller<'_, D> {
         };
         let times = repeats(&roll(&row.count, &mut self.draws)?);
         let Some(count) = times.to_i64().map(i64::unsigned_abs) else {
-            return Err(Error::limit(format!("the count {} passes the limit of 2^63", brief(times))).cure("lower it"));
+            return Err(Error::limit(format!(
+                "the count {} passes the limit of 2^63",
+                brief(times)
+            ))
+            .cure("lower it"));
         };
         if count == 0 {
             return Ok(());
         }
         let dice = row.damage.as_ref().filter(|damage| damage.is_random());
-        let total = |each: Option<&Expr>| each.map_or(Ok(Ratio::ZERO), |each| Ok::<_, Error>(each.value(&inputs)? * &times));
+        let total = |each: Option<&Expr>| {
+            each.map_or(Ok(Ratio::ZERO), |each| Ok::<_, Error>(each.value(&inputs)? * &times))
+        };
         let damage = total(row.damage.as_ref().filter(|_| dice.is_none()))?;
         let take = self.takes.len();
-        self.takes.push(Take { outcome: row.outcome, count, damage, value: total(row.value.as_ref())? });
+        self.takes.push(Take {
+            outcome: row.outcome,
+            count,
+            damage,
+            value: total(row.value.as_ref())?,
+        });
         if dice.is_none() && row.then.is_none() {
             return Ok(());
         }

@@ -81,8 +81,13 @@ impl Index {
     /// The number of a `kind` of thing, such as a "stat", or an error with the nearest name.
     pub(crate) fn find(&self, kind: &str, name: &str) -> Result<usize> {
         self.get(name).ok_or_else(|| {
-            let error = Error::unknown(format!("there is no {kind} `{}`", brief(name)), name, self.iter());
-            if self.names.is_empty() { error.cure(format!("these rules have no {kind}s; add it")) } else { error }
+            let error =
+                Error::unknown(format!("there is no {kind} `{}`", brief(name)), name, self.iter());
+            if self.names.is_empty() {
+                error.cure(format!("these rules have no {kind}s; add it"))
+            } else {
+                error
+            }
         })
     }
 
@@ -244,7 +249,11 @@ impl Checked {
         reached[root] = true;
         for &table in self.table_order.iter().rev() {
             if reached[table] {
-                self.tables[table].rows.iter().filter_map(|row| row.then).for_each(|then| reached[then] = true);
+                self.tables[table]
+                    .rows
+                    .iter()
+                    .filter_map(|row| row.then)
+                    .for_each(|then| reached[then] = true);
             }
         }
         self.table_order.iter().copied().filter(|&table| reached[table]).collect()
@@ -260,8 +269,12 @@ impl Checked {
                 open.pop();
                 continue;
             };
-            outcomes.extend(row.outcome.filter(|&outcome| !std::mem::replace(&mut listed[outcome], true)));
-            if let Some(then) = row.then.filter(|&then| !std::mem::replace(&mut entered[then], true)) {
+            outcomes.extend(
+                row.outcome.filter(|&outcome| !std::mem::replace(&mut listed[outcome], true)),
+            );
+            if let Some(then) =
+                row.then.filter(|&then| !std::mem::replace(&mut entered[then], true))
+            {
                 open.push(self.tables[then].rows.iter());
             }
         }
@@ -272,8 +285,13 @@ impl Checked {
     pub(crate) fn outcome_in(&self, root: usize, name: &str) -> Result<usize> {
         let outcomes = self.outcomes_of(root);
         self.outcome_names.get(name).filter(|outcome| outcomes.contains(outcome)).ok_or_else(|| {
-            let message = format!("table `{}` has no outcome `{}`", self.table_names[root], brief(name));
-            Error::unknown(message, name, outcomes.iter().map(|&outcome| &*self.outcome_names[outcome]))
+            let message =
+                format!("table `{}` has no outcome `{}`", self.table_names[root], brief(name));
+            Error::unknown(
+                message,
+                name,
+                outcomes.iter().map(|&outcome| &*self.outcome_names[outcome]),
+            )
         })
     }
 }

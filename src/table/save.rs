@@ -15,19 +15,30 @@ pub(super) fn write(stream: &Stream, remembered: &Remembered) -> String {
         // Sorted by name, so that a save does not depend on the order of unlike rows.
         drawn.sort_by(|a, b| a.0.cmp(&b.0));
         let drawn = drawn.into_iter().map(|(Card { outcome, then, detail }, cards)| {
-            let names = [("outcome", outcome), ("then", then), ("detail", Some(detail).filter(|detail| !detail.is_empty()))];
+            let names = [
+                ("outcome", outcome),
+                ("then", then),
+                ("detail", Some(detail).filter(|detail| !detail.is_empty())),
+            ];
             let names = names.into_iter().filter_map(|(key, name)| Some((key, Value::from(name?))));
             names.chain([("cards", cards.into())]).collect::<Value>()
         });
-        let parts = [("since", (!since.is_empty()).then(|| json!(since))), ("drawn", (drawn.len() > 0).then(|| drawn.collect()))];
+        let parts = [
+            ("since", (!since.is_empty()).then(|| json!(since))),
+            ("drawn", (drawn.len() > 0).then(|| drawn.collect())),
+        ];
         (name, parts.into_iter().filter_map(|(key, part)| Some((key, part?))).collect::<Value>())
     });
     let stream = json!({"seed": stream.seed().to_string(), "number": stream.number(), "draw": stream.position().to_string()});
-    format!("{:#}\n", json!({"format": FORMAT, "stream": stream, "tables": tables.collect::<Value>()}))
+    format!(
+        "{:#}\n",
+        json!({"format": FORMAT, "stream": stream, "tables": tables.collect::<Value>()})
+    )
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("the save is damaged: {what}")).cure("restore a backup, or remove it to start a new player")
+    Error::invalid(format!("the save is damaged: {what}"))
+        .cure("restore a backup, or remove it to start a new player")
 }
 
 /// A value of a save, and the keys that lead to it.
@@ -35,8 +46,13 @@ struct Node<'a>(&'a Value, String);
 
 impl<'a> Node<'a> {
     fn fault(&self, wanted: &str) -> Error {
-        let name = if self.1.is_empty() { "it".into() } else { format!("`{}`", brief(&self.1[1..])) };
-        damaged(if self.0.is_null() { format!("{name} is missing") } else { format!("{name} is not {wanted}") })
+        let name =
+            if self.1.is_empty() { "it".into() } else { format!("`{}`", brief(&self.1[1..])) };
+        damaged(if self.0.is_null() {
+            format!("{name} is missing")
+        } else {
+            format!("{name} is not {wanted}")
+        })
     }
 
     fn get(&self, key: &str) -> Self {
@@ -50,20 +66,29 @@ impl<'a> Node<'a> {
     /// Refuses any other key, whose meaning would be lost.
     fn only(self, known: &[&str]) -> Result<Self> {
         match self.object()?.keys().find(|key| !known.contains(&key.as_str())) {
-            Some(key) => Err(damaged(format_args!("it has the unknown key `{}`", brief(&self.get(key).1[1..])))),
+            Some(key) => Err(damaged(format_args!(
+                "it has the unknown key `{}`",
+                brief(&self.get(key).1[1..])
+            ))),
             None => Ok(self),
         }
     }
 
     /// The entries of an object that may be missing.
-    fn entries<T>(&self, read: impl Fn(Self) -> Result<T>) -> Result<impl Iterator<Item = Result<(String, T)>>> {
-        let keys = (!self.0.is_null()).then(|| self.object()).transpose()?.into_iter().flat_map(Map::keys);
+    fn entries<T>(
+        &self,
+        read: impl Fn(Self) -> Result<T>,
+    ) -> Result<impl Iterator<Item = Result<(String, T)>>> {
+        let keys =
+            (!self.0.is_null()).then(|| self.object()).transpose()?.into_iter().flat_map(Map::keys);
         Ok(keys.map(move |key| Ok((key.clone(), read(self.get(key))?))))
     }
 
     fn whole(&self, most: u64) -> Result<u64> {
         let whole = self.0.as_u64().or_else(|| self.0.as_str()?.parse().ok());
-        whole.filter(|&whole| whole <= most).ok_or_else(|| self.fault(&format!("a whole number from 0 to {most}")))
+        whole
+            .filter(|&whole| whole <= most)
+            .ok_or_else(|| self.fault(&format!("a whole number from 0 to {most}")))
     }
 
     fn name(&self) -> Result<Option<String>> {
@@ -73,32 +98,44 @@ impl<'a> Node<'a> {
 }
 
 pub(super) fn read(text: &str) -> Result<(Stream, Remembered)> {
-    let root: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| damaged(format_args!("it is not JSON ({error})")))?;
+    let root: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| damaged(format_args!("it is not JSON ({error})")))?;
     let root = Node(&root, String::new());
     root.object()?;
     match root.get("format").whole(u64::MAX)? {
         FORMAT => {}
         format => {
-            return Err(Error::invalid(format!("the save has format {format}, and this release reads format {FORMAT}"))
-                .cure("use the release of oddsmith that wrote it, or a later one"));
+            return Err(Error::invalid(format!(
+                "the save has format {format}, and this release reads format {FORMAT}"
+            ))
+            .cure("use the release of oddsmith that wrote it, or a later one"));
         }
     }
     let root = root.only(&["format", "stream", "tables"])?;
     let saved = root.get("stream").only(&["seed", "number", "draw"])?;
-    let mut stream = Stream::new(saved.get("seed").whole(u64::MAX)?).with_number(saved.get("number").whole(u32::MAX.into())? as u32);
+    let mut stream = Stream::new(saved.get("seed").whole(u64::MAX)?)
+        .with_number(saved.get("number").whole(u32::MAX.into())? as u32);
     stream.seek(saved.get("draw").whole(u64::MAX)?);
     Ok((stream, Remembered(root.get("tables").entries(table)?.collect::<Result<_>>()?)))
 }
 
 fn table(table: Node<'_>) -> Result<TableMemory> {
     let table = table.only(&["since", "drawn"])?;
-    let since = table.get("since").entries(|counter| counter.whole(MAX_COUNT))?.collect::<Result<_>>()?;
+    let since =
+        table.get("since").entries(|counter| counter.whole(MAX_COUNT))?.collect::<Result<_>>()?;
     let drawn = table.get("drawn");
-    let cards = (!drawn.0.is_null()).then(|| drawn.0.as_array().ok_or_else(|| drawn.fault("a list"))).transpose()?;
+    let cards = (!drawn.0.is_null())
+        .then(|| drawn.0.as_array().ok_or_else(|| drawn.fault("a list")))
+        .transpose()?;
     let cards = cards.into_iter().flatten().enumerate().map(|(index, card)| {
-        let card = Node(card, format!("{}.{index}", drawn.1)).only(&["outcome", "then", "detail", "cards"])?;
-        let (outcome, then, detail) = (card.get("outcome").name()?, card.get("then").name()?, card.get("detail").name()?);
-        Ok((Card { outcome, then, detail: detail.unwrap_or_default() }, card.get("cards").whole(MAX_COUNT)?))
+        let card = Node(card, format!("{}.{index}", drawn.1))
+            .only(&["outcome", "then", "detail", "cards"])?;
+        let (outcome, then, detail) =
+            (card.get("outcome").name()?, card.get("then").name()?, card.get("detail").name()?);
+        Ok((
+            Card { outcome, then, detail: detail.unwrap_or_default() },
+            card.get("cards").whole(MAX_COUNT)?,
+        ))
     });
     Ok(TableMemory { since, drawn: cards.collect::<Result<_>>()? })
 }

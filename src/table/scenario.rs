@@ -56,7 +56,14 @@ impl Rules {
 
 impl ScenarioBuilder {
     fn new(rules: &Rules, choices: Choices, main: Option<usize>) -> Self {
-        Self { rules: rules.clone(), choices, main, pins: Vec::new(), adjustments: Vec::new(), fault: None }
+        Self {
+            rules: rules.clone(),
+            choices,
+            main,
+            pins: Vec::new(),
+            adjustments: Vec::new(),
+            fault: None,
+        }
     }
 
     fn choose(mut self, choice: impl FnOnce(&mut Self) -> Result<()>) -> Self {
@@ -70,7 +77,11 @@ impl ScenarioBuilder {
     pub fn set(self, stat: &str, value: impl Number) -> Self {
         self.choose(|this| {
             let number = this.rules.0.stat_names.find("stat", stat)?;
-            this.choices.bases[number] = Some(value.read().map_err(|error| error.during(format_args!("for the stat `{stat}`")))?);
+            this.choices.bases[number] = Some(
+                value
+                    .read()
+                    .map_err(|error| error.during(format_args!("for the stat `{stat}`")))?,
+            );
             Ok(())
         })
     }
@@ -122,7 +133,8 @@ impl ScenarioBuilder {
         for (path, chance) in pins {
             let target = rules.0.target(main, &path)?;
             if own.iter().any(|pin| pin.0 == target && pin.1 != chance) {
-                return Err(Error::invalid(format!("`{}` is pinned at two chances", brief(path))).cure("keep one pin"));
+                return Err(Error::invalid(format!("`{}` is pinned at two chances", brief(path)))
+                    .cure("keep one pin"));
             }
             own.push((target, chance));
         }
@@ -137,23 +149,41 @@ impl ScenarioBuilder {
 
 fn fix(outcome: &str, chance: impl Number) -> Result<(String, Ratio)> {
     let checked = chance.read().and_then(|(chance, is_percent)| {
-        let text = if is_percent { format!("{}%", (&chance * Ratio::from(100)).to_f64()) } else { chance.to_string() };
+        let text = if is_percent {
+            format!("{}%", (&chance * Ratio::from(100)).to_f64())
+        } else {
+            chance.to_string()
+        };
         plain_chance(&chance, &text).map(|()| chance)
     });
-    Ok((outcome.to_owned(), checked.map_err(|error| error.during(format_args!("for `{}`", brief(outcome))))?))
+    Ok((
+        outcome.to_owned(),
+        checked.map_err(|error| error.during(format_args!("for `{}`", brief(outcome))))?,
+    ))
 }
 
 impl Scenario {
     pub(crate) fn new(rules: Rules, choices: Choices, main: Option<usize>) -> Result<Self> {
         choices.check_units(&rules.0)?;
         let values = choices.values(&rules.0, |_| None)?;
-        Ok(Self(Arc::new(Setting { prepared: Prepared::new(&rules.0), rules, choices, values, main })))
+        Ok(Self(Arc::new(Setting {
+            prepared: Prepared::new(&rules.0),
+            rules,
+            choices,
+            values,
+            main,
+        })))
     }
 
     /// This scenario with other bases for some stats, each with whether it is a percentage.
-    pub(crate) fn with_bases(&self, bases: impl IntoIterator<Item = (usize, Ratio, bool)>) -> Result<Self> {
+    pub(crate) fn with_bases(
+        &self,
+        bases: impl IntoIterator<Item = (usize, Ratio, bool)>,
+    ) -> Result<Self> {
         let mut choices = self.0.choices.clone();
-        bases.into_iter().for_each(|(stat, base, is_percent)| choices.bases[stat] = Some((base, is_percent)));
+        bases
+            .into_iter()
+            .for_each(|(stat, base, is_percent)| choices.bases[stat] = Some((base, is_percent)));
         Self::new(self.0.rules.clone(), choices, self.0.main)
     }
 
@@ -193,7 +223,10 @@ impl Scenario {
     /// # Errors
     /// If the rules have no tables.
     pub fn main_table(&self) -> Result<Table> {
-        let error = || Error::invalid("there are no tables").cure("add one under [tables.NAME]; `oddsmith example attack` shows how");
+        let error = || {
+            Error::invalid("there are no tables")
+                .cure("add one under [tables.NAME]; `oddsmith example attack` shows how")
+        };
         Ok(Table::new(self, self.0.main.ok_or_else(error)?))
     }
 }

@@ -7,18 +7,31 @@ use crate::error::{Error, Result, brief};
 impl Checked {
     /// The ways to read `path` as a table and a name in it. Names may hold dots themselves.
     fn readings<'a>(&self, main: Option<usize>, path: &'a str) -> Vec<(usize, &'a str)> {
-        let dotted = path.match_indices('.').filter_map(|(dot, _)| Some((self.table_names.get(&path[..dot])?, &path[dot + 1..])));
+        let dotted = path
+            .match_indices('.')
+            .filter_map(|(dot, _)| Some((self.table_names.get(&path[..dot])?, &path[dot + 1..])));
         main.map(|main| (main, path)).into_iter().chain(dotted).collect()
     }
 
     /// The one reading of `path` for which `find` gives something.
-    fn resolve<T>(&self, main: Option<usize>, path: &str, find: impl Fn(usize, &str) -> Option<T>) -> Result<Option<(usize, T)>> {
-        let mut found = self.readings(main, path).into_iter().filter_map(|(table, name)| Some((table, find(table, name)?)));
+    fn resolve<T>(
+        &self,
+        main: Option<usize>,
+        path: &str,
+        find: impl Fn(usize, &str) -> Option<T>,
+    ) -> Result<Option<(usize, T)>> {
+        let mut found = self
+            .readings(main, path)
+            .into_iter()
+            .filter_map(|(table, name)| Some((table, find(table, name)?)));
         match (found.next(), found.next()) {
             (Some((first, _)), Some((second, _))) => {
                 let (first, second) = (&self.table_names[first], &self.table_names[second]);
-                Err(Error::invalid(format!("`{}` names rows in both `{first}` and `{second}`", brief(path)))
-                    .cure("put the table's name before it, or take the dot out of one name"))
+                Err(Error::invalid(format!(
+                    "`{}` names rows in both `{first}` and `{second}`",
+                    brief(path)
+                ))
+                .cure("put the table's name before it, or take the dot out of one name"))
             }
             (first, _) => Ok(first),
         }
@@ -33,43 +46,63 @@ impl Checked {
     fn rows_called(&self, table: usize, name: &str) -> Option<Vec<usize>> {
         let rows = &self.tables[table].rows;
         let called = |with_outcome: bool| {
-            let matches = |&row: &usize| rows[row].outcome.is_some() == with_outcome && self.label(&rows[row]) == Some(name);
-            Some((0..rows.len()).filter(matches).collect::<Vec<_>>()).filter(|rows| !rows.is_empty())
+            let matches = |&row: &usize| {
+                rows[row].outcome.is_some() == with_outcome && self.label(&rows[row]) == Some(name)
+            };
+            Some((0..rows.len()).filter(matches).collect::<Vec<_>>())
+                .filter(|rows| !rows.is_empty())
         };
         called(true).or_else(|| called(false))
     }
 
     /// The rows whose chance `path` sets. A bare name is looked for in the `main` table.
     pub(crate) fn target(&self, main: Option<usize>, path: &str) -> Result<Target> {
-        let Some((table, rows)) = self.resolve(main, path, |table, name| self.rows_called(table, name))? else {
+        let Some((table, rows)) =
+            self.resolve(main, path, |table, name| self.rows_called(table, name))?
+        else {
             return Err(self.no_target(main, path));
         };
         let name = &self.table_names[table];
         match self.tables[table].mode {
-            Mode::Bag => Err(Error::invalid(format!("table `{name}` is a bag, whose chances cannot be set"))
-                .cure("change its cards' weights, or make it a `weights` table")),
-            Mode::Independent if rows.len() > 1 => {
-                Err(Error::invalid(format!("`{}` names {} rows of the independent table `{name}`", brief(path), rows.len()))
-                    .cure("give the row that should change a stat for its chance, and set that"))
+            Mode::Bag => {
+                Err(Error::invalid(format!("table `{name}` is a bag, whose chances cannot be set"))
+                    .cure("change its cards' weights, or make it a `weights` table"))
             }
+            Mode::Independent if rows.len() > 1 => Err(Error::invalid(format!(
+                "`{}` names {} rows of the independent table `{name}`",
+                brief(path),
+                rows.len()
+            ))
+            .cure("give the row that should change a stat for its chance, and set that")),
             _ => Ok(Target { table, rows }),
         }
     }
 
     fn no_target(&self, main: Option<usize>, path: &str) -> Error {
-        let elsewhere = (0..self.tables.len()).find(|&table| self.rows_called(table, path).is_some());
+        let elsewhere =
+            (0..self.tables.len()).find(|&table| self.rows_called(table, path).is_some());
         let error = match self.readings(main, path).pop() {
             Some((table, name)) => {
-                let message = format!("table `{}` has no row `{}`", self.table_names[table], brief(name));
-                Error::unknown(message, name, self.tables[table].rows.iter().filter_map(|row| self.label(row)))
+                let message =
+                    format!("table `{}` has no row `{}`", self.table_names[table], brief(name));
+                Error::unknown(
+                    message,
+                    name,
+                    self.tables[table].rows.iter().filter_map(|row| self.label(row)),
+                )
             }
-            None => match path.split_once('.').map(|(table, _)| self.table_names.find("table", table)) {
-                Some(Err(error)) => error,
-                _ => Error::invalid(format!("`{}` names no table", brief(path))).cure("write TABLE.OUTCOME"),
-            },
+            None => {
+                match path.split_once('.').map(|(table, _)| self.table_names.find("table", table)) {
+                    Some(Err(error)) => error,
+                    _ => Error::invalid(format!("`{}` names no table", brief(path)))
+                        .cure("write TABLE.OUTCOME"),
+                }
+            }
         };
         match elsewhere {
-            Some(table) => error.cure(format!("write `{}.{}`", self.table_names[table], brief(path))),
+            Some(table) => {
+                error.cure(format!("write `{}.{}`", self.table_names[table], brief(path)))
+            }
             None => error,
         }
     }
@@ -79,13 +112,17 @@ impl Checked {
     pub(crate) fn counter(&self, main: usize, path: &str) -> Result<usize> {
         let slot = |table: usize, name: &str| {
             let (table, outcome) = (&self.tables[table], self.outcome_names.get(name)?);
-            Some(table.slots.start + table.counters.iter().position(|&counter| counter == outcome)?)
+            Some(
+                table.slots.start
+                    + table.counters.iter().position(|&counter| counter == outcome)?,
+            )
         };
         if let Some((_, slot)) = self.resolve(Some(main), path, slot)? {
             return Ok(slot);
         }
         let reached = self.reached(main);
-        let below: Vec<_> = reached.iter().filter_map(|&table| Some((table, slot(table, path)?))).collect();
+        let below: Vec<_> =
+            reached.iter().filter_map(|&table| Some((table, slot(table, path)?))).collect();
         let path = brief(path);
         match below[..] {
             [(_, slot)] => Ok(slot),
@@ -96,9 +133,18 @@ impl Checked {
             }
             [] => {
                 let counters = reached.iter().flat_map(|&table| &self.tables[table].counters);
-                let message = format!("no formula of table `{}` reads since({path})", self.table_names[main]);
-                let error = Error::unknown(message, &path, counters.map(|&outcome| &*self.outcome_names[outcome]));
-                Err(if error.hint().is_none() { error.cure("leave it out: the table counts nothing") } else { error })
+                let message =
+                    format!("no formula of table `{}` reads since({path})", self.table_names[main]);
+                let error = Error::unknown(
+                    message,
+                    &path,
+                    counters.map(|&outcome| &*self.outcome_names[outcome]),
+                );
+                Err(if error.hint().is_none() {
+                    error.cure("leave it out: the table counts nothing")
+                } else {
+                    error
+                })
             }
         }
     }

@@ -32,6 +32,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a run makes one")]
 enum Command {
     #[command(flatten)]
     Tables(tables::Command),

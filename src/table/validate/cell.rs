@@ -36,9 +36,18 @@ impl<'a> Scope<'a> {
         self.read(written, |formula| formula.without_dice(what))
     }
 
-    fn read(&mut self, written: &Written, vet: impl Fn(Formula<Input>) -> Result<Formula<Input>>) -> Result<Cell> {
-        if let Some(Typed { value, unit }) = Typed::read(&written.text).map_err(|error| error.at(&written.place))? {
-            return Ok(Cell { term: Term { expr: Expr::Plain(value), percent: unit == Unit::Percent }, unit: Some(unit) });
+    fn read(
+        &mut self,
+        written: &Written,
+        vet: impl Fn(Formula<Input>) -> Result<Formula<Input>>,
+    ) -> Result<Cell> {
+        if let Some(Typed { value, unit }) =
+            Typed::read(&written.text).map_err(|error| error.at(&written.place))?
+        {
+            return Ok(Cell {
+                term: Term { expr: Expr::Plain(value), percent: unit == Unit::Percent },
+                unit: Some(unit),
+            });
         }
         let formula = vet(Formula::parse(&written.text, written.place.as_ref(), self)?)?;
         let percent = formula.reaches_percent(|_| false);
@@ -54,9 +63,8 @@ impl<'a> Scope<'a> {
     pub(super) fn constant(&mut self, written: &Written, what: &str) -> Result<Ratio> {
         match self.without_dice(written, what)?.term.expr {
             Expr::Plain(constant) => Ok(constant),
-            Expr::Formula(formula) => {
-                Err(formula.blame(Error::invalid(format!("{what} must be constant")).cure("write a number")))
-            }
+            Expr::Formula(formula) => Err(formula
+                .blame(Error::invalid(format!("{what} must be constant")).cure("write a number"))),
         }
     }
 }
@@ -68,8 +76,11 @@ impl Names for Scope<'_> {
         if let Some(stat) = self.stats.get(name) {
             return Ok(Input::Stat(stat));
         }
-        let owner = self.table.map_or("there is".into(), |table| format!("table `{}` has", table.name.text));
-        let error = Error::unknown(format!("{owner} no stat `{}`", brief(name)), name, self.stats.iter());
+        let owner = self
+            .table
+            .map_or("there is".into(), |table| format!("table `{}` has", table.name.text));
+        let error =
+            Error::unknown(format!("{owner} no stat `{}`", brief(name)), name, self.stats.iter());
         Err(match error.hint() {
             _ if name == "rest" => error.cure("`rest` stands alone, as a row's `chance`"),
             None => error.cure("define it under [stats]"),
@@ -81,17 +92,24 @@ impl Names for Scope<'_> {
         let table = match (query, self.table) {
             (Query::Since, Some(table)) => table,
             (Query::Since, None) => {
-                return Err(Error::invalid("`since` counts a table's rolls, so a stat or a buff cannot read it")
-                    .cure("move this part of the formula into the row"));
+                return Err(Error::invalid(
+                    "`since` counts a table's rolls, so a stat or a buff cannot read it",
+                )
+                .cure("move this part of the formula into the row"));
             }
             (Query::Got, _) => {
                 return Err(Error::invalid("`got` belongs in a wait's goal and in a duel's steps")
                     .cure("a table remembers with since(OUTCOME)"));
             }
         };
-        let outcomes = || table.rows.iter().filter_map(|row| Some(row.outcome.as_ref()?.text.as_str()));
+        let outcomes =
+            || table.rows.iter().filter_map(|row| Some(row.outcome.as_ref()?.text.as_str()));
         if self.counters.get(outcome).is_none() && !outcomes().any(|known| known == outcome) {
-            let message = format!("table `{}` has no row with the outcome `{}`", table.name.text, brief(outcome));
+            let message = format!(
+                "table `{}` has no row with the outcome `{}`",
+                table.name.text,
+                brief(outcome)
+            );
             let error = Error::unknown(message, outcome, outcomes());
             let suggests = error.hint().is_some_and(|hint| hint.ends_with('?'));
             let cure = "`since` counts a table's own rows: give one this outcome, beside its `then` if it has one";

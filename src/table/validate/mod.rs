@@ -41,8 +41,11 @@ impl Faults {
             self.attempt(|| {
                 named(kind, name)?;
                 let Some(&first) = places.get(number) else { return Ok(()) };
-                let other = Option::map_or(first, "one".into(), |first| format!("this one, or the one at {first}"));
-                let error = Error::invalid(format!("there are two {kind}s `{}`", brief(&name.text)));
+                let other = Option::map_or(first, "one".into(), |first| {
+                    format!("this one, or the one at {first}")
+                });
+                let error =
+                    Error::invalid(format!("there are two {kind}s `{}`", brief(&name.text)));
                 Err(error.cure(format!("rename or remove {other}")).at(&name.place))
             });
             places.resize(index.len(), name.place.as_ref());
@@ -56,11 +59,14 @@ fn named(kind: &str, name: &Written) -> Result<()> {
     if !name.text.trim().is_empty() {
         return Ok(());
     }
-    Err(Error::invalid(format!("the {kind}'s name is empty")).cure("give it a name, or leave it out").at(&name.place))
+    Err(Error::invalid(format!("the {kind}'s name is empty"))
+        .cure("give it a name, or leave it out")
+        .at(&name.place))
 }
 
 pub(crate) fn too_many_rows() -> Error {
-    Error::limit(format!("the rules pass the limit of {MAX_ROWS} rows")).cure("split them into several files")
+    Error::limit(format!("the rules pass the limit of {MAX_ROWS} rows"))
+        .cure("split them into several files")
 }
 
 impl Draft {

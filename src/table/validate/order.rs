@@ -7,7 +7,8 @@ use crate::table::rules::{Checked, Index, Input};
 
 /// The nodes, each after all that it needs, or else a loop of them.
 fn sorted(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
-    let (mut order, mut entered, mut done) = (Vec::new(), vec![false; needs.len()], vec![false; needs.len()]);
+    let (mut order, mut entered, mut done) =
+        (Vec::new(), vec![false; needs.len()], vec![false; needs.len()]);
     for first in 0..needs.len() {
         if std::mem::replace(&mut entered[first], true) {
             continue;
@@ -17,7 +18,11 @@ fn sorted(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
             match rest.next() {
                 Some(&next) if done[next] => {}
                 Some(&next) if std::mem::replace(&mut entered[next], true) => {
-                    return Err(path.iter().map(|step| step.0).skip_while(|&node| node != next).collect());
+                    return Err(path
+                        .iter()
+                        .map(|step| step.0)
+                        .skip_while(|&node| node != next)
+                        .collect());
                 }
                 Some(&next) => path.push((next, needs[next].iter())),
                 None => {
@@ -43,33 +48,49 @@ pub(super) fn of_stats(rules: &Checked) -> Result<Vec<usize>> {
     let needs = rules.stats.iter().map(|stat| {
         let terms = stat.effects.iter().map(|(_, _, term)| term).chain([&stat.base]);
         let inputs = terms.flat_map(|term| term.expr.inputs());
-        inputs.filter_map(|input| if let Input::Stat(stat) = input { Some(stat) } else { None }).collect()
+        inputs
+            .filter_map(|input| if let Input::Stat(stat) = input { Some(stat) } else { None })
+            .collect()
     });
     sorted(&needs.collect::<Vec<_>>()).map_err(|cycle| {
-        Error::invalid(format!("stats read each other in a loop: {}", spelled(&cycle, &rules.stat_names)))
-            .cure("make one of them a number; a buff scales a stat with `multiply`, without reading it")
-            .at(&rules.stats[cycle[0]].place)
+        Error::invalid(format!(
+            "stats read each other in a loop: {}",
+            spelled(&cycle, &rules.stat_names)
+        ))
+        .cure("make one of them a number; a buff scales a stat with `multiply`, without reading it")
+        .at(&rules.stats[cycle[0]].place)
     })
 }
 
 pub(super) fn of_tables(rules: &Checked, draft: &Draft) -> Result<Vec<usize>> {
-    let needs: Vec<Vec<_>> = rules.tables.iter().map(|table| table.rows.iter().filter_map(|row| row.then).collect()).collect();
+    let needs: Vec<Vec<_>> = rules
+        .tables
+        .iter()
+        .map(|table| table.rows.iter().filter_map(|row| row.then).collect())
+        .collect();
     let order = sorted(&needs).map_err(|cycle| {
         let last = cycle[cycle.len() - 1];
         let closing = rules.tables[last].rows.iter().position(|row| row.then == Some(cycle[0]));
         let then = closing.and_then(|row| draft.tables[last].rows[row].then.as_ref());
-        Error::invalid(format!("tables roll each other in a loop: {}", spelled(&cycle, &rules.table_names)))
-            .cure("remove one `then`; to roll a table several times, give its row a `count`")
-            .at(then.and_then(|then| then.place.as_ref()))
+        Error::invalid(format!(
+            "tables roll each other in a loop: {}",
+            spelled(&cycle, &rules.table_names)
+        ))
+        .cure("remove one `then`; to roll a table several times, give its row a `count`")
+        .at(then.and_then(|then| then.place.as_ref()))
     })?;
     let mut depths = vec![0; needs.len()];
     for &table in &order {
         depths[table] = needs[table].iter().map(|&then| depths[then] + 1).max().unwrap_or(0);
         if depths[table] > MAX_DEPTH {
             let name = &rules.table_names[table];
-            return Err(Error::limit(format!("table `{name}` passes the limit of {MAX_DEPTH} on the depth of `then`"))
-                .cure("merge some layers; one table in the mode `chain` tries any number of rows in turn")
-                .at(&rules.tables[table].place));
+            return Err(Error::limit(format!(
+                "table `{name}` passes the limit of {MAX_DEPTH} on the depth of `then`"
+            ))
+            .cure(
+                "merge some layers; one table in the mode `chain` tries any number of rows in turn",
+            )
+            .at(&rules.tables[table].place));
         }
     }
     Ok(order)

@@ -15,9 +15,11 @@ pub(super) fn add_stats(rules: &mut Checked, draft: &Draft, faults: &mut Faults)
     for (name, value) in &draft.stats {
         rules.stats.extend(faults.attempt(|| {
             if name.text == "rest" {
-                return Err(Error::invalid("a stat cannot be called `rest`, which as a chance means what is left")
-                    .cure("rename it")
-                    .at(&name.place));
+                return Err(Error::invalid(
+                    "a stat cannot be called `rest`, which as a chance means what is left",
+                )
+                .cure("rename it")
+                .at(&name.place));
             }
             let base = scope.without_dice(value, "a stat")?.term;
             Ok(Stat { place: name.place.clone(), base, effects: Vec::new(), scaled_in: None })
@@ -27,22 +29,40 @@ pub(super) fn add_stats(rules: &mut Checked, draft: &Draft, faults: &mut Faults)
 
 pub(super) fn add_buffs(rules: &mut Checked, draft: &Draft, faults: &mut Faults) {
     let mut scope = Scope::new(&rules.stat_names, None);
-    let mut rank = |buff: &BuffDraft| faults.attempt(|| buff.rank.as_ref().map_or(Ok(Ratio::ZERO), |rank| scope.constant(rank, "a rank")));
-    let mut ranked: Vec<_> = draft.buffs.iter().enumerate().map(|(buff, draft)| (Reverse(rank(draft)), buff)).collect();
+    let mut rank = |buff: &BuffDraft| {
+        faults.attempt(|| {
+            buff.rank.as_ref().map_or(Ok(Ratio::ZERO), |rank| scope.constant(rank, "a rank"))
+        })
+    };
+    let mut ranked: Vec<_> =
+        draft.buffs.iter().enumerate().map(|(buff, draft)| (Reverse(rank(draft)), buff)).collect();
     ranked.sort();
     for buff in &draft.buffs {
-        let pins = buff.pin.iter().filter_map(|(path, chance)| faults.attempt(|| pin(rules, path, chance))).collect();
+        let pins = buff
+            .pin
+            .iter()
+            .filter_map(|(path, chance)| faults.attempt(|| pin(rules, path, chance)))
+            .collect();
         let group = buff.group.as_ref().map(|group| group.text.clone());
         rules.buffs.push(Buff { place: buff.name.place.clone(), group, precedence: 0, pins });
     }
     for (precedence, (_, buff)) in ranked.into_iter().enumerate() {
         rules.buffs[buff].precedence = precedence;
         let BuffDraft { add, multiply, set, .. } = &draft.buffs[buff];
-        for (effect, entries) in [(Effect::Add, add), (Effect::Multiply, multiply), (Effect::Set, set)] {
+        for (effect, entries) in
+            [(Effect::Add, add), (Effect::Multiply, multiply), (Effect::Set, set)]
+        {
             for (name, value) in entries {
                 faults.attempt(|| {
-                    let stat = rules.stat_names.find("stat", &name.text).map_err(|error| error.at(&name.place))?;
-                    rules.stats[stat].effects.push((buff, effect, scope.without_dice(value, "a buff")?.term));
+                    let stat = rules
+                        .stat_names
+                        .find("stat", &name.text)
+                        .map_err(|error| error.at(&name.place))?;
+                    rules.stats[stat].effects.push((
+                        buff,
+                        effect,
+                        scope.without_dice(value, "a buff")?.term,
+                    ));
                     Ok(())
                 });
             }

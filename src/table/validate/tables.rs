@@ -13,9 +13,21 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
     for table in &draft.tables {
         let mut scope = Scope::new(&rules.stat_names, Some(table));
         let Some((mode, out_of)) = faults.attempt(|| heading(table, &mut scope)) else { continue };
-        let mut reader = RowReader { table, mode, out_of, scope, tables: &rules.table_names, has_rest: false, has_weight: false };
+        let mut reader = RowReader {
+            table,
+            mode,
+            out_of,
+            scope,
+            tables: &rules.table_names,
+            has_rest: false,
+            has_weight: false,
+        };
         let outcomes = &mut rules.outcome_names;
-        let mut rows: Vec<Row> = table.rows.iter().filter_map(|row| faults.attempt(|| reader.row(row, outcomes))).collect();
+        let mut rows: Vec<Row> = table
+            .rows
+            .iter()
+            .filter_map(|row| faults.attempt(|| reader.row(row, outcomes)))
+            .collect();
         if rows.len() < table.rows.len() {
             continue;
         }
@@ -45,7 +57,9 @@ fn texts(written: &[Written]) -> Vec<String> {
 
 /// Marks the stats that a table with `out_of` reads, which must not hold percentages.
 pub(super) fn note_scaled_stats(rules: &mut Checked) {
-    for (number, table) in rules.tables.iter().enumerate().filter(|(_, table)| table.out_of.is_some()) {
+    for (number, table) in
+        rules.tables.iter().enumerate().filter(|(_, table)| table.out_of.is_some())
+    {
         for (index, row) in table.rows.iter().enumerate() {
             for input in row.share.iter().flat_map(Expr::inputs) {
                 if let Input::Stat(stat) = input {
@@ -60,14 +74,23 @@ pub(super) fn note_scaled_stats(rules: &mut Checked) {
 fn heading(table: &TableDraft, scope: &mut Scope<'_>) -> Result<(Mode, Option<Ratio>)> {
     let Some(first) = table.rows.first() else {
         let error = Error::invalid(format!("table `{}` has no rows", table.name.text));
-        return Err(error.cure("add some: rows = [{ outcome = \"gold\", weight = 1 }]").at(&table.name.place));
+        return Err(error
+            .cure("add some: rows = [{ outcome = \"gold\", weight = 1 }]")
+            .at(&table.name.place));
     };
     let mode = match &table.mode {
         None if first.weight.is_some() => Mode::Weights,
         None => Mode::PushOff,
-        Some(Written { text, place }) => Mode::ALL.into_iter().find(|mode| mode.name() == text).ok_or_else(|| {
-            Error::unknown(format!("there is no mode `{}`", brief(text)), text, Mode::ALL.map(Mode::name)).at(place)
-        })?,
+        Some(Written { text, place }) => {
+            Mode::ALL.into_iter().find(|mode| mode.name() == text).ok_or_else(|| {
+                Error::unknown(
+                    format!("there is no mode `{}`", brief(text)),
+                    text,
+                    Mode::ALL.map(Mode::name),
+                )
+                .at(place)
+            })?
+        }
     };
     let Some(written) = &table.out_of else { return Ok((mode, None)) };
     let out_of = scope.constant(written, "`out_of`")?;
@@ -75,7 +98,8 @@ fn heading(table: &TableDraft, scope: &mut Scope<'_>) -> Result<(Mode, Option<Ra
         Error::invalid("weights are shares of their own total, so they take no `out_of`")
             .cure("remove it, or give the rows a `chance` instead of a `weight`")
     } else if out_of <= Ratio::ZERO {
-        Error::invalid("`out_of` is not above 0").cure("give the number that means certainty, such as 100 or 10000")
+        Error::invalid("`out_of` is not above 0")
+            .cure("give the number that means certainty, such as 100 or 10000")
     } else {
         return Ok((mode, Some(out_of)));
     };
@@ -86,7 +110,9 @@ fn heading(table: &TableDraft, scope: &mut Scope<'_>) -> Result<(Mode, Option<Ra
 pub(in crate::table) fn plain_chance(chance: &Ratio, text: &str) -> Result<()> {
     let text = brief(text.trim());
     if chance.is_negative() {
-        return Err(Error::invalid(format!("the chance {text} is below 0")).cure("give one from 0 to 100%"));
+        return Err(
+            Error::invalid(format!("the chance {text} is below 0")).cure("give one from 0 to 100%")
+        );
     }
     if *chance <= Ratio::ONE {
         return Ok(());
@@ -118,10 +144,18 @@ impl RowReader<'_> {
                 .cure("remove it, or choose between two bags in a table above them")
                 .at(&when.place));
         }
-        let outcome = row.outcome.as_ref().map(|name| named("outcome", name).map(|()| outcomes.add(&name.text)));
-        let then = row.then.as_ref().map(|then| self.tables.find("table", &then.text).map_err(|error| error.at(&then.place)));
+        let outcome = row
+            .outcome
+            .as_ref()
+            .map(|name| named("outcome", name).map(|()| outcomes.add(&name.text)));
+        let then = row.then.as_ref().map(|then| {
+            self.tables.find("table", &then.text).map_err(|error| error.at(&then.place))
+        });
         let mut fixed = |written: &Option<Written>, what| {
-            written.as_ref().map(|written| Ok(self.scope.without_dice(written, what)?.term.expr)).transpose()
+            written
+                .as_ref()
+                .map(|written| Ok(self.scope.without_dice(written, what)?.term.expr))
+                .transpose()
         };
         Ok(Row {
             place: row.place.clone(),
@@ -130,7 +164,10 @@ impl RowReader<'_> {
             share,
             when: fixed(&row.when, "`when`")?,
             value: fixed(&row.value, "a value")?,
-            count: row.count.as_ref().map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
+            count: row
+                .count
+                .as_ref()
+                .map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
             damage: row.damage.as_ref().map(|damage| self.scope.with_dice(damage)).transpose()?,
             resets: None,
             was: texts(&row.was),
@@ -156,12 +193,16 @@ impl RowReader<'_> {
             false => (("chance", &row.chance), ("weight", &row.weight)),
         };
         if let Some(other) = other {
-            return Err(Error::invalid(format!("a row has a `{other_key}` in the `{mode}` table `{name}`"))
-                .cure(format!("give every row only a `{key}`, or change the table's `mode`"))
-                .at(&other.place));
+            return Err(Error::invalid(format!(
+                "a row has a `{other_key}` in the `{mode}` table `{name}`"
+            ))
+            .cure(format!("give every row only a `{key}`, or change the table's `mode`"))
+            .at(&other.place));
         }
         let Some(written) = wanted else {
-            return Err(Error::invalid(format!("a row of table `{name}` has no `{key}`")).cure("add one"));
+            return Err(
+                Error::invalid(format!("a row of table `{name}` has no `{key}`")).cure("add one")
+            );
         };
         let share = if written.text.trim() == "rest" {
             self.has_rest = true;
@@ -170,8 +211,11 @@ impl RowReader<'_> {
             }
             Err(Error::invalid(format!("the `{mode}` table `{name}` has no `rest`"))
                 .cure(format!("give the row a {key}; only `push-off` and `chain` leave a rest")))
-        } else if std::mem::take(&mut self.has_rest) && matches!(self.mode, Mode::PushOff | Mode::Chain) {
-            Err(Error::invalid("this row comes after a `rest` row, which leaves it nothing").cure("put the `rest` rows last"))
+        } else if std::mem::take(&mut self.has_rest)
+            && matches!(self.mode, Mode::PushOff | Mode::Chain)
+        {
+            Err(Error::invalid("this row comes after a `rest` row, which leaves it nothing")
+                .cure("put the `rest` rows last"))
         } else if self.mode.is_weighted() {
             self.weight(written)
         } else {
@@ -189,8 +233,14 @@ impl RowReader<'_> {
         if let (Some(out_of), None | Some(Unit::Bare)) = (&self.out_of, unit) {
             chance = chance / out_of;
             if unit.is_some() && chance > Ratio::ONE {
-                let message = format!("the chance {} out of {} is above 100%", brief(&written.text), brief(out_of));
-                return Err(Error::invalid(message).cure("lower it, or correct the table's `out_of`"));
+                let message = format!(
+                    "the chance {} out of {} is above 100%",
+                    brief(&written.text),
+                    brief(out_of)
+                );
+                return Err(
+                    Error::invalid(message).cure("lower it, or correct the table's `out_of`")
+                );
             }
         }
         if unit.is_some() {
@@ -213,21 +263,29 @@ impl RowReader<'_> {
             Expr::Plain(weight) if weight.is_negative() && unit.is_some() => {
                 Err(Error::invalid(format!("the weight {text} is negative")).cure("give 0 or more"))
             }
-            Expr::Plain(weight) if self.mode != Mode::Bag || weight.is_integer() => Ok(Expr::Plain(weight.max(Ratio::ZERO))),
+            Expr::Plain(weight) if self.mode != Mode::Bag || weight.is_integer() => {
+                Ok(Expr::Plain(weight.max(Ratio::ZERO)))
+            }
             formula if self.mode != Mode::Bag => Ok(formula),
-            _ => Err(Error::invalid(format!("a bag holds a constant, whole number of cards, not {text}"))
-                .cure("write a whole number, or make the table a `weights` table")),
+            _ => Err(Error::invalid(format!(
+                "a bag holds a constant, whole number of cards, not {text}"
+            ))
+            .cure("write a whole number, or make the table a `weights` table")),
         }
     }
 
     fn weigh(&self, rows: &[Row]) -> Result<()> {
         let name = &self.table.name.text;
         let cards = || rows.iter().filter_map(|row| row.share.as_ref()?.plain()).sum::<Ratio>();
-        if (self.mode == Mode::Weights && !self.has_weight) || (self.mode == Mode::Bag && cards().is_zero()) {
-            return Err(Error::invalid(format!("the weights of table `{name}` are all 0")).cure("give some row a weight above 0"));
+        if (self.mode == Mode::Weights && !self.has_weight)
+            || (self.mode == Mode::Bag && cards().is_zero())
+        {
+            return Err(Error::invalid(format!("the weights of table `{name}` are all 0"))
+                .cure("give some row a weight above 0"));
         }
         if self.mode == Mode::Bag && cards() > MAX_COUNT.into() {
-            return Err(Error::limit(format!("the bag `{name}` passes the limit of 2^53 cards")).cure("make it a `weights` table"));
+            return Err(Error::limit(format!("the bag `{name}` passes the limit of 2^53 cards"))
+                .cure("make it a `weights` table"));
         }
         Ok(())
     }

@@ -135,6 +135,19 @@ macro_rules! as_displayed {
 
 as_displayed!(bool, u32, u64, usize, i64);
 
+/// A count, which is a number up to 2^53 and a string beyond, where readers would round it.
+pub struct Whole<T>(pub T);
+
+impl<T: Clone + Into<Ratio>> Value for Whole<T> {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let whole: Ratio = self.0.clone().into();
+        match whole.to_i64().filter(|whole| whole.unsigned_abs() <= 1 << 53) {
+            Some(small) => small.write(out),
+            None => whole.to_string().write(out),
+        }
+    }
+}
+
 impl Value for Ratio {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         Quantity::from(self.clone()).write(out)

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use oddsmith::Quantity;
+use oddsmith::{Quantity, Ratio};
 use unicode_width::UnicodeWidthStr;
 
 use crate::escape::printable;
@@ -87,6 +87,11 @@ fn without_trailing_zeros(text: &str) -> &str {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
 }
 
+/// A whole number in full, and any other as the shortest decimal that reads back as its float.
+pub fn decimal(number: &Ratio) -> String {
+    if number.is_integer() { number.to_string() } else { number.to_f64().to_string() }
+}
+
 /// A chance in percent. Only 0 is shown as `0.0%`, and only certainty as `100.0%`.
 pub fn percent(chance: &Quantity) -> String {
     let value = chance.value();
@@ -103,8 +108,7 @@ pub fn percent(chance: &Quantity) -> String {
 
 /// The exact fraction, if there is one that is short enough to read.
 pub fn fraction(quantity: &Quantity) -> String {
-    let short =
-        |part: oddsmith::Ratio| part.to_i64().is_some_and(|part| part.unsigned_abs() < 1 << 40);
+    let short = |part: Ratio| part.to_i64().is_some_and(|part| part.unsigned_abs() < 1 << 40);
     let exact =
         quantity.exact().filter(|exact| short(exact.numerator()) && short(exact.denominator()));
     exact.map_or(String::new(), ToString::to_string)
@@ -126,8 +130,6 @@ pub fn counted(count: impl Display, noun: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use oddsmith::Ratio;
-
     use super::*;
 
     #[test]

@@ -1,5 +1,9 @@
 //! The commands about tables.
 
+mod example;
+mod input;
+mod roll;
+
 use std::io::Write;
 
 use clap::Subcommand;
@@ -7,10 +11,17 @@ use clap::Subcommand;
 use crate::failure::{Failure, Status};
 
 #[derive(Subcommand)]
-pub enum Command {}
+#[allow(clippy::large_enum_variant, reason = "a run makes one")]
+pub enum Command {
+    Roll(roll::Roll),
+    Example(example::Example),
+}
 
 impl Command {
-    pub fn run(self, _out: &mut dyn Write) -> Result<Status, Failure> {
-        match self {}
+    pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
+        match self {
+            Self::Roll(command) => command.run(out),
+            Self::Example(command) => command.run(out),
+        }
     }
 }

@@ -1,0 +1,322 @@
+//! Reads a file, and gathers all that it includes into one draft.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::document::Document;
+use super::node::Node;
+use super::sheet_options::{SheetOptions, is_sheet};
+use super::{syntax, tables};
+use crate::budget::{MAX_DEPTH, MAX_INPUT};
+use crate::error::{Error, ErrorKind, Result};
+use crate::place::Place;
+use crate::table::{Draft, Written};
+
+const FORMAT: u64 = 1;
+
+type Files<'a> = dyn FnMut(&str) -> io::Result<Vec<u8>> + 'a;
+
+/// Loads rules from TOML or from sheets, on disk or from wherever a game keeps its assets.
+///
+/// ```
+/// let document = oddsmith::Loader::new()
+///     .files(|name| match name {
+///         "loot/gems.toml" => Ok(br#"tables.gems.rows = [{ outcome = "ruby", weight = 1 }]"#.into()),
+///         _ => Err(std::io::ErrorKind::NotFound.into()),
+///     })
+///     .load_bytes("loot/main.toml", br#"include = ["gems.toml"]"#)?;
+/// assert!(document.rules().tables().eq(["gems"]));
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Loader<'a> {
+    sheet: SheetOptions,
+    files: Option<Box<Files<'a>>>,
+}
+
+impl<'a> Loader<'a> {
+    /// A loader with no sheet options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How to read the file, if it is a sheet. An include has its own options.
+    pub fn sheet_options(mut self, options: SheetOptions) -> Self {
+        self.sheet = options;
+        self
+    }
+
+    /// Gets files from `read` instead of from the disk. An include's name is joined to the folder
+    /// of the file that includes it, with `/`.
+    pub fn files(mut self, read: impl FnMut(&str) -> io::Result<Vec<u8>> + 'a) -> Self {
+        self.files = Some(Box::new(read));
+        self
+    }
+
+    /// Loads a file.
+    ///
+    /// # Errors
+    /// If it or an include cannot be read, or has faults.
+    pub fn load(self, path: impl AsRef<Path>) -> Result<Document> {
+        let mut gathered = Gathered { files: self.files, uses_disk: true, ..Gathered::default() };
+        let bytes = gathered.fetch(path.as_ref())?;
+        gathered.finish(path.as_ref(), &bytes, &self.sheet)
+    }
+
+    /// Loads a file's contents. Its name stands in messages, and its extension tells a sheet from
+    /// TOML. This never reads the disk: includes come from [`files`](Self::files).
+    ///
+    /// # Errors
+    /// If it has faults, or an include cannot be had.
+    pub fn load_bytes(self, name: &str, bytes: &[u8]) -> Result<Document> {
+        Gathered { files: self.files, ..Gathered::default() }.finish(
+            Path::new(name),
+            bytes,
+            &self.sheet,
+        )
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("sheet", &self.sheet).finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+struct Gathered<'a> {
+    files: Option<Box<Files<'a>>>,
+    uses_disk: bool,
+    draft: Draft,
+    notes: Vec<String>,
+    bytes: usize,
+    /// The files that are being read, outermost first: what identifies each, and its name.
+    open: Vec<(PathBuf, String)>,
+    /// A file that two others include counts once.
+    done: rustc_hash::FxHashSet<(PathBuf, String)>,
+}
+
+struct Include {
+    file: Written,
+    options: SheetOptions,
+}
+
+impl Gathered<'_> {
+    fn finish(mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<Document> {
+        self.add(path, bytes, options)?;
+        Ok(Document { rules: self.draft.check()?, draft: self.draft, notes: self.notes })
+    }
+
+    fn fetch(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let name = path.to_string_lossy();
+        let bytes = match &mut self.files {
+            Some(read) => read(&name.replace(std::path::MAIN_SEPARATOR, "/")),
+            None if self.uses_disk => read_disk(path),
+            None => {
+                return Err(Error::of_kind(
+                    ErrorKind::Io,
+                    format!("the include `{name}` was not supplied"),
+                )
+                .cure("supply it to the loader, or fold it in with `oddsmith export`"));
+            }
+        };
+        bytes.map_err(|error| {
+            Error::of_kind(ErrorKind::Io, format!("cannot read `{name}`: {error}")).cure(match self
+                .open
+                .is_empty()
+            {
+                true => "check the path",
+                false => {
+                    "check the path, which starts from the folder of the file that includes it"
+                }
+            })
+        })
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        let on_disk = self.uses_disk && self.files.is_none();
+        on_disk.then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| tidied(path))
+    }
+
+    fn add(&mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<()> {
+        let name = path.to_string_lossy();
+        self.bytes += bytes.len();
+        if self.bytes > MAX_INPUT {
+            return Err(Error::limit(format!(
+                "`{name}` takes the input past the limit of {} MiB",
+                MAX_INPUT >> 20
+            ))
+            .cure("split the rules into files that are loaded apart"));
+        }
+        if is_sheet(&name, bytes) {
+            return self.add_sheet(&name, bytes, options);
+        }
+        if !options.is_default() {
+            return Err(Error::invalid(format!(
+                "`{name}` is read as TOML, so options for sheets do not apply to it"
+            ))
+            .cure("leave them out; a sheet's name ends in .csv, .tsv, .xlsx or .ods"));
+        }
+        let includes = self.add_toml(&name, bytes)?;
+        self.open.push((self.identity(path), name.into_owned()));
+        for Include { file, options } in includes {
+            let path = path.parent().unwrap_or(Path::new("")).join(file.text.replace('\\', "/"));
+            let path = if self.files.is_some() { tidied(&path) } else { path };
+            self.include(&path, &options).map_err(|error| error.at(&file.place))?;
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn include(&mut self, path: &Path, options: &SheetOptions) -> Result<()> {
+        let identity = self.identity(path);
+        if let Some(first) = self.open.iter().position(|(open, _)| *open == identity) {
+            let names: Vec<&str> = self.open[first..]
+                .iter()
+                .chain([&self.open[first]])
+                .map(|(_, name)| name.as_str())
+                .collect();
+            return Err(Error::invalid(format!(
+                "files include each other in a loop: {}",
+                names.join(" -> ")
+            ))
+            .cure("remove one include: every file sees the tables of all the others"));
+        }
+        if self.open.len() > MAX_DEPTH {
+            return Err(Error::limit(format!("includes pass the limit of {MAX_DEPTH} on depth"))
+                .cure("include the files from one list"));
+        }
+        if self.done.insert((identity, format!("{options:?}"))) {
+            let bytes = self.fetch(path)?;
+            self.add(path, &bytes, options)?;
+        }
+        Ok(())
+    }
+
+    fn add_sheet(&mut self, name: &str, _bytes: &[u8], _options: &SheetOptions) -> Result<()> {
+        Err(Error::invalid(format!(
+            "`{name}` is a sheet, and this build of oddsmith reads only TOML"
+        ))
+        .cure("convert it with `oddsmith export`, or turn on the feature `sheets`"))
+    }
+
+    /// Adds a file's own parts, which come before those that it includes.
+    fn add_toml(&mut self, name: &str, bytes: &[u8]) -> Result<Vec<Include>> {
+        let source = syntax::decode(name, bytes)?;
+        let root = syntax::parse(&source)?;
+        let entries = Node::root(&source, &root).entries()?;
+        if let Some(format) = entries.iter().find(|entry| entry.key == "format") {
+            check_format(format.node.whole()?, &format.node.place())?;
+        }
+        let mut includes = Vec::new();
+        for entry in entries {
+            let node = entry.node;
+            match entry.key {
+                "format" => {}
+                "include" => includes = node.items()?.map(include).collect::<Result<_>>()?,
+                "allow" => self.draft.allow.extend(node.names()?),
+                "stats" => self.draft.stats.extend(node.values()?),
+                "buffs" => self
+                    .draft
+                    .buffs
+                    .extend(node.entries()?.iter().map(tables::buff).collect::<Result<Vec<_>>>()?),
+                "tables" => self
+                    .draft
+                    .tables
+                    .extend(node.entries()?.iter().map(tables::table).collect::<Result<Vec<_>>>()?),
+                _ => {
+                    return Err(entry.unknown(
+                        "a file",
+                        &["format", "include", "allow", "stats", "buffs", "tables", "duel"],
+                    ));
+                }
+            }
+        }
+        Ok(includes)
+    }
+}
+
+fn check_format(format: u64, place: &Place) -> Result<()> {
+    if format == FORMAT {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "the file has format {format}, and this release reads format {FORMAT}"
+    ))
+    .cure("use the release of oddsmith that it was written for, or a later one")
+    .at(place))
+}
+
+fn include(node: Node<'_>) -> Result<Include> {
+    const KEYS: [&str; 8] =
+        ["file", "sheet", "column", "header_row", "first_row", "mode", "out_of", "encoding"];
+    if !node.is_table() {
+        return Ok(Include { file: node.name()?, options: SheetOptions::default() });
+    }
+    let (mut file, mut options) = (None, SheetOptions::default());
+    for entry in node.entries()? {
+        let node = entry.node;
+        // The keys are the command's flags, so they may be spelled as those are.
+        match entry.key.replace('-', "_").as_str() {
+            "file" => file = Some(node.name()?),
+            "sheet" => options = options.sheet(&node.name()?.text),
+            "header_row" => options = options.header_row(node.whole()?),
+            "first_row" => options = options.first_row(node.whole()?),
+            "mode" => options = options.mode(&node.name()?.text),
+            "out_of" => options = options.out_of(&node.value()?.text),
+            "encoding" => options = options.encoding(&node.name()?.text),
+            "column" | "columns" => {
+                options = columns(node)?
+                    .iter()
+                    .fold(options, |options, (key, header)| options.column(key, header))
+            }
+            _ => return Err(entry.unknown("an include", &KEYS)),
+        }
+    }
+    let missing = || {
+        Error::invalid("an include has no `file`")
+            .cure("add one: { file = \"drops.xlsx\" }")
+            .at(&node.place())
+    };
+    Ok(Include { file: file.ok_or_else(missing)?, options })
+}
+
+/// `{ outcome = "ItemID" }`, or as the flag has it: `["outcome=ItemID"]`.
+fn columns(node: Node<'_>) -> Result<Vec<(String, String)>> {
+    if node.is_table() {
+        return node
+            .entries()?
+            .iter()
+            .map(|entry| Ok((entry.key.to_owned(), entry.node.name()?.text)))
+            .collect();
+    }
+    let split = |Written { text, place }| match text.split_once('=') {
+        Some((key, header)) => Ok((key.to_owned(), header.to_owned())),
+        None => Err(Error::invalid("a column needs a key and a header")
+            .cure("write column = { outcome = \"ItemID\" }")
+            .at(&place)),
+    };
+    node.names()?.into_iter().map(split).collect()
+}
+
+/// Reads no more of a file than it takes to see that it passes the limit.
+fn read_disk(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A path without its `.` and `folder/..` steps.
+fn tidied(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for step in path.components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
+            step => tidied.push(step),
+        }
+    }
+    tidied
+}
