@@ -195,6 +195,13 @@ impl Gathered<'_> {
         Ok(())
     }
 
+    #[cfg(feature = "sheets")]
+    fn add_sheet(&mut self, name: &str, bytes: &[u8], options: &SheetOptions) -> Result<()> {
+        self.draft.tables.extend(super::sheet::read(name, bytes, options, &mut self.notes)?);
+        Ok(())
+    }
+
+    #[cfg(not(feature = "sheets"))]
     fn add_sheet(&mut self, name: &str, _bytes: &[u8], _options: &SheetOptions) -> Result<()> {
         Err(Error::invalid(format!(
             "`{name}` is a sheet, and this build of oddsmith reads only TOML"

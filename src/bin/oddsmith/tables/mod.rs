@@ -1,6 +1,7 @@
 //! The commands about tables.
 
 mod example;
+mod export;
 mod input;
 mod roll;
 
@@ -14,6 +15,7 @@ use crate::failure::{Failure, Status};
 #[allow(clippy::large_enum_variant, reason = "a run makes one")]
 pub enum Command {
     Roll(roll::Roll),
+    Export(export::Export),
     Example(example::Example),
 }
 
@@ -21,6 +23,7 @@ impl Command {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         match self {
             Self::Roll(command) => command.run(out),
+            Self::Export(command) => command.run(out),
             Self::Example(command) => command.run(out),
         }
     }

@@ -1,0 +1,53 @@
+//! `export`: one TOML file for the game to ship.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::input::SheetFlags;
+use crate::failure::{Failure, Status};
+use crate::flags::Format;
+use crate::output::{json, write_file};
+
+/// Write one self-contained TOML file, with sheets and includes folded in
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  oddsmith export drops.xlsx --output drops.toml")]
+pub struct Export {
+    /// A TOML, CSV, TSV, XLSX or ODS file, or example:NAME
+    file: PathBuf,
+    /// Write this file, whole or not at all, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How to write the result: text is the TOML itself, and json holds it as a string
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    sheet: SheetFlags,
+}
+
+impl Export {
+    pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
+        if self.format == Format::Csv {
+            return Err(Failure::new(
+                "`export` writes TOML, not CSV",
+                "leave out `--format`, or use `odds --format csv` for a sheet of the odds",
+            ));
+        }
+        let existing = self.output.as_ref().and_then(|output| output.canonicalize().ok());
+        if existing.is_some() && existing == self.file.canonicalize().ok() {
+            return Err(Failure::new(
+                "the output would replace its own source",
+                "give `--output` another name",
+            ));
+        }
+        let toml = self.sheet.load(&self.file)?.export();
+        let write = |out: &mut dyn Write| match self.format {
+            Format::Json => json::document(out, |export| export.field("toml", toml.as_str())),
+            _ => out.write_all(toml.as_bytes()),
+        };
+        match &self.output {
+            Some(path) => write_file(path, write)?,
+            None => write(out)?,
+        }
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,199 @@
+//! Writes a document as one TOML file that includes nothing.
+
+use super::document::Document;
+use crate::escape::is_active;
+use crate::table::{BuffDraft, Draft, RowDraft, TableDraft, Written};
+
+impl Document {
+    /// One TOML file with the same odds and the same rolls, and with sheets and includes folded
+    /// in. It is what a game ships, since it loads without the feature `sheets`.
+    ///
+    /// Numbers and formulas stay as they were written, and comments are dropped.
+    ///
+    /// ```
+    /// use oddsmith::{Loader, Rules};
+    ///
+    /// let document = Loader::new()
+    ///     .files(|_| Ok(br#"tables.gems.rows = [{ outcome = "ruby", weight = 1 }]"#.into()))
+    ///     .load_bytes("main.toml", br#"include = ["gems.toml"]"#)?;
+    /// let shipped = Rules::from_toml(&document.export())?;
+    /// assert!(shipped.tables().eq(["gems"]));
+    /// # Ok::<(), oddsmith::Error>(())
+    /// ```
+    pub fn export(&self) -> String {
+        let Draft { stats, buffs, tables, allow } = &self.draft;
+        let mut toml = Toml::default();
+        toml.text.push_str(
+            "# Written by `oddsmith export`. Edit its source, and export again.\nformat = 1\n",
+        );
+        toml.names("allow", allow);
+        if !stats.is_empty() {
+            toml.section(&["stats"]);
+            stats.iter().for_each(|(name, value)| toml.value(&name.text, value));
+        }
+        buffs.iter().for_each(|buff| toml.buff(buff));
+        tables.iter().for_each(|table| toml.table(table));
+        toml.text
+    }
+}
+
+/// TOML as it is being written. An entry without a value is left out.
+#[derive(Default)]
+struct Toml {
+    text: String,
+    /// Inside `{ }`, how many entries there are so far.
+    inline: Option<usize>,
+}
+
+impl Toml {
+    fn string(&mut self, text: &str) {
+        self.text.push('"');
+        for character in text.chars() {
+            match character {
+                '"' | '\\' => self.text.extend(['\\', character]),
+                _ if is_active(character) => {
+                    self.text += &format!("\\u{:04X}", u32::from(character))
+                }
+                _ => self.text.push(character),
+            }
+        }
+        self.text.push('"');
+    }
+
+    fn key(&mut self, key: &str) {
+        if !key.is_empty()
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+        {
+            self.text.push_str(key);
+        } else {
+            self.string(key);
+        }
+    }
+
+    fn section(&mut self, path: &[&str]) {
+        for (depth, key) in path.iter().enumerate() {
+            self.text.push_str(if depth == 0 { "\n[" } else { "." });
+            self.key(key);
+        }
+        self.text.push_str("]\n");
+    }
+
+    fn entry(&mut self, key: &str, value: impl FnOnce(&mut Self)) {
+        if let Some(entries) = &mut self.inline {
+            self.text.push_str(if *entries == 0 { " " } else { ", " });
+            *entries += 1;
+        }
+        self.key(key);
+        self.text.push_str(" = ");
+        value(self);
+        if self.inline.is_none() {
+            self.text.push('\n');
+        }
+    }
+
+    fn inline(&mut self, entries: impl FnOnce(&mut Self)) {
+        let outer = self.inline.replace(0);
+        self.text.push('{');
+        entries(self);
+        self.text.push_str(" }");
+        self.inline = outer;
+    }
+
+    fn name<'a>(&mut self, key: &str, name: impl Into<Option<&'a Written>>) {
+        if let Some(name) = name.into() {
+            self.entry(key, |toml| toml.string(&name.text));
+        }
+    }
+
+    /// A number or a formula. Only a whole number goes without quotes, so that no other reader of
+    /// the file makes a float of anything.
+    fn value<'a>(&mut self, key: &str, value: impl Into<Option<&'a Written>>) {
+        match value.into() {
+            Some(Written { text, .. })
+                if text.parse::<i64>().is_ok_and(|whole| whole.to_string() == *text) =>
+            {
+                self.entry(key, |toml| toml.text.push_str(text));
+            }
+            formula => self.name(key, formula),
+        }
+    }
+
+    fn names(&mut self, key: &str, names: &[Written]) {
+        if names.is_empty() {
+            return;
+        }
+        self.entry(key, |toml| {
+            for (position, name) in names.iter().enumerate() {
+                toml.text.push_str(if position == 0 { "[" } else { ", " });
+                toml.string(&name.text);
+            }
+            toml.text.push(']');
+        });
+    }
+
+    fn values(&mut self, key: &str, values: &[(Written, Written)]) {
+        if !values.is_empty() {
+            self.entry(key, |toml| {
+                toml.inline(|toml| {
+                    values.iter().for_each(|(name, value)| toml.value(&name.text, value))
+                })
+            });
+        }
+    }
+
+    // Each draft is taken apart in full, so that a new field cannot be left out unnoticed.
+
+    fn buff(&mut self, BuffDraft { name, add, multiply, set, pin, group, rank }: &BuffDraft) {
+        self.section(&["buffs", &name.text]);
+        self.name("group", group);
+        self.value("rank", rank);
+        for (key, values) in [("add", add), ("multiply", multiply), ("set", set), ("pin", pin)] {
+            self.values(key, values);
+        }
+    }
+
+    fn table(&mut self, TableDraft { name, mode, out_of, was, allow, rows }: &TableDraft) {
+        self.section(&["tables", &name.text]);
+        self.name("mode", mode);
+        self.value("out_of", out_of);
+        self.names("was", was);
+        self.names("allow", allow);
+        self.text.push_str("rows = [\n");
+        for row in rows {
+            self.text.push_str("  ");
+            self.inline(|toml| toml.row(row));
+            self.text.push_str(",\n");
+        }
+        self.text.push_str("]\n");
+    }
+
+    fn row(&mut self, row: &RowDraft) {
+        let RowDraft {
+            place: _,
+            outcome,
+            then,
+            chance,
+            weight,
+            when,
+            count,
+            damage,
+            value,
+            was,
+            allow,
+        } = row;
+        self.name("outcome", outcome);
+        self.name("then", then);
+        for (key, formula) in [
+            ("chance", chance),
+            ("weight", weight),
+            ("when", when),
+            ("count", count),
+            ("damage", damage),
+            ("value", value),
+        ] {
+            self.value(key, formula);
+        }
+        self.names("was", was);
+        self.names("allow", allow);
+    }
+}

@@ -1,0 +1,63 @@
+//! The ZIP archive around a workbook's parts.
+
+use std::io::{Cursor, Read};
+
+use rustc_hash::FxHashMap;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::{damaged, encrypted, xml};
+use crate::budget::MAX_INPUT;
+use crate::error::{Error, Result};
+use crate::load::sheet::grid::too_large;
+
+pub(super) struct Archive<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    /// By [`key`].
+    parts: FxHashMap<String, usize>,
+    /// The bytes that may still be unpacked, whatever sizes the archive declares.
+    left: usize,
+}
+
+/// Writers differ in the case and the slashes of a part's name.
+fn key(name: &str) -> String {
+    name.replace('\\', "/").trim_start_matches('/').to_ascii_lowercase()
+}
+
+fn failure(error: ZipError) -> Error {
+    match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => encrypted(),
+        error => damaged(error),
+    }
+}
+
+impl<'a> Archive<'a> {
+    pub(super) fn new(bytes: Cursor<&'a [u8]>) -> Result<Self> {
+        let zip = ZipArchive::new(bytes).map_err(|_| damaged("its list of parts is missing"))?;
+        let mut declared = 0u64;
+        let mut parts = FxHashMap::default();
+        for index in 0..zip.len() {
+            let entry = zip.by_index_data(index).map_err(failure)?;
+            declared = declared.saturating_add(entry.size());
+            parts.insert(key(&String::from_utf8_lossy(entry.name_raw())), index);
+        }
+        if declared > MAX_INPUT as u64 {
+            return Err(too_large());
+        }
+        Ok(Self { zip, parts, left: MAX_INPUT })
+    }
+
+    /// The text of an XML part, if there is one of this name.
+    pub(super) fn part(&mut self, name: &str) -> Result<Option<String>> {
+        let Some(&index) = self.parts.get(&key(name)) else { return Ok(None) };
+        let part = self.zip.by_index(index).map_err(failure)?;
+        let mut bytes = Vec::with_capacity(part.size() as usize);
+        part.take(self.left as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+        self.left = self.left.checked_sub(bytes.len()).ok_or_else(too_large)?;
+        xml::decode(bytes).map(Some)
+    }
+
+    pub(super) fn required(&mut self, name: &str) -> Result<String> {
+        self.part(name)?.ok_or_else(|| damaged(format_args!("its part {name} is missing")))
+    }
+}

@@ -1,0 +1,148 @@
+//! From a file's bytes to grids of cells.
+
+mod archive;
+mod delimited;
+mod encoding;
+mod format;
+mod ods;
+mod xlsx;
+mod xml;
+
+use std::io::{Cursor, Read};
+
+use super::grid::{Allowance, Grid, too_large};
+use super::header::Finder;
+use crate::budget::MAX_INPUT;
+use crate::error::{Error, ErrorKind, Result};
+use crate::load::sheet_options::{COMPOUND, SheetOptions, ZIP, is_named_as_workbook};
+use archive::Archive;
+pub(super) use delimited::Delimited;
+
+/// How much of a file is read at once, and shows its kind, encoding and separator.
+const CHUNK: usize = 1 << 18;
+
+pub(super) enum File<R> {
+    Text(Box<Delimited<R>>),
+    /// Every sheet, or the one that the options name.
+    Workbook(Vec<Grid>),
+}
+
+/// Appends up to `length` bytes, fewer only at the end of the input.
+fn read_more(input: &mut impl Read, length: usize, bytes: &mut Vec<u8>) -> Result<usize> {
+    input.take(length as u64).read_to_end(bytes).map_err(|error| {
+        Error::of_kind(ErrorKind::Io, format!("the file cannot be read: {error}"))
+            .cure("check the path, and that you may use it")
+    })
+}
+
+fn contains(bytes: &[u8], part: &[u8]) -> bool {
+    bytes.windows(part.len()).any(|window| window == part)
+}
+
+fn damaged(detail: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("the workbook is cut off or damaged ({detail})"))
+        .cure("copy it again, or open it in a spreadsheet and save it anew")
+}
+
+fn encrypted() -> Error {
+    Error::invalid("the workbook is encrypted").cure("save a copy without the password")
+}
+
+fn unsupported(what: &str) -> Error {
+    Error::invalid(format!("the file is {what}, which cannot be read"))
+        .cure("save it from a spreadsheet as .xlsx, .ods or .csv")
+}
+
+/// Opens a file by what it holds, whatever its name says.
+pub(super) fn open<R: Read>(
+    name: &str,
+    mut input: R,
+    options: &SheetOptions,
+    finder: &Finder<'_>,
+) -> Result<File<R>> {
+    let mut bytes = Vec::new();
+    read_more(&mut input, CHUNK, &mut bytes)?;
+    let start = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii_start();
+    let is_markup = [&b"<?xml"[..], b"<html", b"<!doctype", b"<table", b"<meta"]
+        .iter()
+        .any(|tag| start.get(..tag.len()).is_some_and(|head| head.eq_ignore_ascii_case(tag)));
+    if start.is_empty() && bytes.len() < CHUNK {
+        return Err(Error::invalid("the file is empty").cure("save or export it again"));
+    }
+    if start.starts_with(b"version https://git-lfs") {
+        return Err(Error::invalid("the file is a Git LFS pointer, not the sheet itself")
+            .cure("fetch it with `git lfs pull`"));
+    }
+    if is_markup || bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND) {
+        read_more(&mut input, MAX_INPUT, &mut bytes)?;
+        return workbook(name, &bytes, is_markup, options).map(File::Workbook);
+    }
+    if is_named_as_workbook(name) && (ZIP.starts_with(&bytes) || encoding::is_binary(&bytes)) {
+        return Err(damaged("it does not start as a workbook does"));
+    }
+    if let Some(sheet) = &options.sheet {
+        return Err(Error::invalid(format!("there is no sheet `{sheet}`: the file is plain text"))
+            .cure("leave out `--sheet`, which is for workbooks"));
+    }
+    let text = encoding::Text::new(input, bytes, options.encoding.as_deref())?;
+    Ok(File::Text(Box::new(Delimited::new(text, finder)?)))
+}
+
+/// Decides which sheets are read, and remembers the others for a message.
+struct Selection<'a> {
+    wanted: Option<&'a str>,
+    seen: Vec<String>,
+}
+
+impl Selection<'_> {
+    /// Spreadsheets ignore the case of a sheet's name too.
+    fn admits(&mut self, sheet: &str) -> bool {
+        self.seen.push(sheet.to_owned());
+        self.wanted.is_none_or(|wanted| wanted.trim().to_lowercase() == sheet.to_lowercase())
+    }
+}
+
+fn workbook(
+    name: &str,
+    bytes: &[u8],
+    is_markup: bool,
+    options: &SheetOptions,
+) -> Result<Vec<Grid>> {
+    if bytes.len() > MAX_INPUT {
+        return Err(too_large());
+    }
+    if bytes.starts_with(COMPOUND) {
+        // An encrypted workbook is a compound file with a stream of this name, in UTF-16.
+        let stream: Vec<u8> = "EncryptedPackage".bytes().flat_map(|byte| [byte, 0]).collect();
+        return Err(if contains(bytes, &stream) {
+            encrypted()
+        } else {
+            unsupported("an old .xls workbook, or an encrypted one")
+        });
+    }
+    let mut selection = Selection { wanted: options.sheet.as_deref(), seen: vec![] };
+    let allowance = &mut Allowance::new();
+    let grids = if is_markup {
+        if !contains(bytes, b"opendocument.spreadsheet") {
+            return Err(unsupported("a web page or XML"));
+        }
+        ods::read(name, &xml::decode(bytes.to_vec())?, &mut selection, allowance)?
+    } else {
+        let mut archive = Archive::new(Cursor::new(bytes))?;
+        let manifest = archive.part("META-INF/manifest.xml")?;
+        if manifest.is_some_and(|manifest| manifest.contains("encryption-data")) {
+            return Err(encrypted());
+        }
+        match archive.part("content.xml")? {
+            Some(content) => ods::read(name, &content, &mut selection, allowance)?,
+            None => xlsx::read(name, &mut archive, &mut selection, allowance)?,
+        }
+    };
+    match selection.wanted {
+        Some(wanted) if grids.is_empty() => {
+            let known = selection.seen.iter().map(String::as_str);
+            Err(Error::unknown(format!("there is no sheet `{wanted}`"), wanted, known))
+        }
+        _ => Ok(grids),
+    }
+}

@@ -1,0 +1,304 @@
+//! The cells of one sheet, whatever kind of file they came from.
+
+use std::ops::Range;
+
+use crate::budget::{MAX_INPUT, MAX_ROWS};
+use crate::error::{Error, Result};
+use crate::place::{Place, Source};
+
+/// The columns that a spreadsheet has, A to XFD.
+pub(super) const MAX_COLUMNS: usize = 16_384;
+/// Keeps a file of tiny cells within the memory that one of ordinary cells takes.
+const MAX_CELLS: usize = 40_000_000;
+/// Room for titles and headers beside [`MAX_ROWS`] rows of data.
+const SPARE_ROWS: usize = 1000;
+
+/// What a cell holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Text, which may be a number in any locale. All of a CSV file is text.
+    #[default]
+    Text,
+    /// A workbook's number, written as a table file would have it.
+    Number,
+    /// A number that a `SUM` formula gave.
+    Sum,
+    Date,
+    /// A formula's failure, such as `#REF!`.
+    Failed,
+    /// A formula that was saved without its value.
+    Unsaved,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cell<'a> {
+    pub(super) text: &'a str,
+    pub(super) kind: Kind,
+    pub(super) column: usize,
+    /// Whether it is merged with the cell to its right.
+    pub(super) is_wide: bool,
+}
+
+impl Cell<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stored {
+    text: (u32, u32),
+    column: u16,
+    kind: Kind,
+    is_wide: bool,
+}
+
+struct Line {
+    index: usize,
+    cells: Range<u32>,
+    width: u32,
+}
+
+/// What one file may still unpack to. Shared strings, repeats and merges all count, since each
+/// lets a small file stand for a huge one.
+pub(super) struct Allowance {
+    bytes: usize,
+    cells: usize,
+    rows: usize,
+}
+
+impl Allowance {
+    pub(super) fn new() -> Self {
+        Self { bytes: MAX_INPUT, cells: MAX_CELLS, rows: MAX_ROWS + SPARE_ROWS }
+    }
+
+    fn take_cell(&mut self, bytes: usize) -> Result<()> {
+        self.bytes = self.bytes.checked_sub(bytes).ok_or_else(too_large)?;
+        self.cells = self.cells.checked_sub(1).ok_or_else(|| past("40 million cells"))?;
+        Ok(())
+    }
+}
+
+fn past(limit: &str) -> Error {
+    Error::limit(format!("the file passes the limit of {limit}"))
+        .cure("delete what the tables do not need, or split the file")
+}
+
+pub(super) fn too_large() -> Error {
+    past(&format!("{} MiB, unpacked", MAX_INPUT >> 20))
+}
+
+pub(super) fn too_many_rows() -> Error {
+    past(&format!("{} million rows", MAX_ROWS / 1_000_000))
+}
+
+/// The rows of a sheet that hold anything, in order. Empty cells take no room.
+pub(super) struct Grid {
+    source: Source,
+    /// The sheet's name, in a workbook.
+    pub(super) name: Option<String>,
+    /// What separates the cells, in a text file.
+    pub(super) separator: Option<u8>,
+    text: String,
+    cells: Vec<Stored>,
+    lines: Vec<Line>,
+}
+
+/// Cells that are shown as one.
+pub(super) struct Merge {
+    pub(super) rows: Range<usize>,
+    pub(super) columns: Range<usize>,
+}
+
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
+}
+
+impl Grid {
+    pub(super) fn new(file: &str, name: Option<String>) -> Self {
+        let source = Source::sheet(file, name.clone());
+        Self { source, name, separator: None, text: String::new(), cells: vec![], lines: vec![] }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.text.clear();
+        self.cells.clear();
+        self.lines.clear();
+    }
+
+    /// Adds a cell after all others. Rows and columns count from 0.
+    pub(super) fn push(
+        &mut self,
+        (row, column): (usize, usize),
+        text: &str,
+        kind: Kind,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
+        // Charged before trimming, so that a long blank cannot be repeated for nothing.
+        if !text.is_empty() {
+            allowance.take_cell(text.len()).map_err(|error| error.at(&self.place(row, column)))?;
+        }
+        let text = trim(text);
+        if text.is_empty() {
+            return Ok(());
+        }
+        if column >= MAX_COLUMNS {
+            return Err(past("16,384 columns").at(&self.place(row, MAX_COLUMNS)));
+        }
+        let last = self.lines.last().zip(self.cells.last());
+        let last = last.map(|(line, cell)| (line.index, usize::from(cell.column)));
+        if last >= Some((row, column)) {
+            return Err(Error::invalid("the workbook is damaged: its cells are out of order")
+                .cure("open it in a spreadsheet and save it again")
+                .at(&self.place(row, column)));
+        }
+        let count = self.cells.len() as u32;
+        if last.is_none_or(|(last_row, _)| last_row < row) {
+            let left = allowance.rows.checked_sub(1);
+            allowance.rows = left.ok_or_else(|| too_many_rows().at(&self.place(row, column)))?;
+            self.lines.push(Line { index: row, cells: count..count, width: 0 });
+        }
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        let text = (start, self.text.len() as u32);
+        self.cells.push(Stored { text, column: column as u16, kind, is_wide: false });
+        if let Some(line) = self.lines.last_mut() {
+            line.cells.end += 1;
+            line.width = column as u32 + 1;
+        }
+        Ok(())
+    }
+
+    /// Records how many fields a line of text had, empty ones included.
+    pub(super) fn set_width(&mut self, row: usize, width: usize) {
+        if let Some(line) = self.lines.last_mut().filter(|line| line.index == row) {
+            line.width = width.min(MAX_COLUMNS) as u32;
+        }
+    }
+
+    /// Gives every row of a merged cell its value, in the merge's first column.
+    pub(super) fn merge(&mut self, merges: &[Merge], allowance: &mut Allowance) -> Result<()> {
+        let mut copies = Vec::new();
+        for Merge { rows, columns } in merges {
+            let Ok(top) = self.lines.binary_search_by_key(&rows.start, |line| line.index) else {
+                continue;
+            };
+            let Range { start, end } = self.lines[top].cells;
+            let cells = &mut self.cells[start as usize..end as usize];
+            let Ok(at) = cells.binary_search_by_key(&columns.start, |cell| cell.column.into())
+            else {
+                continue;
+            };
+            cells[at].is_wide = columns.len() > 1;
+            let origin = cells[at];
+            for below in (top + 1..self.lines.len()).take_while(|&i| self.lines[i].index < rows.end)
+            {
+                let taken = allowance.take_cell((origin.text.1 - origin.text.0) as usize);
+                taken.map_err(|error| error.at(&self.place(rows.start, columns.start)))?;
+                copies.push((below, origin));
+            }
+        }
+        if copies.is_empty() {
+            return Ok(());
+        }
+        copies.sort_by_key(|&(line, _)| line);
+        let mut copies = copies.into_iter().peekable();
+        let old = std::mem::take(&mut self.cells);
+        let mut row = Vec::new();
+        for (position, line) in self.lines.iter_mut().enumerate() {
+            // A copy goes first, so that it wins over a value that the merge hides.
+            while let Some((_, copy)) = copies.next_if(|&(line, _)| line == position) {
+                row.push(copy);
+            }
+            row.extend(&old[line.cells.start as usize..line.cells.end as usize]);
+            row.sort_by_key(|cell| cell.column);
+            row.dedup_by_key(|cell| cell.column);
+            let start = self.cells.len() as u32;
+            self.cells.append(&mut row);
+            line.cells = start..self.cells.len() as u32;
+        }
+        Ok(())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
+        self.lines.iter().map(|line| Row { grid: self, line })
+    }
+
+    pub(super) fn place(&self, row: usize, column: usize) -> Place {
+        self.source.cell(row, column)
+    }
+
+    /// The file and the sheet, as a note names them.
+    pub(super) fn title(&self) -> String {
+        let place = self.place(0, 0);
+        let file = place.file().unwrap_or_default();
+        self.name.as_ref().map_or(file.to_owned(), |name| format!("{file}, sheet {name}"))
+    }
+}
+
+/// A row with at least one cell.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    grid: &'a Grid,
+    line: &'a Line,
+}
+
+impl<'a> Row<'a> {
+    /// Counted from 0.
+    pub(super) fn index(self) -> usize {
+        self.line.index
+    }
+
+    pub(super) fn width(self) -> usize {
+        self.line.width as usize
+    }
+
+    fn stored(self) -> &'a [Stored] {
+        &self.grid.cells[self.line.cells.start as usize..self.line.cells.end as usize]
+    }
+
+    fn open(self, &Stored { text, column, kind, is_wide }: &Stored) -> Cell<'a> {
+        let text = &self.grid.text[text.0 as usize..text.1 as usize];
+        Cell { text, kind, column: column.into(), is_wide }
+    }
+
+    /// The cells that are not empty.
+    pub(super) fn cells(self) -> impl DoubleEndedIterator<Item = Cell<'a>> + Clone {
+        self.stored().iter().map(move |stored| self.open(stored))
+    }
+
+    pub(super) fn first(self) -> Cell<'a> {
+        self.cells().next().unwrap_or_default()
+    }
+
+    pub(super) fn cell(self, column: usize) -> Cell<'a> {
+        match self.stored().binary_search_by_key(&column, |cell| cell.column.into()) {
+            Ok(at) => self.open(&self.stored()[at]),
+            Err(_) => Cell { column, ..Cell::default() },
+        }
+    }
+
+    pub(super) fn place(self, column: usize) -> Place {
+        self.grid.place(self.line.index, column)
+    }
+}
+
+/// The column that letters such as `AB` name, counted from 0.
+pub(super) fn column_of(letters: &str) -> Option<usize> {
+    let is_column =
+        matches!(letters.len(), 1..=3) && letters.bytes().all(|b| b.is_ascii_uppercase());
+    is_column.then(|| letters.bytes().fold(0, |sum, b| sum * 26 + usize::from(b - b'A') + 1) - 1)
+}
+
+/// The letters of a cell's column.
+pub(super) fn letters(place: &Place) -> String {
+    place.cell().unwrap_or_default().trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
+}

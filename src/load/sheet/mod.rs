@@ -1,0 +1,35 @@
+//! Designers' sheets (CSV, TSV, XLSX and ODS), as tables and as logs.
+//!
+//! `file` makes grids of cells, `header` finds their columns and `sieve` their rows of data.
+//! From there `tables` makes drafts, and `records` streams a log.
+
+mod body;
+mod caption;
+mod faults;
+mod file;
+mod grid;
+mod groups;
+mod header;
+mod notes;
+mod numbers;
+mod records;
+mod sieve;
+mod tables;
+mod totals;
+mod units;
+mod values;
+mod words;
+
+pub(crate) use header::{Field, Schema};
+pub(crate) use records::{Record, scan};
+pub(crate) use tables::read;
+pub(crate) use words::OUTCOME;
+
+use crate::error::Error;
+
+/// Names the file in an error that is about no one cell.
+fn in_file(name: &str) -> impl Fn(Error) -> Error {
+    move |error| {
+        if error.place().is_some() { error } else { error.during(format_args!("in `{name}`")) }
+    }
+}

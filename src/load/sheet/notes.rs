@@ -1,0 +1,95 @@
+//! What the reader did with a sheet that its owner should hear of, in a few lines.
+
+use std::collections::BTreeSet;
+
+use super::grid::{Grid, Row};
+use super::header::Header;
+use crate::error::brief;
+
+/// The most rows, columns or remarks that are named one by one.
+const LISTED: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Notes {
+    skipped: Vec<Skipped>,
+    ignored: BTreeSet<usize>,
+    remarks: Vec<String>,
+    unsaid: usize,
+}
+
+/// The rows that were skipped for one reason.
+struct Skipped {
+    reason: &'static str,
+    /// The number and the first cell of each, up to [`LISTED`].
+    rows: Vec<String>,
+    count: usize,
+}
+
+fn plural(noun: &str, count: usize) -> String {
+    format!("{noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn list(named: &[String], count: usize) -> String {
+    let more = if count > named.len() {
+        format!(" and {} more", count - named.len())
+    } else {
+        String::new()
+    };
+    named.join(", ") + &more
+}
+
+impl Notes {
+    pub(super) fn skip(&mut self, row: Row<'_>, reason: &'static str) {
+        let at =
+            self.skipped.iter().position(|skipped| skipped.reason == reason).unwrap_or_else(|| {
+                self.skipped.push(Skipped { reason, rows: vec![], count: 0 });
+                self.skipped.len() - 1
+            });
+        let skipped = &mut self.skipped[at];
+        skipped.count += 1;
+        if skipped.count <= LISTED {
+            skipped.rows.push(format!("{} `{}`", row.index() + 1, brief(row.first().text)));
+        }
+    }
+
+    pub(super) fn ignore(&mut self, column: usize) {
+        self.ignored.insert(column);
+    }
+
+    pub(super) fn say(&mut self, remark: String) {
+        if self.remarks.len() == LISTED {
+            self.unsaid += 1;
+        } else if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
+        }
+    }
+
+    pub(super) fn finish(self, grid: &Grid, header: &Header, lines: &mut Vec<String>) {
+        let title = grid.title();
+        for Skipped { reason, rows, count } in self.skipped {
+            lines.push(format!(
+                "{title}: skipped {} {} ({reason})",
+                plural("row", count),
+                list(&rows, count)
+            ));
+        }
+        let count = self.ignored.len();
+        if count > 0 {
+            let named: Vec<_> =
+                self.ignored.iter().take(LISTED).map(|&index| header.label(grid, index)).collect();
+            lines.push(format!(
+                "{title}: ignored {} {}",
+                plural("column", count),
+                list(&named, count)
+            ));
+        }
+        lines.extend(self.remarks.iter().map(|remark| format!("{title}: {remark}")));
+        if self.unsaid > 0 {
+            lines.push(format!(
+                "{title}: and {} more such {}",
+                self.unsaid,
+                plural("remark", self.unsaid)
+            ));
+        }
+    }
+}

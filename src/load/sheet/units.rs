@@ -1,0 +1,105 @@
+//! What the bare numbers in a column of chances are out of.
+
+use super::caption::Scale;
+use super::notes::Notes;
+use crate::error::{Error, Result, brief};
+use crate::number::{Ratio, Typed, Unit};
+use crate::table::{TableDraft, Written};
+
+/// The value of a chance that is just a number.
+fn bare(chance: &Written) -> Option<Ratio> {
+    Typed::read(&chance.text)
+        .ok()
+        .flatten()
+        .filter(|typed| typed.unit == Unit::Bare)
+        .map(|typed| typed.value)
+}
+
+/// Whether a chance needs a unit: it is a bare number or a formula.
+pub(super) fn needs_unit(chance: &Written) -> bool {
+    chance.text != "rest"
+        && Typed::read(&chance.text).ok().flatten().is_none_or(|typed| typed.unit == Unit::Bare)
+}
+
+pub(super) fn chances(table: &TableDraft) -> impl Iterator<Item = &Written> {
+    table.rows.iter().filter_map(|row| row.chance.as_ref())
+}
+
+/// A number or a formula as one operand.
+fn operand(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        text.to_owned()
+    } else {
+        format!("({text})")
+    }
+}
+
+/// Writes its unit into a chance that needs one, for a table whose rows differ in it.
+pub(super) fn divide(chance: &mut Written, whole: &str) {
+    if needs_unit(chance) {
+        chance.text = format!("{}/{}", operand(&chance.text), operand(whole));
+    }
+}
+
+/// Gives a table the unit of its column's header.
+pub(super) fn apply(table: &mut TableDraft, scale: Scale, header: &Written) {
+    match scale {
+        Scale::OutOf(1) => {}
+        Scale::OutOf(whole) => {
+            table.out_of = Some(Written { text: whole.to_string(), ..header.clone() })
+        }
+        Scale::OneIn => {
+            for chance in table
+                .rows
+                .iter_mut()
+                .filter_map(|row| row.chance.as_mut())
+                .filter(|chance| needs_unit(chance))
+            {
+                chance.text = format!("1/{}", operand(&chance.text));
+            }
+        }
+    }
+}
+
+/// What a table's chances come to, if all are bare numbers and that is one of the usual units.
+fn complete_out_of(table: &TableDraft) -> Option<u32> {
+    let total: Ratio = chances(table).map(bare).sum::<Option<_>>()?;
+    // Three cells of 33.3333333333333 are all that a spreadsheet can do for thirds.
+    let is_near =
+        |whole: &u32| (&total - Ratio::from(*whole)).abs() < Ratio::new(*whole, 10u64.pow(12));
+    [1, 100, 1000, 10_000].into_iter().find(is_near)
+}
+
+/// Finds the one unit of the `tables` in a column that names none.
+pub(super) fn infer(
+    tables: &mut [&mut TableDraft],
+    header: &Written,
+    label: &str,
+    notes: &mut Notes,
+) -> Result<()> {
+    let all = || tables.iter().flat_map(|table| chances(table));
+    let wholes: Vec<_> = tables.iter().map(|table| complete_out_of(table)).collect();
+    let Some(large) = all().find(|chance| bare(chance).is_some_and(|value| value > Ratio::ONE))
+    else {
+        if wholes.iter().any(|&whole| whole != Some(1))
+            && all().any(|chance| bare(chance).is_some_and(|value| !value.is_zero()))
+        {
+            notes.say(format!("read column {label} as probabilities, where 1 is certain, since nothing in it is above 1"));
+        }
+        return Ok(());
+    };
+    let Some(whole) =
+        wholes[0].filter(|&whole| whole > 1 && wholes.iter().all(|&other| other == Some(whole)))
+    else {
+        return Err(Error::invalid(format!(
+            "the chances in column {label} have no unit: {} could be percent, per mille or a weight",
+            brief(&large.text)
+        ))
+        .cure("name the unit in the header, as in `Chance (%)`, or give `--out-of 100` or `--mode weights`")
+        .at(&large.place));
+    };
+    let unit = if whole == 100 { "percent".to_owned() } else { format!("parts in {whole}") };
+    notes.say(format!("read column {label} as {unit}, since each table in it totals {whole}"));
+    tables.iter_mut().for_each(|table| apply(table, Scale::OutOf(whole), header));
+    Ok(())
+}

@@ -1,0 +1,275 @@
+//! The cells of a table's row, rewritten as a table file would have them.
+
+use super::faults;
+use super::grid::{Cell, Grid, Kind, Row};
+use super::header::Header;
+use super::notes::Notes;
+use super::numbers::{Marks, Numeral, narrow};
+use super::words::{MISSING, MODES, REST, fold, is_among};
+use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
+use crate::table::Written;
+
+/// The fields of a sheet of tables, in the order of [`TABLE_FIELDS`](super::words::TABLE_FIELDS).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Key {
+    Outcome,
+    Then,
+    Chance,
+    Weight,
+    When,
+    Count,
+    CountMin,
+    CountMax,
+    Damage,
+    Value,
+    Table,
+    Mode,
+    OutOf,
+    Was,
+    Allow,
+}
+
+impl Key {
+    pub(super) const NUMERIC: [Self; 8] = [
+        Self::Chance,
+        Self::Weight,
+        Self::Count,
+        Self::CountMin,
+        Self::CountMax,
+        Self::Damage,
+        Self::Value,
+        Self::OutOf,
+    ];
+
+    pub(super) fn of<'g>(self, header: &Header, row: Row<'g>) -> Cell<'g> {
+        header.cell(row, self as usize)
+    }
+}
+
+/// Reads the cells of one sheet.
+pub(super) struct Values<'a> {
+    pub(super) grid: &'a Grid,
+    pub(super) header: &'a Header,
+    /// By field, as its own column shows them or else the whole sheet.
+    marks: Vec<Marks>,
+    /// Whether ids were saved as floats, as `2001.0`.
+    has_float_ids: bool,
+}
+
+/// A mode by the name that a table file has for it. One that we do not know is left to the checker.
+pub(super) fn mode_named(text: &str) -> &str {
+    let word = fold(text);
+    MODES.iter().find(|(_, names)| is_among(&word, names)).map_or(text, |(mode, _)| mode)
+}
+
+fn is_dash(text: &str) -> bool {
+    matches!(text, "-" | "–" | "—" | "－")
+}
+
+/// The ends of `1-3` or `1~3`, which as a formula would be a subtraction.
+fn range(text: &str) -> Option<(u64, u64)> {
+    let text = narrow(text);
+    let (low, high) =
+        ["-", "~", "–", "〜", "..", " to "].iter().find_map(|mark| text.split_once(mark))?;
+    low.trim().parse().ok().zip(high.trim().parse().ok())
+}
+
+impl<'a> Values<'a> {
+    pub(super) fn new(grid: &'a Grid, header: &'a Header, rows: &[Row<'a>]) -> Self {
+        let texts = |key: Key| {
+            let rows = if header.columns[key as usize].is_some() { rows } else { &[] };
+            rows.iter()
+                .map(move |&row| key.of(header, row))
+                .filter(|cell| cell.kind == Kind::Text)
+                .map(|cell| cell.text)
+        };
+        let mut marks = vec![Marks::default(); header.columns.len()];
+        for key in Key::NUMERIC {
+            texts(key).for_each(|text| marks[key as usize].observe(text));
+        }
+        let all = marks.iter().fold(Marks::default(), |all, &marks| all.join(marks));
+        marks.iter_mut().filter(|marks| marks.is_silent()).for_each(|marks| *marks = all);
+        let is_float = |name: &&str| {
+            name.contains('.') && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        };
+        let mut floats =
+            [Key::Outcome, Key::Then, Key::Table].into_iter().flat_map(texts).filter(is_float);
+        let has_float_ids =
+            floats.all(|name| name.ends_with(".0") && name.matches('.').count() == 1);
+        Self { grid, header, marks, has_float_ids }
+    }
+
+    pub(super) fn has(&self, key: Key) -> bool {
+        self.header.columns[key as usize].is_some()
+    }
+
+    pub(super) fn cell(&self, row: Row<'a>, key: Key) -> Cell<'a> {
+        key.of(self.header, row)
+    }
+
+    /// A name, or none for an empty cell.
+    pub(super) fn name(&self, row: Row<'a>, key: Key) -> Result<Option<Written>> {
+        let cell = self.cell(row, key);
+        let text = faults::name(row, cell)?;
+        let id =
+            text.strip_suffix(".0").filter(|id| self.has_float_ids && id.parse::<u64>().is_ok());
+        Ok((!text.is_empty()).then(|| Written::at(id.unwrap_or(text), row.place(cell.column))))
+    }
+
+    /// Names between commas, semicolons, bars or line ends.
+    pub(super) fn names(&self, row: Row<'a>, key: Key) -> Result<Vec<Written>> {
+        let Some(Written { text, place }) = self.name(row, key)? else { return Ok(vec![]) };
+        let names = text.split([',', ';', '|', '\n', '，', '；', '、']).map(str::trim);
+        let names = names.filter(|name| !name.is_empty() && !is_dash(name));
+        Ok(names.map(|name| Written { text: name.to_owned(), place: place.clone() }).collect())
+    }
+
+    /// A number or a formula, or none for an empty cell or a dash.
+    pub(super) fn formula(
+        &self,
+        row: Row<'a>,
+        key: Key,
+        notes: &mut Notes,
+    ) -> Result<Option<Written>> {
+        let cell = self.cell(row, key);
+        if cell.is_empty() || is_dash(cell.text) {
+            return Ok(None);
+        }
+        let place = row.place(cell.column);
+        let text = if matches!(cell.kind, Kind::Number | Kind::Sum)
+            || cell.kind == Kind::Text && cell.text.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            cell.text.to_owned()
+        } else {
+            self.rewrite(row, cell, key, notes).map_err(|error| error.at(&place))?
+        };
+        Ok(Some(Written::at(text, place)))
+    }
+
+    fn rewrite(&self, row: Row<'a>, cell: Cell<'a>, key: Key, notes: &mut Notes) -> Result<String> {
+        let unpriced = if key == Key::Value {
+            cell.text.trim_matches(['$', '€', '£', '¥', '￥', '元']).trim()
+        } else {
+            cell.text
+        };
+        if let Some(numeral) = Numeral::read(unpriced).filter(|_| cell.kind == Kind::Text) {
+            let written = numeral.written(self.decimal_mark(&numeral, cell, key, notes)?);
+            let is_count = matches!(key, Key::Count | Key::CountMin | Key::CountMax);
+            if is_count
+                && cell.text.contains([',', '，'])
+                && written.parse::<Ratio>().is_ok_and(|count| !count.is_integer())
+            {
+                return Err(Error::invalid(format!(
+                    "the count `{}` could be a decimal or a range",
+                    brief(cell.text)
+                ))
+                .cure("write a whole number, or a range such as 1~3"));
+            }
+            return Ok(written);
+        }
+        let text = faults::formula(row, cell)?;
+        let word = fold(text);
+        if let Some((low, high)) = range(text) {
+            if matches!(key, Key::Count | Key::Damage) && low <= high {
+                notes.say(format!(
+                    "read ranges in column {} as any whole number in them, each as likely",
+                    self.label(cell)
+                ));
+                return Ok(format!("uniform({low}, {high})"));
+            }
+            if low < high {
+                return Err(Error::invalid(format!(
+                    "`{}` is a range, where one number belongs",
+                    brief(text)
+                ))
+                .cure("write one number"));
+            }
+        }
+        if word.is_empty() || is_among(&word, MISSING) {
+            return Err(Error::invalid(format!("`{}` is not a number", brief(text)))
+                .cure("write it like 3, 0.2, 20% or 1/128"));
+        }
+        let is_word = text.chars().all(char::is_alphabetic);
+        Ok(match &*word {
+            _ if key == Key::Chance && is_word && is_among(&word, REST) => "rest",
+            "true" | "wahr" | "vrai" | "verdadero" if is_word => "true",
+            "false" | "falsch" | "faux" | "falso" if is_word => "false",
+            _ => text,
+        }
+        .to_owned())
+    }
+
+    /// The decimal mark to read a number by.
+    fn decimal_mark(
+        &self,
+        numeral: &Numeral,
+        cell: Cell<'a>,
+        key: Key,
+        notes: &mut Notes,
+    ) -> Result<char> {
+        let Some(mark) = numeral.doubtful_mark() else { return Ok('.') };
+        let marks = self.marks[key as usize];
+        // A locale with a decimal comma never puts commas between cells, and always may put semicolons.
+        let is_point_usual = match self.grid.separator {
+            Some(b',') => true,
+            Some(b';') => false,
+            _ => key == Key::Chance,
+        };
+        let decimal_mark = match marks.decimal_mark() {
+            Some(known) => known,
+            None if marks.is_silent() && mark == '.' && is_point_usual => '.',
+            None => return Err(numeral.two_ways(cell.text)),
+        };
+        if mark != '.'
+            || marks.decimal_mark() != Some('.') && key != Key::Chance
+            || decimal_mark != '.'
+        {
+            let role =
+                if mark == decimal_mark { "a decimal mark" } else { "a thousands separator" };
+            notes.say(format!(
+                "read `{mark}` before three digits in column {} as {role}",
+                self.label(cell)
+            ));
+        }
+        Ok(decimal_mark)
+    }
+
+    fn label(&self, cell: Cell<'_>) -> String {
+        self.header.label(self.grid, cell.column)
+    }
+
+    /// A row's `count`, from that column or from the two ends of a range.
+    pub(super) fn count(&self, row: Row<'a>, notes: &mut Notes) -> Result<Option<Written>> {
+        let count = self.formula(row, Key::Count, notes)?;
+        let ends =
+            (self.formula(row, Key::CountMin, notes)?, self.formula(row, Key::CountMax, notes)?);
+        let (low, high) = match (count, ends) {
+            (count, (None, None)) | (None, (count, None)) => return Ok(count),
+            (Some(count), _) => {
+                return Err(Error::invalid("this row has both a count and the ends of a range")
+                    .cure("empty one or the other, or ignore a column, as in `--column count=`")
+                    .at(&count.place));
+            }
+            (None, (None, Some(high))) => {
+                return Err(Error::invalid("this row has a greatest count but no least one")
+                    .cure("give it a `count_min` too, or ignore the column with `--column count_max=`")
+                    .at(&high.place));
+            }
+            (None, (Some(low), Some(high))) => (low, high),
+        };
+        let (least, greatest) = (low.text.parse::<Ratio>().ok(), high.text.parse::<Ratio>().ok());
+        match least.zip(greatest).map(|(least, greatest)| least.cmp(&greatest)) {
+            Some(std::cmp::Ordering::Equal) => Ok(Some(low)),
+            Some(std::cmp::Ordering::Greater) => {
+                let message = format!(
+                    "the least count, {}, is above the greatest, {}",
+                    brief(low.text),
+                    brief(high.text)
+                );
+                Err(Error::invalid(message).cure("swap them, or correct one").at(&low.place))
+            }
+            _ => Ok(Some(Written { text: format!("uniform({}, {})", low.text, high.text), ..low })),
+        }
+    }
+}
