@@ -8,14 +8,22 @@ use super::stream::Stream;
 /// The groups in one pass, which stay in the first-level cache from their words to their rows.
 const PASS: usize = 32;
 
-/// Fills `intervals` from the next draws. `settle` decides a draw that starts on a floor, given
-/// its first word and its later ones.
+/// Decides a draw that starts on a floor, given its first word and its later ones.
+type Settle<'a> = &'a dyn Fn(u32, &mut dyn Draws) -> usize;
+
+impl Ladder {
+    /// Fills `intervals` from the next draws.
+    pub(crate) fn pick_into(&self, stream: &mut Stream, intervals: &mut [u32], settle: Settle<'_>) {
+        pick_into(Kernel::chosen(), self, stream, intervals, settle);
+    }
+}
+
 pub(super) fn pick_into(
     kernel: Kernel,
     ladder: &Ladder,
     stream: &mut Stream,
     intervals: &mut [u32],
-    settle: &dyn Fn(u32, &mut dyn Draws) -> usize,
+    settle: Settle<'_>,
 ) {
     for slots in intervals.chunks_mut(PASS * GROUP) {
         let first = stream.position();

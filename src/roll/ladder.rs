@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::digest::Digest;
-use super::kernel::Group;
+use super::draws::Draws;
 
 /// The most floors for which a guide, which grows out of the cache, beats a digest.
 const MOST_GUIDED: usize = 1 << 16;
@@ -82,11 +82,13 @@ impl Ladder {
         self.floors[some.clone()].binary_search(&w0).err().map(|below| some.start + below)
     }
 
-    /// Prepares to find these words.
+    /// Starts the next draw, and prepares to find those that a stream computes along with it.
     #[inline]
-    pub(super) fn warm(&self, words: &Group) {
-        if let Some(digest) = &self.digest {
-            digest.warm(words);
+    pub(crate) fn first_word(&self, draws: &mut impl Draws) -> u32 {
+        match draws.as_stream() {
+            Some(stream) => stream
+                .first_word_with(|words| self.digest.iter().for_each(|digest| digest.warm(words))),
+            None => draws.first_word(),
         }
     }
 

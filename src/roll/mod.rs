@@ -19,6 +19,6 @@ pub use draws::{Draws, Words};
 pub use dynamic_table::DynamicTable;
 pub(crate) use ladder::Ladder;
 pub use round_table::RoundTable;
-pub(crate) use settle::{first_word_of, settle, uniform};
+pub(crate) use settle::{first_word_of, first_word_over, scaled, settle, uniform};
 pub use stream::Stream;
-pub(crate) use tally::{count_picks, share_out};
+pub(crate) use tally::{cores, count_picks, share_out};

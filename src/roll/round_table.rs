@@ -95,10 +95,7 @@ impl RoundTable {
     /// The index of the row that holds the next draw.
     #[inline]
     pub fn roll(&self, draws: &mut impl Draws) -> usize {
-        let w0 = match draws.as_stream() {
-            Some(stream) => stream.first_word_with(|words| self.ladder.warm(words)),
-            None => draws.first_word(),
-        };
+        let w0 = self.ladder.first_word(draws);
         self.ladder.find(w0).unwrap_or_else(|| self.settle(w0, draws))
     }
 

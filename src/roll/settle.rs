@@ -65,6 +65,16 @@ pub(crate) fn first_word_of(boundary: &Ratio) -> u32 {
     if *boundary == Ratio::ONE { u32::MAX } else { boundary.word(0).0 }
 }
 
+/// The first word of a fraction in [0, 1], which need not be in lowest terms.
+#[inline]
+pub(crate) fn first_word_over(numerator: u64, denominator: u64) -> u32 {
+    let word = match u32::try_from(numerator) {
+        Ok(_) => (numerator << 32) / denominator,
+        Err(_) => ((u128::from(numerator) << 32) / u128::from(denominator)) as u64,
+    };
+    word.min(u32::MAX.into()) as u32
+}
+
 /// The interval that holds the draw which started with `w0`, given the ascending inner
 /// boundaries in [0, 1].
 pub(crate) fn settle(w0: u32, draws: &mut (impl Draws + ?Sized), boundaries: &[Ratio]) -> usize {
@@ -85,7 +95,7 @@ pub(crate) fn uniform(draws: &mut (impl Draws + ?Sized), n: u64) -> u64 {
 
 /// The least and the greatest value of floor(u * n) for a draw u that starts with `w0`.
 #[inline]
-pub(super) fn scaled(w0: u32, n: u64) -> (u64, u64) {
+pub(crate) fn scaled(w0: u32, n: u64) -> (u64, u64) {
     let product = u128::from(w0) * u128::from(n);
     ((product >> 32) as u64, ((product + u128::from(n - 1)) >> 32) as u64)
 }

@@ -1,5 +1,7 @@
 //! Counting many rolls, on every core.
 
+use std::sync::LazyLock;
+
 use super::stream::Stream;
 
 /// Cuts the next `rolls` rolls, each of which takes `draws_each` draws, into runs for `work`,
@@ -42,11 +44,15 @@ pub(crate) fn share_out<T: Send>(
 fn shares(draws: u64) -> u64 {
     const DRAWS_FOR_A_THREAD: u64 = 1 << 20;
     let worth = draws / DRAWS_FOR_A_THREAD;
-    if cfg!(feature = "threads") && worth > 1 {
-        std::thread::available_parallelism().map_or(1, |cores| worth.min(cores.get() as u64))
-    } else {
-        1
-    }
+    if worth > 1 { worth.min(cores()) } else { 1 }
+}
+
+/// The threads that a tally may use.
+pub(crate) fn cores() -> u64 {
+    static CORES: LazyLock<u64> = LazyLock::new(|| {
+        std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64)
+    });
+    if cfg!(feature = "threads") { *CORES } else { 1 }
 }
 
 /// How often each of `rows` indices occurs among the first `picks` that `fill` gives.

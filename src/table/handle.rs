@@ -1,10 +1,11 @@
 //! One table of a scenario, which is what gets rolled and analysed.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::draft::Mode;
 use super::player::Player;
+use super::rolling::Ready;
 use super::rules::Checked;
 use super::scenario::Scenario;
 use crate::error::Result;
@@ -17,11 +18,12 @@ pub struct Table {
     pub(crate) number: usize,
     /// The memory from which analysis starts, unless that is a new player's.
     start: Option<Arc<[u64]>>,
+    pub(super) ready: OnceLock<Ready>,
 }
 
 impl Table {
     pub(crate) fn new(scenario: &Scenario, number: usize) -> Self {
-        Self { scenario: scenario.clone(), number, start: None }
+        Self { scenario: scenario.clone(), number, start: None, ready: OnceLock::new() }
     }
 
     #[inline]
@@ -36,7 +38,7 @@ impl Table {
 
     /// The same table, from the same memory, in another scenario of the same rules.
     pub(crate) fn in_scenario(&self, scenario: Scenario) -> Self {
-        Self { scenario, number: self.number, start: self.start.clone() }
+        Self { scenario, number: self.number, start: self.start.clone(), ready: OnceLock::new() }
     }
 
     /// Its name.

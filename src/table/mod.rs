@@ -1,13 +1,11 @@
 //! Checked rules, scenarios, a player's memory, and rolling.
 
-mod cut;
 mod draft;
 mod handle;
 mod memory;
 mod pick;
 mod player;
 mod remembered;
-mod rolled;
 mod rolling;
 mod rules;
 mod save;
@@ -20,7 +18,7 @@ pub(crate) use draft::Written;
 pub use draft::{BuffDraft, Draft, Mode, RowDraft, TableDraft};
 pub use handle::Table;
 pub use player::Player;
-pub use rolled::{Hit, Rolled};
+pub use rolling::{Hit, Rolled, VaryingTable};
 pub use rules::Rules;
 pub(crate) use rules::{Checked, Expr, Input, Row, TableRules, inputs, repeats};
 pub use scenario::{Scenario, ScenarioBuilder};

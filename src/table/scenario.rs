@@ -166,13 +166,7 @@ impl Scenario {
     pub(crate) fn new(rules: Rules, choices: Choices, main: Option<usize>) -> Result<Self> {
         choices.check_units(&rules.0)?;
         let values = choices.values(&rules.0, |_| None)?;
-        Ok(Self(Arc::new(Setting {
-            prepared: Prepared::new(&rules.0),
-            rules,
-            choices,
-            values,
-            main,
-        })))
+        Ok(Self(Arc::new(Setting { prepared: Prepared::default(), rules, choices, values, main })))
     }
 
     /// This scenario with other bases for some stats, each with whether it is a percentage.
@@ -193,6 +187,7 @@ impl Scenario {
     }
 
     /// The rules.
+    #[inline]
     pub fn rules(&self) -> &Rules {
         &self.0.rules
     }

@@ -27,6 +27,22 @@ pub(crate) struct Values<N> {
     pub(crate) fixes: FxHashMap<usize, Fixes<N>>,
 }
 
+impl Values<Ratio> {
+    /// The same values, in another kind of exact number.
+    pub(super) fn cast<N: Scalar>(&self) -> Values<N> {
+        let cast = |fixes: &[Fix<Ratio>]| {
+            fixes
+                .iter()
+                .map(|fix| Fix { rows: fix.rows.clone(), chance: N::of(&fix.chance) })
+                .collect()
+        };
+        let fixes = self.fixes.iter().map(|(&table, Fixes { pins, adjustments })| {
+            (table, Fixes { pins: cast(pins), adjustments: cast(adjustments) })
+        });
+        Values { stats: self.stats.iter().map(N::of).collect(), fixes: fixes.collect() }
+    }
+}
+
 pub(super) fn percent_out_of(table: &str, stat: Option<&str>) -> Error {
     let through = stat.map_or(String::new(), |stat| format!(", through the stat `{stat}`"));
     Error::invalid(format!("table `{table}` divides its formulas by `out_of`, and this one reaches a `%` or a `prd`{through}"))
@@ -108,7 +124,7 @@ impl Choices {
         Ok(Values { stats, fixes })
     }
 
-    fn fixes<N: Scalar>(
+    pub(super) fn fixes<N: Scalar>(
         &self,
         rules: &Checked,
         counting: &[bool],
@@ -169,7 +185,12 @@ fn effects<'a>(
 }
 
 /// A stat's `set` value if it has one, and else (base + all adds) x all multipliers.
-fn buffed<N: Scalar>(stat: &Stat, base: Option<N>, counting: &[bool], stats: &[N]) -> Result<N> {
+pub(super) fn buffed<N: Scalar>(
+    stat: &Stat,
+    base: Option<N>,
+    counting: &[bool],
+    stats: &[N],
+) -> Result<N> {
     let value = |term: &Term| term.expr.value(&inputs(stats, &[]));
     if let Some(set) = effects(stat, counting, Effect::Set).next() {
         return value(set);

@@ -5,6 +5,7 @@ mod common;
 mod dynamic;
 #[cfg(feature = "rand_0_10")]
 mod generators;
+mod loaded;
 mod plain;
 mod rolling;
 mod stream;

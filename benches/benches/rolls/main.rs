@@ -1,5 +1,6 @@
 //! Rolling, against rand's and rand_distr's weighted samplers on `SmallRng`.
 
+mod loaded;
 mod round_tables;
 
 use std::process::Command;
@@ -14,25 +15,48 @@ const ROLLS: usize = 1 << 20;
 const ROUNDS: usize = 25;
 /// Asks for only the lines that depend on the kernel.
 const KERNEL_ONLY: &str = "--kernel-only";
+/// Asks for a process that holds so many players.
+const SERVE: &str = "--serve";
 
+/// Any arguments choose among the parts `round`, `loaded`, `swings`, `server` and `tally`.
 fn main() {
-    if let Some(wanted) = std::env::args().skip_while(|word| word != KERNEL_ONLY).nth(1) {
-        if wanted == Stream::kernel() {
-            round_tables::rolling();
-        }
-        return;
+    let after = |flag| std::env::args().skip_while(|word| word != flag).nth(1);
+    if let Some(players) = after(SERVE) {
+        return loaded::serve(players.parse().expect("a number of players"));
+    } else if let Some(kernel) = after(KERNEL_ONLY) {
+        return drop((kernel == Stream::kernel()).then(round_tables::rolling));
     }
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: [(&str, fn() -> _); 5] = [
+        ("round", bare_tables),
+        ("loaded", loaded::rolling),
+        ("swings", loaded::swinging),
+        ("server", loaded::serving),
+        ("tally", loaded::tallying),
+    ];
+    let parts = parts
+        .into_iter()
+        .filter(|part| chosen.is_empty() || chosen.iter().any(|name| name == part.0));
+    checksum(&parts.flat_map(|part| part.1()).collect::<Vec<u64>>());
+}
+
+fn bare_tables() -> Vec<u64> {
     heading("Rolling a `RoundTable`", &round_tables::COLUMNS);
     let mut results = round_tables::rolling();
     for kernel in ["avx2", "portable"].into_iter().filter(|&other| other != Stream::kernel()) {
-        let mut again = Command::new(std::env::current_exe().expect("a program knows its path"));
-        again.args([KERNEL_ONLY, kernel]).env("ODDSMITH_KERNEL", kernel);
-        assert!(again.status().expect("the benchmark can run itself").success());
+        let forced = again().args([KERNEL_ONLY, kernel]).env("ODDSMITH_KERNEL", kernel).status();
+        assert!(forced.expect("the benchmark can run itself").success());
     }
     round_tables::building();
     results.extend(round_tables::updating());
     results.extend(round_tables::tallying());
-    checksum(&results);
+    results
+}
+
+/// This program.
+fn again() -> Command {
+    Command::new(std::env::current_exe().expect("a program knows its path"))
 }
 
 fn generator() -> SmallRng {

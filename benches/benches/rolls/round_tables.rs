@@ -33,7 +33,7 @@ pub fn sum_of(mut roll: impl FnMut() -> usize) -> u64 {
     black_box((0..ROLLS).map(|_| roll() as u64).sum())
 }
 
-fn each(total: f64) -> String {
+pub fn each(total: f64) -> String {
     seconds(total / ROLLS as f64)
 }
 

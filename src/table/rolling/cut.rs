@@ -2,16 +2,16 @@
 
 use dashu_int::UBig;
 
-use super::pick::Part;
 use crate::error::Result;
 use crate::number::{Arithmetic, Ratio, Real};
-use crate::roll::{Draws, Ladder, Words, first_word_of, settle};
+use crate::roll::{Draws, Ladder, Stream, Words, first_word_of, settle};
+use crate::table::pick::Part;
 
 /// The ends of a part's rows along [0, 1).
 pub(super) struct Cut {
     lows: Ends,
     /// The ends rounded up, if they are too long to keep exactly. `lows` are then rounded down.
-    highs: Option<Ends>,
+    highs: Option<Box<Ends>>,
 }
 
 struct Ends {
@@ -21,7 +21,8 @@ struct Ends {
 
 impl Ends {
     fn new(ends: Vec<Ratio>) -> Self {
-        Self { ladder: Ladder::new(ends.iter().map(first_word_of).collect()), ends }
+        let inner = ends.iter().take_while(|&end| *end != Ratio::ONE);
+        Self { ladder: Ladder::new(inner.map(first_word_of).collect()), ends }
     }
 }
 
@@ -55,25 +56,47 @@ impl Cut {
                 ends.into_iter().map(|end| Ratio::from_parts(end, UBig::ONE << PLACES)).collect(),
             )
         };
-        Self { lows: unscaled(lows), highs: Some(unscaled(highs)) }
+        Self { lows: unscaled(lows), highs: Some(Box::new(unscaled(highs))) }
     }
 
-    /// The row of the part that holds the next draw, or one past the last for nothing. `exact`
-    /// gives the exact ends, which bounds need about once in 2^90 draws.
+    pub(super) fn is_exact(&self) -> bool {
+        self.highs.is_none()
+    }
+
+    /// The ladder of an exact cut.
     #[inline]
-    pub(super) fn find(
+    pub(super) fn ladder(&self) -> &Ladder {
+        &self.lows.ladder
+    }
+
+    /// The row of the part that holds a draw, or one past the last for nothing, unless the draw's
+    /// first word leaves that open.
+    #[inline]
+    pub(super) fn find(&self, w0: u32) -> Option<usize> {
+        let found = self.lows.ladder.find(w0);
+        found.filter(|_| self.highs.as_ref().is_none_or(|highs| highs.ladder.find(w0) == found))
+    }
+
+    /// The row of any draw in an exact cut.
+    #[cold]
+    pub(super) fn settle(&self, w0: u32, draws: &mut dyn Draws) -> usize {
+        settle(w0, draws, &self.lows.ends)
+    }
+
+    /// The rows of the next draws in an exact cut.
+    pub(super) fn pick_into(&self, stream: &mut Stream, rows: &mut [u32]) {
+        self.ladder().pick_into(stream, rows, &|w0, draws| self.settle(w0, draws));
+    }
+
+    /// The row of any draw. `exact` gives the exact ends, which bounds need about once in 2^90
+    /// draws.
+    pub(super) fn settle_within_bounds(
         &self,
-        draws: &mut impl Draws,
+        w0: u32,
+        draws: &mut dyn Draws,
         exact: impl FnOnce() -> Result<Vec<Ratio>>,
     ) -> Result<usize> {
-        let w0 = draws.first_word();
-        let found = self.lows.ladder.find(w0);
-        let Some(highs) = &self.highs else {
-            return Ok(found.unwrap_or_else(|| settle(w0, draws, &self.lows.ends)));
-        };
-        if let Some(row) = found.filter(|_| found == highs.ladder.find(w0)) {
-            return Ok(row);
-        }
+        let Some(highs) = &self.highs else { return Ok(self.settle(w0, draws)) };
         let mut later = Vec::new();
         let mut place = |ends: &[Ratio]| {
             let mut read = 0;

@@ -1,0 +1,119 @@
+//! Rolling a table of the rules.
+//!
+//! A table's first roll makes its [`Plan`]. Most rolls are then one look-up in the plan, and the
+//! roller makes all others.
+
+mod cut;
+mod loose;
+mod memo;
+mod plan;
+mod rolled;
+mod roller;
+mod scratch;
+mod step;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod varying;
+
+use loose::Loose;
+use plan::Plan;
+pub(super) use plan::{Prepared, Ready};
+use rolled::Takes;
+pub use rolled::{Hit, Rolled};
+use scratch::Scratch;
+pub use varying::VaryingTable;
+
+use super::handle::Table;
+use super::player::Player;
+use super::rules::Checked;
+use super::values::Values;
+use crate::error::Result;
+use crate::roll::Draws;
+
+impl Plan {
+    #[inline(always)]
+    fn roll<'a>(
+        &'a self,
+        rules: &'a Checked,
+        values: &Values<Loose>,
+        draws: &mut impl Draws,
+        memory: &mut [u64],
+    ) -> Result<Rolled<'a>> {
+        let w0 = self.first_word(draws);
+        let takes = match self.roll_quickly(rules, w0, draws, memory) {
+            Some(take) => Takes::one(take),
+            None => self.roll_fully(rules, values, w0, draws, memory)?,
+        };
+        Ok(Rolled { rules, takes })
+    }
+}
+
+impl Table {
+    /// What [`roll_into`](Self::roll_into) writes for a roll that gives no outcome.
+    pub const NOTHING: u32 = u32::MAX;
+
+    #[inline]
+    fn ready(&self) -> &Ready {
+        self.ready.get_or_init(|| self.scenario.0.ready(self.number))
+    }
+
+    /// Rolls once, from the player's stream.
+    ///
+    /// The first roll in a scenario prepares the table and those that it rolls. Later ones take
+    /// a few nanoseconds for each pick, and allocate nothing.
+    ///
+    /// # Errors
+    /// If a formula fails, or the roll would pass 10 million draws. The player is then as before.
+    #[inline]
+    pub fn roll(&self, player: &mut Player) -> Result<Rolled<'_>> {
+        let Ready { plan, values } = self.ready();
+        player.memory_for(self.scenario.rules())?;
+        plan.roll(self.checked(), values, &mut player.stream, &mut player.memory)
+    }
+
+    /// Rolls once with the player's memory, but from another generator. The player's own stream
+    /// does not move.
+    ///
+    /// ```
+    /// use oddsmith::{Player, Rules, Stream, Words};
+    ///
+    /// let rules = Rules::from_toml(r#"tables.coin.rows = [{ outcome = "head", chance = "50%" }]"#)?;
+    /// let coin = rules.scenario().build()?.table("coin")?;
+    /// let mut player = Player::new(Stream::new(0));
+    /// assert_eq!(coin.roll_from(&mut player, &mut Words(|| 7))?.outcome(), Some("head"));
+    /// # Ok::<(), oddsmith::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`roll`](Self::roll). Only a [`Stream`](crate::Stream) gets its draws back.
+    #[inline]
+    pub fn roll_from(&self, player: &mut Player, draws: &mut impl Draws) -> Result<Rolled<'_>> {
+        let Ready { plan, values } = self.ready();
+        plan.roll(self.checked(), values, draws, player.memory_for(self.scenario.rules())?)
+    }
+
+    /// Rolls once for each of `indices`, and writes there the roll's [`Rolled::index`] or else
+    /// [`Table::NOTHING`]. For counts, damage and further outcomes, use [`roll`](Self::roll).
+    ///
+    /// # Errors
+    /// As for [`roll`](Self::roll). The player is then as before the first of these rolls.
+    pub fn roll_into(&self, player: &mut Player, indices: &mut [u32]) -> Result<()> {
+        let plan = &self.ready().plan;
+        let before = Scratch::holding(player.memory_for(self.scenario.rules())?);
+        if let Some(cut) = plan.sole_cut() {
+            cut.pick_into(&mut player.stream, indices);
+            indices.iter_mut().for_each(|index| *index = plan.indices[*index as usize]);
+            return Ok(());
+        }
+        let start = player.stream.position();
+        let rolls = indices.iter_mut().try_for_each(|index| {
+            *index = self.roll(player)?.index().map_or(Self::NOTHING, |index| index as u32);
+            Ok(())
+        });
+        rolls.inspect_err(|_| {
+            player.stream.seek(start);
+            player.memory.copy_from_slice(&before.memory);
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Buffers that a thread lends to its rolls, so that they allocate nothing.
+
+use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
+
+use super::rolled::Take;
+
+/// Only `takes` is empty when it is lent.
+pub(super) struct Buffers {
+    pub takes: Vec<Take>,
+    pub memory: Vec<u64>,
+    /// The next that are not lent.
+    next: Option<Box<Buffers>>,
+}
+
+/// The most sets of buffers that a thread keeps, and the most items in each.
+const MOST_KEPT: usize = 32;
+const MOST_ITEMS: usize = 1 << 16;
+
+struct Spares {
+    first: Cell<Option<Box<Buffers>>>,
+    count: Cell<usize>,
+}
+
+thread_local! {
+    static SPARES: Spares = const { Spares { first: Cell::new(None), count: Cell::new(0) } };
+}
+
+/// Buffers that go back to the thread when dropped.
+pub(super) struct Scratch(Option<Box<Buffers>>);
+
+impl Scratch {
+    #[inline]
+    pub fn new() -> Self {
+        let spare = SPARES.try_with(|spares| {
+            let mut buffers = spares.first.take()?;
+            spares.first.set(buffers.next.take());
+            spares.count.set(spares.count.get() - 1);
+            Some(buffers)
+        });
+        spare.ok().flatten().map_or_else(Self::allocate, |buffers| Self(Some(buffers)))
+    }
+
+    #[cold]
+    fn allocate() -> Self {
+        const USUAL: usize = 32;
+        Self(Some(Box::new(Buffers {
+            takes: Vec::with_capacity(USUAL),
+            memory: Vec::with_capacity(USUAL),
+            next: None,
+        })))
+    }
+
+    /// Gives this thread enough for usual rolls, so that not even a rare one has to allocate.
+    pub fn stock() {
+        drop([(); 6].map(|()| Self::new()));
+    }
+
+    /// With a copy of some memory.
+    #[inline]
+    pub fn holding(memory: &[u64]) -> Self {
+        let mut scratch = Self::new();
+        scratch.memory.clear();
+        scratch.memory.extend_from_slice(memory);
+        scratch
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let Some(mut buffers) = self.0.take() else { return };
+        if buffers.takes.capacity() > MOST_ITEMS {
+            return;
+        }
+        buffers.takes.clear();
+        // A thread that is ending has no spares, and the buffers are freed.
+        let _ = SPARES.try_with(|spares| {
+            if spares.count.get() < MOST_KEPT {
+                buffers.next = spares.first.take();
+                spares.first.set(Some(buffers));
+                spares.count.set(spares.count.get() + 1);
+            }
+        });
+    }
+}
+
+impl Deref for Scratch {
+    type Target = Buffers;
+
+    #[inline]
+    fn deref(&self) -> &Buffers {
+        self.0.as_ref().expect("only dropping takes the buffers")
+    }
+}
+
+impl DerefMut for Scratch {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Buffers {
+        self.0.as_mut().expect("only dropping takes the buffers")
+    }
+}

@@ -1,0 +1,353 @@
+//! Holds every way of rolling to a plain roller, which makes each pick afresh in exact numbers.
+
+use super::cut::ends;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::formula::Dice;
+use crate::number::Ratio;
+use crate::roll::{Draws, Stream, Words, settle, uniform};
+use crate::table::rules::{Expr, inputs, repeats};
+use crate::table::{
+    BuffDraft, Draft, Mode, Player, Rolled, RowDraft, ScenarioBuilder, Table, TableDraft,
+};
+
+fn choose<T: Copy>(random: &mut Stream, choices: &[T]) -> T {
+    choices[uniform(random, choices.len() as u64) as usize]
+}
+
+fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
+    let rows = choose(random, &[2, 2, 3, 4, 9]);
+    let remembers = choose(random, &[false, true]);
+    let mut table = TableDraft::new(&format!("t{number}")).mode(mode);
+    for index in 0..rows {
+        let mut formula = |choices: &[&str]| {
+            let formula = choose(random, choices);
+            if remembers {
+                formula.to_owned()
+            } else {
+                formula.replace("since", "abs").replace("(o", "(")
+            }
+        };
+        let shares = [
+            "0",
+            "1/3",
+            "1/7",
+            "15%",
+            "1e-30",
+            "1",
+            "a",
+            "c / 3",
+            "since(o0) / 9",
+            "prd(25%) * since(o1)",
+            "1 / (b + since(o1))",
+        ];
+        let mut row = match mode {
+            Mode::Bag => RowDraft::new().weight(if index == 0 {
+                "2".into()
+            } else {
+                formula(&["0", "1", "3"])
+            }),
+            Mode::Weights => {
+                RowDraft::new().weight(if index == 0 { "b".into() } else { formula(&shares) })
+            }
+            Mode::PushOff | Mode::Chain if index + 1 == rows && rows > 2 => {
+                RowDraft::new().chance("rest")
+            }
+            _ => RowDraft::new().chance(formula(&shares)),
+        };
+        let when = formula(&["", "", "", "b > 1", "since(o0) != 2"]);
+        let count = formula(&[
+            "1",
+            "1",
+            "1",
+            "1",
+            "0",
+            "2",
+            "1d3 - 1",
+            "uniform(0, b)",
+            "mod(since(o0), 3)",
+        ]);
+        let dice = [
+            "0",
+            "0",
+            "5",
+            "c",
+            "2d3",
+            "uniform(1, 2, 0.25)",
+            "b * 1d2000",
+            "if(1d2 == 1, 1d4, 0)",
+            "since(o1)",
+            "if(b, 1d2, 0)",
+            "1 / (1d90 - 7)",
+        ];
+        row = row.count(count).damage(formula(&dice)).value(formula(&["0", "0", "1/3", "a"]));
+        if mode != Mode::Bag && !when.is_empty() {
+            row = row.when(when);
+        }
+        if index < 2 || choose(random, &[true, true, false]) {
+            row = row.outcome(format!("o{index}"));
+        }
+        let then = number + choose(random, &[1, 2, 9, 9, 9, 9]);
+        table = table.row(if then < 3 { row.then(format!("t{then}")) } else { row });
+    }
+    table
+}
+
+fn random_scenario(random: &mut Stream) -> ScenarioBuilder {
+    let modes = [(); 3].map(|()| choose(random, &Mode::ALL));
+    let mut draft = Draft::new().stat("a", "20%").stat("b", 2).stat("c", "a + b / 7");
+    draft = draft.buff(BuffDraft::new("more").add("a", "b / 100").multiply("c", 1.5));
+    draft = draft.buff(BuffDraft::new("fixed").set("b", 3));
+    let pin = BuffDraft::new("pin");
+    draft = draft.buff(if modes[0] == Mode::Bag { pin } else { pin.pin("t0.o0", "a") });
+    for (number, mode) in modes.into_iter().enumerate() {
+        draft = draft.table(random_table(random, number, mode));
+    }
+    let mut scenario = draft.check().unwrap().scenario();
+    for buff in ["more", "fixed", "pin"] {
+        scenario =
+            if choose(random, &[true, false, false]) { scenario.buff(buff) } else { scenario };
+    }
+    if modes[1] != Mode::Bag && choose(random, &[true, false]) {
+        scenario.adjust("t1.o1", "2/7")
+    } else {
+        scenario
+    }
+}
+
+/// Each take with an outcome, and then the damage and the value of all.
+type Seen = (Vec<(usize, u64, Ratio, Ratio)>, Ratio, Ratio);
+
+fn seen(rolled: Result<Rolled<'_>>) -> Result<Seen, String> {
+    let rolled = rolled.map_err(|error| error.to_string())?.clone();
+    let hits = rolled
+        .hits()
+        .map(|hit| (hit.index(), hit.count(), hit.damage().clone(), hit.value().clone()));
+    Ok((hits.collect(), rolled.damage(), rolled.value()))
+}
+
+struct Plain<'a> {
+    table: &'a Table,
+    player: Player,
+    /// If there is one, draws are steered onto boundaries, and their words are noted here.
+    words: Option<Vec<u32>>,
+    takes: Vec<(Option<usize>, u64, Ratio, Ratio)>,
+}
+
+impl Dice for Plain<'_> {
+    fn pick(&mut self, values: u64) -> Result<u64> {
+        let boundary = Ratio::new(uniform(&mut self.player.stream.clone(), values), values);
+        Ok(self.draw(&[boundary], |draws| uniform(draws, values)))
+    }
+}
+
+impl<'a> Plain<'a> {
+    fn new(table: &'a Table, player: &Player, is_steered: bool) -> Self {
+        Self { table, player: player.clone(), words: is_steered.then(Vec::new), takes: Vec::new() }
+    }
+
+    fn draw<T>(&mut self, boundaries: &[Ratio], find: impl FnOnce(&mut dyn Draws) -> T) -> T {
+        let stream = &mut self.player.stream;
+        let Some(words) = &mut self.words else { return find(stream) };
+        let mut rest = boundaries[uniform(stream, boundaries.len() as u64) as usize].clone();
+        find(&mut Words(|| {
+            let shifted = &rest * Ratio::from(1_u64 << 32);
+            let on = shifted.floor().min(u32::MAX.into());
+            rest = shifted - &on;
+            let (on, any) = (on.to_i64().unwrap() as u32, stream.first_word());
+            words.push(choose(
+                stream,
+                &[on, on, on, on.wrapping_add(1), on.wrapping_sub(1), any, any],
+            ));
+            words[words.len() - 1]
+        }))
+    }
+
+    fn roll(&mut self) -> Result<Seen, String> {
+        self.player.memory_for(self.table.scenario.rules()).unwrap();
+        let before = self.player.clone();
+        self.takes.clear();
+        self.enter(self.table.number)
+            .inspect_err(|_| self.player = before)
+            .map_err(|error| error.to_string())?;
+        let hits =
+            self.takes.iter().cloned().filter_map(|(outcome, count, damage, value)| {
+                Some((outcome?, count, damage, value))
+            });
+        let takes = || self.takes.iter();
+        Ok((hits.collect(), takes().map(|take| &take.2).sum(), takes().map(|take| &take.3).sum()))
+    }
+
+    fn enter(&mut self, number: usize) -> Result<()> {
+        let (rules, values) = (self.table.checked(), &self.table.scenario.0.values);
+        let table = &rules.tables[number];
+        let entry = self.player.memory[table.slots.clone()].to_vec();
+        let inputs = inputs(&values.stats, &entry);
+        let roll = |expr: Option<&Expr>, dice: &mut Self| match expr {
+            Some(Expr::Formula(formula)) => formula.roll(&inputs, dice),
+            plain => plain.map_or(Ok(Ratio::ZERO), |plain| plain.value(&inputs)),
+        };
+        table.enter(&mut self.player.memory[table.slots.clone()]);
+        for part in values.pick::<Ratio>(rules, number, &entry)?.parts() {
+            let ends = ends(part.widths);
+            let found = self.draw(&ends, |draws| settle(draws.first_word(), draws, &ends));
+            let Some(index) = part.rows.clone().nth(found) else { continue };
+            table.take(index, &mut self.player.memory[table.slots.clone()]);
+            let (row, take) = (&table.rows[index], self.takes.len());
+            for _ in 0..repeats(&roll(Some(&row.count), self)?).to_i64().unwrap() {
+                let (damage, value) =
+                    (roll(row.damage.as_ref(), self)?, roll(row.value.as_ref(), self)?);
+                if self.takes.len() == take {
+                    self.takes.push((row.outcome, 0, Ratio::ZERO, Ratio::ZERO));
+                }
+                let take = &mut self.takes[take];
+                *take = (take.0, take.1 + 1, &take.2 + damage, &take.3 + value);
+                row.then.map_or(Ok(()), |then| self.enter(then))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[track_caller]
+fn assert_alike(a: &Player, b: &Player) {
+    assert_eq!((&a.stream, &a.memory), (&b.stream, &b.memory));
+}
+
+/// Random tables, each with a player at some place in the stream.
+fn cases(seed: u64, count: usize) -> impl Iterator<Item = (Table, Player)> {
+    let mut random = Stream::new(seed);
+    (0..count).map(move |_| {
+        let table = random_scenario(&mut random).build().unwrap().main_table().unwrap();
+        let mut player = Player::new(random.clone().with_number(1));
+        player.memory_for(table.scenario.rules()).unwrap();
+        (table, player)
+    })
+}
+
+#[test]
+fn rolls_are_the_plain_ones_and_a_failure_changes_nothing() {
+    let mut failures = 0;
+    for (table, mut player) in cases(1, 400) {
+        let mut plain = Plain::new(&table, &player, false);
+        for _ in 0..60 {
+            let expected = plain.roll();
+            assert_eq!(seen(table.roll(&mut player)), expected);
+            assert_alike(&player, &plain.player);
+            if expected.is_err() {
+                failures += 1;
+                player.stream.first_word();
+                plain.player.stream.first_word();
+            }
+        }
+    }
+    assert!((10..2000).contains(&failures), "{failures}");
+}
+
+#[test]
+fn on_boundaries_rolls_from_other_words_are_the_plain_ones() {
+    for (table, mut player) in cases(2, 400) {
+        let (mut plain, stream) = (Plain::new(&table, &player, true), player.stream.clone());
+        for _ in 0..40 {
+            let expected = plain.roll();
+            let mut words = plain.words.replace(Vec::new()).unwrap().into_iter();
+            let rolled = table.roll_from(&mut player, &mut Words(|| words.next().unwrap_or(0)));
+            assert_eq!(seen(rolled), expected);
+            assert_eq!(
+                (words.len(), &player.memory, &player.stream),
+                (0, &plain.player.memory, &stream)
+            );
+        }
+    }
+}
+
+#[test]
+fn varying_stats_roll_as_a_scenario_that_sets_them() {
+    let mut random = Stream::new(3);
+    for (table, mut player) in cases(4, 300) {
+        let stats = choose(&mut random, &[&["a"][..], &["b"], &["c"], &["c", "a", "b"], &[]]);
+        let mut varying = table.varying(stats).unwrap();
+        for _ in 0..20 {
+            let mut base = |stat| match stat {
+                "b" => choose(&mut random, &["0", "1", "3"]),
+                _ => choose(
+                    &mut random,
+                    &["0", "35%", "-1", "2/3", "0.123456789012345", "1e-25", "4"],
+                ),
+            };
+            let bases: Vec<&str> = stats.iter().map(|&stat| base(stat)).collect();
+            let set = stats
+                .iter()
+                .zip(&bases)
+                .fold(table.scenario.to_builder(), |scenario, (stat, &base)| {
+                    scenario.set(stat, base)
+                });
+            let set = set.build().unwrap().main_table().unwrap();
+            let mut plain = Plain::new(&set, &player, false);
+            let (mut twin, mut stream) = (player.clone(), player.stream.clone());
+            let expected = plain.roll();
+            assert_eq!(seen(varying.roll_from(&mut twin, bases.clone(), &mut stream)), expected);
+            assert_eq!(seen(varying.roll(&mut player, bases)), expected);
+            assert_alike(&player, &plain.player);
+            assert_eq!((stream, twin.memory), (plain.player.stream, plain.player.memory));
+        }
+    }
+}
+
+#[test]
+fn batches_and_tallies_are_the_plain_rolls_or_change_nothing() {
+    for (table, start) in cases(5, 300) {
+        let mut plain = Plain::new(&table, &start, false);
+        let expected: Result<Vec<Seen>, _> = (0..40).map(|_| plain.roll()).collect();
+        let (mut batched, mut tallied, mut indices) = (start.clone(), start.clone(), [0; 40]);
+        let (batch, tally) = (
+            table.roll_into(&mut batched, &mut indices),
+            table.tally(&mut tallied, 40, &Budget::default()),
+        );
+        let end = if expected.is_ok() { &plain.player } else { &start };
+        assert_alike(&batched, end);
+        assert_alike(&tallied, end);
+        assert_eq!((batch.is_ok(), tally.is_ok()), (expected.is_ok(), expected.is_ok()));
+        let (Ok(rolls), Ok(tally)) = (expected, tally) else { continue };
+        assert!(
+            rolls
+                .iter()
+                .map(|roll| roll.0.first().map_or(Table::NOTHING, |hit| hit.0 as u32))
+                .eq(indices)
+        );
+        for (outcome, count) in tally {
+            let hits = rolls
+                .iter()
+                .flat_map(|roll| &roll.0)
+                .filter(|hit| &*table.checked().outcome_names[hit.0] == outcome);
+            assert_eq!(hits.map(|hit| u128::from(hit.1)).sum::<u128>(), count);
+        }
+    }
+}
+
+/// Its ends pass the length at which exact numbers give way to bounds.
+#[test]
+fn a_long_chain_rolls_exactly_with_and_without_memory() {
+    for first in ["1/997", "(1 + mod(since(o), 2)) / 997"] {
+        let chances =
+            [first].into_iter().chain(["0.0123456789012345678901234567890123456789"; 130]);
+        let rows = chances
+            .zip(0..)
+            .map(|(chance, row)| RowDraft::new().outcome("o").chance(chance).damage(row));
+        let rules = Draft::new()
+            .table(rows.fold(TableDraft::new("t").mode(Mode::Chain), TableDraft::row))
+            .check()
+            .unwrap();
+        let table = rules.scenario().build().unwrap().main_table().unwrap();
+        let mut player = Player::new(Stream::new(6));
+        let mut plain = Plain::new(&table, &player, true);
+        for _ in 0..12 {
+            let expected = plain.roll();
+            let mut words = plain.words.replace(Vec::new()).unwrap().into_iter();
+            assert_eq!(
+                seen(table.roll_from(&mut player, &mut Words(|| words.next().unwrap_or(0)))),
+                expected
+            );
+        }
+    }
+}
