@@ -1,0 +1,305 @@
+//! The Grundy values of octal games and of Grundy's game.
+//!
+//! A heap's value is the least that no move reaches, and a heap of n has about n / 2 splits. Three
+//! things avoid trying them all.
+//!
+//! 1. A common value is reached only by a split with a rare heap (`sparse`), and those are few.
+//! 2. Any other value needs just one witness, and nearly always has one among a few likely splits.
+//! 3. Both are tried for a batch of heaps at once (`sieve`).
+//!
+//! What is still in doubt for a heap is then settled by looking at every split.
+
+use super::moves::{Leaves, Octal};
+use super::sieve::{LANES, Lanes, REACH, Sieve, are_all};
+use super::sparse::SparseSpace;
+use crate::error::{Error, Result};
+use crate::game::vector::{set_bits, vectorised};
+
+/// The small heaps of each value that are kept as witnesses.
+const WITNESSES: usize = 32;
+/// The most witnesses that are tried for one value in a batch.
+const TRIES: usize = 512;
+
+/// Parting a certain heap, and taking some amount: the heap that is left is `back` smaller.
+#[derive(Clone, Copy)]
+struct Parting {
+    back: u32,
+    value: u16,
+}
+
+pub struct OctalValues {
+    pub values: Vec<u16>,
+    /// The amounts that a move may take, by the number of heaps that it leaves.
+    to_nothing: Vec<usize>,
+    to_one: Vec<usize>,
+    to_two: Vec<usize>,
+    unequal: bool,
+    /// How many even heaps and how many odd heaps have each value. Its length is a power of two,
+    /// so no split reaches a value past it.
+    counts: Vec<[u64; 2]>,
+    /// The heap at which the plan is made again.
+    next_plan: usize,
+    space: Option<SparseSpace>,
+    /// The partings of every rare heap, by ascending `back`.
+    rare: Vec<Parting>,
+    /// For each value that the sieve looks for, the partings that most likely reach it.
+    likely: Vec<Vec<Parting>>,
+    sieve: Sieve,
+    /// For each heap of the batch, the values that the sieve did not find, as bits.
+    unsieved: Vec<u64>,
+    /// For each value, the last heap that was seen to reach it outside the sieve.
+    reached_by: Vec<u32>,
+    work: u64,
+}
+
+fn too_large(size: usize) -> Error {
+    Error::limit(format!("the Grundy value of heap {size} passes the limit of {}", u16::MAX))
+        .cure("use smaller heaps")
+}
+
+impl OctalValues {
+    pub fn new(octal: &Octal) -> Self {
+        Self {
+            values: Vec::new(),
+            to_nothing: octal.amounts(Leaves::Nothing).collect(),
+            to_one: octal.amounts(Leaves::One).collect(),
+            to_two: octal.amounts(Leaves::Two).collect(),
+            unequal: octal.unequal,
+            counts: vec![[0; 2]],
+            next_plan: LANES,
+            space: None,
+            rare: Vec::new(),
+            likely: Vec::new(),
+            sieve: Sieve::default(),
+            unsieved: Vec::new(),
+            reached_by: vec![0; 1 << 16],
+            work: 0,
+        }
+    }
+
+    /// Finds the next batch of values, and gives the work that it took.
+    pub fn extend(&mut self) -> Result<u64> {
+        let first = self.values.len();
+        if !first.is_multiple_of(LANES) {
+            // The last batch ended at a value that was too large.
+            return Err(too_large(first));
+        }
+        if first >= self.next_plan && !self.to_two.is_empty() {
+            self.plan();
+            self.next_plan = first + first / 4;
+        }
+        self.sieve.begin(first);
+        vectorised(
+            #[inline(always)]
+            || {
+                self.sift(first);
+                self.settle(first)
+            },
+        )?;
+        Ok(std::mem::take(&mut self.work))
+    }
+
+    /// Chooses the sparse space and the likely partings from the values so far.
+    fn plan(&mut self) {
+        let known = self.values.len();
+        let (space, rare) = SparseSpace::best(&self.counts, &self.to_two);
+        // Past this share of rare heaps, looking at every split costs less than keeping the list.
+        self.space = (rare * 8 < known as u64).then_some(space);
+        self.rare.clear();
+        for size in 1..known {
+            self.list_if_rare(size);
+        }
+        self.rare.sort_unstable_by_key(|parting| parting.back);
+
+        let mut recent = vec![0; self.counts.len()];
+        let sample = &self.values[known - (known / 2).min(REACH)..];
+        sample.iter().for_each(|&value| recent[usize::from(value)] += 1);
+        // The few heaps with larger values than this are cheaper to finish one by one.
+        let mut above = 0;
+        let largest = recent.iter().rposition(|count| {
+            above += count;
+            above > sample.len() / 256
+        });
+        let mut popular: Vec<usize> =
+            (0..recent.len()).filter(|&value| recent[value] > 0).collect();
+        popular.sort_by_key(|&value| std::cmp::Reverse(recent[value]));
+        // A heap below half of any later one never splits it into equal heaps.
+        let mut witnesses = vec![Vec::new(); self.counts.len()];
+        for size in (1..known.min(REACH) / 2).rev() {
+            let value = self.values[size];
+            let list = &mut witnesses[usize::from(value)];
+            let room = WITNESSES.saturating_sub(list.len());
+            let backs = self.to_two.iter().map(|taken| (size + taken) as u32);
+            list.extend(backs.map(|back| Parting { back, value }).take(room));
+        }
+        let likely = |target: usize| {
+            let partings = popular.iter().flat_map(|value| &witnesses[value ^ target]);
+            partings.copied().take(TRIES).collect()
+        };
+        self.likely = (0..=largest.unwrap_or(0)).map(likely).collect();
+    }
+
+    #[inline(always)]
+    fn list_if_rare(&mut self, size: usize) {
+        let value = self.values[size];
+        if self.space.is_some_and(|space| !space.is_common(value, size)) {
+            let backs = self.to_two.iter().map(|taken| (size + taken) as u32);
+            self.rare.extend(backs.map(|back| Parting { back, value }));
+        }
+    }
+
+    /// How many of the first `among` rare partings go back at most `most`.
+    #[inline(always)]
+    fn rare_within(&self, among: usize, most: usize) -> usize {
+        self.rare[..among].partition_point(|parting| parting.back as usize <= most)
+    }
+
+    /// Fills `unsieved`. For a common value the sieve tries every rare parting within its reach.
+    #[inline(always)]
+    fn sift(&mut self, first: usize) {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        self.rare.sort_by_key(|parting| parting.back);
+        let rare = &self.rare[..self.rare_within(self.rare.len(), REACH)];
+        let words = self.likely.len().div_ceil(64);
+        self.unsieved.clear();
+        self.unsieved.resize(LANES * words, 0);
+        for (likely, target) in self.likely.iter().zip(0..=u16::MAX) {
+            let is_common = |size| self.space.is_some_and(|space| space.is_common(target, size));
+            let common = if is_common(0) { EVEN } else { 0 } | if is_common(1) { !EVEN } else { 0 };
+            for (partings, others) in [(rare, !common), (likely, common)] {
+                let mut found: Lanes = [others; LANES / 64];
+                for some in partings.chunks(16) {
+                    if are_all(&found) {
+                        break;
+                    }
+                    for parting in some {
+                        self.sieve.add(
+                            &mut found,
+                            first,
+                            parting.back as usize,
+                            parting.value ^ target,
+                        );
+                    }
+                    self.work += 4 * some.len() as u64;
+                }
+                for (word, found) in found.into_iter().enumerate() {
+                    for lane in set_bits(!found) {
+                        let at = (64 * word + lane) * words + usize::from(target / 64);
+                        self.unsieved[at] |= 1 << (target % 64);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Finds the value of each heap of the batch in turn.
+    #[inline(always)]
+    fn settle(&mut self, first: usize) -> Result<()> {
+        let (listed, mut near) = (self.rare.len(), 0);
+        let far = self.rare_within(listed, REACH);
+        let words = self.likely.len().div_ceil(64);
+        for (lane, size) in (first..first + LANES).enumerate() {
+            // The sieve knew neither the heaps of this batch nor those far back.
+            while near < listed && self.rare[near].back as usize <= lane {
+                near += 1;
+            }
+            self.mark(size, [0..near, far..self.rare.len()]);
+            let mut value = None;
+            'sieved: for word in 0..words {
+                for bit in set_bits(self.unsieved[lane * words + word]) {
+                    if !self.is_reached(size, (64 * word + bit) as u16, true) {
+                        value = Some((64 * word + bit) as u16);
+                        break 'sieved;
+                    }
+                }
+            }
+            let mut unsought = self.likely.len()..self.reached_by.len();
+            while let (None, Some(candidate)) = (value, unsought.next()) {
+                value = Some(candidate as u16).filter(|&v| !self.is_reached(size, v, false));
+            }
+            self.push(value.ok_or_else(|| too_large(size))?);
+        }
+        Ok(())
+    }
+
+    /// Notes the values that `size` reaches without a split, and by some of the rare partings.
+    #[inline(always)]
+    fn mark(&mut self, size: usize, rare: [std::ops::Range<usize>; 2]) {
+        let reached_by: &mut [u32; 1 << 16] =
+            (&mut self.reached_by[..]).try_into().expect("it is so long");
+        let (values, stamp) = (&self.values[..size], size as u32 + 1);
+        if self.to_nothing.last().is_some_and(|&most| size <= most)
+            && self.to_nothing.contains(&size)
+        {
+            reached_by[0] = stamp;
+        }
+        for taken in self.to_one.iter().take_while(|&&taken| taken < size) {
+            reached_by[usize::from(values[size - taken])] = stamp;
+        }
+        // Equal heaps add up to 0, so where they are not allowed that value is left in doubt.
+        let zero = reached_by[0];
+        let rests = values.get(1..).unwrap_or_default();
+        for partings in rare {
+            self.work += partings.len() as u64 + 20;
+            for parting in &self.rare[partings] {
+                if let Some(rest) = rests.get(rests.len().wrapping_sub(parting.back as usize)) {
+                    reached_by[usize::from(rest ^ parting.value)] = stamp;
+                }
+            }
+        }
+        if self.unequal && size.is_multiple_of(2) {
+            reached_by[0] = zero;
+        }
+    }
+
+    /// Whether a move from `size` reaches a value that the sieve did not find, if it `sought` it.
+    #[inline(always)]
+    fn is_reached(&mut self, size: usize, value: u16, sought: bool) -> bool {
+        if self.reached_by[usize::from(value)] == size as u32 + 1 {
+            return true;
+        }
+        if self.space.is_some_and(|space| space.is_common(value, size)) {
+            if sought {
+                return false;
+            }
+            self.work += self.rare.len() as u64;
+            return self.rare.iter().any(|&Parting { back, value: parted }| {
+                (back as usize) < size && self.values[size - back as usize] ^ parted == value
+            });
+        }
+        usize::from(value) < self.counts.len() && self.any_split_reaches(size, value)
+    }
+
+    #[inline(always)]
+    fn any_split_reaches(&mut self, size: usize, value: u16) -> bool {
+        const CHUNK: usize = 128;
+        for taken in self.to_two.iter().take_while(|&&taken| taken + 2 <= size) {
+            let rest = size - taken;
+            let splits = (rest - usize::from(self.unequal)) / 2;
+            let (smaller, larger) = (&self.values[1..=splits], &self.values[rest - splits..rest]);
+            for (smaller, larger) in smaller.chunks(CHUNK).zip(larger.rchunks(CHUNK)) {
+                self.work += CHUNK as u64 / 6;
+                let sums = smaller.iter().zip(larger.iter().rev()).map(|(a, b)| a ^ b ^ value);
+                if sums.fold(u16::MAX, u16::min) == 0 {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: u16) {
+        let size = self.values.len();
+        self.values.push(value);
+        if size == 0 {
+            return;
+        }
+        if usize::from(value) >= self.counts.len() {
+            self.counts.resize((usize::from(value) + 1).next_power_of_two(), [0; 2]);
+        }
+        self.counts[usize::from(value)][size % 2] += 1;
+        self.sieve.insert(size, value);
+        self.list_if_rare(size);
+    }
+}

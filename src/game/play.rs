@@ -1,0 +1,166 @@
+//! A game that is played move by move.
+
+use dashu_int::UBig;
+
+use super::notation::{bare_numbers, plain};
+use super::outcome::GameOutcome;
+use super::position::{Part, Position};
+use super::solution::Solution;
+use super::solver::Solver;
+use crate::budget::Budget;
+use crate::error::{Error, Result, brief};
+
+/// A game in progress: it checks moves, makes the solver's own, and takes moves back.
+///
+/// ```
+/// use oddsmith::{Budget, Play, Solver};
+///
+/// let budget = Budget::default();
+/// let mut play = Play::new(Solver::new(), "queen@5,7".parse()?, &budget)?;
+/// assert!(play.make_move("4,5").is_err());
+/// play.make_move("5,5")?;
+/// play.make_best_move(&budget)?;
+/// assert_eq!(play.position().to_string(), "queen@0,0");
+/// assert!(play.is_over());
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Play {
+    solver: Solver,
+    position: Position,
+    earlier: Vec<Position>,
+}
+
+impl Play {
+    /// Starts a game under the solver's rules.
+    ///
+    /// # Errors
+    ///
+    /// The solver cannot solve the position.
+    pub fn new(mut solver: Solver, position: Position, budget: &Budget) -> Result<Self> {
+        solver.solve(&position, budget)?;
+        Ok(Self { solver, position, earlier: Vec::new() })
+    }
+
+    /// Where the game stands.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// How many moves have been made and not taken back.
+    pub fn moves_made(&self) -> usize {
+        self.earlier.len()
+    }
+
+    /// Whether no move is left. The [`solution`](Self::solution) then says how the game ended.
+    pub fn is_over(&self) -> bool {
+        self.slow_move().is_none()
+    }
+
+    /// The outcome and the best moves for the player to move.
+    pub fn solution(&mut self, budget: &Budget) -> Result<Solution> {
+        self.solver.solve(&self.position, budget)
+    }
+
+    /// Whether the part with this index can move to these coordinates or heaps.
+    pub fn allows(&self, part: usize, to: &[u64]) -> bool {
+        let to: Vec<UBig> = to.iter().map(|&number| number.into()).collect();
+        self.position.parts.get(part).is_some_and(|part| self.is_move(part, &to))
+    }
+
+    /// Makes a move that is written as the whole new position (`queen@4,7 nim@3`), as the part
+    /// that changes (`queen@4,7`), or as its new coordinates or heaps (`4,7`). Where several
+    /// parts could be meant, the part's number comes first, counting from 1 (`2: 4,7`).
+    ///
+    /// # Errors
+    ///
+    /// The text is not one legal move. The game then stands as it did.
+    pub fn make_move(&mut self, text: &str) -> Result<()> {
+        let mut readings = self.readings(plain(text).trim())?;
+        readings.retain(|(part, to)| self.is_move(&self.position.parts[*part], to));
+        if let [(first, _), (second, _), ..] = readings[..] {
+            let (first, second) = (first + 1, second + 1);
+            return Err(Error::invalid(format!(
+                "that is a move in game {first} and in game {second}"
+            ))
+            .cure(format!("put the game's number first, as in `{first}: {}`", brief(text))));
+        }
+        let Some((part, to)) = readings.pop() else {
+            let cause = format!("`{}` is not one move from {}", brief(text), brief(&self.position));
+            return Err(Error::invalid(cause).cure(match self.slow_move() {
+                Some(example) => format!("say what the move leaves, such as `{}`", brief(example)),
+                None => "the game is over".into(),
+            }));
+        };
+        self.go_to(self.position.with(part, to));
+        Ok(())
+    }
+
+    /// Makes a best move. In a lost position it makes a small one, to leave room for a mistake.
+    ///
+    /// # Errors
+    ///
+    /// The game is over, or the search passes the budget.
+    pub fn make_best_move(&mut self, budget: &Budget) -> Result<()> {
+        let Some(slow) = self.slow_move() else {
+            return Err(Error::invalid("the game is over").cure("take a move back to play on"));
+        };
+        self.solver.max_moves = self.solver.max_moves.max(1);
+        let solution = self.solution(budget)?;
+        debug_assert_eq!(solution.moves.is_empty(), solution.outcome == GameOutcome::Lose);
+        self.go_to(solution.moves.into_iter().next().unwrap_or(slow));
+        Ok(())
+    }
+
+    /// Takes back the last move, and says whether there was one.
+    pub fn undo(&mut self) -> bool {
+        self.earlier.pop().map(|earlier| self.position = earlier).is_some()
+    }
+
+    fn go_to(&mut self, position: Position) {
+        self.earlier.push(std::mem::replace(&mut self.position, position));
+    }
+
+    fn is_move(&self, part: &Part, to: &[UBig]) -> bool {
+        part.game.allows(&part.at, to, self.solver.convention)
+    }
+
+    fn slow_move(&self) -> Option<Position> {
+        self.position.parts.iter().enumerate().find_map(|(index, Part { game, at })| {
+            Some(self.position.with(index, game.slow_move(at, self.solver.convention)?))
+        })
+    }
+
+    /// Each part that `text` may mean, with where it would then stand.
+    fn readings(&self, text: &str) -> Result<Vec<(usize, Vec<UBig>)>> {
+        let parts = &self.position.parts;
+        let numbered = text.split_once(':').and_then(|(number, rest)| {
+            Some((number.trim().parse::<usize>().ok()?.wrapping_sub(1), rest))
+        });
+        let (mut meant, text) = match numbered {
+            Some((index, rest)) if index < parts.len() => (vec![index], rest),
+            Some(_) => {
+                return Err(Error::invalid("there is no game with that number")
+                    .cure(format!("the games count from 1 to {}", parts.len())));
+            }
+            None => ((0..parts.len()).collect(), text),
+        };
+        if !text.contains('@') {
+            let to = bare_numbers(text)?;
+            return Ok(meant.into_iter().map(|index| (index, to.clone())).collect());
+        }
+        let typed = text.parse::<Position>()?.parts;
+        let same_game = |a: &Part, b: &Part| a.game.rules() == b.game.rules();
+        if let [typed] = &typed[..] {
+            meant.retain(|&index| same_game(&parts[index], typed));
+            return Ok(meant.into_iter().map(|index| (index, typed.at.clone())).collect());
+        }
+        if typed.len() != parts.len() || !parts.iter().zip(&typed).all(|(a, b)| same_game(a, b)) {
+            return Ok(Vec::new());
+        }
+        let changed: Vec<usize> =
+            (0..parts.len()).filter(|&index| parts[index].at != typed[index].at).collect();
+        meant.retain(|&index| changed == [index]);
+        Ok(meant.into_iter().map(|index| (index, typed[index].at.clone())).collect())
+    }
+}

@@ -1,0 +1,96 @@
+//! Games, and where they stand.
+
+use std::fmt;
+
+use dashu_int::UBig;
+
+use super::rules::Game;
+use super::solution::Solution;
+use super::solver::Solver;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::number::Ratio;
+
+/// One game and where it stands, such as `queen@5,7` or `nim@3,4,5`, or a sum of several with
+/// spaces between them. In a sum a move is made in one part, and the last to move wins.
+///
+/// It displays in the form that it is read from.
+///
+/// ```
+/// use oddsmith::{Budget, GameOutcome, Position};
+///
+/// let solution = "queen@5,7".parse::<Position>()?.solve(&Budget::default())?;
+/// assert_eq!(solution.outcome(), GameOutcome::Win);
+/// assert_eq!(solution.moves()[0].to_string(), "queen@3,5");
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Position {
+    /// Never empty.
+    pub(super) parts: Vec<Part>,
+}
+
+/// One game of a [`Position`], and where it stands.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Part {
+    pub(super) game: Game,
+    /// X and Y for a piece; at least one size for heaps.
+    pub(super) at: Vec<UBig>,
+}
+
+impl Position {
+    /// The outcome and the best moves under the usual rules. A [`Solver`] has the others.
+    pub fn solve(&self, budget: &Budget) -> Result<Solution> {
+        Solver::new().solve(self, budget)
+    }
+
+    /// The games of the sum, in order. There is at least one.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// This position with one part standing elsewhere.
+    pub(super) fn with(&self, part: usize, at: Vec<UBig>) -> Self {
+        let mut moved = self.clone();
+        moved.parts[part].at = at;
+        moved
+    }
+}
+
+impl Part {
+    /// The game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// A piece's X and Y, or the sizes of the heaps. They are whole numbers of any length.
+    pub fn coordinates(&self) -> Vec<Ratio> {
+        self.at.iter().cloned().map(Ratio::from_integer).collect()
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.parts[0])?;
+        self.parts[1..].iter().try_for_each(|part| write!(f, " {part}"))
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}@{}", self.game, self.at[0])?;
+        self.at[1..].iter().try_for_each(|number| write!(f, ",{number}"))
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Debug for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

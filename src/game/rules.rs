@@ -1,0 +1,90 @@
+//! A game: its name and its moves.
+
+use std::fmt;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::convention::Convention;
+use super::heap::Heap;
+use super::piece::Piece;
+use crate::error::{Error, Result, brief};
+
+/// The moves of a piece or of a heap game, read from its name.
+///
+/// | Pieces | Heaps |
+/// |---|---|
+/// | `king`, `rook`, `bishop`, `knight`, `queen` or `wythoff`, `nightrider` | `nim`, `kayles`, `officers`, `grundy` |
+/// | `leap:A,B` and `ride:A,B` | `take:1..4`, `take:1,3,4`, `take:squares` |
+/// | any of those joined by `+` | an octal code such as `0.07` |
+///
+/// ```
+/// let maharaja: oddsmith::Game = "queen+knight".parse()?;
+/// assert!(maharaja.is_piece());
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Game(Arc<(String, Rules)>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Rules {
+    Piece(Piece),
+    Heap(Heap),
+}
+
+impl Game {
+    pub(super) fn new(name: String, rules: Rules) -> Self {
+        Self(Arc::new((name, rules)))
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        &self.0.1
+    }
+
+    /// Whether a piece moves on a board. If not, the game is played with heaps.
+    pub fn is_piece(&self) -> bool {
+        matches!(self.rules(), Rules::Piece(_))
+    }
+
+    /// Refuses a game that can end in a draw, for the sake of what `needs` one that cannot.
+    pub(super) fn check_no_draws(&self, convention: Convention, needs: &str) -> Result<()> {
+        match self.rules() {
+            Rules::Piece(piece) if piece.can_draw(convention) => Err(Error::invalid(format!(
+                "`{}` can get stuck, which is a draw, and {needs} a game without draws",
+                brief(self)
+            ))
+            .cure("add --stuck loss, so that the player who cannot move loses")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether one move leads from the first coordinates or heaps to the second.
+    pub(super) fn allows(&self, from: &[UBig], to: &[UBig], convention: Convention) -> bool {
+        match self.rules() {
+            Rules::Piece(piece) => piece.allows(from, to) && convention.is_on_board(to),
+            Rules::Heap(heap) => heap.allows(from, to),
+        }
+    }
+
+    /// A move that gives up little ground, if there is any move.
+    pub(super) fn slow_move(&self, from: &[UBig], convention: Convention) -> Option<Vec<UBig>> {
+        match self.rules() {
+            Rules::Piece(piece) => (piece.single_steps(from))
+                .filter(|to| convention.is_on_board(to))
+                .max_by_key(|to| &to[0] + &to[1]),
+            Rules::Heap(heap) => heap.slow_move(from),
+        }
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.0)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,45 @@
+//! The answer about one position.
+
+use super::outcome::GameOutcome;
+use super::position::Position;
+use crate::number::Ratio;
+
+/// Who wins a position, by which moves, and why.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub(super) outcome: GameOutcome,
+    pub(super) grundy: Option<Ratio>,
+    pub(super) moves: Vec<Position>,
+    pub(super) has_more_moves: bool,
+    pub(super) reason: String,
+}
+
+impl Solution {
+    /// The outcome for the player to move.
+    pub fn outcome(&self) -> GameOutcome {
+        self.outcome
+    }
+
+    /// The Grundy value, a whole number. There is none in misère play or in a game with draws,
+    /// nor where it needs a long search that the outcome does not (see
+    /// [`Solver::grundy`](super::Solver::grundy)).
+    pub fn grundy(&self) -> Option<&Ratio> {
+        self.grundy.as_ref()
+    }
+
+    /// The whole positions after the winning moves or, in a draw, the drawing moves. They are
+    /// sorted by the part that moves and then by its coordinates.
+    pub fn moves(&self) -> &[Position] {
+        &self.moves
+    }
+
+    /// Whether [`Solver::max_moves`](super::Solver::max_moves) cut the list short.
+    pub fn has_more_moves(&self) -> bool {
+        self.has_more_moves
+    }
+
+    /// Why, in one line for a person. The wording may improve between releases.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}

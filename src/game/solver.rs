@@ -1,0 +1,307 @@
+//! Solving a position from the worth of its parts.
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+use super::convention::Convention;
+use super::heap::{Heap, Heaps, misere_nim};
+use super::limits::Finding;
+use super::outcome::{GameOutcome, Target};
+use super::piece::{Piece, Pieces};
+use super::position::{Part, Position};
+use super::rules::Rules;
+use super::solution::Solution;
+use crate::budget::{Budget, MAX_INPUT};
+use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
+
+/// Solves positions and maps games under one set of rules. It remembers what it has searched, so
+/// many positions of one game cost little more than the largest.
+///
+/// ```
+/// use oddsmith::{Budget, GameOutcome, Solver};
+///
+/// let mut solver = Solver::new().misere(true);
+/// let solution = solver.solve(&"nim@1,1,1".parse()?, &Budget::default())?;
+/// assert_eq!(solution.outcome(), GameOutcome::Lose);
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+pub struct Solver {
+    pub(super) convention: Convention,
+    pub(super) needs_grundy: bool,
+    pub(super) max_moves: usize,
+    pieces: Pieces,
+    heaps: Heaps,
+}
+
+/// A solution whose moves are still the part that moves and where it then stands.
+struct Analysis {
+    outcome: GameOutcome,
+    grundy: Option<UBig>,
+    moves: Vec<(usize, Vec<UBig>)>,
+    reason: String,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver").field("convention", &self.convention).finish_non_exhaustive()
+    }
+}
+
+impl Solver {
+    /// The usual rules: no far edge, a stuck piece is a draw, and the last to move wins.
+    pub fn new() -> Self {
+        Self {
+            convention: Convention::default(),
+            needs_grundy: false,
+            max_moves: 20,
+            pieces: Pieces::default(),
+            heaps: Heaps::default(),
+        }
+    }
+
+    fn under(self, convention: Convention) -> Self {
+        Self { convention, pieces: Pieces::new(convention), ..self }
+    }
+
+    /// Keeps a piece's X below `width` and its Y below `height`.
+    #[must_use]
+    pub fn board(self, width: u64, height: u64) -> Self {
+        let convention = Convention { board: Some([width, height]), ..self.convention };
+        self.under(convention)
+    }
+
+    /// Makes a piece that is stuck away from the goal end the game as the goal does, with a loss
+    /// for the player who cannot move, instead of a draw.
+    #[must_use]
+    pub fn stuck_loses(self, stuck_loses: bool) -> Self {
+        let convention = Convention { stuck_loses, ..self.convention };
+        self.under(convention)
+    }
+
+    /// Makes the last move lose. That is solved for one piece, one `take` heap, or any Nim heaps.
+    #[must_use]
+    pub fn misere(self, misere: bool) -> Self {
+        let convention = Convention { misere, ..self.convention };
+        self.under(convention)
+    }
+
+    /// Insists on Grundy values. A map then has them, and a solution has one however long the
+    /// search takes. Where they do not exist or pass the budget, that is an error.
+    #[must_use]
+    pub fn grundy(self, needs_grundy: bool) -> Self {
+        Self { needs_grundy, ..self }
+    }
+
+    /// Limits the moves that a solution lists. The default is 20.
+    #[must_use]
+    pub fn max_moves(self, max_moves: usize) -> Self {
+        Self { max_moves, ..self }
+    }
+
+    /// The outcome, the best moves and the reason.
+    ///
+    /// # Errors
+    ///
+    /// A piece is off the board, the rules give the position no answer (a sum with draws, or
+    /// most sums in misère play), or the search would pass the budget.
+    pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Solution> {
+        self.check(position, budget)?;
+        let room = room_for_moves(position);
+        let wanted = self.max_moves.min(room) + 1;
+        let Analysis { outcome, grundy, mut moves, reason } =
+            self.analyse(position, wanted, budget)?;
+        let has_more_moves = moves.len() >= wanted;
+        if has_more_moves && self.max_moves > room {
+            return Err(Error::limit(format!("the list passes the limit of {room} moves"))
+                .cure("ask for fewer with --moves"));
+        }
+        moves.truncate(wanted - 1);
+        Ok(Solution {
+            outcome,
+            grundy: grundy.map(Ratio::from_integer),
+            moves: moves.into_iter().map(|(part, at)| position.with(part, at)).collect(),
+            has_more_moves,
+            reason,
+        })
+    }
+
+    /// Finds what is wrong with a position before any part of it is searched.
+    fn check(&self, position: &Position, budget: &Budget) -> Result<()> {
+        if self.needs_grundy {
+            self.convention.check_normal_play()?;
+        }
+        let is_sum = position.parts.len() > 1;
+        for Part { game, at } in &position.parts {
+            let Rules::Piece(piece) = game.rules() else { continue };
+            self.convention.check_on_board(at)?;
+            if !self.convention.misere && (is_sum || self.needs_grundy) {
+                let needs = if is_sum { "a sum needs" } else { "Grundy values need" };
+                game.check_no_draws(self.convention, needs)?;
+                self.pieces.check_grundy(piece, at, budget)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn analyse(&mut self, position: &Position, wanted: usize, budget: &Budget) -> Result<Analysis> {
+        let misere = self.convention.misere;
+        if let [Part { game, at }] = &position.parts[..] {
+            match (game.rules(), &at[..]) {
+                (Rules::Piece(piece), _) => return self.lone_piece(piece, at, wanted, budget),
+                (Rules::Heap(heap), [size])
+                    if misere && heap.is_take() || !self.needs_grundy && heap.is_slow(size) =>
+                {
+                    return self.lone_heap(heap, size, wanted, budget);
+                }
+                _ => {}
+            }
+        }
+        if misere { misere_sum(position, wanted) } else { self.sum(position, wanted, budget) }
+    }
+
+    fn lone_piece(
+        &mut self,
+        piece: &Piece,
+        at: &[UBig],
+        wanted: usize,
+        budget: &Budget,
+    ) -> Result<Analysis> {
+        let outcome = self.pieces.outcome(piece, at, budget)?;
+        let moves = match outcome.after_best_move() {
+            Some(left) => self.pieces.moves(piece, at, &Target::Outcome(left), wanted, budget)?,
+            None => Vec::new(),
+        };
+        let grundy = if self.convention.misere || piece.can_draw(self.convention) {
+            None
+        } else if outcome == GameOutcome::Lose {
+            Some(UBig::ZERO)
+        } else if self.needs_grundy || self.pieces.grundy_is_quick(piece, at, budget) {
+            Some(self.pieces.grundy(piece, at, budget)?)
+        } else {
+            None
+        };
+        let moves = moves.into_iter().map(|to| (0, to)).collect();
+        Ok(Analysis { outcome, grundy, moves, reason: self.pieces.reason(piece, at, outcome) })
+    }
+
+    /// One heap, for which only the outcome is found.
+    fn lone_heap(
+        &mut self,
+        heap: &Heap,
+        size: &UBig,
+        wanted: usize,
+        budget: &Budget,
+    ) -> Result<Analysis> {
+        let misere = self.convention.misere;
+        let values = self.heaps.values(heap, Finding::Outcomes, misere, size, budget)?;
+        let outcome = GameOutcome::lose_if(values.of(size).is_zero());
+        let options = values.options(size, &UBig::ZERO, wanted);
+        Ok(Analysis {
+            outcome,
+            grundy: (!misere && outcome == GameOutcome::Lose).then_some(UBig::ZERO),
+            moves: options.into_iter().map(|to| (0, to)).collect(),
+            reason: values.reason(size),
+        })
+    }
+
+    /// By the Sprague-Grundy theorem a sum is lost just when the nim-sum of its values is 0.
+    fn sum(&mut self, position: &Position, wanted: usize, budget: &Budget) -> Result<Analysis> {
+        let values = position.parts.iter().map(|part| self.values(part, budget));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let total = values.iter().flatten().fold(UBig::ZERO, |total, value| total ^ value);
+        let mut moves = Vec::new();
+        for (index, (part, values)) in position.parts.iter().zip(&values).enumerate() {
+            if total.is_zero() || moves.len() >= wanted {
+                break;
+            }
+            let wanted = wanted - moves.len();
+            let found = match part.game.rules() {
+                Rules::Piece(piece) => {
+                    let target = Target::Grundy(&values[0] ^ &total);
+                    self.pieces.moves(piece, &part.at, &target, wanted, budget)?
+                }
+                Rules::Heap(heap) => self
+                    .heaps
+                    .grundy_values(heap, &part.at, budget)?
+                    .moves(&part.at, &total, wanted),
+            };
+            moves.extend(found.into_iter().map(|to| (index, to)));
+        }
+        let values = values.concat();
+        let Part { game, at } = &position.parts[0];
+        let reason = match game.rules() {
+            Rules::Heap(heap) if values.len() == 1 => {
+                self.heaps.grundy_values(heap, at, budget)?.reason(&at[0])
+            }
+            _ => nim_sum_reason(position, &values, &total),
+        };
+        let outcome = GameOutcome::lose_if(total.is_zero());
+        Ok(Analysis { outcome, grundy: Some(total), moves, reason })
+    }
+
+    /// The Grundy value of a piece, or of each heap.
+    fn values(&mut self, Part { game, at }: &Part, budget: &Budget) -> Result<Vec<UBig>> {
+        match game.rules() {
+            Rules::Piece(piece) => Ok(vec![self.pieces.grundy(piece, at, budget)?]),
+            Rules::Heap(heap) => {
+                let values = self.heaps.grundy_values(heap, at, budget)?;
+                Ok(at.iter().map(|size| values.of(size)).collect())
+            }
+        }
+    }
+}
+
+/// How many copies of a position a list of moves may hold.
+fn room_for_moves(position: &Position) -> usize {
+    let numbers = position.parts.iter().flat_map(|part| &part.at);
+    let bytes: usize = numbers.map(|number| 64 + number.bit_len() / 8).sum();
+    (MAX_INPUT / bytes).max(20)
+}
+
+fn is_nim(position: &Position) -> bool {
+    position.parts.iter().all(|part| *part.game.rules() == Rules::Heap(Heap::Nim))
+}
+
+fn misere_sum(position: &Position, wanted: usize) -> Result<Analysis> {
+    if !is_nim(position) {
+        return Err(misere_is_unsolved(position));
+    }
+    let heaps: Vec<UBig> = position.parts.iter().flat_map(|part| part.at.clone()).collect();
+    let places = (position.parts.iter().enumerate())
+        .flat_map(|(index, part)| (0..part.at.len()).map(move |heap| (index, heap)));
+    let moves = places.zip(misere_nim::moves(&heaps)).filter_map(|((index, heap), size)| {
+        let size = size?;
+        let mut to = position.parts[index].at.clone();
+        to[heap] = size;
+        Some((index, to))
+    });
+    Ok(Analysis {
+        outcome: misere_nim::outcome(&heaps),
+        grundy: None,
+        moves: moves.take(wanted).collect(),
+        reason: misere_nim::reason(&heaps),
+    })
+}
+
+pub(super) fn misere_is_unsolved(what: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("misère play is not solved for `{}`", brief(what)))
+        .cure("--misere takes one piece, one `take` heap, or any Nim heaps")
+}
+
+fn nim_sum_reason(position: &Position, values: &[UBig], total: &UBig) -> String {
+    const SHOWN: usize = 8;
+    let mut terms: Vec<String> = values.iter().take(SHOWN).map(brief).collect();
+    if values.len() > SHOWN {
+        terms.push("...".into());
+    }
+    let of = if is_nim(position) { "heaps" } else { "Grundy values" };
+    let not_zero = if total.is_zero() { "" } else { ", not 0" };
+    format!("the nim-sum of the {of} is {} = {}{not_zero}", terms.join(" xor "), brief(total))
+}
