@@ -2,17 +2,20 @@
 
 #![allow(dead_code, unused_imports, reason = "the commands that use these parts are being added")]
 
+mod analysis;
 mod budget;
 mod error;
 mod escape;
 mod formula;
 mod game;
 mod load;
+mod markov;
 mod number;
 mod place;
 mod roll;
 mod table;
 
+pub use analysis::*;
 pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
 pub use game::*;

@@ -75,6 +75,11 @@ impl Reach {
         Self::new(End::At(least.into()), End::Above, true)
     }
 
+    /// The counter in question, from 0 to `most`.
+    pub(crate) fn counter_up_to(most: u64) -> Self {
+        Self::new(ZERO, End::At(most.into()), true)
+    }
+
     /// Any other counter.
     pub(crate) fn other_counter() -> Self {
         Self::new(ZERO, End::Above, false)

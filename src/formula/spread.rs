@@ -164,6 +164,27 @@ impl<V: Copy> Formula<V> {
         self.root.spread(inputs).map_err(|fault| self.locate(fault))
     }
 
+    /// As a count, which is rounded down and at least 0: the chance that it is above 0, and its mean.
+    pub(crate) fn repeats(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<(Ratio, Ratio)> {
+        if let Some((low, high)) = self
+            .root
+            .whole_ends(inputs)
+            .filter(|(low, high)| *low <= Ratio::ZERO && *high > Ratio::ZERO)
+        {
+            let values = &high - low + Ratio::ONE;
+            return Ok((&high / &values, &high * (&high + Ratio::ONE) / values / Ratio::from(2)));
+        }
+        let spread = self.spread(inputs)?;
+        let above_zero = || spread.values.iter().filter(|(value, _)| *value >= Ratio::ONE);
+        let sum: Ratio = above_zero()
+            .map(|(value, weight)| value.floor() * Ratio::from_integer(weight.clone()))
+            .sum();
+        Ok((
+            spread.share(above_zero().map(|(_, weight)| weight).sum()),
+            sum / Ratio::from_integer(spread.total.clone()),
+        ))
+    }
+
     /// The mean, found without listing values where linearity allows.
     pub(crate) fn outline(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Outline> {
         self.root.outline(inputs).map_err(|fault| self.locate(fault))
@@ -211,6 +232,16 @@ impl<V: Copy> Node<V> {
             }
             _ => self.value(inputs).map(Spread::certain),
         }
+    }
+
+    /// The ends, if this is just a `uniform` between two whole numbers.
+    fn whole_ends(&self, inputs: &dyn Fn(V) -> Ratio) -> Option<(Ratio, Ratio)> {
+        let Kind::Call(Function::Uniform, ends) = &self.kind else { return None };
+        let [low, high] = &ends[..] else { return None };
+        let whole = |end: &Self| {
+            (!end.random).then(|| end.value(inputs).ok().filter(Ratio::is_integer)).flatten()
+        };
+        whole(low).zip(whole(high))
     }
 
     fn outline(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Outline, Fault> {

@@ -116,6 +116,11 @@ impl Interval {
         Self { low: self.low, high: other.high }
     }
 
+    /// The two ends, each as an exact point.
+    pub(crate) fn ends(self) -> (Self, Self) {
+        (Self { low: self.low, high: self.low }, Self { low: self.high, high: self.high })
+    }
+
     /// Narrows the bounds of a value that is known to be a chance.
     pub(crate) fn within_unit(self) -> Self {
         let one = Float::new(1, 0);

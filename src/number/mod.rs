@@ -5,6 +5,7 @@ mod interval;
 mod quantity;
 mod ratio;
 mod real;
+mod thrift;
 mod typed;
 
 pub(crate) use arithmetic::{Arithmetic, Scalar};
@@ -13,5 +14,6 @@ pub use quantity::Quantity;
 pub use ratio::Ratio;
 pub(crate) use ratio::{MAX_BITS, gcd};
 pub(crate) use real::{EXACT_BITS, Real};
+pub(crate) use thrift::Thrift;
 pub use typed::Number;
 pub(crate) use typed::{Typed, Unit, narrow_char, too_many_digits};

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::{Arithmetic, Interval, Quantity, Ratio};
@@ -38,6 +39,29 @@ impl Real {
             Self::Exact(exact) => Interval::of(exact),
             Self::Bounded(bounds) => **bounds,
         }
+    }
+
+    /// A float near it, for estimates of work that decide no answer.
+    pub(crate) fn roughly(&self) -> f64 {
+        self.exact().map_or_else(|| self.interval().to_f64_bounds().1, Ratio::to_f64)
+    }
+
+    /// The numerators of exact chances over their least common denominator, unless that is long.
+    pub(crate) fn over_common<'a>(
+        chances: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Option<(Vec<UBig>, UBig)> {
+        let mut common = UBig::ONE;
+        for chance in chances.clone() {
+            let chance = chance.exact()?.big();
+            common *= chance.denominator() / (&common).gcd(chance.denominator());
+            if common.bit_len() > EXACT_BITS {
+                return None;
+            }
+        }
+        let numerator = |chance: &Ratio| {
+            chance.big().numerator().unsigned_abs() * (&common / chance.big().denominator())
+        };
+        Some((chances.filter_map(Self::exact).map(numerator).collect(), common))
     }
 
     /// Narrows the bounds of a value that is known to be a chance.

@@ -193,6 +193,20 @@ impl TableRules {
         self.mode != Mode::Independent || self.rows.len() == 1
     }
 
+    /// Whether a roll without pins or adjustments takes some row, whatever the memory.
+    pub(crate) fn always_takes_a_row(&self) -> bool {
+        let is_enough = |share: &Ratio| {
+            if self.mode.is_weighted() { !share.is_zero() } else { *share == Ratio::ONE }
+        };
+        let mut shares = self.rows.iter().filter(|row| row.when.is_none()).map(|row| &row.share);
+        shares.any(|share| share.as_ref().is_none_or(|share| share.plain().is_some_and(is_enough)))
+    }
+
+    /// Whether a row can get less than it asks for because those before it took too much.
+    pub(crate) fn pushes_off(&self) -> bool {
+        self.mode == Mode::PushOff
+    }
+
     /// The most that a row can ask for, in the unit of its formula.
     pub(crate) fn ceiling(&self) -> Option<Ratio> {
         (!self.mode.is_weighted()).then(|| self.out_of.clone().unwrap_or(Ratio::ONE))

@@ -87,6 +87,16 @@ fn without_trailing_zeros(text: &str) -> &str {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
 }
 
+/// A count with its thousands grouped or, if that would fill the line, rounded.
+pub fn whole(count: &Ratio) -> String {
+    let digits = count.to_string();
+    if digits.len() <= 15 {
+        grouped(digits)
+    } else {
+        format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+    }
+}
+
 /// A whole number in full, and any other as the shortest decimal that reads back as its float.
 pub fn decimal(number: &Ratio) -> String {
     if number.is_integer() { number.to_string() } else { number.to_f64().to_string() }

@@ -3,7 +3,9 @@
 mod example;
 mod export;
 mod input;
+mod odds;
 mod roll;
+mod wait;
 
 use std::io::Write;
 
@@ -14,7 +16,10 @@ use crate::failure::{Failure, Status};
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "a run makes one")]
 pub enum Command {
+    Odds(odds::Command),
     Roll(roll::Roll),
+    Wait(wait::Until),
+    Kill(wait::Kill),
     Export(export::Export),
     Example(example::Example),
 }
@@ -22,7 +27,10 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         match self {
+            Self::Odds(command) => command.run(out),
             Self::Roll(command) => command.run(out),
+            Self::Wait(command) => command.run(out),
+            Self::Kill(command) => command.run(out),
             Self::Export(command) => command.run(out),
             Self::Example(command) => command.run(out),
         }

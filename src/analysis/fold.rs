@@ -1,0 +1,290 @@
+//! Folds one roll of a table, from its rows up, into whatever a question measures.
+//!
+//! Paths are never listed: each table is folded once for each memory that it is entered with.
+
+use std::rc::Rc;
+
+use dashu_base::{BitTest, UnsignedAbs};
+use rustc_hash::FxHashMap;
+
+use super::needs::{At, Depth};
+use super::slice::Slice;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::formula::{Formula, Spread};
+use crate::number::{Arithmetic, Ratio, Real};
+use crate::table::{Expr, Input, Row, inputs, repeats};
+
+pub(crate) type Inputs<'a> = &'a dyn Fn(Input) -> Ratio;
+
+/// What is measured of a set of ways in which a roll, or a part of one, can go.
+pub(crate) trait Measure {
+    type Mass: Clone;
+
+    /// Nothing happens, with this chance.
+    fn idle(&self, chance: Real) -> Self::Mass;
+    /// Adds other ways, which are taken with this chance.
+    fn add(&self, sum: &mut Self::Mass, chance: &Real, mass: &Self::Mass) -> Result<()>;
+    /// One thing and then another.
+    fn then(&self, first: Self::Mass, second: &Self::Mass) -> Result<Self::Mass>;
+    /// One repeat of a row, without its `then`.
+    fn once(&self, at: At, row: &Row, inputs: Inputs<'_>) -> Result<Self::Mass>;
+
+    /// All repeats of a row without a `then`, if that needs no list of the counts.
+    fn repeated(
+        &self,
+        _once: &Self::Mass,
+        _count: &Formula<Input>,
+        _inputs: Inputs<'_>,
+    ) -> Result<Option<Self::Mass>> {
+        Ok(None)
+    }
+
+    /// Learns that these are all the ways, which bounds may have blurred.
+    fn complete(&self, _mass: &mut Self::Mass) {}
+}
+
+pub(crate) type State = Box<[u64]>;
+
+/// The ways in which something can go, by the state in which they end.
+type Ends<M> = FxHashMap<State, <M as Measure>::Mass>;
+
+pub(crate) struct Fold<'a, M: Measure> {
+    slice: &'a Slice,
+    measure: M,
+    budget: &'a Budget,
+    /// By table and state, both with only the memory below that table.
+    known: FxHashMap<(usize, State), Rc<Ends<M>>>,
+    /// Products of masses in the roll that is being folded.
+    work: u64,
+}
+
+impl<'a, M: Measure> Fold<'a, M> {
+    pub(crate) fn new(slice: &'a Slice, measure: M, budget: &'a Budget) -> Self {
+        Self { slice, measure, budget, known: FxHashMap::default(), work: 0 }
+    }
+
+    /// One roll from this state, ordered by the next state.
+    pub(crate) fn roll(&mut self, state: &[u64]) -> Result<Vec<(State, M::Mass)>> {
+        self.work = 0;
+        let mut ends: Vec<_> = self.table(self.slice.table.number, state)?.into_iter().collect();
+        ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(ends)
+    }
+
+    fn only(&self, state: &[u64], mass: M::Mass) -> Ends<M> {
+        [(state.into(), mass)].into_iter().collect()
+    }
+
+    fn add(&self, sum: &mut Ends<M>, chance: &Real, ends: Ends<M>) -> Result<()> {
+        for (state, mass) in ends {
+            match sum.get_mut(&state) {
+                None if chance.is_one() => drop(sum.insert(state, mass)),
+                _ => self.measure.add(
+                    sum.entry(state).or_insert_with(|| self.measure.idle(Real::ZERO)),
+                    chance,
+                    &mass,
+                )?,
+            }
+        }
+        Ok(())
+    }
+
+    /// `first`, and then what `next` gives from each of its ends.
+    fn then(
+        &mut self,
+        first: Ends<M>,
+        mut next: impl FnMut(&mut Self, &[u64]) -> Result<Ends<M>>,
+    ) -> Result<Ends<M>> {
+        let mut sum = Ends::<M>::default();
+        for (state, mass) in first {
+            let onward = next(self, &state)?;
+            self.spend(onward.len())?;
+            let masses = std::iter::repeat_n(mass, onward.len());
+            let ends = onward
+                .into_iter()
+                .zip(masses)
+                .map(|((state, second), mass)| Ok((state, self.measure.then(mass, &second)?)));
+            self.add(&mut sum, &Real::ONE, ends.collect::<Result<_>>()?)?;
+        }
+        Ok(self.completed(sum))
+    }
+
+    fn completed(&self, mut ends: Ends<M>) -> Ends<M> {
+        if ends.len() == 1 {
+            ends.values_mut().for_each(|mass| self.measure.complete(mass));
+        }
+        ends
+    }
+
+    fn spend(&mut self, products: usize) -> Result<()> {
+        let before = self.work;
+        self.work += products as u64;
+        if before >> 12 != self.work >> 12 {
+            self.budget.report("folding the tables", self.work, None)?;
+        }
+        if self.work <= self.budget.max_states.max(20_000_000) / 8 {
+            return Ok(());
+        }
+        Err(Error::limit("one roll can go in too many ways that differ in their memory")
+            .cure("lower the `count` of a row that rolls a table with memory, or allow more work with --max-states"))
+    }
+
+    fn table(&mut self, number: usize, state: &[u64]) -> Result<Ends<M>> {
+        let (slice, mut ends) = (self.slice, self.only(state, self.measure.idle(Real::ONE)));
+        let Some(kept) = slice.tables.get(&number) else { return Ok(ends) };
+        let (rules, values) = (slice.table.checked(), &slice.table.scenario.0.values);
+        let table = &rules.tables[number];
+        let entry = if kept.block.is_empty() {
+            &slice.background[table.slots.clone()]
+        } else {
+            &state[kept.block.clone()]
+        };
+        let changed = |state: &[u64], change: &dyn Fn(&mut [u64])| {
+            let mut state = State::from(state);
+            if !kept.block.is_empty() {
+                change(&mut state[kept.block.clone()]);
+                slice.merge(number, &mut state);
+            }
+            state
+        };
+        ends = ends
+            .into_iter()
+            .map(|(state, mass)| (changed(&state, &|own| table.enter(own)), mass))
+            .collect();
+        let pick = values.pick::<Real>(rules, number, entry)?;
+        for part in
+            pick.parts().filter(|part| part.rows.clone().any(|row| kept.rows[row].is_some()))
+        {
+            let possible =
+                || part.rows.clone().zip(part.widths).filter(|(_, width)| !width.is_zero());
+            // Rows that do not matter are all alike, so the first stands for them.
+            let others = || possible().filter(|&(row, _)| kept.rows[row].is_none());
+            let other = others()
+                .next()
+                .map(|(row, _)| (row, Real::total(others().map(|(_, width)| width))));
+            ends = self.then(ends, |this, state| {
+                let mut sum = Ends::<M>::default();
+                if !part.nothing.is_zero() {
+                    sum = this.only(state, this.measure.idle(part.nothing.clone()));
+                }
+                let rows = possible().filter(|&(row, _)| kept.rows[row].is_some());
+                for (row, width) in rows.chain(other.iter().map(|(row, width)| (*row, width))) {
+                    let state = changed(state, &|own| table.take(row, own));
+                    let ends = match kept.rows[row] {
+                        Some(Depth::Taken) | None => {
+                            this.only(&state, this.measure.idle(Real::ONE))
+                        }
+                        _ => this
+                            .row((number, row), &inputs(&values.stats, entry), &state)
+                            .map_err(|error| error.at(&table.rows[row].place))?,
+                    };
+                    this.add(&mut sum, width, ends)?;
+                }
+                Ok(this.completed(sum))
+            })?;
+        }
+        Ok(ends)
+    }
+
+    /// A table that a row rolls. It is folded with only the memory that it can read.
+    fn callee(&mut self, number: usize, state: &[u64]) -> Result<Ends<M>> {
+        let below = &self.slice.tables[&number].below;
+        let overlaid = |base: &[u64], over: &[u64]| {
+            let mut state = State::from(base);
+            below
+                .iter()
+                .for_each(|block| state[block.clone()].copy_from_slice(&over[block.clone()]));
+            state
+        };
+        let key = (number, overlaid(&self.slice.start, state));
+        let ends = match self.known.get(&key) {
+            Some(known) => known.clone(),
+            None => {
+                let ends = Rc::new(self.table(number, &key.1)?);
+                self.known.insert(key, ends.clone());
+                ends
+            }
+        };
+        Ok(ends.iter().map(|(end, mass)| (overlaid(state, end), mass.clone())).collect())
+    }
+
+    fn row(&mut self, at: At, inputs: Inputs<'_>, state: &[u64]) -> Result<Ends<M>> {
+        let slice = self.slice;
+        let row = &slice.table.checked().tables[at.0].rows[at.1];
+        let then = row.then.filter(|then| slice.tables.contains_key(then));
+        let counts = match &row.count {
+            Expr::Formula(count) if count.is_random() => {
+                // A row that is never repeated has no damage to fail on, so that waits below.
+                if let (None, Ok(once)) = (then, self.measure.once(at, row, inputs))
+                    && let Some(mass) = self.measure.repeated(&once, count, inputs)?
+                {
+                    return Ok(self.only(state, mass));
+                }
+                count.spread(inputs)?.map(|count| Ok(repeats(count)))?
+            }
+            count => Spread::certain(repeats(&count.value(&inputs)?)),
+        };
+        let (mut sum, mut ends, mut done) =
+            (Ends::<M>::default(), self.only(state, self.measure.idle(Real::ONE)), Ratio::ZERO);
+        let (mut counts, mut once) = (counts.chances().peekable(), None);
+        while let Some((count, chance)) = counts.next() {
+            if !count.is_zero() {
+                let once = match &once {
+                    Some(once) => once,
+                    None => once.insert(self.measure.once(at, row, inputs)?),
+                };
+                ends = self.repeat(ends, once, then, &(count - &done))?;
+                done = count.clone();
+            }
+            let ends =
+                if counts.peek().is_some() { ends.clone() } else { std::mem::take(&mut ends) };
+            self.add(&mut sum, &chance.into(), ends)?;
+        }
+        Ok(sum)
+    }
+
+    /// `ends`, and then so many repeats of a row.
+    fn repeat(
+        &mut self,
+        mut ends: Ends<M>,
+        once: &M::Mass,
+        then: Option<usize>,
+        times: &Ratio,
+    ) -> Result<Ends<M>> {
+        let one_repeat = |this: &mut Self, state: &[u64]| match then {
+            Some(then) => this
+                .callee(then, state)?
+                .into_iter()
+                .map(|(end, mass)| Ok((end, this.measure.then(mass, once)?)))
+                .collect(),
+            None => Ok(this.only(state, once.clone())),
+        };
+        if *times == Ratio::ONE
+            || then.is_some_and(|then| !self.slice.tables[&then].below.is_empty())
+        {
+            let times = times.to_i64().unwrap_or(i64::MAX);
+            // Each repeat costs at least one product, so a count past the limit is refused now.
+            self.spend((times - 1).min(1 << 30) as usize)?;
+            for _ in 0..times {
+                ends = self.then(ends, one_repeat)?;
+            }
+            return Ok(ends);
+        }
+        // Without memory all repeats are alike, and squaring gives any number of them.
+        let times = times.big().numerator().unsigned_abs();
+        let slice = self.slice;
+        let Some(base) = one_repeat(self, &slice.start)?.into_values().next() else {
+            return Ok(ends);
+        };
+        let mut power = base.clone();
+        for bit in (0..times.bit_len() - 1).rev() {
+            self.spend(1)?;
+            power = self.measure.then(power.clone(), &power)?;
+            if times.bit(bit) {
+                power = self.measure.then(power, &base)?;
+            }
+        }
+        self.then(ends, |this, state| Ok(this.only(state, power.clone())))
+    }
+}

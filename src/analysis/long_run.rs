@@ -1,0 +1,178 @@
+//! The odds of some outcomes over all the memories that a table can reach.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::explore::check_size;
+use super::fold::Fold;
+use super::slice::Slice;
+use super::sums::{Summed, Summing};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::markov::{Chain, Chances, GOAL, Move, Passage, States, Wanted};
+use crate::number::{Arithmetic, Real, Thrift};
+
+/// An amount on some of a chain's moves: each move's index, and the amount's number.
+type Profile = Vec<(u32, u32)>;
+
+/// One outcome's odds.
+pub(super) struct Found {
+    pub(super) chance: Real,
+    pub(super) next: Real,
+    pub(super) expected: Real,
+    pub(super) wait: Option<Passage>,
+}
+
+/// Means for a roll.
+pub(super) struct LongRun {
+    pub(super) outcomes: FxHashMap<usize, Found>,
+    pub(super) nothing: Real,
+    pub(super) damage: Real,
+    pub(super) value: Real,
+}
+
+/// `summed` is `None` for everything, and `nothing` is right only if the slice keeps all rows that
+/// could be a roll's first outcome.
+pub(super) fn long_run(
+    slice: &Slice,
+    summed: Option<&Summed>,
+    with_waits: bool,
+    budget: &Budget,
+) -> Result<LongRun> {
+    let mut fold = Fold::new(slice, Summing { summed, thrift: Thrift::default() }, budget);
+    if slice.start.is_empty() {
+        let (_, sums) = fold.roll(&[])?.swap_remove(0);
+        let mut waits = FxHashMap::<Real, Passage>::default();
+        let found = |(outcome, (chance, expected)): (usize, (Real, Real))| {
+            let chance = chance.within_unit();
+            let wait = match waits.entry(chance.clone()) {
+                _ if !with_waits => None,
+                Entry::Occupied(known) => Some(known.get().clone()),
+                Entry::Vacant(new) => {
+                    Some(new.insert(Passage::geometric(&chance, budget)?).clone())
+                }
+            };
+            Ok((outcome, Found { next: chance.clone(), chance, expected, wait }))
+        };
+        let outcomes = sums.outcomes.into_iter().map(found).collect::<Result<_>>()?;
+        return Ok(LongRun {
+            outcomes,
+            nothing: sums.nothing,
+            damage: sums.damage,
+            value: sums.value,
+        });
+    }
+    let (mut states, mut chain, mut amounts) =
+        (States::new(), Chain::default(), Chances::default());
+    let mut totals: [Profile; 3] = Default::default();
+    let mut profiles = FxHashMap::<usize, [Profile; 2]>::default();
+    states.number(&slice.start);
+    while chain.len() < states.len() {
+        let state = states.words(chain.len());
+        slice.check_finite(&state, states.len())?;
+        for (next, sums) in fold.roll(&state)? {
+            let index = chain.moves.len() as u32;
+            chain.moves.push(Move {
+                target: states.number(&next),
+                chance: chain.chances.number(&sums.chance),
+            });
+            let mut note = |profile: &mut Profile, amount: &Real| {
+                profile.extend((!amount.is_zero()).then(|| (index, amounts.number(amount))))
+            };
+            totals
+                .iter_mut()
+                .zip([&sums.nothing, &sums.damage, &sums.value])
+                .for_each(|(total, amount)| note(total, amount));
+            for (&outcome, (given, count)) in &sums.outcomes {
+                profiles
+                    .entry(outcome)
+                    .or_default()
+                    .iter_mut()
+                    .zip([given, count])
+                    .for_each(|(profile, amount)| note(profile, amount));
+            }
+        }
+        chain.end_state();
+        check_size(&states, &chain, budget, || slice.highest(&state).unwrap_or_default().1)?;
+    }
+    let sources =
+        (0..chain.len()).flat_map(|state| chain.span(state).map(move |_| state as u32)).collect();
+    let solved = Solved {
+        shares: chain.flow(budget)?.shares,
+        sources,
+        chain,
+        amounts: amounts.list,
+        thrift: Thrift::default(),
+    };
+    let [nothing, damage, value] = totals.map(|total| solved.mean(&total));
+    let mut profiles: Vec<_> = profiles.iter().collect();
+    profiles.sort_unstable_by_key(|profile| profile.0);
+    // The items of a pool are mostly alike, and are then solved once.
+    let (mut means, mut waits) =
+        (FxHashMap::<&Profile, Real>::default(), FxHashMap::<&Profile, Passage>::default());
+    let mut outcomes = FxHashMap::default();
+    for (done, &(&outcome, [given, count])) in profiles.iter().enumerate() {
+        budget.report("finding the waits", done as u64, Some(profiles.len() as u64))?;
+        let [chance, expected] = [given, count]
+            .map(|profile| means.entry(profile).or_insert_with(|| solved.mean(profile)).clone());
+        let wait = match waits.entry(given) {
+            _ if !with_waits || chance.is_zero() => None,
+            Entry::Occupied(known) => Some(known.get().clone()),
+            Entry::Vacant(new) => {
+                Some(new.insert(solved.until(given).passage(Wanted::default(), budget)?).clone())
+            }
+        };
+        let at_start = given.iter().take_while(|&&(index, _)| solved.sources[index as usize] == 0);
+        let next = Real::total(at_start.map(|&(_, amount)| &solved.amounts[amount as usize]));
+        outcomes.insert(
+            outcome,
+            Found { chance: chance.within_unit(), next: next.within_unit(), expected, wait },
+        );
+    }
+    Ok(LongRun { outcomes, nothing, damage, value })
+}
+
+struct Solved {
+    chain: Chain,
+    /// By move, the state that it leaves.
+    sources: Vec<u32>,
+    shares: Vec<Real>,
+    amounts: Vec<Real>,
+    thrift: Thrift,
+}
+
+impl Solved {
+    fn mean(&self, profile: &Profile) -> Real {
+        profile.iter().fold(Real::ZERO, |sum, &(index, amount)| {
+            let share = &self.shares[self.sources[index as usize] as usize];
+            self.thrift.keep(sum.plus(&share.times(&self.amounts[amount as usize])))
+        })
+    }
+
+    /// The chain that ends when an outcome is given, which it is with these chances.
+    fn until(&self, given: &Profile) -> Chain {
+        let (mut chain, mut given) = (Chain::default(), given.iter().peekable());
+        for state in 0..self.chain.len() {
+            for index in self.chain.span(state) {
+                let step = &self.chain.moves[index];
+                let hit = given
+                    .next_if(|given| given.0 as usize == index)
+                    .map_or(&Real::ZERO, |given| &self.amounts[given.1 as usize]);
+                let miss = if self.chain.chance(step) == hit {
+                    Real::ZERO
+                } else {
+                    self.chain.chance(step).minus(hit).within_unit()
+                };
+                for (target, chance) in [(GOAL, hit), (step.target, &miss)]
+                    .into_iter()
+                    .filter(|(_, chance)| !chance.is_zero())
+                {
+                    chain.moves.push(Move { target, chance: chain.chances.number(chance) });
+                }
+            }
+            chain.end_state();
+        }
+        chain
+    }
+}

@@ -1,0 +1,265 @@
+//! Each outcome's chance, mean count and wait.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::long_run::{LongRun, long_run};
+use super::needs::{At, Depth, Links};
+use super::nothing::nothing;
+use super::slice::Slice;
+use super::sums::Summed;
+use super::wait::Wait;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::number::{Arithmetic, Quantity, Ratio, Real};
+use crate::table::Table;
+
+/// The odds of one roll of a table. With memory they are long-run averages.
+#[derive(Clone, Debug)]
+pub struct Odds {
+    outcomes: Vec<OutcomeOdds>,
+    nothing: Quantity,
+    damage: Quantity,
+    value: Quantity,
+    pushed_off: Vec<PushedOff>,
+}
+
+/// The odds of one outcome.
+#[derive(Clone, Debug)]
+pub struct OutcomeOdds {
+    outcome: Arc<str>,
+    chance: Quantity,
+    next: Quantity,
+    expected: Quantity,
+    wait: Option<Wait>,
+}
+
+/// A row that gets less than it asks for, because the rows before it took too much.
+#[derive(Clone, Debug)]
+pub struct PushedOff {
+    table: Arc<str>,
+    row: String,
+    asked: Option<Ratio>,
+    left: Quantity,
+}
+
+impl Table {
+    /// Each outcome's chance, mean count and wait.
+    ///
+    /// # Errors
+    /// If a formula fails for a memory that can be reached, if the memory cannot be shown to be
+    /// finite, and past the budget.
+    pub fn odds(&self, budget: &Budget) -> Result<Odds> {
+        self.odds_with(true, budget)
+    }
+
+    /// The odds, with or without the waits, which are most of the work when there is memory.
+    pub(crate) fn odds_with(&self, waits: bool, budget: &Budget) -> Result<Odds> {
+        let mut found = match self.has_memory() {
+            true => in_groups(self, waits, budget)?,
+            false => long_run(&Slice::whole(self), None, waits, budget)?,
+        };
+        let rules = self.checked();
+        let outcomes = rules.outcomes_of(self.number).into_iter().map(|number| {
+            let (outcome, zero) = (rules.outcome_names[number].clone(), || Ratio::ZERO.into());
+            let Some(found) = found.outcomes.remove(&number) else {
+                return OutcomeOdds {
+                    outcome,
+                    chance: zero(),
+                    next: zero(),
+                    expected: zero(),
+                    wait: None,
+                };
+            };
+            let wait = found.wait.as_ref().map(Wait::of);
+            OutcomeOdds {
+                outcome,
+                chance: found.chance.into(),
+                next: found.next.into(),
+                expected: found.expected.into(),
+                wait,
+            }
+        });
+        Ok(Odds {
+            outcomes: outcomes.collect(),
+            nothing: found.nothing.within_unit().into(),
+            damage: found.damage.into(),
+            value: found.value.into(),
+            pushed_off: pushed_off(self),
+        })
+    }
+}
+
+/// Solves together the outcomes, and the rows' damage and value, that depend on the same memory.
+fn in_groups(table: &Table, waits: bool, budget: &Budget) -> Result<LongRun> {
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+    enum Figure {
+        Outcome(usize),
+        Price(At),
+    }
+    let links = Links::new(table);
+    let mut figures = BTreeMap::<Figure, Vec<(At, Depth)>>::new();
+    for (at, row) in links.rows() {
+        row.outcome.into_iter().for_each(|outcome| {
+            figures.entry(Figure::Outcome(outcome)).or_default().push((at, Depth::Counted))
+        });
+        if row.damage.is_some() || row.value.is_some() {
+            figures.insert(Figure::Price(at), vec![(at, Depth::Priced)]);
+        }
+    }
+    let mut slots_behind = FxHashMap::<Vec<(usize, Vec<usize>)>, BTreeSet<usize>>::default();
+    let mut groups = BTreeMap::<BTreeSet<usize>, (Summed, Vec<(At, Depth)>)>::new();
+    for (figure, rows) in figures {
+        let mut own: Vec<_> =
+            rows.iter().map(|&(at, depth)| (at.0, links.own_slots(at, depth))).collect();
+        own.dedup();
+        let slots =
+            slots_behind.entry(own).or_insert_with(|| links.needs(rows.iter().copied()).slots);
+        let (summed, all_rows) = groups.entry(slots.clone()).or_default();
+        match figure {
+            Figure::Outcome(outcome) => summed.outcomes.insert(outcome),
+            Figure::Price(at) => summed.priced.insert(at),
+        };
+        all_rows.extend(rows);
+    }
+    let mut all = LongRun {
+        outcomes: FxHashMap::default(),
+        nothing: Real::ZERO,
+        damage: Real::ZERO,
+        value: Real::ZERO,
+    };
+    for (summed, rows) in groups.into_values() {
+        let found =
+            long_run(&Slice::new(table, &links, &links.needs(rows)), Some(&summed), waits, budget)?;
+        all.outcomes.extend(found.outcomes);
+        (all.damage, all.value) = (all.damage.plus(&found.damage), all.value.plus(&found.value));
+    }
+    all.nothing = nothing(
+        table,
+        &links,
+        &all.outcomes.values().map(|found| &found.chance).collect::<Vec<_>>(),
+        budget,
+    )?;
+    Ok(all)
+}
+
+/// Tables with memory are left out: for them, pushing off is how a guarantee is made.
+fn pushed_off(table: &Table) -> Vec<PushedOff> {
+    let (rules, values) = (table.checked(), &table.scenario.0.values);
+    let mut pushed = Vec::new();
+    for number in rules.reached(table.number).into_iter().rev() {
+        let own = &rules.tables[number];
+        // A table that no roll enters may have a formula that fails.
+        let Some(Ok(asks)) =
+            (own.pushes_off() && own.slots.is_empty()).then(|| values.asks(rules, number, &[]))
+        else {
+            continue;
+        };
+        let fixes = values
+            .fixes
+            .get(&number)
+            .into_iter()
+            .flat_map(|fixes| fixes.pins.iter().chain(&fixes.adjustments));
+        let fixed: Vec<_> = fixes.flat_map(|fix| &fix.rows).collect();
+        let widths = own.share_out::<Ratio, Real>(asks.clone()).widths;
+        for (index, (asked, left)) in
+            asks.into_iter().zip(widths).enumerate().filter(|(index, _)| !fixed.contains(&index))
+        {
+            if asked.as_ref().map_or(left.is_zero(), |asked| {
+                left.order(&Real::of(asked)).is_some_and(|order| order.is_lt())
+            }) {
+                let row = rules.label(&own.rows[index]).unwrap_or("").to_owned();
+                pushed.push(PushedOff {
+                    table: rules.table_names[number].clone(),
+                    row,
+                    asked,
+                    left: left.into(),
+                });
+            }
+        }
+    }
+    pushed
+}
+
+impl Odds {
+    /// Every outcome that the table names, in the order in which its rows lead to them.
+    pub fn outcomes(&self) -> &[OutcomeOdds] {
+        &self.outcomes
+    }
+
+    /// The outcome of this name.
+    pub fn outcome(&self, name: &str) -> Option<&OutcomeOdds> {
+        self.outcomes.iter().find(|odds| odds.outcome() == name)
+    }
+
+    /// The chance that a roll gives no outcome.
+    pub fn nothing(&self) -> &Quantity {
+        &self.nothing
+    }
+
+    /// The mean damage of a roll.
+    pub fn damage(&self) -> &Quantity {
+        &self.damage
+    }
+
+    /// The mean value of a roll.
+    pub fn value(&self) -> &Quantity {
+        &self.value
+    }
+
+    /// The rows that are pushed off, in part or wholly, in the tables that have no memory.
+    pub fn pushed_off(&self) -> &[PushedOff] {
+        &self.pushed_off
+    }
+}
+
+impl OutcomeOdds {
+    /// The outcome's name.
+    pub fn outcome(&self) -> &str {
+        &self.outcome
+    }
+
+    /// The chance of at least one in a roll.
+    pub fn chance(&self) -> &Quantity {
+        &self.chance
+    }
+
+    /// The chance of at least one in the coming roll. Without memory it equals `chance`.
+    pub fn next(&self) -> &Quantity {
+        &self.next
+    }
+
+    /// The mean count in a roll.
+    pub fn expected(&self) -> &Quantity {
+        &self.expected
+    }
+
+    /// The rolls up to and including the first that gives it, unless its chance is 0.
+    pub fn wait(&self) -> Option<&Wait> {
+        self.wait.as_ref()
+    }
+}
+
+impl PushedOff {
+    /// The table's name.
+    pub fn table(&self) -> &str {
+        &self.table
+    }
+
+    /// The row's outcome or, without one, the table that it rolls. An empty row has neither.
+    pub fn row(&self) -> &str {
+        &self.row
+    }
+
+    /// The chance that it asks for, or `None` for `rest`.
+    pub fn asked(&self) -> Option<&Ratio> {
+        self.asked.as_ref()
+    }
+
+    /// The chance that is left for it, before any pin or adjustment.
+    pub fn left(&self) -> &Quantity {
+        &self.left
+    }
+}

@@ -1,0 +1,178 @@
+//! The measure behind waits, kills and duels: the joint chances of a roll's damage and of its
+//! counts of a few outcomes.
+
+use std::cell::Cell;
+
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+
+use super::fold::{Inputs, Measure};
+use super::needs::{At, Depth, Links};
+use super::slice::Slice;
+use crate::error::{Error, Result, brief};
+use crate::formula::Spread;
+use crate::number::{Arithmetic, Ratio, Real, Thrift};
+use crate::table::{Expr, Row, Table};
+
+/// The most pairs of results that one roll may combine.
+const MAX_PAIRS: u64 = 100_000_000;
+
+/// What a roll gave, as far as it is watched.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Gain {
+    pub(crate) damage: Ratio,
+    /// In the order of [`Watch::outcomes`].
+    pub(crate) counts: Box<[u64]>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) enum Damage {
+    #[default]
+    Ignored,
+    Summed,
+    /// It may not be negative, and all totals from this one up are alike.
+    UpTo(Ratio),
+}
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    /// Each with the count from which all are alike.
+    outcomes: Vec<(usize, u64)>,
+    damage: Damage,
+    thrift: Thrift,
+    pairs: Cell<u64>,
+}
+
+type Gains = FxHashMap<Gain, Real>;
+
+impl Watch {
+    pub(crate) fn new(outcomes: Vec<(usize, u64)>, damage: Damage) -> Self {
+        Self { outcomes, damage, ..Self::default() }
+    }
+
+    /// The memory that the watched results depend on.
+    pub(crate) fn slice(&self, table: &Table) -> Slice {
+        let links = Links::new(table);
+        let watched = links.rows().filter_map(|(at, row)| match self.damage {
+            Damage::Summed | Damage::UpTo(_) if row.damage.is_some() => Some((at, Depth::Priced)),
+            _ => self
+                .outcomes
+                .iter()
+                .any(|watched| row.outcome == Some(watched.0))
+                .then_some((at, Depth::Counted)),
+        });
+        Slice::new(table, &links, &links.needs(watched))
+    }
+
+    pub(crate) fn sum(&self, a: &Gain, b: &Gain) -> Gain {
+        let counts = a
+            .counts
+            .iter()
+            .zip(&b.counts)
+            .zip(&self.outcomes)
+            .map(|((a, b), watched)| a.saturating_add(*b).min(watched.1));
+        let damage = &a.damage + &b.damage;
+        let damage =
+            if let Damage::UpTo(most) = &self.damage { damage.min(most.clone()) } else { damage };
+        Gain { damage, counts: counts.collect() }
+    }
+
+    pub(crate) fn none(&self) -> Gain {
+        Gain { damage: Ratio::ZERO, counts: vec![0; self.outcomes.len()].into() }
+    }
+
+    fn spend(&self, pairs: usize) -> Result<()> {
+        // Small products are paid for by the fold's own limit.
+        self.pairs.set(self.pairs.get() + if pairs > 10_000 { pairs as u64 } else { 0 });
+        if self.pairs.get() <= MAX_PAIRS {
+            return Ok(());
+        }
+        Err(Error::limit(format!(
+            "one roll has too many results: they make more than {MAX_PAIRS} pairs"
+        ))
+        .cure("use lower counts, or dice with fewer values"))
+    }
+}
+
+impl Measure for &Watch {
+    type Mass = Gains;
+
+    fn idle(&self, chance: Real) -> Gains {
+        (!chance.is_zero()).then(|| (self.none(), chance)).into_iter().collect()
+    }
+
+    fn add(&self, sum: &mut Gains, chance: &Real, mass: &Gains) -> Result<()> {
+        for (gain, share) in mass {
+            let sum = sum.entry(gain.clone()).or_insert(Real::ZERO);
+            *sum = self.thrift.keep(sum.plus(&chance.times(share)));
+        }
+        Ok(())
+    }
+
+    fn then(&self, first: Gains, second: &Gains) -> Result<Gains> {
+        self.spend(first.len() * second.len())?;
+        let mut sum = Gains::default();
+        let is_large = first.len().min(second.len()) > 8;
+        let whole = |gains: &Gains| is_large.then(|| Real::over_common(gains.values())).flatten();
+        let Some(((these, below), (those, under))) = whole(&first).zip(whole(second)) else {
+            for (a, chance) in &first {
+                for (b, share) in second {
+                    let sum = sum.entry(self.sum(a, b)).or_insert(Real::ZERO);
+                    *sum = self.thrift.keep(sum.plus(&chance.times(share)));
+                }
+            }
+            return Ok(sum);
+        };
+        // Over one denominator only the results are reduced, and not every product.
+        let mut weights = FxHashMap::<Gain, UBig>::default();
+        for (a, this) in first.keys().zip(&these) {
+            second
+                .keys()
+                .zip(&those)
+                .for_each(|(b, that)| *weights.entry(self.sum(a, b)).or_default() += this * that);
+        }
+        let total = below * under;
+        Ok(weights
+            .into_iter()
+            .map(|(gain, weight)| {
+                (gain, self.thrift.keep(Ratio::from_parts(weight, total.clone()).into()))
+            })
+            .collect())
+    }
+
+    fn once(&self, _: At, row: &Row, inputs: Inputs<'_>) -> Result<Gains> {
+        let counts: Box<[u64]> =
+            self.outcomes.iter().map(|watched| u64::from(row.outcome == Some(watched.0))).collect();
+        let spread = match (&self.damage, &row.damage) {
+            (Damage::Ignored, _) | (_, None) => Spread::certain(Ratio::ZERO),
+            (_, Some(Expr::Plain(plain))) => Spread::certain(plain.clone()),
+            (_, Some(Expr::Formula(formula))) => formula.spread(inputs)?,
+        };
+        let mut gains = Gains::default();
+        for (damage, chance) in spread.chances() {
+            if damage.is_negative() && matches!(self.damage, Damage::UpTo(_)) {
+                return Err(Error::invalid(format!(
+                    "this row can deal {} damage, and a kill counts no healing",
+                    brief(damage)
+                ))
+                .cure("keep it from going below 0, as in max(0, attack - armour)"));
+            }
+            let sum =
+                gains
+                    .entry(self.sum(
+                        &self.none(),
+                        &Gain { damage: damage.clone(), counts: counts.clone() },
+                    ))
+                    .or_insert(Real::ZERO);
+            *sum = sum.plus(&chance.into());
+        }
+        Ok(gains)
+    }
+}
+
+/// The gains of one end of a roll, in order.
+pub(crate) fn sorted(gains: Gains) -> Vec<(Gain, Real)> {
+    let mut gains: Vec<_> = gains.into_iter().collect();
+    gains.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    gains
+}

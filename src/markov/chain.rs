@@ -1,0 +1,155 @@
+//! A finite Markov chain that starts in state 0, and the shape of its graph.
+
+use std::convert::Infallible;
+
+use rustc_hash::FxHashMap;
+
+use super::components::Components;
+use crate::number::Real;
+
+/// The target of a move that reaches the goal.
+pub(crate) const GOAL: u32 = u32::MAX;
+/// The target of a move after which the goal cannot be reached.
+pub(super) const NEVER: u32 = u32::MAX - 1;
+
+/// Distinct chances. Few occur, so moves hold their numbers.
+#[derive(Clone, Default)]
+pub(crate) struct Chances {
+    pub(crate) list: Vec<Real>,
+    numbers: FxHashMap<Real, u32>,
+}
+
+impl Chances {
+    pub(crate) fn number(&mut self, chance: &Real) -> u32 {
+        self.numbers.get(chance).copied().unwrap_or_else(|| {
+            self.numbers.insert(chance.clone(), self.list.len() as u32);
+            self.list.push(chance.clone());
+            self.list.len() as u32 - 1
+        })
+    }
+}
+
+/// A move whose chance is above 0. Several may have one target.
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub(crate) target: u32,
+    pub(crate) chance: u32,
+}
+
+/// It is built state by state: push a state's moves, and then end it.
+#[derive(Default)]
+pub(crate) struct Chain {
+    pub(crate) chances: Chances,
+    pub(crate) moves: Vec<Move>,
+    ends: Vec<usize>,
+}
+
+impl Chain {
+    pub(crate) fn end_state(&mut self) {
+        self.ends.push(self.moves.len());
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The memory that it takes.
+    pub(crate) fn size(&self) -> usize {
+        8 * (self.moves.len() + self.ends.len()) + 100 * self.chances.list.len()
+    }
+
+    /// Where a state's moves are in `moves`.
+    #[inline]
+    pub(crate) fn span(&self, state: usize) -> std::ops::Range<usize> {
+        state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]
+    }
+
+    #[inline]
+    pub(super) fn moves_of(&self, state: u32) -> &[Move] {
+        &self.moves[self.span(state as usize)]
+    }
+
+    pub(crate) fn chance(&self, step: &Move) -> &Real {
+        &self.chances.list[step.chance as usize]
+    }
+
+    /// The strongly connected components that the start reaches, each after all that it leads to.
+    pub(super) fn components(&self) -> Classes {
+        let (mut search, mut classes) = (Components::default(), Classes::default());
+        search.reset(self.len());
+        let successors = |state, list: &mut Vec<u32>| {
+            list.extend(
+                self.moves_of(state)
+                    .iter()
+                    .map(|step| step.target)
+                    .filter(|&target| target < NEVER),
+            );
+            Ok::<(), Infallible>(())
+        };
+        while let Ok(Some(component)) = search.next(0, successors) {
+            let start = classes.states.len();
+            classes.states.extend(component);
+            classes.states[start..].sort_unstable();
+            classes.ends.push(classes.states.len());
+        }
+        classes
+    }
+
+    /// Turns every move to a state from which the goal is out of reach into one to [`NEVER`].
+    pub(super) fn prune(&mut self) -> Prospect {
+        const DOOMED: u64 = 0;
+        const ENDLESS: u64 = u64::MAX;
+        let mut longest = vec![DOOMED; self.len()];
+        for class in self.components().iter() {
+            let moves = || class.iter().flat_map(|&state| self.moves_of(state));
+            let after = |step: &Move| match step.target {
+                GOAL => 1,
+                next if longest[next as usize] == DOOMED => DOOMED,
+                next => longest[next as usize].saturating_add(1),
+            };
+            let most = moves().map(after).max().unwrap_or(DOOMED);
+            let loops = class.len() > 1 || moves().any(|step| step.target == class[0]);
+            class.iter().for_each(|&state| {
+                longest[state as usize] = if loops && most != DOOMED { ENDLESS } else { most }
+            });
+        }
+        let mut is_sure = true;
+        for step in self
+            .moves
+            .iter_mut()
+            .filter(|step| step.target != GOAL && longest[step.target as usize] == DOOMED)
+        {
+            step.target = NEVER;
+        }
+        for class in self.components().iter() {
+            is_sure &= class
+                .iter()
+                .flat_map(|&state| self.moves_of(state))
+                .all(|step| step.target != NEVER);
+        }
+        Prospect { is_sure, longest: Some(longest[0]).filter(|&longest| longest != ENDLESS) }
+    }
+}
+
+/// What the graph alone says of reaching the goal.
+pub(super) struct Prospect {
+    pub(super) is_sure: bool,
+    /// The most moves in a run that reaches it, if there is a most.
+    pub(super) longest: Option<u64>,
+}
+
+/// Sets of states, each ascending.
+#[derive(Default)]
+pub(super) struct Classes {
+    states: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl Classes {
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
+        (0..self.ends.len()).map(|class| {
+            &self.states
+                [class.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[class]]
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Solves a component by removing its states one at a time (Grassmann, Taksar and Heyman).
+//!
+//! The chance of leaving a state is the sum of its moves, never 1 less its loop. Nothing is
+//! subtracted, so bounds stay tight however rare the exits are.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flow::Class;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::number::{Arithmetic, Real, Thrift};
+
+/// A state that was removed, and what it takes to find its visits from those removed later.
+struct Removed {
+    state: usize,
+    leaving: Real,
+    sources: Vec<(u32, Real)>,
+}
+
+/// The mean visits to each state or, in a closed class, numbers in proportion to them. It gives
+/// up if the removals add too many moves.
+pub(super) fn visits(
+    class: &Class<'_>,
+    thrift: &Thrift,
+    budget: &Budget,
+) -> Result<Option<Vec<Real>>> {
+    let visits = |entering: &Real, leaving: &Real| {
+        if leaving.is_zero() { Real::ONE } else { thrift.keep(entering.over(leaving)) }
+    };
+    if let [leak] = &class.leaks[..] {
+        return Ok(Some(vec![visits(&class.inflows[0], leak)]));
+    }
+    let add = |sum: &mut Real, a: &Real, b: &Real| *sum = thrift.keep(sum.plus(&a.times(b)));
+    let count = class.moves.len();
+    let mut leaks = class.leaks.clone();
+    let mut inflows =
+        if class.is_closed() { vec![Real::ZERO; count] } else { class.inflows.clone() };
+    let mut moves = vec![FxHashMap::<u32, Real>::default(); count];
+    let mut sources = vec![FxHashSet::<u32>::default(); count];
+    for (state, own) in class.moves.iter().enumerate() {
+        for &(target, chance) in own {
+            add(moves[state].entry(target).or_insert(Real::ZERO), chance, &Real::ONE);
+            sources[target as usize].insert(state as u32);
+        }
+    }
+    // Markowitz's rule: the state whose removal makes the fewest moves goes first.
+    let mut queue: BinaryHeap<_> = (0..count)
+        .map(|state| Reverse((moves[state].len() * sources[state].len(), state)))
+        .collect();
+    let mut allowance = 1_000_000 + 8 * moves.iter().map(FxHashMap::len).sum::<usize>();
+    let (mut removed, mut is_removed) = (Vec::with_capacity(count), vec![false; count]);
+    while let Some(Reverse((cost, state))) = queue.pop() {
+        if is_removed[state] || cost != moves[state].len() * sources[state].len() {
+            continue;
+        }
+        let Some(left) = allowance.checked_sub(cost) else { return Ok(None) };
+        if removed.len() % 256 == 255 {
+            budget.report("solving", removed.len() as u64, Some(count as u64))?;
+        }
+        (allowance, is_removed[state]) = (left, true);
+        let mut onward: Vec<_> = std::mem::take(&mut moves[state]).into_iter().collect();
+        onward.sort_unstable_by_key(|step| step.0);
+        let leaving =
+            onward.iter().fold(leaks[state].clone(), |sum, step| thrift.keep(sum.plus(&step.1)));
+        let (inflow, leak) = (inflows[state].clone(), leaks[state].over(&leaving));
+        for (target, chance) in &mut onward {
+            *chance = chance.over(&leaving);
+            sources[*target as usize].remove(&(state as u32));
+            add(&mut inflows[*target as usize], &inflow, chance);
+        }
+        let from = std::mem::take(&mut sources[state]).into_iter();
+        let mut from: Vec<_> = from
+            .filter_map(|source| Some((source, moves[source as usize].remove(&(state as u32))?)))
+            .collect();
+        from.sort_unstable_by_key(|step| step.0);
+        for (source, entering) in &from {
+            add(&mut leaks[*source as usize], entering, &leak);
+            for (target, chance) in onward.iter().filter(|step| step.0 != *source) {
+                add(moves[*source as usize].entry(*target).or_insert(Real::ZERO), entering, chance);
+                sources[*target as usize].insert(*source);
+            }
+        }
+        let neighbours = from.iter().chain(&onward).map(|step| step.0 as usize);
+        queue.extend(
+            neighbours.map(|state| Reverse((moves[state].len() * sources[state].len(), state))),
+        );
+        removed.push(Removed { state, leaving, sources: from });
+    }
+    let mut found = inflows;
+    for Removed { state, leaving, sources } in removed.into_iter().rev() {
+        let mut entering = found[state].clone();
+        sources
+            .iter()
+            .for_each(|(source, chance)| add(&mut entering, &found[*source as usize], chance));
+        found[state] = visits(&entering, &leaving);
+    }
+    Ok(Some(found))
+}

@@ -1,0 +1,96 @@
+//! Where a chain spends its time: the visits to states that it leaves for good, and the long-run
+//! shares of those that it does not.
+
+use super::chain::{Chain, GOAL, NEVER};
+use super::{eliminate, iterate};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::number::{Arithmetic, Real, Thrift};
+
+pub(crate) struct Flow {
+    /// By state, the share of all time in the long run.
+    pub(crate) shares: Vec<Real>,
+    /// The mean number of moves until the chain ends or enters states that it never leaves.
+    pub(super) visits: Real,
+    /// The chance of reaching the goal.
+    pub(super) arrived: Real,
+}
+
+/// One strongly connected component, with its states numbered from 0.
+pub(super) struct Class<'a> {
+    /// By state, its moves to other states of the class.
+    pub(super) moves: Vec<Vec<(u32, &'a Real)>>,
+    /// By state, the chance of leaving the class.
+    pub(super) leaks: Vec<Real>,
+    /// By state, the chance of entering the class there.
+    pub(super) inflows: Vec<Real>,
+}
+
+impl Class<'_> {
+    pub(super) fn is_closed(&self) -> bool {
+        self.leaks.iter().all(Real::is_zero)
+    }
+}
+
+impl Chain {
+    /// Solves the components in order, from the start.
+    pub(crate) fn flow(&self, budget: &Budget) -> Result<Flow> {
+        let thrift = Thrift::default();
+        let mut inflows = vec![Real::ZERO; self.len()];
+        inflows[0] = Real::ONE;
+        let mut flow = Flow { shares: Vec::new(), visits: Real::ZERO, arrived: Real::ZERO };
+        let add = |sum: &mut Real, term: &Real| *sum = thrift.keep(sum.plus(term));
+        for (done, states) in self.components().iter().rev().enumerate() {
+            if done % 4096 == 4095 {
+                budget.report("solving", done as u64, Some(self.len() as u64))?;
+            }
+            let class = self.class(states, &mut inflows);
+            let visits = match eliminate::visits(&class, &thrift, budget)? {
+                Some(visits) => visits,
+                None => iterate::visits(&class, budget)?,
+            };
+            if class.is_closed() {
+                let sum = |terms: &[Real]| {
+                    terms.iter().fold(Real::ZERO, |sum, term| thrift.keep(sum.plus(term)))
+                };
+                let scale = sum(&class.inflows).over(&sum(&visits));
+                flow.shares.resize(self.len(), Real::ZERO);
+                states.iter().zip(visits).for_each(|(&state, visits)| {
+                    flow.shares[state as usize] = thrift.keep(visits.times(&scale))
+                });
+                continue;
+            }
+            for (&state, visits) in states.iter().zip(visits) {
+                add(&mut flow.visits, &visits);
+                for step in self.moves_of(state).iter().filter(|step| {
+                    step.target != NEVER && states.binary_search(&step.target).is_err()
+                }) {
+                    let sum = if step.target == GOAL {
+                        &mut flow.arrived
+                    } else {
+                        &mut inflows[step.target as usize]
+                    };
+                    add(sum, &visits.times(self.chance(step)));
+                }
+            }
+        }
+        Ok(flow)
+    }
+
+    fn class(&self, states: &[u32], inflows: &mut [Real]) -> Class<'_> {
+        let mut class = Class { moves: Vec::new(), leaks: Vec::new(), inflows: Vec::new() };
+        for &state in states {
+            let (mut moves, mut leak) = (Vec::new(), Real::ZERO);
+            for step in self.moves_of(state).iter().filter(|step| step.target != state) {
+                match states.binary_search(&step.target) {
+                    Ok(within) => moves.push((within as u32, self.chance(step))),
+                    Err(_) => leak = leak.plus(self.chance(step)),
+                }
+            }
+            class.moves.push(moves);
+            class.leaks.push(leak);
+            class.inflows.push(std::mem::replace(&mut inflows[state as usize], Real::ZERO));
+        }
+        class
+    }
+}

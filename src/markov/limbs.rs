@@ -1,0 +1,116 @@
+//! Many long numbers of one width, side by side, so that a walk allocates nothing as it adds.
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+/// Numbers of `width` 64-bit limbs each, least significant first.
+#[derive(Clone, Default)]
+pub(super) struct Limbs {
+    pub(super) all: Vec<u64>,
+    pub(super) width: usize,
+}
+
+impl Limbs {
+    pub(super) fn zeros(count: usize, width: usize) -> Self {
+        Self { all: vec![0; count * width], width }
+    }
+
+    /// A number that does not fit becomes the greatest that does.
+    pub(super) fn of(numbers: impl IntoIterator<Item = UBig>, width: usize) -> Self {
+        let mut all = Vec::new();
+        for number in numbers {
+            let mut bytes = if number.bit_len() > 64 * width {
+                vec![0xff; 8 * width]
+            } else {
+                number.to_le_bytes().into_vec()
+            };
+            bytes.resize(8 * width, 0);
+            all.extend(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+        }
+        Self { all, width }
+    }
+
+    pub(super) fn reset(&mut self, count: usize, width: usize) {
+        self.all.clear();
+        self.all.resize(count * width, 0);
+        self.width = width;
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> &[u64] {
+        &self.all[index * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, index: usize) -> &mut [u64] {
+        &mut self.all[index * self.width..][..self.width]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u64]> {
+        self.all.chunks_exact(self.width)
+    }
+
+    /// Their sum, which fits their width.
+    pub(super) fn sum(&self) -> UBig {
+        let mut sum = vec![0; self.width];
+        self.iter().for_each(|number| add(&mut sum, number));
+        big(&sum)
+    }
+}
+
+pub(super) fn big(limbs: &[u64]) -> UBig {
+    match *limbs {
+        [only] => only.into(),
+        [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
+        _ => UBig::from_le_bytes(
+            &limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>(),
+        ),
+    }
+}
+
+/// `sum += term`, for one width.
+#[inline(always)]
+pub(super) fn add(sum: &mut [u64], term: &[u64]) {
+    let mut carry = false;
+    sum.iter_mut()
+        .zip(term)
+        .for_each(|(limb, term)| (*limb, carry) = limb.carrying_add(*term, carry));
+}
+
+/// `difference = a - b`, for one width.
+#[inline(always)]
+pub(super) fn subtract(difference: &mut [u64], a: &[u64], b: &[u64]) {
+    let mut borrow = false;
+    difference
+        .iter_mut()
+        .zip(a)
+        .zip(b)
+        .for_each(|((limb, a), b)| (*limb, borrow) = a.borrowing_sub(*b, borrow));
+}
+
+/// `sum += a * b`, where the result fits.
+#[inline(always)]
+pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
+    for (shift, &factor) in b.iter().enumerate().take(sum.len()) {
+        let (mut carry, mut limbs) = (0, sum[shift..].iter_mut());
+        for (&a, limb) in a.iter().zip(&mut limbs) {
+            (*limb, carry) = a.carrying_mul_add(factor, *limb, carry);
+        }
+        for limb in limbs {
+            let overflow;
+            (*limb, overflow) = limb.overflowing_add(carry);
+            carry = overflow.into();
+        }
+    }
+}
+
+/// Calls `work` with the widths of two factors and of their product, as constants in the usual
+/// cases, so that its loops unroll.
+#[inline(always)]
+pub(super) fn unrolled<T>(widths: [usize; 3], mut work: impl FnMut([usize; 3]) -> T) -> T {
+    match widths {
+        [1, 1, 2] => work([1, 1, 2]),
+        [2, 2, 4] => work([2, 2, 4]),
+        widths => work(widths),
+    }
+}

@@ -1,0 +1,356 @@
+//! How many moves it takes to reach the goal: the mean, percentiles and each count's chance.
+
+use std::cmp::Ordering;
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+
+use super::chain::{Chain, GOAL, Move};
+use super::leap::{Leap, Squares, Tail};
+use super::renewal::Renewal;
+use super::walk::{Between, Precision, Process, Walk};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::number::{Arithmetic, EXACT_BITS, Quantity, Ratio, Real};
+
+const MARKS: [(u32, u32); 3] = [(50, 100), (90, 100), (99, 100)];
+const LIST_ENDS: (u32, u32) = (9999, 10_000);
+/// A list is thinned if the mean is above the first, and cut off at the second.
+const MEAN_LISTED: f64 = 1e5;
+const MOST_LISTED: usize = 1_000_000;
+/// A list with longer fractions would take long to reduce, and megabytes to write.
+const LISTED_BITS: usize = 2048;
+
+/// What is wanted besides the mean and the percentiles.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Wanted {
+    pub(crate) list: bool,
+    pub(crate) within: Option<u64>,
+}
+
+/// What is known without a walk.
+pub(super) struct Outline {
+    /// The mean number of moves until the goal is reached or is out of reach.
+    pub(super) moves: Real,
+    /// The chance of reaching it, unless that is sure.
+    pub(super) ever: Option<Real>,
+    /// The most moves in a run that reaches it, if there is a most.
+    pub(super) longest: Option<u64>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Passage {
+    pub(crate) mean: Option<Real>,
+    pub(crate) ever: Real,
+    pub(crate) most: Option<Ratio>,
+    /// The least counts that reach 50%, 90% and 99%.
+    pub(crate) percentiles: [Option<Ratio>; 3],
+    pub(crate) within: Option<Real>,
+    /// Counts, each with its own chance and the chance up to it.
+    pub(crate) list: Vec<(Ratio, Quantity, Quantity)>,
+    /// Whether the list has every count up to its end.
+    pub(crate) is_complete: bool,
+}
+
+impl Passage {
+    /// For a goal that holds at the start, or else one that never will.
+    pub(crate) fn decided(holds: bool, wanted: Wanted) -> Self {
+        let (ever, count) = if holds { (Real::ONE, Some(Ratio::ZERO)) } else { (Real::ZERO, None) };
+        let list =
+            count.iter().map(|zero| (zero.clone(), Ratio::ONE.into(), Ratio::ONE.into())).collect();
+        let (percentiles, within) =
+            ([(); 3].map(|()| count.clone()), wanted.within.map(|_| ever.clone()));
+        Self {
+            mean: holds.then_some(Real::ZERO),
+            ever,
+            most: count,
+            percentiles,
+            within,
+            list,
+            is_complete: true,
+        }
+    }
+
+    /// For one chance, above 0, on every move.
+    pub(crate) fn geometric(chance: &Real, budget: &Budget) -> Result<Self> {
+        // Floats settle nearly every case: a percentile is taken only if it would be the same
+        // after an error a thousand times theirs.
+        let (low, high) = chance.exact().map_or_else(
+            || chance.interval().to_f64_bounds(),
+            |exact| (exact.to_f64(), exact.to_f64()),
+        );
+        let percentile = |(above, below): (u32, u32)| {
+            let moves = |chance: f64| {
+                libm::log(f64::from(below - above) / f64::from(below)) / libm::log1p(-chance)
+            };
+            let (least, most) =
+                ((moves(high) * (1.0 - 1e-12)).ceil(), (moves(low) * (1.0 + 1e-12)).ceil());
+            if low > 0.995 {
+                Some(Ratio::ONE)
+            } else {
+                (least == most && most < 1e15).then(|| (most as u64).into())
+            }
+        };
+        let percentiles = MARKS.map(percentile);
+        if percentiles.iter().all(Option::is_some) {
+            let (mean, most) =
+                (Some(Real::ONE.over(chance)), chance.is_one().then_some(Ratio::ONE));
+            return Ok(Self {
+                mean,
+                ever: Real::ONE,
+                most,
+                percentiles,
+                within: None,
+                list: Vec::new(),
+                is_complete: false,
+            });
+        }
+        let mut chain = Chain::default();
+        for (target, chance) in [(GOAL, chance), (0, &Real::ONE.minus(chance))] {
+            chain.moves.push(Move { target, chance: chain.chances.number(chance) });
+        }
+        chain.end_state();
+        chain.passage(Wanted::default(), budget)
+    }
+}
+
+impl Chain {
+    pub(crate) fn passage(mut self, wanted: Wanted, budget: &Budget) -> Result<Passage> {
+        let prospect = self.prune();
+        if prospect.longest == Some(0) {
+            return Ok(Passage::decided(false, wanted));
+        }
+        let flow = self.flow(budget)?;
+        let ever = (!prospect.is_sure).then(|| flow.arrived.within_unit());
+        follow(
+            &self,
+            &Outline { moves: flow.visits, ever, longest: prospect.longest },
+            wanted,
+            2,
+            budget,
+        )
+    }
+}
+
+impl Renewal {
+    pub(crate) fn passage(&self, wanted: Wanted, budget: &Budget) -> Result<Passage> {
+        let runs = self.runs();
+        if runs.cost() > most_work(budget) as f64 {
+            return Err(too_long());
+        }
+        follow(&runs, &runs.outline(budget)?, wanted, if runs.cost() > 1e7 { 1 } else { 2 }, budget)
+    }
+}
+
+/// The most products of limbs in a walk: by default, about a minute's worth.
+fn most_work(budget: &Budget) -> u64 {
+    budget.max_states.max(20_000_000).saturating_mul(1000)
+}
+
+fn too_long() -> Error {
+    Error::limit("following every roll up to the goal would pass the limit on work")
+        .cure("choose a nearer goal or coarser amounts, or allow more work with --max-states")
+}
+
+/// Walks with ever more precision, until bounds decide every percentile.
+fn follow(
+    process: &dyn Process,
+    outline: &Outline,
+    wanted: Wanted,
+    least_limbs: usize,
+    budget: &Budget,
+) -> Result<Passage> {
+    const MOST_LIMBS: usize = 128;
+    const EXACT_WORK: u64 = 100_000_000;
+    let is_sure = outline.ever.is_none();
+    let longest = outline.longest.map(Ratio::from);
+    let mut known = Passage::decided(false, Wanted::default());
+    (known.mean, known.most) =
+        (is_sure.then(|| outline.moves.clone()), longest.clone().filter(|_| is_sure));
+    known.ever = outline.ever.clone().unwrap_or(Real::ONE);
+    known.within = match wanted.within {
+        Some(0) => Some(Real::ZERO),
+        Some(within) if outline.longest.is_some_and(|longest| longest <= within) => {
+            Some(known.ever.clone())
+        }
+        _ => None,
+    };
+    let mut marks = 0;
+    for (percentile, (above, below)) in known.percentiles.iter_mut().zip(MARKS) {
+        match known.ever.order(&Ratio::new(above, below).into()) {
+            Some(Ordering::Greater) => marks += 1,
+            Some(Ordering::Less) => {}
+            // It takes every run that succeeds to reach this mark.
+            Some(Ordering::Equal) | None => *percentile = longest.clone(),
+        }
+    }
+    // Telling move n from the next takes an error well below 1 / n, after n roundings.
+    let bits = match outline.moves.exact() {
+        Some(moves) => moves.floor().bits(),
+        None => outline.moves.roughly().log2().min(1e6) as usize,
+    };
+    let limbs = least_limbs.max((2 * bits + 24).div_ceil(64));
+    if limbs > MOST_LIMBS {
+        known.within =
+            wanted.within.map(|_| Real::ZERO.interval().up_to(Real::ONE.interval()).into());
+        return Ok(Passage { is_complete: false, ..known });
+    }
+    let first_work = if wanted.list || wanted.within.is_some() { EXACT_WORK } else { 0 };
+    for (exact_bits, exact_work, limbs) in [
+        (EXACT_BITS, first_work, limbs),
+        (EXACT_BITS, EXACT_WORK, 2 * limbs),
+        (usize::MAX, u64::MAX, 4 * limbs),
+    ] {
+        let walk = Walk::new(process, Precision { exact_bits, exact_work, limbs });
+        let within = wanted.within.filter(|_| known.within.is_none());
+        let stride = (outline.moves.roughly() > MEAN_LISTED).then(|| UBig::ONE << (bits - 7));
+        let found = Passage { is_complete: stride.is_none(), ..known.clone() };
+        let mut search = Search {
+            outline,
+            marks: 0..marks,
+            within,
+            is_listing: wanted.list,
+            stride,
+            found,
+            budget,
+        };
+        if search.run(walk)? {
+            return Ok(search.found);
+        }
+    }
+    Err(Error::limit("a percentile lies too near its mark for bounds to decide it")
+        .cure("use chances with fewer digits"))
+}
+
+struct Search<'a> {
+    outline: &'a Outline,
+    /// What is still to be found.
+    marks: std::ops::Range<usize>,
+    within: Option<u64>,
+    is_listing: bool,
+    /// The gap between the counts of a thinned list.
+    stride: Option<UBig>,
+    found: Passage,
+    budget: &'a Budget,
+}
+
+impl Search<'_> {
+    fn is_done(&self) -> bool {
+        self.marks.is_empty() && self.within.is_none() && !self.is_listing
+    }
+
+    /// Whether the walk was fine enough.
+    fn run(&mut self, mut walk: Walk<'_>) -> Result<bool> {
+        let (mut reported, mut next_look) = (0, 8);
+        while !self.is_done() {
+            if walk.work > most_work(self.budget) {
+                return Err(too_long());
+            }
+            if walk.work > reported + 1_000_000 {
+                reported = walk.work;
+                self.budget.report("following the rolls", walk.moves, None)?;
+            }
+            let may_leap = walk.moves >= next_look
+                && !walk.is_exact()
+                && (self.stride.is_some() || !self.is_listing);
+            let before = may_leap.then(|| (walk.masses.clone(), walk.deficit()));
+            walk.step();
+            if !self.note(&walk) {
+                return Ok(false);
+            }
+            let Some((masses, deficit)) = before.filter(|_| !self.is_done()) else { continue };
+            next_look = walk.moves + walk.moves / 4;
+            let tail =
+                self.outline.ever.is_none().then(|| Tail::new(&walk, &masses, &deficit)).flatten();
+            if let Some(mut tail) = tail
+                && self.leap(&mut tail, &walk)?
+            {
+                return Ok(true);
+            }
+            let moves = 10.0 * self.outline.moves.roughly();
+            let cost = Squares::cost(&walk, moves);
+            if cost < 8.0 * walk.work as f64 && cost < walk.work as f64 / walk.moves as f64 * moves
+            {
+                return self.leap(&mut Squares::new(&walk), &walk);
+            }
+        }
+        Ok(walk.deficit() << 32 < walk.one)
+    }
+
+    /// Takes what it needs from the walk's last move, unless the bounds are too far apart.
+    fn note(&mut self, walk: &Walk<'_>) -> bool {
+        let (arrived, one) = (walk.arrived(), &walk.one);
+        while let Some(mark) = self.marks.clone().next() {
+            match arrived.reaches(one, MARKS[mark]) {
+                None => return false,
+                Some(false) => break,
+                Some(true) => self.found.percentiles[mark] = Some(walk.moves.into()),
+            }
+            self.marks.start += 1;
+        }
+        if self.within.take_if(|within| *within == walk.moves).is_some() {
+            self.found.within = Some(arrived.real(one, EXACT_BITS));
+        } else if self.within.take_if(|_| !walk.is_exact() && &walk.live << 60 < *one).is_some() {
+            self.found.within = Some(walk.later().real(one, 0));
+        }
+        if self.is_listing {
+            let is_last = walk.ended().reaches(one, LIST_ENDS) == Some(true);
+            if is_last
+                || self
+                    .stride
+                    .as_ref()
+                    .is_none_or(|stride| (UBig::from(walk.moves - 1) % stride).is_zero())
+            {
+                let real = |chance: &Between| chance.real(one, LISTED_BITS).into();
+                self.found.list.push((walk.moves.into(), real(&walk.last()), real(&arrived)));
+            }
+            let is_full = self.found.list.len() == MOST_LISTED;
+            self.found.is_complete &= is_last || !is_full;
+            self.is_listing = !is_last && !is_full;
+        }
+        true
+    }
+
+    /// Finds all that is left, unless the leap's bounds are too far apart.
+    fn leap(&mut self, leap: &mut dyn Leap, walk: &Walk<'_>) -> Result<bool> {
+        let one = &walk.one;
+        let mut arrived = |moves: &UBig| leap.arrived(moves, self.budget);
+        let mut short = UBig::from(walk.moves);
+        for mark in self.marks.clone() {
+            // Gaps are powers of two, which `Squares` crosses in one product.
+            let (mut gap, mut is_passed) = (UBig::ONE, false);
+            while !gap.is_zero() {
+                let Some(reaches) = arrived(&(&short + &gap))?.reaches(one, MARKS[mark]) else {
+                    return Ok(false);
+                };
+                is_passed |= reaches;
+                if !reaches {
+                    short += &gap;
+                }
+                gap = if is_passed { gap >> 1 } else { gap << 1 };
+            }
+            self.found.percentiles[mark] = Some(Ratio::from_integer(&short + 1u8));
+        }
+        if let Some(within) = self.within {
+            self.found.within = Some(arrived(&within.into())?.real(one, 0));
+        }
+        if let Some(stride) = self.stride.as_ref().filter(|_| self.is_listing) {
+            let end =
+                self.found.ever.roughly() - 1.0 + f64::from(LIST_ENDS.0) / f64::from(LIST_ENDS.1);
+            let mut moves = (UBig::from(walk.moves - 1) / stride + 1u8) * stride;
+            while self.found.list.last().is_none_or(|last| last.2.low() < end)
+                && self.found.list.len() < MOST_LISTED / 100
+            {
+                let (before, after) = (arrived(&moves)?, arrived(&(&moves + 1u8))?);
+                let chance = after.real(one, 0).minus(&before.real(one, 0)).within_unit();
+                self.found.list.push((
+                    Ratio::from_integer(&moves + 1u8),
+                    chance.into(),
+                    after.real(one, 0).into(),
+                ));
+                moves += stride;
+            }
+        }
+        Ok(true)
+    }
+}
