@@ -13,6 +13,7 @@ mod failure;
 mod flags;
 mod games;
 mod output;
+mod plot;
 mod progress;
 mod tables;
 

@@ -11,6 +11,7 @@ use crate::failure::{Failure, Status};
 use crate::flags::Format;
 use crate::output::text::{Columns, bar, fraction, percent, rounded};
 use crate::output::{csv, json};
+use crate::plot::{Axis, Bar, Bars, Heading, PlotFlag, Unit};
 use crate::progress::watch;
 
 /// Show each outcome's exact chance, mean count and wait
@@ -23,6 +24,8 @@ pub struct Command {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
+    plot: PlotFlag,
+    #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
     input: Input,
@@ -32,6 +35,7 @@ impl Command {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         let (table, title) = self.input.table()?;
         let odds = watch(self.limit.budget(), |budget| table.odds(budget))?;
+        self.plot.draw(|| chart(&table, &title, &odds))?;
         match self.format {
             Format::Text => text(out, &table, &title, &odds)?,
             Format::Json => json::document(out, |report| fields(report, &table, &odds))?,
@@ -159,12 +163,7 @@ fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io::Res
         let is = if pushed.asked().is_none() { "is " } else { "" };
         notes.push(format!("In table `{}`, {row} {is}{}.", pushed.table(), remark(pushed)));
     }
-    for (name, mean) in [("damage", odds.damage()), ("value", odds.value())]
-        .into_iter()
-        .filter(|(_, mean)| !is_zero(mean))
-    {
-        notes.push(format!("Mean {name}: {} a roll.", rounded(mean.value(), 6)));
-    }
+    notes.extend(means(odds));
     if has_memory {
         notes.push(
             "Chances are long-run averages. Waits count rolls from now, up to the first success."
@@ -220,4 +219,36 @@ fn sheet(out: &mut dyn Write, odds: &Odds) -> io::Result<()> {
         writeln!(out, "{}", cells.join(","))?;
     }
     Ok(())
+}
+
+fn chart(table: &Table, title: &str, odds: &Odds) -> Bars {
+    let cell = |chance: &Quantity| {
+        let is_rare = chance.value() < 0.01 && !is_zero(chance);
+        let rarity = if is_rare { format!(" (1 in {})", one_in(chance)) } else { String::new() };
+        (chance.value(), percent(chance) + &rarity)
+    };
+    let series: &[&str] =
+        if table.has_memory() { &["in the long run", "on the next roll"] } else { &[""] };
+    let bar = |outcome: &OutcomeOdds| {
+        let chances = [outcome.chance(), outcome.next()].into_iter().take(series.len());
+        Bar::new(outcome.outcome(), chances.map(cell))
+    };
+    let nothing = Bar { is_muted: true, ..Bar::new("(nothing)", [cell(odds.nothing())]) };
+    let nothing = (!is_zero(odds.nothing())).then_some(nothing);
+    Bars {
+        heading: Heading {
+            title: title.into(),
+            subtitle: means(odds).collect::<Vec<_>>().join(" "),
+        },
+        axis: Axis::new("chance of at least one in a roll", Unit::Percent),
+        series: series.iter().map(ToString::to_string).collect(),
+        rows: odds.outcomes().iter().map(bar).chain(nothing).collect(),
+    }
+}
+
+fn means(odds: &Odds) -> impl Iterator<Item = String> {
+    [("damage", odds.damage()), ("value", odds.value())]
+        .into_iter()
+        .filter(|(_, mean)| !is_zero(mean))
+        .map(|(name, mean)| format!("Mean {name}: {} a roll.", rounded(mean.value(), 6)))
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use oddsmith::{Budget, Quantity, Ratio, Table, Wait, WaitCurve};
+use oddsmith::{Budget, Quantity, Ratio, Table, Wait, WaitCurve, WaitPoint};
 
 use super::input::{Input, Limit};
 use crate::escape::printable;
@@ -10,6 +10,7 @@ use crate::failure::{Failure, Status};
 use crate::flags::{Format, count, number};
 use crate::output::text::{Columns, bar, counted, decimal, fraction, percent, rounded, whole};
 use crate::output::{csv, json, note};
+use crate::plot::{Heading, Histogram, Marker, PlotFlag};
 use crate::progress::watch;
 
 /// Show how many rolls a goal takes
@@ -44,6 +45,8 @@ struct Report {
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    plot: PlotFlag,
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
@@ -93,6 +96,7 @@ impl Report {
         if !curve.is_complete() && self.format != Format::Text {
             note("there are too many counts to list, so only some are");
         }
+        self.plot.draw(|| self.chart(format!("{title}: {goal}"), noun, &curve))?;
         match self.format {
             Format::Text => {
                 writeln!(out, "{}: {}\n", printable(&title), printable(goal))?;
@@ -123,8 +127,41 @@ impl Report {
         Ok(Status::Done)
     }
 
+    fn chart(&self, title: String, noun: &str, curve: &WaitCurve) -> Histogram {
+        let wait = curve.wait();
+        let mut subtitle = match (wait.mean(), wait.max()) {
+            _ if is_never(curve) => "That can never happen.".into(),
+            (None, _) => format!("It comes at all with a chance of {}.", percent(curve.ever())),
+            (Some(mean), None) => format!("Mean {}, with no guarantee.", rounded(mean.value(), 6)),
+            (Some(mean), Some(most)) => {
+                format!("Mean {}, at most {}.", rounded(mean.value(), 6), whole(most))
+            }
+        };
+        if let Some((rolls, chance)) = self.within.zip(curve.within()) {
+            subtitle += &format!(" Within {}: {}.", counted(rolls, noun), percent(chance));
+        }
+        let marker = |((_, rolls), name): ((&str, Option<&Ratio>), &str)| {
+            rolls.map(|rolls| Marker { x: rolls.to_f64(), name: name.into(), figure: whole(rolls) })
+        };
+        let total = |point: &WaitPoint| (point.rolls().to_f64(), point.by().value());
+        // A long run of counts that all but never suffice is left out.
+        let skipped = Some(unlikely(curve)).filter(|skipped| 4 * skipped > curve.points().len());
+        let (before, shown) = curve.points().split_at(skipped.unwrap_or(0));
+        Histogram {
+            heading: Heading { title, subtitle },
+            counted: format!("{noun}s"),
+            totals: shown.iter().map(total).collect(),
+            start: before.last().map_or((0.0, 0.0), total),
+            markers: percentiles(wait)
+                .into_iter()
+                .zip(&LABELS[..3])
+                .filter_map(|(rolls, name)| marker((rolls, name)))
+                .collect(),
+        }
+    }
+
     fn text(&self, out: &mut dyn Write, noun: &str, curve: &WaitCurve) -> io::Result<()> {
-        if curve.ever().exact().is_some_and(Ratio::is_zero) {
+        if is_never(curve) {
             return writeln!(out, "That can never happen.");
         }
         let exactly = |quantity: &Quantity| {
@@ -139,12 +176,7 @@ impl Report {
                 format!("none: it comes at all with a chance of {}", percent(curve.ever())),
             ),
         }];
-        for ((_, rolls), label) in percentiles(curve.wait()).into_iter().zip([
-            "50% within",
-            "90% within",
-            "99% within",
-            "at most",
-        ]) {
+        for ((_, rolls), label) in percentiles(curve.wait()).into_iter().zip(LABELS) {
             lines.push((
                 label.to_owned(),
                 rolls.map_or(if label == "at most" { "no guarantee" } else { "-" }.into(), whole),
@@ -163,12 +195,23 @@ impl Report {
     }
 }
 
+const LABELS: [&str; 4] = ["50% within", "90% within", "99% within", "at most"];
+
+fn is_never(curve: &WaitCurve) -> bool {
+    curve.ever().exact().is_some_and(Ratio::is_zero)
+}
+
+/// How many of the first counts suffice in less than 0.01% of the runs that reach the goal.
+fn unlikely(curve: &WaitCurve) -> usize {
+    let is_unlikely = |point: &&WaitPoint| point.by().value() < 1e-4 * curve.ever().value();
+    curve.points().iter().take_while(is_unlikely).count()
+}
+
 /// The curve in about a screenful of equal ranges.
 fn histogram(out: &mut dyn Write, noun: &str, curve: &WaitCurve) -> io::Result<()> {
     const LINES: usize = 20;
     let points = curve.points();
-    let skipped =
-        points.iter().take_while(|point| point.by().value() < 1e-4 * curve.ever().value()).count();
+    let skipped = unlikely(curve);
     let sizes = (0..).flat_map(|power| [1, 2, 5].map(|size| size * 10_usize.pow(power)));
     let size = sizes.into_iter().find(|size| size * LINES >= points.len() - skipped).unwrap_or(1);
     let ranges = points[skipped / size * size..].chunks(size);
