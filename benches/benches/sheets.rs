@@ -1,1 +1,59 @@
-fn main() {}
+//! How long `odds` takes on large sheets, how that grows, and how fast a file past a limit is refused.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, scratch, seconds};
+
+const ROWS: [usize; 2] = [100_000, 1_000_000];
+
+fn peer(action: &str, file: &Path, rows: usize) -> Command {
+    let mut script = python("workbooks.py");
+    script.arg(action).arg(file).arg(rows.to_string());
+    script
+}
+
+/// A sheet of so many rows in the format of its extension, written once and then kept.
+fn sheet(extension: &str, rows: usize) -> std::path::PathBuf {
+    let file = scratch(&format!("drops-{rows}.{extension}"));
+    if !file.exists() {
+        Run::best(1, || peer("write", &file, rows));
+    }
+    file
+}
+
+fn command(name: &str, file: &Path) -> Command {
+    let mut command = oddsmith();
+    command.arg(name).arg(file).args(["--format", "json"]).stderr(Stdio::null());
+    command
+}
+
+fn main() {
+    heading("Odds from a sheet", &["Format", "100,000 rows", "Memory", "1,000,000 rows", "Memory", "Growth in time"]);
+    let mut answers = Vec::new();
+    for extension in ["csv", "xlsx", "ods"] {
+        // ODS spends 400 bytes on a row, so a million of them pass the limit on unpacked input.
+        let sizes = if extension == "ods" { &ROWS[..1] } else { &ROWS };
+        let runs: Vec<Run> = sizes.iter().map(|&rows| Run::best(3, || command("odds", &sheet(extension, rows)))).collect();
+        let cell = |size: usize, show: &dyn Fn(&Run) -> String| runs.get(size).map_or("-".to_owned(), show);
+        let [time, memory]: [&dyn Fn(&Run) -> String; 2] = [&|run| seconds(run.seconds), &|run| format!("{:.0} MB", run.megabytes)];
+        let growth = cell(1, &|run| format!("{:.1}x", run.seconds / runs[0].seconds));
+        row(&[&extension, &cell(0, time), &cell(0, memory), &cell(1, time), &cell(1, memory), &growth]);
+        answers.push(runs[0].stdout.clone());
+    }
+    assert!(answers.iter().all(|answer| *answer == answers[0]), "the formats give different odds");
+
+    heading("A workbook of 100,000 rows, against openpyxl", &["oddsmith `odds`", "openpyxl, only reading", "Ratio"]);
+    let workbook = sheet("xlsx", ROWS[0]);
+    let ours = Run::best(3, || command("odds", &workbook)).seconds;
+    let theirs = Run::best(1, || peer("read", &workbook, ROWS[0])).seconds;
+    row(&[&seconds(ours), &seconds(theirs), &format!("{:.1}", theirs / ours)]);
+
+    heading("Refusing a sheet past a limit", &["File", "Time", "Memory"]);
+    for (about, file) in [("CSV, 2.5 million rows", sheet("csv", 2_500_000)), ("ODS, over 256 MiB unpacked", sheet("ods", ROWS[1]))] {
+        let run = Run::of(&mut command("odds", &file));
+        assert_eq!(run.status, 2, "{about} was not refused");
+        row(&[&about, &seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);
+    }
+    checksum(&answers[0]);
+}

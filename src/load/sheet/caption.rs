@@ -48,6 +48,7 @@ pub(super) fn scale_of(text: &str) -> Option<Scale> {
 impl Caption {
     pub(super) fn read(text: &str) -> Self {
         const LONGEST: usize = 200;
+        const LONGEST_UNIT: usize = 20;
         if text.len() > LONGEST {
             return Self::default();
         }
@@ -71,7 +72,8 @@ impl Caption {
         }
         // A unit may also follow or lead without brackets: `Drop %`, `% chance`, `万分比概率`.
         let halves = name.char_indices().filter(|&(at, _)| at > 0).map(|(at, _)| name.split_at(at));
-        let mut halves = halves.clone().chain(halves.rev().map(|(before, after)| (after, before)));
+        let halves = halves.clone().chain(halves.rev().map(|(before, after)| (after, before)));
+        let mut halves = halves.filter(|(_, unit)| unit.len() <= LONGEST_UNIT);
         if let Some((rest, unit)) = halves.find_map(|(rest, unit)| Some((rest, scale_of(unit)?))) {
             (name, scale) = (rest, scale.or(Some(unit)));
             names.push(fold(name));

@@ -79,7 +79,7 @@ impl Allowance {
     }
 }
 
-fn past(limit: &str) -> Error {
+pub(super) fn past(limit: &str) -> Error {
     Error::limit(format!("the file passes the limit of {limit}"))
         .cure("delete what the tables do not need, or split the file")
 }
@@ -99,6 +99,8 @@ pub(super) struct Grid {
     pub(super) name: Option<String>,
     /// What separates the cells, in a text file.
     pub(super) separator: Option<u8>,
+    /// What a spreadsheet does not show of it, in words.
+    pub(super) hidden: Option<&'static str>,
     text: String,
     cells: Vec<Stored>,
     lines: Vec<Line>,
@@ -111,13 +113,23 @@ pub(super) struct Merge {
 }
 
 fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'))
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{200b}' | '\u{feff}')
+    })
 }
 
 impl Grid {
     pub(super) fn new(file: &str, name: Option<String>) -> Self {
         let source = Source::sheet(file, name.clone());
-        Self { source, name, separator: None, text: String::new(), cells: vec![], lines: vec![] }
+        Self {
+            source,
+            name,
+            separator: None,
+            hidden: None,
+            text: String::new(),
+            cells: vec![],
+            lines: vec![],
+        }
     }
 
     pub(super) fn clear(&mut self) {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::body::share;
 use super::grid::{Cell, Row};
 use super::notes::Notes;
+use super::numbers::narrow;
 use super::totals::{Totals, is_named_total};
 use super::values::{Key, Values, mode_named};
 use crate::error::{Error, Result, brief};
@@ -59,7 +60,7 @@ impl<'a> Group<'a> {
 
 /// Two names that differ only by this are more likely a slip than two tables.
 fn spelling(name: &str) -> String {
-    name.trim_end_matches(['.', '。']).to_lowercase()
+    narrow(name).trim_end_matches('.').to_lowercase()
 }
 
 /// Sorts `rows` into tables and drops the totals. Without a `table` column they are one, `name`.

@@ -1,5 +1,8 @@
 //! Finding a sheet's header, and the column of each field.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::caption::{Caption, Scale};
@@ -12,6 +15,9 @@ use crate::load::sheet_options::SheetOptions;
 
 /// The header is among this many rows, unless the options say where.
 pub(super) const SEARCHED_ROWS: usize = 100;
+
+/// So many cells of a row are read as headers. A later column is named by its letters.
+const SEARCHED_CELLS: usize = 1000;
 
 /// Something that a column may hold.
 pub(crate) struct Field {
@@ -65,6 +71,8 @@ pub(super) struct Finder<'a> {
     names: FxHashMap<&'static str, (usize, usize)>,
     /// The options' columns, by field.
     chosen: Vec<Option<&'a str>>,
+    /// Reading a header is slow, and a workbook can repeat one text millions of times.
+    captions: RefCell<FxHashMap<String, Rc<Caption>>>,
 }
 
 impl<'a> Finder<'a> {
@@ -90,7 +98,19 @@ impl<'a> Finder<'a> {
             return Err(Error::invalid("the first row of data must be below the header")
                 .cure("rows count from 1: give a higher `--first-row`"));
         }
-        Ok(Self { schema, options, names, chosen })
+        Ok(Self { schema, options, names, chosen, captions: RefCell::default() })
+    }
+
+    fn caption(&self, text: &str) -> Rc<Caption> {
+        const REMEMBERED: usize = 10_000;
+        let mut captions = self.captions.borrow_mut();
+        if let Some(known) = captions.get(text) {
+            return Rc::clone(known);
+        }
+        if captions.len() == REMEMBERED {
+            captions.clear();
+        }
+        Rc::clone(captions.entry(text.to_owned()).or_insert(Rc::new(Caption::read(text))))
     }
 
     /// The field that a header names, and its tier.
@@ -99,7 +119,7 @@ impl<'a> Finder<'a> {
     }
 
     pub(super) fn field_named(&self, text: &str) -> Option<usize> {
-        self.lookup(&Caption::read(text)).map(|(field, _)| field)
+        self.lookup(&self.caption(text)).map(|(field, _)| field)
     }
 
     /// How many words of `text` are headers that we know and are not ASCII.
@@ -116,7 +136,7 @@ impl<'a> Finder<'a> {
 
     /// The columns that `row` would give as a header.
     fn columns(&self, row: Option<Row<'_>>) -> Vec<Option<Column>> {
-        let cells = || row.into_iter().flat_map(Row::cells);
+        let cells = || row.into_iter().flat_map(Row::cells).take(SEARCHED_CELLS);
         let column = |cell: Cell<'_>, scale, rank| Column {
             index: cell.column,
             caption: cell.text.to_owned(),
@@ -133,18 +153,18 @@ impl<'a> Finder<'a> {
                     .filter(|cell| !is_number(cell.text) && (header.len() == 1 || !cell.is_empty()))
             };
             let alike = |cell: &Cell<'_>| {
-                !folded.is_empty() && Caption::read(cell.text).names.contains(&folded)
+                !folded.is_empty() && self.caption(cell.text).names.contains(&folded)
             };
             let cell = cells().find(|cell| cell.text == header);
             let cell = cell
                 .or_else(|| cells().find(|cell| !folded.is_empty() && fold(cell.text) == folded));
             let cell = cell.or_else(|| cells().find(alike)).or_else(by_letter)?;
-            Some(column(cell, Caption::read(cell.text).scale, 0))
+            Some(column(cell, self.caption(cell.text).scale, 0))
         };
         let mut columns: Vec<_> = self.chosen.iter().map(|header| choose((*header)?)).collect();
         let taken: Vec<usize> = columns.iter().flatten().map(|column| column.index).collect();
         for cell in cells().filter(|cell| !taken.contains(&cell.column) && !is_number(cell.text)) {
-            let caption = Caption::read(cell.text);
+            let caption = self.caption(cell.text);
             let Some((field, tier)) = self.lookup(&caption) else { continue };
             match &mut columns[field] {
                 _ if self.chosen[field] == Some("") => {}
@@ -170,11 +190,15 @@ impl<'a> Finder<'a> {
     /// The row that is most like a header, and how much so: 0 is not at all.
     pub(super) fn likeliest_row<'g>(&self, grid: &'g Grid) -> Option<(Row<'g>, usize)> {
         const COMPLETE: usize = 1000;
+        let has_number =
+            |row: Row<'_>| row.cells().take(SEARCHED_CELLS).any(|cell| is_number(cell.text));
         let likeness = |row| {
             let columns = self.columns(Some(row));
             let named =
                 columns.iter().flatten().filter(|column| !column.caption.is_empty()).count();
-            if named > 0 && self.lacking(&columns).is_none() { COMPLETE + named } else { named }
+            // `Name, Goblin, Rate, 5` above a table is less like a header than `Name, Rate` is.
+            let score = 2 * named + usize::from(named > 0 && !has_number(row));
+            if named > 0 && self.lacking(&columns).is_none() { COMPLETE + score } else { score }
         };
         if let Some(number) = self.options.header_row {
             return grid
@@ -185,7 +209,10 @@ impl<'a> Finder<'a> {
         let mut best: Option<(Row<'g>, usize)> = None;
         for row in grid.rows().take(SEARCHED_ROWS) {
             let so_far = best.map_or(0, |(_, likeness)| likeness);
-            if so_far >= COMPLETE && row.cells().any(|cell| is_number(cell.text)) {
+            if so_far >= COMPLETE
+                && has_number(row)
+                && best.is_some_and(|(best, _)| !has_number(best))
+            {
                 break;
             }
             best = Some((row, likeness(row))).filter(|&(_, likeness)| likeness > so_far).or(best);
@@ -390,6 +417,9 @@ impl Header {
 
     /// Names the columns with a header that nothing reads, and those whose header is a loose fit.
     pub(super) fn describe(&self, schema: &Schema, grid: &Grid, notes: &mut Notes) {
+        if let Some(what) = grid.hidden {
+            notes.say(format!("read {what} too"));
+        }
         for (index, _) in self.captions.iter().filter(|(index, _)| !self.is_read(*index)) {
             notes.ignore(*index);
         }

@@ -99,7 +99,10 @@ impl<'a> Sieve<'a> {
         {
             return Some("a second header");
         }
-        let is_wide = header.columns.iter().flatten().count() > 1;
-        (is_wide && read().all(|cell| is_filler(&cell))).then_some("units or marks")
+        // One word alone, such as `S` or `common`, may be an outcome.
+        let is_word = |cell: Cell<'_>| is_among(&fold(cell.text), AUDIENCES);
+        let is_plain = header.columns.iter().flatten().count() > 1
+            && (read().count() > 1 || !read().any(is_word));
+        (is_plain && read().all(|cell| is_filler(&cell))).then_some("units or marks")
     }
 }

@@ -69,6 +69,14 @@ pub(crate) fn read(
     }
     defaults.finish(name, notes)?;
     drop_empty_thens(&mut tables);
+    let rows = || tables.iter().flat_map(|table| &table.rows);
+    if let Some(first) =
+        rows().next().filter(|_| rows().all(|row| row.outcome.is_none() && row.then.is_none()))
+    {
+        return Err(Error::invalid("no row has an outcome")
+            .cure("fill in the column of outcomes, or name another with `--column outcome=HEADER`")
+            .at(&first.place));
+    }
     Ok(tables)
 }
 

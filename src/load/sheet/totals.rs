@@ -3,6 +3,7 @@
 use super::body::share;
 use super::grid::{Kind, Row};
 use super::notes::Notes;
+use super::numbers::is_number;
 use super::values::{Key, Values};
 use super::words::{TOTALS, fold, is_among};
 use crate::error::{Error, Result, brief};
@@ -130,7 +131,7 @@ impl Totals {
                 .iter()
                 .any(|sum| sum.rows >= least && scales.iter().any(|&scale| shows(sum, scale)));
             let is_unknown = own.rows == 0
-                || own.has_formula && share.kind != Kind::Text
+                || own.has_formula && (share.kind != Kind::Text || is_number(share.text))
                 || sums[1].has_formula && is_last
                 || share.text.starts_with('=');
             if is_labelled && !is_sum && !is_unknown {

@@ -5,7 +5,7 @@ use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
-use super::words::{MISSING, MODES, REST, fold, is_among};
+use super::words::{MISSING, MODES, REST, composed, fold, is_among};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 use crate::table::Written;
@@ -114,7 +114,8 @@ impl<'a> Values<'a> {
         let text = faults::name(row, cell)?;
         let id =
             text.strip_suffix(".0").filter(|id| self.has_float_ids && id.parse::<u64>().is_ok());
-        Ok((!text.is_empty()).then(|| Written::at(id.unwrap_or(text), row.place(cell.column))))
+        Ok((!text.is_empty())
+            .then(|| Written::at(composed(id.unwrap_or(text)), row.place(cell.column))))
     }
 
     /// Names between commas, semicolons, bars or line ends.

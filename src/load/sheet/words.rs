@@ -2,6 +2,10 @@
 //!
 //! Every list holds words as [`fold`] leaves them, between spaces.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
 use super::header::Field;
 use crate::number::narrow_char;
 
@@ -10,6 +14,13 @@ const TWINS: &str = "àaáaâaãaäaåaąaçcćcčcèeéeêeëeęeěeìiíiîiï
     機机權权數数個个組组編编號号獎奖勵励結结稱称傷伤價价條条類类裝装備备產产萬万總总計计獨独圓圆鏈链\
     舊旧許许內内碼码項项獲获現现輪轮單单觸触發发圍围餘余層层級级於于與与記记錄录戶户帳帐賬账參参\
     幾几標标識识優优獸兽敵敌來来態态時时間间輸输擲掷寶宝隨随確确滿满無无";
+
+/// Text with its accents joined to their letters, which macOS may store apart.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    let is_part =
+        |c| matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}' | '\u{3099}' | '\u{309a}');
+    if text.contains(is_part) { text.nfc().collect::<String>().into() } else { text.into() }
+}
 
 /// A header without what may differ between two spellings of it: letter case, width, accents,
 /// spaces, punctuation and traditional forms.
@@ -20,6 +31,7 @@ pub(super) fn fold(text: &str) -> String {
         }
         _ => c,
     };
+    let text = composed(text);
     let letters = text.chars().map(narrow_char).flat_map(char::to_lowercase);
     letters
         .filter(|c| c.is_alphanumeric())

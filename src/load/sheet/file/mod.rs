@@ -10,7 +10,7 @@ mod xml;
 
 use std::io::{Cursor, Read};
 
-use super::grid::{Allowance, Grid, too_large};
+use super::grid::{Allowance, Grid, past, too_large};
 use super::header::Finder;
 use crate::budget::MAX_INPUT;
 use crate::error::{Error, ErrorKind, Result};
@@ -20,6 +20,10 @@ pub(super) use delimited::Delimited;
 
 /// How much of a file is read at once, and shows its kind, encoding and separator.
 const CHUNK: usize = 1 << 18;
+const MAX_SHEETS: usize = 1 << 16;
+/// What [`Grid::hidden`] says.
+const HIDDEN_SHEET: &str = "this hidden sheet";
+const HIDDEN_ROWS: &str = "its hidden rows";
 
 pub(super) enum File<R> {
     Text(Box<Delimited<R>>),
@@ -96,9 +100,12 @@ struct Selection<'a> {
 
 impl Selection<'_> {
     /// Spreadsheets ignore the case of a sheet's name too.
-    fn admits(&mut self, sheet: &str) -> bool {
+    fn admits(&mut self, sheet: &str) -> Result<bool> {
+        if self.seen.len() == MAX_SHEETS {
+            return Err(past("65,536 sheets"));
+        }
         self.seen.push(sheet.to_owned());
-        self.wanted.is_none_or(|wanted| wanted.trim().to_lowercase() == sheet.to_lowercase())
+        Ok(self.wanted.is_none_or(|wanted| wanted.trim().to_lowercase() == sheet.to_lowercase()))
     }
 }
 

@@ -1,10 +1,10 @@
 //! OpenDocument spreadsheets, as far as their values go.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Selection;
 use super::format::{Format, is_sum};
 use super::xml::{self, Node, Tag, Xml};
+use super::{HIDDEN_ROWS, HIDDEN_SHEET, Selection};
 use crate::budget::MAX_ROWS;
 use crate::error::Result;
 use crate::load::sheet::grid::{Allowance, Grid, Kind, MAX_COLUMNS, Merge, too_many_rows};
@@ -21,19 +21,28 @@ pub(super) fn read(
     let mut xml = Xml::new(content);
     let mut formats = Formats::default();
     let mut grids = Vec::new();
+    let (mut style, mut hiding_styles) = (String::new(), FxHashSet::default());
     while let Some(tag) = xml.next_tag()? {
         let name = || Ok::<_, crate::Error>(tag.get("name")?.unwrap_or_default().trim().to_owned());
         match tag.name() {
             "number-style" => drop(formats.insert(name()?, number_style(&mut xml)?)),
+            "table-properties" if tag.get("display")?.is_some_and(|shown| shown == "false") => {
+                hiding_styles.insert(std::mem::take(&mut style));
+            }
             "style" => {
+                style = name()?;
                 if let Some(&format) =
                     tag.get("data-style-name")?.and_then(|data| formats.get(&*data))
                 {
                     formats.insert(name()?, format);
                 }
             }
-            "table" if selection.admits(&name()?) => {
+            "table" if selection.admits(&name()?)? => {
                 let mut grid = Grid::new(file, Some(name()?));
+                grid.hidden = tag
+                    .get("style-name")?
+                    .filter(|style| hiding_styles.contains(&**style))
+                    .map(|_| HIDDEN_SHEET);
                 read_table(&mut xml, &formats, &mut grid, allowance)?;
                 grids.push(grid);
             }
@@ -91,6 +100,9 @@ fn read_table(
                 })?;
                 // Sheets end in a million empty rows, which cost nothing.
                 if !runs.is_empty() {
+                    if tag.get("visibility")?.is_some_and(|state| state != "visible") {
+                        grid.hidden.get_or_insert(HIDDEN_ROWS);
+                    }
                     if end - row > MAX_ROWS {
                         return Err(too_many_rows().at(&grid.place(row, 0)));
                     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::archive::Archive;
 use super::format::{Format, is_sum};
 use super::xml::{self, Tag, Xml};
-use super::{Selection, damaged, unsupported};
+use super::{HIDDEN_ROWS, HIDDEN_SHEET, Selection, damaged, unsupported};
 use crate::error::{Result, brief};
 use crate::load::sheet::grid::{Allowance, Grid, Kind, Merge, column_of};
 
@@ -73,15 +73,17 @@ pub(super) fn read(
     xml.next_tag()?.filter(|root| root.name() == "workbook").ok_or_else(not_a_workbook)?;
     while let Some(tag) = xml.next_tag()? {
         if tag.name() == "calcPr" {
-            shared.is_uncalculated =
-                matches!(tag.get("fullCalcOnLoad")?.as_deref(), Some("1" | "true"));
+            shared.is_uncalculated = tag.is_true("fullCalcOnLoad")?;
         } else if tag.name() == "sheet" {
             let name = unescape(tag.get("name")?.unwrap_or_default().trim().to_owned());
             let link = tag.get("id")?.and_then(|id| links.get(&*id));
             let link =
                 link.ok_or_else(|| damaged(format_args!("sheet {} is missing", brief(&name))))?;
-            if link.kind == "worksheet" && selection.admits(&name) {
-                sheets.push((name, &link.part));
+            if link.kind == "worksheet" && selection.admits(&name)? {
+                let mut grid = Grid::new(file, Some(name));
+                grid.hidden =
+                    tag.get("state")?.filter(|state| state != "visible").map(|_| HIDDEN_SHEET);
+                sheets.push((grid, &link.part));
             }
         }
     }
@@ -93,8 +95,7 @@ pub(super) fn read(
     if let Some(part) = linked(&links, "styles") {
         shared.read_formats(&archive.required(part)?)?;
     }
-    let read_sheet = |(name, part): (String, &String)| {
-        let mut grid = Grid::new(file, Some(name));
+    let read_sheet = |(mut grid, part): (Grid, &String)| {
         shared.read_cells(&archive.required(part)?, &mut grid, allowance)?;
         Ok(grid)
     };
@@ -189,18 +190,22 @@ impl Shared {
     fn read_cells(&self, text: &str, grid: &mut Grid, allowance: &mut Allowance) -> Result<()> {
         let mut xml = Xml::new(text);
         let mut merges = Vec::new();
-        let (mut next_row, mut at) = (0, (0, 0));
+        let (mut next_row, mut at, mut is_hidden) = (0, (0, 0), false);
         let mut value = String::new();
         while let Some(tag) = xml.next_tag()? {
             match tag.name() {
                 "row" => {
                     at = (tag.number("r")?.map_or(next_row, |row| row.saturating_sub(1)), 0);
                     next_row = at.0.saturating_add(1);
+                    is_hidden = tag.is_true("hidden")?;
                 }
                 "c" => {
                     let kind = self.read_cell(&tag, &mut xml, &mut at, &mut value)?;
                     grid.push(at, &value, kind, allowance)?;
                     at.1 += 1;
+                    if is_hidden && !value.is_empty() {
+                        grid.hidden.get_or_insert(HIDDEN_ROWS);
+                    }
                 }
                 "mergeCell" => {
                     if let Some((from, to)) = tag.get("ref")?.unwrap_or_default().split_once(':') {

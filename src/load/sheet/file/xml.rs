@@ -52,6 +52,10 @@ impl Tag<'_> {
         Ok(None)
     }
 
+    pub(super) fn is_true(&self, name: &str) -> Result<bool> {
+        Ok(matches!(self.get(name)?.as_deref(), Some("1" | "true")))
+    }
+
     pub(super) fn number(&self, name: &str) -> Result<Option<usize>> {
         self.get(name)?.map(|value| number(&value)).transpose()
     }

@@ -1,0 +1,96 @@
+//! An export has its source's odds and rolls.
+
+use crate::common::{Folder, run};
+use crate::{assert_holds, data};
+
+/// Exports `source` into a folder of its own, and compares what each of `commands` prints.
+#[track_caller]
+fn assert_equal(folder: &Folder, source: &str, commands: &[&str]) -> String {
+    let toml = folder.run(&format!("export '{source}'")).text();
+    let shipped = Folder::with("shipped.toml", &toml);
+    for command in commands {
+        let printed = shipped.run(&format!("{command} shipped.toml")).text();
+        assert_eq!(printed, folder.run(&format!("{command} '{source}'")).text(), "{source}");
+    }
+    assert_eq!(shipped.run("export shipped.toml").text(), toml);
+    toml
+}
+
+const ODDS_AND_ROLLS: [&str; 2] = ["odds --format json", "roll --seed 7 --times 300 --format csv"];
+
+#[test]
+fn every_example_is_kept() {
+    let examples = run("example --format json").json();
+    for example in examples["examples"].as_array().unwrap() {
+        let source = format!("example:{}", example["name"].as_str().unwrap());
+        let has_tables = run(&format!("export {source}")).text().contains("[tables.");
+        assert_equal(&Folder::new(), &source, if has_tables { &ODDS_AND_ROLLS } else { &[] });
+    }
+}
+
+#[test]
+fn sheets_are_folded_in() {
+    for file in ["german-excel.csv", "big5.csv", "drop-groups.xlsx", "styled.ods"] {
+        assert_equal(&Folder::new(), &data(file), &ODDS_AND_ROLLS);
+    }
+}
+
+#[test]
+fn stats_buffs_includes_and_odd_names_are_kept() {
+    let main = r#"
+        include = ["more/gems.toml"]
+        allow = ["unused-stat"]
+        [stats]
+        "幸运" = 0.1
+        big = "100000000000000000000000"
+        [buffs.z]
+        group = "food"
+        rank = -1
+        add = { "幸运" = "5%" }
+        [buffs."a b"]
+        group = "food"
+        rank = -1
+        multiply = { "幸运" = 3 }
+        set = { big = 0x10 }
+        pin = { gems.ruby = "1/3" }
+        [tables."z.first"]
+        mode = "chain"
+        was = "older"
+        allow = ["gap"]
+        rows = [
+          { outcome = "\"q\"\\\n\u001b", chance = "幸运", count = "1d3", damage = "2d6", value = 1e-4, was = ["x", "y"] },
+          { then = "gems", chance = "prd(25%) * (since(7) + 1)", when = true, outcome = 7, allow = "pushed-off" },
+          { chance = "1/9" },
+        ]"#;
+    let folder = Folder::with("main.toml", main);
+    folder.write("more/gems.toml", "include = [{ file = 'gems.csv', out_of = 128 }]");
+    folder.write("more/gems.csv", "item,chance,allow\nruby,4,gap\nopal,rest\n");
+    let buffed = [
+        "odds --format json --buff z",
+        "odds --format json --buff 'a b'",
+        "odds --format json --buff 'a b' --buff z",
+    ];
+    let toml = assert_equal(&folder, "main.toml", &[&ODDS_AND_ROLLS[..], &buffed].concat());
+    let kept = [
+        r#"was = ["older"]"#,
+        r#"was = ["x", "y"]"#,
+        r#"["unused-stat"]"#,
+        r#"["pushed-off"] }"#,
+        r#"["gap"] }"#,
+        "[\"gap\"]\n",
+    ];
+    assert_holds(&toml, &kept);
+    assert!(!toml.contains(['\x1b']) && !toml.contains("include"));
+}
+
+#[test]
+fn the_output_is_written_whole_or_not_at_all() {
+    let folder = Folder::with("a.csv", "item,weight\na,1\n");
+    assert_eq!(folder.run("export a.csv --output a.toml").text(), "");
+    let toml = folder.read("a.toml");
+    assert_eq!(folder.run("export a.csv --format json").json()["toml"], toml);
+    folder.run("export a.csv --output ./a.csv").refused(&["its own source"]);
+    folder.write("a.csv", "item,weight\na,-1\n");
+    folder.run("export a.csv --output a.toml").refused(&["negative"]);
+    assert_eq!(folder.read("a.toml"), toml);
+}
