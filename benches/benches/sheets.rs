@@ -29,28 +29,50 @@ fn command(name: &str, file: &Path) -> Command {
 }
 
 fn main() {
-    heading("Odds from a sheet", &["Format", "100,000 rows", "Memory", "1,000,000 rows", "Memory", "Growth in time"]);
+    heading(
+        "Odds from a sheet",
+        &["Format", "100,000 rows", "Memory", "1,000,000 rows", "Memory", "Growth in time"],
+    );
     let mut answers = Vec::new();
     for extension in ["csv", "xlsx", "ods"] {
         // ODS spends 400 bytes on a row, so a million of them pass the limit on unpacked input.
         let sizes = if extension == "ods" { &ROWS[..1] } else { &ROWS };
-        let runs: Vec<Run> = sizes.iter().map(|&rows| Run::best(3, || command("odds", &sheet(extension, rows)))).collect();
-        let cell = |size: usize, show: &dyn Fn(&Run) -> String| runs.get(size).map_or("-".to_owned(), show);
-        let [time, memory]: [&dyn Fn(&Run) -> String; 2] = [&|run| seconds(run.seconds), &|run| format!("{:.0} MB", run.megabytes)];
+        let runs: Vec<Run> = sizes
+            .iter()
+            .map(|&rows| Run::best(3, || command("odds", &sheet(extension, rows))))
+            .collect();
+        let cell = |size: usize, show: &dyn Fn(&Run) -> String| {
+            runs.get(size).map_or("-".to_owned(), show)
+        };
+        let [time, memory]: [&dyn Fn(&Run) -> String; 2] =
+            [&|run| seconds(run.seconds), &|run| format!("{:.0} MB", run.megabytes)];
         let growth = cell(1, &|run| format!("{:.1}x", run.seconds / runs[0].seconds));
-        row(&[&extension, &cell(0, time), &cell(0, memory), &cell(1, time), &cell(1, memory), &growth]);
+        row(&[
+            &extension,
+            &cell(0, time),
+            &cell(0, memory),
+            &cell(1, time),
+            &cell(1, memory),
+            &growth,
+        ]);
         answers.push(runs[0].stdout.clone());
     }
     assert!(answers.iter().all(|answer| *answer == answers[0]), "the formats give different odds");
 
-    heading("A workbook of 100,000 rows, against openpyxl", &["oddsmith `odds`", "openpyxl, only reading", "Ratio"]);
+    heading(
+        "A workbook of 100,000 rows, against openpyxl",
+        &["oddsmith `odds`", "openpyxl, only reading", "Ratio"],
+    );
     let workbook = sheet("xlsx", ROWS[0]);
     let ours = Run::best(3, || command("odds", &workbook)).seconds;
     let theirs = Run::best(1, || peer("read", &workbook, ROWS[0])).seconds;
     row(&[&seconds(ours), &seconds(theirs), &format!("{:.1}", theirs / ours)]);
 
     heading("Refusing a sheet past a limit", &["File", "Time", "Memory"]);
-    for (about, file) in [("CSV, 2.5 million rows", sheet("csv", 2_500_000)), ("ODS, over 256 MiB unpacked", sheet("ods", ROWS[1]))] {
+    for (about, file) in [
+        ("CSV, 2.5 million rows", sheet("csv", 2_500_000)),
+        ("ODS, over 256 MiB unpacked", sheet("ods", ROWS[1])),
+    ] {
         let run = Run::of(&mut command("odds", &file));
         assert_eq!(run.status, 2, "{about} was not refused");
         row(&[&about, &seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);

@@ -85,7 +85,6 @@ fn doubt_is_refused_at_its_cell() {
         odds(file).refused(&["sheet goblin, cell B3", "#REF!", "repair"]);
     }
     odds("unsaved-openpyxl.xlsx").refused(&["sheet goblin, cell B3", "=1-B2", "no saved value"]);
-    
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn other_kinds_of_file_are_named() {
     for (bytes, cause) in [
         (compound.iter().copied().chain(stream).collect(), "is encrypted"),
         (compound, "old .xls"),
-(zip(&[("META-INF/manifest.xml", "<manifest:encryption-data/>")]), "is encrypted"),
+        (zip(&[("META-INF/manifest.xml", "<manifest:encryption-data/>")]), "is encrypted"),
         (zip(&binary), ".xlsb"),
         (zip(&[("a.txt", "a")]), "holds no XLSX or ODS"),
         (b"<html><table>".to_vec(), "web page"),

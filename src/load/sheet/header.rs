@@ -235,6 +235,10 @@ impl<'a> Finder<'a> {
         } else {
             vec![None; self.chosen.len()]
         };
+        // Any letter names a column, but one with nothing in it is a slip.
+        for column in &mut columns {
+            column.take_if(|column| grid.rows().all(|row| row.cell(column.index).is_empty()));
+        }
         if let Some(group) = self.lacking(&columns) {
             return Err(self.no_column(group, row.or(grid.rows().next()), grid));
         }
@@ -400,7 +404,9 @@ impl Header {
         let has_digits = |index| row.cell(index).text.starts_with(|c: char| c.is_ascii_digit());
         let read = || self.columns.iter().flatten().map(|column| column.index);
         // Remarks in a last column that nothing reads may run on.
-        if !self.is_read(self.width - 1) && !read().any(|index| has_digits(index + 1)) {
+        if !self.is_read(self.width - 1)
+            && !read().any(|index| has_digits(index) && has_digits(index + 1))
+        {
             return Ok(());
         }
         Err(Error::invalid(format!(

@@ -115,8 +115,10 @@ impl Totals {
         let sums = [self.since_total[column], self.table[column], self.sheet[column]];
         let labels =
             || row.cells().filter(|cell| outcome.is_empty() || cell.column == outcome.column);
-        let is_labelled = labels().any(|cell| is_total(cell.text));
-        let is_total = if is_labelled || labels().any(|cell| is_named_total(cell.text)) {
+        let is_named = labels().any(|cell| is_named_total(cell.text));
+        // An outcome such as `Total Recall` is a total only if it sums several rows.
+        let is_labelled = is_named && (outcome.is_empty() || is_total(outcome.text));
+        let is_total = if is_named {
             // A total may be shown in percent under chances that are not, or the other way round.
             let shows = |sum: &Sum, scale: f64| {
                 sum.is_near(own.value * scale, sum.slack + own.slack * scale)

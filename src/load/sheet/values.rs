@@ -5,7 +5,7 @@ use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
-use super::words::{MISSING, MODES, REST, composed, fold, is_among};
+use super::words::{MISSING, MODES, REST, TRUTHS, composed, fold, is_among};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 use crate::table::Written;
@@ -179,26 +179,19 @@ impl<'a> Values<'a> {
                 ));
                 return Ok(format!("uniform({low}, {high})"));
             }
-            if low < high {
-                return Err(Error::invalid(format!(
-                    "`{}` is a range, where one number belongs",
-                    brief(text)
-                ))
-                .cure("write one number"));
-            }
+            return Err(Error::invalid(format!("`{}` could be a range or a subtraction", brief(text))).cure("write one number; only a count or a damage can be a range, with the lower end first"));
         }
-        if word.is_empty() || is_among(&word, MISSING) {
+        let is_word = text.chars().all(char::is_alphabetic);
+        let truth = TRUTHS.iter().find(|(_, words)| is_word && is_among(&word, words));
+        if let Some((truth, _)) = truth.filter(|_| key == Key::When) {
+            return Ok((*truth).to_owned());
+        }
+        if word.is_empty() || truth.is_some() || is_among(&word, MISSING) {
             return Err(Error::invalid(format!("`{}` is not a number", brief(text)))
                 .cure("write it like 3, 0.2, 20% or 1/128"));
         }
-        let is_word = text.chars().all(char::is_alphabetic);
-        Ok(match &*word {
-            _ if key == Key::Chance && is_word && is_among(&word, REST) => "rest",
-            "true" | "wahr" | "vrai" | "verdadero" if is_word => "true",
-            "false" | "falsch" | "faux" | "falso" if is_word => "false",
-            _ => text,
-        }
-        .to_owned())
+        let is_rest = key == Key::Chance && is_word && is_among(&word, REST);
+        Ok(if is_rest { "rest" } else { text }.to_owned())
     }
 
     /// The decimal mark to read a number by.

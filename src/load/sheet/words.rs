@@ -189,6 +189,10 @@ pub(super) const TOTALS: &str = "total totals sum subtotal grandtotal totalweigh
 
 pub(super) const REST: &str = "rest remainder 剩余 其余 余下 reste resto";
 
+/// How spreadsheets write the value of a condition.
+pub(super) const TRUTHS: [(&str, &str); 2] =
+    [("true", "true wahr vrai verdadero vero"), ("false", "false falsch faux falso")];
+
 /// The types that exporters' type rows name.
 pub(super) const TYPES: &str = "int integer uint long ulong short ushort byte float double number decimal numeric \
     real num string str text bool boolean fixed int8 int16 int32 int64 uint8 uint16 uint32 uint64 \

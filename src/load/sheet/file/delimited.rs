@@ -137,14 +137,16 @@ impl Splitter {
     /// and then the rows that are as wide as the header.
     fn fit(mut self, text: &str, is_all: bool, finder: &Finder<'_>) -> (usize, usize) {
         let mut grid = Grid::new("", None);
+        let most = SEARCHED_ROWS.max(finder.options.header_row.unwrap_or(0) as usize);
         // A fault is met again, and reported, if this separator is taken.
-        let _ = self.split(text, is_all, SEARCHED_ROWS, &mut grid, &mut Allowance::new());
+        let _ = self.split(text, is_all, most, &mut grid, &mut Allowance::new());
         let as_wide = |width| grid.rows().filter(|row| row.width() == width).count();
         match finder.likeliest_row(&grid) {
             Some((row, recognised)) => (recognised, as_wide(row.width())),
             None => (
                 0,
                 grid.rows()
+                    .take(SEARCHED_ROWS)
                     .map(|row| row.width())
                     .filter(|&width| width > 1)
                     .map(as_wide)
