@@ -20,7 +20,7 @@ fn headers_match_in_many_languages() {
         "Предмет,Вероятность",
         "Ｉｔｅｍ,Ｒａｔｅ",
     ] {
-        csv(CLEAN.replace("outcome,chance", header)).gives(CLEAN_ODDS).is_quiet();
+        csv(CLEAN.replace("outcome,chance", header)).gives(CLEAN_ODDS).without_notes();
     }
 }
 
@@ -34,6 +34,7 @@ fn the_closest_header_wins_and_a_tie_is_refused() {
     ]);
     csv("item,weight,min,max\na,1,1,2\n").notes(&["column C `min` as `count_min`"]);
     csv("Title\nthing,weight\na,1\n").refused(&["cell A2", "`thing`", "--column outcome=HEADER"]);
+    csv("物品，权重\n剑，1\n").refused(&["nothing separates", "ASCII commas"]);
     csv("sword,1\n").refused(&["--header-row 0"]);
     csv("item,weight\n").refused(&["no rows"]);
     csv("item,weight\n,1\n,2\n").refused(&["no row has an outcome"]);
@@ -75,7 +76,9 @@ fn a_slip_in_the_first_row_is_not_taken_for_a_comment() {
     ] {
         csv(format!("item,chance\n{first}\nshield,30%\n")).refused(&["cell B"]);
     }
-    csv("item,weight\n#1 prize,1\ntext,1\nS,2\n").gives("#1 prize 1/4, text 1/4, S 1/2").is_quiet();
+    csv("item,weight\n#1 prize,1\ntext,1\nS,2\n")
+        .gives("#1 prize 1/4, text 1/4, S 1/2")
+        .without_notes();
 }
 
 #[test]
@@ -107,13 +110,14 @@ fn totals_are_skipped_if_they_sum() {
         .gives("a 1/4, b 3/4")
         .notes(&["rows 4", "6 `y total`", "7 `Total`"]);
     csv("item,weight\na,1\nb,3\nTotal,5\n").refused(&["cell B4", "come to 4, not 5"]);
+    csv("item,weight\na,1\nb,3\nTotal,4\nMean,2\n").notes(&["below the total in row 4"]);
     csv("item,weight\nTotal,1\nb,3\n").gives("Total 1/4, b 3/4");
     csv("item,weight\na,1\nTotal Recall,1\n").gives("a 1/2, Total Recall 1/2");
 }
 
 #[test]
 fn a_row_without_an_outcome_is_nothing_unless_it_could_be_a_total() {
-    csv("item,weight\na,1\nb,1\n,6\n").gives("a 1/8, b 1/8").is_quiet();
+    csv("item,weight\na,1\nb,1\n,6\n").gives("a 1/8, b 1/8").without_notes();
     csv("item,weight\na,20\nb,30\n,50\n").gives("a 1/5, b 3/10").notes(&["kept row 4"]);
     csv("item,weight\na,25\nb,60\n,85\n").refused(&["cell B4", "could be a total"]);
 }

@@ -78,7 +78,7 @@ impl Loaded {
     }
 
     #[track_caller]
-    fn is_quiet(self) {
+    fn without_notes(self) {
         assert_eq!(self.document().notes(), [""; 0]);
     }
 

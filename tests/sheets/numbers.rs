@@ -66,7 +66,7 @@ fn a_number_with_two_readings_needs_evidence() {
         .gives("a 3/4, b 1/4")
         .notes(&["thousands separator"]);
     csv("item,weight\na,5\nb,1.250\n").gives("a 4/5, b 1/5").notes(&["decimal mark"]);
-    csv("item,chance\na,1.875%\n").gives("a 3/160").is_quiet();
+    csv("item,chance\na,1.875%\n").gives("a 3/160").without_notes();
 }
 
 #[test]
@@ -86,6 +86,10 @@ fn spoiled_cells_are_refused_by_cause() {
         ("NaN", "not a number"),
         ("#####", "not a number"),
         ("5-10", "range"),
+        ("5%-10%", "range"),
+        ("5-10%", "range"),
+        ("0.5~0.7", "range"),
+        ("TRUE", "not a number"),
         ("-", "no weight"),
         ("", "no weight"),
         ("-5", "negative"),
@@ -95,6 +99,8 @@ fn spoiled_cells_are_refused_by_cause() {
         csv(format!("weight;item\n1;a\n{cell};b\n").replace("#####", "?"))
             .refused(&["cell A3", cause]);
     }
+    csv("item,weight\n1.23457E+11,1\n").refused(&["cell A2", "lost digits"]);
+    csv("item,chance\na,100% - 1/8\nb,(5-4.9)\n").gives("a 7/8, b 1/10");
     csv("item,weight\n#N/A,1\n").refused(&["cell A2", "#N/A"]);
     csv("item,weight,notes\na,1,#REF!\n").gives("a 1");
 }

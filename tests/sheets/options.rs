@@ -20,7 +20,7 @@ fn columns_go_by_header_or_letter() {
         .gives("a 1/4");
     }
     let headless = options().header_row(0).column("outcome", "A").column("weight", "B");
-    csv_with("a;1,5\nb;4,5\n", headless).gives("a 1/4, b 3/4").is_quiet();
+    csv_with("a;1,5\nb;4,5\n", headless).gives("a 1/4, b 3/4").without_notes();
 }
 
 #[test]

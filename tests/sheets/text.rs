@@ -21,7 +21,7 @@ fn separators_line_ends_and_unicode_forms_combine() {
                     utf16(&text, u16::to_le_bytes),
                     utf16(&text, u16::to_be_bytes),
                 ] {
-                    csv(bytes).gives(CLEAN_ODDS).is_quiet();
+                    csv(bytes).gives(CLEAN_ODDS).without_notes();
                 }
             }
         }
@@ -52,7 +52,9 @@ fn legacy_encodings_are_recognised_and_named() {
         let text = format!("{header}\n{first},1\n{second},3\n");
         let (bytes, odds) = (encoding.encode(&text).0, format!("{first} 1/4, {second} 3/4"));
         csv(&bytes).gives(&odds).notes(&[encoding.name(), "--encoding"]);
-        csv_with(&bytes, SheetOptions::new().encoding(encoding.name())).gives(&odds).is_quiet();
+        csv_with(&bytes, SheetOptions::new().encoding(encoding.name()))
+            .gives(&odds)
+            .without_notes();
     }
 }
 

@@ -20,7 +20,7 @@ fn a_header_names_the_unit() {
     ] {
         csv(format!("item,{header}\na,5\nb,10%\nc,1/4\n"))
             .gives(&format!("a {chance}, b 1/10, c 1/4"))
-            .is_quiet();
+            .without_notes();
     }
     csv("item,chance (%)\na,0.5\n").gives("a 1/200");
     csv("item,chance\n,%\na,0.5\n")
@@ -37,7 +37,7 @@ fn a_unit_is_inferred_only_from_complete_tables() {
             .gives(CLEAN_ODDS)
             .notes(&["totals 100"]);
     }
-    csv("item,chance\na,0.5\nb,0.5\n").gives("a 1/2, b 1/2").is_quiet();
+    csv("item,chance\na,0.5\nb,0.5\n").gives("a 1/2, b 1/2").without_notes();
     csv("item,chance\na,0.5\nb,1%\n").gives("a 1/2, b 1/100").notes(&["probabilities"]);
     csv("table,item,chance\nx,a,40\n,b,60\ny,c,100\nz,d,5%\n").gives("a 2/5, b 3/5");
     for doubtful in [
@@ -55,14 +55,14 @@ fn a_unit_is_inferred_only_from_complete_tables() {
 fn options_settle_the_unit() {
     csv_with(NO_UNIT, SheetOptions::new().out_of("1000"))
         .gives("sword 1/200, shield 1/50, potion 1/25")
-        .is_quiet();
+        .without_notes();
     for options in
         [SheetOptions::new().mode("weights"), SheetOptions::new().column("weight", "chance")]
     {
         csv_with(NO_UNIT, options).gives("sword 1/13, shield 4/13, potion 8/13");
     }
     let percent = "item,chance (%)\na,5\n";
-    csv_with(percent, SheetOptions::new().out_of("100")).gives("a 1/20").is_quiet();
+    csv_with(percent, SheetOptions::new().out_of("100")).gives("a 1/20").without_notes();
     csv_with(percent, SheetOptions::new().out_of("1000")).refused(&["cell B1", "another unit"]);
     csv_with("item,weight\na,5\n", SheetOptions::new().out_of("100")).notes(&["changes nothing"]);
     csv_with(NO_UNIT, SheetOptions::new().out_of("0")).refused(&["out of `0`"]);

@@ -16,7 +16,7 @@ d|12.500000000000002
 e|12,5"#;
     book(xlsx(&format!("item|chance (%)\n{cells}")))
         .gives("a 1/8, b 1/8, c 1/8, d 1/8, e 1/8")
-        .is_quiet();
+        .without_notes();
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn a_typed_number_is_never_in_doubt() {
     for write in [xlsx, ods] {
         book(write("item|weight\n2001|1.125\n2.002E3|3.375"))
             .gives("2001 1/4, 2002 3/4")
-            .is_quiet();
+            .without_notes();
         book(write("item|weight\na|0.5\nb|1,250")).refused(&["sheet Goblin, cell B3", "two ways"]);
         let thirds =
             "item|chance\na|33.333333333333336\nb|33.333333333333336\nc|33.333333333333336";

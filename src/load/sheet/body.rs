@@ -93,7 +93,11 @@ pub(super) fn rows<'g>(
         if !sieve.admits(row, grid, notes)? {
             continue;
         }
-        if sieve.is_leading && is_explanation(row, rows.peek().copied(), header, sieve.has_types) {
+        if header.is_blank(row) {
+            notes.skip(row, "nothing in the columns that are read");
+        } else if sieve.is_leading
+            && is_explanation(row, rows.peek().copied(), header, sieve.has_types)
+        {
             notes.skip(row, "comment");
         } else if is_remark(row, header, row.index() > last) {
             notes.skip(row, "remark");

@@ -1,6 +1,7 @@
 //! Cells that a spreadsheet has spoiled: dates, failed formulas, formulas without a value.
 
 use super::grid::{Cell, Kind, Row};
+use super::numbers::is_number;
 use super::words::{FAILURES, MONTHS, fold, is_among};
 use crate::error::{Error, Result, brief};
 
@@ -44,6 +45,13 @@ pub(super) fn is_date(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_digit() || "年月日년월일 ".contains(c))
         && text.starts_with(|c: char| c.is_ascii_digit());
     is_numeric || is_named || is_eastern
+}
+
+/// Whether text is a long number as a CSV file keeps it: `1.23457E+11`.
+pub(super) fn is_shortened(text: &str) -> bool {
+    text.split_once("E+")
+        .is_some_and(|(digits, power)| power.len() == 2 && digits.contains(['.', ',']))
+        && is_number(text)
 }
 
 /// The error for a cell of this kind.

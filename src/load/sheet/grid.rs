@@ -57,6 +57,8 @@ struct Line {
     index: usize,
     cells: Range<u32>,
     width: u32,
+    /// The lines of text that it takes.
+    height: u32,
 }
 
 /// What one file may still unpack to. Shared strings, repeats and merges all count, since each
@@ -168,7 +170,7 @@ impl Grid {
         if last.is_none_or(|(last_row, _)| last_row < row) {
             let left = allowance.rows.checked_sub(1);
             allowance.rows = left.ok_or_else(|| too_many_rows().at(&self.place(row, column)))?;
-            self.lines.push(Line { index: row, cells: count..count, width: 0 });
+            self.lines.push(Line { index: row, cells: count..count, width: 0, height: 1 });
         }
         let start = self.text.len() as u32;
         self.text.push_str(text);
@@ -181,10 +183,10 @@ impl Grid {
         Ok(())
     }
 
-    /// Records how many fields a line of text had, empty ones included.
-    pub(super) fn set_width(&mut self, row: usize, width: usize) {
+    /// Records how many fields a row of text had, empty ones included, and how many lines.
+    pub(super) fn set_size(&mut self, row: usize, width: usize, height: usize) {
         if let Some(line) = self.lines.last_mut().filter(|line| line.index == row) {
-            line.width = width.min(MAX_COLUMNS) as u32;
+            (line.width, line.height) = (width.min(MAX_COLUMNS) as u32, height as u32);
         }
     }
 
@@ -267,6 +269,11 @@ impl<'a> Row<'a> {
     /// Counted from 0.
     pub(super) fn index(self) -> usize {
         self.line.index
+    }
+
+    /// The index of the row that would follow it.
+    pub(super) fn below(self) -> usize {
+        self.line.index + self.line.height as usize
     }
 
     pub(super) fn width(self) -> usize {

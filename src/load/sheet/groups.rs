@@ -93,6 +93,12 @@ pub(super) fn groups<'a>(
         {
             let is_last = rows.get(position + 1).is_none_or(|&next| !is_same(next, above));
             if totals.judge(row, is_last, values, notes)? {
+                if !is_last && last_candidate == Some(position) {
+                    notes.say(format!(
+                        "read the rows below the total in row {} too",
+                        row.index() + 1
+                    ));
+                }
                 continue;
             }
         }

@@ -245,12 +245,12 @@ impl<'a> Finder<'a> {
         let captions =
             row.into_iter().flat_map(Row::cells).map(|cell| (cell.column, cell.text.to_owned()));
         let mut captions: Vec<_> = captions.collect();
-        let mut below = row.map_or(0, |row| row.index() + 1);
+        let mut below = row.map_or(0, Row::below);
         if let Some(next) = grid.rows().find(|next| row.is_some() && next.index() == below)
             && self.add_subheader(next, &mut columns)
         {
             captions.extend(next.cells().map(|cell| (cell.column, cell.text.to_owned())));
-            below += 1;
+            below = next.below();
         }
         let width = row.map_or(usize::MAX, Row::width);
         Ok(Header { row: row.map(Row::index), below, columns, captions, width })
@@ -280,6 +280,26 @@ impl<'a> Finder<'a> {
             return self
                 .not_found(field, row.into_iter().flat_map(Row::cells).map(|cell| cell.text))
                 .at(&place);
+        }
+        let is_unsplit = |row: &Row<'_>| {
+            row.width() == 1
+                && row
+                    .first()
+                    .text
+                    .split([' ', '，', '；', '、'])
+                    .filter(|word| self.field_named(word).is_some())
+                    .count()
+                    > 1
+        };
+        if let Some(row) =
+            grid.rows().take(SEARCHED_ROWS).find(is_unsplit).filter(|_| grid.separator.is_some())
+        {
+            return Error::invalid(format!(
+                "nothing separates the cells of `{}`",
+                brief(row.first().text)
+            ))
+            .cure("put ASCII commas, semicolons or tabs between cells")
+            .at(&row.place(0));
         }
         let keys: Vec<&str> = group.iter().map(|&field| self.schema.fields[field].key).collect();
         let seen: Vec<String> = row
@@ -377,6 +397,11 @@ impl Header {
 
     pub(super) fn is_read(&self, index: usize) -> bool {
         self.columns.iter().flatten().any(|column| column.index == index)
+    }
+
+    /// Whether `row` has nothing in the columns that are read.
+    pub(super) fn is_blank(&self, row: Row<'_>) -> bool {
+        !row.cells().any(|cell| self.is_read(cell.column))
     }
 
     /// A column as a message names it: its letters, and its header if it has one.

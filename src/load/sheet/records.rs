@@ -3,23 +3,31 @@
 use std::io::Read;
 
 use super::file::{self, File};
-use super::grid::{Grid, Row};
+use super::grid::{Cell, Grid, Row, too_many_rows};
 use super::header::{Finder, Header, SEARCHED_ROWS, Schema};
 use super::notes::Notes;
 use super::sieve::Sieve;
 use super::totals::is_total;
 use super::{faults, in_file, numbers};
+use crate::budget::MAX_ROWS;
 use crate::error::Result;
 use crate::load::sheet_options::SheetOptions;
 use crate::place::Place;
 
 /// A row of data. Fields go by their index in the [`Schema`].
 pub(crate) struct Record<'a> {
-    row: Row<'a>,
+    grid: &'a Grid,
     header: &'a Header,
+    index: usize,
+    /// A blank row has none.
+    row: Option<Row<'a>>,
 }
 
 impl<'a> Record<'a> {
+    fn cell(&self, field: usize) -> Cell<'a> {
+        self.row.map_or(Cell::default(), |row| self.header.cell(row, field))
+    }
+
     /// Whether the sheet has a column for `field`.
     pub(crate) fn has(&self, field: usize) -> bool {
         self.header.columns[field].is_some()
@@ -27,7 +35,7 @@ impl<'a> Record<'a> {
 
     /// Empty if the cell is, or if there is no such column.
     pub(crate) fn text(&self, field: usize) -> Result<&'a str> {
-        faults::name(self.row, self.header.cell(self.row, field))
+        self.row.map_or(Ok(""), |row| faults::name(row, self.cell(field)))
     }
 
     pub(crate) fn whole(&self, field: usize) -> Result<Option<u64>> {
@@ -38,16 +46,60 @@ impl<'a> Record<'a> {
 
     /// Whether the cell is a word for a total.
     pub(crate) fn is_total(&self, field: usize) -> bool {
-        is_total(self.header.cell(self.row, field).text)
+        is_total(self.cell(field).text)
     }
 
     pub(crate) fn place(&self, field: usize) -> Place {
-        self.row.place(self.header.cell(self.row, field).column)
+        self.grid
+            .place(self.index, self.header.columns[field].as_ref().map_or(0, |column| column.index))
     }
 }
 
-/// Hands each row of data to `each`, from every sheet that has a header of `schema`. A text file
-/// may be of any length, and takes constant memory.
+/// The way down one sheet, which may come in several grids.
+struct Walk<'a, F> {
+    header: &'a Header,
+    sieve: Sieve<'a>,
+    notes: Notes,
+    /// The first row that has not been handed over or skipped.
+    next: usize,
+    each: &'a mut F,
+}
+
+impl<'a, F: FnMut(&Record<'_>) -> Result<()>> Walk<'a, F> {
+    fn new(finder: &'a Finder<'a>, grid: &Grid, header: &'a Header, each: &'a mut F) -> Self {
+        let (sieve, mut notes) = (Sieve::new(finder, header), Notes::default());
+        header.describe(finder.schema, grid, &mut notes);
+        Self { header, next: sieve.first_row(), sieve, notes, each }
+    }
+
+    fn blanks_until(&mut self, end: usize, grid: &Grid) -> Result<()> {
+        (self.next..end).try_for_each(|index| {
+            (self.each)(&Record { grid, header: self.header, index, row: None })
+        })
+    }
+
+    fn rows(&mut self, grid: &Grid) -> Result<()> {
+        let header = self.header;
+        for row in grid.rows() {
+            self.blanks_until(row.index(), grid)?;
+            self.next = self.next.max(row.below());
+            if !self.sieve.admits(row, grid, &mut self.notes)? {
+                continue;
+            }
+            self.sieve.is_leading = self.sieve.is_leading && header.is_blank(row);
+            if header.is_repeated_by(row) {
+                self.notes.skip(row, "the header again");
+            } else {
+                (self.each)(&Record { grid, header, index: row.index(), row: Some(row) })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Hands each row of data to `each`, from every sheet that has a header of `schema`. That takes
+/// in blank rows, since a log may write a roll of nothing so; a workbook keeps none after its last
+/// cell. A text file may be of any length, and takes constant memory.
 pub(crate) fn scan(
     name: &str,
     input: impl Read,
@@ -58,27 +110,18 @@ pub(crate) fn scan(
 ) -> Result<()> {
     const BATCH: usize = 10 * SEARCHED_ROWS;
     let finder = Finder::new(schema, options)?;
-    let mut visit = |grid: &Grid, header: &Header, sieve: &mut Sieve<'_>, notes: &mut Notes| {
-        for row in grid.rows() {
-            if !sieve.admits(row, grid, notes)? {
-                continue;
-            }
-            sieve.is_leading = false;
-            if header.is_repeated_by(row) {
-                notes.skip(row, "the header again");
-            } else {
-                each(&Record { row, header })?;
-            }
-        }
-        Ok(())
-    };
     match file::open(name, input, options, &finder).map_err(in_file(name))? {
         File::Workbook(grids) => {
+            let mut rows = 0usize;
             for (grid, header) in finder.find_all(&grids, notes).map_err(in_file(name))? {
-                let mut remarks = Notes::default();
-                header.describe(schema, grid, &mut remarks);
-                visit(grid, &header, &mut Sieve::new(&finder, &header), &mut remarks)?;
-                remarks.finish(grid, &header, notes);
+                let end = grid.rows().last().map_or(0, Row::below);
+                rows = rows.saturating_add(end.saturating_sub(header.below));
+                if rows > MAX_ROWS {
+                    return Err(too_many_rows().at(&grid.place(end - 1, 0)));
+                }
+                let mut walk = Walk::new(&finder, grid, &header, &mut each);
+                walk.rows(grid)?;
+                walk.notes.finish(grid, &header, notes);
             }
         }
         File::Text(mut text) => {
@@ -86,17 +129,66 @@ pub(crate) fn scan(
             let mut has_more = text.fill(&mut grid, Some(BATCH), &finder)?;
             let found = finder.find_all(std::slice::from_ref(&grid), notes);
             let (_, header) = found.map_err(in_file(name))?.remove(0);
-            let (mut sieve, mut remarks) = (Sieve::new(&finder, &header), Notes::default());
-            header.describe(schema, &grid, &mut remarks);
-            visit(&grid, &header, &mut sieve, &mut remarks)?;
+            let mut walk = Walk::new(&finder, &grid, &header, &mut each);
+            walk.rows(&grid)?;
             while has_more {
                 grid.clear();
                 has_more = text.fill(&mut grid, Some(BATCH), &finder)?;
-                visit(&grid, &header, &mut sieve, &mut remarks)?;
+                walk.rows(&grid)?;
             }
-            remarks.finish(&grid, &header, notes);
+            walk.blanks_until(text.lines(), &grid)?;
+            walk.notes.finish(&grid, &header, notes);
             notes.extend(text.guess(name));
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::header::Field;
+    use super::super::words::OUTCOME;
+    use super::*;
+
+    const LOG: Schema =
+        Schema { fields: &[OUTCOME, Field { key: "times", names: &["times"] }], needs: &[&[0]] };
+
+    /// Each record's line, outcome and times.
+    fn records(text: &str) -> Vec<(usize, String, Option<u64>)> {
+        let mut all = Vec::new();
+        let each = |record: &Record<'_>| {
+            all.push((record.place(0).line(), record.text(0)?.to_owned(), record.whole(1)?));
+            Ok(())
+        };
+        scan("log.csv", text.as_bytes(), &SheetOptions::new(), &LOG, &mut vec![], each).unwrap();
+        all
+    }
+
+    #[test]
+    fn blank_rows_are_records_and_comments_are_not() {
+        let all = records(
+            "Title\n\nitem,times,note\n\n\"a\nb\",\"1,250\"\n# no\n,,x\n'-c\nitem,times,note\n\"\"\n",
+        );
+        let all: Vec<_> =
+            all.iter().map(|(line, outcome, times)| (*line, &**outcome, *times)).collect();
+        assert_eq!(
+            all,
+            [
+                (4, "", None),
+                (5, "a\nb", Some(1250)),
+                (8, "", None),
+                (9, "-c", None),
+                (11, "", None)
+            ]
+        );
+    }
+
+    #[test]
+    fn no_row_is_lost_between_batches() {
+        let outcome =
+            |line: usize| if line.is_multiple_of(3) { String::new() } else { format!("x{line}") };
+        let text: String = (2..100_000).map(|line| outcome(line) + "\r\n").collect();
+        let expected: Vec<_> = (2..100_000).map(|line| (line, outcome(line), None)).collect();
+        assert!(records(&format!("outcome\r\n{text}")) == expected);
+    }
 }

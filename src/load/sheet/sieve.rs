@@ -54,12 +54,22 @@ impl<'a> Sieve<'a> {
         Ok(true)
     }
 
+    /// The first row that may hold data, counted from 0.
+    pub(super) fn first_row(&self) -> usize {
+        let given = self
+            .finder
+            .options
+            .first_row
+            .map_or(0, |first| usize::try_from(first - 1).unwrap_or(usize::MAX));
+        given.max(self.header.below)
+    }
+
     fn reason_to_skip(&mut self, row: Row<'_>) -> Option<&'static str> {
         let header = self.header;
         if row.index() < header.below {
             return Some("above the header");
         }
-        if self.finder.options.first_row.is_some_and(|first| (row.index() as u64) < first - 1) {
+        if row.index() < self.first_row() {
             return Some("above the first row");
         }
         let read = || row.cells().filter(|cell| header.is_read(cell.column));
@@ -87,10 +97,8 @@ impl<'a> Sieve<'a> {
         if is_comment {
             return Some("comment");
         }
-        if read().next().is_none() {
-            return Some("nothing in the columns that are read");
-        }
-        if !self.is_leading || has_numbers() {
+
+        if !self.is_leading || has_numbers() || read().next().is_none() {
             return None;
         }
         let is_header = |cell: Cell<'_>| self.finder.field_named(cell.text).is_some();

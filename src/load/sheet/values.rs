@@ -67,12 +67,16 @@ fn is_dash(text: &str) -> bool {
     matches!(text, "-" | "–" | "—" | "－")
 }
 
-/// The ends of `1-3` or `1~3`, which as a formula would be a subtraction.
-fn range(text: &str) -> Option<(u64, u64)> {
+/// The ends of `1-3`, `1~3` or `5%-10%`, which as a formula would be a subtraction. What is left
+/// of a whole, as in `1-30%` or `100% - 1/8`, is no range.
+fn range(text: &str) -> Option<[Ratio; 2]> {
     let text = narrow(text);
-    let (low, high) =
-        ["-", "~", "–", "〜", "..", " to "].iter().find_map(|mark| text.split_once(mark))?;
-    low.trim().parse().ok().zip(high.trim().parse().ok())
+    let (mark, (low, high)) = ["-", "~", "–", "〜", "..", " to "]
+        .into_iter()
+        .find_map(|mark| Some((mark, text.split_once(mark)?)))?;
+    let (low, high): (Ratio, Ratio) = low.parse().ok().zip(high.parse().ok())?;
+    let is_difference = mark == "-" && low <= Ratio::ONE && high < low && !high.is_zero();
+    (!is_difference).then_some([low, high])
 }
 
 impl<'a> Values<'a> {
@@ -112,6 +116,14 @@ impl<'a> Values<'a> {
     pub(super) fn name(&self, row: Row<'a>, key: Key) -> Result<Option<Written>> {
         let cell = self.cell(row, key);
         let text = faults::name(row, cell)?;
+        if cell.kind == Kind::Text && faults::is_shortened(text) {
+            return Err(Error::invalid(format!(
+                "the id `{}` has lost digits: a spreadsheet shortens long numbers so",
+                brief(text)
+            ))
+            .cure("format the column as Text, type the ids again and save")
+            .at(&row.place(cell.column)));
+        }
         let id =
             text.strip_suffix(".0").filter(|id| self.has_float_ids && id.parse::<u64>().is_ok());
         Ok((!text.is_empty())
@@ -171,15 +183,19 @@ impl<'a> Values<'a> {
         }
         let text = faults::formula(row, cell)?;
         let word = fold(text);
-        if let Some((low, high)) = range(text) {
-            if matches!(key, Key::Count | Key::Damage) && low <= high {
+        if let Some([low, high]) = range(text) {
+            if matches!(key, Key::Count | Key::Damage)
+                && low.is_integer()
+                && high.is_integer()
+                && low <= high
+            {
                 notes.say(format!(
                     "read ranges in column {} as any whole number in them, each as likely",
                     self.label(cell)
                 ));
                 return Ok(format!("uniform({low}, {high})"));
             }
-            return Err(Error::invalid(format!("`{}` could be a range or a subtraction", brief(text))).cure("write one number; only a count or a damage can be a range, with the lower end first"));
+            return Err(Error::invalid(format!("`{}` could be a range or a subtraction", brief(text))).cure("write one number, or put a subtraction in brackets; a count may be a range such as 1-3"));
         }
         let is_word = text.chars().all(char::is_alphabetic);
         let truth = TRUTHS.iter().find(|(_, words)| is_word && is_among(&word, words));

@@ -85,7 +85,7 @@ pub(super) const TABLE_FIELDS: [Field; 15] = [
              wahrscheinlichkeit dropwahrscheinlichkeit probabilite taux tauxdedrop probabilidad \
              probabilidade probabilita kans szansa prawdopodobienstwo sannolikhet chans \
              pravdepodobnost sance вероятность шанс 确率 排出率 ドロップ率 확률",
-            "percent percentage pct permille 百分比 百分率 千分比 万分比 prozent pourcentage porcentaje \
+            "p percent percentage pct permille 百分比 百分率 千分比 万分比 prozent pourcentage porcentaje \
              porcentagem percentuale процент",
         ],
     },

@@ -126,7 +126,7 @@ impl Splitter {
             for (column, field) in &fields {
                 grid.push((self.line, *column), unguard(field), Kind::Text, allowance)?;
             }
-            grid.set_width(self.line, width);
+            grid.set_size(self.line, width, lines);
             self.start = (at + usize::from(bytes[at - 1..].starts_with(b"\r\n"))).min(bytes.len());
             self.line += lines;
         }
@@ -212,6 +212,11 @@ impl<R: Read> Delimited<R> {
                 );
             }
         }
+    }
+
+    /// The lines that have been read.
+    pub(in crate::load::sheet) fn lines(&self) -> usize {
+        self.splitter.line
     }
 
     /// A note on the encoding, if it was a guess.
