@@ -5,14 +5,18 @@ mod evaluate;
 mod functions;
 mod horizon;
 mod lex;
+mod loose;
 mod parse;
 mod power;
 mod prd;
+mod sketch;
 mod spread;
 mod syntax;
 
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
+pub(crate) use loose::Loose;
 pub(crate) use parse::Names;
+pub(crate) use sketch::Sketch;
 pub(crate) use spread::Spread;
 pub(crate) use syntax::{Formula, Query};

@@ -38,6 +38,8 @@ pub(crate) struct Pick<W> {
     pub(crate) widths: Vec<W>,
     /// What each part leaves.
     nothings: Vec<W>,
+    /// Room for [`fix`](Self::fix) to mark the rows that it scales.
+    is_free: Vec<bool>,
 }
 
 /// The partition of [0, 1) in which one draw is found: some rows in order, and then nothing.
@@ -48,6 +50,15 @@ pub(crate) struct Part<'a, W> {
 }
 
 impl<W> Pick<W> {
+    /// Room for a pick that is still to be made. A roll reuses one, so as not to allocate.
+    pub(super) fn with_capacity(rows: usize) -> Self {
+        Self {
+            widths: Vec::with_capacity(rows),
+            nothings: Vec::with_capacity(rows),
+            is_free: Vec::with_capacity(rows),
+        }
+    }
+
     /// A roll makes one draw for each part, in order.
     pub(crate) fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_, W>> {
         let size = self.widths.len() / self.nothings.len();
@@ -77,8 +88,7 @@ impl<N: Scalar> Values<N> {
     ) -> Result<Pick<W>> {
         let mut pick = rules.tables[table].share_out(self.asks(rules, table, memory)?);
         if let Some(fixes) = self.fixes.get(&table) {
-            pick.fix(&fixes.pins);
-            fixes.adjustments.chunks(1).for_each(|adjustment| pick.fix(adjustment));
+            pick.fix_all(fixes);
         }
         Ok(pick)
     }
@@ -129,51 +139,9 @@ impl TableRules {
         &self,
         asks: Vec<Option<N>>,
     ) -> Pick<W> {
-        let width = |ask: &Option<N>| ask.clone().map_or(W::zero(), W::from);
-        let mut widths: Vec<W> = asks.iter().map(width).collect();
-        let mut left = W::one();
-        match self.mode {
-            Mode::Independent => {
-                let nothings = widths.iter().map(|width| W::one().minus(width)).collect();
-                return Pick { widths, nothings };
-            }
-            Mode::Weights | Mode::Bag => {
-                let total = W::total(&widths);
-                if !total.is_zero() {
-                    widths.iter_mut().for_each(|width| *width = width.over(&total));
-                    left = W::zero();
-                }
-            }
-            Mode::Chain => {
-                for width in &mut widths {
-                    (*width, left) = (left.times(width), left.times(&W::one().minus(width)));
-                }
-            }
-            Mode::PushOff => {
-                for (row, width) in widths.iter_mut().enumerate() {
-                    let order = width.order(&left).unwrap_or_else(|| {
-                        // Bounds cannot tell whether the row fits, so what is left is found exactly.
-                        left = N::one().minus(&N::total(asks[..row].iter().flatten())).into();
-                        width.order(&left).unwrap_or(Ordering::Equal)
-                    });
-                    if order.is_lt() {
-                        left = left.minus(width);
-                    } else {
-                        *width = std::mem::replace(&mut left, W::zero());
-                    }
-                }
-            }
-        }
-        let rests = asks.iter().filter(|ask| ask.is_none()).count();
-        if rests > 0 {
-            let share = std::mem::replace(&mut left, W::zero()).over(&W::of(&rests.into()));
-            widths
-                .iter_mut()
-                .zip(&asks)
-                .filter(|(_, ask)| ask.is_none())
-                .for_each(|(width, _)| *width = share.clone());
-        }
-        Pick { widths, nothings: vec![left] }
+        let mut pick = Pick::with_capacity(0);
+        pick.share_out(self, &asks);
+        pick
     }
 
     /// The rows on whose `chance`, `weight` and `when` this row's width depends. They include
@@ -214,8 +182,70 @@ impl TableRules {
 }
 
 impl<W: Arithmetic> Pick<W> {
+    /// Becomes a table's pick before any pin or adjustment, from what its rows ask for.
+    #[inline]
+    pub(super) fn share_out<N: Arithmetic>(&mut self, table: &TableRules, asks: &[Option<N>])
+    where
+        W: From<N>,
+    {
+        let Self { widths, nothings, .. } = self;
+        widths.clear();
+        nothings.clear();
+        widths.extend(asks.iter().map(|ask| ask.clone().map_or(W::zero(), W::from)));
+        let mut left = W::one();
+        match table.mode {
+            Mode::Independent => {
+                return nothings.extend(widths.iter().map(|width| W::one().minus(width)));
+            }
+            Mode::Weights | Mode::Bag => {
+                let total = W::total(&*widths);
+                if !total.is_zero() {
+                    widths.iter_mut().for_each(|width| *width = width.over(&total));
+                    left = W::zero();
+                }
+            }
+            Mode::Chain => {
+                for width in widths.iter_mut() {
+                    (*width, left) = (left.times(width), left.times(&W::one().minus(width)));
+                }
+            }
+            Mode::PushOff => {
+                for (row, width) in widths.iter_mut().enumerate() {
+                    let order = width.order(&left).unwrap_or_else(|| {
+                        // Bounds cannot tell whether the row fits, so what is left is found exactly.
+                        left = N::one().minus(&N::total(asks[..row].iter().flatten())).into();
+                        width.order(&left).unwrap_or(Ordering::Equal)
+                    });
+                    if order.is_lt() {
+                        left = left.minus(width);
+                    } else {
+                        *width = std::mem::replace(&mut left, W::zero());
+                    }
+                }
+            }
+        }
+        let rests = asks.iter().filter(|ask| ask.is_none()).count();
+        if rests > 0 {
+            let share = std::mem::replace(&mut left, W::zero()).over(&W::of(&rests.into()));
+            widths
+                .iter_mut()
+                .zip(asks)
+                .filter(|(_, ask)| ask.is_none())
+                .for_each(|(width, _)| *width = share.clone());
+        }
+        nothings.push(left);
+    }
+
+    pub(super) fn fix_all<N: Arithmetic>(&mut self, fixes: &Fixes<N>)
+    where
+        W: From<N>,
+    {
+        self.fix(&fixes.pins);
+        fixes.adjustments.chunks(1).for_each(|adjustment| self.fix(adjustment));
+    }
+
     /// Gives some rows their final chances, and scales the others and nothing in proportion.
-    fn fix<N: Scalar>(&mut self, fixes: &[Fix<N>])
+    fn fix<N: Arithmetic>(&mut self, fixes: &[Fix<N>])
     where
         W: From<N>,
     {
@@ -226,7 +256,9 @@ impl<W: Arithmetic> Pick<W> {
             }
             return;
         }
-        let mut is_free = vec![true; self.widths.len()];
+        let is_free = &mut self.is_free;
+        is_free.clear();
+        is_free.resize(self.widths.len(), true);
         for Fix { rows, chance } in fixes {
             let (chance, total) =
                 (W::from(chance.clone()), W::total(rows.iter().map(|&row| &self.widths[row])));
@@ -242,16 +274,20 @@ impl<W: Arithmetic> Pick<W> {
         let rest = W::from(N::one().minus(&N::total(fixes.iter().map(|fix| &fix.chance))));
         let free = self
             .widths
-            .iter_mut()
-            .zip(is_free)
+            .iter()
+            .zip(&*is_free)
             .filter_map(|(width, is_free)| is_free.then_some(width));
-        let free: Vec<&mut W> = free.chain(&mut self.nothings).collect();
-        let total = W::total(free.iter().map(|width| &**width));
+        let total = W::total(free.chain(&self.nothings));
         if total.is_zero() {
             self.nothings[0] = rest;
         } else {
             let scale = rest.over(&total);
-            free.into_iter().for_each(|width| *width = width.times(&scale));
+            let free = self
+                .widths
+                .iter_mut()
+                .zip(&*is_free)
+                .filter_map(|(width, is_free)| is_free.then_some(width));
+            free.chain(&mut self.nothings).for_each(|width| *width = width.times(&scale));
         }
     }
 }

@@ -27,22 +27,6 @@ pub(crate) struct Values<N> {
     pub(crate) fixes: FxHashMap<usize, Fixes<N>>,
 }
 
-impl Values<Ratio> {
-    /// The same values, in another kind of exact number.
-    pub(super) fn cast<N: Scalar>(&self) -> Values<N> {
-        let cast = |fixes: &[Fix<Ratio>]| {
-            fixes
-                .iter()
-                .map(|fix| Fix { rows: fix.rows.clone(), chance: N::of(&fix.chance) })
-                .collect()
-        };
-        let fixes = self.fixes.iter().map(|(&table, Fixes { pins, adjustments })| {
-            (table, Fixes { pins: cast(pins), adjustments: cast(adjustments) })
-        });
-        Values { stats: self.stats.iter().map(N::of).collect(), fixes: fixes.collect() }
-    }
-}
-
 pub(super) fn percent_out_of(table: &str, stat: Option<&str>) -> Error {
     let through = stat.map_or(String::new(), |stat| format!(", through the stat `{stat}`"));
     Error::invalid(format!("table `{table}` divides its formulas by `out_of`, and this one reaches a `%` or a `prd`{through}"))
@@ -173,7 +157,7 @@ impl Choices {
     }
 }
 
-fn effects<'a>(
+pub(super) fn effects<'a>(
     stat: &'a Stat,
     counting: &'a [bool],
     wanted: Effect,

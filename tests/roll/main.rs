@@ -1,5 +1,6 @@
 //! The stream and round tables, through the public interface.
 
+mod allocation;
 #[path = "../common/mod.rs"]
 mod common;
 mod dynamic;

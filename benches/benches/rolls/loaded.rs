@@ -108,9 +108,8 @@ fn swing<const STATS: usize>(name: &str, rows: usize, stats: [Stat; STATS]) -> u
     let table = example(name);
     let mut varying = table.varying(stats.map(|stat| stat.0)).unwrap();
     let swings = || numbers.windows(rows).take(SWINGS);
-    let bases = |numbers: &[u32]| -> [Ratio; STATS] {
-        std::array::from_fn(|stat| stats[stat].1(numbers[stat]))
-    };
+    let bases: Vec<[Ratio; STATS]> =
+        swings().map(|numbers| std::array::from_fn(|stat| stats[stat].1(numbers[stat]))).collect();
     let (mut by_varying, mut by_scenario) = (0, 0);
     let [peer, ours] = race(
         ROUNDS,
@@ -123,8 +122,8 @@ fn swing<const STATS: usize>(name: &str, rows: usize, stats: [Stat; STATS]) -> u
             },
             &mut || {
                 let mut player = Player::new(Stream::new(42));
-                let roll = |numbers| varying.roll(&mut player, bases(numbers)).unwrap().index();
-                by_varying = swings().filter_map(roll).sum::<usize>();
+                let roll = |bases| varying.roll(&mut player, bases).unwrap().index();
+                by_varying = bases.iter().filter_map(roll).sum::<usize>();
             },
         ],
     );
@@ -132,14 +131,14 @@ fn swing<const STATS: usize>(name: &str, rows: usize, stats: [Stat; STATS]) -> u
         1,
         [&mut || {
             let mut player = Player::new(Stream::new(42));
-            let roll = |numbers| {
-                let set = stats.iter().zip(bases(numbers));
+            let roll = |bases| {
+                let set = stats.iter().zip(bases);
                 let scenario = set.fold(table.scenario().to_builder(), |scenario, (stat, base)| {
                     scenario.set(stat.0, base)
                 });
                 scenario.build().unwrap().main_table().unwrap().roll(&mut player).unwrap().index()
             };
-            by_scenario = swings().filter_map(roll).sum();
+            by_scenario = bases.iter().filter_map(roll).sum();
         }],
     );
     assert_eq!(by_varying, by_scenario);

@@ -58,18 +58,22 @@ impl Memo {
         Some(&self.floors[slot * self.rows..][..self.rows])
     }
 
-    /// Keeps a floor for each row, if there is room and all are known.
-    pub fn put(&self, counters: &[u64], floors: impl Iterator<Item = Option<u32>>) -> Option<()> {
-        let (key, first) = self.locate(counters)?;
-        let claim = |slot: &AtomicU64| {
-            slot.load(Relaxed) == FREE
-                && slot.compare_exchange(FREE, BUSY, Relaxed, Relaxed).is_ok()
-        };
-        let slot = (first..first + PROBES).find(|&slot| claim(&self.keys[slot]))?;
-        for (kept, floor) in self.floors[slot * self.rows..].iter().zip(floors) {
-            kept.store(floor?, Relaxed);
+    /// Keeps a floor for each row, if there is room and they are not kept already. It fails just
+    /// if it would have kept them, but one is unknown.
+    pub fn put<F: Iterator<Item = Option<u32>>>(
+        &self,
+        counters: &[u64],
+        floors: impl Fn() -> F,
+    ) -> Option<()> {
+        let Some((key, first)) = self.locate(counters) else { return Some(()) };
+        let fits = |&slot: &usize| [FREE, key].contains(&self.keys[slot].load(Relaxed));
+        let Some(slot) = (first..first + PROBES).find(fits) else { return Some(()) };
+        floors().try_for_each(|floor| floor.map(drop))?;
+        if self.keys[slot].compare_exchange(FREE, BUSY, Relaxed, Relaxed).is_ok() {
+            let kept = self.floors[slot * self.rows..].iter().zip(floors().flatten());
+            kept.for_each(|(kept, floor)| kept.store(floor, Relaxed));
+            self.keys[slot].store(key, Release);
         }
-        self.keys[slot].store(key, Release);
         Some(())
     }
 }

@@ -1,53 +1,31 @@
 //! Rolling a table of the rules.
 //!
-//! A table's first roll makes its [`Plan`]. Most rolls are then one look-up in the plan, and the
+//! A table's first roll makes its plan. Most rolls are then one look-up in the plan, and the
 //! roller makes all others.
 
 mod cut;
-mod loose;
 mod memo;
+mod picker;
 mod plan;
 mod rolled;
 mod roller;
 mod scratch;
+mod stats;
 mod step;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod varying;
 
-use loose::Loose;
-use plan::Plan;
 pub(super) use plan::{Prepared, Ready};
-use rolled::Takes;
 pub use rolled::{Hit, Rolled};
 use scratch::Scratch;
 pub use varying::VaryingTable;
 
 use super::handle::Table;
 use super::player::Player;
-use super::rules::Checked;
-use super::values::Values;
 use crate::error::Result;
 use crate::roll::Draws;
-
-impl Plan {
-    #[inline(always)]
-    fn roll<'a>(
-        &'a self,
-        rules: &'a Checked,
-        values: &Values<Loose>,
-        draws: &mut impl Draws,
-        memory: &mut [u64],
-    ) -> Result<Rolled<'a>> {
-        let w0 = self.first_word(draws);
-        let takes = match self.roll_quickly(rules, w0, draws, memory) {
-            Some(take) => Takes::one(take),
-            None => self.roll_fully(rules, values, w0, draws, memory)?,
-        };
-        Ok(Rolled { rules, takes })
-    }
-}
 
 impl Table {
     /// What [`roll_into`](Self::roll_into) writes for a roll that gives no outcome.
@@ -65,11 +43,11 @@ impl Table {
     ///
     /// # Errors
     /// If a formula fails, or the roll would pass 10 million draws. The player is then as before.
-    #[inline]
+    #[inline(always)]
     pub fn roll(&self, player: &mut Player) -> Result<Rolled<'_>> {
-        let Ready { plan, values } = self.ready();
+        let Ready { plan, stats } = self.ready();
         player.memory_for(self.scenario.rules())?;
-        plan.roll(self.checked(), values, &mut player.stream, &mut player.memory)
+        plan.roll(self.checked(), stats, &mut player.stream, &mut player.memory)
     }
 
     /// Rolls once with the player's memory, but from another generator. The player's own stream
@@ -87,10 +65,10 @@ impl Table {
     ///
     /// # Errors
     /// As for [`roll`](Self::roll). Only a [`Stream`](crate::Stream) gets its draws back.
-    #[inline]
+    #[inline(always)]
     pub fn roll_from(&self, player: &mut Player, draws: &mut impl Draws) -> Result<Rolled<'_>> {
-        let Ready { plan, values } = self.ready();
-        plan.roll(self.checked(), values, draws, player.memory_for(self.scenario.rules())?)
+        let Ready { plan, stats } = self.ready();
+        plan.roll(self.checked(), stats, draws, player.memory_for(self.scenario.rules())?)
     }
 
     /// Rolls once for each of `indices`, and writes there the roll's [`Rolled::index`] or else

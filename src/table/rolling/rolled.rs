@@ -35,20 +35,20 @@ impl Take {
 /// The takes of a roll. Most rolls have one, which stays where the plan keeps it.
 pub(super) struct Takes<'a> {
     sole: &'a Take,
-    /// All of them, in place of `sole`.
-    several: Option<Scratch>,
+    /// If it holds buffers, all takes are there instead.
+    several: Scratch,
 }
 
 impl<'a> Takes<'a> {
     #[inline]
     pub(super) fn one(sole: &'a Take) -> Self {
-        Self { sole, several: None }
+        Self { sole, several: Scratch::NONE }
     }
 
     /// Adds a take that outlives the roll.
     #[inline]
     pub(super) fn lend(&mut self, take: &'a Take) {
-        if self.several.is_none() && self.sole.is_blank() {
+        if self.several.get().is_none() && self.sole.is_blank() {
             self.sole = take;
         } else if !take.is_blank() {
             self.owned().push(take.clone());
@@ -58,22 +58,18 @@ impl<'a> Takes<'a> {
     /// The takes so far, to add to or to change.
     #[inline]
     pub(super) fn owned(&mut self) -> &mut Vec<Take> {
-        let several = self.several.get_or_insert_with(|| {
-            let mut scratch = Scratch::new();
+        if self.several.get().is_none() {
+            self.several = Scratch::new();
             if !self.sole.is_blank() {
-                scratch.takes.push(self.sole.clone());
+                self.several.takes.push(self.sole.clone());
             }
-            scratch
-        });
-        &mut several.takes
+        }
+        &mut self.several.takes
     }
 
     #[inline]
     fn iter(&self) -> std::slice::Iter<'_, Take> {
-        self.several
-            .as_ref()
-            .map_or(std::slice::from_ref(self.sole), |several| &several.takes)
-            .iter()
+        self.several.get().map_or(std::slice::from_ref(self.sole), |several| &several.takes).iter()
     }
 }
 
@@ -88,7 +84,7 @@ impl Default for Takes<'_> {
 impl Clone for Takes<'_> {
     fn clone(&self) -> Self {
         let mut clone = Self::one(self.sole);
-        if let Some(several) = &self.several {
+        if let Some(several) = self.several.get() {
             clone.owned().clone_from(&several.takes);
         }
         clone
@@ -122,7 +118,11 @@ impl<'a> Rolled<'a> {
     /// change it.
     #[inline]
     pub fn index(&self) -> Option<usize> {
-        self.hits().next().map(|hit| hit.outcome)
+        let outcome = match self.takes.several.get() {
+            Some(several) => several.takes.iter().find_map(|take| take.outcome),
+            None => self.takes.sole.outcome,
+        };
+        outcome.map(|outcome| outcome as usize)
     }
 
     /// Whether it gave no outcome.

@@ -1,37 +1,126 @@
 //! Any roll, table by table. The order of its draws is the stream's definition, and never changes.
 
 use super::cut::{Cut, ends};
-use super::loose::Loose;
-use super::memo;
-use super::plan::{Picker, Plan, Step, find_card};
-use super::rolled::Takes;
+use super::memo::{self, Memo};
+use super::picker::{Asks, Picker, find_among, find_card, floors};
+use super::plan::{Plan, Step};
+use super::rolled::{Rolled, Takes};
 use super::scratch::Scratch;
-use super::step::Gives;
+use super::stats::Stats;
+use super::step::{Gives, Taking};
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::formula::Dice;
-use crate::number::{Arithmetic, Ratio, Real};
-use crate::roll::{Draws, uniform};
-use crate::table::rules::{Checked, Row, inputs};
-use crate::table::values::Values;
+use crate::number::{Ratio, Real};
+use crate::roll::{Draws, first_word_of, uniform};
+use crate::table::rules::{Checked, TableRules};
 
 impl Plan {
-    /// The roll whose first draw has started with `w0`. If it fails, `memory` is as before and a
-    /// stream is back at that draw.
-    #[inline(never)]
-    pub(super) fn roll_fully<'a>(
+    /// One roll. If it fails, `memory` is as before and a stream is back where it was.
+    ///
+    /// Most rolls are one pick of a row that ends the roll and cannot fail. Only that is inlined.
+    #[inline(always)]
+    pub fn roll<'a>(
         &'a self,
-        rules: &Checked,
-        values: &Values<Loose>,
-        w0: u32,
+        rules: &'a Checked,
+        stats: &Stats,
         draws: &mut impl Draws,
         memory: &mut [u64],
+    ) -> Result<Rolled<'a>> {
+        let (w0, row) = match &self.picker {
+            Picker::Single(cut) => {
+                let w0 = cut.ladder().first_word(draws);
+                (w0, cut.ladder().find(w0))
+            }
+            _ => {
+                let w0 = draws.first_word();
+                (w0, self.find_and_end(rules, stats, memory, w0))
+            }
+        };
+        let last = row.map(|row| &self.steps[row]).filter(|step| step.then.is_none());
+        let takes = match last.and_then(|step| step.gives.take(draws)) {
+            Some(take) => Takes::one(take),
+            None => self.roll_on(rules, stats, draws, memory, (w0, row))?,
+        };
+        Ok(Rolled { rules, takes })
+    }
+
+    /// [`find`](Self::find), which also records the pick if that ends the roll.
+    #[inline(never)]
+    fn find_and_end(
+        &self,
+        rules: &Checked,
+        stats: &Stats,
+        memory: &mut [u64],
+        w0: u32,
+    ) -> Option<usize> {
+        let table = &rules.tables[self.number];
+        let memory = &mut memory[table.slots.clone()];
+        let row = table.is_exclusive().then(|| self.find(rules, stats, memory, w0))??;
+        if let Step { gives: Gives::Fixed(_) | Gives::Diced(..), then: None } = self.steps[row] {
+            record(table, row, memory);
+        }
+        Some(row)
+    }
+
+    /// For a table of one part with this memory of its own, the step that holds a draw, unless
+    /// the draw's first word leaves that open.
+    #[inline(always)]
+    fn find(&self, rules: &Checked, stats: &Stats, memory: &[u64], w0: u32) -> Option<usize> {
+        match &self.picker {
+            Picker::Changing(asks, memo) => match memo.as_ref().and_then(|memo| memo.get(memory)) {
+                Some(floors) => memo::find(floors, w0),
+                None => find_among(
+                    &self.sketch(rules, stats, asks, memo, memory)?.sketched.pick.widths,
+                    w0,
+                ),
+            },
+            Picker::Single(cut) => cut.ladder().find(w0),
+            Picker::Fixed(cuts) => cuts[0].find(w0),
+            Picker::Cards(cards) => find_card(cards, &memory[memory.len() - cards.len()..], w0),
+        }
+    }
+
+    /// Sketches the pick, and keeps it if there is a memo.
+    #[inline(never)]
+    fn sketch(
+        &self,
+        rules: &Checked,
+        stats: &Stats,
+        asks: &Asks,
+        memo: &Option<Memo>,
+        memory: &[u64],
+    ) -> Option<Scratch> {
+        let mut scratch = Scratch::new();
+        asks.sketch(rules, stats, self.number, memory, &mut scratch.sketched)?;
+        if let Some(memo) = memo {
+            let pick = &scratch.sketched.pick;
+            let floors = || pick.parts().flat_map(|part| floors(part.widths));
+            // If that fails, the plain pick is made and kept.
+            memo.put(memory, floors)?;
+        }
+        Some(scratch)
+    }
+
+    /// The rest of a roll whose first word is known, and perhaps the step that it picks.
+    #[inline(never)]
+    fn roll_on<'a>(
+        &'a self,
+        rules: &Checked,
+        stats: &Stats,
+        draws: &mut impl Draws,
+        memory: &mut [u64],
+        (w0, row): (u32, Option<usize>),
     ) -> Result<Takes<'a>> {
         let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
         let before = self.has_memory.then(|| Scratch::holding(memory));
         let counted = Counted { draws, left: MAX_DRAWS - 1 };
-        let mut roller = Roller { rules, values, memory, draws: counted, takes: Takes::default() };
-        let Err(error) = roller.table(self, w0) else { return Ok(roller.takes) };
+        let mut roller = Roller { rules, stats, memory, draws: counted, takes: Takes::default() };
+        let rolled = match row {
+            Some(row) => roller.take(self, row),
+            None => roller.table(self, w0),
+        };
+        let Err(error) = rolled else { return Ok(roller.takes) };
         if let Some(before) = before {
             memory.copy_from_slice(&before.memory);
         }
@@ -39,6 +128,17 @@ impl Plan {
             stream.seek(start);
         }
         Err(error)
+    }
+}
+
+/// Records the whole roll of a table of one part. A row past the last is nothing.
+#[inline(always)]
+fn record(table: &TableRules, row: usize, memory: &mut [u64]) {
+    if !memory.is_empty() {
+        table.enter(memory);
+        if row < table.rows.len() {
+            table.take(row, memory);
+        }
     }
 }
 
@@ -69,137 +169,103 @@ impl<D: Draws> Dice for Counted<'_, D> {
     }
 }
 
-/// The first words of the ends of these widths, where they are known.
-#[inline]
-fn floors(widths: &[Loose<Real>]) -> impl Iterator<Item = Option<u32>> {
-    widths.iter().scan(Loose::zero(), |end, width| {
-        *end = end.plus(width);
-        Some(end.first_word())
-    })
-}
-
-/// The width that holds a draw, unless its first word leaves that open.
-#[inline]
-fn find_among(widths: &[Loose<Real>], w0: u32) -> Option<usize> {
-    for (row, floor) in floors(widths).enumerate() {
-        if floor? >= w0 {
-            return (floor? > w0).then_some(row);
-        }
-    }
-    Some(widths.len())
-}
-
 struct Roller<'a, 'b, D> {
     rules: &'b Checked,
-    values: &'b Values<Loose>,
+    stats: &'b Stats,
     memory: &'b mut [u64],
     draws: Counted<'b, D>,
     takes: Takes<'a>,
 }
 
 impl<'a, D: Draws> Roller<'a, '_, D> {
-    #[inline]
+    /// Rolls a table whose first draw has started with `w0`.
     fn table(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
-        match &plan.picker {
-            Picker::Single(cut) => {
-                let row = cut.ladder().find(w0).unwrap_or_else(|| cut.settle(w0, self.draws.draws));
-                self.step(plan, row, &[])
-            }
-            _ => self.table_in_parts(plan, w0),
-        }
-    }
-
-    fn table_in_parts(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
-        if let Picker::Fixed(cuts) = &plan.picker {
-            return self.parts(plan, w0, &[], |part, _, w0| cuts[part].find(w0));
-        }
         let table = &self.rules.tables[plan.number];
-        let scratch = Scratch::holding(&self.memory[table.slots.clone()]);
-        let entry = &scratch.memory;
-        let memo = match &plan.picker {
-            Picker::Cards => {
-                return self.parts(plan, w0, entry, |_, _, w0| find_card(table, entry, w0));
-            }
-            Picker::Counted(memo) => Some(memo),
-            _ => None,
+        if !table.is_exclusive() {
+            return self.each_row(plan, w0);
+        }
+        let entry = &self.memory[table.slots.clone()];
+        let row = match plan.find(self.rules, self.stats, entry, w0) {
+            Some(row) => row,
+            None => plan.settle(self.rules, self.stats, entry, 0, w0, self.draws.draws)?,
         };
-        if let Some(floors) = memo.and_then(|memo| memo.get(entry)) {
-            return self.parts(plan, w0, entry, |part, size, w0| {
-                memo::find(&floors[part * size..][..size], w0)
-            });
-        }
-        let pick = self.values.pick(self.rules, plan.number, entry)?;
-        if let Some(memo) = memo {
-            memo.put(entry, pick.parts().flat_map(|part| floors(part.widths)));
-        }
-        self.parts(plan, w0, entry, |part, size, w0| {
-            find_among(&pick.widths[part * size..][..size], w0)
-        })
+        self.take(plan, row)
     }
 
-    /// Makes a pick for each part of a table whose own memory was `entry`. `find` is given the
-    /// part, its number of rows and a first word, and gives the row if that word decides it.
+    /// Takes the step that a table of one part has picked.
+    #[inline]
+    fn take(&mut self, plan: &'a Plan, row: usize) -> Result<()> {
+        let table = &self.rules.tables[plan.number];
+        let memory = &mut self.memory[table.slots.clone()];
+        let is_read = !table.counters.is_empty() && matches!(plan.steps[row].gives, Gives::Open(_));
+        let entry = is_read.then(|| Scratch::holding(memory));
+        record(table, row, memory);
+        self.step(plan, row, entry.as_ref().map_or(&[], |entry| &entry.memory))
+    }
+
+    /// Rolls a table in which each row is a part.
+    #[inline(never)]
+    fn each_row(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
+        let (asks, memo) = match &plan.picker {
+            Picker::Changing(asks, memo) => (asks, memo),
+            Picker::Fixed(cuts) => return self.parts(plan, w0, &[], |row, w0| cuts[row].find(w0)),
+            Picker::Single(_) | Picker::Cards(_) => unreachable!("these have one part"),
+        };
+        let scratch = Scratch::holding(&self.memory[self.rules.tables[plan.number].slots.clone()]);
+        let entry = &scratch.memory;
+        if let Some(floors) = memo.as_ref().and_then(|memo| memo.get(entry)) {
+            self.parts(plan, w0, entry, |row, w0| memo::find(&floors[row..=row], w0))
+        } else if let Some(scratch) = plan.sketch(self.rules, self.stats, asks, memo, entry) {
+            self.parts(plan, w0, entry, |row, w0| {
+                find_among(&scratch.sketched.pick.widths[row..=row], w0)
+            })
+        } else {
+            let cuts = plan.cuts(self.rules, self.stats, entry)?;
+            self.parts(plan, w0, entry, |row, w0| cuts[row].find(w0))
+        }
+    }
+
+    /// `find` gives 0 for a row that a first word takes, and 1 for one that it passes.
     #[inline]
     fn parts(
         &mut self,
         plan: &'a Plan,
         mut w0: u32,
         entry: &[u64],
-        find: impl Fn(usize, usize, u32) -> Option<usize>,
+        find: impl Fn(usize, u32) -> Option<usize>,
     ) -> Result<()> {
         let table = &self.rules.tables[plan.number];
-        let (parts, size) =
-            if table.is_exclusive() { (1, table.rows.len()) } else { (table.rows.len(), 1) };
-        if !entry.is_empty() {
-            table.enter(&mut self.memory[table.slots.clone()]);
-        }
-        for part in 0..parts {
-            if part > 0 {
+        table.enter(&mut self.memory[table.slots.clone()]);
+        for row in 0..table.rows.len() {
+            if row > 0 {
                 w0 = self.draws.spend(1)?.first_word();
             }
-            let found =
-                find(part, size, w0).map_or_else(|| self.settle(plan, part, w0, entry), Ok)?;
-            if found < size {
-                let row = part * size + found;
-                if !entry.is_empty() {
-                    table.take(row, &mut self.memory[table.slots.clone()]);
-                }
+            let settle = || plan.settle(self.rules, self.stats, entry, row, w0, self.draws.draws);
+            if find(row, w0).map_or_else(settle, Ok)? == 0 {
+                table.take(row, &mut self.memory[table.slots.clone()]);
                 self.step(plan, row, entry)?;
             }
         }
         Ok(())
     }
 
-    /// Finds a draw in a part of the plain pick, by as many of its words as that takes.
-    #[cold]
-    fn settle(&mut self, plan: &Plan, part: usize, w0: u32, entry: &[u64]) -> Result<usize> {
-        let Self { rules, values, .. } = *self;
-        let exact = || {
-            let pick = values.pick::<Ratio>(rules, plan.number, entry)?;
-            Ok(pick.parts().skip(part).take(1).flat_map(|part| ends(part.widths)).collect())
-        };
-        if let Picker::Fixed(cuts) = &plan.picker {
-            return cuts[part].settle_within_bounds(w0, self.draws.draws, exact);
-        }
-        let pick = values.pick::<Real>(rules, plan.number, entry)?;
-        let part = pick.parts().nth(part).expect("the pick has this part");
-        Cut::new(&part).settle_within_bounds(w0, self.draws.draws, exact)
-    }
-
+    #[inline]
     fn step(&mut self, plan: &'a Plan, row: usize, entry: &[u64]) -> Result<()> {
         let (rules, step) = (self.rules, &plan.steps[row]);
         let row = || &rules.tables[plan.number].rows[row];
         let result = match &step.gives {
             Gives::Fixed(_) => self.listed(step, 0),
             Gives::Diced(sizes, _) => self.listed(step, sizes.len() as u64),
-            Gives::Open => self.open(row(), step, entry),
+            Gives::Open(open) => {
+                self.open(&Taking { row: row(), open, stats: self.stats, entry }, step)
+            }
         };
         result.map_err(|error| error.at(&row().place))
     }
 
-    #[inline]
+    #[inline(always)]
     fn listed(&mut self, step: &'a Step, picks: u64) -> Result<()> {
-        let take = step.take(self.draws.spend(picks)?).expect("the step is not open");
+        let take = step.gives.take(self.draws.spend(picks)?).expect("the step is not open");
         self.takes.lend(take);
         match &step.then {
             Some(then) => self.repeat(take.count, |roller| roller.then(then)),
@@ -208,19 +274,16 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     }
 
     #[inline(never)]
-    fn open(&mut self, row: &Row, step: &'a Step, entry: &[u64]) -> Result<()> {
-        let inputs = inputs(&self.values.stats, entry);
-        let take = row.begin(&inputs, &mut self.draws)?;
-        let (count, dice, index) = (take.count, row.damage_dice(), self.takes.owned().len());
+    fn open(&mut self, taking: &Taking<'_>, step: &'a Step) -> Result<()> {
+        let take = taking.begin(&mut self.draws)?;
+        let (count, index) = (take.count, self.takes.owned().len());
         self.takes.owned().push(take);
-        if dice.is_none() && step.then.is_none() {
+        if taking.row.damage_dice().is_none() && step.then.is_none() {
             return Ok(());
         }
         self.repeat(count, |roller| {
             let left = roller.draws.left;
-            if let Some(dice) = dice {
-                roller.takes.owned()[index].damage += dice.roll(&inputs, &mut roller.draws)?;
-            }
+            taking.repeat(&mut roller.takes.owned()[index], &mut roller.draws)?;
             if let Some(then) = &step.then {
                 roller.then(then)?;
             }
@@ -230,7 +293,7 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     }
 
     /// Each repeat takes a draw at least.
-    #[inline]
+    #[inline(always)]
     fn repeat(&mut self, count: u64, mut each: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         if count > self.draws.left {
             return Err(too_many_draws());
@@ -238,9 +301,45 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         (0..count).try_for_each(|_| each(self))
     }
 
-    #[inline]
+    #[inline(always)]
     fn then(&mut self, plan: &'a Plan) -> Result<()> {
-        let w0 = plan.first_word(self.draws.spend(1)?);
+        let w0 = self.draws.spend(1)?.first_word();
         self.table(plan, w0)
+    }
+}
+
+impl Plan {
+    /// Finds a draw in a part of the plain pick, by as many of its words as that takes.
+    #[cold]
+    fn settle(
+        &self,
+        rules: &Checked,
+        stats: &Stats,
+        entry: &[u64],
+        part: usize,
+        w0: u32,
+        draws: &mut dyn Draws,
+    ) -> Result<usize> {
+        let exact = || {
+            let pick = stats.values(self.number).pick::<Ratio>(rules, self.number, entry)?;
+            Ok(pick.parts().skip(part).take(1).flat_map(|part| ends(part.widths)).collect())
+        };
+        let cut = match &self.picker {
+            Picker::Single(cut) => cut,
+            Picker::Fixed(cuts) => &cuts[part],
+            _ => &self.cuts(rules, stats, entry)?[part],
+        };
+        cut.find(w0).map_or_else(|| cut.settle_within_bounds(w0, draws, exact), Ok)
+    }
+
+    /// The cuts of the plain pick, which is kept if there is a memo.
+    #[cold]
+    fn cuts(&self, rules: &Checked, stats: &Stats, entry: &[u64]) -> Result<Vec<Cut>> {
+        let pick = stats.values(self.number).pick::<Real>(rules, self.number, entry)?;
+        if let Picker::Changing(_, Some(memo)) = &self.picker {
+            let ends = || pick.parts().flat_map(|part| ends(part.widths));
+            memo.put(entry, || ends().map(|end| end.exact().map(first_word_of)));
+        }
+        Ok(pick.parts().map(|part| Cut::new(&part)).collect())
     }
 }

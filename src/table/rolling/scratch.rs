@@ -3,12 +3,14 @@
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
+use super::picker::Sketched;
 use super::rolled::Take;
 
 /// Only `takes` is empty when it is lent.
 pub(super) struct Buffers {
     pub takes: Vec<Take>,
     pub memory: Vec<u64>,
+    pub sketched: Sketched,
     /// The next that are not lent.
     next: Option<Box<Buffers>>,
 }
@@ -47,8 +49,17 @@ impl Scratch {
         Self(Some(Box::new(Buffers {
             takes: Vec::with_capacity(USUAL),
             memory: Vec::with_capacity(USUAL),
+            sketched: Sketched::with_capacity(USUAL),
             next: None,
         })))
+    }
+
+    /// One that holds no buffers, and must not be read.
+    pub const NONE: Self = Self(None);
+
+    #[inline]
+    pub fn get(&self) -> Option<&Buffers> {
+        self.0.as_deref()
     }
 
     /// Gives this thread enough for usual rolls, so that not even a rare one has to allocate.
@@ -67,21 +78,28 @@ impl Scratch {
 }
 
 impl Drop for Scratch {
+    #[inline(always)]
     fn drop(&mut self) {
-        let Some(mut buffers) = self.0.take() else { return };
-        if buffers.takes.capacity() > MOST_ITEMS {
-            return;
+        if let Some(buffers) = self.0.take() {
+            give_back(buffers);
         }
-        buffers.takes.clear();
-        // A thread that is ending has no spares, and the buffers are freed.
-        let _ = SPARES.try_with(|spares| {
-            if spares.count.get() < MOST_KEPT {
-                buffers.next = spares.first.take();
-                spares.first.set(Some(buffers));
-                spares.count.set(spares.count.get() + 1);
-            }
-        });
     }
+}
+
+#[inline(never)]
+fn give_back(mut buffers: Box<Buffers>) {
+    if buffers.takes.capacity().max(buffers.sketched.pick.widths.capacity()) > MOST_ITEMS {
+        return;
+    }
+    buffers.takes.clear();
+    // A thread that is ending has no spares, and the buffers are freed.
+    let _ = SPARES.try_with(|spares| {
+        if spares.count.get() < MOST_KEPT {
+            buffers.next = spares.first.take();
+            spares.first.set(Some(buffers));
+            spares.count.set(spares.count.get() + 1);
+        }
+    });
 }
 
 impl Deref for Scratch {
@@ -89,13 +107,13 @@ impl Deref for Scratch {
 
     #[inline]
     fn deref(&self) -> &Buffers {
-        self.0.as_ref().expect("only dropping takes the buffers")
+        self.0.as_ref().expect("it holds buffers")
     }
 }
 
 impl DerefMut for Scratch {
     #[inline]
     fn deref_mut(&mut self) -> &mut Buffers {
-        self.0.as_mut().expect("only dropping takes the buffers")
+        self.0.as_mut().expect("it holds buffers")
     }
 }

@@ -1,10 +1,12 @@
-//! What taking a row gives, worked out ahead for every way that its dice can fall.
+//! What taking a row gives: worked out ahead for every way that its dice can fall, or else on
+//! each roll.
 
-use super::loose::Loose;
 use super::rolled::Take;
+use super::stats::Stats;
 use crate::error::{Error, Result, brief};
-use crate::formula::Dice;
-use crate::number::{Ratio, Scalar};
+use crate::formula::{Dice, Sketch};
+use crate::number::Ratio;
+use crate::roll::{Draws, uniform};
 use crate::table::rules::{Expr, Input, Row, repeats};
 
 /// What a row gives, apart from its `then`.
@@ -12,52 +14,176 @@ pub(super) enum Gives {
     Fixed(Take),
     /// The values of each of its picks, and a take for each combination, in the picks' order.
     Diced(Box<[u64]>, Box<[Take]>),
-    /// Its formulas are evaluated on each roll.
-    Open,
+    Open(Box<Open>),
 }
 
-/// The most combinations of dice that are listed for a row, and the most picks.
+/// Sketches of a row's formulas, which are evaluated on each roll.
+pub(super) struct Open {
+    count: Sketch<Input>,
+    damage: Sketch<Input>,
+    value: Sketch<Input>,
+}
+
+/// The most combinations of dice that are listed for a row.
 const MOST_TAKES: u64 = 1024;
-const MOST_PICKS: usize = 10;
+/// The most picks of a row that is listed, and of a formula that is sketched.
+const MOST_PICKS: usize = 12;
 
 impl Gives {
-    /// `stats` gives each stat that never changes. A list of takes comes out of `room`.
-    pub fn new(row: &Row, stats: &impl Fn(usize) -> Option<Loose>, room: &mut usize) -> Self {
-        let known = |input| if let Input::Stat(stat) = input { stats(stat) } else { None };
+    /// A list of takes comes out of `room`.
+    pub fn new(row: &Row, stats: &Stats, room: &mut usize) -> Self {
         let formulas = [Some(&row.count), row.damage.as_ref(), row.value.as_ref()];
-        let is_known = formulas
-            .iter()
-            .flatten()
-            .flat_map(|expr| expr.inputs())
-            .all(|input| known(input).is_some());
+        let changes = |expr: &&Expr| {
+            stats.move_with(expr)
+                || expr.inputs().iter().any(|input| matches!(input, Input::Since(_)))
+        };
+        let [count, damage, value] = formulas
+            .map(|expr| expr.map_or(Sketch::number(&Ratio::ZERO), |expr| stats.sketch(expr)));
+        let open = Open { count, damage, value };
         // The dice of such a row alternate with the picks of its `then`.
-        if !is_known || row.then.is_some() && row.damage_dice().is_some() {
-            return Self::Open;
+        let alternates = row.then.is_some() && row.damage_dice().is_some();
+        let is_listable = !alternates && !formulas.iter().flatten().any(changes);
+        let taking = Taking { row, open: &open, stats, entry: &[] };
+        is_listable
+            .then(|| taking.listed(room))
+            .flatten()
+            .unwrap_or_else(|| Self::Open(Box::new(open)))
+    }
+
+    /// The take, unless it is open.
+    #[inline(always)]
+    pub fn take(&self, draws: &mut impl Draws) -> Option<&Take> {
+        match self {
+            Self::Fixed(take) => Some(take),
+            Self::Diced(sizes, takes) => takes.get(combination(sizes, draws)),
+            Self::Open(_) => None,
         }
-        let inputs = |input| known(input).expect("all of the row's inputs are known");
-        Self::listed(row, &inputs, room).unwrap_or(Self::Open)
+    }
+}
+
+#[inline(never)]
+fn combination(sizes: &[u64], draws: &mut impl Draws) -> usize {
+    sizes.iter().fold(0, |index, &size| index * size + uniform(draws, size)) as usize
+}
+
+impl Row {
+    /// Its damage, if that is rolled for each repeat.
+    #[inline]
+    pub(super) fn damage_dice(&self) -> Option<&Expr> {
+        self.damage.as_ref().filter(|damage| damage.is_random())
+    }
+}
+
+/// A row that is being taken, in a table whose own memory was `entry`.
+pub(super) struct Taking<'a> {
+    pub row: &'a Row,
+    pub open: &'a Open,
+    pub stats: &'a Stats,
+    pub entry: &'a [u64],
+}
+
+impl Taking<'_> {
+    /// Rolls the count, and gives all that the row yields but the damage of dice.
+    #[inline]
+    pub fn begin(&self, dice: &mut impl Dice) -> Result<Take> {
+        let Self { row, open, .. } = self;
+        let times = match &row.count {
+            Expr::Plain(times) => times.clone(),
+            formula => repeats(&self.roll(formula, &open.count, dice)?),
+        };
+        let Some(count) = times.to_i64().map(i64::unsigned_abs) else {
+            let message = format!("the count {} passes the limit of 2^63", brief(times));
+            return Err(Error::limit(message).cure("lower it"));
+        };
+        let mut take = Take::NOTHING;
+        if count > 0 {
+            (take.outcome, take.count) = (row.outcome.map(|outcome| outcome as u32), count);
+            let mut total = |each, sketch| {
+                self.roll(each, sketch, dice)
+                    .map(|each| if count == 1 { each } else { each * &times })
+            };
+            if let Some(damage) = row.damage.as_ref().filter(|damage| !damage.is_random()) {
+                take.damage = total(damage, &open.damage)?;
+            }
+            if let Some(value) = &row.value {
+                take.value = total(value, &open.value)?;
+            }
+        }
+        Ok(take)
+    }
+
+    /// Adds one repeat's damage, if that has dice.
+    #[inline]
+    pub fn repeat(&self, take: &mut Take, dice: &mut impl Dice) -> Result<()> {
+        if let Some(damage) = self.row.damage_dice() {
+            let damage = self.roll(damage, &self.open.damage, dice)?;
+            take.damage = if take.damage.is_zero() { damage } else { damage + &take.damage };
+        }
+        Ok(())
+    }
+
+    /// Tries the sketch first. If that fails, the formula gets the dice that have already fallen.
+    #[inline]
+    fn roll(&self, expr: &Expr, sketch: &Sketch<Input>, dice: &mut impl Dice) -> Result<Ratio> {
+        let formula = match expr {
+            Expr::Plain(plain) => return Ok(plain.clone()),
+            Expr::Formula(formula) => formula,
+        };
+        let (mut faces, mut fallen) = ([0; MOST_PICKS], 0);
+        let mut pick = |values| {
+            let face = faces.get_mut(fallen)?;
+            *face = dice.pick(values).ok()?;
+            fallen += 1;
+            Some(*face)
+        };
+        if let Some(value) = sketch.roll(&self.stats.inputs(self.entry), &mut pick).ratio() {
+            return Ok(value);
+        }
+        let inputs = |input| match input {
+            Input::Stat(stat) => self.stats.ratio(stat),
+            Input::Since(slot) => self.entry[slot].into(),
+        };
+        formula.roll(&inputs, &mut Replay(faces[..fallen].iter(), dice))
     }
 
     /// Fails if any fall of the dice does, or if the picks depend on one another.
-    fn listed(row: &Row, inputs: &impl Fn(Input) -> Loose, room: &mut usize) -> Option<Self> {
-        let (first, sizes) = Script::play(row, inputs, [0; MOST_PICKS])?;
+    fn listed(&self, room: &mut usize) -> Option<Gives> {
+        let mut script = Script { faces: [0; MOST_PICKS], sizes: Vec::new() };
+        let first = self.play(&mut script)?;
+        let sizes = std::mem::take(&mut script.sizes);
         if sizes.is_empty() {
-            return Some(Self::Fixed(first));
+            return Some(Gives::Fixed(first));
         }
         let combine = |all: u64, &size| all.checked_mul(size).filter(|&all| all <= MOST_TAKES);
         let combinations = sizes.iter().try_fold(1, combine)?;
         *room = room.checked_sub(combinations as usize * size_of::<Take>())?;
         let take = |mut combination: u64| {
-            let mut faces = [0; MOST_PICKS];
-            for (face, size) in faces.iter_mut().zip(&sizes).rev() {
+            for (face, size) in script.faces.iter_mut().zip(&sizes).rev() {
                 (*face, combination) = (combination % size, combination / size);
             }
-            Script::play(row, inputs, faces)
-                .filter(|played| played.1 == sizes)
-                .map(|played| played.0)
+            self.play(&mut script).filter(|_| script.sizes == sizes)
         };
         let takes = (0..combinations).map(take).collect::<Option<_>>()?;
-        Some(Self::Diced(sizes.into(), takes))
+        Some(Gives::Diced(sizes.into(), takes))
+    }
+
+    fn play(&self, script: &mut Script) -> Option<Take> {
+        script.sizes.clear();
+        let mut take = self.begin(script).ok()?;
+        for _ in 0..self.row.damage_dice().map_or(0, |_| take.count) {
+            let picks = script.sizes.len();
+            self.repeat(&mut take, script).ok().filter(|()| script.sizes.len() > picks)?;
+        }
+        Some(take)
+    }
+}
+
+/// Dice that first fall as they did before.
+struct Replay<'a, D>(std::slice::Iter<'a, u64>, &'a mut D);
+
+impl<D: Dice> Dice for Replay<'_, D> {
+    fn pick(&mut self, values: u64) -> Result<u64> {
+        self.0.next().map_or_else(|| self.1.pick(values), |&face| Ok(face))
     }
 }
 
@@ -70,75 +196,8 @@ struct Script {
 impl Dice for Script {
     fn pick(&mut self, values: u64) -> Result<u64> {
         let face = self.faces.get(self.sizes.len()).filter(|&&face| face < values);
+        let face = *face.ok_or_else(|| Error::limit("the dice have left their script"))?;
         self.sizes.push(values);
-        face.copied().ok_or_else(|| Error::limit("the dice have left their script"))
-    }
-}
-
-impl Script {
-    fn play(
-        row: &Row,
-        inputs: &impl Fn(Input) -> Loose,
-        faces: [u64; MOST_PICKS],
-    ) -> Option<(Take, Vec<u64>)> {
-        let mut script = Self { faces, sizes: Vec::new() };
-        let mut take = row.begin(inputs, &mut script).ok()?;
-        if let Some(dice) = row.damage_dice() {
-            for _ in 0..take.count {
-                let picks = script.sizes.len();
-                take.damage +=
-                    dice.roll(inputs, &mut script).ok().filter(|_| script.sizes.len() > picks)?;
-            }
-        }
-        Some((take, script.sizes))
-    }
-}
-
-impl Expr {
-    #[inline]
-    pub(super) fn roll(
-        &self,
-        inputs: &impl Fn(Input) -> Loose,
-        dice: &mut impl Dice,
-    ) -> Result<Ratio> {
-        match self {
-            Self::Plain(plain) => Ok(plain.clone()),
-            Self::Formula(formula) => Ok(formula.roll(inputs, dice)?.ratio()),
-        }
-    }
-}
-
-impl Row {
-    /// Its damage, if that is rolled for each repeat.
-    #[inline]
-    pub(super) fn damage_dice(&self) -> Option<&Expr> {
-        self.damage.as_ref().filter(|damage| damage.is_random())
-    }
-
-    /// Rolls its count, and gives all that it yields but the damage of dice.
-    pub(super) fn begin(
-        &self,
-        inputs: &impl Fn(Input) -> Loose,
-        dice: &mut impl Dice,
-    ) -> Result<Take> {
-        let times = match &self.count {
-            Expr::Plain(times) => times.clone(),
-            formula => repeats(&formula.roll(inputs, dice)?),
-        };
-        let Some(count) = times.to_i64().map(i64::unsigned_abs) else {
-            let message = format!("the count {} passes the limit of 2^63", brief(times));
-            return Err(Error::limit(message).cure("lower it"));
-        };
-        if count == 0 {
-            return Ok(Take::NOTHING);
-        }
-        let mut total = |each: Option<&Expr>| match each {
-            Some(each) if count == 1 => each.roll(inputs, dice),
-            Some(each) => Ok(each.roll(inputs, dice)? * &times),
-            None => Ok(Ratio::ZERO),
-        };
-        let damage = total(self.damage.as_ref().filter(|damage| !damage.is_random()))?;
-        let outcome = self.outcome.map(|outcome| outcome as u32);
-        Ok(Take { outcome, count, damage, value: total(self.value.as_ref())? })
+        Ok(face)
     }
 }

@@ -3,16 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::loose::Loose;
-use super::plan::{Changing, Plan, Planner};
+use super::plan::{Plan, Planner};
 use super::rolled::Rolled;
+use super::stats::Stats;
 use crate::error::{Error, Result};
-use crate::number::{Arithmetic, Number, Ratio};
+use crate::formula::Sketch;
+use crate::number::{Number, Ratio};
 use crate::roll::Draws;
 use crate::table::handle::Table;
 use crate::table::player::Player;
-use crate::table::rules::Expr;
-use crate::table::values::{Values, buffed};
+use crate::table::rules::{Effect, Input, Term};
+use crate::table::values::{buffed, effects};
 
 /// A [`Table`] some of whose stats change with every roll, as when each attacker swings at each
 /// target.
@@ -43,12 +44,10 @@ use crate::table::values::{Values, buffed};
 pub struct VaryingTable {
     table: Table,
     plan: Arc<Plan>,
-    values: Values<Loose>,
+    stats: Stats,
     given: Vec<Given>,
-    /// The stats that are worked out for each roll, in order.
-    following: Vec<usize>,
-    /// By stat, what replaces its base.
-    bases: Vec<Option<Loose>>,
+    /// Each comes after those that it reads.
+    following: Vec<Following>,
     /// By buff, whether it counts.
     counting: Vec<bool>,
     has_changing_pins: bool,
@@ -58,10 +57,17 @@ pub struct VaryingTable {
 #[derive(Clone)]
 struct Given {
     stat: usize,
-    /// Whether no buff acts on it, so that the base is its value.
-    is_bare: bool,
+    /// Where the base goes in `stats`. That is the stat itself, unless a buff acts on it.
+    base: usize,
     /// Why it must not be a percentage, if a table with `out_of` reads it.
     no_percent: Option<Error>,
+}
+
+/// A stat that is worked out for each roll.
+#[derive(Clone)]
+struct Following {
+    stat: usize,
+    sketch: Sketch<Input>,
 }
 
 impl Table {
@@ -72,56 +78,55 @@ impl Table {
     /// If there is no such stat, or one is named twice.
     pub fn varying(&self, stats: impl IntoIterator<Item: AsRef<str>>) -> Result<VaryingTable> {
         let (rules, setting) = (self.checked(), &*self.scenario.0);
+        let (names, mut stats) = (stats, Stats::new(&setting.values));
         let counting = setting.choices.counting(rules);
         let acting =
             |stat: usize| rules.stats[stat].effects.iter().filter(|effect| counting[effect.0]);
-        let mut changing = Changing { stats: vec![false; rules.stats.len()], pinned: Vec::new() };
-        let mut given = Vec::new();
-        for name in stats {
+        let mut given: Vec<Given> = Vec::new();
+        for name in names {
             let (name, mut choices) = (name.as_ref(), setting.choices.clone());
             let stat = rules.stat_names.find("stat", name)?;
-            if std::mem::replace(&mut changing.stats[stat], true) {
+            if std::mem::replace(&mut stats.changing[stat], true) {
                 return Err(Error::invalid(format!("the stat `{name}` is named twice"))
                     .cure("name it once"));
             }
             choices.bases[stat] = Some((Ratio::ZERO, true));
-            given.push(Given {
-                stat,
-                is_bare: acting(stat).next().is_none(),
-                no_percent: choices.check_units(rules).err(),
-            });
+            let base = if acting(stat).next().is_some() { stats.add() } else { stat };
+            given.push(Given { stat, base, no_percent: choices.check_units(rules).err() });
         }
-        let reads = |expr: &Expr, changing: &Changing| {
-            expr.inputs().into_iter().any(|input| changing.has(input))
-        };
         let mut following = Vec::new();
         for &stat in &rules.stat_order {
-            let mut terms = acting(stat).map(|effect| &effect.2).chain([&rules.stats[stat].base]);
-            let follows = match changing.stats[stat] {
-                true => acting(stat).next().is_some(),
-                false => terms.any(|term| reads(&term.expr, &changing)),
+            let own = &rules.stats[stat];
+            let mut terms = acting(stat).map(|effect| &effect.2).chain([&own.base]);
+            let base =
+                match (given.iter().find(|given| given.stat == stat), &setting.choices.bases[stat])
+                {
+                    (Some(given), _) if given.base == stat => continue,
+                    (Some(given), _) => Sketch::input(Input::Stat(given.base)),
+                    _ if !terms.any(|term| stats.move_with(&term.expr)) => continue,
+                    (None, Some((base, _))) => Sketch::number(base),
+                    (None, None) => stats.sketch(&own.base.expr),
+                };
+            let terms = |effect| {
+                effects(own, &counting, effect).map(|term: &Term| stats.sketch(&term.expr))
             };
-            changing.stats[stat] |= follows;
-            following.extend(follows.then_some(stat));
+            let scaled = terms(Effect::Multiply)
+                .fold(terms(Effect::Add).fold(base, Sketch::plus), Sketch::times);
+            let sketch = terms(Effect::Set).next().unwrap_or(scaled);
+            following.push(Following { stat, sketch });
+            stats.changing[stat] = true;
         }
-        let pins = rules
-            .buffs
-            .iter()
-            .zip(&counting)
-            .filter(|(_, counts)| **counts)
-            .flat_map(|(buff, _)| &buff.pins);
-        changing.pinned =
-            pins.filter(|pin| reads(&pin.1, &changing)).map(|pin| pin.0.table).collect();
-        let (has_changing_pins, values) = (!changing.pinned.is_empty(), setting.values.cast());
-        let bases =
-            setting.choices.bases.iter().map(|base| base.as_ref().map(|base| Loose::of(&base.0)));
+        let buffs = rules.buffs.iter().zip(&counting).filter(|(_, counts)| **counts);
+        let pins = buffs.flat_map(|(buff, _)| &buff.pins).filter(|pin| stats.move_with(&pin.1));
+        let pinned: Vec<usize> = pins.map(|pin| pin.0.table).collect();
+        let has_changing_pins = !pinned.is_empty();
+        let plan = Planner::new(pinned).plan(rules, &stats, self.number);
         Ok(VaryingTable {
             table: self.clone(),
-            plan: Planner::new(changing).plan(rules, &values, self.number),
-            values,
+            plan,
+            stats,
             given,
             following,
-            bases: bases.collect(),
             counting,
             has_changing_pins,
         })
@@ -135,6 +140,7 @@ impl VaryingTable {
     /// # Errors
     /// For too few or too many bases, a bad number, and as for [`Table::roll`] and
     /// [`ScenarioBuilder::build`](crate::ScenarioBuilder::build). The player is then as before.
+    #[inline]
     pub fn roll(
         &mut self,
         player: &mut Player,
@@ -142,7 +148,7 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         player.memory_for(self.table.scenario.rules())?;
-        self.plan.roll(self.table.checked(), &self.values, &mut player.stream, &mut player.memory)
+        self.plan.roll(self.table.checked(), &self.stats, &mut player.stream, &mut player.memory)
     }
 
     /// Like [`roll`](Self::roll), but from another generator, as in [`Table::roll_from`].
@@ -157,36 +163,50 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         let memory = player.memory_for(self.table.scenario.rules())?;
-        self.plan.roll(self.table.checked(), &self.values, draws, memory)
+        self.plan.roll(self.table.checked(), &self.stats, draws, memory)
     }
 
     #[inline]
     fn set(&mut self, bases: impl IntoIterator<Item: Number>) -> Result<()> {
         let mut bases = bases.into_iter();
-        for Given { stat, is_bare, no_percent } in &self.given {
+        for Given { stat, base, no_percent } in &self.given {
             let name = || format!("for the stat `{}`", self.table.checked().stat_names[*stat]);
-            let base = bases.next().ok_or_else(|| self.miscounted("few"))?;
-            let (base, is_percent) = read(base).map_err(|error| error.during(name()))?;
+            let number = bases.next().ok_or_else(|| self.miscounted("few"))?;
+            let (value, is_percent) = read(number).map_err(|error| error.during(name()))?;
             match no_percent {
                 Some(error) if is_percent => return Err(error.clone()),
-                _ if *is_bare => self.values.stats[*stat] = Loose::of(&base),
-                _ => self.bases[*stat] = Some(Loose::of(&base)),
+                _ => self.stats.set(*base, value),
             }
         }
         if bases.next().is_some() { Err(self.miscounted("many")) } else { self.follow() }
     }
 
     fn follow(&mut self) -> Result<()> {
-        let (setting, stats) = (&*self.table.scenario.0, &mut self.values.stats);
-        let rules = &*setting.rules.0;
-        for &stat in &self.following {
-            stats[stat] =
-                buffed(&rules.stats[stat], self.bases[stat].clone(), &self.counting, stats)?;
+        for Following { stat, sketch } in &self.following {
+            let value = sketch.value(&self.stats.inputs(&[]));
+            if !self.stats.set_loosely(*stat, value) {
+                self.stats.set(*stat, self.exactly(*stat)?);
+            }
         }
         if self.has_changing_pins {
-            self.values.fixes = setting.choices.fixes(rules, &self.counting, stats)?;
+            let choices = &self.table.scenario.0.choices;
+            self.stats.set_fixes(choices.fixes(
+                self.table.checked(),
+                &self.counting,
+                &self.stats.ratios(),
+            )?);
         }
         Ok(())
+    }
+
+    /// A stat whose sketch has failed, as a scenario works it out.
+    #[cold]
+    fn exactly(&self, stat: usize) -> Result<Ratio> {
+        let chosen =
+            || self.table.scenario.0.choices.bases[stat].as_ref().map(|base| base.0.clone());
+        let given = self.given.iter().find(|given| given.stat == stat);
+        let base = given.map(|given| self.stats.ratio(given.base)).or_else(chosen);
+        buffed(&self.table.checked().stats[stat], base, &self.counting, &self.stats.ratios())
     }
 
     fn names(&self) -> Vec<&str> {

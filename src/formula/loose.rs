@@ -1,0 +1,170 @@
+//! Fractions of two machine words, which are reduced only when they would overflow.
+//!
+//! Most of the time of exact arithmetic goes to common divisors, and a roll seldom needs them.
+
+use std::cmp::Ordering;
+
+use crate::number::{Arithmetic, Ratio};
+
+/// An exact fraction, or else [`UNKNOWN`](Self::UNKNOWN).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loose {
+    above: i64,
+    /// It is never negative.
+    below: i64,
+}
+
+impl Loose {
+    /// What does not fit or has no value, and all that is made of it. It is 0/0, which the usual
+    /// rules for fractions pass on by themselves.
+    pub(crate) const UNKNOWN: Self = Self { above: 0, below: 0 };
+
+    #[inline]
+    pub(crate) fn whole(above: i64) -> Self {
+        Self { above, below: 1 }
+    }
+
+    #[inline]
+    pub(crate) fn is_known(self) -> bool {
+        self.below != 0
+    }
+
+    /// The numerator and the denominator, which may have a common divisor.
+    #[inline]
+    pub(crate) fn parts(self) -> Option<(i64, i64)> {
+        self.is_known().then_some((self.above, self.below))
+    }
+
+    #[inline]
+    pub(crate) fn ratio(self) -> Option<Ratio> {
+        self.parts()
+            .map(|(above, below)| if below == 1 { above.into() } else { Ratio::new(above, below) })
+    }
+
+    /// No less than 0 and, if it is capped, no more than 1; unless it is unknown.
+    #[inline]
+    pub(crate) fn clamped(self, is_capped: bool) -> Option<Self> {
+        let most = if is_capped { self.below } else { i64::MAX };
+        self.is_known().then_some(Self { above: self.above.max(0).min(most), below: self.below })
+    }
+
+    #[inline]
+    pub(super) fn floor(self) -> Self {
+        self.parts().map_or(self, |(above, below)| Self::whole(above.div_euclid(below)))
+    }
+
+    #[inline(always)]
+    fn combine(
+        self,
+        other: Self,
+        loosely: Option<(i64, i64)>,
+        exactly: fn(&Ratio, &Ratio) -> Ratio,
+    ) -> Self {
+        loosely.map_or_else(|| self.reduced(other, exactly), |(above, below)| Self { above, below })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn reduced(self, other: Self, exactly: fn(&Ratio, &Ratio) -> Ratio) -> Self {
+        self.ratio().zip(other.ratio()).map_or(Self::UNKNOWN, |(a, b)| Self::of(&exactly(&a, &b)))
+    }
+
+    /// Both numerators over one denominator.
+    #[inline(always)]
+    fn level(self, other: Self) -> Option<(i64, i64, i64)> {
+        // A long sum soon has a denominator that those of its next terms divide.
+        const LONG: i64 = 1 << 32;
+        let ((a, b), (c, d)) = ((self.above, self.below), (other.above, other.below));
+        if b > LONG && b.checked_rem(d) == Some(0) {
+            Some((a, c.checked_mul(b / d)?, b))
+        } else {
+            Some((a.checked_mul(d)?, c.checked_mul(b)?, b.checked_mul(d)?))
+        }
+    }
+}
+
+impl Arithmetic for Loose {
+    #[inline]
+    fn of(exact: &Ratio) -> Self {
+        exact.small().map_or(Self::UNKNOWN, |(above, below)| Self { above, below })
+    }
+
+    #[inline(always)]
+    fn plus(&self, other: &Self) -> Self {
+        let sum = self.level(*other).and_then(|(a, c, below)| Some((a.checked_add(c)?, below)));
+        self.combine(*other, sum, Ratio::plus)
+    }
+
+    #[inline(always)]
+    fn minus(&self, other: &Self) -> Self {
+        let gap = self.level(*other).and_then(|(a, c, below)| Some((a.checked_sub(c)?, below)));
+        self.combine(*other, gap, Ratio::minus)
+    }
+
+    #[inline(always)]
+    fn times(&self, other: &Self) -> Self {
+        let product = self.above.checked_mul(other.above).zip(self.below.checked_mul(other.below));
+        self.combine(*other, product, Ratio::times)
+    }
+
+    /// Dividing by 0 gives what is unknown.
+    #[inline(always)]
+    fn over(&self, other: &Self) -> Self {
+        match other.above.checked_abs() {
+            Some(below) => self.times(&Self { above: other.below * other.above.signum(), below }),
+            None => self.reduced(*other, Ratio::over),
+        }
+    }
+
+    #[inline]
+    fn order(&self, other: &Self) -> Option<Ordering> {
+        let cross = |a: &Self, b: &Self| i128::from(a.above) * i128::from(b.below);
+        (self.is_known() && other.is_known()).then(|| cross(self, other).cmp(&cross(other, self)))
+    }
+
+    #[inline]
+    fn zero() -> Self {
+        Self::whole(0)
+    }
+
+    #[inline]
+    fn one() -> Self {
+        Self::whole(1)
+    }
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        self.above == 0 && self.is_known()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_is_exact_and_is_known_if_it_fits() {
+        let sizes = [1, 2, 6, 3 << 32, 1 << 32, i64::MAX - 1, i64::MAX];
+        let numerators = sizes.into_iter().flat_map(|size| [size, -size]).chain([0, i64::MIN]);
+        let edges = numerators.flat_map(|above| sizes.map(|below| Loose { above, below }));
+        let edges: Vec<Loose> = edges.chain([Loose::UNKNOWN]).collect();
+        for (a, b) in edges.iter().flat_map(|a| edges.iter().map(move |b| (a, b))) {
+            let exact = a.ratio().zip(b.ratio());
+            assert_eq!(a.order(b), exact.as_ref().map(|(x, y)| x.cmp(y)));
+            assert_eq!(a.floor().ratio(), a.ratio().map(|x| x.floor()));
+            let results = exact
+                .map(|(x, y)| [Some(&x + &y), Some(&x - &y), Some(&x * &y), x.checked_div(&y)]);
+            for (loose, exact) in [a.plus(b), a.minus(b), a.times(b), a.over(b)]
+                .into_iter()
+                .zip(results.unwrap_or_default())
+            {
+                assert_eq!(
+                    loose.ratio(),
+                    exact.filter(|exact| loose.is_known() || exact.small().is_some()),
+                    "{a:?} {b:?}"
+                );
+                assert!(loose.is_known() || loose.above == 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Ways to find a draw in a table's pick from its first word alone.
+//!
+//! They only speed up what [`Values::pick`](crate::table::Values::pick) defines. When one cannot
+//! tell, the roller makes that pick itself.
+
+use super::cut::Cut;
+use super::memo::Memo;
+use super::stats::Stats;
+use crate::formula::{Loose, Sketch};
+use crate::number::{Arithmetic, Ratio, Real};
+use crate::roll::{first_word_over, scaled};
+use crate::table::pick::Pick;
+use crate::table::rules::{Checked, Input, Row, TableRules};
+
+pub(super) enum Picker {
+    /// The pick never changes, and has one part with exact ends.
+    Single(Cut),
+    /// The pick never changes.
+    Fixed(Box<[Cut]>),
+    /// A bag's cards, by row.
+    Cards(Box<[u64]>),
+    /// The pick is sketched for each roll, unless it is found in the memo. There is one if only
+    /// the table's counters change the pick.
+    Changing(Asks, Option<Memo>),
+}
+
+impl Picker {
+    /// `is_pinned` says whether the table has a pin that changes. A memo comes out of `room`.
+    pub fn new(
+        rules: &Checked,
+        stats: &Stats,
+        number: usize,
+        is_pinned: bool,
+        room: &mut usize,
+    ) -> Self {
+        let table = &rules.tables[number];
+        if !table.bag().is_empty() {
+            return Self::Cards(table.rows.iter().map(Row::cards).collect());
+        }
+        let mut deciding = table.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
+        let changing = |memo| Self::Changing(Asks::new(table, stats), memo);
+        if is_pinned || deciding.any(|expr| stats.move_with(expr)) {
+            return changing(None);
+        } else if !table.counters.is_empty() {
+            return changing(Memo::new(table.counters.len(), table.rows.len(), room));
+        }
+        // A formula that fails here fails again in any roll that comes to the table.
+        let Ok(pick) = stats.values(number).pick::<Real>(rules, number, &[]) else {
+            return changing(None);
+        };
+        let mut cuts: Vec<Cut> = pick.parts().map(|part| Cut::new(&part)).collect();
+        match &cuts[..] {
+            [cut] if cut.is_exact() => Self::Single(cuts.remove(0)),
+            _ => Self::Fixed(cuts.into()),
+        }
+    }
+}
+
+/// The row of a bag that holds a draw, unless its first word leaves the card open.
+#[inline]
+pub(super) fn find_card(cards: &[u64], drawn: &[u64], w0: u32) -> Option<usize> {
+    let (all, gone) = cards
+        .iter()
+        .zip(drawn)
+        .fold((0, 0), |sums, (cards, drawn)| (sums.0 + cards, sums.1 + drawn));
+    // A bag that is found empty is refilled.
+    let counts = u64::from(gone < all).wrapping_neg();
+    let (card, last) = scaled(w0, all - (gone & counts));
+    let (mut passed, mut end) = (0, 0);
+    for (cards, drawn) in cards.iter().zip(drawn) {
+        end += cards - (drawn & counts);
+        passed += usize::from(end <= card);
+    }
+    (card == last).then_some(passed)
+}
+
+/// Sketches of what a table's rows ask for.
+pub(super) struct Asks(Box<[Ask]>);
+
+struct Ask {
+    when: Option<Sketch<Input>>,
+    /// `None` is a share of the rest.
+    share: Option<Sketch<Input>>,
+    /// Whether it is a chance, which is at most 1.
+    is_capped: bool,
+}
+
+/// A pick in loose numbers, and the room to make it.
+pub(super) struct Sketched {
+    asks: Vec<Option<Loose>>,
+    pub pick: Pick<Loose>,
+}
+
+impl Sketched {
+    pub fn with_capacity(rows: usize) -> Self {
+        Self { asks: Vec::with_capacity(rows), pick: Pick::with_capacity(rows) }
+    }
+}
+
+impl Asks {
+    fn new(table: &TableRules, stats: &Stats) -> Self {
+        let ask = |row: &Row| Ask {
+            when: row.when.as_ref().map(|when| stats.sketch(when)),
+            share: row.share.as_ref().map(|share| match &table.out_of {
+                Some(out_of) if share.formula().is_some() => {
+                    stats.sketch(share).times(Sketch::number(&(Ratio::ONE / out_of)))
+                }
+                _ => stats.sketch(share),
+            }),
+            is_capped: !table.mode.is_weighted(),
+        };
+        Self(table.rows.iter().map(ask).collect())
+    }
+
+    /// Makes the pick for this memory, unless a number on the way is unknown. Each part's widths
+    /// are then right up to the first that is unknown.
+    #[inline]
+    pub fn sketch(
+        &self,
+        rules: &Checked,
+        stats: &Stats,
+        number: usize,
+        memory: &[u64],
+        into: &mut Sketched,
+    ) -> Option<()> {
+        let inputs = stats.inputs(memory);
+        into.asks.clear();
+        for Ask { when, share, is_capped } in &self.0 {
+            let is_out = when
+                .as_ref()
+                .map_or(Some(false), |when| Some(when.value(&inputs).parts()?.0 == 0))?;
+            into.asks.push(match share {
+                _ if is_out => Some(Loose::zero()),
+                Some(share) => Some(share.value(&inputs).clamped(*is_capped)?),
+                None => None,
+            });
+        }
+        into.pick.share_out(&rules.tables[number], &into.asks);
+        if let Some(fixes) = stats.fixes(number) {
+            into.pick
+                .widths
+                .iter()
+                .all(|width| width.is_known())
+                .then(|| into.pick.fix_all(fixes))?;
+        }
+        Some(())
+    }
+}
+
+/// The ends of these widths, each as a numerator and a denominator if it is known.
+#[inline]
+fn ends(widths: &[Loose]) -> impl Iterator<Item = Option<(u64, u64)>> + Clone {
+    widths.iter().scan(Loose::zero(), |end, width| {
+        *end = end.plus(width);
+        Some(end.parts().map(|(above, below)| (above as u64, below as u64)))
+    })
+}
+
+/// The first words of the ends of these widths, where they are known.
+pub(super) fn floors(widths: &[Loose]) -> impl Iterator<Item = Option<u32>> + Clone {
+    ends(widths).map(|end| end.map(|(above, below)| first_word_over(above, below)))
+}
+
+/// The width that holds a draw, unless its first word leaves that open.
+#[inline]
+pub(super) fn find_among(widths: &[Loose], w0: u32) -> Option<usize> {
+    for (row, end) in ends(widths).enumerate() {
+        let (above, below) = end?;
+        let (end, least) = (u128::from(above) << 32, u128::from(w0) * u128::from(below));
+        if least < end {
+            return (least + u128::from(below) <= end).then_some(row);
+        }
+    }
+    Some(widths.len())
+}

@@ -1,0 +1,94 @@
+//! A roll allocates nothing.
+
+#![allow(unsafe_code, reason = "an allocator is unsafe to implement")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use oddsmith::{DynamicTable, Player, Ratio, RoundTable, Stream, Words};
+
+use crate::loaded::{EXAMPLES, example, table};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: it passes each call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block came from the system's allocator.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The allocations of all calls but the first.
+fn allocations(mut roll: impl FnMut(i64)) -> usize {
+    roll(0);
+    let before = ALLOCATIONS.get();
+    (1..5000).for_each(roll);
+    ALLOCATIONS.get() - before
+}
+
+#[test]
+fn the_allocator_counts() {
+    assert_eq!(allocations(|number| drop(std::hint::black_box(Box::new(number)))), 4999);
+}
+
+#[test]
+fn round_tables_allocate_nothing() {
+    let (round, mut dynamic) =
+        (RoundTable::new([1, 2]).unwrap(), DynamicTable::new([1, 2]).unwrap());
+    let mut stream = Stream::new(1);
+    let roll = |number| {
+        round.roll_into(&mut stream, &mut [0; 100]);
+        round.roll(&mut Words(|| 0x5555_5555));
+        dynamic.set(dynamic.roll(&mut stream), number as u64 + 1).unwrap();
+    };
+    assert_eq!(allocations(roll), 0);
+}
+
+#[test]
+fn after_the_first_roll_no_table_allocates() {
+    let endless = table(
+        r#"tables.t = { mode = "chain", rows = [
+          { outcome = "never", chance = 0, count = "since(never)" },
+          { outcome = "hit", chance = "1 / (2 + mod(since(never), 9))", damage = "20d6 + since(never)" },
+        ] }"#,
+    );
+    let adjusted = example("genshin").scenario().to_builder().adjust("character.featured", "75%");
+    let others = [endless, adjusted.build().unwrap().main_table().unwrap()];
+    for table in EXAMPLES.map(|(_, text)| table(text)).into_iter().chain(others) {
+        let (mut player, mut other) = (Player::new(Stream::new(1)), Stream::new(2));
+        let roll = |_| {
+            table.roll(&mut player).unwrap().damage();
+            table.roll_from(&mut player, &mut other).unwrap();
+            table.roll_into(&mut player, &mut [0; 3]).unwrap();
+        };
+        assert_eq!(allocations(roll), 0, "{table:?}");
+    }
+}
+
+#[test]
+fn stats_that_change_allocate_nothing() {
+    let mut swing = example("warcraft").varying(["skill", "crit"]).unwrap();
+    let mut player = Player::new(Stream::new(1));
+    let roll = |number: i64| {
+        drop(
+            swing
+                .roll(&mut player, [(280 + number % 40).into(), Ratio::new(number, 10_000)])
+                .unwrap(),
+        )
+    };
+    assert_eq!(allocations(roll), 0);
+}
