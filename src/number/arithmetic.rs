@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{MAX_BITS, Ratio};
+use crate::budget::MAX_DIGITS;
 
 /// Numbers that can be added, multiplied and divided, exactly or within true bounds.
 pub(crate) trait Arithmetic: Clone {
@@ -97,6 +98,8 @@ impl Scalar for Ratio {
 
     #[inline]
     fn is_too_long(&self) -> bool {
-        self.bits() > MAX_BITS
+        let is_past = |part: Ratio| part.abs().to_string().len() > MAX_DIGITS;
+        self.bits() >= MAX_BITS
+            && (self.bits() > MAX_BITS || is_past(self.numerator()) || is_past(self.denominator()))
     }
 }

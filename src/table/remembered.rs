@@ -209,9 +209,14 @@ impl TableMemory {
                 }
             }
         }
-        left.iter()
-            .filter(|(_, cards)| *cards > 0)
-            .map(|(card, cards)| cards_lost(name, card, *cards))
-            .collect()
+        let mut lost = Vec::<Unplaced>::new();
+        for (card, cards) in left.iter().filter(|(_, cards)| *cards > 0) {
+            let more = cards_lost(name, card, *cards);
+            match lost.last_mut().filter(|last| last.name == more.name) {
+                Some(last) => last.amount = last.amount.saturating_add(more.amount),
+                None => lost.push(more),
+            }
+        }
+        lost
     }
 }

@@ -138,9 +138,8 @@ impl Choices {
             if rules.tables[target.table].mode != Mode::Independent
                 && total.compare(&N::one()).is_gt()
             {
-                let (name, total) =
-                    (&rules.table_names[target.table], total.ratio().to_f64() * 100.0);
-                let total = (total * 1e6).ceil() / 1e6;
+                let name = &rules.table_names[target.table];
+                let total = -(total.ratio() * Ratio::from(-100_000_000)).floor().to_f64() / 1e6;
                 return Err(Error::invalid(format!("the pins on table `{name}` total {total}%, which passes 100%"))
                     .cure("lower them, or layer the rows in a `chain` table, where each takes its share of what is left")
                     .at(place));

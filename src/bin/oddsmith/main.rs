@@ -12,6 +12,7 @@ mod escape;
 mod failure;
 mod flags;
 mod games;
+mod manual;
 mod output;
 mod plot;
 mod progress;
@@ -20,13 +21,16 @@ mod tables;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Failure, Status};
 
 /// Exact answers about a game's rules: round tables, impartial games and duels.
 #[derive(Parser)]
 #[command(name = "oddsmith", version, max_term_width = 100)]
+#[command(
+    after_help = "Examples:\n  oddsmith odds example:attack --buff evasion\n  oddsmith solve queen@5,8\n\nExit status:\n  0  done\n  1  check, diff or audit found something\n  2  a bad call, bad input or a limit"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,6 +43,8 @@ enum Command {
     Tables(tables::Command),
     #[command(flatten)]
     Games(games::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 fn run(command: Command) -> Result<Status, Failure> {
@@ -46,6 +52,7 @@ fn run(command: Command) -> Result<Status, Failure> {
     let status = match command {
         Command::Tables(command) => command.run(&mut out),
         Command::Games(command) => command.run(&mut out),
+        Command::Manual(command) => command.run(Cli::command(), &mut out),
     };
     // What was answered before a failure is still shown.
     let flushed = out.flush();
