@@ -125,25 +125,13 @@ impl Table {
     /// so many are enough.
     ///
     /// # Errors
-    /// If `hp` is not above 0, if no row has damage or some can be negative, and as for
+    /// If `hp` is not above 0, if some damage can be negative, and as for
     /// [`odds`](Self::odds).
     pub fn kill(&self, hp: impl Number, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
-        let (hp, rules) = (hp.read()?.0, self.checked());
+        let hp = hp.read()?.0;
         if hp <= Ratio::ZERO {
             return Err(Error::invalid(format!("a target cannot have {} hit points", brief(hp)))
                 .cure("give more than 0"));
-        }
-        if !rules
-            .reached(self.number)
-            .iter()
-            .any(|&table| rules.tables[table].rows.iter().any(|row| row.damage.is_some()))
-        {
-            return Err(Error::invalid(format!(
-                "no row of table `{}` has a `damage`",
-                self.name()
-            ))
-            .cure("add one, as in damage = \"2d6\", or choose another table")
-            .at(&rules.tables[self.number].place));
         }
         let aim = Aim {
             counted: Vec::new(),

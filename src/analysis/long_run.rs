@@ -25,11 +25,14 @@ pub(super) struct Found {
 }
 
 /// Means for a roll.
+#[derive(Default)]
 pub(super) struct LongRun {
     pub(super) outcomes: FxHashMap<usize, Found>,
     pub(super) nothing: Real,
     pub(super) damage: Real,
     pub(super) value: Real,
+    /// The periods of the cycles that the memory can settle in.
+    pub(super) periods: Vec<u64>,
 }
 
 /// `summed` is `None` for everything, and `nothing` is right only if the slice keeps all rows that
@@ -61,6 +64,7 @@ pub(super) fn long_run(
             nothing: sums.nothing,
             damage: sums.damage,
             value: sums.value,
+            periods: Vec::new(),
         });
     }
     let (mut states, mut chain, mut amounts) =
@@ -130,7 +134,7 @@ pub(super) fn long_run(
             Found { chance: chance.within_unit(), next: next.within_unit(), expected, wait },
         );
     }
-    Ok(LongRun { outcomes, nothing, damage, value })
+    Ok(LongRun { outcomes, nothing, damage, value, periods: solved.chain.periods() })
 }
 
 struct Solved {

@@ -2,15 +2,17 @@
 //!
 //! That can depend on every counter and card at once, so the rules' shape is tried first.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::long_run::long_run;
-use super::needs::{Depth, Links};
+use super::needs::{At, Depth, Links};
 use super::slice::Slice;
 use super::sums::Summed;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::number::{Arithmetic, Ratio, Real};
+use crate::number::{Arithmetic, Ratio, Real, gcd};
 use crate::table::{Row, Table};
 
 /// The most states that are explored for this one figure.
@@ -62,28 +64,72 @@ pub(super) fn nothing(
     if shape.at_most_one {
         return Ok(rest.within_unit());
     }
-    // What a row with an outcome goes on to roll cannot make the roll empty.
-    let rules = table.checked();
-    let mut is_first = vec![false; rules.tables.len()];
-    is_first[table.number] = true;
-    for &number in links.reached.iter().rev() {
-        let silent = rules.tables[number].rows.iter().filter(|row| row.outcome.is_none());
-        silent.filter_map(|row| row.then).for_each(|then| is_first[then] |= is_first[number]);
-    }
-    let first = links
-        .rows()
-        .filter(|(at, row)| is_first[at.0] && row.outcome.is_some())
-        .map(|(at, _)| (at, Depth::Counted));
-    let slice = Slice::new(table, links, &links.needs(first));
     let smaller = budget.clone().max_states(budget.max_states.min(MOST_STATES));
-    match long_run(&slice, Some(&Summed::default()), false, &smaller) {
+    match by_strands(table, links, &smaller) {
         Err(error) if error.kind() == ErrorKind::Limit => {
-            let likeliest = chances
-                .iter()
-                .max_by(|a, b| a.roughly().total_cmp(&b.roughly()))
-                .map_or(&Real::ZERO, |chance| chance);
-            Ok(rest.interval().up_to(Real::ONE.minus(likeliest).interval()).within_unit().into())
+            let likeliest = chances.iter().max_by(|a, b| a.roughly().total_cmp(&b.roughly()));
+            let most = Real::ONE.minus(likeliest.map_or(&Real::ZERO, |chance| chance));
+            Ok(rest.interval().up_to(most.interval()).within_unit().into())
         }
-        found => Ok(found?.nothing.within_unit()),
+        found => Ok(found?.within_unit()),
     }
+}
+
+/// Strands are independent, so their long-run chances multiply, unless some cycle in step.
+fn by_strands(table: &Table, links: &Links<'_>, budget: &Budget) -> Result<Real> {
+    let solve = |rows: &[At]| {
+        let needs = links.needs(rows.iter().map(|&at| (at, Depth::Counted)));
+        long_run(&Slice::new(table, links, &needs), Some(&Summed::default()), false, budget)
+    };
+    let strands = strands(table, links);
+    let (mut product, mut periods) = (Real::ONE, Vec::new());
+    for strand in &strands {
+        let found = solve(strand)?;
+        if found.periods.iter().any(|&own| periods.iter().any(|&other| gcd(own, other) > 1)) {
+            return Ok(solve(&strands.concat())?.nothing);
+        }
+        periods.extend(found.periods.into_iter().filter(|&period| period > 1));
+        product = product.times(&found.nothing);
+    }
+    Ok(product)
+}
+
+/// The rows that could be a roll's first outcome, in sets that share no draw, table or counter.
+fn strands(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
+    let (rules, root) = (table.checked(), table.number);
+    let own = &rules.tables[root];
+    // Tables, the root's rows and the slots are joined into sets, each known by one member.
+    let (first_row, first_slot) = (rules.tables.len(), rules.tables.len() + own.rows.len());
+    let mut leaders: Vec<usize> = (0..first_slot + rules.slots).collect();
+    let leader = |leaders: &mut [usize], mut member: usize| {
+        while leaders[member] != member {
+            leaders[member] = leaders[leaders[member]];
+            member = leaders[member];
+        }
+        member
+    };
+    let member = |at: At| if at.0 == root && !own.is_exclusive() { first_row + at.1 } else { at.0 };
+    let mut is_first = vec![false; rules.tables.len()];
+    is_first[root] = true;
+    for &number in links.reached.iter().rev() {
+        for (index, row) in rules.tables[number].rows.iter().enumerate() {
+            let reset = row.resets.map(|slot| rules.tables[number].slots.start + slot);
+            let slots = links.own_slots((number, index), Depth::Counted).into_iter().chain(reset);
+            for other in slots.map(|slot| first_slot + slot).chain(row.then) {
+                let (a, b) =
+                    (leader(&mut leaders, member((number, index))), leader(&mut leaders, other));
+                leaders[a.min(b)] = a.max(b);
+            }
+            // What a row with an outcome goes on to roll cannot make the roll empty.
+            row.then
+                .into_iter()
+                .for_each(|then| is_first[then] |= is_first[number] && row.outcome.is_none());
+        }
+    }
+    // A set that has a slot is led by one. All the others are solved as one strand.
+    let mut strands = BTreeMap::<usize, Vec<At>>::new();
+    for (at, _) in links.rows().filter(|(at, row)| is_first[at.0] && row.outcome.is_some()) {
+        strands.entry(leader(&mut leaders, member(at)).max(first_slot - 1)).or_default().push(at);
+    }
+    strands.into_values().collect()
 }

@@ -124,12 +124,7 @@ fn in_groups(table: &Table, waits: bool, budget: &Budget) -> Result<LongRun> {
         };
         all_rows.extend(rows);
     }
-    let mut all = LongRun {
-        outcomes: FxHashMap::default(),
-        nothing: Real::ZERO,
-        damage: Real::ZERO,
-        value: Real::ZERO,
-    };
+    let mut all = LongRun::default();
     for (summed, rows) in groups.into_values() {
         let found =
             long_run(&Slice::new(table, &links, &links.needs(rows)), Some(&summed), waits, budget)?;

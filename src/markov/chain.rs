@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rustc_hash::FxHashMap;
 
 use super::components::Components;
-use crate::number::Real;
+use crate::number::{Real, gcd};
 
 /// The target of a move that reaches the goal.
 pub(crate) const GOAL: u32 = u32::MAX;
@@ -93,6 +93,33 @@ impl Chain {
             classes.ends.push(classes.states.len());
         }
         classes
+    }
+
+    /// The period of each class that the chain never leaves: the gcd of its cycles' lengths.
+    pub(crate) fn periods(&self) -> Vec<u64> {
+        let mut levels = vec![u64::MAX; self.len()];
+        let is_closed = |class: &&[u32]| {
+            class
+                .iter()
+                .flat_map(|&state| self.moves_of(state))
+                .all(|step| class.binary_search(&step.target).is_ok())
+        };
+        let period_of = |class: &[u32]| {
+            let (mut period, mut open) = (0, vec![class[0]]);
+            levels[class[0] as usize] = 0;
+            while let Some(state) = open.pop() {
+                let next = levels[state as usize] + 1;
+                for step in self.moves_of(state) {
+                    if levels[step.target as usize] == u64::MAX {
+                        levels[step.target as usize] = next;
+                        open.push(step.target);
+                    }
+                    period = gcd(period, next.abs_diff(levels[step.target as usize]));
+                }
+            }
+            period
+        };
+        self.components().iter().filter(is_closed).map(period_of).collect()
     }
 
     /// Turns every move to a state from which the goal is out of reach into one to [`NEVER`].

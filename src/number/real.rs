@@ -146,6 +146,12 @@ impl Arithmetic for Real {
     }
 }
 
+impl Default for Real {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl From<Ratio> for Real {
     fn from(exact: Ratio) -> Self {
         Self::Exact(exact)

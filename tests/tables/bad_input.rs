@@ -101,7 +101,6 @@ fn faults_in_a_call() {
         ("kill example:attack --hp 1e15", "damage dealt", "--max-states"),
         ("kill example:dota --hp 1e15", "damage dealt", "--max-states"),
         ("kill example:attack --hp 1000 --max-states 100", "damage dealt", "--max-states"),
-        ("kill example:genshin --hp 5", "has a `damage`", "2d6"),
     ] {
         run(call).refused(&[cause, cure]);
     }

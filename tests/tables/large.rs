@@ -77,6 +77,22 @@ fn independent_rows_are_folded() {
 }
 
 #[test]
+fn independent_counters_multiply_unless_they_cycle_in_step() {
+    let nothing = |count, chance: &dyn Fn(usize) -> String| {
+        let row = |row| format!("{{ outcome = {row}, chance = '{}' }}", chance(row));
+        odds(&format!("tables.t = {{ mode = 'independent', rows = [{}] }}", rows(count, row)))
+            .nothing()
+            .to_string()
+    };
+    assert_eq!(
+        nothing(30, &|row| format!("if(since({row}), 1, 0.5)")),
+        format!("1/{}", 3_u64.pow(30))
+    );
+    assert_eq!(nothing(2, &|row| format!("since({row}) > {row}")), "1/3");
+    assert_eq!(nothing(2, &|row| format!("since({row}) > 2 * {row}")), "1/2");
+}
+
+#[test]
 fn a_deck_of_distinct_cards_is_lumped() {
     let deck = format!(
         "tables.t = {{ mode = 'bag', rows = [{}] }}",

@@ -265,15 +265,10 @@ fn waits_equal_all_paths() {
 fn kills_equal_all_paths() {
     walked(400, |seed, table, paths| {
         let hp = Ratio::new(1 + seed % 23, 3);
-        match table.kill(&hp, Some(WITHIN as u64), &Budget::default()) {
-            Ok(curve) => paths.check(curve.wait(), Some(&curve), |dealt: &Ratio, result| {
-                Some(dealt + &result.damage).filter(|dealt| *dealt < hp)
-            }),
-            Err(error) => assert!(
-                error.message().contains("has a `damage`")
-                    && paths.0.iter().flatten().all(|path| path.1.damage.is_zero())
-            ),
-        }
+        let curve = table.kill(&hp, Some(WITHIN as u64), &Budget::default()).unwrap();
+        paths.check(curve.wait(), Some(&curve), |dealt: &Ratio, result| {
+            Some(dealt + &result.damage).filter(|dealt| *dealt < hp)
+        });
     });
 }
 
