@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Where something was written: a line and column of a file, or a cell of a sheet.
 ///
@@ -19,19 +19,31 @@ pub struct Place {
 pub(crate) struct Source(Arc<Content>);
 
 enum Content {
-    Text { file: Option<String>, text: String },
-    Sheet { file: String, sheet: Option<String> },
+    /// Where its lines end is found when a line is first asked for.
+    Text {
+        file: Option<String>,
+        text: String,
+        line_ends: OnceLock<Vec<u32>>,
+    },
+    Sheet {
+        file: String,
+        sheet: Option<String>,
+    },
 }
 
 impl Source {
     /// A text file, or standard input under a name.
     pub(crate) fn text(file: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Content::Text { file: Some(file.into()), text: text.into() }))
+        Self(Arc::new(Content::Text {
+            file: Some(file.into()),
+            text: text.into(),
+            line_ends: OnceLock::new(),
+        }))
     }
 
     /// Text that came from no file, such as a command's argument.
     pub(crate) fn argument(text: impl Into<String>) -> Self {
-        Self(Arc::new(Content::Text { file: None, text: text.into() }))
+        Self(Arc::new(Content::Text { file: None, text: text.into(), line_ends: OnceLock::new() }))
     }
 
     /// One sheet of a workbook or, without a sheet's name, a CSV file.
@@ -76,10 +88,12 @@ impl Place {
 
     /// The line of a text, or the row of a sheet, counted from 1.
     pub fn line(&self) -> usize {
-        match self.before() {
-            Some(before) => before.bytes().filter(|&byte| byte == b'\n').count() + 1,
-            None => self.at.0 as usize + 1,
-        }
+        let Content::Text { text, line_ends, .. } = &*self.source.0 else {
+            return self.at.0 as usize + 1;
+        };
+        let ends = line_ends
+            .get_or_init(|| text.match_indices('\n').map(|(at, _)| saturate(at)).collect());
+        ends.partition_point(|&end| end < self.at.0) + 1
     }
 
     /// The character within the line, or the column of a sheet, counted from 1.

@@ -9,7 +9,7 @@ use super::needs::{Depth, Links, Needs, counters_in};
 use crate::error::{Error, Result};
 use crate::formula::{Reach, horizon};
 use crate::number::Ratio;
-use crate::table::{Expr, Input, Table};
+use crate::table::{Checked, Expr, Input, Table, Values};
 
 /// The horizon of a counter whose values cannot be shown to stop mattering.
 pub(crate) const NO_HORIZON: u64 = u64::MAX;
@@ -34,6 +34,58 @@ pub(super) struct Kept {
     horizons: Vec<Option<u64>>,
     /// The blocks of this table and of all that it rolls.
     pub(super) below: Vec<Range<usize>>,
+}
+
+/// The count from which no formula that matters tells this counter's values apart.
+pub(super) fn counter_horizon(
+    rules: &Checked,
+    values: &Values<Ratio>,
+    number: usize,
+    depths: &[Option<Depth>],
+    slot: usize,
+) -> u64 {
+    let table = &rules.tables[number];
+    let needed = || depths.iter().enumerate().filter_map(|(row, depth)| Some((row, (*depth)?)));
+    let shared = needed()
+        .map(|(row, _)| table.deciding_rows(row, values.fixes.contains_key(&number)))
+        .filter(|rows| rows.len() > 1);
+    let deciding = shared.map(|rows| rows.end).max().unwrap_or(0);
+    let reads =
+        |formulas: &mut dyn Iterator<Item = &Expr>| counters_in(formulas).any(|read| read == slot);
+    let picks = table
+        .rows
+        .iter()
+        .enumerate()
+        .filter(|&(index, _)| index < deciding || depths[index].is_some());
+    let picks: Vec<_> = picks
+        .map(|(_, row)| row)
+        .filter(|row| reads(&mut row.share.iter().chain(&row.when)))
+        .collect();
+    let amounts = needed().flat_map(|(row, depth)| depth.formulas(&table.rows[row]).enumerate());
+    let amounts: Vec<_> = amounts.filter(|(_, amount)| reads(&mut [*amount].into_iter())).collect();
+    let varies_from = |count| {
+        let inputs = |input| match input {
+            Input::Stat(stat) => Reach::exactly(values.stats[stat].clone()),
+            Input::Since(read) if read == slot => Reach::counter(count),
+            Input::Since(_) => Reach::other_counter(),
+        };
+        let reach = |expr: &Expr| match expr {
+            Expr::Plain(plain) => Reach::exactly(plain.clone()),
+            Expr::Formula(formula) => formula.reach(&inputs),
+        };
+        let pick_varies = picks.iter().any(|row| {
+            let when = row.when.as_ref().map_or(Reach::exactly(Ratio::ONE), reach).truth();
+            when.varies()
+                || (!when.is_zero()
+                    && row.share.iter().any(|share| reach(share).clamped(table.ceiling()).varies()))
+        });
+        // The first amount is the count, which is never below 0.
+        pick_varies
+            || amounts.iter().any(|&(order, amount)| {
+                if order == 0 { reach(amount).clamped(None) } else { reach(amount) }.varies()
+            })
+    };
+    horizon(varies_from).unwrap_or(NO_HORIZON)
 }
 
 impl Slice {
@@ -61,7 +113,7 @@ impl Slice {
                 needs
                     .slots
                     .contains(&(own.slots.start + slot))
-                    .then(|| slice.horizon(number, &rows, slot))
+                    .then(|| counter_horizon(rules, &table.scenario.0.values, number, &rows, slot))
             });
             let rolled = own.rows.iter().filter_map(|row| slice.tables.get(&row.then?));
             let mut below: Vec<_> = rolled
@@ -83,58 +135,6 @@ impl Slice {
     pub(crate) fn whole(table: &Table) -> Self {
         let links = Links::new(table);
         Self::new(table, &links, &links.needs(links.rows().map(|(at, _)| (at, Depth::Priced))))
-    }
-
-    /// The count from which no formula that matters tells this counter's values apart.
-    fn horizon(&self, number: usize, depths: &[Option<Depth>], slot: usize) -> u64 {
-        let (table, values) = (&self.table.checked().tables[number], &self.table.scenario.0.values);
-        let needed = || depths.iter().enumerate().filter_map(|(row, depth)| Some((row, (*depth)?)));
-        let shared = needed()
-            .map(|(row, _)| table.deciding_rows(row, values.fixes.contains_key(&number)))
-            .filter(|rows| rows.len() > 1);
-        let deciding = shared.map(|rows| rows.end).max().unwrap_or(0);
-        let reads = |formulas: &mut dyn Iterator<Item = &Expr>| {
-            counters_in(formulas).any(|read| read == slot)
-        };
-        let picks = table
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| index < deciding || depths[index].is_some());
-        let picks: Vec<_> = picks
-            .map(|(_, row)| row)
-            .filter(|row| reads(&mut row.share.iter().chain(&row.when)))
-            .collect();
-        let amounts =
-            needed().flat_map(|(row, depth)| depth.formulas(&table.rows[row]).enumerate());
-        let amounts: Vec<_> =
-            amounts.filter(|(_, amount)| reads(&mut [*amount].into_iter())).collect();
-        let varies_from = |count| {
-            let inputs = |input| match input {
-                Input::Stat(stat) => Reach::exactly(values.stats[stat].clone()),
-                Input::Since(read) if read == slot => Reach::counter(count),
-                Input::Since(_) => Reach::other_counter(),
-            };
-            let reach = |expr: &Expr| match expr {
-                Expr::Plain(plain) => Reach::exactly(plain.clone()),
-                Expr::Formula(formula) => formula.reach(&inputs),
-            };
-            let pick_varies = picks.iter().any(|row| {
-                let when = row.when.as_ref().map_or(Reach::exactly(Ratio::ONE), reach).truth();
-                when.varies()
-                    || (!when.is_zero()
-                        && row
-                            .share
-                            .iter()
-                            .any(|share| reach(share).clamped(table.ceiling()).varies()))
-            });
-            // The first amount is the count, which is never below 0.
-            pick_varies
-                || amounts.iter().any(|&(order, amount)| {
-                    if order == 0 { reach(amount).clamped(None) } else { reach(amount) }.varies()
-                })
-        };
-        horizon(varies_from).unwrap_or(NO_HORIZON)
     }
 
     /// Each slot of a player's memory that holds a counter that matters, with its horizon.

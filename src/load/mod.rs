@@ -1,8 +1,11 @@
 //! TOML and sheets, into the unchecked drafts that `table` and `duel` check.
 
+mod check;
 mod document;
 mod export;
 mod loader;
+#[cfg(feature = "sheets")]
+mod log;
 mod node;
 #[cfg(feature = "sheets")]
 mod sheet;
@@ -12,4 +15,6 @@ mod tables;
 
 pub use document::Document;
 pub use loader::Loader;
+#[cfg(feature = "sheets")]
+pub use log::AuditOptions;
 pub use sheet_options::SheetOptions;

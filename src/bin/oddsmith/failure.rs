@@ -13,6 +13,21 @@ pub enum Status {
     Found,
 }
 
+impl Status {
+    /// Whether a guard found anything.
+    pub fn of(has_found: bool) -> Self {
+        if has_found { Self::Found } else { Self::Done }
+    }
+
+    /// The end of a command whose report was `written`. A finding counts even if nobody reads it.
+    pub fn after(self, written: io::Result<()>) -> Result<Self, Failure> {
+        match (self, written.map_err(Failure::from)) {
+            (_, Ok(())) | (Self::Found, Err(Failure::PipeClosed)) => Ok(self),
+            (_, Err(failure)) => Err(failure),
+        }
+    }
+}
+
 /// The end of a command that could not.
 pub enum Failure {
     Library(oddsmith::Error),

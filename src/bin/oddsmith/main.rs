@@ -56,7 +56,7 @@ fn run(command: Command) -> Result<Status, Failure> {
     };
     // What was answered before a failure is still shown.
     let flushed = out.flush();
-    status.and_then(|status| Ok(flushed.map(|()| status)?))
+    status?.after(flushed)
 }
 
 fn main() -> ExitCode {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use oddsmith::{
-    Budget, Document, Loader, Player, Rules, ScenarioBuilder, SheetOptions, Stream, Table,
+    Budget, Document, Loader, Player, Rules, Scenario, ScenarioBuilder, SheetOptions, Stream, Table,
 };
 
 use super::example;
@@ -23,14 +23,14 @@ fn counter(text: &str) -> Result<(String, u64), String> {
     Ok((name.to_owned(), count(value)?))
 }
 
-fn column(text: &str) -> Result<(String, String), String> {
+pub fn column(text: &str) -> Result<(String, String), String> {
     let (key, header) =
         text.split_once('=').ok_or("expected KEY=HEADER, such as outcome=ItemID")?;
     Ok((key.to_owned(), header.to_owned()))
 }
 
 /// How to read a file that is a sheet.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Sheets")]
 pub struct SheetFlags {
     /// Read only this sheet of a workbook
@@ -135,8 +135,7 @@ pub struct ScenarioFlags {
 }
 
 impl ScenarioFlags {
-    /// The table in its scenario, with a new player's memory.
-    pub fn fresh_table(&self, rules: &Rules) -> Result<Table, Failure> {
+    pub fn scenario(&self, rules: &Rules) -> Result<Scenario, Failure> {
         let scenario = self
             .table
             .iter()
@@ -149,7 +148,17 @@ impl ScenarioFlags {
             .adjust
             .iter()
             .fold(scenario, |scenario, (outcome, chance)| scenario.adjust(outcome, chance));
-        Ok(scenario.build()?.main_table()?)
+        Ok(scenario.build()?)
+    }
+
+    /// The table in its scenario, with a new player's memory.
+    pub fn fresh_table(&self, rules: &Rules) -> Result<Table, Failure> {
+        Ok(self.scenario(rules)?.main_table()?)
+    }
+
+    /// Whether the flags give a memory to start from.
+    pub fn gives_memory(&self) -> bool {
+        self.state.is_some() || !self.since.is_empty()
     }
 
     /// The table in its scenario, starting from the memory that the flags give.

@@ -1,5 +1,8 @@
 //! The commands about tables.
 
+mod audit;
+mod check;
+mod diff;
 mod example;
 mod export;
 mod input;
@@ -20,6 +23,9 @@ pub enum Command {
     Roll(roll::Roll),
     Wait(wait::Until),
     Kill(wait::Kill),
+    Check(check::Check),
+    Diff(diff::Diff),
+    Audit(audit::Audit),
     Export(export::Export),
     Example(example::Example),
 }
@@ -31,6 +37,9 @@ impl Command {
             Self::Roll(command) => command.run(out),
             Self::Wait(command) => command.run(out),
             Self::Kill(command) => command.run(out),
+            Self::Check(command) => command.run(out),
+            Self::Diff(command) => command.run(out),
+            Self::Audit(command) => command.run(out),
             Self::Export(command) => command.run(out),
             Self::Example(command) => command.run(out),
         }

@@ -1,0 +1,351 @@
+//! Findings about the chances that rows get: as the stats stand, and under each buff.
+
+use super::finding::{Collector, Flaw, Subject};
+use super::survey::{Fate, Survey};
+use crate::analysis::phrases::{percent, row_called};
+use crate::budget::Budget;
+use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
+use crate::table::{Checked, Expr, Mode, Row, Scenario, Values, inputs};
+
+/// The rows that one scenario may evaluate in all, as it goes through memories.
+const EFFORT: usize = 1 << 19;
+/// The most buffs of which every pair is tried, to find a way for a row to come up.
+const MOST_PAIRED: usize = 16;
+/// Chances that total less than this leave the rest to nothing on purpose.
+const NEARLY_FULL: f64 = 0.8;
+
+/// What the scenarios so far have shown of a row.
+#[derive(Clone, Default)]
+struct Record {
+    comes_up: bool,
+    varies: bool,
+    /// Whether these hold without any buff, so that no buff is to blame.
+    is_pushed_off: bool,
+    is_over: bool,
+}
+
+struct Judge<'a, 'b> {
+    collector: &'a mut Collector<'b>,
+    base: &'a Scenario,
+    /// By table and row.
+    records: Vec<Vec<Record>>,
+    /// By table: the stats that it reads, and whether some memory or scenario could not be seen.
+    reads: Vec<Vec<usize>>,
+    is_open: Vec<bool>,
+    /// By table, whether it has a gap or fails without any buff.
+    is_faulty: Vec<bool>,
+    most_memories: usize,
+}
+
+pub(super) fn judge(collector: &mut Collector<'_>, base: &Scenario, budget: &Budget) -> Result<()> {
+    let rules = collector.rules;
+    let tables = || rules.tables.iter();
+    let remembering = tables().filter(|table| !table.counters.is_empty());
+    let remembering: usize = remembering.map(|table| table.rows.len()).sum();
+    let mut judge = Judge {
+        collector,
+        base,
+        records: tables().map(|table| vec![Record::default(); table.rows.len()]).collect(),
+        reads: tables().map(|table| table.stats()).collect(),
+        is_open: vec![false; rules.tables.len()],
+        is_faulty: vec![false; rules.tables.len()],
+        most_memories: (EFFORT / remembering.max(1)).max(128),
+    };
+    let off: Vec<usize> =
+        (0..rules.buffs.len()).filter(|&buff| !base.0.choices.buffs[buff]).collect();
+    for table in 0..rules.tables.len() {
+        budget.report("checking tables", table as u64, Some(rules.tables.len() as u64))?;
+        judge.table(table, &base.0.values, None);
+    }
+    for (done, &buff) in off.iter().enumerate() {
+        budget.report("checking buffs", done as u64, Some(off.len() as u64))?;
+        match judge.values(&[buff]) {
+            Ok(values) => {
+                judge
+                    .changed(&values)
+                    .into_iter()
+                    .for_each(|at| judge.table(at, &values, Some(buff)));
+            }
+            Err(error) => {
+                let error = error.at(&rules.buffs[buff].place);
+                judge.collector.add_under(Some(buff), Flaw::Fails, Subject::File, error);
+            }
+        }
+    }
+    let paired = if off.len() <= MOST_PAIRED { &off[..] } else { &[] };
+    for (index, &first) in paired.iter().enumerate() {
+        budget.report("checking pairs of buffs", index as u64, Some(off.len() as u64))?;
+        paired[..index].iter().for_each(|&second| judge.revive(&[first, second]));
+    }
+    if off.len() > 2 {
+        judge.revive(&off);
+    }
+    judge.conclude();
+    Ok(())
+}
+
+impl Judge<'_, '_> {
+    fn values(&self, buffs: &[usize]) -> Result<Values<Ratio>> {
+        let mut choices = self.base.0.choices.clone();
+        buffs.iter().for_each(|&buff| choices.buffs[buff] = true);
+        choices.check_units(self.collector.rules)?;
+        choices.values(self.collector.rules, |_| None)
+    }
+
+    /// The tables that may roll otherwise with these values.
+    fn changed(&self, values: &Values<Ratio>) -> Vec<usize> {
+        let base = &self.base.0.values;
+        let differs = |&table: &usize| {
+            values.fixes.contains_key(&table)
+                || base.fixes.contains_key(&table)
+                || self.reads[table].iter().any(|&stat| values.stats[stat] != base.stats[stat])
+        };
+        (0..self.reads.len()).filter(differs).collect()
+    }
+
+    fn survey(&mut self, table: usize, values: &Values<Ratio>) -> Result<Survey> {
+        let survey = Survey::of(self.collector.rules, values, table, self.most_memories);
+        self.is_open[table] |= !survey.as_ref().is_ok_and(|survey| survey.is_complete);
+        for (record, fate) in
+            self.records[table].iter_mut().zip(survey.iter().flat_map(|of| &of.fates))
+        {
+            record.comes_up |= fate.comes_up;
+            record.varies |= fate.varies;
+        }
+        survey
+    }
+
+    /// Looks for rows that come up only when these buffs are on together.
+    fn revive(&mut self, buffs: &[usize]) {
+        let Ok(values) = self.values(buffs) else { return };
+        for table in self.changed(&values) {
+            if self.records[table].iter().any(|record| !record.comes_up) {
+                // Buffs that fail together may never meet in the game.
+                let _ = self.survey(table, &values);
+            }
+        }
+    }
+
+    fn table(&mut self, number: usize, values: &Values<Ratio>, buff: Option<usize>) {
+        let rules = self.collector.rules;
+        let survey = self.survey(number, values);
+        let fault = match &survey {
+            Ok(survey) => gap(rules, values, number, survey, buff).map(|gap| (Flaw::Gap, gap)),
+            Err(error) => Some((Flaw::Fails, error.clone())),
+        };
+        if let Some((flaw, remark)) = fault.filter(|_| !self.is_faulty[number]) {
+            self.is_faulty[number] = buff.is_none();
+            self.collector.add_under(buff, flaw, Subject::Table(number), remark);
+        }
+        let Ok(survey) = survey else { return };
+        let table = &rules.tables[number];
+        let total: f64 = survey.asks.iter().flatten().map(Ratio::to_f64).sum();
+        let mut is_fixed = vec![false; table.rows.len()];
+        let fixes = values.fixes.get(&number).into_iter();
+        for fix in fixes.flat_map(|fixes| fixes.pins.iter().chain(&fixes.adjustments)) {
+            fix.rows.iter().for_each(|&row| is_fixed[row] = true);
+        }
+        for (index, fate) in survey.fates.iter().enumerate().filter(|&(row, _)| !is_fixed[row]) {
+            let (record, subject) = (&mut self.records[number][index], Subject::Row(number, index));
+            // Pity asks for more than is left on purpose, and is only lost if it gets nothing.
+            let is_pity = is_pity(&table.rows[index]);
+            let is_served = if is_pity { fate.gets_some } else { fate.gets_all };
+            let is_known = survey.is_complete || fate.gets_some;
+            // An empty `rest` row only says that what is left, if anything, is meant to be nothing.
+            let row = &table.rows[index];
+            let is_wanted = fate.asks && (row.share.is_some() || rules.label(row).is_some());
+            if is_wanted && !is_served && is_known && !record.is_pushed_off {
+                record.is_pushed_off = buff.is_none();
+                let remark = pushed_off(rules, number, index, fate, total);
+                self.collector.add_under(buff, Flaw::PushedOff, subject, remark);
+            }
+            let is_certain = survey.asks[index] == Some(Ratio::ONE);
+            if is_certain
+                && !is_pity
+                && !record.is_over
+                && let Some(remark) = over(rules, values, number, index)
+            {
+                record.is_over = buff.is_none();
+                self.collector.add_under(buff, Flaw::Over100, subject, remark);
+            }
+        }
+    }
+
+    /// Reports what held in every scenario.
+    fn conclude(self) {
+        let Self { collector, records, is_open, is_faulty, .. } = self;
+        let rules = collector.rules;
+        let is_input = game_inputs(rules);
+        let (mut dormant, mut undecided) = (Vec::new(), Vec::new());
+        for (number, records) in records.iter().enumerate() {
+            for (index, record) in records.iter().enumerate() {
+                let (row, subject) =
+                    (&rules.tables[number].rows[index], Subject::Row(number, index));
+                let called = || row_called(rules, number, index);
+                let mut stats = deciders(row).chain([&row.count]).flat_map(Expr::stats);
+                let input = stats.find(|&stat| is_input[stat]);
+                if record.comes_up {
+                    if is_pity(row) && !record.varies && !is_open[number] && input.is_none() {
+                        let message = format!(
+                            "the pity of {} never acts: its chance is the same in every memory that the table can reach",
+                            called()
+                        );
+                        let remark =
+                            Error::invalid(message).cure("correct the count at which it starts");
+                        collector.add(Flaw::IdlePity, subject, remark);
+                    }
+                } else if record.is_pushed_off || rules.label(row).is_none() {
+                } else if let Some(reason) = plainly_never(rules, number, row) {
+                    collector.add(Flaw::Never, subject, never(&called(), reason));
+                } else if is_open[number] || input.is_some() {
+                    if !collector.accepts(Flaw::Never, subject) && !is_faulty[number] {
+                        (if is_open[number] { &mut undecided } else { &mut dormant })
+                            .push((number, index));
+                    }
+                } else {
+                    let reason = match is_pity(row) {
+                        true => "no memory that the table can reach gives it a chance",
+                        false => "its chance or its count is 0, with the buffs and without",
+                    };
+                    collector.add(Flaw::Never, subject, never(&called(), reason));
+                }
+            }
+        }
+        let notes = [
+            (dormant, "cannot come up until the game sets other stats; --set checks them"),
+            (undecided, "did not come up in the memories and scenarios that could be searched"),
+        ];
+        for (rows, remark) in notes {
+            const NAMED: usize = 5;
+            let named = rows.iter().take(NAMED).map(|&(table, row)| row_called(rules, table, row));
+            let more =
+                (rows.len() > NAMED).then(|| format!("each of {} more rows", rows.len() - NAMED));
+            collector.notes.extend(named.chain(more).map(|row| format!("{row} {remark}")));
+        }
+    }
+}
+
+fn deciders(row: &Row) -> impl Iterator<Item = &Expr> {
+    row.share.iter().chain(&row.when)
+}
+
+fn is_pity(row: &Row) -> bool {
+    deciders(row).any(Expr::reads_memory)
+}
+
+/// By stat, whether it follows a number that no buff touches. The game sets such a number, such
+/// as a level, so the file's value says nothing about what can happen.
+fn game_inputs(rules: &Checked) -> Vec<bool> {
+    let mut is_input = vec![false; rules.stats.len()];
+    for &number in &rules.stat_order {
+        let stat = &rules.stats[number];
+        is_input[number] = match stat.base.expr.plain() {
+            Some(_) => stat.effects.is_empty(),
+            None => stat.base.expr.stats().any(|read| is_input[read]),
+        };
+    }
+    is_input
+}
+
+fn plainly_never(rules: &Checked, table: usize, row: &Row) -> Option<&'static str> {
+    let is_zero = |expr: Option<&Expr>| expr.and_then(Expr::plain).is_some_and(Ratio::is_zero);
+    let is_weighted = rules.tables[table].mode.is_weighted();
+    [
+        (row.share.as_ref(), if is_weighted { "its weight is 0" } else { "its chance is 0" }),
+        (row.when.as_ref(), "its `when` is never true"),
+        (Some(&row.count), "its count is 0, once it is rounded down"),
+    ]
+    .into_iter()
+    .find_map(|(expr, reason)| is_zero(expr).then_some(reason))
+}
+
+fn never(called: &str, reason: &str) -> Error {
+    Error::invalid(format!("{called} can never come up: {reason}"))
+        .cure("correct the row, or remove it")
+}
+
+fn pushed_off(rules: &Checked, table: usize, row: usize, fate: &Fate, total: f64) -> Error {
+    let called = row_called(rules, table, row);
+    if rules.tables[table].mode == Mode::Chain {
+        return Error::invalid(format!("{called} can never come up: a row before it is certain"))
+            .cure("lower that row's chance, or move this one before it");
+    }
+    let totals = match total > 1.0 + 1e-12 {
+        true => format!("the chances total {}, which passes 100%", percent(total)),
+        false => "the rows before it use up 100%".into(),
+    };
+    let message = match fate.first {
+        (Some(ask), got) if got > 0.0 => format!(
+            "{called} is partly pushed off: it asks for {} and gets {}, as {totals}",
+            percent(ask),
+            percent(got)
+        ),
+        _ => format!("{called} is pushed off and can never come up, as {totals}"),
+    };
+    Error::invalid(message).cure(match fate.first {
+        (Some(1.0), 0.0..) if fate.gets_some => "write `rest` if it should take what is left",
+        _ => "lower a chance, or make the table a `chain` or `weights`",
+    })
+}
+
+/// A formula whose chance is clamped at 100%.
+fn over(rules: &Checked, values: &Values<Ratio>, table: usize, row: usize) -> Option<Error> {
+    let formula = rules.tables[table].rows[row].share.as_ref()?.formula()?;
+    let chance =
+        formula.value(&inputs(&values.stats, &[])).ok()? / rules.tables[table].ceiling()?;
+    (chance > Ratio::ONE).then(|| {
+        let (called, chance) = (row_called(rules, table, row), percent(chance.to_f64()));
+        Error::invalid(format!("the chance of {called} comes to {chance}, which passes 100%"))
+            .cure("a bare 30 means 3000%; if the cap is meant, write min(100%, ...)")
+    })
+}
+
+/// A table that seems meant to give something on every roll, and does not.
+fn gap(
+    rules: &Checked,
+    values: &Values<Ratio>,
+    number: usize,
+    survey: &Survey,
+    buff: Option<usize>,
+) -> Option<Error> {
+    let table = &rules.tables[number];
+    let is_conditional = |row: &Row| row.when.is_some() || row.share.is_none() || is_pity(row);
+    if table.rows.iter().any(is_conditional) || values.fixes.contains_key(&number) {
+        return None;
+    }
+    let name = brief(&rules.table_names[number]);
+    let total: f64 = survey.asks.iter().flatten().map(Ratio::to_f64).sum();
+    let is_full = (total - 1.0).abs() < 1e-12;
+    let (message, cure) = match table.mode {
+        Mode::Weights if survey.fates.iter().all(|fate| !fate.asks) => (
+            format!("the weights of table `{name}` all come to 0, so every roll gives nothing"),
+            "keep some weight above 0",
+        ),
+        // A buff that raises a drop rate is not trying to fill the table.
+        Mode::PushOff
+            if buff.is_none()
+                && table.rows.len() > 1
+                && !is_full
+                && (NEARLY_FULL - 1e-12..1.0).contains(&total) =>
+        {
+            let message = format!(
+                "the chances of table `{name}` total {}, which leaves a gap of {} in which a roll gives nothing",
+                percent(total),
+                percent(1.0 - total)
+            );
+            (message, "correct a chance, or end with a `rest` row, which may be empty")
+        }
+        Mode::Chain if buff.is_none() && table.rows.len() > 2 && is_full => {
+            let left: f64 = survey.asks.iter().flatten().map(|ask| 1.0 - ask.to_f64()).product();
+            let message = format!(
+                "the chances of table `{name}` total 100%, but as a chain it leaves a gap of {} in which a roll gives nothing",
+                percent(left)
+            );
+            Some((message, "make it `push-off`, or end with a `rest` row"))
+                .filter(|_| left > 0.0)?
+        }
+        _ => return None,
+    };
+    Some(Error::invalid(message).cure(cure))
+}

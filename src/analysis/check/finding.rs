@@ -1,0 +1,199 @@
+//! What `check` can find, and how a finding is accepted.
+
+use std::fmt;
+
+use crate::error::{Error, Result, brief};
+use crate::place::Place;
+use crate::table::{Checked, Written};
+
+/// The kinds of finding. Files accept them by name, so a name never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Flaw {
+    PushedOff,
+    Never,
+    Gap,
+    Over100,
+    PercentWeights,
+    Repeated,
+    Lookalike,
+    IdlePity,
+    Fails,
+    Unreached,
+    UnusedStat,
+    IdleBuff,
+}
+
+impl Flaw {
+    const NAMES: [&str; 12] = [
+        "pushed-off",
+        "never",
+        "gap",
+        "over-100",
+        "percent-weights",
+        "repeated",
+        "lookalike",
+        "idle-pity",
+        "fails",
+        "unreached",
+        "unused-stat",
+        "idle-buff",
+    ];
+
+    fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+/// A mistake or a surprise in some rules.
+///
+/// It displays as a message for a person, with the line quoted. The wording may improve between
+/// releases; programs should go by [`name`](Self::name) and [`place`](Self::place).
+#[derive(Clone, Debug)]
+pub struct Finding {
+    flaw: Flaw,
+    remark: Error,
+    table: Option<String>,
+    outcome: Option<String>,
+    buff: Option<String>,
+}
+
+impl Finding {
+    /// The name of its kind, such as `pushed-off`, which `allow` accepts.
+    pub fn name(&self) -> &str {
+        self.flaw.name()
+    }
+
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        self.remark.message()
+    }
+
+    /// How to mend it.
+    pub fn hint(&self) -> &str {
+        self.remark.hint().unwrap_or_default()
+    }
+
+    /// Where it is.
+    pub fn place(&self) -> Option<&Place> {
+        self.remark.place()
+    }
+
+    /// The table that it is about, if any.
+    pub fn table(&self) -> Option<&str> {
+        self.table.as_deref()
+    }
+
+    /// The outcome of the row that it is about, if any.
+    pub fn outcome(&self) -> Option<&str> {
+        self.outcome.as_deref()
+    }
+
+    /// The buff without which it does not arise, if any.
+    pub fn buff(&self) -> Option<&str> {
+        self.buff.as_deref()
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name(), self.remark)
+    }
+}
+
+/// What a finding is about, which says whose `allow` accepts it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Subject {
+    File,
+    Table(usize),
+    Row(usize, usize),
+}
+
+/// Gathers findings, less those that are accepted.
+pub(super) struct Collector<'a> {
+    pub(super) rules: &'a Checked,
+    allowed: &'a [&'a str],
+    found: Vec<(Subject, Finding)>,
+    pub(super) accepted: usize,
+    pub(super) notes: Vec<String>,
+}
+
+impl<'a> Collector<'a> {
+    /// Refuses an `allow` that names no kind of finding, and so would accept nothing.
+    pub(super) fn new(rules: &'a Checked, allowed: &'a [&'a str]) -> Result<Self> {
+        let of_tables = rules
+            .tables
+            .iter()
+            .flat_map(|table| table.rows.iter().flat_map(|row| &row.allow).chain(&table.allow));
+        let written = rules.allow.iter().chain(of_tables);
+        let mut names = written
+            .map(|name| (name.text.as_str(), name.place.as_ref()))
+            .chain(allowed.iter().map(|&name| (name, None)));
+        if let Some((name, place)) = names.find(|(name, _)| !Flaw::NAMES.contains(name)) {
+            let message = format!("there is no finding `{}` to allow", brief(name));
+            return Err(Error::unknown(message, name, Flaw::NAMES).at(place));
+        }
+        Ok(Self { rules, allowed, found: Vec::new(), accepted: 0, notes: Vec::new() })
+    }
+
+    pub(super) fn accepts(&self, flaw: Flaw, subject: Subject) -> bool {
+        let has = |allow: &[Written]| allow.iter().any(|name| name.text == flaw.name());
+        let tables = &self.rules.tables;
+        self.allowed.contains(&flaw.name())
+            || has(&self.rules.allow)
+            || match subject {
+                Subject::File => false,
+                Subject::Table(table) => has(&tables[table].allow),
+                Subject::Row(table, row) => {
+                    has(&tables[table].allow) || has(&tables[table].rows[row].allow)
+                }
+            }
+    }
+
+    pub(super) fn add(&mut self, flaw: Flaw, subject: Subject, remark: Error) {
+        self.add_under(None, flaw, subject, remark);
+    }
+
+    /// Adds a finding that may arise only under a buff. Its place is the subject's, unless the
+    /// remark has its own.
+    pub(super) fn add_under(
+        &mut self,
+        buff: Option<usize>,
+        flaw: Flaw,
+        subject: Subject,
+        remark: Error,
+    ) {
+        if self.accepts(flaw, subject) {
+            self.accepted += 1;
+            return;
+        }
+        let rules = self.rules;
+        let (table, outcome, place) = match subject {
+            Subject::File => (None, None, &None),
+            Subject::Table(table) => (Some(table), None, &rules.tables[table].place),
+            Subject::Row(table, row) => {
+                let row = &rules.tables[table].rows[row];
+                (Some(table), row.outcome, &row.place)
+            }
+        };
+        let buff = buff.map(|buff| rules.buff_names[buff].to_string());
+        let under = |remark: Error, buff| remark.during(format_args!("under the buff `{buff}`"));
+        let finding = Finding {
+            flaw,
+            remark: buff.iter().fold(remark.at(place), under),
+            table: table.map(|table| rules.table_names[table].to_string()),
+            outcome: outcome.map(|outcome| rules.outcome_names[outcome].to_string()),
+            buff,
+        };
+        self.found.push((subject, finding));
+    }
+
+    /// The findings, in the order of the tables and their rows.
+    pub(super) fn take(&mut self) -> Vec<Finding> {
+        self.found.sort_by_key(|(subject, _)| match *subject {
+            Subject::File => (None, None),
+            Subject::Table(table) => (Some(table), None),
+            Subject::Row(table, row) => (Some(table), Some(row)),
+        });
+        self.found.drain(..).map(|(_, finding)| finding).collect()
+    }
+}

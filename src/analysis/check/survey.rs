@@ -1,0 +1,165 @@
+//! What becomes of each row of a table, over all the memories that the table can reach.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::needs::Depth;
+use crate::analysis::phrases::memory_called;
+use crate::analysis::slice::counter_horizon;
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::{Arithmetic, Quantity, Ratio, Real};
+use crate::table::{Checked, Expr, Input, Pick, Row, TableRules, Values, inputs};
+
+#[derive(Clone, Default)]
+pub(super) struct Fate {
+    /// Whether it ever asks for a chance above 0.
+    pub(super) asks: bool,
+    /// Whether the rows before it ever leave it anything, and all that it asks for.
+    pub(super) gets_some: bool,
+    pub(super) gets_all: bool,
+    /// Whether it is ever taken, with a count above 0.
+    pub(super) comes_up: bool,
+    /// Whether what it asks for changes with memory.
+    pub(super) varies: bool,
+    /// What it first asks for, with `None` for the rest, and what it then gets.
+    pub(super) first: (Option<f64>, f64),
+}
+
+pub(super) struct Survey {
+    /// By row.
+    pub(super) fates: Vec<Fate>,
+    /// What the rows ask of a new player's roll.
+    pub(super) asks: Vec<Option<Ratio>>,
+    /// Whether every memory was seen.
+    pub(super) is_complete: bool,
+}
+
+impl Survey {
+    /// Looks at no more than `most` memories. A bag's rows are judged when it is full, since each
+    /// of its cards is drawn in the end.
+    pub(super) fn of(
+        rules: &Checked,
+        values: &Values<Ratio>,
+        number: usize,
+        most: usize,
+    ) -> Result<Self> {
+        let table = &rules.tables[number];
+        let depths = vec![Some(Depth::Priced); table.rows.len()];
+        let cap = |slot| counter_horizon(rules, values, number, &depths, slot);
+        let caps: Vec<u64> = (0..table.counters.len()).map(cap).collect();
+        let mut memories = vec![vec![0; table.slots.len()]];
+        let mut seen = FxHashSet::from_iter(memories.clone());
+        let mut survey = Self {
+            fates: vec![Fate::default(); table.rows.len()],
+            asks: values.asks(rules, number, &memories[0])?,
+            is_complete: true,
+        };
+        let mut next = 0;
+        while let Some(memory) = memories.get(next).cloned() {
+            next += 1;
+            let pick = survey.visit(rules, values, number, &memory).map_err(|error| {
+                memory_called(rules, table, &memory).into_iter().fold(error, Error::during)
+            })?;
+            for later in successors(table, &pick, &memory, &caps, most) {
+                if memories.len() >= most && !seen.contains(&later) {
+                    survey.is_complete = false;
+                } else if seen.insert(later.clone()) {
+                    memories.push(later);
+                }
+            }
+        }
+        Ok(survey)
+    }
+
+    fn visit(
+        &mut self,
+        rules: &Checked,
+        values: &Values<Ratio>,
+        number: usize,
+        memory: &[u64],
+    ) -> Result<Pick<Real>> {
+        let table = &rules.tables[number];
+        let asks = values.asks(rules, number, memory)?;
+        let shared: Pick<Real> = table.share_out(asks.clone());
+        let pick: Pick<Real> = values.pick(rules, number, memory)?;
+        for (index, (fate, ask)) in self.fates.iter_mut().zip(&asks).enumerate() {
+            let (row, width) = (&table.rows[index], &shared.widths[index]);
+            if !ask.as_ref().is_some_and(Ratio::is_zero) {
+                if !std::mem::replace(&mut fate.asks, true) {
+                    let got = Quantity::from(width.clone()).value();
+                    fate.first = (ask.as_ref().map(Ratio::to_f64), got);
+                }
+                let is_cut = |ask: &Ratio| {
+                    table.pushes_off() && width.order(&Real::of(ask)) == Some(Ordering::Less)
+                };
+                fate.gets_some |= !width.is_zero();
+                fate.gets_all |= !width.is_zero() && !ask.as_ref().is_some_and(is_cut);
+            }
+            fate.varies |= *ask != self.asks[index];
+            let is_news = !fate.comes_up || row.exprs().any(Expr::reads_memory);
+            if is_news && !pick.widths[index].is_zero() {
+                fate.comes_up |= yields(row, &inputs(&values.stats, memory))?;
+            }
+        }
+        Ok(pick)
+    }
+}
+
+/// Whether a row that is taken can have a count above 0. Fails if taking it could.
+fn yields(row: &Row, inputs: &impl Fn(Input) -> Ratio) -> Result<bool> {
+    let mean = |expr: &Expr| match expr.formula().filter(|formula| formula.is_random()) {
+        None => expr.value(inputs).map(Some),
+        Some(dice) => match dice.outline(inputs) {
+            // Dice that are too many to analyse still roll.
+            Err(error) if error.kind() != ErrorKind::Limit => Err(error),
+            _ => Ok(None),
+        },
+    };
+    if mean(&row.count)?.is_some_and(|count| count < Ratio::ONE) {
+        return Ok(false);
+    }
+    row.damage.iter().chain(&row.value).try_for_each(|expr| mean(expr).map(drop))?;
+    Ok(true)
+}
+
+/// The counters after each way that a roll can go, though not many more than `most` of them.
+fn successors(
+    table: &TableRules,
+    pick: &Pick<Real>,
+    memory: &[u64],
+    caps: &[u64],
+    most: usize,
+) -> Vec<Vec<u64>> {
+    if caps.is_empty() {
+        return Vec::new();
+    }
+    let mut entered = memory.to_vec();
+    table.enter(&mut entered);
+    let mut memories = vec![entered];
+    for part in pick.parts() {
+        let taken = part.rows.zip(part.widths).filter(|(_, width)| !width.is_zero());
+        let (resetting, others): (Vec<usize>, Vec<usize>) =
+            taken.map(|(row, _)| row).partition(|&row| table.rows[row].resets.is_some());
+        let mut later = Vec::new();
+        for memory in memories {
+            for &row in &resetting {
+                let mut reset = memory.clone();
+                table.take(row, &mut reset);
+                later.push(reset);
+            }
+            if !part.nothing.is_zero() || !others.is_empty() {
+                later.push(memory);
+            }
+        }
+        later.sort_unstable();
+        later.dedup();
+        later.truncate(most + 1);
+        memories = later;
+    }
+    for memory in &mut memories {
+        memory.iter_mut().zip(caps).for_each(|(counter, &cap)| *counter = cap.min(*counter));
+        memory[table.bag()].fill(0);
+    }
+    memories
+}
