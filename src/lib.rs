@@ -4,6 +4,7 @@
 
 mod analysis;
 mod budget;
+mod duel;
 mod error;
 mod escape;
 mod formula;
@@ -17,6 +18,7 @@ mod table;
 
 pub use analysis::*;
 pub use budget::{Budget, Progress};
+pub use duel::*;
 pub use error::{Error, ErrorKind, Result};
 pub use game::*;
 pub use load::*;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::Path;
 
 use super::loader::Loader;
-use crate::error::Result;
+use crate::duel::Duel;
+use crate::error::{Error, Result};
 use crate::table::{Draft, Rules};
 
 /// A file that a [`Loader`] has read and checked, with all that it includes.
@@ -12,6 +13,7 @@ use crate::table::{Draft, Rules};
 pub struct Document {
     pub(super) draft: Draft,
     pub(super) rules: Rules,
+    pub(super) duel: Option<Duel>,
     pub(super) notes: Vec<String>,
 }
 
@@ -19,6 +21,15 @@ impl Document {
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// The duel, with the stats as they are written.
+    ///
+    /// # Errors
+    /// If the file has none.
+    pub fn duel(&self) -> Result<Duel> {
+        let cure = "add a [duel] section; `oddsmith example duel` shows how";
+        self.duel.clone().ok_or_else(|| Error::invalid("there is no duel").cure(cure))
     }
 
     /// What a person should know about how sheets were read: skipped rows, ignored columns and

@@ -9,6 +9,7 @@ use super::node::Node;
 use super::sheet_options::{SheetOptions, is_sheet};
 use super::{syntax, tables};
 use crate::budget::{MAX_DEPTH, MAX_INPUT};
+use crate::duel::{Duel, DuelDraft};
 use crate::error::{Error, ErrorKind, Result};
 use crate::place::Place;
 use crate::table::{Draft, Written};
@@ -90,6 +91,7 @@ struct Gathered<'a> {
     files: Option<Box<Files<'a>>>,
     uses_disk: bool,
     draft: Draft,
+    duel: Option<DuelDraft>,
     notes: Vec<String>,
     bytes: usize,
     /// The files that are being read, outermost first: what identifies each, and its name.
@@ -106,7 +108,9 @@ struct Include {
 impl Gathered<'_> {
     fn finish(mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<Document> {
         self.add(path, bytes, options)?;
-        Ok(Document { rules: self.draft.check()?, draft: self.draft, notes: self.notes })
+        let rules = self.draft.check()?;
+        let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
+        Ok(Document { rules, duel, draft: self.draft, notes: self.notes })
     }
 
     fn fetch(&mut self, path: &Path) -> Result<Vec<u8>> {
@@ -222,6 +226,7 @@ impl Gathered<'_> {
             let node = entry.node;
             match entry.key {
                 "format" => {}
+                "duel" => super::duel::add(&entry, &mut self.duel)?,
                 "include" => includes = node.items()?.map(include).collect::<Result<_>>()?,
                 "allow" => self.draft.allow.extend(node.names()?),
                 "stats" => self.draft.stats.extend(node.values()?),

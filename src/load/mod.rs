@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+mod duel;
 mod export;
 mod loader;
 #[cfg(feature = "sheets")]

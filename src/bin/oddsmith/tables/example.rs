@@ -25,6 +25,11 @@ const EXAMPLES: &[(&str, &str)] = examples![
     "dota",
     "fishing",
     "tetris",
+    "duel",
+    "boss",
+    "strikes",
+    "pig",
+    "piglet",
 ];
 
 /// List the built-in example files, or print one

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod diff;
+mod duel;
 mod example;
 mod export;
 mod input;
@@ -27,6 +28,7 @@ pub enum Command {
     Diff(diff::Diff),
     Audit(audit::Audit),
     Export(export::Export),
+    Duel(duel::Duel),
     Example(example::Example),
 }
 
@@ -41,6 +43,7 @@ impl Command {
             Self::Diff(command) => command.run(out),
             Self::Audit(command) => command.run(out),
             Self::Export(command) => command.run(out),
+            Self::Duel(command) => command.run(out),
             Self::Example(command) => command.run(out),
         }
     }

@@ -1,0 +1,75 @@
+//! The message for a duel with too many states, which names the variable that grows.
+
+use super::rules::{Expr, Input, Kind};
+use super::solver::ENDS;
+use super::space::Space;
+use crate::error::{Error, brief};
+
+/// The most states that are looked at in each half of the search.
+const SAMPLE: u32 = 100_000;
+
+/// The error for a search that stopped at so many `states`, or because they `fill_memory`.
+#[cold]
+pub(super) fn too_many_states(space: &dyn Space, states: u64, fill_memory: bool) -> Error {
+    let setup = &space.referee().setup;
+    let (duel, end) = (&setup.duel, space.states() as u32);
+    let mut ranges: Vec<_> = setup.start.iter().map(|&start| (start, start)).collect();
+    let mut widen = |from: u32, to: u32| {
+        let mut state = Vec::new();
+        for number in (from..to).rev().step_by(((to - from) / SAMPLE) as usize | 1) {
+            space.unpack(number, &mut state);
+            ranges
+                .iter_mut()
+                .zip(&state)
+                .for_each(|(range, &value)| *range = (range.0.min(value), range.1.max(value)));
+        }
+        ranges.iter().map(|(low, high)| high - low).collect::<Vec<_>>()
+    };
+    let middle = ENDS.midpoint(end);
+    let (early, late) = (widen(ENDS, middle), widen(middle, end));
+    // A variable that `win` reads is likely to end the fight before it grows far.
+    let watched: Vec<_> =
+        duel.sides.iter().flat_map(|side| &side.win).flat_map(Expr::inputs).collect();
+    let suspicion = |&variable: &usize| {
+        let is_free = matches!(duel.variables[variable].kind, Kind::State | Kind::Since(_));
+        let growth = late[variable] - early[variable];
+        std::cmp::Reverse((
+            growth > 0,
+            is_free,
+            !watched.contains(&Input::Variable(variable)),
+            growth,
+            late[variable],
+        ))
+    };
+    let mut suspects: Vec<_> = (0..ranges.len()).filter(|&variable| late[variable] > 0).collect();
+    suspects.sort_by_key(suspicion);
+
+    let limit = if fill_memory { "the memory for its limit on" } else { "the limit of" };
+    let count = if fill_memory { String::new() } else { format!(" {states}") };
+    let message = format!("the duel passes {limit}{count} states");
+    let Some(&first) = suspects.first() else {
+        return Error::limit(message).cure("raise --max-states");
+    };
+    let grows = |variable: usize| late[variable] > early[variable];
+    let named =
+        suspects.iter().copied().filter(|&variable| variable == first || grows(variable)).take(4);
+    let named = named.map(|variable| {
+        let (low, high) = ranges[variable];
+        format!("`{}` ({low} to {high})", brief(duel.name_for(0, variable)))
+    });
+    let how = if grows(first) { "still growing" } else { "the widest variable is" };
+    let variable = &duel.variables[first];
+    let name = brief(duel.name_for(variable.side.unwrap_or(0), first));
+    let clamp = match variable.kind {
+        Kind::State => format!("clamp it, as in `{name} = clamp({name}, 0, 100)`"),
+        Kind::Since(_) => "clamp it in the table's formulas, as in min(since(...), 50)".to_owned(),
+        _ => "use smaller numbers".to_owned(),
+    };
+    Error::limit(format!(
+        "{message}; {how}{} {}",
+        if grows(first) { ":" } else { "" },
+        named.collect::<Vec<_>>().join(", ")
+    ))
+    .cure(format!("{clamp}, or raise --max-states"))
+    .at(&variable.place)
+}

@@ -1,0 +1,228 @@
+//! A duel, and the choices for solving it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::draft::DuelDraft;
+use super::rules::{DuelRules, Kind};
+use super::setup::{Choices, Setup, whole};
+use super::solution::DuelSolution;
+use crate::budget::Budget;
+use crate::error::{Error, Result, brief};
+use crate::number::Number;
+use crate::table::{Rules, Scenario};
+
+/// A turn-based fight between two sides, from the `[duel]` of a [`Document`](crate::Document).
+///
+/// Each side maximises its score, P(win) + P(draw) / 2, and endless play is a draw.
+///
+/// ```
+/// use oddsmith::{Budget, Loader, Ratio};
+///
+/// let piglet = r#"
+///     [duel]
+///     state = { banked = 0, pot = 0 }
+///     win = "me.banked + me.pot >= 2"
+///     actions.flip = { do = ["me.pot = (me.pot + 1) * uniform(0, 1)"], again = "me.pot > 0" }
+///     actions.hold = { do = ["me.banked += me.pot", "me.pot = 0"] }
+/// "#;
+/// let duel = Loader::new().load_bytes("piglet.toml", piglet.as_bytes())?.duel()?;
+///
+/// let solution = duel.solve(&Budget::default())?;
+/// assert_eq!(solution.score().exact(), Some(&Ratio::new(4, 7)));
+/// assert!(solution.actions()[0].is_best());
+///
+/// let behind = duel.at("foe.banked", 1)?.solve(&Budget::default())?;
+/// assert_eq!(behind.score().exact(), Some(&Ratio::new(2, 5)));
+/// # Ok::<(), oddsmith::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Duel {
+    pub(crate) rules: Arc<DuelRules>,
+    pub(super) choices: Choices,
+    pub(super) wants_exact: bool,
+    pub(super) wants_worth: bool,
+    pub(super) along: Option<usize>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Duel {
+    pub(crate) fn new(draft: DuelDraft, rules: &Rules) -> Result<Self> {
+        let choices = Choices { scenario: None, stats: vec![], start: vec![] };
+        let rules = Arc::new(draft.check(rules)?);
+        Ok(Self {
+            rules,
+            choices,
+            wants_exact: false,
+            wants_worth: false,
+            along: None,
+            notes: vec![],
+        })
+    }
+
+    /// The sides' names, first mover first. Like sides are `first` and `second`.
+    pub fn sides(&self) -> [&str; 2] {
+        [0, 1].map(|side| self.rules.sides[side].name.text.as_str())
+    }
+
+    /// Gives both sides the stats, buffs, pins and adjustments of a scenario. A side's own
+    /// `stats`, and [`set`](Self::set), replace the bases in it.
+    ///
+    /// # Errors
+    /// If the scenario is not one of the same document's rules.
+    pub fn in_scenario(mut self, scenario: &Scenario) -> Result<Self> {
+        if !Arc::ptr_eq(&scenario.rules().0, &self.rules.rules.0) {
+            return Err(Error::invalid("the scenario belongs to other rules than the duel")
+                .cure("build it from the rules of the duel's own document"));
+        }
+        self.choices.scenario = Some(scenario.clone());
+        Ok(self)
+    }
+
+    /// Replaces a stat's base. `SIDE.STAT`, `me.STAT` and `foe.STAT` change one side's. A bare
+    /// name changes both sides', unless just one of them has its own value, which it keeps.
+    ///
+    /// # Errors
+    /// For an unknown stat and a bad number.
+    pub fn set(mut self, stat: &str, value: impl Number) -> Result<Self> {
+        let duel = &self.rules;
+        let having = |name: &str| {
+            (0..2).filter_map(|side| Some((side, duel.stat(side, name)?))).collect::<Vec<_>>()
+        };
+        let mut targets = having(stat);
+        let has_own =
+            |&(side, stat): &(usize, usize)| duel.sides[side].stats.iter().any(|own| own.0 == stat);
+        if let Some((side, name)) = duel.split_side(stat).filter(|_| targets.is_empty()) {
+            targets.extend(having(name).into_iter().filter(|target| target.0 == side));
+        } else if !targets.iter().all(has_own)
+            && let Some(keeper) = targets.iter().position(has_own)
+        {
+            let side = &duel.sides[targets.remove(keeper).0].name.text;
+            self.notes.push(format!(
+                "`{side}` keeps its own `{stat}`; to change that, set `{side}.{stat}`"
+            ));
+        }
+        if targets.is_empty() {
+            return Err(self.no_stat(stat));
+        }
+        let (base, is_percent) = value
+            .read()
+            .map_err(|error| error.during(format_args!("for the stat `{}`", brief(stat))))?;
+        self.choices
+            .stats
+            .extend(targets.into_iter().map(|(side, stat)| (side, stat, base.clone(), is_percent)));
+        Ok(self)
+    }
+
+    fn no_stat(&self, path: &str) -> Error {
+        let duel = &self.rules;
+        let (side, name) =
+            duel.split_side(path).map_or((None, path), |(side, name)| (Some(side), name));
+        let own = (0..2)
+            .filter(|&each| side.is_none_or(|side| side == each))
+            .flat_map(|side| &duel.sides[side].own_stats);
+        let known = duel.rules.stats().chain(own.map(String::as_str));
+        let error = Error::unknown(format!("there is no stat `{}`", brief(path)), name, known);
+        match duel.variables.iter().position(|variable| variable.name == name) {
+            Some(variable) => {
+                error.cure(format!("it is state: use --at {}=...", duel.name_for(0, variable)))
+            }
+            None if error.hint().is_none() => {
+                error.cure("add it under [stats], and use it in a formula")
+            }
+            None => error,
+        }
+    }
+
+    /// Starts with another value of a variable: `me.hp` is the first mover's, `foe.hp` the
+    /// second's, and `SIDE.hp` works too. So do the other names of
+    /// [`DuelSolution::variables`], such as `me.uses.potion`.
+    ///
+    /// # Errors
+    /// For an unknown variable, and a value that it cannot hold.
+    pub fn at(mut self, variable: &str, value: impl Number) -> Result<Self> {
+        let number = self.variable(variable)?;
+        let (value, _) = value
+            .read()
+            .map_err(|error| error.during(format_args!("for `{}`", brief(variable))))?;
+        let value =
+            whole(variable, self.rules.variables[number].kind, &value).map_err(|error| {
+                if value.is_integer() { error } else { error.cure("give a whole number") }
+            })?;
+        self.choices.start.push((number, value));
+        Ok(self)
+    }
+
+    fn variable(&self, path: &str) -> Result<usize> {
+        let duel = &self.rules;
+        let (side, name) =
+            duel.split_side(path).map_or((None, path), |(side, name)| (Some(side), name));
+        duel.variables
+            .iter()
+            .position(|variable| variable.side == side && variable.name == name)
+            .ok_or_else(|| {
+                let known: Vec<_> =
+                    duel.listed_for(0).map(|variable| duel.name_for(0, variable)).collect();
+                let asked =
+                    side.map_or(path.to_owned(), |side| format!("{}.{name}", ["me", "foe"][side]));
+                let error = Error::unknown(
+                    format!("there is no variable `{}`", brief(path)),
+                    &asked,
+                    known.iter().map(String::as_str),
+                );
+                match duel.variables.iter().position(|variable| variable.name == name) {
+                    Some(variable) => {
+                        error.cure(format!("did you mean `{}`?", duel.name_for(0, variable)))
+                    }
+                    None if duel.stat(side.unwrap_or(0), name).is_some() => {
+                        error.cure(format!("it is a stat: use --set {}=...", brief(path)))
+                    }
+                    None if known.is_empty() => error.cure("the duel has no `state`"),
+                    None => error,
+                }
+            })
+    }
+
+    /// Asks for fractions, however long they take. Without this, only a small duel gets them.
+    /// Fractions that would pass the limit on digits, or take more than some minutes, still give
+    /// way to bounds.
+    pub fn exact(mut self) -> Self {
+        self.wants_exact = true;
+        self
+    }
+
+    /// Asks for [`DuelSolution::worth`], which takes one more solve for each side's each action.
+    pub fn with_worth(mut self) -> Self {
+        self.wants_worth = true;
+        self
+    }
+
+    /// Asks for [`DuelSolution::curve`] along a variable, or else along the first there is.
+    ///
+    /// # Errors
+    /// For an unknown variable.
+    pub fn with_curve(mut self, variable: Option<&str>) -> Result<Self> {
+        let first = self
+            .rules
+            .listed_for(0)
+            .find(|&variable| self.rules.variables[variable].kind == Kind::State);
+        self.along = variable.map(|variable| self.variable(variable)).transpose()?.or(first);
+        Ok(self)
+    }
+
+    /// Finds the score, and a strategy for each side that secures it.
+    ///
+    /// # Errors
+    /// If a formula fails in a state that can be reached, which the message then gives, and past
+    /// the budget's limit on states.
+    pub fn solve(&self, budget: &Budget) -> Result<DuelSolution> {
+        DuelSolution::new(self, Setup::new(&self.rules, &self.choices)?, budget)
+    }
+}
+
+impl fmt::Debug for Duel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Duel").field("sides", &self.sides()).finish_non_exhaustive()
+    }
+}

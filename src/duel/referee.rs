@@ -1,0 +1,277 @@
+//! The rules of a turn: from one state, the states that can follow and their chances.
+
+use super::rolls::Rolls;
+use super::rules::{Action, Expr, Input, Kind};
+use super::setup::Setup;
+use super::worlds::{Stepper, Worlds};
+use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
+
+/// Something that happens to a state, for one of the sides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Event {
+    /// It leads to the state itself if the side has won, and else to none.
+    Win,
+    EachTurn,
+    Pass,
+    /// What a scripted side does, which may be to pass.
+    Script,
+    /// It leads to no state if the action is not available.
+    Act(usize),
+}
+
+impl Event {
+    const FIXED: [Self; 4] = [Self::Win, Self::EachTurn, Self::Pass, Self::Script];
+
+    /// Its place among a side's events, which is also its label as a move.
+    #[inline]
+    pub(super) fn label(self) -> u16 {
+        match self {
+            Self::Win => 0,
+            Self::EachTurn => 1,
+            Self::Pass => 2,
+            Self::Script => 3,
+            Self::Act(action) => 4 + action as u16,
+        }
+    }
+
+    #[inline]
+    pub(super) fn labelled(label: u16) -> Self {
+        let label = usize::from(label);
+        Self::FIXED.get(label).copied().unwrap_or_else(|| Self::Act(label - Self::FIXED.len()))
+    }
+}
+
+/// A state that can follow.
+pub(super) struct Sequel<'a> {
+    pub(super) state: &'a [i64],
+    pub(super) chance: Ratio,
+    pub(super) ends_turn: bool,
+}
+
+pub(super) struct Referee {
+    pub(super) setup: Setup,
+    pub(super) rolls: Rolls,
+    /// By side, the variables that are cooldowns.
+    cooldowns: [Vec<usize>; 2],
+    stepper: Stepper,
+    worlds: Worlds,
+}
+
+impl Referee {
+    pub(super) fn new(setup: Setup, rolls: Rolls) -> Self {
+        let of = |side: usize| {
+            setup.duel.sides[side].actions.iter().filter_map(|action| action.cooldown).collect()
+        };
+        Self {
+            cooldowns: [of(0), of(1)],
+            setup,
+            rolls,
+            stepper: Stepper::default(),
+            worlds: Worlds::default(),
+        }
+    }
+
+    /// The variables that an event reads or changes. It treats states that agree on them alike.
+    pub(super) fn touched(&self, side: usize, event: Event) -> Vec<usize> {
+        let rules = &self.setup.duel.sides[side];
+        let of_action = |action: &Action| {
+            let memory =
+                action.roll.iter().flat_map(|roll| &roll.memory).map(|&(variable, _)| variable);
+            let counters = memory.chain(action.uses).map(Input::Variable);
+            action
+                .formulas()
+                .flat_map(Expr::inputs)
+                .chain(action.steps.targets())
+                .chain(counters)
+                .collect::<Vec<_>>()
+        };
+        let (inputs, is_move) = match event {
+            Event::Win => (rules.win.iter().flat_map(Expr::inputs).collect(), false),
+            Event::EachTurn => (
+                rules
+                    .each_turn
+                    .formulas()
+                    .flat_map(Expr::inputs)
+                    .chain(rules.each_turn.targets())
+                    .collect(),
+                false,
+            ),
+            Event::Pass => (Vec::new(), true),
+            Event::Script => (rules.actions.iter().flat_map(of_action).collect(), true),
+            Event::Act(action) => (of_action(&rules.actions[action]), true),
+        };
+        let variables = inputs.into_iter().filter_map(|input| {
+            if let Input::Variable(variable) = input { Some(variable) } else { None }
+        });
+        variables.chain(self.cooldowns[side].iter().copied().filter(|_| is_move)).collect()
+    }
+
+    /// Tells `each` of the states that can follow an event. Some may come more than once.
+    pub(super) fn play(
+        &mut self,
+        side: usize,
+        event: Event,
+        state: &[i64],
+        each: &mut dyn FnMut(Sequel<'_>),
+    ) -> Result<()> {
+        let played = match event {
+            Event::Win => self.has_won(side, state).map(|has_won| {
+                has_won.then(|| each(Sequel { state, chance: Ratio::ONE, ends_turn: false }));
+            }),
+            Event::EachTurn => self.begin_turn(side, state, each),
+            Event::Pass => {
+                let mut state = state.to_vec();
+                cool_down(&self.cooldowns[side], &mut state);
+                each(Sequel { state: &state, chance: Ratio::ONE, ends_turn: true });
+                Ok(())
+            }
+            Event::Script => {
+                let script = self.script(side, state)?;
+                if script.is_empty() {
+                    return self.play(side, Event::Pass, state, each);
+                }
+                return script.into_iter().try_for_each(|(action, share)| {
+                    let mut scaled = |sequel: Sequel<'_>| {
+                        each(Sequel { chance: sequel.chance * &share, ..sequel })
+                    };
+                    self.play(side, Event::Act(action), state, &mut scaled)
+                });
+            }
+            Event::Act(action) => self.act(side, action, state, each),
+        };
+        played.map_err(|error| self.explain(error, side, event, state))
+    }
+
+    /// Adds to an error what was happening, and in which state.
+    #[cold]
+    fn explain(&self, error: Error, side: usize, event: Event, state: &[i64]) -> Error {
+        const LISTED: usize = 24;
+        let duel = &self.setup.duel;
+        let name = brief(&duel.sides[side].name.text);
+        let doing = match event {
+            Event::Act(action) => format!("takes `{}`", brief(duel.action_name(side, action))),
+            Event::EachTurn => "begins a turn".to_owned(),
+            _ => "is tested for a win".to_owned(),
+        };
+        let is_idle = |variable: usize| {
+            duel.variables[variable].kind != Kind::State
+                && state[variable] == self.setup.start[variable]
+        };
+        let listed = duel.listed_for(side).filter(|&variable| !is_idle(variable));
+        let mut values: Vec<_> = listed
+            .map(|variable| format!("{} = {}", duel.name_for(side, variable), state[variable]))
+            .collect();
+        if values.len() > LISTED {
+            values.splice(LISTED.., ["...".to_owned()]);
+        }
+        let with = if values.is_empty() { "" } else { " with " };
+        error.during(format_args!("when `{name}` {doing}{with}{}", values.join(", ")))
+    }
+
+    fn holds(
+        &self,
+        condition: Option<&Expr>,
+        side: usize,
+        state: &[i64],
+        locals: &[Ratio],
+    ) -> Result<Option<bool>> {
+        condition
+            .map(|condition| Ok(!self.setup.value(condition, side, state, locals)?.is_zero()))
+            .transpose()
+    }
+
+    fn has_won(&self, side: usize, state: &[i64]) -> Result<bool> {
+        Ok(self.holds(self.setup.duel.sides[side].win.as_ref(), side, state, &[])? == Some(true))
+    }
+
+    fn is_available(&self, side: usize, action: usize, state: &[i64]) -> Result<bool> {
+        let rules = &self.setup.duel.sides[side].actions[action];
+        Ok(self.setup.banned != Some((side, action))
+            && rules.cooldown.is_none_or(|cooldown| state[cooldown] == 0)
+            && rules.uses.is_none_or(|uses| state[uses] > 0)
+            && self.holds(rules.when.as_ref(), side, state, &[])? != Some(false))
+    }
+
+    /// The actions that a scripted side may take, with their chances: the first that is available
+    /// or, if that has a weight, all available ones that have one.
+    pub(super) fn script(&self, side: usize, state: &[i64]) -> Result<Vec<(usize, Ratio)>> {
+        let mut weighted = Vec::new();
+        for (action, rules) in self.setup.duel.sides[side].actions.iter().enumerate() {
+            let explain = |error| self.explain(error, side, Event::Act(action), state);
+            if (rules.weight.is_none() && !weighted.is_empty())
+                || !self.is_available(side, action, state).map_err(explain)?
+            {
+                continue;
+            }
+            let Some(weight) = &rules.weight else { return Ok(vec![(action, Ratio::ONE)]) };
+            let weight = self.setup.value(weight, side, state, &[]).map_err(explain)?;
+            if weight > Ratio::ZERO {
+                weighted.push((action, weight));
+            }
+        }
+        let total: Ratio = weighted.iter().map(|(_, weight)| weight).sum();
+        Ok(weighted.into_iter().map(|(action, weight)| (action, weight / &total)).collect())
+    }
+
+    fn begin_turn(
+        &mut self,
+        side: usize,
+        state: &[i64],
+        each: &mut dyn FnMut(Sequel<'_>),
+    ) -> Result<()> {
+        let Self { setup, stepper, worlds, .. } = self;
+        let steps = &setup.duel.sides[side].each_turn;
+        worlds.reset(state.len(), steps.lifetimes.len());
+        worlds.push(state, &[], Ratio::ONE)?;
+        stepper.take(steps, setup, side, worlds)?;
+        for (world, chance) in worlds.chances.iter().enumerate() {
+            each(Sequel { state: worlds.get(world).0, chance: chance.clone(), ends_turn: false });
+        }
+        Ok(())
+    }
+
+    fn act(
+        &mut self,
+        side: usize,
+        action: usize,
+        state: &[i64],
+        each: &mut dyn FnMut(Sequel<'_>),
+    ) -> Result<()> {
+        if !self.is_available(side, action, state)? {
+            return Ok(());
+        }
+        let Self { setup, rolls, stepper, worlds, .. } = self;
+        let rules = &setup.duel.sides[side].actions[action];
+        worlds.reset(state.len(), rules.steps.lifetimes.len());
+        match &rules.roll {
+            Some(roll) => rolls.roll(setup, (side, action), roll, state, worlds)?,
+            None => _ = worlds.push(state, &[], Ratio::ONE)?,
+        }
+        stepper.take(&rules.steps, setup, side, worlds)?;
+        let rules = &self.setup.duel.sides[side].actions[action];
+        for world in 0..self.worlds.len() {
+            let (state, locals) = self.worlds.get(world);
+            let ends_turn = self.holds(rules.again.as_ref(), side, state, locals)? != Some(true);
+            let chance = std::mem::take(&mut self.worlds.chances[world]);
+            let state = self.worlds.get_mut(world).0;
+            rules.uses.into_iter().for_each(|uses| state[uses] -= 1);
+            // The rest of this turn is waited too, and is counted off when it ends.
+            if let Some(cooldown) =
+                rules.cooldown.filter(|&cooldown| self.setup.cooldowns[cooldown] > 0)
+            {
+                state[cooldown] = self.setup.cooldowns[cooldown] + 1;
+            }
+            if ends_turn {
+                cool_down(&self.cooldowns[side], state);
+            }
+            each(Sequel { state, chance, ends_turn });
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn cool_down(cooldowns: &[usize], state: &mut [i64]) {
+    cooldowns.iter().for_each(|&cooldown| state[cooldown] = (state[cooldown] - 1).max(0));
+}

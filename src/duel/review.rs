@@ -1,0 +1,193 @@
+//! What `check` should know of a duel: its mistakes, and the stats and tables that it uses.
+
+use super::handle::Duel;
+use super::referee::Event;
+use super::rules::{DuelRules, Expr, Input, Kind, Steps};
+use super::setup::Setup;
+use super::solver::{ENDS, Moves};
+use super::space::{Explored, explore};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result, brief};
+use crate::table::Written;
+
+/// The kinds of mistake in a duel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lapse {
+    /// No side has the action, or it is never available, or a script never comes to it.
+    IdleAction,
+    /// Nothing reads a variable, but for the steps that change it.
+    UnusedState,
+    /// No play at all ends in this side's win.
+    CannotWin,
+    /// Solving would end in an error.
+    Fails,
+}
+
+#[derive(Default)]
+pub(crate) struct Review<'a> {
+    /// The stats that its formulas read, and those to which a side or a `with` gives other bases.
+    pub(crate) read_stats: Vec<usize>,
+    pub(crate) varied_stats: Vec<usize>,
+    pub(crate) tables: Vec<usize>,
+    /// Each mistake, with the `allow` of its action or side. The duel's own `allow` counts too.
+    pub(crate) lapses: Vec<(Lapse, Error, &'a [Written])>,
+}
+
+impl Duel {
+    /// Finds all states, and solves nothing. It fails only if it is cancelled.
+    pub(crate) fn review(&self, budget: &Budget) -> Result<Review<'_>> {
+        let (duel, mut review) = (&*self.rules, Review::default());
+        let is_common = |stat: &usize| *stat < duel.rules.0.stats.len();
+        let read = duel.inputs().into_iter();
+        let read = read.filter_map(|input| {
+            if let Input::Stat(_, stat) | Input::Base(stat) = input { Some(stat) } else { None }
+        });
+        review.read_stats.extend(read.filter(is_common));
+        for side in &duel.sides {
+            let rolls = || side.actions.iter().flat_map(|action| &action.roll);
+            let bases = side.stats.iter().chain(rolls().flat_map(|roll| &roll.with));
+            review.varied_stats.extend(bases.map(|(stat, _)| *stat).filter(is_common));
+        }
+        // The table of an action that no side has is that action's finding, and not its own.
+        let rolled = duel.draft.actions.iter().flat_map(|action| &action.roll);
+        review.tables.extend(rolled.filter_map(|table| duel.rules.0.table_names.get(&table.text)));
+        review.unused_state(duel);
+        match Setup::new(&self.rules, &self.choices).and_then(|setup| Seen::in_play(&setup, budget))
+        {
+            Ok(seen) => review.unseen(duel, &seen),
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => review.lapses.push((Lapse::Fails, error.at(&duel.draft.place), &[])),
+        }
+        Ok(review)
+    }
+}
+
+/// What happens in some play of a duel.
+struct Seen {
+    /// By side and by its action.
+    actions: [Vec<bool>; 2],
+    ends: [bool; ENDS as usize],
+}
+
+impl Seen {
+    fn in_play(setup: &Setup, budget: &Budget) -> Result<Self> {
+        let Explored { mut space, start, reached, .. } = explore(setup, None, budget)?;
+        let actions = [0, 1].map(|side| vec![false; setup.duel.sides[side].actions.len()]);
+        let (mut seen, mut moves, mut variables) =
+            (Self { actions, ends: [false; 3] }, Moves::default(), Vec::new());
+        start
+            .iter()
+            .filter(|edge| edge.to < ENDS)
+            .for_each(|edge| seen.ends[edge.to as usize] = true);
+        for state in ENDS..reached {
+            if state % 4096 == 0 {
+                budget.report("checking the duel", state.into(), Some(reached.into()))?;
+            }
+            space.moves(state, None, &mut moves)?;
+            moves
+                .edges
+                .iter()
+                .filter(|edge| edge.to < ENDS)
+                .for_each(|edge| seen.ends[edge.to as usize] = true);
+            let actions = &mut seen.actions[moves.side];
+            for (label, _) in moves.iter() {
+                match Event::labelled(label) {
+                    Event::Act(action) => actions[action] = true,
+                    Event::Script if actions.contains(&false) => {
+                        space.unpack(state, &mut variables);
+                        space
+                            .referee()
+                            .script(moves.side, &variables)?
+                            .iter()
+                            .for_each(|&(action, _)| actions[action] = true);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(seen)
+    }
+}
+
+impl<'a> Review<'a> {
+    fn unused_state(&mut self, duel: &'a DuelRules) {
+        let of_steps = |steps: &Steps| -> Vec<Input> {
+            let others = steps.steps.iter().map(|step| {
+                step.formula.inputs().into_iter().filter(|&input| input != step.target)
+            });
+            others.flatten().collect()
+        };
+        let mut read = Vec::new();
+        for side in &duel.sides {
+            read.extend(side.win.iter().flat_map(Expr::inputs).chain(of_steps(&side.each_turn)));
+            for action in &side.actions {
+                read.extend(
+                    action.conditions().flat_map(Expr::inputs).chain(of_steps(&action.steps)),
+                );
+            }
+        }
+        let alike = |a: usize, b: usize| {
+            let (a, b) = (&duel.variables[a], &duel.variables[b]);
+            a.name == b.name && a.side.is_some() == b.side.is_some()
+        };
+        for (number, variable) in
+            duel.variables.iter().enumerate().filter(|(_, variable)| variable.kind == Kind::State)
+        {
+            let is_read = read
+                .iter()
+                .any(|input| matches!(*input, Input::Variable(read) if alike(read, number)));
+            if !is_read && !(0..number).any(|earlier| alike(earlier, number)) {
+                let remark = Error::invalid(format!(
+                    "the variable `{}` has no effect on the fight",
+                    brief(&variable.name)
+                ))
+                .cure("read it in `win`, a `when` or a step, or remove it");
+                self.lapses.push((Lapse::UnusedState, remark.at(&variable.place), &[]));
+            }
+        }
+    }
+
+    fn unseen(&mut self, duel: &'a DuelRules, seen: &Seen) {
+        for (number, action) in duel.draft.actions.iter().enumerate() {
+            let owners = (0..2).filter_map(|side| {
+                let own =
+                    duel.sides[side].actions.iter().position(|action| action.number == number)?;
+                Some((&duel.sides[side], seen.actions[side][own]))
+            });
+            let owners: Vec<_> = owners.collect();
+            // An action that the sides have in common may well be meant for one of them.
+            if owners.iter().any(|&(_, is_seen)| is_seen) {
+                continue;
+            }
+            let name = brief(&action.name.text);
+            let remark = match owners.iter().find(|(side, _)| side.is_scripted) {
+                _ if owners.is_empty() => {
+                    Error::invalid(format!("no side has the action `{name}`"))
+                        .cure("add it to a side's `actions`, or remove it")
+                }
+                Some((side, _)) => Error::invalid(format!(
+                    "the script of `{}` never comes to `{name}`",
+                    brief(&side.name.text)
+                ))
+                .cure("list it earlier, or look at its `when`, `uses` and `weight`"),
+                None => Error::invalid(format!("the action `{name}` is never available"))
+                    .cure("look at its `when` and `uses`"),
+            };
+            self.lapses.push((Lapse::IdleAction, remark.at(&action.name.place), &action.allow));
+        }
+        for (number, side) in
+            duel.sides.iter().enumerate().filter(|&(number, _)| !seen.ends[number])
+        {
+            // A `win` that is plainly false is meant.
+            if let Some(win) = side.win.as_ref().filter(|win| !win.inputs().is_empty()) {
+                let remark = Error::invalid(format!(
+                    "`{}` can never win, however both sides play",
+                    brief(&side.name.text)
+                ))
+                .cure("look at `win`, and at what the actions change");
+                let allow = duel.draft.sides.get(number).map_or(&[][..], |side| &side.allow);
+                self.lapses.push((Lapse::CannotWin, win.blame(remark), allow));
+            }
+        }
+    }
+}

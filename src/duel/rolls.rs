@@ -1,0 +1,187 @@
+//! What an action's roll can give, asked of the analysis once for each memory and each `with`.
+
+use rustc_hash::FxHashMap;
+
+use super::rules::Roll;
+use super::setup::Setup;
+use super::worlds::Worlds;
+use crate::analysis::{Damage, Fold, Slice, Watch, sorted};
+use crate::budget::Budget;
+use crate::error::{Error, Result, brief};
+use crate::number::{Arithmetic, Ratio};
+use crate::table::Table;
+
+/// The effects, and the scenarios, at which all that are kept are forgotten.
+const MAX_EFFECTS: usize = 1 << 19;
+const MAX_SLICES: usize = 1 << 10;
+/// After so many fresh starts a horizon grows by doubling, so that there are few more.
+const CAREFUL_STARTS: u32 = 4;
+
+/// One way in which a roll can go.
+struct Effect {
+    damage: Ratio,
+    counts: Box<[u64]>,
+    /// The values of the roll's memory afterwards.
+    memory: Box<[i64]>,
+    chance: Ratio,
+}
+
+/// A side, an action, and the values of its `with`.
+type Occasion = (usize, usize, Vec<Ratio>);
+
+/// The count from which a counter's values are all alike.
+#[derive(Clone, Copy, Default)]
+struct Horizon {
+    count: u64,
+    has_cut: bool,
+}
+
+pub(super) struct Rolls {
+    budget: Budget,
+    slices: FxHashMap<Occasion, Slice>,
+    /// By occasion and memory.
+    effects: FxHashMap<(Occasion, Vec<i64>), Vec<Effect>>,
+    kept: usize,
+    /// By side and slot. All of a side's rolls share its counters, so each horizon is the farthest
+    /// that any of them has needed so far.
+    horizons: [Vec<Horizon>; 2],
+    /// Whether a horizon has moved out after it had cut a counter short, which spoils the search.
+    pub(super) was_cut_short: bool,
+    starts: u32,
+}
+
+impl Rolls {
+    pub(super) fn new(setup: &Setup, budget: &Budget) -> Self {
+        let horizons = [0, 1].map(|_| vec![Horizon::default(); setup.duel.rules.0.slots]);
+        Self::with(budget, horizons, 0)
+    }
+
+    /// For a new search, with what this one has learnt of the horizons.
+    pub(super) fn afresh(&self) -> Self {
+        let mut horizons = self.horizons.clone();
+        horizons.iter_mut().flatten().for_each(|horizon| horizon.has_cut = false);
+        Self::with(&self.budget, horizons, self.starts + u32::from(self.was_cut_short))
+    }
+
+    fn with(budget: &Budget, horizons: [Vec<Horizon>; 2], starts: u32) -> Self {
+        let (slices, effects) = Default::default();
+        Self {
+            budget: budget.clone(),
+            slices,
+            effects,
+            kept: 0,
+            horizons,
+            was_cut_short: false,
+            starts,
+        }
+    }
+
+    /// Adds a world for each way in which the roll of a side's action can go from `state`.
+    pub(super) fn roll(
+        &mut self,
+        setup: &Setup,
+        (side, action): (usize, usize),
+        roll: &Roll,
+        state: &[i64],
+        worlds: &mut Worlds,
+    ) -> Result<()> {
+        let with = roll.with.iter().map(|(_, formula)| setup.value(formula, side, state, &[]));
+        let memory = roll.memory.iter().map(|&(variable, _)| state[variable]).collect();
+        let key = ((side, action, with.collect::<Result<_>>()?), memory);
+        if !self.effects.contains_key(&key) {
+            if self.kept > MAX_EFFECTS {
+                (self.effects, self.kept) = Default::default();
+            }
+            let effects = self.fold(setup, roll, &key.0, &key.1)?;
+            self.kept += effects.len() * (1 + roll.memory.len() / 16);
+            self.effects.insert(key.clone(), effects);
+        }
+        for effect in &self.effects[&key] {
+            let (state, locals) = worlds.push(state, &[], effect.chance.clone())?;
+            roll.memory
+                .iter()
+                .zip(&effect.memory)
+                .for_each(|(&(variable, _), &value)| state[variable] = value);
+            roll.counts
+                .iter()
+                .zip(&effect.counts)
+                .for_each(|(&(_, local), count)| locals[local] = count.into());
+            roll.damage.into_iter().for_each(|local| locals[local] = effect.damage.clone());
+        }
+        Ok(())
+    }
+
+    fn fold(
+        &mut self,
+        setup: &Setup,
+        roll: &Roll,
+        occasion: &Occasion,
+        before: &[i64],
+    ) -> Result<Vec<Effect>> {
+        if !self.slices.contains_key(occasion) {
+            self.add_slice(setup, roll, occasion)?;
+        }
+        let slice = self.slices.get_mut(occasion).expect("it was just added");
+        let horizons = &mut self.horizons[occasion.0];
+        slice.horizons().for_each(|(slot, horizon)| *horizon = Some(horizons[slot].count));
+        let mut memory = vec![0; setup.duel.rules.0.slots];
+        roll.memory
+            .iter()
+            .zip(before)
+            .for_each(|(&(_, slot), value)| memory[slot] = value.unsigned_abs());
+        let counted = roll.counts.iter().map(|&(outcome, _)| (outcome, u64::MAX)).collect();
+        let watch = Watch::new(
+            counted,
+            if roll.damage.is_some() { Damage::Summed } else { Damage::Ignored },
+        );
+        let mut effects = Vec::new();
+        for (after, gains) in
+            Fold::new(slice, &watch, &self.budget).roll(&slice.state_of(&memory))?
+        {
+            slice.write(&after, &mut memory);
+            for &(_, slot) in &roll.memory {
+                horizons[slot].has_cut |= memory[slot] >= horizons[slot].count;
+            }
+            for (gain, chance) in sorted(gains).into_iter().filter(|(_, chance)| !chance.is_zero())
+            {
+                let chance = chance.exact().cloned().ok_or_else(|| too_long(setup, roll))?;
+                let memory = roll.memory.iter().map(|&(_, slot)| memory[slot] as i64).collect();
+                effects.push(Effect { damage: gain.damage, counts: gain.counts, memory, chance });
+            }
+        }
+        Ok(effects)
+    }
+
+    fn add_slice(&mut self, setup: &Setup, roll: &Roll, occasion: &Occasion) -> Result<()> {
+        let (side, _, with) = occasion;
+        let bases = roll.with.iter().zip(with);
+        let bases = bases.map(|((stat, formula), base)| {
+            (*stat, base.clone(), formula.reaches_percent(|_| false))
+        });
+        let mut slice =
+            Slice::whole(&Table::new(&setup.scenarios[*side].with_bases(bases)?, roll.table));
+        for (slot, needed) in slice.horizons() {
+            let horizon = &mut self.horizons[*side][slot];
+            if let Some(needed) = needed.filter(|&needed| needed > horizon.count) {
+                self.was_cut_short |= horizon.has_cut;
+                horizon.count =
+                    if self.starts < CAREFUL_STARTS { needed } else { needed.saturating_mul(2) };
+            }
+        }
+        if self.slices.len() == MAX_SLICES {
+            self.slices.clear();
+        }
+        self.slices.insert(occasion.clone(), slice);
+        Ok(())
+    }
+}
+
+fn too_long(setup: &Setup, roll: &Roll) -> Error {
+    let rules = &setup.duel.rules.0;
+    Error::limit(format!(
+        "the chances of table `{}` pass the limit on the digits of a duel's roll",
+        brief(&rules.table_names[roll.table])
+    ))
+    .cure("round its chances, or lower its counts")
+    .at(&rules.tables[roll.table].place)
+}

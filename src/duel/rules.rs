@@ -1,0 +1,200 @@
+//! A duel that has been checked. Each side has its own copy of its formulas, in which `me` and
+//! `foe` are resolved.
+
+use std::ops::Range;
+
+use super::draft::DuelDraft;
+use crate::formula::Formula;
+use crate::place::Place;
+use crate::table::{Checked, Rules, Written};
+
+pub(crate) struct DuelRules {
+    pub(crate) draft: DuelDraft,
+    pub(super) rules: Rules,
+    /// A state has one whole number for each.
+    pub(super) variables: Vec<Variable>,
+    pub(super) sides: [Side; 2],
+}
+
+pub(super) struct Variable {
+    /// What follows `me.`: `hp`, `cooldown.guard`, `uses.potion`, `since.attack.crit`.
+    pub(super) name: String,
+    pub(super) place: Option<Place>,
+    /// None for a shared one.
+    pub(super) side: Option<usize>,
+    pub(super) kind: Kind,
+    /// For a cooldown, its length; for all else, its value at the start, if that is not 0.
+    pub(super) amount: Option<Expr>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    State,
+    /// The side's turns, the current one included, in which the action is not yet available.
+    Cooldown,
+    Uses,
+    /// A table's counter, by its slot in a player's memory.
+    Since(usize),
+    /// The cards drawn from a row of a bag: the slot, and how many there are.
+    Drawn(usize, u64),
+}
+
+impl Kind {
+    pub(super) fn slot(self) -> Option<usize> {
+        if let Self::Since(slot) | Self::Drawn(slot, _) = self { Some(slot) } else { None }
+    }
+}
+
+/// What a name in a formula reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Input {
+    Variable(usize),
+    /// A side's stat. Those that only the side has are numbered after the rules' own.
+    Stat(usize, usize),
+    /// The base of the stat that the formula replaces, so that buffs do not count twice.
+    Base(usize),
+    /// What lasts for one action: the roll's damage, a count in it, or a `let`.
+    Local(usize),
+}
+
+pub(super) type Expr = Formula<Input>;
+
+pub(super) struct Side {
+    pub(super) name: Written,
+    pub(super) is_scripted: bool,
+    /// The names of the stats that only it has.
+    pub(super) own_stats: Vec<String>,
+    /// Its own bases, each after those that it reads.
+    pub(super) stats: Vec<(usize, Expr)>,
+    pub(super) each_turn: Steps,
+    pub(super) win: Option<Expr>,
+    pub(super) actions: Vec<Action>,
+}
+
+pub(super) struct Action {
+    /// Its index in the draft.
+    pub(super) number: usize,
+    pub(super) when: Option<Expr>,
+    pub(super) weight: Option<Expr>,
+    /// The variables of these kinds that belong to it.
+    pub(super) cooldown: Option<usize>,
+    pub(super) uses: Option<usize>,
+    pub(super) roll: Option<Roll>,
+    pub(super) steps: Steps,
+    pub(super) again: Option<Expr>,
+}
+
+pub(super) struct Roll {
+    pub(super) table: usize,
+    pub(super) with: Vec<(usize, Expr)>,
+    /// The local that holds the damage, if that is read.
+    pub(super) damage: Option<usize>,
+    /// The outcomes whose counts are read, each with its local.
+    pub(super) counts: Vec<(usize, usize)>,
+    /// The variables that hold the memory of the tables that it reaches, each with its slot.
+    pub(super) memory: Vec<(usize, usize)>,
+}
+
+#[derive(Default)]
+pub(super) struct Steps {
+    pub(super) steps: Vec<Step>,
+    /// For each local, how many steps are done once it is last read; past them all for `again`.
+    pub(super) lifetimes: Vec<usize>,
+}
+
+pub(super) struct Step {
+    pub(super) written: Written,
+    /// Where the target stands in the text.
+    pub(super) bytes: Range<usize>,
+    /// A variable or a local.
+    pub(super) target: Input,
+    pub(super) change: Change,
+    pub(super) formula: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    Set,
+    Add,
+    Subtract,
+}
+
+impl Steps {
+    pub(super) fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.steps.iter().map(|step| &step.formula)
+    }
+
+    pub(super) fn targets(&self) -> impl Iterator<Item = Input> {
+        self.steps.iter().map(|step| step.target)
+    }
+}
+
+impl Action {
+    pub(super) fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.conditions().chain(self.steps.formulas())
+    }
+
+    /// Its formulas outside its steps.
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        let with = self.roll.iter().flat_map(|roll| &roll.with).map(|(_, formula)| formula);
+        [&self.when, &self.weight, &self.again].into_iter().flatten().chain(with)
+    }
+}
+
+/// The number of a stat among the rules' and then a side's `own`.
+pub(super) fn stat_number(rules: &Checked, own: &[String], name: &str) -> Option<usize> {
+    let own = || Some(rules.stat_names.len() + own.iter().position(|own| own == name)?);
+    rules.stat_names.get(name).or_else(own)
+}
+
+impl DuelRules {
+    pub(super) fn stat(&self, side: usize, name: &str) -> Option<usize> {
+        stat_number(&self.rules.0, &self.sides[side].own_stats, name)
+    }
+
+    /// All that its formulas read.
+    pub(super) fn inputs(&self) -> Vec<Input> {
+        let of_sides = self.sides.iter().flat_map(|side| {
+            let stats = side.stats.iter().map(|(_, formula)| formula);
+            stats
+                .chain(&side.win)
+                .chain(side.each_turn.formulas())
+                .chain(side.actions.iter().flat_map(Action::formulas))
+        });
+        of_sides
+            .chain(self.variables.iter().flat_map(|variable| &variable.amount))
+            .flat_map(Expr::inputs)
+            .collect()
+    }
+
+    pub(super) fn action_name(&self, side: usize, action: usize) -> &str {
+        &self.draft.actions[self.sides[side].actions[action].number].name.text
+    }
+
+    /// A variable as `side` calls it: `me.hp`, `foe.hp` or `pot`.
+    pub(super) fn name_for(&self, side: usize, variable: usize) -> String {
+        let Variable { name, side: owner, .. } = &self.variables[variable];
+        match owner {
+            Some(owner) => format!("{}.{name}", if *owner == side { "me" } else { "foe" }),
+            None => name.clone(),
+        }
+    }
+
+    /// The variables in the order in which `side` lists them: its own, its foe's, the shared.
+    pub(super) fn listed_for(&self, side: usize) -> impl Iterator<Item = usize> {
+        [Some(side), Some(1 - side), None].into_iter().flat_map(move |owner| {
+            (0..self.variables.len())
+                .filter(move |&variable| self.variables[variable].side == owner)
+        })
+    }
+
+    /// The side that `me`, `foe` or a side's name stands for, seen from the first side, and what
+    /// follows the dot.
+    pub(super) fn split_side<'a>(&self, path: &'a str) -> Option<(usize, &'a str)> {
+        let names =
+            [(0, &*self.sides[0].name.text), (1, &self.sides[1].name.text), (0, "me"), (1, "foe")];
+        names
+            .into_iter()
+            .find_map(|(side, name)| Some((side, path.strip_prefix(name)?.strip_prefix('.')?)))
+    }
+}

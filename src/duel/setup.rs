@@ -1,0 +1,159 @@
+//! A duel with all its numbers chosen: each side's stats, and the state at the start.
+
+use std::sync::Arc;
+
+use super::rules::{DuelRules, Expr, Input, Kind};
+use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
+use crate::table::{Scenario, inputs};
+
+/// What a caller has changed.
+#[derive(Clone)]
+pub(super) struct Choices {
+    pub(super) scenario: Option<Scenario>,
+    /// A side, one of its stats, the new base and whether that is a percentage. The last counts.
+    pub(super) stats: Vec<(usize, usize, Ratio, bool)>,
+    /// Starting values by variable.
+    pub(super) start: Vec<(usize, i64)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Setup {
+    pub(super) duel: Arc<DuelRules>,
+    pub(super) scenarios: [Scenario; 2],
+    /// By side, the stats that only it has.
+    own_stats: [Vec<Ratio>; 2],
+    pub(super) start: Vec<i64>,
+    /// By variable, the length of a cooldown.
+    pub(super) cooldowns: Vec<i64>,
+    /// A side, and an action that it must do without.
+    pub(super) banned: Option<(usize, usize)>,
+}
+
+impl Setup {
+    pub(super) fn new(duel: &Arc<DuelRules>, choices: &Choices) -> Result<Self> {
+        let scenario =
+            choices.scenario.clone().map_or_else(|| duel.rules.scenario().build(), Ok)?;
+        let mut setup = Self {
+            duel: duel.clone(),
+            scenarios: [scenario.clone(), scenario],
+            own_stats: [0, 1].map(|side| vec![Ratio::ZERO; duel.sides[side].own_stats.len()]),
+            start: vec![0; duel.variables.len()],
+            cooldowns: vec![0; duel.variables.len()],
+            banned: None,
+        };
+        for (side, stat, base, is_percent) in &choices.stats {
+            setup.rebase(*side, *stat, base.clone(), *is_percent)?;
+        }
+        for (side, rules) in duel.sides.iter().enumerate() {
+            let is_set = |stat: usize| {
+                choices.stats.iter().any(|change| (change.0, change.1) == (side, stat))
+            };
+            for (stat, formula) in rules.stats.iter().filter(|(stat, _)| !is_set(*stat)) {
+                let base = setup.value(formula, side, &[], &[])?;
+                setup
+                    .rebase(side, *stat, base, formula.reaches_percent(|_| false))
+                    .map_err(|error| formula.blame(error))?;
+            }
+        }
+        for (number, variable) in duel.variables.iter().enumerate() {
+            let Some(formula) = &variable.amount else { continue };
+            let amount = setup.value(formula, variable.side.unwrap_or(0), &[], &[])?;
+            let amount = whole(&variable.name, variable.kind, &amount)
+                .map_err(|error| formula.blame(error))?;
+            *if variable.kind == Kind::Cooldown {
+                &mut setup.cooldowns[number]
+            } else {
+                &mut setup.start[number]
+            } = amount;
+        }
+        choices.start.iter().for_each(|&(variable, value)| setup.start[variable] = value);
+        Ok(setup)
+    }
+
+    fn rebase(&mut self, side: usize, stat: usize, base: Ratio, is_percent: bool) -> Result<()> {
+        match stat.checked_sub(self.duel.rules.0.stats.len()) {
+            Some(own) => self.own_stats[side][own] = base,
+            None => {
+                self.scenarios[side] =
+                    self.scenarios[side].with_bases([(stat, base, is_percent)])?
+            }
+        }
+        Ok(())
+    }
+
+    /// What the formulas of `side` read.
+    #[inline]
+    pub(super) fn inputs<'a>(
+        &'a self,
+        side: usize,
+        state: &'a [i64],
+        locals: &'a [Ratio],
+    ) -> impl Fn(Input) -> Ratio + 'a {
+        move |input| match input {
+            Input::Variable(variable) => state[variable].into(),
+            Input::Local(local) => locals[local].clone(),
+            Input::Stat(owner, stat) => {
+                let common = &self.scenarios[owner].0.values.stats;
+                common
+                    .get(stat)
+                    .unwrap_or_else(|| &self.own_stats[owner][stat - common.len()])
+                    .clone()
+            }
+            Input::Base(stat) => self.base(side, stat),
+        }
+    }
+
+    /// A stat before buffs. If a buff's `set` has kept its formula from failing, that value.
+    fn base(&self, side: usize, stat: usize) -> Ratio {
+        let setting = &self.scenarios[side].0;
+        let stats = &setting.values.stats;
+        let written = || self.duel.rules.0.stats[stat].base.expr.value(&inputs(stats, &[])).ok();
+        let chosen = setting.choices.bases[stat].as_ref().map(|(base, _)| base.clone());
+        chosen.or_else(written).unwrap_or_else(|| stats[stat].clone())
+    }
+
+    #[inline]
+    pub(super) fn value(
+        &self,
+        formula: &Expr,
+        side: usize,
+        state: &[i64],
+        locals: &[Ratio],
+    ) -> Result<Ratio> {
+        formula.value(&self.inputs(side, state, locals))
+    }
+}
+
+/// The most that a variable holds, either way. Every JSON and CSV reader keeps it exact.
+pub(super) const MAX_VALUE: i64 = 1 << 53;
+
+/// `value`, if a variable of this kind can hold it.
+#[inline]
+pub(super) fn whole(name: &str, kind: Kind, value: &Ratio) -> Result<i64> {
+    let range = match kind {
+        Kind::State => -MAX_VALUE..=MAX_VALUE,
+        Kind::Drawn(_, cards) => 0..=cards as i64,
+        _ => 0..=MAX_VALUE,
+    };
+    value.to_i64().filter(|value| range.contains(value)).ok_or_else(|| unfit(name, kind, value))
+}
+
+#[cold]
+fn unfit(name: &str, kind: Kind, value: &Ratio) -> Error {
+    let (name, shown) = (brief(name), brief(value));
+    match kind {
+        _ if !value.is_integer() => Error::invalid(format!(
+            "`{name}` holds whole numbers, and would be the fraction {shown}"
+        ))
+        .cure("round it with floor(...)"),
+        Kind::State => Error::limit(format!(
+            "`{name}` would be {shown}, which passes the limit of 2^53 on a variable"
+        ))
+        .cure("keep it within bounds with clamp(x, low, high)"),
+        Kind::Drawn(_, cards) => Error::invalid(format!("`{name}` cannot be {shown}"))
+            .cure(format!("give a number from 0 to {cards}")),
+        _ => Error::invalid(format!("`{name}` cannot be {shown}"))
+            .cure("give a whole number from 0 to 2^53"),
+    }
+}

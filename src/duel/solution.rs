@@ -1,0 +1,264 @@
+//! The answer to a duel: scores, the best opening, each action's worth and the whole policy.
+
+use std::fmt;
+
+use super::handle::Duel;
+use super::referee::Event;
+use super::setup::Setup;
+use super::solver::{ENDS, Edge, Estimate, Moves, Solved};
+use super::space::{Explored, Space, explore};
+use crate::budget::Budget;
+use crate::error::{Result, brief};
+use crate::number::{Quantity, Ratio};
+
+/// What best play makes of a [`Duel`], for the first mover.
+///
+/// Only the score is unique. The other figures are those of the reported strategies, each of which
+/// secures the score, or its nearer bound, against any reply. Bounds are at most 1e-9 apart.
+pub struct DuelSolution {
+    opening: Opening,
+    results: [Quantity; 3],
+    worth: Vec<ActionWorth>,
+    curve: Option<(String, Vec<(i64, Opening)>)>,
+    notes: Vec<String>,
+    pub(super) space: Box<dyn Space>,
+    pub(super) solved: Solved,
+    pub(super) reached: u32,
+}
+
+/// The first mover's score at a start, and what each first action would make of it.
+#[derive(Clone, Debug)]
+pub struct Opening {
+    score: Quantity,
+    actions: Vec<ActionScore>,
+}
+
+/// The score after one first action, with best play from then on.
+#[derive(Clone, Debug)]
+pub struct ActionScore {
+    action: String,
+    score: Quantity,
+    is_best: bool,
+}
+
+/// What one side loses if it must do without an action, while the other keeps all of its own.
+#[derive(Clone, Debug)]
+pub struct ActionWorth {
+    side: String,
+    action: String,
+    without: Quantity,
+    worth: Quantity,
+}
+
+impl DuelSolution {
+    pub(super) fn new(duel: &Duel, setup: Setup, budget: &Budget) -> Result<Self> {
+        let Explored { mut space, start, reached, others } = explore(&setup, duel.along, budget)?;
+        let solved = Solved::of(&mut *space, duel.wants_exact, budget)?;
+        let results = solved.results(&mut *space, &start, budget)?.map(|result| result.chance());
+        let opening = Opening::new(&mut *space, &solved, &start)?;
+        let points = others
+            .iter()
+            .map(|(value, start)| Ok((*value, Opening::new(&mut *space, &solved, start)?)));
+        let points = points.collect::<Result<Vec<_>>>()?;
+        let curve = duel.along.map(|variable| (setup.duel.name_for(0, variable), points));
+        let worth = if duel.wants_worth {
+            worth(duel, setup, &solved.mean(&*space, &start), budget)?
+        } else {
+            Vec::new()
+        };
+        let mut notes = duel.notes.clone();
+        if duel.wants_exact && opening.score.exact().is_none() {
+            notes.push(
+                "the fractions would grow too long, so the score has true bounds instead".into(),
+            );
+        }
+        Ok(Self { opening, results, worth, curve, notes, space, solved, reached })
+    }
+
+    /// P(win) + P(draw) / 2.
+    pub fn score(&self) -> &Quantity {
+        &self.opening.score
+    }
+
+    /// The chance of a win.
+    pub fn win(&self) -> &Quantity {
+        &self.results[0]
+    }
+
+    /// The chance that both win at once, or that play never ends.
+    pub fn draw(&self) -> &Quantity {
+        &self.results[1]
+    }
+
+    /// The chance of a loss.
+    pub fn lose(&self) -> &Quantity {
+        &self.results[2]
+    }
+
+    /// How many states some play can reach before the fight ends.
+    pub fn states(&self) -> u64 {
+        (self.reached - ENDS).into()
+    }
+
+    /// The actions that are available at the start, in the side's order.
+    pub fn actions(&self) -> &[ActionScore] {
+        &self.opening.actions
+    }
+
+    /// Each side's each action. It is empty without [`Duel::with_worth`].
+    pub fn worth(&self) -> &[ActionWorth] {
+        &self.worth
+    }
+
+    /// With [`Duel::with_curve`], the variable's name, and the opening if the fight began with
+    /// other values of it: up to about 60 of those that it takes, ascending.
+    pub fn curve(&self) -> Option<(&str, &[(i64, Opening)])> {
+        self.curve.as_ref().map(|(variable, points)| (variable.as_str(), points.as_slice()))
+    }
+
+    /// What a person should know about how the question was taken.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+impl fmt::Debug for DuelSolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DuelSolution")
+            .field("opening", &self.opening)
+            .field("states", &self.states())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Opening {
+    /// If dice in `each_turn` give several first states, an action is taken in all that allow it.
+    fn new(space: &mut dyn Space, solved: &Solved, start: &[Edge]) -> Result<Self> {
+        let duel = space.referee().setup.duel.clone();
+        let (mut state, mut moves, mut actions) = (Vec::new(), Moves::default(), Vec::new());
+        for action in 0..duel.sides[0].actions.len() {
+            let label = Event::Act(action).label();
+            let (mut value, mut is_available, mut is_best) =
+                (Estimate::exactly(Ratio::ZERO), false, true);
+            for edge in start {
+                let mut after = solved.value(edge.to);
+                if edge.to >= ENDS {
+                    space.unpack(edge.to, &mut state);
+                    let script = duel.sides[0]
+                        .is_scripted
+                        .then(|| space.referee().script(0, &state))
+                        .transpose()?;
+                    moves.edges.clear();
+                    if script
+                        .as_ref()
+                        .is_none_or(|script| script.iter().any(|option| option.0 == action))
+                    {
+                        space.moves(edge.to, Some(label), &mut moves)?;
+                    }
+                    let is_taken = script
+                        .map_or(solved.policy[edge.to as usize] == label, |script| {
+                            script.len() == 1
+                        });
+                    is_best &= is_taken && !moves.edges.is_empty();
+                    is_available |= !moves.edges.is_empty();
+                    if !is_taken && !moves.edges.is_empty() {
+                        after = solved.mean(space, &moves.edges);
+                    }
+                }
+                value = value.plus(&space.chances()[edge.chance as usize], &after);
+            }
+            if is_available {
+                actions.push(ActionScore {
+                    action: duel.action_name(0, action).into(),
+                    score: value.score(0).chance(),
+                    is_best,
+                });
+            }
+        }
+        Ok(Self { score: solved.mean(space, start).score(0).chance(), actions })
+    }
+
+    /// P(win) + P(draw) / 2.
+    pub fn score(&self) -> &Quantity {
+        &self.score
+    }
+
+    /// The actions that are available, in the side's order.
+    pub fn actions(&self) -> &[ActionScore] {
+        &self.actions
+    }
+}
+
+impl ActionScore {
+    /// The action's name.
+    pub fn action(&self) -> &str {
+        &self.action
+    }
+
+    /// The first mover's score if it opens with this action.
+    pub fn score(&self) -> &Quantity {
+        &self.score
+    }
+
+    /// Whether the reported strategy opens with it. Of equal scores, a side that is ahead takes
+    /// the action that can end the fight soonest, and any other tie goes to the first.
+    pub fn is_best(&self) -> bool {
+        self.is_best
+    }
+}
+
+fn worth(
+    duel: &Duel,
+    mut setup: Setup,
+    value: &Estimate,
+    budget: &Budget,
+) -> Result<Vec<ActionWorth>> {
+    let mut worth = Vec::new();
+    for (side, rules) in duel.rules.sides.iter().enumerate() {
+        for action in 0..rules.actions.len() {
+            let (side_name, name) =
+                (rules.name.text.clone(), duel.rules.action_name(side, action).to_owned());
+            setup.banned = Some((side, action));
+            let solve = || {
+                let Explored { mut space, start, .. } = explore(&setup, None, budget)?;
+                Solved::of(&mut *space, duel.wants_exact, budget)
+                    .map(|solved| solved.mean(&*space, &start))
+            };
+            let without = solve().map_err(|error| {
+                error.during(format_args!("if `{}` has no `{}`", brief(&side_name), brief(&name)))
+            })?;
+            let without = without.score(side);
+            let loss = value.score(side).plus(&-Ratio::ONE, &without);
+            worth.push(ActionWorth {
+                side: side_name,
+                action: name,
+                without: without.chance(),
+                worth: loss.at_least(-1.0),
+            });
+        }
+    }
+    Ok(worth)
+}
+
+impl ActionWorth {
+    /// The side's name.
+    pub fn side(&self) -> &str {
+        &self.side
+    }
+
+    /// The action's name.
+    pub fn action(&self) -> &str {
+        &self.action
+    }
+
+    /// The side's own score without the action.
+    pub fn without(&self) -> &Quantity {
+        &self.without
+    }
+
+    /// How much higher the side's score is with it. That is below 0 for an action that the side
+    /// is forced, or scripted, to take against its interest.
+    pub fn worth(&self) -> &Quantity {
+        &self.worth
+    }
+}

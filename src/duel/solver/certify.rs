@@ -1,0 +1,265 @@
+//! The proof that rounded values are near the true ones, and that the policy secures them.
+//!
+//! Take one side's view, and bind that side to its policy. Suppose that numbers L are found with:
+//!
+//! - a move that stays within a *refuge*, a set of states where the other side can keep the play,
+//!   leaves L as it is, and L is at most 0 there;
+//! - every other move raises the mean of L.
+//!
+//! Then L is a bounded submartingale whatever the other side does. Moves of the second kind are
+//! made only finitely often, so endless play ends in a refuge, where it pays 0, which is no less
+//! than L. Hence the side secures L.
+//!
+//! L is the value, levelled in each refuge, less `slip` times `length`. `slip` is the most that a
+//! move loses, rounding included, and `length` falls by at least 1 with each move of the second
+//! kind. Both conditions are checked here, so nothing rests on how the numbers were found.
+
+use super::attract::seed_if;
+use super::effort::{Effort, Stop};
+use super::improve::Play;
+use super::part::Part;
+use super::value::Value;
+use crate::markov::Components;
+
+/// Covers the rounding of the few floats in which the error itself is reckoned.
+const CAUTION: f64 = 1.000_001;
+const MAX_ROUNDS: usize = 1000;
+const NO_REFUGE: u32 = u32::MAX;
+
+/// The buffers of [`error`](Self::error).
+pub(super) struct Proof<N> {
+    /// The moves that are too close to call, and that `length` must therefore allow for.
+    is_close: Vec<bool>,
+    /// The moves that `lengths` and the refuges were found for, and what they came to.
+    measured: (Vec<bool>, f64),
+    stays: Vec<bool>,
+    refuges: Vec<u32>,
+    refuge_count: usize,
+    levelled: Vec<N>,
+    lengths: Vec<N>,
+    longest: Vec<usize>,
+    components: Components,
+}
+
+impl<N: Value> Proof<N> {
+    pub(super) fn new() -> Self {
+        Self {
+            is_close: vec![],
+            measured: (vec![], 0.0),
+            stays: vec![],
+            refuges: vec![],
+            refuge_count: 0,
+            levelled: vec![],
+            lengths: vec![],
+            longest: vec![],
+            components: Components::default(),
+        }
+    }
+
+    /// How far at most either side's policy falls short of the values, if those beyond the part
+    /// are right. Past `limit` it gives up.
+    pub(super) fn error(
+        &mut self,
+        part: &Part<N>,
+        play: &mut Play<N>,
+        limit: f64,
+        effort: &mut Effort<'_>,
+    ) -> Result<f64, Stop> {
+        // The bounds on rounding hold for values of this size, and not for a float that is none.
+        if !play.values.iter().all(|value| value.float().abs() < 1.001) {
+            return Err(Stop::GaveUp);
+        }
+        self.measured.0.clear();
+        let first = self.shortfall(part, play, 0, limit, effort)?;
+        Ok(first.max(self.shortfall(part, play, 1, limit, effort)?))
+    }
+
+    fn shortfall(
+        &mut self,
+        part: &Part<N>,
+        play: &mut Play<N>,
+        side: usize,
+        limit: f64,
+        effort: &mut Effort<'_>,
+    ) -> Result<f64, Stop> {
+        let is_reply = |each: usize| part.side(part.state_of(each)) != side;
+        let sign = if side == 0 { 1.0 } else { -1.0 };
+        self.is_close.clear();
+        self.is_close.extend((0..part.moves.len()).map(|each| {
+            if is_reply(each) {
+                play.is_tight[each]
+            } else {
+                play.policy[part.state_of(each)] == each
+            }
+        }));
+        for _ in 0..MAX_ROUNDS {
+            if self.measured.0 != self.is_close {
+                self.find_refuges(part, play)?;
+                self.measured.1 = self.measure(part, play, effort)?;
+                self.measured.0.clone_from(&self.is_close);
+            }
+            let lowered = self.level(&play.values, side);
+            let levelled = &self.levelled;
+            let loss = |each: usize| {
+                let change = part.worth(each, levelled).minus(&levelled[part.state_of(each)]);
+                part.moves[each].rounding() - sign * change.float()
+            };
+            let onward =
+                (0..part.moves.len()).filter(|&each| self.is_close[each] && !self.stays[each]);
+            let slip = onward.fold(N::UNIT, |slip, each| loss(each).max(slip));
+            let drift = slip * self.measured.1 * CAUTION;
+            let error = (drift + lowered) * CAUTION;
+            if error > limit {
+                return Err(Stop::GaveUp);
+            }
+            // Any other reply must lose more than L can lie below the values.
+            let mut is_proved = true;
+            for each in (0..part.moves.len()).filter(|&each| is_reply(each)) {
+                if !self.is_close[each] && -loss(each) <= 2.0 * drift {
+                    (self.is_close[each], is_proved) = (true, false);
+                }
+            }
+            if is_proved {
+                return Ok(error);
+            }
+        }
+        Err(Stop::GaveUp)
+    }
+
+    /// Finds the maximal end components of the close moves, and the moves that stay in them.
+    fn find_refuges(&mut self, part: &Part<N>, play: &mut Play<N>) -> Result<(), Stop> {
+        let Self { is_close, stays, refuges, refuge_count, components, .. } = self;
+        stays.clear();
+        stays.extend(
+            part.moves.iter().zip(&*is_close).map(|(each, &is_close)| is_close && !each.leaves()),
+        );
+        loop {
+            refuges.clear();
+            refuges.resize(part.len(), NO_REFUGE);
+            *refuge_count = 0;
+            if !stays.contains(&true) {
+                return Ok(());
+            }
+            play.attractor.search(
+                part,
+                |each| is_close[each],
+                |each| seed_if(!stays[each]),
+                |_| true,
+            );
+            stays
+                .iter_mut()
+                .enumerate()
+                .for_each(|(each, stays)| *stays &= !play.attractor.reaches_move(each));
+            let successors = |state: u32, list: &mut Vec<u32>| {
+                let staying = part.moves_of(state as usize).filter(|&each| stays[each]);
+                list.extend(staying.flat_map(|each| part.edges_of(each)).map(|edge| edge.to));
+                Ok::<(), Stop>(())
+            };
+            components.reset(part.len());
+            for root in (0..part.len()).filter(|&state| !play.attractor.reaches(state)) {
+                while let Some(members) = components.next(root as u32, successors)? {
+                    members
+                        .iter()
+                        .for_each(|&state| refuges[state as usize] = *refuge_count as u32);
+                    *refuge_count += 1;
+                }
+            }
+            let mut is_settled = true;
+            for (each, stays) in stays.iter_mut().enumerate().filter(|(_, stays)| **stays) {
+                let home = refuges[part.state_of(each)];
+                *stays = part.edges_of(each).iter().all(|edge| refuges[edge.to as usize] == home);
+                is_settled &= *stays;
+            }
+            if is_settled {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Finds `length` as the most moves outside refuges that play can take on average, checks it,
+    /// and gives its greatest value.
+    fn measure(
+        &mut self,
+        part: &Part<N>,
+        play: &mut Play<N>,
+        effort: &mut Effort<'_>,
+    ) -> Result<f64, Stop> {
+        let Self { is_close, stays, lengths, longest, .. } = self;
+        let reward = |each: usize| if stays[each] { N::zero() } else { N::one() };
+        longest.clone_from(&play.policy);
+        lengths.clear();
+        lengths.resize(part.len(), N::zero());
+        let mut greatest = 1.0;
+        for _ in 0..MAX_ROUNDS {
+            play.chain.evaluate(part, longest, reward, lengths, effort)?;
+            greatest = lengths.iter().fold(1.0, |most, length| length.float().abs().max(most));
+            if !lengths
+                .iter()
+                .all(|length| (0.0..0.01 / N::UNIT).contains(&(length.float() + 1e-3)))
+            {
+                return Err(Stop::GaveUp);
+            }
+            let mut has_changed = false;
+            for each in (0..part.moves.len()).filter(|&each| is_close[each]) {
+                let state = part.state_of(each);
+                if each == longest[state] {
+                    continue;
+                }
+                let length = part.after(each, &reward(each), lengths);
+                let margin = 4.0 * part.moves[each].rounding() * greatest
+                    + if stays[each] { 1e-6 } else { 0.01 };
+                if length.exceeds(&lengths[state], margin) {
+                    (longest[state], lengths[state], has_changed) = (each, length, true);
+                }
+            }
+            if !has_changed {
+                break;
+            }
+            greatest = f64::INFINITY;
+        }
+        level(&self.refuges, self.refuge_count, lengths, |a, b| a.exceeds(b, 0.0));
+        let onward = (0..part.moves.len()).filter(|&each| is_close[each] && !stays[each]);
+        let fall = onward.fold(1.0, |least: f64, each| {
+            let fall = lengths[part.state_of(each)].minus(&part.after(each, &N::zero(), lengths));
+            least.min(fall.float() - part.moves[each].rounding() * greatest)
+        });
+        // No length is below -0.001, so this also bounds the difference between any two.
+        if fall > 0.1 { Ok((greatest + 1e-3) / (fall - 1e-3)) } else { Err(Stop::GaveUp) }
+    }
+
+    /// Gives each refuge the worst of its values and 0, and tells the most that a value lost.
+    fn level(&mut self, values: &[N], side: usize) -> f64 {
+        self.levelled.clear();
+        self.levelled.extend_from_slice(values);
+        if self.refuge_count == 0 {
+            return 0.0;
+        }
+        let is_worse = |a: &N, b: &N| b.for_side(side).exceeds(&a.for_side(side), 0.0);
+        level(&self.refuges, self.refuge_count, &mut self.levelled, is_worse);
+        let changes = values
+            .iter()
+            .zip(&self.levelled)
+            .map(|(value, level)| value.minus(level).float().abs());
+        changes.fold(0.0, f64::max)
+    }
+}
+
+/// Sets the numbers of each refuge to the one among them and 0 that `beats` the others.
+fn level<N: Value>(
+    refuges: &[u32],
+    count: usize,
+    numbers: &mut [N],
+    beats: impl Fn(&N, &N) -> bool,
+) {
+    let mut levels = vec![N::zero(); count];
+    for (&refuge, number) in refuges.iter().zip(&*numbers) {
+        if let Some(level) = levels.get_mut(refuge as usize).filter(|level| beats(number, level)) {
+            *level = number.clone();
+        }
+    }
+    for (&refuge, number) in refuges.iter().zip(numbers) {
+        if let Some(level) = levels.get(refuge as usize) {
+            *number = level.clone();
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Strategy iteration on one part, with the step that finds traps.
+//!
+//! Switching to better moves is not enough when play can go on for ever: a side that is behind may
+//! gain by keeping the play in a set of states, although no single switch shows a gain. When
+//! neither step changes anything, the values solve the game's equations and the side that is ahead
+//! can bring the end nearer from every state. Then both sides can secure those values.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::attract::Attractor;
+use super::chain::Chain;
+use super::effort::{Effort, Stop};
+use super::part::Part;
+use super::value::Value;
+
+/// For so many rounds both sides switch at once, which is faster but may go in circles.
+const JOINT_ROUNDS: usize = 24;
+/// Sweeps of value iteration before each of those rounds, which carry a gain across many states.
+const SWEEPS: usize = 3;
+
+/// A move and a value for each state of a part, and the buffers that finding them takes.
+pub(super) struct Play<N> {
+    pub(super) policy: Vec<usize>,
+    pub(super) values: Vec<N>,
+    /// Whether each move is as good as its state, as far as the numbers can tell.
+    pub(super) is_tight: Vec<bool>,
+    /// The side that is ahead in each state.
+    leaders: Vec<Option<usize>>,
+    /// Values that are closer than this count as equal.
+    margin: f64,
+    seen: FxHashSet<u64>,
+    pub(super) attractor: Attractor,
+    pub(super) chain: Chain<N>,
+}
+
+impl<N: Value> Play<N> {
+    pub(super) fn new() -> Self {
+        Self {
+            policy: vec![],
+            values: vec![],
+            is_tight: vec![],
+            leaders: vec![],
+            margin: 0.0,
+            seen: FxHashSet::default(),
+            attractor: Attractor::default(),
+            chain: Chain::new(),
+        }
+    }
+
+    /// Improves `policy` until it is the best, which it `is_near` if it came from an earlier pass.
+    /// `attractor` is left with the states' ranks.
+    pub(super) fn optimise(
+        &mut self,
+        part: &Part<N>,
+        is_near: bool,
+        effort: &mut Effort<'_>,
+    ) -> Result<(), Stop> {
+        self.values.clear();
+        self.values.resize(part.len(), N::zero());
+        self.margin = 2.0 * part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
+        self.seen.clear();
+        let has_choice = part.moves.len() > part.len();
+        for round in 0.. {
+            let is_joint = round < JOINT_ROUNDS;
+            if is_joint && has_choice && !is_near {
+                (0..SWEEPS).for_each(|_| self.sweep(part));
+            }
+            // Exact numbers never come back to a policy. Rounding does, and is then outgrown.
+            if !is_joint && !self.seen.insert(FxBuildHasher.hash_one(&self.policy)) {
+                self.margin *= 4.0;
+            }
+            let gain = |each: usize| part.moves[each].gain.clone();
+            self.chain.evaluate(part, &self.policy, gain, &mut self.values, effort)?;
+            effort.spend((part.edges.len() + part.moves.len()) as u64 * self.values[0].cost())?;
+            let better = self.compare(part);
+            let switches = |play: &mut Self, side: usize| {
+                better[side].iter().for_each(|&each| play.policy[part.state_of(each)] = each);
+                !better[side].is_empty()
+            };
+            // The second side's reply is made the best before the first side changes anything.
+            let has_changed = if is_joint {
+                switches(self, 0) | switches(self, 1) || self.trap(part, &[0, 1], false)
+            } else {
+                switches(self, 1)
+                    || self.trap(part, &[1], true)
+                    || switches(self, 0)
+                    || self.trap(part, &[0, 1], false)
+            };
+            if !has_changed {
+                break;
+            }
+        }
+        self.break_ties(part);
+        Ok(())
+    }
+
+    fn sweep(&mut self, part: &Part<N>) {
+        for state in 0..part.len() {
+            let side = part.side(state);
+            let current = self.policy[state];
+            let mut best = part.worth(current, &self.values);
+            for each in part.moves_of(state).filter(|&each| each != current) {
+                let worth = part.worth(each, &self.values);
+                if prefers(side, &worth, &best, self.margin) {
+                    (self.policy[state], best) = (each, worth);
+                }
+            }
+            self.values[state] = best;
+        }
+    }
+
+    /// Notes the tight moves and the leaders, and gives each side's moves that beat its policy.
+    fn compare(&mut self, part: &Part<N>) -> [Vec<usize>; 2] {
+        let mut better = [Vec::new(), Vec::new()];
+        self.is_tight.clear();
+        self.leaders.clear();
+        let even = N::zero();
+        for (state, value) in self.values.iter().enumerate() {
+            let (side, current) = (part.side(state), self.policy[state]);
+            let mut best: Option<(usize, N)> = None;
+            for each in part.moves_of(state) {
+                if each == current {
+                    self.is_tight.push(true);
+                    continue;
+                }
+                let worth = part.worth(each, &self.values);
+                self.is_tight.push(!prefers(side, value, &worth, self.margin));
+                if prefers(side, &worth, best.as_ref().map_or(value, |(_, best)| best), self.margin)
+                {
+                    best = Some((each, worth));
+                }
+            }
+            better[side].extend(best.map(|(each, _)| each));
+            self.leaders.push((0..2).find(|&side| prefers(side, value, &even, self.margin)));
+        }
+        better
+    }
+
+    /// Lets these `sides` keep the play wherever they are behind and the leader, by tight moves,
+    /// cannot force its way out. If `first_is_bound`, the first side keeps to its policy.
+    fn trap(&mut self, part: &Part<N>, sides: &[usize], first_is_bound: bool) -> bool {
+        let Self { policy, is_tight, leaders, attractor, .. } = self;
+        let allowed = |each: usize| {
+            let state = part.state_of(each);
+            let is_free = !first_is_bound || part.side(state) == 1 || policy[state] == each;
+            is_tight[each] && is_free && leaders[state].is_some()
+        };
+        let is_behind = |state: usize| leaders[state] == Some(1 - part.side(state));
+        attractor.search(part, allowed, |each| part.moves[each].rank, is_behind);
+        let mut has_changed = false;
+        for state in
+            (0..part.len()).filter(|&state| is_behind(state) && sides.contains(&part.side(state)))
+        {
+            let keeps = |&each: &usize| is_tight[each] && !attractor.reaches_move(each);
+            if !keeps(&policy[state])
+                && let Some(each) = part.moves_of(state).find(keeps)
+            {
+                (policy[state], has_changed) = (each, true);
+            }
+        }
+        has_changed
+    }
+
+    /// Of equally good moves, the leader takes the one that can end the fight soonest, which is
+    /// what makes its strategy attain the value. Any other tie goes to the first move.
+    fn break_ties(&mut self, part: &Part<N>) {
+        for state in 0..part.len() {
+            if self.leaders[state] != Some(part.side(state)) {
+                let first = part.moves_of(state).find(|&each| self.is_tight[each]);
+                self.policy[state] = first.unwrap_or(self.policy[state]);
+            } else if self.attractor.reaches(state) {
+                self.policy[state] = self.attractor.soonest(part, state);
+            }
+        }
+    }
+}
+
+/// Whether `side` would rather have the value `a` than `b`.
+#[inline]
+fn prefers<N: Value>(side: usize, a: &N, b: &N, margin: f64) -> bool {
+    if side == 0 { a.exceeds(b, margin) } else { b.exceeds(a, margin) }
+}

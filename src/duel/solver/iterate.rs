@@ -1,0 +1,156 @@
+//! Solves a chain's equations when elimination would fill its rows.
+//!
+//! What the equations miss by is found in the solver's own numbers, and the correction for it in
+//! floats, by van der Vorst's BiCGSTAB on Gauss-Seidel sweeps. Nothing here needs to be right: the
+//! bounds are proved afterwards.
+
+use super::effort::{Effort, Stop};
+use super::eliminate::System;
+use super::value::Value;
+
+/// The most steps for one correction, and the most in a row that may bring no gain.
+const MAX_STEPS: usize = 5000;
+const PATIENCE: usize = 150;
+
+/// Improves `solution`, and tells whether it is now as good as the numbers allow.
+pub(super) fn iterate<N: Value>(
+    system: &System<N>,
+    chances: &[N],
+    solution: &mut [N],
+    effort: &mut Effort<'_>,
+) -> Result<bool, Stop> {
+    let sweeps = Sweeps::new(system, chances);
+    let (mut least, mut setbacks) = (f64::INFINITY, 0);
+    loop {
+        let misses: Vec<f64> =
+            (0..solution.len()).map(|row| miss(system, chances, solution, row)).collect();
+        effort.spend(2 * system.edges.len() as u64 * solution[0].cost())?;
+        let worst = largest(&misses);
+        let noise =
+            N::UNIT * solution.iter().fold(1.0, |size, value| value.float().abs().max(size));
+        setbacks += usize::from(worst >= least / 2.0);
+        if worst <= 2.0 * noise || (setbacks > 0 && worst <= 16.0 * noise) {
+            return Ok(true);
+        }
+        if setbacks > 2 {
+            return Ok(false);
+        }
+        least = least.min(worst);
+        let scaled = misses.iter().zip(&sweeps.onward).map(|(miss, onward)| miss / worst / onward);
+        let correction =
+            sweeps.correct(scaled.collect(), (noise / worst / 4.0).max(1e-11), effort)?;
+        if !correction.iter().all(|change| (change * worst).is_finite()) {
+            return Ok(false);
+        }
+        for (value, change) in solution.iter_mut().zip(correction) {
+            *value = value.plus(&N::from_float(change * worst));
+        }
+    }
+}
+
+/// By how much a row's right side passes its left. Differences keep the rounding small.
+fn miss<N: Value>(system: &System<N>, chances: &[N], solution: &[N], row: usize) -> f64 {
+    let (own, given) = (&solution[row], &system.rows[row]);
+    let steps = system.edges_of(row).iter();
+    let steps = steps
+        .map(|edge| chances[edge.chance as usize].times(&solution[edge.to as usize].minus(own)));
+    steps.fold(given.gain.minus(&given.exit.times(own)), |sum, step| sum.plus(&step)).float()
+}
+
+fn largest(vector: &[f64]) -> f64 {
+    vector.iter().fold(0.0, |largest, entry| entry.abs().max(largest))
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// `vector += factor * other`.
+fn add(vector: &mut [f64], factor: f64, other: &[f64]) {
+    vector.iter_mut().zip(other).for_each(|(entry, other)| *entry += factor * other);
+}
+
+/// A system's edges in floats.
+struct Sweeps<'a, N> {
+    system: &'a System<N>,
+    chances: Vec<f64>,
+    /// Each state's chance of moving on.
+    onward: Vec<f64>,
+}
+
+impl<'a, N: Value> Sweeps<'a, N> {
+    fn new(system: &'a System<N>, chances: &[N]) -> Self {
+        let chances: Vec<f64> = chances.iter().map(N::float).collect();
+        let onward = (system.rows.iter().enumerate()).map(|(row, given)| {
+            let edges = system.edges_of(row).iter();
+            edges.map(|edge| chances[edge.chance as usize]).sum::<f64>() + given.exit.float()
+        });
+        Self { system, onward: onward.collect(), chances }
+    }
+
+    /// One sweep in place, in which each state also gains its `reward`.
+    fn sweep(&self, vector: &mut [f64], reward: impl Fn(usize) -> f64) {
+        for row in 0..vector.len() {
+            let edges = self.system.edges_of(row).iter();
+            let sum: f64 = edges
+                .map(|edge| self.chances[edge.chance as usize] * vector[edge.to as usize])
+                .sum();
+            vector[row] = sum / self.onward[row] + reward(row);
+        }
+    }
+
+    /// What a sweep takes from `vector`.
+    fn apply(&self, vector: &[f64], result: &mut [f64]) {
+        result.copy_from_slice(vector);
+        self.sweep(result, |_| 0.0);
+        result.iter_mut().zip(vector).for_each(|(swept, before)| *swept = before - *swept);
+    }
+
+    /// The total of `rewards` over the play from each state, missing by about `goal` a move.
+    fn correct(
+        &self,
+        rewards: Vec<f64>,
+        goal: f64,
+        effort: &mut Effort<'_>,
+    ) -> Result<Vec<f64>, Stop> {
+        let zeros = || vec![0.0; rewards.len()];
+        let mut residual = zeros();
+        self.sweep(&mut residual, |row| rewards[row]);
+        // Any vector would do. An irregular one avoids the breakdowns that sparse rewards cause.
+        let shadow: Vec<f64> =
+            (0..rewards.len()).map(|row| 0.1 + (row as f64 * 0.618_033_988_75).fract()).collect();
+        let (mut total, mut best, mut direction) = (zeros(), residual.clone(), residual.clone());
+        let (mut turned, mut smoothed) = (zeros(), zeros());
+        let (mut least, mut best_step) = (f64::INFINITY, 0);
+        let mut overlap = dot(&shadow, &residual);
+        for step in 0..MAX_STEPS {
+            effort.spend(2 * self.system.edges.len() as u64 + 10 * rewards.len() as u64)?;
+            self.apply(&direction, &mut turned);
+            let stride = overlap / dot(&shadow, &turned);
+            add(&mut total, stride, &direction);
+            add(&mut residual, -stride, &turned);
+            self.apply(&residual, &mut smoothed);
+            let damping =
+                dot(&smoothed, &residual) / dot(&smoothed, &smoothed).max(f64::MIN_POSITIVE);
+            add(&mut total, damping, &residual);
+            add(&mut residual, -damping, &smoothed);
+            if !damping.is_finite() {
+                break;
+            }
+            if largest(&residual) < least {
+                (least, best_step) = (largest(&residual), step);
+                best.copy_from_slice(&total);
+            }
+            if least <= goal || step > best_step + PATIENCE {
+                break;
+            }
+            let before = std::mem::replace(&mut overlap, dot(&shadow, &residual));
+            let kept = overlap / before * stride / damping;
+            for ((direction, residual), turned) in direction.iter_mut().zip(&residual).zip(&turned)
+            {
+                *direction = residual + kept * (*direction - damping * turned);
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,53 @@
+//! Certain wins and certain draws, which follow from the graph alone and so are exact.
+
+use super::attract::{Attractor, seed_if};
+use super::part::{Part, Secured};
+use super::value::Value;
+
+/// Whether `side` wins with certainty from some states of the part. If so, `attractor` reaches
+/// just those, and its soonest moves win.
+pub(super) fn find_wins<N: Value>(part: &Part<N>, side: usize, attractor: &mut Attractor) -> bool {
+    let is_clean = |each: usize| part.moves[each].secured.includes(Secured::win(side));
+    if !(0..part.moves.len()).any(|each| is_clean(each) && part.moves[each].leaves()) {
+        return false;
+    }
+    let mut spoilt: Vec<bool> = (0..part.moves.len()).map(|each| !is_clean(each)).collect();
+    loop {
+        attractor.search(
+            part,
+            |_| true,
+            |each| seed_if(spoilt[each]),
+            |state| part.side(state) == side,
+        );
+        for (each, spoilt) in spoilt.iter_mut().enumerate() {
+            *spoilt = attractor.reaches_move(each) || attractor.reaches(part.state_of(each));
+        }
+        attractor.search(
+            part,
+            |each| !spoilt[each],
+            |each| part.moves[each].rank,
+            |state| part.side(state) != side,
+        );
+        // Where the win cannot be brought nearer, the other side can hold a draw.
+        let mut is_settled = true;
+        for (each, spoilt) in spoilt.iter_mut().enumerate() {
+            if !*spoilt && !attractor.reaches(part.state_of(each)) {
+                (*spoilt, is_settled) = (true, false);
+            }
+        }
+        if is_settled {
+            return spoilt.contains(&false);
+        }
+    }
+}
+
+/// A move for each state by which both sides secure a half throughout the part, if they can.
+pub(super) fn find_draw<N: Value>(part: &Part<N>) -> Option<Vec<usize>> {
+    let secures = |each: usize, side: usize| part.moves[each].secured.includes(Secured::half(side));
+    let safe_move = |state: usize| {
+        let side = part.side(state);
+        let is_harmless = part.moves_of(state).all(|each| secures(each, 1 - side));
+        part.moves_of(state).find(|&each| is_harmless && secures(each, side))
+    };
+    (0..part.len()).map(safe_move).collect()
+}

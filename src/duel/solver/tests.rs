@@ -1,0 +1,144 @@
+//! Holds the rounded solvers to the exact one, which `tests/duels` holds to a brute force.
+
+use super::*;
+
+/// A game that is written out: for each state, its side and its moves' edges.
+#[derive(Clone, Default)]
+struct Listed {
+    states: Vec<(usize, Vec<Vec<Edge>>)>,
+    chances: Vec<Ratio>,
+}
+
+impl Graph for Listed {
+    fn states(&self) -> usize {
+        ENDS as usize + self.states.len()
+    }
+
+    fn chances(&self) -> &[Ratio] {
+        &self.chances
+    }
+
+    fn moves(&mut self, state: u32, only: Option<u16>, moves: &mut Moves) -> Result<()> {
+        let (side, listed) = &self.states[(state - ENDS) as usize];
+        *moves = Moves { side: *side, ..Moves::default() };
+        for (label, edges) in
+            (0..).zip(listed).filter(|(label, _)| only.is_none_or(|only| only == *label))
+        {
+            moves.edges.extend(edges);
+            moves.ends.push((label, moves.edges.len()));
+        }
+        Ok(())
+    }
+}
+
+impl Listed {
+    /// A game full of loops and ties, in which one edge in `rarely` ends it, and some edges are
+    /// `skew` times as likely as others.
+    fn random(seed: u64, states: u64, rarely: u64, skew: &Ratio) -> Self {
+        let mut word = seed;
+        let mut below = |bound: u64| {
+            word = word
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
+            (word >> 33) % bound
+        };
+        let mut game = Self::default();
+        for _ in 0..states {
+            let moves = (0..=below(3)).map(|_| {
+                let weights: Vec<_> = (0..=below(3))
+                    .map(|_| if below(3) == 0 { skew.clone() } else { Ratio::ONE })
+                    .collect();
+                let total: Ratio = weights.iter().sum();
+                let edges = weights.iter().map(|weight| {
+                    game.chances.push(weight / &total);
+                    let to = if below(rarely) == 0 {
+                        below(5) % 3
+                    } else {
+                        u64::from(ENDS) + below(states)
+                    };
+                    Edge { to: to as u32, chance: game.chances.len() as u32 - 1 }
+                });
+                edges.collect()
+            });
+            let moves = moves.collect();
+            game.states.push((below(2) as usize, moves));
+        }
+        game
+    }
+
+    /// The game in which `side` must keep to a policy.
+    fn bound(&self, side: usize, policy: &[u16]) -> Self {
+        let mut bound = self.clone();
+        for (state, &label) in bound
+            .states
+            .iter_mut()
+            .zip(&policy[ENDS as usize..])
+            .filter(|(state, _)| state.0 == side)
+        {
+            state.1 = vec![state.1[usize::from(label)].clone()];
+        }
+        bound
+    }
+
+    fn solve(&self, solver: Solver) -> Option<Solved> {
+        let question = Question { payoffs: [1, -1, 0], policy: None, followed_from: None };
+        solver(&mut self.clone(), question, &Budget::default(), "", u64::MAX).unwrap()
+    }
+
+    /// Whether `solver` answers. If so, its bounds must hold against either side's best reply.
+    fn is_solved_by(&self, solver: Solver, seed: u64) -> bool {
+        let Some(rough) = self.solve(solver) else { return false };
+        for side in 0..2 {
+            let secured = self.bound(side, &rough.policy).solve(attempt::<Ratio>).unwrap();
+            for state in ENDS..self.states() as u32 {
+                let claimed = rough.value(state);
+                let miss = (&claimed.middle - secured.value(state).middle).abs();
+                assert!(
+                    miss <= Ratio::from_float(claimed.error) && claimed.error < 1e-9,
+                    "game {seed}, state {state}"
+                );
+            }
+        }
+        true
+    }
+}
+
+#[test]
+fn floats_prove_their_bounds_on_games_with_loops() {
+    for seed in 0..3000 {
+        let game = Listed::random(seed, 1 + seed % 16, 2 + seed % 11, &Ratio::from(1 + seed % 3));
+        assert!(game.is_solved_by(attempt::<Float>, seed), "game {seed}");
+    }
+}
+
+#[test]
+fn numbers_that_are_too_coarse_give_up_and_never_mislead() {
+    let solvers: [Solver; 4] =
+        [attempt::<Float>, attempt::<Fixed<96>>, attempt::<Fixed<224>>, attempt::<Fixed<960>>];
+    let mut solved = [0; 4];
+    for seed in 0..600 {
+        let skew = ["1e4", "1e9", "1e16", "1e30"][seed as usize % 4].parse().unwrap();
+        let game = Listed::random(seed, 1 + seed % 7, 2 + seed % 5, &skew);
+        solved
+            .iter_mut()
+            .zip(solvers)
+            .for_each(|(solved, solver)| *solved += u32::from(game.is_solved_by(solver, seed)));
+    }
+    assert!(solved.is_sorted() && solved[0] < 550 && solved[3] == 600, "{solved:?}");
+}
+
+#[test]
+fn iteration_agrees_with_itself_in_longer_numbers_on_a_tangled_game() {
+    for seed in 0..3 {
+        let game = Listed::random(seed, 3000, 40, &Ratio::from(2));
+        let (rough, fine) =
+            (game.solve(attempt::<Float>).unwrap(), game.solve(attempt::<Fixed<96>>).unwrap());
+        for state in ENDS..game.states() as u32 {
+            let (rough, fine) = (rough.value(state), fine.value(state));
+            assert!(
+                (rough.middle - fine.middle).abs().to_f64() <= rough.error + fine.error
+                    && fine.error < 1e-20
+            );
+        }
+    }
+}

@@ -1,0 +1,446 @@
+//! Makes a duel's rules of its draft, or reports its faults together.
+
+mod scope;
+
+use scope::{Known, Local};
+
+use super::draft::{ActionDraft, DuelDraft, Entries, SideDraft};
+use super::rules::{Action, DuelRules, Expr, Input, Kind, Roll, Side, Variable};
+use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
+use crate::table::{Checked, Rules, Written};
+
+/// The most actions of a side, and the most variables, stats and steps in one list.
+const MAX_ENTRIES: usize = 1000;
+
+/// Gives what each of `results` holds, or else the first faults among them.
+fn together<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut values, mut faults) = (Vec::new(), Vec::<Error>::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(_) if faults.len() >= 12 => break,
+            Err(fault) => faults.push(fault),
+        }
+    }
+    Error::all(faults).map(|()| values)
+}
+
+impl DuelDraft {
+    pub(crate) fn check(self, rules: &Rules) -> Result<DuelRules> {
+        self.check_sizes()?;
+        let checked = &*rules.0;
+        let like = ["first", "second"]
+            .map(|name| SideDraft { name: Written::in_code(name), ..SideDraft::default() });
+        let sides = self.two_sides(&like)?;
+        let lists = together(sides.iter().map(|side| self.actions_of(side)))?;
+        let own_stats = [0, 1].map(|side| {
+            let names = sides[side].stats.iter().map(|(name, _)| name.text.clone());
+            names.filter(|name| checked.stat_names.get(name).is_none()).collect::<Vec<_>>()
+        });
+        let mut declared = Declared::default();
+        for side in 0..2 {
+            declared.side(&self, &sides[side], side, &lists[side], checked)?;
+        }
+        self.shared
+            .iter()
+            .for_each(|(name, start)| declared.add(name, None, Kind::State, Some(start)));
+
+        let side_names = [0, 1].map(|side| sides[side].name.text.as_str());
+        let known = Known {
+            rules: checked,
+            variables: &declared.variables,
+            side_names,
+            own_stats: &own_stats,
+        };
+        let amounts = declared.variables.iter().zip(&declared.amounts).map(|(variable, amount)| {
+            check_name(variable, known)?;
+            let mut scope = known.scope(variable.side.unwrap_or(0));
+            let role = match variable.kind {
+                Kind::Cooldown => "`cooldown`",
+                Kind::Uses => "`uses`",
+                _ => "a starting value",
+            };
+            scope.fixed = Some(role);
+            amount.map(|amount| scope.formula(amount, role)).transpose()
+        });
+        let amounts = amounts.collect::<Result<Vec<_>>>()?;
+        // The sides share most formulas, so the first side's faults are reported alone.
+        let sides = [
+            self.side(&sides[0], 0, &lists[0], known)?,
+            self.side(&sides[1], 1, &lists[1], known)?,
+        ];
+        let mut variables = declared.variables;
+        variables.iter_mut().zip(amounts).for_each(|(variable, amount)| variable.amount = amount);
+        let duel = DuelRules { draft: self, rules: rules.clone(), variables, sides };
+        check_own_stats(&duel)?;
+        Ok(duel)
+    }
+
+    fn check_sizes(&self) -> Result<()> {
+        let of_actions = self.actions.iter().map(|action| action.steps.len());
+        let of_sides = self.sides.iter().flat_map(|side| {
+            [side.state.len(), side.stats.len(), side.each_turn.as_ref().map_or(0, Vec::len)]
+        });
+        let own = [self.actions.len(), self.state.len(), self.shared.len(), self.each_turn.len()];
+        if own.into_iter().chain(of_actions).chain(of_sides).any(|entries| entries > MAX_ENTRIES) {
+            let message = format!(
+                "the duel passes the limit of {MAX_ENTRIES} actions, variables or steps in a list"
+            );
+            return Err(Error::limit(message).cure("make it smaller").at(&self.place));
+        }
+        Ok(())
+    }
+
+    fn two_sides<'a>(&'a self, like: &'a [SideDraft]) -> Result<&'a [SideDraft]> {
+        let sides = if self.sides.is_empty() { like } else { &self.sides };
+        if sides.len() != 2 {
+            let last = &sides[sides.len().min(3) - 1];
+            return Err(Error::invalid(format!(
+                "a duel has two sides, and this one has {}",
+                sides.len()
+            ))
+            .cure("write [duel.sides.NAME] twice, first mover first; one of them may be empty")
+            .at(&last.name.place));
+        }
+        if let Some(side) =
+            [(0, "foe"), (1, "me")].into_iter().find(|&(side, word)| sides[side].name.text == word)
+        {
+            return Err(Error::invalid(format!("this side cannot be called `{}`", side.1))
+                .cure("rename it: outside the file, `me` is the first mover and `foe` the second")
+                .at(&sides[side.0].name.place));
+        }
+        if self.win.is_none() && sides.iter().all(|side| side.win.is_none()) {
+            return Err(Error::invalid("the duel does not say who wins")
+                .cure("add a line such as win = \"foe.hp <= 0\"")
+                .at(&self.place));
+        }
+        Ok(sides)
+    }
+
+    /// A side's actions, by their indices.
+    fn actions_of(&self, side: &SideDraft) -> Result<Vec<usize>> {
+        let Some(names) = &side.actions else { return Ok((0..self.actions.len()).collect()) };
+        let known = || self.actions.iter().map(|action| action.name.text.as_str());
+        together(names.iter().enumerate().map(|(index, name)| {
+            let shown = brief(&name.text);
+            let Some(number) = known().position(|known| known == name.text) else {
+                let error =
+                    Error::unknown(format!("there is no action `{shown}`"), &name.text, known());
+                let error = if error.hint().is_none() {
+                    error.cure(format!("add [duel.actions.{shown}]"))
+                } else {
+                    error
+                };
+                return Err(error.at(&name.place));
+            };
+            if names[..index].iter().any(|earlier| earlier.text == name.text) {
+                return Err(Error::invalid(format!("the action `{shown}` is listed twice"))
+                    .cure("list it once; to make a scripted side favour it, give it a `weight`")
+                    .at(&name.place));
+            }
+            Ok(number)
+        }))
+    }
+
+    fn side(
+        &self,
+        draft: &SideDraft,
+        side: usize,
+        list: &[usize],
+        known: Known<'_>,
+    ) -> Result<Side> {
+        let win = draft
+            .win
+            .as_ref()
+            .or(self.win.as_ref())
+            .map(|win| known.scope(side).formula(win, "`win`"));
+        let each_turn =
+            known.scope(side).steps(draft.each_turn.as_ref().unwrap_or(&self.each_turn), None);
+        let stats = bases(&draft.stats, side, known, Some("a side's stat"))
+            .and_then(|stats| in_order(stats, side));
+        let actions =
+            together(list.iter().map(|&number| self.actions[number].check(number, side, known)));
+        let win = win.transpose();
+        let faults = [
+            win.as_ref().err(),
+            each_turn.as_ref().err(),
+            stats.as_ref().err(),
+            actions.as_ref().err(),
+        ];
+        Error::all(faults.into_iter().flatten().cloned().collect())?;
+        Ok(Side {
+            name: draft.name.clone(),
+            is_scripted: draft.scripted,
+            own_stats: known.own_stats[side].clone(),
+            stats: stats?,
+            each_turn: each_turn?.0,
+            win: win?,
+            actions: actions?,
+        })
+    }
+}
+
+/// The variables, before their formulas are read.
+#[derive(Default)]
+struct Declared<'a> {
+    variables: Vec<Variable>,
+    amounts: Vec<Option<&'a Written>>,
+}
+
+impl<'a> Declared<'a> {
+    fn add(
+        &mut self,
+        name: &Written,
+        side: Option<usize>,
+        kind: Kind,
+        amount: Option<&'a Written>,
+    ) {
+        self.variables.push(Variable {
+            name: name.text.clone(),
+            place: name.place.clone(),
+            side,
+            kind,
+            amount: None,
+        });
+        self.amounts.push(amount);
+    }
+
+    fn side(
+        &mut self,
+        duel: &'a DuelDraft,
+        draft: &'a SideDraft,
+        side: usize,
+        list: &[usize],
+        rules: &Checked,
+    ) -> Result<()> {
+        let entry = |entries: &'a Entries, name: &Written| {
+            entries.iter().find(|entry| entry.0.text == name.text)
+        };
+        let common = duel
+            .state
+            .iter()
+            .map(|common| (&common.0, &entry(&draft.state, &common.0).unwrap_or(common).1));
+        let own = draft
+            .state
+            .iter()
+            .filter(|own| entry(&duel.state, &own.0).is_none())
+            .map(|(name, start)| (name, start));
+        common
+            .chain(own)
+            .for_each(|(name, start)| self.add(name, Some(side), Kind::State, Some(start)));
+        let mut tables = Vec::new();
+        for action in list.iter().map(|&number| &duel.actions[number]) {
+            for (word, kind, amount) in
+                [("cooldown", Kind::Cooldown, &action.cooldown), ("uses", Kind::Uses, &action.uses)]
+            {
+                if let Some(amount) = amount {
+                    let name = Written {
+                        text: format!("{word}.{}", action.name.text),
+                        place: amount.place.clone(),
+                    };
+                    self.add(&name, Some(side), kind, Some(amount));
+                }
+            }
+            tables.extend(action.table(rules)?.into_iter().flat_map(|table| rules.reached(table)));
+        }
+        tables.sort_unstable();
+        tables.dedup();
+        for (name, table) in
+            tables.into_iter().map(|table| (&rules.table_names[table], &rules.tables[table]))
+        {
+            let mut add = |text, kind| {
+                self.add(&Written { text, place: table.place.clone() }, Some(side), kind, None)
+            };
+            for (slot, &outcome) in table.slots.clone().zip(&table.counters) {
+                add(format!("since.{name}.{}", rules.outcome_names[outcome]), Kind::Since(slot));
+            }
+            for (row, slot) in table.bag().enumerate() {
+                add(
+                    format!("drawn.{name}.{}", row + 1),
+                    Kind::Drawn(table.slots.start + slot, table.rows[row].cards()),
+                );
+            }
+            if table.slots.len() > MAX_ENTRIES {
+                let message = format!(
+                    "the memory of table `{name}` passes a duel's limit of {MAX_ENTRIES} variables"
+                );
+                return Err(Error::limit(message)
+                    .cure("give the duel a smaller table")
+                    .at(&table.place));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_name(variable: &Variable, known: Known<'_>) -> Result<()> {
+    let name = &variable.name;
+    let is_stat = variable.side.is_none() && (0..2).any(|side| known.stat(side, name).is_some());
+    let fault = match variable.kind {
+        Kind::State if name.trim().is_empty() => "a variable's name is empty".to_owned(),
+        Kind::State if name.contains(['.', '"', '\'']) => {
+            format!("the variable `{}` has a dot or a quote in its name", brief(name))
+        }
+        Kind::State if is_stat => format!("`{}` is both a stat and a shared variable", brief(name)),
+        Kind::State if variable.side.is_none() && name == "damage" => {
+            "`damage` is the damage of an action's roll".to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(fault).cure("give the variable another name").at(&variable.place))
+}
+
+/// Formulas that give stats other bases: a side's, which are `fixed`, or a roll's.
+fn bases(
+    entries: &Entries,
+    side: usize,
+    known: Known<'_>,
+    fixed: Option<&'static str>,
+) -> Result<Vec<(usize, Expr)>> {
+    together(entries.iter().map(|(name, value)| {
+        let stat = match known.stat(side, &name.text).filter(|_| fixed.is_some()) {
+            Some(stat) => stat,
+            None => known
+                .rules
+                .stat_names
+                .find("stat", &name.text)
+                .map_err(|error| error.at(&name.place))?,
+        };
+        let mut scope = known.scope(side);
+        (scope.fixed, scope.replaces) =
+            (fixed, Some(stat).filter(|&stat| stat < known.rules.stat_names.len()));
+        Ok((stat, scope.formula(value, fixed.unwrap_or("`with`"))?))
+    }))
+}
+
+/// A side's stats, each after those that it reads.
+fn in_order(mut open: Vec<(usize, Expr)>, side: usize) -> Result<Vec<(usize, Expr)>> {
+    let of_foe = |formula: &Expr| {
+        formula
+            .inputs()
+            .iter()
+            .any(|input| matches!(input, Input::Stat(owner, _) if *owner != side))
+    };
+    if let Some((_, formula)) = open.iter().find(|(_, formula)| of_foe(formula)) {
+        return Err(formula.blame(
+            Error::invalid("a side's stat cannot read its foe's")
+                .cure("read it in an action's `with`"),
+        ));
+    }
+    let mut ordered = Vec::new();
+    while !open.is_empty() {
+        let is_open =
+            |input: &Input| open.iter().any(|(stat, _)| *input == Input::Stat(side, *stat));
+        let Some(next) = open.iter().position(|(_, formula)| !formula.inputs().iter().any(is_open))
+        else {
+            return Err(open[0].1.blame(
+                Error::invalid("this side's stats read each other in a loop")
+                    .cure("make one a number"),
+            ));
+        };
+        ordered.push(open.remove(next));
+    }
+    Ok(ordered)
+}
+
+/// A side's stat that is not under [stats] and that nothing reads is a misspelt one.
+fn check_own_stats(duel: &DuelRules) -> Result<()> {
+    let (names, read) = (&duel.rules.0.stat_names, duel.inputs());
+    let own =
+        duel.sides.iter().enumerate().flat_map(|(side, it)| {
+            it.own_stats.iter().zip(names.len()..).map(move |own| (side, own))
+        });
+    let is_read = |name: &String| {
+        own.clone()
+            .any(|(side, (other, stat))| other == name && read.contains(&Input::Stat(side, stat)))
+    };
+    let unread =
+        own.clone().filter(|(_, (name, _))| !is_read(name)).filter_map(|(side, (name, _))| {
+            let written =
+                duel.draft.sides[side].stats.iter().find(|entry| entry.0.text == *name)?;
+            Some(names.find("stat", name).err()?.at(&written.0.place))
+        });
+    Error::all(unread.take(12).collect())
+}
+
+impl ActionDraft {
+    fn table(&self, rules: &Checked) -> Result<Option<usize>> {
+        let find = |roll: &Written| {
+            rules.table_names.find("table", &roll.text).map_err(|error| error.at(&roll.place))
+        };
+        self.roll.as_ref().map(find).transpose()
+    }
+
+    fn check(&self, number: usize, side: usize, known: Known<'_>) -> Result<Action> {
+        let table = self.table(known.rules)?;
+        if self.name.text.trim().is_empty() {
+            return Err(Error::invalid("the action's name is empty")
+                .cure("give it a name")
+                .at(&self.name.place));
+        }
+        if let (None, Some((stat, _))) = (table, self.with.first()) {
+            return Err(Error::invalid("`with` gives stats to a roll, and this action has none")
+                .cure("add `roll`, or use a `let` in its steps")
+                .at(&stat.place));
+        }
+        if let Some(weight) = self
+            .weight
+            .as_ref()
+            .filter(|weight| weight.text.parse::<Ratio>().is_ok_and(|it| it.is_negative()))
+        {
+            return Err(Error::invalid("a weight cannot be below 0")
+                .cure("write 0 for never")
+                .at(&weight.place));
+        }
+        let plain = |written: &Option<Written>, role| {
+            written.as_ref().map(|it| known.scope(side).formula(it, role)).transpose()
+        };
+        let (when, weight) = (plain(&self.when, "`when`")?, plain(&self.weight, "`weight`")?);
+        let with = bases(&self.with, side, known, None)?;
+        let mut scope = known.scope(side);
+        scope.table = table;
+        let (steps, again) = scope.steps(&self.steps, self.again.as_ref())?;
+        let own = || {
+            known.variables.iter().enumerate().filter(|(_, variable)| variable.side == Some(side))
+        };
+        let counter = |word: &str| {
+            own()
+                .find(|(_, it)| it.name == format!("{word}.{}", self.name.text))
+                .map(|(variable, _)| variable)
+        };
+        let roll = table.map(|table| {
+            let slots: Vec<_> = known
+                .rules
+                .reached(table)
+                .into_iter()
+                .map(|table| &known.rules.tables[table].slots)
+                .collect();
+            let memory = own().filter_map(|(variable, it)| Some((variable, it.kind.slot()?)));
+            let counts = scope.locals.iter().enumerate();
+            Roll {
+                table,
+                with,
+                damage: scope.locals.iter().position(|local| *local == Local::Damage),
+                counts: counts
+                    .filter_map(|(local, it)| {
+                        if let Local::Count(outcome) = it { Some((*outcome, local)) } else { None }
+                    })
+                    .collect(),
+                memory: memory
+                    .filter(|(_, slot)| slots.iter().any(|slots| slots.contains(slot)))
+                    .collect(),
+            }
+        });
+        Ok(Action {
+            number,
+            when,
+            weight,
+            cooldown: counter("cooldown"),
+            uses: counter("uses"),
+            roll,
+            steps,
+            again,
+        })
+    }
+}
