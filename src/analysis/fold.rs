@@ -57,19 +57,46 @@ pub(crate) struct Fold<'a, M: Measure> {
     known: FxHashMap<(usize, State), Rc<Ends<M>>>,
     /// Products of masses in the roll that is being folded.
     work: u64,
+    /// How many tables are being folded inside each other, and one that lay too deep.
+    depth: usize,
+    put_off: Option<(usize, State)>,
 }
+
+/// Past this depth a table is put off and folded first, so that a small stack is enough.
+const DEEPEST: usize = 24;
 
 impl<'a, M: Measure> Fold<'a, M> {
     pub(crate) fn new(slice: &'a Slice, measure: M, budget: &'a Budget) -> Self {
-        Self { slice, measure, budget, known: FxHashMap::default(), work: 0 }
+        Self {
+            slice,
+            measure,
+            budget,
+            known: FxHashMap::default(),
+            work: 0,
+            depth: 0,
+            put_off: None,
+        }
     }
 
     /// One roll from this state, ordered by the next state.
     pub(crate) fn roll(&mut self, state: &[u64]) -> Result<Vec<(State, M::Mass)>> {
         self.work = 0;
-        let mut ends: Vec<_> = self.table(self.slice.table.number, state)?.into_iter().collect();
-        ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Ok(ends)
+        if self.known.len() > 1 << 18 {
+            self.known.clear();
+        }
+        let (mut next, mut waiting) = ((self.slice.table.number, State::from(state)), Vec::new());
+        loop {
+            let ends = self.table(next.0, &next.1);
+            if let Some(deeper) = self.put_off.take() {
+                waiting.push(std::mem::replace(&mut next, deeper));
+            } else if let Some(caller) = waiting.pop() {
+                self.known.insert(std::mem::replace(&mut next, caller), Rc::new(ends?));
+            } else {
+                let mut ends: Vec<_> = ends?.into_iter().collect();
+                ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                return Ok(ends);
+            }
+        }
     }
 
     fn only(&self, state: &[u64], mass: M::Mass) -> Ends<M> {
@@ -200,8 +227,15 @@ impl<'a, M: Measure> Fold<'a, M> {
         let key = (number, overlaid(&self.slice.start, state));
         let ends = match self.known.get(&key) {
             Some(known) => known.clone(),
+            None if self.depth == DEEPEST => {
+                self.put_off = Some(key);
+                return Err(Error::limit("a table was put off"));
+            }
             None => {
-                let ends = Rc::new(self.table(number, &key.1)?);
+                self.depth += 1;
+                let ends = self.table(number, &key.1);
+                self.depth -= 1;
+                let ends = Rc::new(ends?);
                 self.known.insert(key, ends.clone());
                 ends
             }

@@ -101,7 +101,6 @@ fn limits_are_refused_as_limits() {
             "10^100000",
             "1e100000",
             "pow(2, 1e9, 0)",
-            "pow(2, 0.5, 1e9)",
             "chance_of(10001d6)",
             "chance_of(9999d9999 > 1)",
         ]

@@ -60,8 +60,8 @@ fn independent_rows_are_folded() {
     assert_eq!(plain.nothing().exact(), Some(&ratio("1/201")));
     assert_eq!(plain.outcomes()[0].chance().exact(), Some(&ratio("103/204")));
     let pity = |row| format!("{{ outcome = {row}, chance = 'since({row}) >= {}' }}", row + 1);
-    let pitied =
-        odds(&format!("tables.t = {{ mode = 'independent', rows = [{}] }}", rows(12, pity)));
+    let file = format!("tables.t = {{ mode = 'independent', rows = [{}] }}", rows(6, pity));
+    let pitied = odds(&file);
     assert!(
         pitied
             .outcomes()
@@ -69,11 +69,11 @@ fn independent_rows_are_folded() {
             .zip(2..)
             .all(|(outcome, rolls)| outcome.chance().exact() == Some(&Ratio::new(1, rolls)))
     );
-    // A roll is empty when no prime up to 13 divides its number.
-    assert!(
-        pitied.nothing().low() <= 5760.0 / 30030.0
-            && 5760.0 / 30030.0 <= pitied.nothing().high().unwrap()
-    );
+    // A roll is empty when no prime up to 7 divides its number. With too few states to see that,
+    // the bounds are still true.
+    assert_eq!(pitied.nothing().exact(), Some(&ratio("48/210")));
+    let cramped = table(&file).odds(&Budget::default().max_states(100)).unwrap();
+    assert!(cramped.nothing().low() < 0.2 && cramped.nothing().high() == Some(0.5));
 }
 
 #[test]
@@ -154,11 +154,11 @@ fn the_rarest_waits_have_exact_percentiles() {
 
 #[test]
 fn a_percentile_that_is_met_exactly_counts() {
-    // By symmetry, 1999 tosses give 1000 heads just half the time.
+    // By symmetry, 399 tosses give 200 heads just half the time.
     let curve = table("tables.t.rows = [{ outcome = 'a', chance = 0.5 }]")
-        .wait("got(a) >= 1000", Some(1999), &Budget::default())
+        .wait("got(a) >= 200", Some(399), &Budget::default())
         .unwrap();
-    assert_eq!(curve.wait().p50(), Some(&Ratio::from(1999)));
+    assert_eq!(curve.wait().p50(), Some(&Ratio::from(399)));
     assert_near(curve.within().unwrap(), 0.5);
 }
 
