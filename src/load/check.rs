@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::document::Document;
-use crate::analysis::{Check, Elsewhere, check};
+use crate::analysis::{Check, Elsewhere, Flaw, check};
 use crate::budget::Budget;
+use crate::duel::{Duel, Lapse};
 use crate::error::{Error, Result};
 use crate::table::Scenario;
 
@@ -35,6 +36,30 @@ impl Document {
             return Err(Error::invalid("the scenario belongs to other rules than this document's")
                 .cure("make it with document.rules().scenario()"));
         }
-        check(&self.draft, scenario, Elsewhere::default(), allow, budget)
+        let duel = self.duel.clone().map(|duel| duel.in_scenario(scenario)).transpose()?;
+        let elsewhere = duel.as_ref().map(|duel| reviewed(duel, budget)).transpose()?;
+        check(&self.draft, scenario, elsewhere.unwrap_or_default(), allow, budget)
     }
+}
+
+fn reviewed<'a>(duel: &'a Duel, budget: &Budget) -> Result<Elsewhere<'a>> {
+    let (review, draft) = (duel.review(budget)?, &duel.rules.draft);
+    let findings = review.lapses.into_iter().map(|(lapse, remark, allow)| {
+        let flaw = match lapse {
+            Lapse::IdleAction => Flaw::IdleAction,
+            Lapse::UnusedState => Flaw::UnusedState,
+            Lapse::CannotWin => Flaw::CannotWin,
+            Lapse::Fails => Flaw::Fails,
+        };
+        (flaw, remark, [allow, &draft.allow])
+    });
+    let of_actions = draft.actions.iter().flat_map(|action| &action.allow);
+    let of_sides = draft.sides.iter().flat_map(|side| &side.allow);
+    Ok(Elsewhere {
+        read_stats: review.read_stats,
+        varied_stats: review.varied_stats,
+        tables: review.tables,
+        findings: findings.collect(),
+        allow: draft.allow.iter().chain(of_actions).chain(of_sides).collect(),
+    })
 }

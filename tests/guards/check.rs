@@ -256,3 +256,22 @@ fn the_rows_that_never_come_up_are_those_that_long_play_never_rolls() {
     }
     assert!(dead_rows > 30);
 }
+
+#[test]
+fn a_duel_uses_stats_and_tables_and_has_findings_of_its_own() {
+    let tables = toml("weights", &["a 1"]) + &named("swing", "weights", &["hit 1 / armour", "miss 1; when = 'armour > 1'"]);
+    let file = |duel: &str, actions: &str| {
+        format!(
+            "stats = {{ armour = 0, power = 1 }}\n{tables}[duel]\nwin = 'foe.hp <= 0'\n{duel}\n[duel.actions]\n{actions}\n\
+             strike = {{ roll = 'swing', with = {{ armour = 2 }}, do = ['foe.hp -= power * got(hit)'] }}"
+        )
+    };
+    let sound = file("state = { hp = 3 }", "");
+    finds(&sound, &[]);
+    assert!(check(&sound).notes().is_empty());
+    let idle = "rage = { when = 'me.hp > 3', do = ['foe.hp = 0'] }";
+    finds(&file("state = { hp = 3, mana = 1 }", idle), &["unused-state", "idle-action"]);
+    finds(&file("state = { hp = 3, mana = 1 }\nallow = ['unused-state']", &idle.replace("when", "allow = ['idle-action'], when")), &[]);
+    finds(&sound.replace("power = 1", "power = 0"), &["cannot-win", "cannot-win"]);
+    Folder::with("t.toml", file("state = { hp = 3 }\nallow = ['idle']", "")).run("check t.toml").refused(&["no finding `idle`"]);
+}

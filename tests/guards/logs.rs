@@ -46,7 +46,7 @@ fn counted_logs_as_people_write_them() {
     let clean = audit(&table, "outcome,times\nGem,120\nBone,1400\n,1480\n").chi_square();
     for log in [
         "Result;Frequency\r\nGem;120\r\nBone;1 400\r\nnothing;1 480\r\nTotal;3 000\r\n",
-        "Drops in May\n\nitem,count\ngem,100\nGEM,20\n\nbone,\"1,400\"\nNone,1480\n",
+        "Drops in May\n\nitem,count\ngem,100\nＧＥＭ,20\n\nbone,\"1,400\"\nNone,1480\n",
         "物品\t次数\nGem\t120\nBone\t1400\n无\t1480",
     ] {
         assert_eq!(audit(&table, log).chi_square(), clean, "{log}");

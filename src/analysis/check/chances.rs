@@ -1,19 +1,18 @@
 //! Findings about the chances that rows get: as the stats stand, and under each buff.
 
 use super::finding::{Collector, Flaw, Subject};
-use super::survey::{Fate, Survey};
-use crate::analysis::phrases::{percent, row_called};
+use super::remarks::{deciders, gap, is_pity, never, over, plainly_never, pushed_off};
+use super::survey::Survey;
+use crate::analysis::phrases::row_called;
 use crate::budget::Budget;
-use crate::error::{Error, Result, brief};
+use crate::error::{Error, Result};
 use crate::number::Ratio;
-use crate::table::{Checked, Expr, Mode, Row, Scenario, Values, inputs};
+use crate::table::{Checked, Expr, Scenario, Values};
 
 /// The rows that one scenario may evaluate in all, as it goes through memories.
 const EFFORT: usize = 1 << 19;
 /// The most buffs of which every pair is tried, to find a way for a row to come up.
 const MOST_PAIRED: usize = 16;
-/// Chances that total less than this leave the rest to nothing on purpose.
-const NEARLY_FULL: f64 = 0.8;
 
 /// What the scenarios so far have shown of a row.
 #[derive(Clone, Default)]
@@ -33,23 +32,27 @@ struct Judge<'a, 'b> {
     /// By table: the stats that it reads, and whether some memory or scenario could not be seen.
     reads: Vec<Vec<usize>>,
     is_open: Vec<bool>,
-    /// By table, whether it has a gap or fails without any buff.
-    is_faulty: Vec<bool>,
+    /// By table, whether a gap or a failure would be no news: one has been found without any buff,
+    /// or a duel rolls it with other stats.
+    is_excused: Vec<bool>,
     most_memories: usize,
 }
 
-pub(super) fn judge(collector: &mut Collector<'_>, base: &Scenario, budget: &Budget) -> Result<()> {
+/// `varied` are the stats to which a duel gives other values.
+pub(super) fn judge(collector: &mut Collector<'_>, base: &Scenario, varied: &[usize], budget: &Budget) -> Result<()> {
     let rules = collector.rules;
     let tables = || rules.tables.iter();
     let remembering = tables().filter(|table| !table.counters.is_empty());
     let remembering: usize = remembering.map(|table| table.rows.len()).sum();
+    let is_varied = following(rules, |stat| varied.contains(&stat));
+    let reads: Vec<Vec<usize>> = tables().map(|table| table.stats()).collect();
     let mut judge = Judge {
         collector,
         base,
         records: tables().map(|table| vec![Record::default(); table.rows.len()]).collect(),
-        reads: tables().map(|table| table.stats()).collect(),
         is_open: vec![false; rules.tables.len()],
-        is_faulty: vec![false; rules.tables.len()],
+        is_excused: reads.iter().map(|stats| stats.iter().any(|&stat| is_varied[stat])).collect(),
+        reads,
         most_memories: (EFFORT / remembering.max(1)).max(128),
     };
     let off: Vec<usize> =
@@ -81,7 +84,10 @@ pub(super) fn judge(collector: &mut Collector<'_>, base: &Scenario, budget: &Bud
     if off.len() > 2 {
         judge.revive(&off);
     }
-    judge.conclude();
+    // The game sets a number that no buff touches, such as a level, so the file's value of it says
+    // nothing about what can happen.
+    let is_plain = |stat: usize| rules.stats[stat].base.expr.plain().is_some() && rules.stats[stat].effects.is_empty();
+    judge.conclude(&following(rules, |stat| is_varied[stat] || is_plain(stat)));
     Ok(())
 }
 
@@ -134,8 +140,8 @@ impl Judge<'_, '_> {
             Ok(survey) => gap(rules, values, number, survey, buff).map(|gap| (Flaw::Gap, gap)),
             Err(error) => Some((Flaw::Fails, error.clone())),
         };
-        if let Some((flaw, remark)) = fault.filter(|_| !self.is_faulty[number]) {
-            self.is_faulty[number] = buff.is_none();
+        if let Some((flaw, remark)) = fault.filter(|_| !self.is_excused[number]) {
+            self.is_excused[number] = buff.is_none();
             self.collector.add_under(buff, flaw, Subject::Table(number), remark);
         }
         let Ok(survey) = survey else { return };
@@ -172,11 +178,10 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// Reports what held in every scenario.
-    fn conclude(self) {
-        let Self { collector, records, is_open, is_faulty, .. } = self;
+    /// Reports what held in every scenario. `is_input` is by stat, whether the game may change it.
+    fn conclude(self, is_input: &[bool]) {
+        let Self { collector, records, is_open, is_excused, .. } = self;
         let rules = collector.rules;
-        let is_input = game_inputs(rules);
         let (mut dormant, mut undecided) = (Vec::new(), Vec::new());
         for (number, records) in records.iter().enumerate() {
             for (index, record) in records.iter().enumerate() {
@@ -199,7 +204,7 @@ impl Judge<'_, '_> {
                 } else if let Some(reason) = plainly_never(rules, number, row) {
                     collector.add(Flaw::Never, subject, never(&called(), reason));
                 } else if is_open[number] || input.is_some() {
-                    if !collector.accepts(Flaw::Never, subject) && !is_faulty[number] {
+                    if !collector.accepts(Flaw::Never, subject) && !is_excused[number] {
                         (if is_open[number] { &mut undecided } else { &mut dormant })
                             .push((number, index));
                     }
@@ -226,126 +231,11 @@ impl Judge<'_, '_> {
     }
 }
 
-fn deciders(row: &Row) -> impl Iterator<Item = &Expr> {
-    row.share.iter().chain(&row.when)
-}
-
-fn is_pity(row: &Row) -> bool {
-    deciders(row).any(Expr::reads_memory)
-}
-
-/// By stat, whether it follows a number that no buff touches. The game sets such a number, such
-/// as a level, so the file's value says nothing about what can happen.
-fn game_inputs(rules: &Checked) -> Vec<bool> {
-    let mut is_input = vec![false; rules.stats.len()];
-    for &number in &rules.stat_order {
-        let stat = &rules.stats[number];
-        is_input[number] = match stat.base.expr.plain() {
-            Some(_) => stat.effects.is_empty(),
-            None => stat.base.expr.stats().any(|read| is_input[read]),
-        };
+/// By stat, whether it is a source, or its base reads one, however indirectly.
+fn following(rules: &Checked, is_source: impl Fn(usize) -> bool) -> Vec<bool> {
+    let mut follows = vec![false; rules.stats.len()];
+    for &stat in &rules.stat_order {
+        follows[stat] = is_source(stat) || rules.stats[stat].base.expr.stats().any(|read| follows[read]);
     }
-    is_input
-}
-
-fn plainly_never(rules: &Checked, table: usize, row: &Row) -> Option<&'static str> {
-    let is_zero = |expr: Option<&Expr>| expr.and_then(Expr::plain).is_some_and(Ratio::is_zero);
-    let is_weighted = rules.tables[table].mode.is_weighted();
-    [
-        (row.share.as_ref(), if is_weighted { "its weight is 0" } else { "its chance is 0" }),
-        (row.when.as_ref(), "its `when` is never true"),
-        (Some(&row.count), "its count is 0, once it is rounded down"),
-    ]
-    .into_iter()
-    .find_map(|(expr, reason)| is_zero(expr).then_some(reason))
-}
-
-fn never(called: &str, reason: &str) -> Error {
-    Error::invalid(format!("{called} can never come up: {reason}"))
-        .cure("correct the row, or remove it")
-}
-
-fn pushed_off(rules: &Checked, table: usize, row: usize, fate: &Fate, total: f64) -> Error {
-    let called = row_called(rules, table, row);
-    if rules.tables[table].mode == Mode::Chain {
-        return Error::invalid(format!("{called} can never come up: a row before it is certain"))
-            .cure("lower that row's chance, or move this one before it");
-    }
-    let totals = match total > 1.0 + 1e-12 {
-        true => format!("the chances total {}, which passes 100%", percent(total)),
-        false => "the rows before it use up 100%".into(),
-    };
-    let message = match fate.first {
-        (Some(ask), got) if got > 0.0 => format!(
-            "{called} is partly pushed off: it asks for {} and gets {}, as {totals}",
-            percent(ask),
-            percent(got)
-        ),
-        _ => format!("{called} is pushed off and can never come up, as {totals}"),
-    };
-    Error::invalid(message).cure(match fate.first {
-        (Some(1.0), 0.0..) if fate.gets_some => "write `rest` if it should take what is left",
-        _ => "lower a chance, or make the table a `chain` or `weights`",
-    })
-}
-
-/// A formula whose chance is clamped at 100%.
-fn over(rules: &Checked, values: &Values<Ratio>, table: usize, row: usize) -> Option<Error> {
-    let formula = rules.tables[table].rows[row].share.as_ref()?.formula()?;
-    let chance =
-        formula.value(&inputs(&values.stats, &[])).ok()? / rules.tables[table].ceiling()?;
-    (chance > Ratio::ONE).then(|| {
-        let (called, chance) = (row_called(rules, table, row), percent(chance.to_f64()));
-        Error::invalid(format!("the chance of {called} comes to {chance}, which passes 100%"))
-            .cure("a bare 30 means 3000%; if the cap is meant, write min(100%, ...)")
-    })
-}
-
-/// A table that seems meant to give something on every roll, and does not.
-fn gap(
-    rules: &Checked,
-    values: &Values<Ratio>,
-    number: usize,
-    survey: &Survey,
-    buff: Option<usize>,
-) -> Option<Error> {
-    let table = &rules.tables[number];
-    let is_conditional = |row: &Row| row.when.is_some() || row.share.is_none() || is_pity(row);
-    if table.rows.iter().any(is_conditional) || values.fixes.contains_key(&number) {
-        return None;
-    }
-    let name = brief(&rules.table_names[number]);
-    let total: f64 = survey.asks.iter().flatten().map(Ratio::to_f64).sum();
-    let is_full = (total - 1.0).abs() < 1e-12;
-    let (message, cure) = match table.mode {
-        Mode::Weights if survey.fates.iter().all(|fate| !fate.asks) => (
-            format!("the weights of table `{name}` all come to 0, so every roll gives nothing"),
-            "keep some weight above 0",
-        ),
-        // A buff that raises a drop rate is not trying to fill the table.
-        Mode::PushOff
-            if buff.is_none()
-                && table.rows.len() > 1
-                && !is_full
-                && (NEARLY_FULL - 1e-12..1.0).contains(&total) =>
-        {
-            let message = format!(
-                "the chances of table `{name}` total {}, which leaves a gap of {} in which a roll gives nothing",
-                percent(total),
-                percent(1.0 - total)
-            );
-            (message, "correct a chance, or end with a `rest` row, which may be empty")
-        }
-        Mode::Chain if buff.is_none() && table.rows.len() > 2 && is_full => {
-            let left: f64 = survey.asks.iter().flatten().map(|ask| 1.0 - ask.to_f64()).product();
-            let message = format!(
-                "the chances of table `{name}` total 100%, but as a chain it leaves a gap of {} in which a roll gives nothing",
-                percent(left)
-            );
-            Some((message, "make it `push-off`, or end with a `rest` row"))
-                .filter(|_| left > 0.0)?
-        }
-        _ => return None,
-    };
-    Some(Error::invalid(message).cure(cure))
+    follows
 }

@@ -21,10 +21,13 @@ pub(crate) enum Flaw {
     Unreached,
     UnusedStat,
     IdleBuff,
+    IdleAction,
+    UnusedState,
+    CannotWin,
 }
 
 impl Flaw {
-    const NAMES: [&str; 12] = [
+    const NAMES: [&str; 15] = [
         "pushed-off",
         "never",
         "gap",
@@ -37,10 +40,17 @@ impl Flaw {
         "unreached",
         "unused-stat",
         "idle-buff",
+        "idle-action",
+        "unused-state",
+        "cannot-win",
     ];
 
     fn name(self) -> &'static str {
         Self::NAMES[self as usize]
+    }
+
+    pub(super) fn is_among(self, allow: &[Written]) -> bool {
+        allow.iter().any(|name| name.text == self.name())
     }
 }
 
@@ -119,12 +129,12 @@ pub(super) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     /// Refuses an `allow` that names no kind of finding, and so would accept nothing.
-    pub(super) fn new(rules: &'a Checked, allowed: &'a [&'a str]) -> Result<Self> {
+    pub(super) fn new(rules: &'a Checked, allowed: &'a [&'a str], elsewhere: &[&Written]) -> Result<Self> {
         let of_tables = rules
             .tables
             .iter()
             .flat_map(|table| table.rows.iter().flat_map(|row| &row.allow).chain(&table.allow));
-        let written = rules.allow.iter().chain(of_tables);
+        let written = rules.allow.iter().chain(of_tables).chain(elsewhere.iter().copied());
         let mut names = written
             .map(|name| (name.text.as_str(), name.place.as_ref()))
             .chain(allowed.iter().map(|&name| (name, None)));
@@ -136,7 +146,7 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn accepts(&self, flaw: Flaw, subject: Subject) -> bool {
-        let has = |allow: &[Written]| allow.iter().any(|name| name.text == flaw.name());
+        let has = |allow| flaw.is_among(allow);
         let tables = &self.rules.tables;
         self.allowed.contains(&flaw.name())
             || has(&self.rules.allow)

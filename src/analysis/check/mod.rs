@@ -2,17 +2,18 @@
 
 mod chances;
 mod finding;
+mod remarks;
 mod survey;
 mod unused;
 mod written;
 
-use finding::Collector;
+use finding::{Collector, Subject};
 pub use finding::Finding;
 pub(crate) use finding::Flaw;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::table::{Draft, Scenario};
+use crate::table::{Draft, Scenario, Written};
 
 /// What [`Document::check`](crate::Document::check) found.
 #[derive(Clone, Debug)]
@@ -41,22 +42,27 @@ impl Check {
 
 /// What the rest of a file, which is its duel, does with the stats and the tables.
 #[derive(Default)]
-pub(crate) struct Elsewhere {
-    pub(crate) stats: Vec<usize>,
+pub(crate) struct Elsewhere<'a> {
+    pub(crate) read_stats: Vec<usize>,
+    /// The stats that it gives other values than the file's.
+    pub(crate) varied_stats: Vec<usize>,
     pub(crate) tables: Vec<usize>,
-    pub(crate) findings: Vec<(Flaw, Error)>,
+    /// Each with the lists of `allow` that may accept it.
+    pub(crate) findings: Vec<(Flaw, Error, [&'a [Written]; 2])>,
+    /// Every name in those lists, and in any others.
+    pub(crate) allow: Vec<&'a Written>,
 }
 
 /// Checks the rules of `scenario`, which were made of `draft`.
 pub(crate) fn check(
     draft: &Draft,
     scenario: &Scenario,
-    elsewhere: Elsewhere,
+    elsewhere: Elsewhere<'_>,
     allowed: &[&str],
     budget: &Budget,
 ) -> Result<Check> {
-    let mut collector = Collector::new(scenario.checked(), allowed)?;
-    unused::stats(&mut collector, &elsewhere.stats);
+    let mut collector = Collector::new(scenario.checked(), allowed, &elsewhere.allow)?;
+    unused::stats(&mut collector, &elsewhere.read_stats);
     unused::buffs(&mut collector);
     unused::tables(&mut collector, elsewhere.tables.iter().copied().chain(scenario.0.main));
     written::names(&mut collector);
@@ -64,9 +70,13 @@ pub(crate) fn check(
         written::weights(&mut collector, table, draft);
         written::repeats(&mut collector, table);
     }
-    chances::judge(&mut collector, scenario, budget)?;
-    for (flaw, remark) in elsewhere.findings {
-        collector.add(flaw, finding::Subject::File, remark);
+    chances::judge(&mut collector, scenario, &elsewhere.varied_stats, budget)?;
+    for (flaw, remark, allows) in elsewhere.findings {
+        if allows.into_iter().any(|allow| flaw.is_among(allow)) {
+            collector.accepted += 1;
+        } else {
+            collector.add(flaw, Subject::File, remark);
+        }
     }
     Ok(Check { findings: collector.take(), accepted: collector.accepted, notes: collector.notes })
 }

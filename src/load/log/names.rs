@@ -1,6 +1,7 @@
 //! Which outcome a log means by a name.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::brief;
 use crate::escape::printable;
@@ -20,7 +21,7 @@ pub(super) struct Names<'a> {
     rules: &'a Checked,
     /// Names as they are, and as `roll` writes them into a cell.
     exact: FxHashMap<Box<str>, usize>,
-    /// In lower case. One that fits two outcomes is unknown.
+    /// By [`fold`]. One that fits two outcomes is unknown.
     folded: FxHashMap<String, Name>,
     noted: FxHashSet<Name>,
 }
@@ -32,7 +33,7 @@ impl<'a> Names<'a> {
         let exact = written.chain(named().map(|(name, outcome)| (name.into(), outcome))).collect();
         let mut folded = FxHashMap::default();
         for (name, outcome) in named() {
-            let entry = folded.entry(name.trim().to_lowercase());
+            let entry = folded.entry(fold(name));
             entry.and_modify(|name| *name = Name::Unknown).or_insert(Name::Outcome(outcome));
         }
         for word in NOTHINGS {
@@ -50,7 +51,7 @@ impl<'a> Names<'a> {
         if let Some(&outcome) = self.exact.get(text) {
             return Name::Outcome(outcome);
         }
-        let name = self.folded.get(&text.to_lowercase()).copied().unwrap_or(Name::Unknown);
+        let name = self.folded.get(&fold(text)).copied().unwrap_or(Name::Unknown);
         if name != Name::Unknown && self.noted.len() < MOST_NOTED && self.noted.insert(name) {
             notes.push(match name {
                 Name::Outcome(outcome) => {
@@ -65,4 +66,9 @@ impl<'a> Names<'a> {
         }
         name
     }
+}
+
+/// A name without what keyboards and systems vary: letter case, width and how accents are stored.
+fn fold(name: &str) -> String {
+    name.trim().nfkc().flat_map(char::to_lowercase).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use oddsmith::{Budget, Check as Report, Finding, Place};
+use oddsmith::{Check as Report, Finding, Place};
 
-use super::input::Input;
+use super::input::{Input, Limit};
 use crate::escape::printable;
 use crate::failure::{Failure, Status};
 use crate::flags::Format;
@@ -12,7 +12,7 @@ use crate::output::text::counted;
 use crate::output::{csv, json, note};
 use crate::progress::watch;
 
-/// Find mistakes and surprises in the tables; exit 1 if there are any
+/// Find mistakes and surprises in the tables and the duel; exit 1 if there are any
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  oddsmith check example:chest\n  oddsmith check drops.xlsx --allow gap --allow unreached\n  oddsmith check combat.toml --set crit=60% --format json"
@@ -24,6 +24,8 @@ pub struct Check {
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    limit: Limit,
     #[command(flatten)]
     input: Input,
 }
@@ -38,7 +40,7 @@ impl Check {
         }
         let scenario = self.input.scenario.scenario(document.rules())?;
         let allow: Vec<&str> = self.allow.iter().map(String::as_str).collect();
-        let report = watch(Budget::default(), |budget| document.check(&scenario, &allow, budget))?;
+        let report = watch(self.limit.budget(), |budget| document.check(&scenario, &allow, budget))?;
         report.notes().iter().for_each(note);
         let written = match self.format {
             Format::Text => text(out, &self.input.file.to_string_lossy(), &report),
