@@ -229,5 +229,9 @@ fn where_outcomes_are_all_that_is_read_an_empty_one_is_a_roll_of_nothing() {
         let read = audit(&pity, outcomes().map(line).collect::<String>());
         assert_eq!((read.rolls(), read.chi_square()), (300, audit(&pity, &full).chi_square()));
     }
+    let sure_at_first = table(&toml("push-off", &["a if(since(b) == 0, 100%, 0%)", "b 50%"]));
+    assert_eq!(audit(&sure_at_first, "outcome\n\na\n\n\nb\na\n").rolls(), 5);
+    let drops_only = try_audit(&pity, "outcome\ngem\ngem\n", &AuditOptions::new()).unwrap_err();
+    assert!(drops_only.message().contains("the log has no such roll"));
     assert_eq!(audit(&table(PRD), "outcome\n\nhit\n\ncrit\n\n").rolls(), 2);
 }

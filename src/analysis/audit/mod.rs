@@ -142,9 +142,9 @@ impl<'a> Auditor<'a> {
         Ok(())
     }
 
-    /// Whether some roll from the starting memory gives nothing.
-    pub(crate) fn can_give_nothing(&mut self) -> Result<bool> {
-        Ok(self.reading(&self.table.start(), &[])?.is_some())
+    /// Whether some roll from this memory gives nothing.
+    pub(crate) fn can_give_nothing(&mut self, memory: &[u64]) -> Result<bool> {
+        Ok(self.reading(memory, &[])?.is_some())
     }
 
     /// For a log that leaves out the rolls of nothing, takes them to have come just as often as
