@@ -17,19 +17,23 @@ fn main() {
         "Guards at ten times the size",
         &["Job", "Size", "Time", "Memory", "10 times the size", "Memory", "Growth in time"],
     );
-    let mut measure = |job: &str, size: u64, unit: &str, arguments: &dyn Fn(u64) -> Vec<PathBuf>| {
-        let [small, large] = [size, 10 * size].map(|size| {
-            let arguments = arguments(size);
-            let runs = (0..3).map(|_| Run::of(oddsmith().args(&arguments).args(["--format", "json"])));
-            let run = runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there are three");
-            assert!(run.status < 2, "{job} failed");
-            let lengths = ["findings", "changes"].map(|key| run.json()[key].as_array().map(Vec::len));
-            results.push((run.status, lengths, run.json()["chi_square"].to_string()));
-            (run.seconds, format!("{:.0} MB", run.megabytes))
-        });
-        let (size, growth) = (format!("{size} {unit}"), format!("{:.1}", large.0 / small.0));
-        row(&[&job, &size, &seconds(small.0), &small.1, &seconds(large.0), &large.1, &growth]);
-    };
+    let mut measure =
+        |job: &str, size: u64, unit: &str, arguments: &dyn Fn(u64) -> Vec<PathBuf>| {
+            let [small, large] = [size, 10 * size].map(|size| {
+                let arguments = arguments(size);
+                let runs =
+                    (0..3).map(|_| Run::of(oddsmith().args(&arguments).args(["--format", "json"])));
+                let run =
+                    runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there are three");
+                assert!(run.status < 2, "{job} failed");
+                let lengths =
+                    ["findings", "changes"].map(|key| run.json()[key].as_array().map(Vec::len));
+                results.push((run.status, lengths, run.json()["chi_square"].to_string()));
+                (run.seconds, format!("{:.0} MB", run.megabytes))
+            });
+            let (size, growth) = (format!("{size} {unit}"), format!("{:.1}", large.0 / small.0));
+            row(&[&job, &size, &seconds(small.0), &small.1, &seconds(large.0), &large.1, &growth]);
+        };
     for (job, name, rolls_each) in [
         ("`audit`, attack table", "attack", None),
         ("`audit`, chest with counts and a sub-table", "chest", None),
@@ -42,7 +46,9 @@ fn main() {
             vec!["audit".into(), file.clone(), log(&file, rolls, players)]
         });
     }
-    measure("`check`, a finding in each table", ROWS, "rows", &|rows| vec!["check".into(), monsters(rows, 1)]);
+    measure("`check`, a finding in each table", ROWS, "rows", &|rows| {
+        vec!["check".into(), monsters(rows, 1)]
+    });
     measure("`diff`, a shared sub-table edited", ROWS, "rows", &|rows| {
         vec!["diff".into(), monsters(rows, 1), monsters(rows, 2)]
     });
@@ -59,7 +65,9 @@ fn log(file: &Path, rolls: u64, players: u64) -> PathBuf {
         (0..rolls).try_for_each(|roll| {
             let (player, number) = (roll % players, roll / players + 1);
             let rolled = table.roll(&mut all[player as usize]).expect("the example rolls");
-            rolled.hits().try_for_each(|hit| writeln!(out, "p{player},{number},{},{}", hit.outcome(), hit.count()))
+            rolled.hits().try_for_each(|hit| {
+                writeln!(out, "p{player},{number},{},{}", hit.outcome(), hit.count())
+            })
         })
     })
 }
@@ -70,10 +78,15 @@ fn monsters(rows: u64, ruby: u64) -> PathBuf {
         writeln!(out, "allow = ['unreached']")?;
         for table in 0..rows / 10 {
             writeln!(out, "[tables.monster{table}]\nrows = [\n{{ then = 'gems', weight = 5 }},")?;
-            (0..9).try_for_each(|row| writeln!(out, "{{ outcome = 'item{}', weight = {row} }},", table + row))?;
+            (0..9).try_for_each(|row| {
+                writeln!(out, "{{ outcome = 'item{}', weight = {row} }},", table + row)
+            })?;
             writeln!(out, "]")?;
         }
-        writeln!(out, "[tables.gems]\nrows = [{{ outcome = 'ruby', weight = {ruby} }}, {{ outcome = 'opal', weight = 9 }}]")
+        writeln!(
+            out,
+            "[tables.gems]\nrows = [{{ outcome = 'ruby', weight = {ruby} }}, {{ outcome = 'opal', weight = 9 }}]"
+        )
     })
 }
 

@@ -117,7 +117,7 @@ fn gaps() {
     finds(&toml("push-off", &["a 50%", "b 40%"]), &["gap"]);
     finds(&toml("push-off", &["a 50%", "b 40%", "_ rest"]), &[]);
     finds(&toml("push-off", &["a 1/3", "b 1/3", "c 1/3"]), &[]);
-    finds(&toml("push-off", &["a 5%", "b 20%"]), &[]);
+    finds(&toml("push-off", &["a 50%", "b 30%"]), &[]);
     finds(&toml("push-off", &["a 95%"]), &[]);
     finds(&toml("chain", &["a 50%", "b 30%", "c 20%"]), &["gap"]);
 }
@@ -259,7 +259,8 @@ fn the_rows_that_never_come_up_are_those_that_long_play_never_rolls() {
 
 #[test]
 fn a_duel_uses_stats_and_tables_and_has_findings_of_its_own() {
-    let tables = toml("weights", &["a 1"]) + &named("swing", "weights", &["hit 1 / armour", "miss 1; when = 'armour > 1'"]);
+    let tables = toml("weights", &["a 1"])
+        + &named("swing", "weights", &["hit 1 / armour", "miss 1; when = 'armour > 1'"]);
     let file = |duel: &str, actions: &str| {
         format!(
             "stats = {{ armour = 0, power = 1 }}\n{tables}[duel]\nwin = 'foe.hp <= 0'\n{duel}\n[duel.actions]\n{actions}\n\
@@ -271,7 +272,15 @@ fn a_duel_uses_stats_and_tables_and_has_findings_of_its_own() {
     assert!(check(&sound).notes().is_empty());
     let idle = "rage = { when = 'me.hp > 3', do = ['foe.hp = 0'] }";
     finds(&file("state = { hp = 3, mana = 1 }", idle), &["unused-state", "idle-action"]);
-    finds(&file("state = { hp = 3, mana = 1 }\nallow = ['unused-state']", &idle.replace("when", "allow = ['idle-action'], when")), &[]);
+    finds(
+        &file(
+            "state = { hp = 3, mana = 1 }\nallow = ['unused-state']",
+            &idle.replace("when", "allow = ['idle-action'], when"),
+        ),
+        &[],
+    );
     finds(&sound.replace("power = 1", "power = 0"), &["cannot-win", "cannot-win"]);
-    Folder::with("t.toml", file("state = { hp = 3 }\nallow = ['idle']", "")).run("check t.toml").refused(&["no finding `idle`"]);
+    Folder::with("t.toml", file("state = { hp = 3 }\nallow = ['idle']", ""))
+        .run("check t.toml")
+        .refused(&["no finding `idle`"]);
 }

@@ -39,7 +39,12 @@ struct Judge<'a, 'b> {
 }
 
 /// `varied` are the stats to which a duel gives other values.
-pub(super) fn judge(collector: &mut Collector<'_>, base: &Scenario, varied: &[usize], budget: &Budget) -> Result<()> {
+pub(super) fn judge(
+    collector: &mut Collector<'_>,
+    base: &Scenario,
+    varied: &[usize],
+    budget: &Budget,
+) -> Result<()> {
     let rules = collector.rules;
     let tables = || rules.tables.iter();
     let remembering = tables().filter(|table| !table.counters.is_empty());
@@ -86,7 +91,9 @@ pub(super) fn judge(collector: &mut Collector<'_>, base: &Scenario, varied: &[us
     }
     // The game sets a number that no buff touches, such as a level, so the file's value of it says
     // nothing about what can happen.
-    let is_plain = |stat: usize| rules.stats[stat].base.expr.plain().is_some() && rules.stats[stat].effects.is_empty();
+    let is_plain = |stat: usize| {
+        rules.stats[stat].base.expr.plain().is_some() && rules.stats[stat].effects.is_empty()
+    };
     judge.conclude(&following(rules, |stat| is_varied[stat] || is_plain(stat)));
     Ok(())
 }
@@ -235,7 +242,8 @@ impl Judge<'_, '_> {
 fn following(rules: &Checked, is_source: impl Fn(usize) -> bool) -> Vec<bool> {
     let mut follows = vec![false; rules.stats.len()];
     for &stat in &rules.stat_order {
-        follows[stat] = is_source(stat) || rules.stats[stat].base.expr.stats().any(|read| follows[read]);
+        follows[stat] =
+            is_source(stat) || rules.stats[stat].base.expr.stats().any(|read| follows[read]);
     }
     follows
 }

@@ -129,7 +129,11 @@ pub(super) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     /// Refuses an `allow` that names no kind of finding, and so would accept nothing.
-    pub(super) fn new(rules: &'a Checked, allowed: &'a [&'a str], elsewhere: &[&Written]) -> Result<Self> {
+    pub(super) fn new(
+        rules: &'a Checked,
+        allowed: &'a [&'a str],
+        elsewhere: &[&Written],
+    ) -> Result<Self> {
         let of_tables = rules
             .tables
             .iter()

@@ -7,9 +7,9 @@ mod survey;
 mod unused;
 mod written;
 
-use finding::{Collector, Subject};
 pub use finding::Finding;
 pub(crate) use finding::Flaw;
+use finding::{Collector, Subject};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};

@@ -7,7 +7,7 @@ use crate::number::Ratio;
 use crate::table::{Checked, Expr, Mode, Row, Values, inputs};
 
 /// Chances that total less than this leave the rest to nothing on purpose.
-const NEARLY_FULL: f64 = 0.8;
+const NEARLY_FULL: f64 = 0.85;
 
 pub(super) fn deciders(row: &Row) -> impl Iterator<Item = &Expr> {
     row.share.iter().chain(&row.when)
@@ -34,7 +34,13 @@ pub(super) fn never(called: &str, reason: &str) -> Error {
         .cure("correct the row, or remove it")
 }
 
-pub(super) fn pushed_off(rules: &Checked, table: usize, row: usize, fate: &Fate, total: f64) -> Error {
+pub(super) fn pushed_off(
+    rules: &Checked,
+    table: usize,
+    row: usize,
+    fate: &Fate,
+    total: f64,
+) -> Error {
     let called = row_called(rules, table, row);
     if rules.tables[table].mode == Mode::Chain {
         return Error::invalid(format!("{called} can never come up: a row before it is certain"))
@@ -59,7 +65,12 @@ pub(super) fn pushed_off(rules: &Checked, table: usize, row: usize, fate: &Fate,
 }
 
 /// A formula whose chance is clamped at 100%.
-pub(super) fn over(rules: &Checked, values: &Values<Ratio>, table: usize, row: usize) -> Option<Error> {
+pub(super) fn over(
+    rules: &Checked,
+    values: &Values<Ratio>,
+    table: usize,
+    row: usize,
+) -> Option<Error> {
     let formula = rules.tables[table].rows[row].share.as_ref()?.formula()?;
     let chance =
         formula.value(&inputs(&values.stats, &[])).ok()? / rules.tables[table].ceiling()?;

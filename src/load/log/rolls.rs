@@ -109,7 +109,9 @@ impl<'a> Log<'a> {
     fn is_spacing(&mut self, record: &Record<'_>) -> Result<bool> {
         let others = [ROLL, PLAYER, TIMES, COUNT];
         if others.into_iter().any(|field| record.has(field)) {
-            return others.into_iter().try_fold(true, |all, field| Ok(all && record.text(field)?.is_empty()));
+            return others
+                .into_iter()
+                .try_fold(true, |all, field| Ok(all && record.text(field)?.is_empty()));
         }
         match self.players.first_mut().filter(|_| !self.can_give_nothing) {
             // A first roll may be sure to give something, and later ones not.
@@ -202,16 +204,21 @@ impl<'a> Log<'a> {
         let by_roll = "log every roll, with an empty outcome for a roll of nothing";
         match options.rolls.filter(|&rolls| rolls != listed && !self.columns.has_only_totals) {
             Some(rolls) if rolls < listed => {
-                let message = format!("the log has {listed} rolls, which is more than the {rolls} given");
+                let message =
+                    format!("the log has {listed} rolls, which is more than the {rolls} given");
                 return Err(Error::invalid(message).cure("correct --rolls, or leave it out"));
             }
             Some(rolls) if self.shape.has_memory => {
-                let reason = format!("has memory, and the log lists only {listed} of {rolls} rolls");
+                let reason =
+                    format!("has memory, and the log lists only {listed} of {rolls} rolls");
                 return Err(untestable(self.table, &reason).cure(by_roll));
             }
-            Some(rolls) => self.auditor.roll(&mut self.table.start().to_vec(), &[], rolls - listed, None)?,
+            Some(rolls) => {
+                self.auditor.roll(&mut self.table.start().to_vec(), &[], rolls - listed, None)?
+            }
             None if may_omit && !self.shape.has_memory => {
-                let cure = "log those with an empty outcome, or give the number of all rolls with --rolls";
+                let cure =
+                    "log those with an empty outcome, or give the number of all rolls with --rolls";
                 if self.shape.outcomes.len() < 2 {
                     return Err(omits().cure(cure));
                 }
@@ -226,7 +233,8 @@ impl<'a> Log<'a> {
         let mut audit = self.auditor.finish(options.alpha, totals_of)?;
         if audit.verdict() == Verdict::Differs && self.shape.has_memory {
             if may_omit {
-                return Err(omits().cure(format!("{by_roll}; if that was done, add a `roll` column to show it")));
+                return Err(omits()
+                    .cure(format!("{by_roll}; if that was done, add a `roll` column to show it")));
             }
             let note = "each player is taken to start from the same memory, and to have every roll logged in order";
             self.notes.push(note.into());

@@ -40,7 +40,8 @@ impl Check {
         }
         let scenario = self.input.scenario.scenario(document.rules())?;
         let allow: Vec<&str> = self.allow.iter().map(String::as_str).collect();
-        let report = watch(self.limit.budget(), |budget| document.check(&scenario, &allow, budget))?;
+        let report =
+            watch(self.limit.budget(), |budget| document.check(&scenario, &allow, budget))?;
         report.notes().iter().for_each(note);
         let written = match self.format {
             Format::Text => text(out, &self.input.file.to_string_lossy(), &report),
