@@ -73,9 +73,11 @@ impl Loose {
     #[inline(always)]
     fn level(self, other: Self) -> Option<(i64, i64, i64)> {
         // A long sum soon has a denominator that those of its next terms divide.
-        const LONG: i64 = 1 << 32;
+        const LONG: i64 = 1 << 24;
         let ((a, b), (c, d)) = ((self.above, self.below), (other.above, other.below));
-        if b > LONG && b.checked_rem(d) == Some(0) {
+        if b == d {
+            Some((a, c, b))
+        } else if b > LONG && b.checked_rem(d) == Some(0) {
             Some((a, c.checked_mul(b / d)?, b))
         } else {
             Some((a.checked_mul(d)?, c.checked_mul(b)?, b.checked_mul(d)?))
@@ -84,9 +86,16 @@ impl Loose {
 }
 
 impl Arithmetic for Loose {
+    /// Most fractions in a game are whole hundredths of a percent. Over that one denominator
+    /// they add without growing.
     #[inline]
     fn of(exact: &Ratio) -> Self {
-        exact.small().map_or(Self::UNKNOWN, |(above, below)| Self { above, below })
+        const COMMON: u32 = 10_000;
+        let Some((above, below)) = exact.small() else { return Self::UNKNOWN };
+        let divisor =
+            u32::try_from(below).ok().filter(|&below| below > 1 && COMMON.is_multiple_of(below));
+        let scaled = divisor.and_then(|divisor| above.checked_mul((COMMON / divisor).into()));
+        scaled.map_or(Self { above, below }, |above| Self { above, below: COMMON.into() })
     }
 
     #[inline(always)]

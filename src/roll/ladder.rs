@@ -18,7 +18,9 @@ const CROWDED: u32 = 1 << 31;
 /// branch that is hard to predict. Two kinds of sum need a look at the floors: one without a
 /// fraction, which may be on a floor, and one with the top bit set, which marks a cell that
 /// is crowded with several floors and gives the first of them.
-#[derive(Clone, Debug)]
+///
+/// The default ladder finds nothing.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Ladder {
     floors: Box<[u32]>,
     /// Empty if there is a digest instead.
@@ -45,20 +47,29 @@ impl Ladder {
     /// The interval of a draw that starts with `w0`, unless a boundary starts with it too.
     #[inline]
     pub(crate) fn find(&self, w0: u32) -> Option<usize> {
-        let Some(entry) = self.guide.get((w0 >> self.shift) as usize) else {
-            return self.find_by_digest(w0);
-        };
-        let sum = entry.wrapping_add(w0);
-        // One test for both: a crowded cell makes this negative, and no fraction makes it 0.
-        if (sum & self.telltale) as i32 > 0 {
-            return Some((sum >> self.shift) as usize);
-        }
-        self.find_near(sum, w0)
+        self.glance(w0).or_else(|| self.find_closely(w0))
     }
 
-    #[inline(never)]
-    fn find_by_digest(&self, w0: u32) -> Option<usize> {
-        self.digest.as_ref()?.find(w0).map_or_else(|cell| self.find_among(cell, w0), Some)
+    /// The interval, if the guide alone shows it.
+    #[inline]
+    pub(crate) fn glance(&self, w0: u32) -> Option<usize> {
+        let sum = self.sum(w0)?;
+        // One test for both: a crowded cell makes this negative, and no fraction makes it 0.
+        ((sum & self.telltale) as i32 > 0).then_some((sum >> self.shift) as usize)
+    }
+
+    #[inline]
+    fn sum(&self, w0: u32) -> Option<u32> {
+        Some(self.guide.get((w0 >> self.shift) as usize)?.wrapping_add(w0))
+    }
+
+    /// [`find`](Self::find) for a word that takes more than a glance.
+    #[inline]
+    fn find_closely(&self, w0: u32) -> Option<usize> {
+        match &self.digest {
+            Some(digest) => digest.find(w0).map_or_else(|cell| self.find_among(cell, w0), Some),
+            None => self.find_near(self.sum(w0)?, w0),
+        }
     }
 
     #[cold]

@@ -96,7 +96,7 @@ impl RoundTable {
     #[inline]
     pub fn roll(&self, draws: &mut impl Draws) -> usize {
         let w0 = self.ladder.first_word(draws);
-        self.ladder.find(w0).unwrap_or_else(|| self.settle(w0, draws))
+        self.ladder.glance(w0).unwrap_or_else(|| self.settle(w0, draws))
     }
 
     /// Fills `indices` with the next rolls: the same as [`roll`](Self::roll) gives one at a
@@ -132,8 +132,9 @@ impl RoundTable {
     }
 
     #[cold]
+    #[inline(never)]
     fn settle(&self, w0: u32, draws: &mut dyn Draws) -> usize {
-        self.sums.settle(w0, draws, self.ladder.tied(w0))
+        self.ladder.find(w0).unwrap_or_else(|| self.sums.settle(w0, draws, self.ladder.tied(w0)))
     }
 }
 

@@ -106,8 +106,9 @@ impl Player {
     /// The memory, laid out for these rules.
     #[inline]
     pub(crate) fn memory_for(&mut self, rules: &Rules) -> Result<&mut [u64]> {
-        if !self.rules.as_ref().is_some_and(|own| Arc::ptr_eq(&own.0, &rules.0)) {
-            self.move_to(rules)?;
+        match &self.rules {
+            Some(own) if Arc::ptr_eq(&own.0, &rules.0) => {}
+            _ => self.move_to(rules)?,
         }
         Ok(&mut self.memory)
     }

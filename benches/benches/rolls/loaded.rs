@@ -7,7 +7,7 @@ use oddsmith_bench::{Run, heading, oddsmith, race, row, seconds, time};
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 
-use crate::round_tables::{each, roll_singly};
+use crate::round_tables::{each, in_runs, roll_singly};
 use crate::{ROLLS, ROUNDS, generator, times, weights};
 
 fn example(name: &str) -> Table {
@@ -18,14 +18,22 @@ fn example(name: &str) -> Table {
 fn of_weights(rows: usize) -> Table {
     let row = |(row, weight)| format!("{{ outcome = \"item{row}\", weight = {weight} }},\n");
     let rows: String = weights(rows).into_iter().enumerate().map(row).collect();
-    let rules = Rules::from_toml(&format!("tables.loot.rows = [\n{rows}]")).unwrap();
-    rules.scenario().build().unwrap().main_table().unwrap()
+    from_toml(&format!("tables.loot.rows = [\n{rows}]"))
 }
 
+fn from_toml(text: &str) -> Table {
+    Rules::from_toml(text).unwrap().scenario().build().unwrap().main_table().unwrap()
+}
+
+const TWO_COUNTERS: &str = r#"tables.banner.rows = [
+  { outcome = "five", chance = "0.6% + 6% * max(0, since(five) - 72)" },
+  { outcome = "four", chance = "5.1% + 51% * max(0, since(four) - 7)" },
+  { outcome = "three", chance = "rest" },
+]"#;
+
 #[inline(never)]
-fn sum_of_rolls(table: &Table) -> u64 {
-    let mut player = black_box(Player::new(Stream::new(42)));
-    let mut roll = || table.roll(&mut player).unwrap().index().map_or(0, |index| index as u64);
+fn sum_of_rolls(table: &Table, player: &mut Player) -> u64 {
+    let mut roll = || table.roll(player).unwrap().index().map_or(0, |index| index as u64);
     black_box((0..ROLLS).map(|_| roll()).sum())
 }
 
@@ -51,23 +59,30 @@ pub fn rolling() -> Vec<u64> {
         ("chest", "independent rows, dice and layers"),
     ];
     let examples = examples.map(|(name, kind)| (format!("`{name}`: {kind}"), example(name), 8));
-    plain.into_iter().chain(examples).map(|(name, table, rows)| roll(&name, &table, rows)).collect()
+    let twofold = ("Two pity counters".to_owned(), from_toml(TWO_COUNTERS), 8);
+    plain
+        .into_iter()
+        .chain(examples)
+        .chain([twofold])
+        .map(|(name, table, rows)| roll(&name, &table, rows))
+        .collect()
 }
 
 fn roll(name: &str, table: &Table, rows: usize) -> u64 {
     let round_table = RoundTable::new(weights(rows)).unwrap();
     let (mut player, mut indices, mut sum) = (Player::new(Stream::new(42)), [0; 4096], 0);
     let (first, _) = time(|| table.roll(&mut player).is_ok());
-    let rounds = ROUNDS / 2;
-    let [bare, single, batch] = race(
-        rounds,
-        [&mut || _ = roll_singly(&round_table), &mut || sum = sum_of_rolls(table), &mut || {
+    let (mut other, mut stream) = (player.clone(), Stream::new(42));
+    let [bare, single, batch] = in_runs([
+        &mut || _ = roll_singly(&round_table, &mut stream),
+        &mut || sum = sum_of_rolls(table, &mut other),
+        &mut || {
             for _ in 0..ROLLS / indices.len() {
                 table.roll_into(&mut player, black_box(&mut indices)).unwrap();
             }
-        }],
-    );
-    let draws = format!("{:.2}", player.stream().position() as f64 / (rounds * ROLLS) as f64);
+        },
+    ]);
+    let draws = format!("{:.2}", player.stream().position() as f64 / (ROUNDS * ROLLS) as f64);
     row(&[
         &name,
         &draws,
@@ -91,21 +106,34 @@ pub fn swinging() -> Vec<u64> {
     ];
     heading("Setting stats and rolling once", &columns);
     let percent: fn(u32) -> Ratio = |number| Ratio::percent(number);
+    let armed = include_str!("../../../examples/attack.toml")
+        .replace("uniform(40, 60)", "(power + uniform(0, 20))");
+    let armed = from_toml(&armed.replace("[stats]", "[stats]\npower = 40"));
     vec![
-        swing("attack", 4, [("dodge", percent), ("crit", percent)]),
-        swing("fishing", 3, [("luck", |number| (number / 8).into())]),
-        swing("warcraft", 7, [("skill", |number| (280 + number).into()), ("crit", percent)]),
+        swing("`attack`", &example("attack"), 4, [("dodge", percent), ("crit", percent)]),
+        swing(
+            "`attack`, with damage by a stat",
+            &armed,
+            4,
+            [("dodge", percent), ("crit", percent), ("power", Ratio::from)],
+        ),
+        swing("`fishing`", &example("fishing"), 3, [("luck", |number| (number / 8).into())]),
+        swing(
+            "`warcraft`",
+            &example("warcraft"),
+            7,
+            [("skill", |number| (280 + number).into()), ("crit", percent)],
+        ),
     ]
 }
 
 /// A stat, and how its value comes from a number below 40.
 type Stat = (&'static str, fn(u32) -> Ratio);
 
-fn swing<const STATS: usize>(name: &str, rows: usize, stats: [Stat; STATS]) -> u64 {
-    const SWINGS: usize = 1 << 15;
+fn swing<const STATS: usize>(name: &str, table: &Table, rows: usize, stats: [Stat; STATS]) -> u64 {
+    const SWINGS: usize = 1 << 12;
     let numbers: Vec<u32> =
         weights(SWINGS + rows).into_iter().map(|weight| 1 + weight % 39).collect();
-    let table = example(name);
     let mut varying = table.varying(stats.map(|stat| stat.0)).unwrap();
     let swings = || numbers.windows(rows).take(SWINGS);
     let bases: Vec<[Ratio; STATS]> =
@@ -127,30 +155,23 @@ fn swing<const STATS: usize>(name: &str, rows: usize, stats: [Stat; STATS]) -> u
             },
         ],
     );
-    let [rebuilt] = race(
-        1,
-        [&mut || {
-            let mut player = Player::new(Stream::new(42));
-            let roll = |bases| {
-                let set = stats.iter().zip(bases);
-                let scenario = set.fold(table.scenario().to_builder(), |scenario, (stat, base)| {
-                    scenario.set(stat.0, base)
-                });
-                scenario.build().unwrap().main_table().unwrap().roll(&mut player).unwrap().index()
-            };
-            by_scenario = bases.iter().filter_map(roll).sum();
-        }],
-    );
+    const AT_ONCE: usize = 32;
+    let (mut player, mut rebuilt) = (Player::new(Stream::new(42)), f64::INFINITY);
+    let mut rebuild = |bases| {
+        let set = stats.iter().zip(bases);
+        let scenario = set.fold(table.scenario().to_builder(), |scenario, (stat, base)| {
+            scenario.set(stat.0, base)
+        });
+        scenario.build().unwrap().main_table().unwrap().roll(&mut player).unwrap().index()
+    };
+    for bases in bases.chunks(AT_ONCE) {
+        let (seconds, sum) = time(|| bases.iter().filter_map(&mut rebuild).sum::<usize>());
+        (rebuilt, by_scenario) =
+            (rebuilt.min(seconds * (SWINGS / AT_ONCE) as f64), by_scenario + sum);
+    }
     assert_eq!(by_varying, by_scenario);
     let each = |total: f64| seconds(total / SWINGS as f64);
-    row(&[
-        &format!("`{name}`"),
-        &STATS,
-        &each(peer),
-        &each(ours),
-        &times(ours / peer),
-        &each(rebuilt),
-    ]);
+    row(&[&name, &STATS, &each(peer), &each(ours), &times(ours / peer), &each(rebuilt)]);
     by_varying as u64
 }
 

@@ -10,9 +10,9 @@ use oddsmith_bench::{checksum, heading};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-/// Rolls in one timed round.
-const ROLLS: usize = 1 << 20;
-const ROUNDS: usize = 25;
+/// Rolls in one timed round. Many short rounds give each contender some that nothing interrupts.
+const ROLLS: usize = 1 << 15;
+const ROUNDS: usize = 200;
 /// Asks for only the lines that depend on the kernel.
 const KERNEL_ONLY: &str = "--kernel-only";
 /// Asks for a process that holds so many players.
@@ -50,7 +50,6 @@ fn bare_tables() -> Vec<u64> {
     }
     round_tables::building();
     results.extend(round_tables::updating());
-    results.extend(round_tables::tallying());
     results
 }
 

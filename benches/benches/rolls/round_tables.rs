@@ -7,6 +7,7 @@ use oddsmith_bench::{heading, race, row, seconds};
 use rand::RngExt;
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
+use rand::rngs::SmallRng;
 use rand_distr::weighted::{WeightedAliasIndex, WeightedTreeIndex};
 
 use crate::{ROLLS, ROUNDS, generator, times, weights};
@@ -31,6 +32,18 @@ pub const COLUMNS: [&str; 9] = [
 #[inline(never)]
 pub fn sum_of(mut roll: impl FnMut() -> usize) -> u64 {
     black_box((0..ROLLS).map(|_| roll() as u64).sum())
+}
+
+/// The least time of each contender. They take turns, with a run of rounds in each turn.
+pub fn in_runs<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
+    const TURNS: usize = 8;
+    let mut least = [f64::INFINITY; N];
+    for _ in 0..TURNS {
+        for (least, contender) in least.iter_mut().zip(&mut contenders) {
+            *least = least.min(race(ROUNDS / TURNS, [contender])[0]);
+        }
+    }
+    least
 }
 
 pub fn each(total: f64) -> String {
@@ -58,28 +71,23 @@ fn roll(weights: &[u32]) -> u64 {
     let table = RoundTable::new(weights).unwrap();
     let (mut by_search, mut by_alias, mut by_roll) = (0, 0, 0);
     let mut indices = vec![0; BATCH];
-    // Apart, because binary search in a large table is slow, and would empty the others' caches.
-    let [search] = race(3, [&mut || by_search = sample(&search)]);
-    let [alias, single, batch, draw] = race(
-        ROUNDS,
-        [
-            &mut || by_alias = sample(&alias),
-            &mut || by_roll = roll_singly(&table),
-            &mut || {
-                let mut stream = Stream::new(42);
-                (0..ROLLS / BATCH)
-                    .for_each(|_| table.roll_into(&mut stream, black_box(&mut indices)));
-            },
-            &mut || {
-                let mut stream = Stream::new(42);
-                sum_of(|| stream.first_word() as usize);
-            },
-        ],
-    );
+    // Each goes on from round to round, or the cache would learn a large table's rolls. And each
+    // has its rounds in a run, or it would find the cache full of the others' tables.
+    let [mut first, mut second] = [generator(), generator()];
+    let [mut singly, mut batched, mut bare] = [(); 3].map(|()| Stream::new(42));
+    let [search, alias, single, batch, draw] = in_runs([
+        &mut || by_search = sample(&search, &mut first),
+        &mut || by_alias = sample(&alias, &mut second),
+        &mut || by_roll = roll_singly(&table, &mut singly),
+        &mut || {
+            (0..ROLLS / BATCH).for_each(|_| table.roll_into(&mut batched, black_box(&mut indices)))
+        },
+        &mut || _ = sum_of(|| bare.first_word() as usize),
+    ]);
     [by_search, by_alias, by_roll].into_iter().for_each(|sum| assert_fair(weights, sum));
     indices.resize(ROLLS, 0);
-    table.roll_into(&mut Stream::new(42), &mut indices);
-    assert_eq!(indices.into_iter().map(u64::from).sum::<u64>(), by_roll);
+    table.roll_into(&mut batched, &mut indices);
+    assert_eq!(indices.into_iter().map(u64::from).sum::<u64>(), roll_singly(&table, &mut singly));
     let peer = search.min(alias);
     row(&[
         &Stream::kernel(),
@@ -96,15 +104,13 @@ fn roll(weights: &[u32]) -> u64 {
 }
 
 #[inline(never)]
-fn sample(peer: &impl Distribution<usize>) -> u64 {
-    let mut generator = black_box(generator());
-    black_box((0..ROLLS).map(|_| peer.sample(&mut generator) as u64).sum())
+fn sample(peer: &impl Distribution<usize>, generator: &mut SmallRng) -> u64 {
+    black_box((0..ROLLS).map(|_| peer.sample(generator) as u64).sum())
 }
 
 #[inline(never)]
-pub fn roll_singly(table: &RoundTable) -> u64 {
-    let mut stream = black_box(Stream::new(42));
-    black_box((0..ROLLS).map(|_| table.roll(&mut stream) as u64).sum())
+pub fn roll_singly(table: &RoundTable, stream: &mut Stream) -> u64 {
+    black_box((0..ROLLS).map(|_| table.roll(stream) as u64).sum())
 }
 
 pub fn building() {
@@ -170,17 +176,4 @@ fn update(rows: usize) -> u64 {
     let each = |total: f64| seconds(total / CHANGES as f64);
     row(&[&rows, &each(theirs), &each(ours), &times(theirs / ours)]);
     sum
-}
-
-pub fn tallying() -> Vec<u64> {
-    heading("Counting rolls on one core", &["Rows", "`tally`, a roll"]);
-    let tally = |rows| {
-        let (table, mut counts) = (RoundTable::new(weights(rows)).unwrap(), vec![]);
-        let [least] = race(9, [&mut || counts = table.tally(&mut Stream::new(42), ROLLS as u64)]);
-        let sum = counts.iter().zip(0..).map(|(count, index)| count * index).sum();
-        assert_eq!(sum, roll_singly(&table));
-        row(&[&rows, &each(least)]);
-        sum
-    };
-    SIZES.into_iter().map(tally).collect()
 }

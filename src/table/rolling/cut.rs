@@ -8,12 +8,14 @@ use crate::roll::{Draws, Ladder, Stream, Words, first_word_of, settle};
 use crate::table::pick::Part;
 
 /// The ends of a part's rows along [0, 1).
+#[derive(Default)]
 pub(super) struct Cut {
     lows: Ends,
     /// The ends rounded up, if they are too long to keep exactly. `lows` are then rounded down.
     highs: Option<Box<Ends>>,
 }
 
+#[derive(Default)]
 struct Ends {
     ladder: Ladder,
     ends: Vec<Ratio>,

@@ -1,11 +1,15 @@
 //! The picks of a table with counters, each kept from the first time that any player needs it.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// A hash table from counters to floors: the first words of the rows' ends. Its room is set aside
 /// at the start and each slot is written once, so threads share it without locks or allocation.
 /// What finds no room is worked out afresh each time.
+///
+/// The default memo has no room.
+#[derive(Default)]
 pub(super) struct Memo {
     /// By slot: `FREE`, `BUSY`, or the counters whose floors it holds.
     keys: Box<[AtomicU64]>,
@@ -38,24 +42,29 @@ impl Memo {
         })
     }
 
-    /// The key of some counters, and its first slot.
-    #[inline]
-    fn locate(&self, counters: &[u64]) -> Option<(u64, usize)> {
-        // Knuth's multiplicative hash, which keeps consecutive counts apart.
+    /// The key of some counters, and the slots in which it may be. A lone count is its own slot.
+    #[inline(always)]
+    fn locate(&self, counters: &[u64]) -> Option<(u64, Range<usize>)> {
+        // Knuth's multiplicative hash.
         const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
-        let pack =
-            |key: u64, &count: &u64| (count >> self.bits == 0).then(|| key << self.bits | count);
-        let packed =
-            if let [count] = counters { *count } else { counters.iter().try_fold(0, pack)? };
-        Some((packed + 2, (packed.wrapping_mul(GOLDEN) >> self.shift) as usize))
+        if let &[count] = counters {
+            let slot = usize::try_from(count).ok().filter(|&slot| slot < self.keys.len())?;
+            return Some((count + 2, slot..slot + 1));
+        }
+        let (packed, all) = counters
+            .iter()
+            .fold((0, 0), |(key, all), count| (key << self.bits | count, all | count));
+        let first = (packed.wrapping_mul(GOLDEN) >> self.shift) as usize;
+        (all >> self.bits == 0 && !self.keys.is_empty())
+            .then(|| (packed + 2, first..first + PROBES))
     }
 
     /// The floors for these counters, if they are kept.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, counters: &[u64]) -> Option<&[AtomicU32]> {
-        let (key, first) = self.locate(counters)?;
-        let slot = (first..first + PROBES).find(|&slot| self.keys[slot].load(Acquire) == key)?;
-        Some(&self.floors[slot * self.rows..][..self.rows])
+        let (key, mut slots) = self.locate(counters)?;
+        let slot = slots.find(|&slot| self.keys[slot].load(Acquire) == key)?;
+        self.floors.get(slot * self.rows..)?.get(..self.rows)
     }
 
     /// Keeps a floor for each row, if there is room and they are not kept already. It fails just
@@ -65,9 +74,9 @@ impl Memo {
         counters: &[u64],
         floors: impl Fn() -> F,
     ) -> Option<()> {
-        let Some((key, first)) = self.locate(counters) else { return Some(()) };
+        let Some((key, mut slots)) = self.locate(counters) else { return Some(()) };
         let fits = |&slot: &usize| [FREE, key].contains(&self.keys[slot].load(Relaxed));
-        let Some(slot) = (first..first + PROBES).find(fits) else { return Some(()) };
+        let Some(slot) = slots.find(fits) else { return Some(()) };
         floors().try_for_each(|floor| floor.map(drop))?;
         if self.keys[slot].compare_exchange(FREE, BUSY, Relaxed, Relaxed).is_ok() {
             let kept = self.floors[slot * self.rows..].iter().zip(floors().flatten());
@@ -79,8 +88,21 @@ impl Memo {
 }
 
 /// How many of the ascending floors are below `w0`, unless one equals it.
-#[inline]
+#[inline(always)]
 pub(super) fn find(floors: &[AtomicU32], w0: u32) -> Option<usize> {
-    let below = floors.partition_point(|floor| floor.load(Relaxed) < w0);
-    floors.get(below).is_none_or(|next| next.load(Relaxed) != w0).then_some(below)
+    const FEW: usize = 4;
+    // Among few rows a scan lets the CPU guess, and start on the next roll before it knows.
+    let mut below = if floors.len() > FEW { skip(floors, w0) } else { 0 };
+    while let Some(floor) = floors.get(below).map(|floor| floor.load(Relaxed)) {
+        if floor >= w0 {
+            return (floor > w0).then_some(below);
+        }
+        below += 1;
+    }
+    Some(below)
+}
+
+#[inline(never)]
+fn skip(floors: &[AtomicU32], w0: u32) -> usize {
+    floors.partition_point(|floor| floor.load(Relaxed) < w0)
 }

@@ -4,9 +4,11 @@
 //! roller makes all others.
 
 mod cut;
+mod finding;
 mod memo;
 mod picker;
 mod plan;
+mod quick;
 mod rolled;
 mod roller;
 mod scratch;
@@ -45,9 +47,9 @@ impl Table {
     /// If a formula fails, or the roll would pass 10 million draws. The player is then as before.
     #[inline(always)]
     pub fn roll(&self, player: &mut Player) -> Result<Rolled<'_>> {
-        let Ready { plan, stats } = self.ready();
-        player.memory_for(self.scenario.rules())?;
-        plan.roll(self.checked(), stats, &mut player.stream, &mut player.memory)
+        let Ready { plan, stats, rules } = self.ready();
+        player.memory_for(rules)?;
+        plan.roll(rules, stats, &mut player.stream, &mut player.memory)
     }
 
     /// Rolls once with the player's memory, but from another generator. The player's own stream
@@ -67,8 +69,9 @@ impl Table {
     /// As for [`roll`](Self::roll). Only a [`Stream`](crate::Stream) gets its draws back.
     #[inline(always)]
     pub fn roll_from(&self, player: &mut Player, draws: &mut impl Draws) -> Result<Rolled<'_>> {
-        let Ready { plan, stats } = self.ready();
-        plan.roll(self.checked(), stats, draws, player.memory_for(self.scenario.rules())?)
+        let Ready { plan, stats, rules } = self.ready();
+        player.memory_for(rules)?;
+        plan.roll(rules, stats, draws, &mut player.memory)
     }
 
     /// Rolls once for each of `indices`, and writes there the roll's [`Rolled::index`] or else
@@ -79,14 +82,14 @@ impl Table {
     pub fn roll_into(&self, player: &mut Player, indices: &mut [u32]) -> Result<()> {
         let plan = &self.ready().plan;
         let before = Scratch::holding(player.memory_for(self.scenario.rules())?);
-        if let Some(cut) = plan.sole_cut() {
-            cut.pick_into(&mut player.stream, indices);
-            indices.iter_mut().for_each(|index| *index = plan.indices[*index as usize]);
+        if plan.is_one_pick {
+            plan.cut.pick_into(&mut player.stream, indices);
+            indices.iter_mut().for_each(|index| *index = plan.endings[*index as usize]);
             return Ok(());
         }
         let start = player.stream.position();
         let rolls = indices.iter_mut().try_for_each(|index| {
-            *index = self.roll(player)?.index().map_or(Self::NOTHING, |index| index as u32);
+            *index = self.roll(player)?.index;
             Ok(())
         });
         rolls.inspect_err(|_| {

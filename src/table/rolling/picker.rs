@@ -4,7 +4,6 @@
 //! tell, the roller makes that pick itself.
 
 use super::cut::Cut;
-use super::memo::Memo;
 use super::stats::Stats;
 use crate::formula::{Loose, Sketch};
 use crate::number::{Arithmetic, Ratio, Real};
@@ -13,45 +12,40 @@ use crate::table::pick::Pick;
 use crate::table::rules::{Checked, Input, Row, TableRules};
 
 pub(super) enum Picker {
-    /// The pick never changes, and has one part with exact ends.
-    Single(Cut),
+    /// The pick never changes, and has one part with exact ends, which is the plan's `cut`.
+    Single,
     /// The pick never changes.
     Fixed(Box<[Cut]>),
     /// A bag's cards, by row.
     Cards(Box<[u64]>),
-    /// The pick is sketched for each roll, unless it is found in the memo. There is one if only
-    /// the table's counters change the pick.
-    Changing(Asks, Option<Memo>),
+    /// Only the table's counters change the pick. It is sketched, and kept in the plan's `memo`.
+    Counted(Asks),
+    /// The pick is sketched for each roll.
+    Fresh(Asks),
 }
 
 impl Picker {
-    /// `is_pinned` says whether the table has a pin that changes. A memo comes out of `room`.
-    pub fn new(
-        rules: &Checked,
-        stats: &Stats,
-        number: usize,
-        is_pinned: bool,
-        room: &mut usize,
-    ) -> Self {
+    /// `is_pinned` says whether the table has a pin that changes.
+    pub fn new(rules: &Checked, stats: &Stats, number: usize, is_pinned: bool) -> (Self, Cut) {
         let table = &rules.tables[number];
         if !table.bag().is_empty() {
-            return Self::Cards(table.rows.iter().map(Row::cards).collect());
+            return (Self::Cards(table.rows.iter().map(Row::cards).collect()), Cut::default());
         }
         let mut deciding = table.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
-        let changing = |memo| Self::Changing(Asks::new(table, stats), memo);
+        let sketched = |kind: fn(Asks) -> Self| (kind(Asks::new(table, stats)), Cut::default());
         if is_pinned || deciding.any(|expr| stats.move_with(expr)) {
-            return changing(None);
+            return sketched(Self::Fresh);
         } else if !table.counters.is_empty() {
-            return changing(Memo::new(table.counters.len(), table.rows.len(), room));
+            return sketched(Self::Counted);
         }
         // A formula that fails here fails again in any roll that comes to the table.
         let Ok(pick) = stats.values(number).pick::<Real>(rules, number, &[]) else {
-            return changing(None);
+            return sketched(Self::Fresh);
         };
         let mut cuts: Vec<Cut> = pick.parts().map(|part| Cut::new(&part)).collect();
         match &cuts[..] {
-            [cut] if cut.is_exact() => Self::Single(cuts.remove(0)),
-            _ => Self::Fixed(cuts.into()),
+            [cut] if cut.is_exact() => (Self::Single, cuts.remove(0)),
+            _ => (Self::Fixed(cuts.into()), Cut::default()),
         }
     }
 }

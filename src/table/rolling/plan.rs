@@ -1,17 +1,19 @@
 //! A table made ready to roll: all that its pick and its rows give without knowing the player.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::cut::Cut;
+use super::memo::Memo;
 use super::picker::Picker;
 use super::rolled::Take;
 use super::scratch::Scratch;
 use super::stats::Stats;
 use super::step::Gives;
 use crate::table::handle::Table;
-use crate::table::rules::Checked;
+use crate::table::rules::{Checked, Rules};
 use crate::table::scenario::Setting;
 
 /// The bytes that the memos and the listed dice of one scenario may take.
@@ -20,27 +22,35 @@ const ROOM: usize = 16 << 20;
 pub(super) struct Plan {
     pub number: usize,
     pub picker: Picker,
+    /// Unless the picker is `Single` it finds nothing, so a roll can try it without asking.
+    pub cut: Cut,
+    /// Its part of a player's memory.
+    pub slots: Range<usize>,
+    /// The slot, if `resets` has any and there is just one counter; and else a number past all.
+    pub counter: usize,
+    /// It is empty unless only the table's counters change its pick.
+    pub memo: Memo,
+    /// By step, the counter that it sets to 0, or else a number past all of them. It is empty
+    /// unless the table has one part and a memo.
+    pub resets: Box<[usize]>,
     /// By row, and then one for nothing.
     pub steps: Box<[Step]>,
     /// Whether it, or a table that it rolls, has memory.
     pub has_memory: bool,
-    /// Each step's outcome, if no step has dice or a `then`. Otherwise it is empty.
-    pub indices: Box<[u32]>,
+    /// By step: if it ends the roll without dice, its outcome or [`Table::NOTHING`]; and else
+    /// [`GOES_ON`]. Unlike the steps, these stay in the cache for a large table.
+    pub endings: Box<[u32]>,
+    /// Whether each roll is one pick from `cut`, and no more.
+    pub is_one_pick: bool,
 }
+
+pub(super) const GOES_ON: u32 = Table::NOTHING - 1;
 
 pub(super) struct Step {
+    /// What it gives, if that is fixed.
+    pub take: Take,
     pub gives: Gives,
     pub then: Option<Arc<Plan>>,
-}
-
-impl Plan {
-    /// The cut, if each roll is one pick and no more.
-    pub fn sole_cut(&self) -> Option<&Cut> {
-        match &self.picker {
-            Picker::Single(cut) if !self.indices.is_empty() => Some(cut),
-            _ => None,
-        }
-    }
 }
 
 /// Makes the plans of one scenario, each once.
@@ -62,24 +72,50 @@ impl Planner {
             return plan.clone();
         }
         let table = &rules.tables[number];
-        let picker =
-            Picker::new(rules, stats, number, self.pinned.contains(&number), &mut self.room);
-        let mut steps = Vec::with_capacity(table.rows.len() + 1);
-        for row in &table.rows {
-            let gives = Gives::new(row, stats, &mut self.room);
-            steps.push(Step { gives, then: row.then.map(|then| self.plan(rules, stats, then)) });
-        }
-        steps.push(Step { gives: Gives::Fixed(Take::NOTHING), then: None });
-        let has_memory = !table.slots.is_empty()
-            || steps.iter().flat_map(|step| &step.then).any(|then| then.has_memory);
-        let index = |step: &Step| match step {
-            Step { gives: Gives::Fixed(take), then: None } => {
-                Some(take.outcome.unwrap_or(Table::NOTHING))
-            }
+        let (picker, cut) = Picker::new(rules, stats, number, self.pinned.contains(&number));
+        let memo = match picker {
+            Picker::Counted(_) => Memo::new(table.counters.len(), table.rows.len(), &mut self.room),
             _ => None,
         };
-        let indices = steps.iter().map(index).collect::<Option<_>>().unwrap_or_default();
-        let plan = Arc::new(Plan { number, picker, steps: steps.into(), has_memory, indices });
+        let mut steps = Vec::with_capacity(table.rows.len() + 1);
+        for row in &table.rows {
+            let (gives, take) = Gives::new(row, stats, &mut self.room);
+            steps.push(Step {
+                take,
+                gives,
+                then: row.then.map(|then| self.plan(rules, stats, then)),
+            });
+        }
+        steps.push(Step { take: Take::NOTHING, gives: Gives::Fixed, then: None });
+        let has_memory = !table.slots.is_empty()
+            || steps.iter().flat_map(|step| &step.then).any(|then| then.has_memory);
+        let ending = |step: &Step| match step {
+            Step { take, gives: Gives::Fixed, then: None } => take.index(),
+            _ => GOES_ON,
+        };
+        let endings: Box<[u32]> = steps.iter().map(ending).collect();
+        let is_one_pick = matches!(picker, Picker::Single) && !endings.contains(&GOES_ON);
+        let is_kept = memo.is_some() && table.is_exclusive();
+        let resets = table
+            .rows
+            .iter()
+            .map(|row| row.resets)
+            .chain([None])
+            .map(|reset| reset.unwrap_or(usize::MAX));
+        let resets = if is_kept { resets.collect() } else { Box::default() };
+        let plan = Arc::new(Plan {
+            number,
+            picker,
+            cut,
+            slots: table.slots.clone(),
+            counter: if is_kept && table.slots.len() == 1 { table.slots.start } else { usize::MAX },
+            memo: memo.unwrap_or_default(),
+            resets,
+            steps: steps.into(),
+            has_memory,
+            endings,
+            is_one_pick,
+        });
         self.plans.insert(number, plan.clone());
         plan
     }
@@ -94,6 +130,7 @@ pub(in crate::table) struct Prepared(Mutex<Option<(Arc<Stats>, Planner)>>);
 pub(in crate::table) struct Ready {
     pub(super) plan: Arc<Plan>,
     pub(super) stats: Arc<Stats>,
+    pub(super) rules: Rules,
 }
 
 impl Setting {
@@ -102,6 +139,10 @@ impl Setting {
         let mut prepared = self.prepared.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (stats, planner) = prepared
             .get_or_insert_with(|| (Arc::new(Stats::new(&self.values)), Planner::new(Vec::new())));
-        Ready { plan: planner.plan(&self.rules.0, stats, table), stats: stats.clone() }
+        Ready {
+            plan: planner.plan(&self.rules.0, stats, table),
+            stats: stats.clone(),
+            rules: self.rules.clone(),
+        }
     }
 }

@@ -4,12 +4,15 @@ use std::fmt;
 
 use super::scratch::Scratch;
 use crate::number::Ratio;
-use crate::table::rules::Checked;
+use crate::table::handle::Table;
+use crate::table::rules::{Checked, Rules};
 
 /// What one roll gave: every outcome that it passed through, in order.
 #[derive(Clone)]
 pub struct Rolled<'a> {
-    pub(super) rules: &'a Checked,
+    pub(super) rules: &'a Rules,
+    /// The first outcome, or [`Table::NOTHING`].
+    pub(super) index: u32,
     pub(super) takes: Takes<'a>,
 }
 
@@ -25,6 +28,11 @@ pub(super) struct Take {
 impl Take {
     pub(super) const NOTHING: Self =
         Self { outcome: None, count: 0, damage: Ratio::ZERO, value: Ratio::ZERO };
+
+    #[inline]
+    pub(super) fn index(&self) -> u32 {
+        self.outcome.unwrap_or(Table::NOTHING)
+    }
 
     #[inline]
     fn is_blank(&self) -> bool {
@@ -67,6 +75,17 @@ impl<'a> Takes<'a> {
         &mut self.several.takes
     }
 
+    /// The first outcome, or [`Table::NOTHING`].
+    #[inline]
+    pub(super) fn index(&self) -> u32 {
+        match self.several.get() {
+            Some(several) => {
+                several.takes.iter().find_map(|take| take.outcome).unwrap_or(Table::NOTHING)
+            }
+            None => self.sole.index(),
+        }
+    }
+
     #[inline]
     fn iter(&self) -> std::slice::Iter<'_, Take> {
         self.several.get().map_or(std::slice::from_ref(self.sole), |several| &several.takes).iter()
@@ -104,25 +123,21 @@ impl<'a> Rolled<'a> {
     #[inline]
     pub fn hits(&self) -> impl Iterator<Item = Hit<'_>> {
         self.takes.iter().filter_map(|take| {
-            Some(Hit { rules: self.rules, outcome: take.outcome? as usize, take })
+            Some(Hit { rules: &self.rules.0, outcome: take.outcome? as usize, take })
         })
     }
 
     /// The first outcome, which for most tables is the only one.
     #[inline]
     pub fn outcome(&self) -> Option<&'a str> {
-        self.index().map(|index| &*self.rules.outcome_names[index])
+        self.index().map(|index| &*self.rules.0.outcome_names[index])
     }
 
     /// The first outcome's place in [`Rules::outcomes`](crate::Rules::outcomes). A patch may
     /// change it.
     #[inline]
     pub fn index(&self) -> Option<usize> {
-        let outcome = match self.takes.several.get() {
-            Some(several) => several.takes.iter().find_map(|take| take.outcome),
-            None => self.takes.sole.outcome,
-        };
-        outcome.map(|outcome| outcome as usize)
+        (self.index != Table::NOTHING).then_some(self.index as usize)
     }
 
     /// Whether it gave no outcome.

@@ -1,139 +1,50 @@
 //! Any roll, table by table. The order of its draws is the stream's definition, and never changes.
 
-use super::cut::{Cut, ends};
-use super::memo::{self, Memo};
-use super::picker::{Asks, Picker, find_among, find_card, floors};
+use super::memo;
+use super::picker::{Picker, find_among};
 use super::plan::{Plan, Step};
-use super::rolled::{Rolled, Takes};
+use super::quick::UNFOUND;
+use super::rolled::Takes;
 use super::scratch::Scratch;
 use super::stats::Stats;
 use super::step::{Gives, Taking};
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::formula::Dice;
-use crate::number::{Ratio, Real};
-use crate::roll::{Draws, first_word_of, uniform};
+use crate::roll::{Draws, uniform};
 use crate::table::rules::{Checked, TableRules};
 
-impl Plan {
-    /// One roll. If it fails, `memory` is as before and a stream is back where it was.
-    ///
-    /// Most rolls are one pick of a row that ends the roll and cannot fail. Only that is inlined.
-    #[inline(always)]
-    pub fn roll<'a>(
-        &'a self,
-        rules: &'a Checked,
-        stats: &Stats,
-        draws: &mut impl Draws,
-        memory: &mut [u64],
-    ) -> Result<Rolled<'a>> {
-        let (w0, row) = match &self.picker {
-            Picker::Single(cut) => {
-                let w0 = cut.ladder().first_word(draws);
-                (w0, cut.ladder().find(w0))
-            }
-            _ => {
-                let w0 = draws.first_word();
-                (w0, self.find_and_end(rules, stats, memory, w0))
-            }
-        };
-        let last = row.map(|row| &self.steps[row]).filter(|step| step.then.is_none());
-        let takes = match last.and_then(|step| step.gives.take(draws)) {
-            Some(take) => Takes::one(take),
-            None => self.roll_on(rules, stats, draws, memory, (w0, row))?,
-        };
-        Ok(Rolled { rules, takes })
+/// The rest of a roll whose first word is known, and perhaps the step that it picks.
+#[inline(never)]
+pub(super) fn roll_on<'a>(
+    plan: &'a Plan,
+    rules: &Checked,
+    stats: &Stats,
+    draws: &mut impl Draws,
+    memory: &mut [u64],
+    (w0, row): (u32, usize),
+) -> Result<Takes<'a>> {
+    let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
+    let before = plan.has_memory.then(|| Scratch::holding(memory));
+    let counted = Counted { draws, left: MAX_DRAWS - 1 };
+    let mut roller = Roller { rules, stats, memory, draws: counted, takes: Takes::default() };
+    let rolled = match row {
+        UNFOUND => roller.table(plan, w0),
+        row => roller.take(plan, row),
+    };
+    let Err(error) = rolled else { return Ok(roller.takes) };
+    if let Some(before) = before {
+        memory.copy_from_slice(&before.memory);
     }
-
-    /// [`find`](Self::find), which also records the pick if that ends the roll.
-    #[inline(never)]
-    fn find_and_end(
-        &self,
-        rules: &Checked,
-        stats: &Stats,
-        memory: &mut [u64],
-        w0: u32,
-    ) -> Option<usize> {
-        let table = &rules.tables[self.number];
-        let memory = &mut memory[table.slots.clone()];
-        let row = table.is_exclusive().then(|| self.find(rules, stats, memory, w0))??;
-        if let Step { gives: Gives::Fixed(_) | Gives::Diced(..), then: None } = self.steps[row] {
-            record(table, row, memory);
-        }
-        Some(row)
+    if let Some((stream, start)) = draws.as_stream().zip(start) {
+        stream.seek(start);
     }
-
-    /// For a table of one part with this memory of its own, the step that holds a draw, unless
-    /// the draw's first word leaves that open.
-    #[inline(always)]
-    fn find(&self, rules: &Checked, stats: &Stats, memory: &[u64], w0: u32) -> Option<usize> {
-        match &self.picker {
-            Picker::Changing(asks, memo) => match memo.as_ref().and_then(|memo| memo.get(memory)) {
-                Some(floors) => memo::find(floors, w0),
-                None => find_among(
-                    &self.sketch(rules, stats, asks, memo, memory)?.sketched.pick.widths,
-                    w0,
-                ),
-            },
-            Picker::Single(cut) => cut.ladder().find(w0),
-            Picker::Fixed(cuts) => cuts[0].find(w0),
-            Picker::Cards(cards) => find_card(cards, &memory[memory.len() - cards.len()..], w0),
-        }
-    }
-
-    /// Sketches the pick, and keeps it if there is a memo.
-    #[inline(never)]
-    fn sketch(
-        &self,
-        rules: &Checked,
-        stats: &Stats,
-        asks: &Asks,
-        memo: &Option<Memo>,
-        memory: &[u64],
-    ) -> Option<Scratch> {
-        let mut scratch = Scratch::new();
-        asks.sketch(rules, stats, self.number, memory, &mut scratch.sketched)?;
-        if let Some(memo) = memo {
-            let pick = &scratch.sketched.pick;
-            let floors = || pick.parts().flat_map(|part| floors(part.widths));
-            // If that fails, the plain pick is made and kept.
-            memo.put(memory, floors)?;
-        }
-        Some(scratch)
-    }
-
-    /// The rest of a roll whose first word is known, and perhaps the step that it picks.
-    #[inline(never)]
-    fn roll_on<'a>(
-        &'a self,
-        rules: &Checked,
-        stats: &Stats,
-        draws: &mut impl Draws,
-        memory: &mut [u64],
-        (w0, row): (u32, Option<usize>),
-    ) -> Result<Takes<'a>> {
-        let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
-        let before = self.has_memory.then(|| Scratch::holding(memory));
-        let counted = Counted { draws, left: MAX_DRAWS - 1 };
-        let mut roller = Roller { rules, stats, memory, draws: counted, takes: Takes::default() };
-        let rolled = match row {
-            Some(row) => roller.take(self, row),
-            None => roller.table(self, w0),
-        };
-        let Err(error) = rolled else { return Ok(roller.takes) };
-        if let Some(before) = before {
-            memory.copy_from_slice(&before.memory);
-        }
-        if let Some((stream, start)) = draws.as_stream().zip(start) {
-            stream.seek(start);
-        }
-        Err(error)
-    }
+    Err(error)
 }
 
 /// Records the whole roll of a table of one part. A row past the last is nothing.
 #[inline(always)]
-fn record(table: &TableRules, row: usize, memory: &mut [u64]) {
+pub(super) fn record(table: &TableRules, row: usize, memory: &mut [u64]) {
     if !memory.is_empty() {
         table.enter(memory);
         if row < table.rows.len() {
@@ -180,6 +91,9 @@ struct Roller<'a, 'b, D> {
 impl<'a, D: Draws> Roller<'a, '_, D> {
     /// Rolls a table whose first draw has started with `w0`.
     fn table(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
+        if let Some(row) = plan.cut.ladder().glance(w0) {
+            return self.step(plan, row, &[]);
+        }
         let table = &self.rules.tables[plan.number];
         if !table.is_exclusive() {
             return self.each_row(plan, w0);
@@ -206,16 +120,16 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     /// Rolls a table in which each row is a part.
     #[inline(never)]
     fn each_row(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
-        let (asks, memo) = match &plan.picker {
-            Picker::Changing(asks, memo) => (asks, memo),
+        let asks = match &plan.picker {
+            Picker::Counted(asks) | Picker::Fresh(asks) => asks,
             Picker::Fixed(cuts) => return self.parts(plan, w0, &[], |row, w0| cuts[row].find(w0)),
-            Picker::Single(_) | Picker::Cards(_) => unreachable!("these have one part"),
+            Picker::Single | Picker::Cards(_) => unreachable!("these have one part"),
         };
         let scratch = Scratch::holding(&self.memory[self.rules.tables[plan.number].slots.clone()]);
         let entry = &scratch.memory;
-        if let Some(floors) = memo.as_ref().and_then(|memo| memo.get(entry)) {
+        if let Some(floors) = plan.memo.get(entry) {
             self.parts(plan, w0, entry, |row, w0| memo::find(&floors[row..=row], w0))
-        } else if let Some(scratch) = plan.sketch(self.rules, self.stats, asks, memo, entry) {
+        } else if let Some(scratch) = plan.sketch(self.rules, self.stats, asks, entry) {
             self.parts(plan, w0, entry, |row, w0| {
                 find_among(&scratch.sketched.pick.widths[row..=row], w0)
             })
@@ -254,18 +168,20 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         let (rules, step) = (self.rules, &plan.steps[row]);
         let row = || &rules.tables[plan.number].rows[row];
         let result = match &step.gives {
-            Gives::Fixed(_) => self.listed(step, 0),
-            Gives::Diced(sizes, _) => self.listed(step, sizes.len() as u64),
             Gives::Open(open) => {
                 self.open(&Taking { row: row(), open, stats: self.stats, entry }, step)
             }
+            _ => self.listed(step),
         };
         result.map_err(|error| error.at(&row().place))
     }
 
     #[inline(always)]
-    fn listed(&mut self, step: &'a Step, picks: u64) -> Result<()> {
-        let take = step.gives.take(self.draws.spend(picks)?).expect("the step is not open");
+    fn listed(&mut self, step: &'a Step) -> Result<()> {
+        let take = match &step.gives {
+            Gives::Diced(diced) => diced.roll(self.draws.spend(diced.picks())?),
+            _ => &step.take,
+        };
         self.takes.lend(take);
         match &step.then {
             Some(then) => self.repeat(take.count, |roller| roller.then(then)),
@@ -305,41 +221,5 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     fn then(&mut self, plan: &'a Plan) -> Result<()> {
         let w0 = self.draws.spend(1)?.first_word();
         self.table(plan, w0)
-    }
-}
-
-impl Plan {
-    /// Finds a draw in a part of the plain pick, by as many of its words as that takes.
-    #[cold]
-    fn settle(
-        &self,
-        rules: &Checked,
-        stats: &Stats,
-        entry: &[u64],
-        part: usize,
-        w0: u32,
-        draws: &mut dyn Draws,
-    ) -> Result<usize> {
-        let exact = || {
-            let pick = stats.values(self.number).pick::<Ratio>(rules, self.number, entry)?;
-            Ok(pick.parts().skip(part).take(1).flat_map(|part| ends(part.widths)).collect())
-        };
-        let cut = match &self.picker {
-            Picker::Single(cut) => cut,
-            Picker::Fixed(cuts) => &cuts[part],
-            _ => &self.cuts(rules, stats, entry)?[part],
-        };
-        cut.find(w0).map_or_else(|| cut.settle_within_bounds(w0, draws, exact), Ok)
-    }
-
-    /// The cuts of the plain pick, which is kept if there is a memo.
-    #[cold]
-    fn cuts(&self, rules: &Checked, stats: &Stats, entry: &[u64]) -> Result<Vec<Cut>> {
-        let pick = stats.values(self.number).pick::<Real>(rules, self.number, entry)?;
-        if let Picker::Changing(_, Some(memo)) = &self.picker {
-            let ends = || pick.parts().flat_map(|part| ends(part.widths));
-            memo.put(entry, || ends().map(|end| end.exact().map(first_word_of)));
-        }
-        Ok(pick.parts().map(|part| Cut::new(&part)).collect())
     }
 }

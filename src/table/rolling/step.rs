@@ -11,10 +11,31 @@ use crate::table::rules::{Expr, Input, Row, repeats};
 
 /// What a row gives, apart from its `then`.
 pub(super) enum Gives {
-    Fixed(Take),
-    /// The values of each of its picks, and a take for each combination, in the picks' order.
-    Diced(Box<[u64]>, Box<[Take]>),
+    /// Always the same take.
+    Fixed,
+    Diced(Box<Diced>),
     Open(Box<Open>),
+}
+
+/// A take for each way that a row's dice can fall.
+pub(super) struct Diced {
+    /// The values of each pick.
+    sizes: Box<[u64]>,
+    takes: Box<[Take]>,
+}
+
+impl Diced {
+    #[inline]
+    pub fn picks(&self) -> u64 {
+        self.sizes.len() as u64
+    }
+
+    #[inline]
+    pub fn roll(&self, draws: &mut impl Draws) -> &Take {
+        let combination =
+            self.sizes.iter().fold(0, |index, &size| index * size + uniform(draws, size));
+        &self.takes[combination as usize]
+    }
 }
 
 /// Sketches of a row's formulas, which are evaluated on each roll.
@@ -30,8 +51,8 @@ const MOST_TAKES: u64 = 1024;
 const MOST_PICKS: usize = 12;
 
 impl Gives {
-    /// A list of takes comes out of `room`.
-    pub fn new(row: &Row, stats: &Stats, room: &mut usize) -> Self {
+    /// With the take, if it is fixed. A list of takes comes out of `room`.
+    pub fn new(row: &Row, stats: &Stats, room: &mut usize) -> (Self, Take) {
         let formulas = [Some(&row.count), row.damage.as_ref(), row.value.as_ref()];
         let changes = |expr: &&Expr| {
             stats.move_with(expr)
@@ -47,23 +68,8 @@ impl Gives {
         is_listable
             .then(|| taking.listed(room))
             .flatten()
-            .unwrap_or_else(|| Self::Open(Box::new(open)))
+            .unwrap_or_else(|| (Self::Open(Box::new(open)), Take::NOTHING))
     }
-
-    /// The take, unless it is open.
-    #[inline(always)]
-    pub fn take(&self, draws: &mut impl Draws) -> Option<&Take> {
-        match self {
-            Self::Fixed(take) => Some(take),
-            Self::Diced(sizes, takes) => takes.get(combination(sizes, draws)),
-            Self::Open(_) => None,
-        }
-    }
-}
-
-#[inline(never)]
-fn combination(sizes: &[u64], draws: &mut impl Draws) -> usize {
-    sizes.iter().fold(0, |index, &size| index * size + uniform(draws, size)) as usize
 }
 
 impl Row {
@@ -147,12 +153,12 @@ impl Taking<'_> {
     }
 
     /// Fails if any fall of the dice does, or if the picks depend on one another.
-    fn listed(&self, room: &mut usize) -> Option<Gives> {
+    fn listed(&self, room: &mut usize) -> Option<(Gives, Take)> {
         let mut script = Script { faces: [0; MOST_PICKS], sizes: Vec::new() };
         let first = self.play(&mut script)?;
         let sizes = std::mem::take(&mut script.sizes);
         if sizes.is_empty() {
-            return Some(Gives::Fixed(first));
+            return Some((Gives::Fixed, first));
         }
         let combine = |all: u64, &size| all.checked_mul(size).filter(|&all| all <= MOST_TAKES);
         let combinations = sizes.iter().try_fold(1, combine)?;
@@ -164,7 +170,7 @@ impl Taking<'_> {
             self.play(&mut script).filter(|_| script.sizes == sizes)
         };
         let takes = (0..combinations).map(take).collect::<Option<_>>()?;
-        Some(Gives::Diced(sizes.into(), takes))
+        Some((Gives::Diced(Box::new(Diced { sizes: sizes.into(), takes })), Take::NOTHING))
     }
 
     fn play(&self, script: &mut Script) -> Option<Take> {

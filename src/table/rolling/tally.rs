@@ -1,8 +1,6 @@
 //! Counts the outcomes of many rolls, on every core if no roll depends on an earlier one.
 
-use super::cut::Cut;
 use super::plan::Plan;
-use super::step::Gives;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::roll::{Stream, cores, count_picks, share_out};
@@ -32,8 +30,8 @@ impl Table {
         let report = |done| budget.report("rolling", done, Some(rolls));
         while tally.rolls < rolls {
             report(tally.rolls)?;
-            if let Some(cut) = plan.sole_cut() {
-                tally.count_picks(plan, cut, (rolls - tally.rolls).min(16 * LEG * cores()));
+            if plan.is_one_pick {
+                tally.count_picks(plan, (rolls - tally.rolls).min(16 * LEG * cores()));
                 continue;
             }
             let start = tally.player.stream.position();
@@ -96,15 +94,13 @@ impl<'a> Tally<'a> {
     }
 
     /// For rolls of one draw each, whose places in the stream are known.
-    fn count_picks(&mut self, plan: &Plan, cut: &Cut, rolls: u64) {
+    fn count_picks(&mut self, plan: &Plan, rolls: u64) {
         let shares = share_out(&mut self.player.stream, rolls, 1, |mut stream, rolls| {
-            count_picks(plan.steps.len(), rolls, |rows| cut.pick_into(&mut stream, rows))
+            count_picks(plan.steps.len(), rolls, |rows| plan.cut.pick_into(&mut stream, rows))
         });
         for (step, picks) in shares.into_iter().flat_map(|share| plan.steps.iter().zip(share)) {
-            if let Gives::Fixed(take) = &step.gives
-                && let Some(outcome) = take.outcome
-            {
-                self.counts[outcome as usize] += u128::from(picks) * u128::from(take.count);
+            if let Some(outcome) = step.take.outcome {
+                self.counts[outcome as usize] += u128::from(picks) * u128::from(step.take.count);
             }
         }
         self.rolls += rolls;

@@ -44,7 +44,7 @@ use crate::table::values::{buffed, effects};
 pub struct VaryingTable {
     table: Table,
     plan: Arc<Plan>,
-    stats: Stats,
+    stats: Box<Stats>,
     given: Vec<Given>,
     /// Each comes after those that it reads.
     following: Vec<Following>,
@@ -78,7 +78,7 @@ impl Table {
     /// If there is no such stat, or one is named twice.
     pub fn varying(&self, stats: impl IntoIterator<Item: AsRef<str>>) -> Result<VaryingTable> {
         let (rules, setting) = (self.checked(), &*self.scenario.0);
-        let (names, mut stats) = (stats, Stats::new(&setting.values));
+        let (names, mut stats) = (stats, Box::new(Stats::new(&setting.values)));
         let counting = setting.choices.counting(rules);
         let acting =
             |stat: usize| rules.stats[stat].effects.iter().filter(|effect| counting[effect.0]);
@@ -148,7 +148,12 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         player.memory_for(self.table.scenario.rules())?;
-        self.plan.roll(self.table.checked(), &self.stats, &mut player.stream, &mut player.memory)
+        self.plan.roll(
+            self.table.scenario.rules(),
+            &self.stats,
+            &mut player.stream,
+            &mut player.memory,
+        )
     }
 
     /// Like [`roll`](Self::roll), but from another generator, as in [`Table::roll_from`].
@@ -162,8 +167,8 @@ impl VaryingTable {
         draws: &mut impl Draws,
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
-        let memory = player.memory_for(self.table.scenario.rules())?;
-        self.plan.roll(self.table.checked(), &self.stats, draws, memory)
+        player.memory_for(self.table.scenario.rules())?;
+        self.plan.roll(self.table.scenario.rules(), &self.stats, draws, &mut player.memory)
     }
 
     #[inline]
