@@ -9,7 +9,7 @@ use super::needs::{Depth, Links, Needs, counters_in};
 use crate::error::{Error, Result};
 use crate::formula::{Reach, horizon};
 use crate::number::Ratio;
-use crate::table::{Checked, Expr, Input, Table, Values};
+use crate::table::{Checked, Expr, Input, Table, TableRules, Values};
 
 /// The horizon of a counter whose values cannot be shown to stop mattering.
 pub(crate) const NO_HORIZON: u64 = u64::MAX;
@@ -44,11 +44,21 @@ pub(super) fn counter_horizon(
     depths: &[Option<Depth>],
     slot: usize,
 ) -> u64 {
-    let table = &rules.tables[number];
+    let stats = |stat: usize| Reach::exactly(values.stats[stat].clone());
+    horizon_for(&rules.tables[number], values.fixes.contains_key(&number), &stats, depths, slot)
+}
+
+/// The same for all values that the stats can reach. `is_fixed` is for pins and adjustments.
+pub(super) fn horizon_for(
+    table: &TableRules,
+    is_fixed: bool,
+    stats: &dyn Fn(usize) -> Reach,
+    depths: &[Option<Depth>],
+    slot: usize,
+) -> u64 {
     let needed = || depths.iter().enumerate().filter_map(|(row, depth)| Some((row, (*depth)?)));
-    let shared = needed()
-        .map(|(row, _)| table.deciding_rows(row, values.fixes.contains_key(&number)))
-        .filter(|rows| rows.len() > 1);
+    let shared =
+        needed().map(|(row, _)| table.deciding_rows(row, is_fixed)).filter(|rows| rows.len() > 1);
     let deciding = shared.map(|rows| rows.end).max().unwrap_or(0);
     let reads =
         |formulas: &mut dyn Iterator<Item = &Expr>| counters_in(formulas).any(|read| read == slot);
@@ -65,7 +75,7 @@ pub(super) fn counter_horizon(
     let amounts: Vec<_> = amounts.filter(|(_, amount)| reads(&mut [*amount].into_iter())).collect();
     let varies_from = |count| {
         let inputs = |input| match input {
-            Input::Stat(stat) => Reach::exactly(values.stats[stat].clone()),
+            Input::Stat(stat) => stats(stat),
             Input::Since(read) if read == slot => Reach::counter(count),
             Input::Since(_) => Reach::other_counter(),
         };

@@ -1,10 +1,10 @@
 //! The value of a formula, with its dice asked of the caller.
 
 use super::dice::Faces;
-use super::spread;
+use super::possible;
 use super::syntax::{Fault, Formula, Function, Kind, Node};
 use crate::error::Result;
-use crate::number::{Ratio, Scalar};
+use crate::number::Scalar;
 
 /// Makes one pick among so many equally likely values, and gives its index.
 pub(crate) trait Dice {
@@ -39,8 +39,8 @@ impl<V: Copy> Formula<V> {
 }
 
 impl<V: Copy> Node<V> {
-    pub(super) fn value(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Ratio, Fault> {
-        self.roll(&inputs, &mut NoDice)
+    pub(super) fn value<N: Scalar>(&self, inputs: &(impl Fn(V) -> N + ?Sized)) -> Result<N, Fault> {
+        self.roll(&(&inputs as &dyn Fn(V) -> N), &mut NoDice)
     }
 
     fn roll<N: Scalar>(&self, inputs: &impl Fn(V) -> N, dice: &mut impl Dice) -> Result<N, Fault> {
@@ -69,9 +69,7 @@ impl<V: Copy> Node<V> {
                 let branch = if arguments[0].roll(inputs, dice)?.is_zero() { 2 } else { 1 };
                 arguments[branch].roll(inputs, dice)
             }
-            Kind::Call(Function::ChanceOf, arguments) => {
-                Ok(N::of(&spread::chance_of(&arguments[0], &|input| inputs(input).ratio())?))
-            }
+            Kind::Call(Function::ChanceOf, arguments) => possible::chance_of(&arguments[0], inputs),
             Kind::Call(function, arguments) => {
                 let mut values = [N::zero(), N::zero(), N::zero()];
                 for (value, argument) in values.iter_mut().zip(arguments) {

@@ -70,6 +70,11 @@ impl Reach {
         Self::new(End::At(value.clone()), End::At(value), false)
     }
 
+    /// Something that no counter changes. A missing end is infinite.
+    pub(crate) fn between(low: Option<Ratio>, high: Option<Ratio>) -> Self {
+        Self::new(low.map_or(End::Below, End::At), high.map_or(End::Above, End::At), false)
+    }
+
     /// The counter in question, from `least` up.
     pub(crate) fn counter(least: u64) -> Self {
         Self::new(End::At(least.into()), End::Above, true)

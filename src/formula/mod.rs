@@ -7,6 +7,7 @@ mod horizon;
 mod lex;
 mod loose;
 mod parse;
+mod possible;
 mod power;
 mod prd;
 mod sketch;

@@ -201,7 +201,7 @@ pub(super) fn chance_of<V: Copy>(
 }
 
 impl<V: Copy> Node<V> {
-    fn spread(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Spread, Fault> {
+    pub(super) fn spread(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Spread, Fault> {
         let here = |error| Fault::new(error, &self.bytes);
         match &self.kind {
             Kind::Dice { count, sides } => Spread::dice(*count, *sides).map_err(here),

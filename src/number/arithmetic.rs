@@ -48,6 +48,12 @@ pub(crate) trait Scalar: Arithmetic {
     fn ratio(&self) -> Ratio;
     /// Whether it has passed the limit on digits.
     fn is_too_long(&self) -> bool;
+
+    /// The present value of a number that follows a moving stat.
+    #[inline]
+    fn moving(&self) -> Option<Ratio> {
+        None
+    }
 }
 
 impl Arithmetic for Ratio {

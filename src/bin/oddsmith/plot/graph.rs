@@ -9,7 +9,7 @@ use crate::output::text::grouped;
 /// Lines that lie on each other both show, and a print in grey can be read.
 const DASHES: [&str; 4] = ["", "9 3", "3 3", "9 3 2 3"];
 
-/// A value for each of a graph's `xs`.
+/// A value for each of a graph's `xs`. NaN is a gap in a line.
 pub struct Series {
     pub name: String,
     pub values: Vec<f64>,
@@ -36,10 +36,6 @@ impl Graph {
         Frame::open(canvas, (&self.x, range), (upright, None), &self.markers)
     }
 
-    fn placed(&self, frame: &Frame<'_>, scale: &Scale, values: &[f64]) -> Vec<(f64, f64)> {
-        self.xs.iter().zip(values).map(|(&x, &y)| frame.place(scale, (x, y))).collect()
-    }
-
     fn lines(&self, canvas: &mut Canvas) {
         let shown = &self.series[..self.series.len().min(COLOURS.len())];
         let styles = || COLOURS.into_iter().zip(DASHES.into_iter().cycle()).zip(shown);
@@ -53,9 +49,13 @@ impl Graph {
         let scale = Scale::of_values(&peaks, self.y.unit, true);
         let frame = self.frame(canvas, &scale);
         for ((colour, dashes), one) in styles() {
-            match self.placed(&frame, &scale, &one.values)[..] {
-                [(x, y)] => canvas.rectangle((x - 3.0, y - 3.0), (6.0, 6.0), colour),
-                ref points => canvas.line(points, colour, 2.5, dashes),
+            let points: Vec<_> = self.xs.iter().copied().zip(one.values.iter().copied()).collect();
+            for run in points.split(|point| point.1.is_nan()).filter(|run| !run.is_empty()) {
+                let run: Vec<_> = run.iter().map(|&point| frame.place(&scale, point)).collect();
+                match run[..] {
+                    [(x, y)] => canvas.rectangle((x - 3.0, y - 3.0), (6.0, 6.0), colour),
+                    _ => canvas.line(&run, colour, 2.5, dashes),
+                }
             }
         }
         frame.close(canvas);
@@ -86,7 +86,8 @@ impl Graph {
         let frame = self.frame(canvas, &scale);
         // Each reaches down to the axis, behind those below it, so that no seam shows.
         for (colour, _, top) in layers.iter().rev() {
-            let mut outline = self.placed(&frame, &scale, top);
+            let mut outline: Vec<_> =
+                self.xs.iter().zip(top).map(|(&x, &y)| frame.place(&scale, (x, y))).collect();
             let ends = self.xs.last().into_iter().chain(self.xs.first());
             outline.extend(ends.map(|&x| frame.place(&scale, (x, 0.0))));
             canvas.area(&outline, colour);

@@ -9,6 +9,7 @@ mod export;
 mod input;
 mod odds;
 mod roll;
+mod sweep;
 mod wait;
 
 use std::io::Write;
@@ -27,6 +28,7 @@ pub enum Command {
     Check(check::Check),
     Diff(diff::Diff),
     Audit(audit::Audit),
+    Sweep(sweep::Command),
     Export(export::Export),
     Duel(duel::Duel),
     Example(example::Example),
@@ -42,6 +44,7 @@ impl Command {
             Self::Check(command) => command.run(out),
             Self::Diff(command) => command.run(out),
             Self::Audit(command) => command.run(out),
+            Self::Sweep(command) => command.run(out),
             Self::Export(command) => command.run(out),
             Self::Duel(command) => command.run(out),
             Self::Example(command) => command.run(out),

@@ -146,7 +146,9 @@ impl Report {
         let total = |point: &WaitPoint| (point.rolls().to_f64(), point.by().value());
         // A long run of counts that all but never suffice is left out.
         let skipped = Some(unlikely(curve)).filter(|skipped| 4 * skipped > curve.points().len());
-        let (before, shown) = curve.points().split_at(skipped.unwrap_or(0));
+        // Where only some counts are listed, the first is where their even spacing starts.
+        let first = usize::from(!curve.is_complete() && curve.points().len() > 1);
+        let (before, shown) = curve.points().split_at(skipped.unwrap_or(first));
         Histogram {
             heading: Heading { title, subtitle },
             counted: format!("{noun}s"),

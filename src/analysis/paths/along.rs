@@ -1,0 +1,122 @@
+//! The long-run odds of one path, where memory ties a roll's steps to each other.
+
+use crate::analysis::explore::check_size;
+use crate::analysis::fold::{Fold, Inputs, Measure};
+use crate::analysis::needs::{At, Depth, Links};
+use crate::analysis::slice::Slice;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::markov::{Chain, Move, States};
+use crate::number::{Arithmetic, Real, Thrift};
+use crate::table::{Row, Table};
+
+/// How often a roll goes some way.
+#[derive(Clone)]
+pub(super) struct Often {
+    /// At least once.
+    pub(super) chance: Real,
+    /// The mean number of times.
+    pub(super) expected: Real,
+}
+
+impl Often {
+    pub(super) const NEVER: Self = Self { chance: Real::ZERO, expected: Real::ZERO };
+    pub(super) const ONCE: Self = Self { chance: Real::ONE, expected: Real::ONE };
+}
+
+/// Sums over some ways through a table, of which `rest` go the rest of the path from there.
+#[derive(Clone)]
+struct Ways {
+    all: Real,
+    rest: Often,
+    /// Marks a row off the path. Whatever its `then` gave came some other way.
+    is_detour: bool,
+}
+
+struct Along<'a> {
+    path: &'a [At],
+    slice: &'a Slice,
+    thrift: Thrift,
+}
+
+impl Along<'_> {
+    fn add_product(&self, sum: &Real, a: &Real, b: &Real) -> Real {
+        self.thrift.keep(sum.plus(&a.times(b)))
+    }
+}
+
+impl Measure for Along<'_> {
+    type Mass = Ways;
+
+    fn idle(&self, all: Real) -> Ways {
+        Ways { all, rest: Often::NEVER, is_detour: false }
+    }
+
+    fn add(&self, sum: &mut Ways, chance: &Real, mass: &Ways) -> Result<()> {
+        sum.all = self.add_product(&sum.all, chance, &mass.all);
+        sum.rest.chance = self.add_product(&sum.rest.chance, chance, &mass.rest.chance);
+        sum.rest.expected = self.add_product(&sum.rest.expected, chance, &mass.rest.expected);
+        Ok(())
+    }
+
+    /// A row's [`once`](Self::once) comes here as `second`, after the table that it rolls.
+    fn then(&self, first: Ways, second: &Ways) -> Result<Ways> {
+        let before = if second.is_detour { Often::NEVER } else { first.rest };
+        let not_yet = first.all.minus(&before.chance).within_unit();
+        let rest = Often {
+            chance: self.add_product(
+                &before.chance.times(&second.all),
+                &not_yet,
+                &second.rest.chance,
+            ),
+            expected: self.add_product(
+                &before.expected.times(&second.all),
+                &first.all,
+                &second.rest.expected,
+            ),
+        };
+        Ok(Ways { all: self.thrift.keep(first.all.times(&second.all)), rest, is_detour: false })
+    }
+
+    fn once(&self, at: At, row: &Row, _: Inputs<'_>) -> Result<Ways> {
+        let rolls = row.then.is_some_and(|then| self.slice.tables.contains_key(&then));
+        let rest = if self.path.last() == Some(&at) { Often::ONCE } else { Often::NEVER };
+        Ok(Ways { all: Real::ONE, rest, is_detour: rolls && !self.path.contains(&at) })
+    }
+
+    fn complete(&self, mass: &mut Ways) {
+        mass.all = Real::ONE;
+    }
+}
+
+/// How often a roll of `table` takes these rows, each in the table that the one before it rolls.
+pub(super) fn long_run(
+    table: &Table,
+    links: &Links<'_>,
+    path: &[At],
+    budget: &Budget,
+) -> Result<Often> {
+    let slice =
+        &Slice::new(table, links, &links.needs(path.iter().map(|&at| (at, Depth::Counted))));
+    let mut fold = Fold::new(slice, Along { path, slice, thrift: Thrift::default() }, budget);
+    let along = Along { path, slice, thrift: Thrift::default() };
+    let (mut states, mut chain, mut by_state) = (States::new(), Chain::default(), Vec::new());
+    states.number(&slice.start);
+    while chain.len() < states.len() {
+        let (state, mut sum) = (states.words(chain.len()), along.idle(Real::ZERO));
+        slice.check_finite(&state, states.len())?;
+        for (next, ways) in fold.roll(&state)? {
+            let chance = chain.chances.number(&ways.all);
+            chain.moves.push(Move { target: states.number(&next), chance });
+            along.add(&mut sum, &Real::ONE, &ways)?;
+        }
+        by_state.push(sum);
+        chain.end_state();
+        check_size(&states, &chain, budget, || slice.highest(&state).unwrap_or_default().1)?;
+    }
+    let mut mean = along.idle(Real::ZERO);
+    for (share, ways) in chain.flow(budget)?.shares.iter().zip(&by_state) {
+        along.add(&mut mean, share, ways)?;
+    }
+    Ok(Often { chance: mean.rest.chance.within_unit(), ..mean.rest })
+}

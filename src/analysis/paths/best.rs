@@ -1,0 +1,207 @@
+//! The likeliest paths from each table, folded from those of the tables that it rolls.
+//!
+//! A path's chance rises with the chance of its rest, so a table's best paths go on along the best
+//! of its sub-tables, and no others are ever looked at.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use dashu_base::{BitTest, UnsignedAbs};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::along::{Often, long_run};
+use crate::analysis::needs::{At, Links};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::number::{Arithmetic, Ratio, Real, Thrift};
+use crate::table::{Expr, Row, Table, inputs, repeats};
+
+/// A row that leads to the outcome.
+pub(super) struct Step {
+    pub(super) at: At,
+    /// For one roll of its table: the chance that it is taken with a count above 0, and its mean
+    /// count.
+    pub(super) often: Often,
+    /// Each count above 0, ascending, with the chance that a roll takes the row so often.
+    counts: Vec<(Ratio, Real)>,
+}
+
+/// A path from some table on.
+pub(super) struct Route {
+    pub(super) step: Rc<Step>,
+    pub(super) rest: Option<Rc<Route>>,
+    /// For one roll of that table, taking its steps to be independent of each other.
+    pub(super) often: Often,
+}
+
+pub(super) struct Best {
+    /// The likeliest first, and in file order where they are equal.
+    pub(super) routes: Vec<Rc<Route>>,
+    /// How many there are in all.
+    pub(super) total: Ratio,
+}
+
+pub(super) struct Ranking<'a> {
+    table: &'a Table,
+    outcome: usize,
+    most: usize,
+    budget: &'a Budget,
+    /// The tables from which rows lead to the outcome.
+    leading: FxHashSet<usize>,
+    known: FxHashMap<usize, Rc<Best>>,
+    thrift: Thrift,
+}
+
+impl<'a> Ranking<'a> {
+    pub(super) fn new(table: &'a Table, outcome: usize, most: usize, budget: &'a Budget) -> Self {
+        let (leading, known, thrift) = Default::default();
+        let mut ranking = Self { table, outcome, most, budget, leading, known, thrift };
+        let rules = table.checked();
+        for number in rules.reached(table.number) {
+            if rules.tables[number].rows.iter().any(|row| ranking.leads(row)) {
+                ranking.leading.insert(number);
+            }
+        }
+        ranking
+    }
+
+    fn onward(&self, row: &Row) -> Option<usize> {
+        row.then.filter(|then| self.leading.contains(then))
+    }
+
+    fn leads(&self, row: &Row) -> bool {
+        row.outcome == Some(self.outcome) || self.onward(row).is_some()
+    }
+
+    pub(super) fn best(&mut self, number: usize) -> Result<Rc<Best>> {
+        if let Some(known) = self.known.get(&number) {
+            return Ok(known.clone());
+        }
+        let rows = &self.table.checked().tables[number].rows;
+        let (mut routes, mut total) = (Vec::new(), Ratio::ZERO);
+        for step in self.steps(number)? {
+            self.budget.report("ranking the paths", self.known.len() as u64, None)?;
+            let (row, step) = (&rows[step.at.1], Rc::new(step));
+            if row.outcome == Some(self.outcome) {
+                total += Ratio::ONE;
+                self.offer(
+                    &mut routes,
+                    Route { step: step.clone(), rest: None, often: step.often.clone() },
+                );
+            }
+            let Some(onward) = self.onward(row) else { continue };
+            let onward = self.best(onward)?;
+            total += &onward.total;
+            for rest in &onward.routes {
+                let often = self.through(&step, &rest.often);
+                if !self.offer(
+                    &mut routes,
+                    Route { step: step.clone(), rest: Some(rest.clone()), often },
+                ) {
+                    break;
+                }
+            }
+        }
+        let best = Rc::new(Best { routes, total });
+        self.known.insert(number, best.clone());
+        Ok(best)
+    }
+
+    /// Puts a route in its place, and says whether that is among the best.
+    fn offer(&self, routes: &mut Vec<Rc<Route>>, route: Route) -> bool {
+        let place = routes.partition_point(|other| !is_likelier(&route.often, &other.often));
+        routes.insert(place, Rc::new(route));
+        routes.truncate(self.most);
+        place < self.most
+    }
+
+    /// How often a roll takes a step and then, on some repeat of it, the rest of a path.
+    fn through(&self, step: &Step, rest: &Often) -> Often {
+        // Written without 1 - (1 - p)^n, whose bounds would lose a tiny p.
+        let either = |a: &Real, b: &Real| {
+            self.thrift.keep(a.plus(&b.times(&Real::ONE.minus(a)))).within_unit()
+        };
+        let (mut chance, mut so_far, mut done) = (Real::ZERO, Real::ZERO, &Ratio::ZERO);
+        for (count, share) in &step.counts {
+            let more = (count - done).big().numerator().unsigned_abs();
+            let in_more = (0..more.bit_len()).rev().fold(Real::ZERO, |half, bit| {
+                either(
+                    &either(&half, &half),
+                    if more.bit(bit) { &rest.chance } else { &Real::ZERO },
+                )
+            });
+            (so_far, done) = (either(&so_far, &in_more), count);
+            chance = self.thrift.keep(chance.plus(&share.times(&so_far)));
+        }
+        Often {
+            chance: chance.within_unit(),
+            expected: self.thrift.keep(step.often.expected.times(&rest.expected)),
+        }
+    }
+
+    /// The rows of a table that lead to the outcome and can be taken.
+    fn steps(&self, number: usize) -> Result<Vec<Step>> {
+        let (rules, values) = (self.table.checked(), &self.table.scenario.0.values);
+        let own = &rules.tables[number];
+        let rows = own.rows.iter().enumerate().filter(|(_, row)| self.leads(row));
+        let mut steps = Vec::new();
+        if own.slots.is_empty() {
+            let widths = values.pick::<Real>(rules, number, &[])?.widths;
+            for (index, row) in rows.filter(|&(index, _)| !widths[index].is_zero()) {
+                let step = self.plain_step((number, index), row, &widths[index]);
+                steps.push(step.map_err(|error| error.at(&row.place))?);
+            }
+        } else {
+            // A table's memory moves only with its own rolls, so it can be solved alone.
+            let mut alone = self.table.in_scenario(self.table.scenario.clone());
+            alone.number = number;
+            let links = Links::new(&alone);
+            for (index, _) in rows {
+                let often = long_run(&alone, &links, &[(number, index)], self.budget)?;
+                let usual = (often.expected.roughly() / often.chance.roughly()).round().max(1.0);
+                let counts = vec![(Ratio::from(usual as u64), often.chance.clone())];
+                steps.push(Step { at: (number, index), often, counts });
+            }
+        }
+        steps.retain(|step| !step.often.chance.is_zero());
+        Ok(steps)
+    }
+
+    fn plain_step(&self, at: At, row: &Row, width: &Real) -> Result<Step> {
+        let inputs = inputs(&self.table.scenario.0.values.stats, &[]);
+        let scaled = |share: Ratio| width.times(&share.into());
+        let mut counts = match &row.count {
+            // Only repeats that roll on need a list of the counts, which may be long.
+            Expr::Formula(dice) if dice.is_random() && self.onward(row).is_none() => {
+                let outline = dice.outline(&inputs)?;
+                let (given, mean) = if outline.is_natural {
+                    (Ratio::ONE, outline.mean)
+                } else {
+                    dice.repeats(&inputs)?
+                };
+                let often = Often { chance: scaled(given), expected: scaled(mean) };
+                return Ok(Step { at, often, counts: Vec::new() });
+            }
+            Expr::Formula(dice) if dice.is_random() => {
+                let spread = dice.spread(&inputs)?.map(|count| Ok(repeats(count)))?;
+                spread.chances().map(|(count, share)| (count.clone(), share)).collect()
+            }
+            count => vec![(repeats(&count.value(&inputs)?), Ratio::ONE)],
+        };
+        counts.retain(|(count, _)| !count.is_zero());
+        let often = Often {
+            chance: scaled(counts.iter().map(|(_, share)| share.clone()).sum()),
+            expected: scaled(counts.iter().map(|(count, share)| count * share).sum()),
+        };
+        Ok(Step {
+            at,
+            often,
+            counts: counts.into_iter().map(|(count, share)| (count, scaled(share))).collect(),
+        })
+    }
+}
+
+/// Chances whose bounds overlap count as equal.
+pub(super) fn is_likelier(this: &Often, that: &Often) -> bool {
+    this.chance.order(&that.chance) == Some(Ordering::Greater)
+}

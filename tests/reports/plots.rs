@@ -1,0 +1,134 @@
+//! Plots are well-formed, say what the text says, and keep their text apart and on the page.
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+use unicode_width::UnicodeWidthStr;
+
+use crate::common::{Folder, run};
+
+/// The lines of text in the plot that a command draws, once its layout has been checked.
+#[track_caller]
+fn plotted(folder: &Folder, command: &str) -> Vec<String> {
+    assert_eq!(folder.run(&format!("{command} --plot p.svg")).text(), folder.run(command).text());
+    let svg = folder.read("p.svg");
+    let mut reader = Reader::from_str(&svg);
+    while reader.read_event().unwrap() != Event::Eof {}
+    assert!(
+        !["NaN", "inf", "<script", "\x1b", "=\"-"].iter().any(|fault| svg.contains(fault)),
+        "{svg}"
+    );
+    assert!(svg.len() < 200_000);
+
+    let number = |element: &str, name: &str| {
+        Some(
+            element
+                .split_once(&format!(" {name}=\""))?
+                .1
+                .split('"')
+                .next()?
+                .parse::<f64>()
+                .unwrap(),
+        )
+    };
+    let (mut texts, mut boxes) = (Vec::new(), Vec::<[f64; 4]>::new());
+    for line in svg.lines().filter(|line| line.starts_with("<text")) {
+        let text = line.split(['>', '<']).nth(2).unwrap();
+        texts.push(text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"));
+        if line.contains("rotate") {
+            continue;
+        }
+        // Half an em to a column is about what Helvetica takes, and just what Chinese does.
+        let size = number(line, "font-size").unwrap_or(12.0);
+        let width = texts[texts.len() - 1].width() as f64 * size / 2.0;
+        let anchored = [("\"middle\"", 0.5), ("\"end\"", 1.0)]
+            .into_iter()
+            .find(|anchor| line.contains(anchor.0));
+        let (left, base) = (
+            number(line, "x").unwrap() - width * anchored.map_or(0.0, |anchor| anchor.1),
+            number(line, "y").unwrap(),
+        );
+        let new = [left, base - size, left + width, base];
+        assert!(
+            left >= 0.0
+                && new[2] <= number(&svg, "width").unwrap()
+                && base < number(&svg, "height").unwrap(),
+            "{line}"
+        );
+        let overlaps = |old: &[f64; 4]| {
+            old[0] < new[2] && new[0] < old[2] && old[1] < new[3] && new[1] < old[3]
+        };
+        assert!(!boxes.iter().any(overlaps), "{line} in\n{svg}");
+        boxes.push(new);
+    }
+    texts
+}
+
+#[track_caller]
+fn shows(folder: &Folder, command: &str, wanted: &[&str]) {
+    let texts = plotted(folder, command);
+    for wanted in wanted {
+        assert!(texts.iter().any(|text| text.contains(wanted)), "no `{wanted}` in {texts:?}");
+    }
+}
+
+#[test]
+fn each_command_draws_its_figures() {
+    let folder = &Folder::new();
+    shows(folder, "odds example:attack --buff evasion", &["with evasion", "dodge", "70.0%"]);
+    shows(folder, "odds example:genshin --since five_star=75", &["next roll", "18.6%", "1.605%"]);
+    shows(folder, "odds example:runescape --why shield_half", &["gems row 1", "1 in 26,214"]);
+    shows(folder, "wait example:genshin --until got(five_star)>0", &["76", "83", "at most 90"]);
+    shows(folder, "kill example:attack --hp 500 --within 10", &["swings", "Within 10 swings"]);
+    let sweep =
+        "sweep example:warcraft --buff behind --buff dual_wield --stat crit --from 0 --to 1";
+    shows(folder, sweep, &["hit reaches 0", "0.313", "stacked"]);
+}
+
+#[test]
+fn hundreds_of_awkward_names_are_gathered_and_stay_text() {
+    let names =
+        ["<script>&".into(), "\\u001b[31m".into(), "屠龙宝刀".repeat(30), "very long ".repeat(30)];
+    let rows = (0..400).map(|row| {
+        let name = names.get(row).cloned().unwrap_or_else(|| format!("item {row}"));
+        format!(
+            "{{ outcome = \"{name}\", weight = '1e9 / {}^3 * (x < 100 - {row} / 9)' }},\n",
+            row + 1
+        )
+    });
+    let file = format!(
+        "stats.x = 1\ntables.'</title>{}'.rows = [{}]",
+        "掉落".repeat(90),
+        rows.collect::<String>()
+    );
+    let folder = &Folder::with("t.toml", file);
+    shows(folder, "odds t.toml", &["<script>&", "\\u{1b}[31m", "屠龙宝刀", "others", "log scale"]);
+    shows(
+        folder,
+        "sweep t.toml --stat x --from 98 --to 101 --steps 1",
+        &["<script>&", "There is room for"],
+    );
+}
+
+#[test]
+fn extreme_and_empty_results_are_drawn() {
+    let file = "stats.x = 0\ntables.t = { mode = 'independent', rows = [
+        { outcome = 'never', chance = 'x' }, { outcome = 'sure', chance = 1 },
+        { outcome = 'rare', chance = '1e-30' }, { outcome = 'rarer', chance = '1e-4000' }] }
+        tables.empty.rows = [{ chance = 1 }]";
+    let folder = &Folder::with("t.toml", file);
+    shows(folder, "odds t.toml", &["1e-28%", "<1e-300%"]);
+    shows(folder, "odds t.toml --table empty", &["(nothing)"]);
+    shows(folder, "odds t.toml --why never", &["No path"]);
+    shows(folder, "wait t.toml --until got(never)>0", &["never happen"]);
+    shows(folder, "wait t.toml --until got(sure)>0", &["at most 1"]);
+    shows(folder, "wait t.toml --until got(rare)>0", &["99% within"]);
+    shows(folder, "sweep t.toml --stat x --from 1/2 --to 1/2", &["never"]);
+    shows(folder, "sweep t.toml --stat x --from -1e400 --to 1e400", &["never"]);
+    shows(folder, "sweep t.toml --table empty --stat x --from 0 --to 1", &["empty"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_a_plot_is_refused_before_any_work() {
+    run("odds missing.toml --plot odds.png").refused(&["--plot", "end the name in .svg"]);
+    run("kill missing.toml --hp 1 --plot nowhere/kill.svg").refused(&["no such folder"]);
+}
