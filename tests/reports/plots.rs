@@ -105,7 +105,7 @@ fn hundreds_of_awkward_names_are_gathered_and_stay_text() {
     shows(
         folder,
         "sweep t.toml --stat x --from 98 --to 101 --steps 1",
-        &["<script>&", "There is room for"],
+        &["<script>&", "There is room to name"],
     );
 }
 
@@ -131,4 +131,20 @@ fn extreme_and_empty_results_are_drawn() {
 fn a_file_that_cannot_be_a_plot_is_refused_before_any_work() {
     run("odds missing.toml --plot odds.png").refused(&["--plot", "end the name in .svg"]);
     run("kill missing.toml --hp 1 --plot nowhere/kill.svg").refused(&["no such folder"]);
+}
+
+#[test]
+fn the_manuals_pictures_are_made_by_its_commands() {
+    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    let (folder, page) =
+        (Folder::new(), std::fs::read_to_string(docs.join("analysis.md")).unwrap());
+    let commands = page.lines().filter_map(|line| line.strip_prefix("$ oddsmith "));
+    let plots: Vec<_> =
+        commands.filter_map(|line| Some((line, line.split_once("--plot ")?.1))).collect();
+    assert_eq!(plots.len(), page.matches("](images/").count());
+    for (command, file) in plots {
+        folder.run(&command.replace('"', "'")).text();
+        let shown = std::fs::read_to_string(docs.join("images").join(file)).unwrap();
+        assert!(shown == folder.read(file), "in docs/images, run: oddsmith {command}");
+    }
 }

@@ -7,6 +7,8 @@ use crate::output::text::grouped;
 
 const HEIGHT: f64 = 280.0;
 const GAP: f64 = 8.0;
+/// More markers' lines than this would hide the values.
+const MOST_LINES: usize = 40;
 
 /// An upright line at `x`, under a label of two lines.
 pub struct Marker {
@@ -106,47 +108,60 @@ impl<'a> Frame<'a> {
     /// Draws what lies over the values, and the axis below them.
     pub fn close(self, canvas: &mut Canvas) {
         canvas.bottom = self.top + HEIGHT;
-        for marker in &self.markers[..self.labelled] {
+        for marker in self.markers.iter().filter(|_| self.markers.len() <= MOST_LINES) {
             let x = self.across.at(marker.x);
-            canvas.line(&[(x, self.top - GAP), (x, canvas.bottom)], INK, 1.0, "4 3");
+            canvas.line(&[(x, self.top), (x, canvas.bottom)], INK, 1.0, "4 3");
         }
         self.across.draw(canvas, self.x);
         if self.labelled < self.markers.len() {
             let all = grouped(self.markers.len());
-            canvas.paragraph(&format!("There is room for {} of the {all} markers.", self.labelled));
+            canvas.paragraph(&format!(
+                "There is room to name {} of the {all} markers.",
+                self.labelled
+            ));
         }
     }
 }
 
-/// Sets the labels of the first markers in one row, each as near to its line as the others allow
-/// and joined to it. Returns how many had room.
+/// Sets the markers' labels in one row, each as near to its line as the others allow and joined to
+/// it. One that would push any too far is left out. Returns how many had room.
 fn label(canvas: &mut Canvas, across: &Across, markers: &[Marker]) -> usize {
-    let mut room = RIGHT - LEFT;
-    let labels = markers.iter().map_while(|marker| {
+    const FURTHEST: f64 = 110.0;
+    let (mut wanted, mut labels, mut middles) = (Vec::<(f64, f64)>::new(), Vec::new(), Vec::new());
+    for marker in markers {
         let lines = [&marker.name, &marker.figure].map(|line| shortened(line, SIZE, 150.0));
         let half = extent(lines.iter().map(|line| width(line, SIZE))).1 / 2.0 + GAP;
-        room -= 2.0 * half;
-        (room >= 0.0).then(|| (across.at(marker.x), half, lines))
-    });
-    let mut labels: Vec<_> = labels.collect();
-    if labels.is_empty() {
-        return 0;
+        let x = across.at(marker.x);
+        let place = wanted.partition_point(|other| other.0 <= x);
+        wanted.insert(place, (x, half));
+        let tried = spread(&wanted);
+        let fits = wanted.iter().map(|label| 2.0 * label.1).sum::<f64>() <= RIGHT - LEFT;
+        if fits
+            && wanted.iter().zip(&tried).all(|(label, middle)| (label.0 - middle).abs() <= FURTHEST)
+        {
+            labels.insert(place, lines);
+            middles = tried;
+        } else {
+            wanted.remove(place);
+        }
     }
-    labels.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // Pushing all to the right and pushing all to the left both keep them apart, and so does the
-    // mean of the two, which spreads a crowd evenly.
-    let wanted: Vec<_> = labels.iter().map(|label| (label.0, label.1)).collect();
-    let mirrored: Vec<_> = wanted.iter().rev().map(|&(x, half)| (LEFT + RIGHT - x, half)).collect();
-    let leftwards = pushed_right(&mirrored).into_iter().rev().map(|x| LEFT + RIGHT - x);
-    let middles = pushed_right(&wanted).into_iter().zip(leftwards).map(|(a, b)| a.midpoint(b));
     let y = canvas.bottom + LINE / 2.0;
-    canvas.bottom += 2.0 * LINE + GAP;
-    for ((x, _, [name, figure]), middle) in labels.iter().zip(middles) {
+    canvas.bottom += if labels.is_empty() { 0.0 } else { 2.0 * LINE + GAP };
+    for (((x, _), [name, figure]), middle) in wanted.into_iter().zip(&labels).zip(middles) {
         canvas.text((middle, y), Anchor::Middle, FAINT_INK, name);
         canvas.text((middle, y + LINE - 1.0), Anchor::Middle, INK, figure);
-        canvas.line(&[(middle, canvas.bottom - GAP), (*x, canvas.bottom)], INK, 1.0, "");
+        let leader = [(middle, canvas.bottom - GAP), (x, canvas.bottom), (x, canvas.bottom + GAP)];
+        canvas.line(&leader, INK, 1.0, "");
     }
     labels.len()
+}
+
+/// Pushing all labels to the right and pushing all to the left both keep them apart, and so does
+/// the mean of the two, which spreads a crowd evenly.
+fn spread(labels: &[(f64, f64)]) -> Vec<f64> {
+    let mirrored: Vec<_> = labels.iter().rev().map(|&(x, half)| (LEFT + RIGHT - x, half)).collect();
+    let leftwards = pushed_right(&mirrored).into_iter().rev().map(|x| LEFT + RIGHT - x);
+    pushed_right(labels).into_iter().zip(leftwards).map(|(a, b)| a.midpoint(b)).collect()
 }
 
 /// The middles of labels that want to be at `x` and reach `half` to either side, in order.

@@ -25,7 +25,7 @@ pub struct Graph {
     pub series: Vec<Series>,
     /// Whether the series are parts of a whole.
     pub is_stacked: bool,
-    /// Where there is no room for all, the first ones are drawn.
+    /// Where there is no room to name all, the first ones are preferred.
     pub markers: Vec<Marker>,
 }
 

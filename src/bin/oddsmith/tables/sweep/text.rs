@@ -85,6 +85,7 @@ impl Report<'_> {
         let is_short = |exact: &Ratio| (exact * Ratio::from(1_000_000)).is_integer();
         match (at.exact(), fraction(at)) {
             (None, _) if low == high => format!("about {value}"),
+            (None, _) if at.low().abs().max(at.value().abs()) < 1e-11 => "about 0".into(),
             (None, _) => format!("somewhere from {low} to {high}"),
             (Some(exact), fraction) if is_short(exact) || fraction.is_empty() => value,
             (Some(_), fraction) => format!("{value} ({fraction})"),
