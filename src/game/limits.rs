@@ -40,6 +40,17 @@ impl Finding {
         .cure("use smaller numbers, or raise --max-cells"))
     }
 
+    /// Refuses a long and narrow search. However short a row is, it takes about as long as a
+    /// thousand cells of a long one, so its cells alone would let it run for hours.
+    pub fn check_rows(self, rows: u64, budget: &Budget) -> Result<()> {
+        let most = (self.max_cells(budget) / 1000).max(1_000_000_000);
+        if rows <= most {
+            return Ok(());
+        }
+        Err(Error::limit(format!("a search would cross {rows} diagonals, past the limit of {most}"))
+            .cure("use smaller numbers, or raise --max-cells to 1000 for each diagonal"))
+    }
+
     /// The name of the work, for progress reports.
     pub fn stage(self) -> &'static str {
         match self {

@@ -73,6 +73,7 @@ fn a_search_past_the_limit_is_refused_before_it_starts() {
     for arguments in [
         "solve queen+knight@1e6,1e6",
         "solve queen+knight@1e5000,3",
+        "solve queen+knight@1e11,3",
         "solve queen+knight@10,10 --max-cells 120",
         "solve leap:-1,2+king@10,10 --max-cells 121",
         "solve queen@30000,30000 queen@40000,40000",

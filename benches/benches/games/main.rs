@@ -125,7 +125,7 @@ fn grundy(results: &mut Results) {
 }
 
 /// Both sides are whole processes. ogsolve is told just how many heaps the proof needs, and each
-/// of its four sparse-space methods is tried.
+/// of its four sparse-space methods is tried; for the two long jobs, on the first 200,000 heaps.
 fn octal(results: &mut Results) {
     heading("Octal games", &["Job", "oddsmith", "ogsolve's fastest method", "Times as fast"]);
     for (job, code, limit) in [
@@ -138,12 +138,16 @@ fn octal(results: &mut Results) {
         let ours = Run::best(3, || command(oddsmith(), &format!("period {code} --format json{limit}")));
         let report = ours.json();
         assert_eq!(report["proved"], limit.is_empty(), "{job}");
-        let rounds = if ours.seconds < 0.2 { 3 } else { 1 };
-        let methods = ["rc", "rcs", "rc2", "rc2s"].map(|method| {
-            let arguments = format!("{code} -m {method} -n {}", report["searched"]);
-            (Run::best(rounds, || command(peer("ogsolve"), &arguments)).seconds, method)
-        });
-        let (theirs, method) = methods.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are four");
+        let heaps = report["searched"].as_u64().expect("it is a number");
+        let ogsolve = |method: &str, heaps: u64| {
+            let arguments = format!("{code} -m {method} -n {heaps}");
+            let rounds = if ours.seconds < 0.3 { 3 } else { 1 };
+            Run::best(rounds, || command(peer("ogsolve"), &arguments)).seconds
+        };
+        let trial = if heaps < 1_000_000 { heaps } else { 200_000 };
+        let methods = ["rc", "rcs", "rc2", "rc2s"].map(|method| (ogsolve(method, trial), method));
+        let (least, method) = methods.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are four");
+        let theirs = if trial == heaps { least } else { ogsolve(method, heaps) };
         let peer = format!("{} ({method})", seconds(theirs));
         row(&[&job, &seconds(ours.seconds), &peer, &times(theirs, ours.seconds)]);
         results.push(format!("{} {}", report["preperiod"], report["period"]).into());

@@ -12,7 +12,7 @@ use crate::game::limits::{Finding, check_memory, roughly};
 
 /// Work is counted in steps of about a processor cycle, so that limits do not depend on a clock.
 /// For each cell that the budget allows, so many steps may go into the hunt for a period.
-const HUNT_STEPS: u64 = 12;
+const HUNT_STEPS: u64 = 6;
 /// And so many into reaching a heap that the budget allows.
 const REACH_STEPS: u64 = 10_000;
 /// A hunt for a period looks at one heap for so many cells of the budget.
@@ -176,9 +176,10 @@ impl Sequence {
     pub fn seek_period(&mut self, limit: Option<u64>, budget: &Budget) -> Result<u64> {
         if let Some(limit) = limit {
             Finding::GrundyValues.check_cells(&limit.into(), budget)?;
+        }
+        self.hunt(limit.map_or(u64::MAX, |limit| limit + 1), budget)?;
+        if let Some(limit) = limit.filter(|_| self.period.is_none()) {
             self.search(limit + 1, u64::MAX, Some(limit), budget)?;
-        } else {
-            self.hunt(u64::MAX, budget)?;
         }
         let end = limit.map_or(self.len(), |limit| self.len().min(limit + 1));
         let Some(theorem) = self.theorem else { return Ok(end.saturating_sub(1)) };

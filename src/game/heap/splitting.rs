@@ -9,8 +9,10 @@
 //!
 //! What is still in doubt for a heap is then settled by looking at every split.
 
+use std::ops::Range;
+
 use super::moves::{Leaves, Octal};
-use super::sieve::{LANES, Lanes, REACH, Sieve, are_all};
+use super::sieve::{Bundle, LANES, Lanes, Parting, REACH, Sieve};
 use super::sparse::SparseSpace;
 use crate::error::{Error, Result};
 use crate::game::vector::{set_bits, vectorised};
@@ -19,13 +21,8 @@ use crate::game::vector::{set_bits, vectorised};
 const WITNESSES: usize = 32;
 /// The most witnesses that are tried for one value in a batch.
 const TRIES: usize = 512;
-
-/// Parting a certain heap, and taking some amount: the heap that is left is `back` smaller.
-#[derive(Clone, Copy)]
-struct Parting {
-    back: u32,
-    value: u16,
-}
+/// The heaps for which partings within the batch are tried together.
+const GROUP: usize = 16;
 
 pub struct OctalValues {
     pub values: Vec<u16>,
@@ -42,14 +39,21 @@ pub struct OctalValues {
     space: Option<SparseSpace>,
     /// The partings of every rare heap, by ascending `back`.
     rare: Vec<Parting>,
+    /// The same, as far as the sieve reaches. They are made again when there are more.
+    rare_bundles: Option<Vec<Bundle>>,
     /// For each value that the sieve looks for, the partings that most likely reach it.
-    likely: Vec<Vec<Parting>>,
+    likely: Vec<Vec<Bundle>>,
     sieve: Sieve,
-    /// For each heap of the batch, the values that the sieve did not find, as bits.
-    unsieved: Vec<u64>,
+    /// For each 64 values and each heap of the batch, those that the sieve did not find.
+    unsieved: Vec<[u64; LANES]>,
     /// For each value, the last heap that was seen to reach it outside the sieve.
     reached_by: Vec<u32>,
     work: u64,
+}
+
+/// Those of some sorted partings that go back at most `most`.
+fn within(partings: &[Parting], most: usize) -> &[Parting] {
+    &partings[..partings.partition_point(|parting| parting.back as usize <= most)]
 }
 
 fn too_large(size: usize) -> Error {
@@ -69,6 +73,7 @@ impl OctalValues {
             next_plan: LANES,
             space: None,
             rare: Vec::new(),
+            rare_bundles: None,
             likely: Vec::new(),
             sieve: Sieve::default(),
             unsieved: Vec::new(),
@@ -86,13 +91,13 @@ impl OctalValues {
         }
         if first >= self.next_plan && !self.to_two.is_empty() {
             self.plan();
-            self.next_plan = first + first / 4;
+            self.next_plan = first + first / 2;
         }
         self.sieve.begin(first);
         vectorised(
             #[inline(always)]
             || {
-                self.sift(first);
+                self.sift();
                 self.settle(first)
             },
         )?;
@@ -104,12 +109,13 @@ impl OctalValues {
         let known = self.values.len();
         let (space, rare) = SparseSpace::best(&self.counts, &self.to_two);
         // Past this share of rare heaps, looking at every split costs less than keeping the list.
-        self.space = (rare * 8 < known as u64).then_some(space);
+        // From the third batch on, a parting within a batch never leaves two equal heaps.
+        self.space = (rare * 4 <= known as u64 && known >= 2 * LANES).then_some(space);
         self.rare.clear();
+        self.rare_bundles = None;
         for size in 1..known {
             self.list_if_rare(size);
         }
-        self.rare.sort_unstable_by_key(|parting| parting.back);
 
         let mut recent = vec![0; self.counts.len()];
         let sample = &self.values[known - (known / 2).min(REACH)..];
@@ -134,7 +140,9 @@ impl OctalValues {
         }
         let likely = |target: usize| {
             let partings = popular.iter().flat_map(|value| &witnesses[value ^ target]);
-            partings.copied().take(TRIES).collect()
+            let tries = if self.common_lanes(target as u16) == u64::MAX { 0 } else { TRIES };
+            let partings: Vec<Parting> = partings.copied().take(tries).collect();
+            partings.chunks(TRIES / 2).flat_map(Bundle::all).collect()
         };
         self.likely = (0..=largest.unwrap_or(0)).map(likely).collect();
     }
@@ -145,86 +153,104 @@ impl OctalValues {
         if self.space.is_some_and(|space| !space.is_common(value, size)) {
             let backs = self.to_two.iter().map(|taken| (size + taken) as u32);
             self.rare.extend(backs.map(|back| Parting { back, value }));
+            self.rare_bundles = None;
         }
     }
 
-    /// How many of the first `among` rare partings go back at most `most`.
+    /// Those of 64 heaps, from an even one on, at which a value is common.
     #[inline(always)]
-    fn rare_within(&self, among: usize, most: usize) -> usize {
-        self.rare[..among].partition_point(|parting| parting.back as usize <= most)
+    fn common_lanes(&self, value: u16) -> u64 {
+        const EVEN: u64 = 0x5555_5555_5555_5555;
+        let is_common = |size| self.space.is_some_and(|space| space.is_common(value, size));
+        (if is_common(0) { EVEN } else { 0 }) | (if is_common(1) { !EVEN } else { 0 })
     }
 
     /// Fills `unsieved`. For a common value the sieve tries every rare parting within its reach.
     #[inline(always)]
-    fn sift(&mut self, first: usize) {
-        const EVEN: u64 = 0x5555_5555_5555_5555;
-        self.rare.sort_by_key(|parting| parting.back);
-        let rare = &self.rare[..self.rare_within(self.rare.len(), REACH)];
-        let words = self.likely.len().div_ceil(64);
+    fn sift(&mut self) {
+        let rare = self.rare_bundles.take().unwrap_or_else(|| {
+            self.rare.sort_by_key(|parting| parting.back);
+            Bundle::all(within(&self.rare, REACH)).collect()
+        });
         self.unsieved.clear();
-        self.unsieved.resize(LANES * words, 0);
+        self.unsieved.resize(self.likely.len().div_ceil(64), [0; LANES]);
         for (likely, target) in self.likely.iter().zip(0..=u16::MAX) {
-            let is_common = |size| self.space.is_some_and(|space| space.is_common(target, size));
-            let common = if is_common(0) { EVEN } else { 0 } | if is_common(1) { !EVEN } else { 0 };
-            for (partings, others) in [(rare, !common), (likely, common)] {
-                let mut found: Lanes = [others; LANES / 64];
-                for some in partings.chunks(16) {
-                    if are_all(&found) {
-                        break;
-                    }
-                    for parting in some {
-                        self.sieve.add(
-                            &mut found,
-                            first,
-                            parting.back as usize,
-                            parting.value ^ target,
-                        );
-                    }
-                    self.work += 4 * some.len() as u64;
-                }
-                for (word, found) in found.into_iter().enumerate() {
-                    for lane in set_bits(!found) {
-                        let at = (64 * word + lane) * words + usize::from(target / 64);
-                        self.unsieved[at] |= 1 << (target % 64);
+            let common = self.common_lanes(target);
+            // Each search starts with the other's lanes marked as found.
+            let (mut by_rare, mut by_likely): (Lanes, Lanes) = ([!common; _], [common; _]);
+            self.work += self.sieve.search(&mut by_rare, &rare, target);
+            self.work += self.sieve.search(&mut by_likely, likely, target);
+            let unsieved = &mut self.unsieved[usize::from(target / 64)];
+            for ((lanes, by_rare), by_likely) in unsieved.chunks_mut(64).zip(by_rare).zip(by_likely) {
+                let missing = !(by_rare & by_likely);
+                if missing != 0 {
+                    for (lane, values) in lanes.iter_mut().enumerate() {
+                        *values |= (missing >> lane & 1) << (target % 64);
                     }
                 }
             }
         }
+        self.rare_bundles = Some(rare);
     }
 
-    /// Finds the value of each heap of the batch in turn.
+    /// Finds the value of each heap of the batch in turn. The sieve knew neither the heaps of this
+    /// batch nor those far back, so the rare partings that leave one of those are tried here.
     #[inline(always)]
     fn settle(&mut self, first: usize) -> Result<()> {
-        let (listed, mut near) = (self.rare.len(), 0);
-        let far = self.rare_within(listed, REACH);
-        let words = self.likely.len().div_ceil(64);
-        for (lane, size) in (first..first + LANES).enumerate() {
-            // The sieve knew neither the heaps of this batch nor those far back.
-            while near < listed && self.rare[near].back as usize <= lane {
-                near += 1;
+        let listed = self.rare.len();
+        let [nearest, far] = [GROUP - 1, REACH].map(|most| within(&self.rare, most).len());
+        for start in (0..LANES).step_by(GROUP) {
+            let near = within(&self.rare[..listed], start + GROUP - 1).len();
+            self.sift_group(start, nearest..near);
+            for lane in start..start + GROUP {
+                let size = first + lane;
+                self.mark(size, [0..nearest, far..self.rare.len()]);
+                let value = self.least_unreached(size, lane).ok_or_else(|| too_large(size))?;
+                self.push(value);
             }
-            self.mark(size, [0..near, far..self.rare.len()]);
-            let mut value = None;
-            'sieved: for word in 0..words {
-                for bit in set_bits(self.unsieved[lane * words + word]) {
-                    if !self.is_reached(size, (64 * word + bit) as u16, true) {
-                        value = Some((64 * word + bit) as u16);
-                        break 'sieved;
-                    }
-                }
-            }
-            let mut unsought = self.likely.len()..self.reached_by.len();
-            while let (None, Some(candidate)) = (value, unsought.next()) {
-                value = Some(candidate as u16).filter(|&v| !self.is_reached(size, v, false));
-            }
-            self.push(value.ok_or_else(|| too_large(size))?);
         }
         Ok(())
     }
 
+    /// Strikes from `unsieved` what the next group of heaps reaches by some rare partings, all of
+    /// which leave a heap from before the group.
+    #[inline(always)]
+    fn sift_group(&mut self, start: usize, rare: Range<usize>) {
+        for (word, unsieved) in self.unsieved.iter_mut().enumerate() {
+            let mut reached = [0u64; GROUP];
+            for &Parting { back, value } in &self.rare[rare.clone()] {
+                let rests = &self.values[self.values.len() - back as usize..][..GROUP];
+                let offset = u64::from(value) ^ (64 * word as u64);
+                for (reached, &rest) in reached.iter_mut().zip(rests) {
+                    let bit = u64::from(rest) ^ offset;
+                    *reached |= if bit < 64 { 1 << bit } else { 0 };
+                }
+            }
+            unsieved[start..].iter_mut().zip(reached).for_each(|(values, reached)| *values &= !reached);
+            self.work += 8 * rare.len() as u64;
+        }
+    }
+
+    #[inline(always)]
+    fn least_unreached(&mut self, size: usize, lane: usize) -> Option<u16> {
+        for word in 0..self.unsieved.len() {
+            for bit in set_bits(self.unsieved[word][lane]) {
+                let value = (64 * word + bit) as u16;
+                if !self.is_reached(size, value, true) {
+                    return Some(value);
+                }
+            }
+        }
+        let mut value = u16::try_from(self.likely.len()).ok()?;
+        while self.is_reached(size, value, false) {
+            value = value.checked_add(1)?;
+        }
+        Some(value)
+    }
+
     /// Notes the values that `size` reaches without a split, and by some of the rare partings.
     #[inline(always)]
-    fn mark(&mut self, size: usize, rare: [std::ops::Range<usize>; 2]) {
+    fn mark(&mut self, size: usize, rare: [Range<usize>; 2]) {
         let reached_by: &mut [u32; 1 << 16] =
             (&mut self.reached_by[..]).try_into().expect("it is so long");
         let (values, stamp) = (&self.values[..size], size as u32 + 1);
@@ -278,7 +304,7 @@ impl OctalValues {
             let splits = (rest - usize::from(self.unequal)) / 2;
             let (smaller, larger) = (&self.values[1..=splits], &self.values[rest - splits..rest]);
             for (smaller, larger) in smaller.chunks(CHUNK).zip(larger.rchunks(CHUNK)) {
-                self.work += CHUNK as u64 / 6;
+                self.work += CHUNK as u64 / 3;
                 let sums = smaller.iter().zip(larger.iter().rev()).map(|(a, b)| a ^ b ^ value);
                 if sums.fold(u16::MAX, u16::min) == 0 {
                     return true;

@@ -167,7 +167,7 @@ impl Classic {
             (Self::Knight, _) => {
                 let gap = high - low;
                 return format!(
-                    "3 divides X + Y, X and Y differ by {gap}, and a move answered by the other keeps it so"
+                    "3 divides X + Y and they differ by {gap}, which repeats each time 1,2 answers 2,1"
                 );
             }
         };

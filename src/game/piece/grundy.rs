@@ -13,8 +13,9 @@ use crate::game::limits::check_memory;
 use crate::game::vector::vectorised;
 
 /// A set of so many consecutive values.
-type Block = [u64; 4];
-const BLOCK_VALUES: usize = 256;
+type Block = [u64; BLOCK_WORDS];
+const BLOCK_WORDS: usize = 4;
+const BLOCK_VALUES: usize = 64 * BLOCK_WORDS;
 
 pub struct GrundySweep {
     pub rows: Rows,
@@ -25,9 +26,9 @@ pub struct GrundySweep {
     /// The values of the last few rows, each `width` long. Row r is at r modulo their number.
     recent: Vec<u32>,
     lines: Vec<Line>,
-    /// The lines' sets of values, each `blocks_per_line` long.
+    /// The lines' sets of values: every line's first block, then every line's second, and so on.
+    /// Neighbouring squares read the same blocks of neighbouring lines, so memory is read in order.
     blocks: Vec<u64>,
-    blocks_per_line: usize,
 }
 
 /// A riding stride and its share of the lines. A line that has ended gives its slot to a new one.
@@ -117,8 +118,7 @@ impl GrundySweep {
             places: 0..0,
             recent: vec![0; room.recent_values as usize],
             lines: vec![Line::default(); lines],
-            blocks: vec![0; 4 * lines * room.blocks_per_line as usize],
-            blocks_per_line: room.blocks_per_line as usize,
+            blocks: vec![0; BLOCK_WORDS * lines * room.blocks_per_line as usize],
             rows,
         })
     }
@@ -130,10 +130,12 @@ impl GrundySweep {
             return None;
         }
         self.places = self.rows.places(row);
-        vectorised(
-            #[inline(always)]
-            || self.settle(row),
-        );
+        let cursors: Vec<Cursor> = self.riders.iter().map(|rider| self.cursor(rider, row)).collect();
+        // With their number known, the loops over a queen's three riders are unrolled.
+        match <[Cursor; 3]>::try_from(cursors) {
+            Ok(three) => self.settle(row, three),
+            Err(cursors) => self.settle(row, cursors),
+        }
         self.done += 1;
         Some(row)
     }
@@ -173,30 +175,36 @@ impl GrundySweep {
         }
     }
 
+    fn settle(&mut self, row: u64, mut cursors: impl AsMut<[Cursor]>) {
+        vectorised(
+            #[inline(always)]
+            move || self.settle_squares(row, cursors.as_mut()),
+        );
+    }
+
     #[inline(always)]
-    fn settle(&mut self, row: u64) {
-        let mut cursors: Vec<Cursor> = self.riders.iter().map(|r| self.cursor(r, row)).collect();
+    fn settle_squares(&mut self, row: u64, cursors: &mut [Cursor]) {
         let leaps: Vec<(Range<u64>, i64)> = (self.leaps.iter().filter(|leap| leap.back <= row))
             .map(|&leap| {
                 (self.rows.movable(row, leap), self.start_of(row - leap.back) as i64 - leap.shift)
             })
             .collect();
-        let (start, per_line) = (self.start_of(row), self.blocks_per_line);
+        let (start, lines) = (self.start_of(row), self.lines.len());
         let blocks: &mut [Block] = self.blocks.as_chunks_mut().0;
         for place in self.places.clone() {
             let mut block = 0;
-            for cursor in &cursors {
+            for cursor in &*cursors {
                 let line = &mut self.lines[cursor.line];
                 if !cursor.movable.contains(&place) {
-                    blocks[cursor.line * per_line..][..line.used as usize].fill([0; 4]);
+                    (0..line.used as usize).for_each(|used| blocks[used * lines + cursor.line] = [0; _]);
                     *line = Line::default();
                 }
                 block = block.max(line.full as usize);
             }
             let value = loop {
-                let mut seen: Block = [0; 4];
-                for cursor in &cursors {
-                    let set = blocks[cursor.line * per_line + block];
+                let mut seen: Block = [0; _];
+                for cursor in &*cursors {
+                    let set = blocks[block * lines + cursor.line];
                     seen = std::array::from_fn(|word| seen[word] | set[word]);
                 }
                 if !is_full(seen) {
@@ -210,9 +218,8 @@ impl GrundySweep {
                 block += 1;
             };
             self.recent[start + place as usize] = value as u32;
-            for cursor in &mut cursors {
-                let set = &mut blocks[cursor.line * per_line..][..per_line];
-                self.lines[cursor.line].insert(set, value);
+            for cursor in &mut *cursors {
+                self.lines[cursor.line].insert(&mut blocks[cursor.line..], lines, value);
                 cursor.line += 1;
                 if cursor.line == cursor.lines.end {
                     cursor.line = cursor.lines.start;
@@ -223,14 +230,15 @@ impl GrundySweep {
 }
 
 impl Line {
+    /// The line's blocks are the first of `set` and those at multiples of `apart` after it.
     #[inline(always)]
-    fn insert(&mut self, set: &mut [Block], value: usize) {
+    fn insert(&mut self, set: &mut [Block], apart: usize, value: usize) {
         let block = value / BLOCK_VALUES;
-        let word = &mut set[block][value / 64 % 4];
+        let word = &mut set[block * apart][value / 64 % BLOCK_WORDS];
         *word |= 1 << (value % 64);
         self.used = self.used.max(block as u32 + 1);
         if *word == u64::MAX {
-            while set.get(self.full as usize).is_some_and(|&block| is_full(block)) {
+            while set.get(self.full as usize * apart).is_some_and(|&block| is_full(block)) {
                 self.full += 1;
             }
         }
@@ -246,9 +254,9 @@ fn is_full(block: Block) -> bool {
 #[inline(always)]
 fn first_gap(mut seen: Block, block: usize, more: impl Iterator<Item = u32>) -> Option<usize> {
     for value in more.map(|value| value as usize).filter(|value| value / BLOCK_VALUES == block) {
-        seen[value / 64 % 4] |= 1 << (value % 64);
+        seen[value / 64 % BLOCK_WORDS] |= 1 << (value % 64);
     }
-    let open = (0..4).fold(0u32, |open, word| open | u32::from(seen[word] != u64::MAX) << word);
+    let open = (0..BLOCK_WORDS).fold(0u32, |open, word| open | u32::from(seen[word] != u64::MAX) << word);
     let word = open.trailing_zeros() as usize;
     Some(word * 64 + seen.get(word)?.trailing_ones() as usize)
 }

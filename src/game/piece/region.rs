@@ -48,6 +48,7 @@ impl Region {
             [0, 1].map(|axis| u64::try_from(&square[axis]).expect("it is below the limit"));
         let region = Self::new(piece, board, corner);
         finding.check_cells(&region.cells().into(), budget)?;
+        finding.check_rows(corner[0] + corner[1] + 1, budget)?;
         Ok(region)
     }
 

@@ -72,7 +72,7 @@ pub fn reason(low: &UBig, high: &UBig, misere: bool) -> String {
             format!("{pair} is the Wythoff pair floor(k phi), floor(k phi) + k for k = {k}")
         }
         (_, false, k) => {
-            format!("it is no Wythoff pair: the one with a difference of {k} is {pair}")
+            format!("this is no Wythoff pair, since the pair that differs by {k} is {pair}")
         }
     }
 }

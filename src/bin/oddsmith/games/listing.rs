@@ -4,92 +4,115 @@ use std::io::Write;
 
 use oddsmith::MapCell;
 
-use super::map::View;
+use super::map::{OUTCOMES, View};
 use crate::failure::Failure;
 use crate::flags::Format;
 use crate::output::json::Value;
 
-/// The text around the fields of a cell.
-pub struct Listing {
-    format: Format,
-    before_x: &'static str,
-    before_y: Option<&'static str>,
-    before_outcome: &'static str,
-    before_grundy: &'static str,
-    after: &'static str,
+/// A short text, padded so that it can be copied at a fixed size.
+#[derive(Clone, Copy)]
+struct Short {
+    bytes: [u8; 32],
+    length: usize,
 }
 
-impl Listing {
-    pub fn new(view: &View, format: Format) -> Self {
-        let x_key = if view.is_piece { "\n{\"x\": " } else { "\n{\"heap\": " };
-        let [before_x, before_y, before_outcome, before_grundy, after] = match format {
-            Format::Text => ["", ",", " ", " ", "\n"],
-            Format::Csv => ["", ",", ",", ",", "\n"],
-            Format::Json => [x_key, ", \"y\": ", ", \"outcome\": \"", "\", \"grundy\": \"", "\"}"],
-        };
-        let before_y = view.is_piece.then_some(before_y);
-        Self { format, before_x, before_y, before_outcome, before_grundy, after }
+impl Short {
+    fn new(text: &str) -> Self {
+        let mut bytes = [0; 32];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Self { bytes, length: text.len() }
     }
 
-    pub fn write(&self, view: &mut View, out: &mut dyn Write) -> Result<(), Failure> {
-        const CHUNK: usize = 1 << 16;
-        let mut text = Vec::with_capacity(2 * CHUNK);
-        match self.format {
-            Format::Text => {}
-            Format::Csv => {
-                let place = if view.is_piece { "x,y" } else { "heap" };
-                writeln!(text, "{place},outcome{}", if view.has_grundy { ",grundy" } else { "" })?;
-            }
-            Format::Json => {
-                write!(text, "{{\"game\": ")?;
-                view.title.write(&mut text)?;
-                write!(text, ", \"cells\": [")?;
-            }
-        }
-        let mut needs_comma = false;
-        view.map.for_each(view.only, |cell| {
-            if std::mem::replace(&mut needs_comma, self.format == Format::Json) {
-                text.push(b',');
-            }
-            self.push(cell, &mut text);
-            if text.len() >= CHUNK {
-                out.write_all(&text)?;
-                text.clear();
-            }
-            Ok::<(), Failure>(())
-        })?;
-        if self.format == Format::Json {
-            text.extend(b"\n]}\n");
-        }
-        Ok(out.write_all(&text)?)
-    }
-
-    fn push(&self, cell: MapCell, text: &mut Vec<u8>) {
-        push_number(self.before_x, cell.x(), text);
-        if let Some(before_y) = self.before_y {
-            push_number(before_y, cell.y(), text);
-        }
-        push_short(self.before_outcome, text);
-        push_short(cell.outcome().name(), text);
-        if let Some(grundy) = cell.grundy() {
-            push_number(self.before_grundy, grundy, text);
-        }
-        push_short(self.after, text);
+    /// Writes it at `at`, and gives its end.
+    #[inline]
+    fn put(&self, text: &mut [u8], at: usize) -> usize {
+        text[at..][..32].copy_from_slice(&self.bytes);
+        at + self.length
     }
 }
 
-/// For a few bytes a loop beats a call to copy them.
-fn push_short(short: &str, text: &mut Vec<u8>) {
-    short.bytes().for_each(|byte| text.push(byte));
-}
-
-fn push_number(before: &str, mut number: u64, text: &mut Vec<u8>) {
-    push_short(before, text);
-    let (start, digits) = (text.len(), number.checked_ilog10().unwrap_or(0) as usize + 1);
-    text.extend([0; 20]);
-    text.truncate(start + digits);
-    for digit in text[start..].iter_mut().rev() {
+/// Writes a number at `at`, and gives its end.
+#[inline]
+fn put_number(mut number: u64, text: &mut [u8], at: usize) -> usize {
+    let end = at + number.checked_ilog10().unwrap_or(0) as usize + 1;
+    for digit in text[at..end].iter_mut().rev() {
         *digit = b'0' + (number % 10) as u8;
         number /= 10;
     }
+    end
+}
+
+/// The text around the numbers of a cell.
+struct Layout {
+    /// Before the first cell's X, and before any other's.
+    starts: [Short; 2],
+    before_y: Option<Short>,
+    outcomes: [Short; 3],
+    before_grundy: Short,
+    end: Short,
+}
+
+impl Layout {
+    fn new(is_piece: bool, format: Format) -> Self {
+        let x_key = if is_piece { "\n{\"x\": " } else { "\n{\"heap\": " };
+        let [between, before_x, before_y, before_outcome, before_grundy, end] = match format {
+            Format::Text => ["", "", ",", " ", " ", "\n"],
+            Format::Csv => ["", "", ",", ",", ",", "\n"],
+            Format::Json => [",", x_key, ", \"y\": ", ", \"outcome\": \"", "\", \"grundy\": \"", "\"}"],
+        };
+        Self {
+            starts: ["", between].map(|between| Short::new(&format!("{between}{before_x}"))),
+            before_y: is_piece.then(|| Short::new(before_y)),
+            outcomes: OUTCOMES.map(|outcome| Short::new(&format!("{before_outcome}{outcome}"))),
+            before_grundy: Short::new(before_grundy),
+            end: Short::new(end),
+        }
+    }
+
+    #[inline]
+    fn put(&self, cell: MapCell, is_first: bool, text: &mut [u8], mut at: usize) -> usize {
+        at = self.starts[usize::from(!is_first)].put(text, at);
+        at = put_number(cell.x(), text, at);
+        if let Some(before_y) = &self.before_y {
+            at = before_y.put(text, at);
+            at = put_number(cell.y(), text, at);
+        }
+        at = self.outcomes[cell.outcome() as usize].put(text, at);
+        if let Some(grundy) = cell.grundy() {
+            at = self.before_grundy.put(text, at);
+            at = put_number(grundy, text, at);
+        }
+        self.end.put(text, at)
+    }
+}
+
+pub fn write(view: &mut View, format: Format, out: &mut dyn Write) -> Result<(), Failure> {
+    const CHUNK: usize = 1 << 16;
+    const LONGEST_LINE: usize = 256;
+    match format {
+        Format::Text => {}
+        Format::Csv => {
+            let place = if view.is_piece { "x,y" } else { "heap" };
+            writeln!(out, "{place},outcome{}", if view.has_grundy { ",grundy" } else { "" })?;
+        }
+        Format::Json => {
+            write!(out, "{{\"game\": ")?;
+            view.title.write(out)?;
+            write!(out, ", \"cells\": [")?;
+        }
+    }
+    let layout = Layout::new(view.is_piece, format);
+    let (mut text, mut end, mut is_first) = (vec![0; CHUNK + LONGEST_LINE], 0, true);
+    view.map.for_each(view.only, |cell| {
+        end = layout.put(cell, std::mem::take(&mut is_first), &mut text, end);
+        if end >= CHUNK {
+            out.write_all(&text[..std::mem::take(&mut end)])?;
+        }
+        Ok::<(), Failure>(())
+    })?;
+    out.write_all(&text[..end])?;
+    if format == Format::Json {
+        writeln!(out, "\n]}}")?;
+    }
+    Ok(())
 }

@@ -7,10 +7,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use oddsmith::{Budget, Game, GameMap, GameOutcome};
 
-use super::listing::Listing;
 use super::picture::Picture;
 use super::rules::{Limit, RuleFlags, Size, games_help, size};
-use super::terminal;
+use super::{listing, terminal};
 use crate::failure::Failure;
 use crate::flags::Format;
 use crate::output::text::grouped;
@@ -72,14 +71,20 @@ pub struct View {
 impl Map {
     pub fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
         let is_summary = self.tally || self.plot.is_some() && self.format == Format::Text;
-        // Progress would be drawn over a long answer that goes to the same terminal.
-        if !is_summary
-            && io::stdout().is_terminal()
-            && (self.only.is_some() || self.format != Format::Text)
-        {
-            return self.report(&self.limit.budget(), is_summary, out);
+        // Progress would be drawn over an answer that goes to the same terminal, so a short answer
+        // waits until the progress is gone, and a long one is its own sign of progress.
+        let is_list = self.only.is_some() || self.format != Format::Text;
+        let is_short = is_summary || !is_list && self.game.parse::<Game>()?.is_piece();
+        let budget = self.limit.budget();
+        if is_short {
+            let mut answer = Vec::new();
+            progress::watch(budget, |budget| self.report(budget, is_summary, &mut answer))?;
+            Ok(out.write_all(&answer)?)
+        } else if io::stdout().is_terminal() {
+            self.report(&budget, is_summary, out)
+        } else {
+            progress::watch(budget, |budget| self.report(budget, is_summary, out))
         }
-        progress::watch(self.limit.budget(), |budget| self.report(budget, is_summary, out))
     }
 
     fn report(
@@ -96,7 +101,7 @@ impl Map {
         match self.format {
             format if is_summary => write_tally(&mut view, format, self.tally, out),
             Format::Text if view.only.is_none() => terminal::draw(&mut view, out),
-            format => Listing::new(&view, format).write(&mut view, out),
+            format => listing::write(&mut view, format, out),
         }
     }
 

@@ -10,6 +10,7 @@ mod play;
 mod raster;
 mod rules;
 mod solve;
+mod svg;
 mod terminal;
 
 use std::io::Write;

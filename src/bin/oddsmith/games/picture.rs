@@ -3,17 +3,19 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use oddsmith::GameOutcome;
+use oddsmith::{GameOutcome, MapTally};
 
 use super::map::View;
 use super::raster::{Dot, Raster};
+use super::svg::Svg;
 use crate::failure::Failure;
 use crate::output::text::grouped;
 use crate::output::{note, write_file};
 
-type Colour = [u8; 3];
+pub type Colour = [u8; 3];
 
 const PAPER: Colour = [0xff, 0xff, 0xff];
+pub const LOST: Colour = [0xc2, 0x33, 0x1f];
 /// Grundy values from 1 to the largest. They darken, so that they also read without colour.
 const RAMP: [Colour; 3] = [[0xf2, 0xf5, 0xe9], [0x8c, 0xc5, 0xc0], [0x2b, 0x5c, 0x9c]];
 const SHADES: u32 = 32;
@@ -35,14 +37,17 @@ impl<'a> Picture<'a> {
     }
 
     pub fn draw(&self, view: &mut View) -> Result<(), Failure> {
-        let raster = Raster::of(view, if self.is_svg { 600 } else { 4096 })?;
+        let tally = view.map.tally()?;
+        // Single pixels among millions would vanish when the picture is fitted to a screen.
+        let most_pixels = if is_sparse(&tally) && !view.has_grundy { 1024 } else { 4096 };
+        let raster = Raster::of(view, tally, if self.is_svg { 600 } else { most_pixels })?;
         if raster.scale > 1 {
             let scale = grouped(raster.scale);
             note(format_args!(
                 "a dot of the picture shows the rarest outcome among {scale} x {scale}"
             ));
         }
-        let palette = Palette { largest: raster.largest_grundy() };
+        let palette = Palette { largest: raster.largest_grundy(), has_draws: tally.count(GameOutcome::Draw) > 0 };
         write_file(self.path, |out| {
             if self.is_svg {
                 Svg::new(view, &raster, palette).write(out)
@@ -53,18 +58,26 @@ impl<'a> Picture<'a> {
     }
 }
 
+/// Whether lost positions are so few that they form lines or specks, rather than a texture.
+pub fn is_sparse(tally: &MapTally) -> bool {
+    tally.count(GameOutcome::Lose) < (tally.count(GameOutcome::Win) + tally.count(GameOutcome::Draw)) / 100
+}
+
 #[derive(Clone, Copy)]
-struct Palette {
-    largest: Option<u32>,
+pub struct Palette {
+    /// The largest Grundy value, if they are shown.
+    pub largest: Option<u32>,
+    has_draws: bool,
 }
 
 impl Palette {
-    fn colour(self, dot: Option<Dot>) -> Colour {
+    pub fn colour(self, dot: Option<Dot>) -> Colour {
         let Some(Dot { outcome, grundy }) = dot else { return PAPER };
         match (outcome, grundy.zip(self.largest)) {
-            (GameOutcome::Lose, _) => [0xc2, 0x33, 0x1f],
-            (GameOutcome::Draw, _) => [0xe4, 0xe4, 0xe0],
-            (GameOutcome::Win, None) => [0xcf, 0xe3, 0xf3],
+            (GameOutcome::Lose, _) => LOST,
+            (GameOutcome::Draw, _) => [0xec, 0xec, 0xe8],
+            (GameOutcome::Win, None) if self.has_draws => [0x7f, 0xb2, 0xdd],
+            (GameOutcome::Win, None) => [0xe1, 0xed, 0xf7],
             (GameOutcome::Win, Some((value, largest))) => {
                 let share = f64::from(value - 1) / f64::from((largest - 1).max(1));
                 let along = 2.0 * (share * f64::from(SHADES)).round() / f64::from(SHADES);
@@ -78,10 +91,6 @@ impl Palette {
             }
         }
     }
-}
-
-fn hex([red, green, blue]: Colour) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// The dots alone, each a square of whole pixels.
@@ -105,157 +114,4 @@ fn png(raster: &Raster, palette: Palette, out: &mut dyn Write) -> io::Result<()>
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
     Ok(writer.finish()?)
-}
-
-struct Svg<'a> {
-    view: &'a View,
-    raster: &'a Raster,
-    palette: Palette,
-    /// A dot's side, and the margin on the left, in pixels.
-    side: usize,
-    left: usize,
-}
-
-const TOP: usize = 72;
-
-impl<'a> Svg<'a> {
-    fn new(view: &'a View, raster: &'a Raster, palette: Palette) -> Self {
-        let side = (600 / raster.columns.max(raster.rows)).clamp(1, 36);
-        let largest_label = if view.is_piece { view.map.height() } else { view.map.width() };
-        Self { view, raster, palette, side, left: 36 + 7 * grouped(largest_label).len() }
-    }
-
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { raster, side, left, .. } = *self;
-        // A game's name is plain ASCII without markup, or it would not have been read.
-        let heading = self.view.heading();
-        let legend = self.legend();
-        let legend_width: usize = legend.iter().map(|(_, text)| 34 + 7 * text.len()).sum();
-        let width = left + (raster.columns * side).max(legend_width).max(9 * heading.len()) + 28;
-        let height = TOP + raster.rows * side + 52;
-        writeln!(
-            out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"sans-serif\" \
-             font-size=\"12\" fill=\"#333\">\n<title>{heading}</title>\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
-             <text x=\"{left}\" y=\"28\" font-size=\"16\" font-weight=\"bold\">{heading}</text>"
-        )?;
-        let mut x = left;
-        for (dot, text) in legend {
-            let fill = hex(self.palette.colour(Some(dot)));
-            writeln!(out, "<rect x=\"{x}\" y=\"43\" width=\"12\" height=\"12\" fill=\"{fill}\"/>")?;
-            writeln!(out, "<text x=\"{}\" y=\"53\">{text}</text>", x + 17)?;
-            x += 34 + 7 * text.len();
-        }
-        writeln!(out, "<g transform=\"translate({left} {TOP})\">")?;
-        self.dots(out)?;
-        self.values(out)?;
-        self.axes(out)?;
-        writeln!(out, "</g>\n</svg>")
-    }
-
-    fn legend(&self) -> Vec<(Dot, String)> {
-        let mut entries = Vec::new();
-        for &outcome in self.raster.outcomes.iter().rev() {
-            let count = grouped(self.raster.tally.count(outcome));
-            match (outcome, self.palette.largest) {
-                (GameOutcome::Win, Some(largest)) => {
-                    entries.push((Dot { outcome, grundy: Some(1) }, "Grundy value 1".into()));
-                    if largest > 1 {
-                        let top = Dot { outcome, grundy: Some(largest) };
-                        entries.push((top, format!("up to {}", grouped(largest))));
-                    }
-                }
-                _ => entries.push((Dot { outcome, grundy: None }, format!("{outcome} ({count})"))),
-            }
-        }
-        entries
-    }
-
-    /// A path for each colour, with a stroke for each run of dots in a row.
-    fn dots(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { raster, side, .. } = *self;
-        let mut paths = std::collections::BTreeMap::<Colour, String>::new();
-        for (row, line) in raster.lines().enumerate() {
-            let colours: Vec<Colour> = line.iter().map(|&dot| self.palette.colour(dot)).collect();
-            let mut column = 0;
-            for run in colours.chunk_by(PartialEq::eq) {
-                *paths.entry(run[0]).or_default() += &format!("M{column} {row}.5h{}", run.len());
-                column += run.len();
-            }
-        }
-        writeln!(out, "<g transform=\"scale({side})\" shape-rendering=\"crispEdges\">")?;
-        for (colour, path) in paths {
-            writeln!(out, "<path stroke=\"{}\" d=\"{path}\"/>", hex(colour))?;
-        }
-        writeln!(out, "</g>")?;
-        let (width, height) = (raster.columns * side, raster.rows * side);
-        if side >= 8 {
-            let across = (1..raster.rows).map(|row| format!("M0 {}h{width}", row * side));
-            let down = (1..raster.columns).map(|column| format!("M{} 0v{height}", column * side));
-            writeln!(
-                out,
-                "<path stroke=\"#fff\" d=\"{}\"/>",
-                across.chain(down).collect::<String>()
-            )?;
-        }
-        writeln!(out, "<rect width=\"{width}\" height=\"{height}\" fill=\"none\" stroke=\"#999\"/>")
-    }
-
-    /// Writes each Grundy value in its square, if there is room.
-    fn values(&self, out: &mut dyn Write) -> io::Result<()> {
-        let side = self.side;
-        if self
-            .palette
-            .largest
-            .is_none_or(|largest| 7 * largest.to_string().len() + 4 > side.max(4) || side < 14)
-        {
-            return Ok(());
-        }
-        writeln!(out, "<g text-anchor=\"middle\" font-size=\"11\">")?;
-        for (row, line) in self.raster.lines().enumerate() {
-            for (column, &dot) in line.iter().enumerate() {
-                let Some(value) = dot.and_then(|dot| dot.grundy) else { continue };
-                let (x, y) = (column * side + side / 2, row * side + side / 2 + 4);
-                let ink = if self.palette.colour(dot)[1] < 0x90 { " fill=\"#fff\"" } else { "" };
-                writeln!(out, "<text x=\"{x}\" y=\"{y}\"{ink}>{value}</text>")?;
-            }
-        }
-        writeln!(out, "</g>")
-    }
-
-    /// Round positions below `count` that are at least `apart` pixels apart, with their offsets.
-    fn ticks(&self, count: u64, apart: usize) -> impl Iterator<Item = (u64, usize)> {
-        let (scale, side) = (self.raster.scale, self.side);
-        let steps = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
-        let step = steps.into_iter().find(|step| step / scale >= apart.div_ceil(side) as u64);
-        let ticks = std::iter::successors(Some(0), move |tick| Some(tick + step?));
-        ticks
-            .take_while(move |&tick| tick < count)
-            .map(move |tick| (tick, (tick / scale) as usize * side + side / 2))
-    }
-
-    fn axes(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { view, raster, side, left, .. } = *self;
-        let (width, height) = (raster.columns * side, raster.rows * side);
-        writeln!(out, "<g text-anchor=\"middle\">")?;
-        for (tick, x) in self.ticks(raster.span, 14 + 7 * grouped(raster.span).len()) {
-            writeln!(out, "<text x=\"{x}\" y=\"{}\">{}</text>", height + 17, grouped(tick))?;
-        }
-        let across = if view.is_piece { "X" } else { "heap, past the row's first" };
-        writeln!(out, "<text x=\"{}\" y=\"{}\">{across}</text>", width / 2, height + 38)?;
-        if view.is_piece {
-            writeln!(out, "<text x=\"-{}\" y=\"{}\">Y</text>", left - 14, height / 2 + 4)?;
-        }
-        writeln!(out, "</g>\n<g text-anchor=\"end\">")?;
-        let rows =
-            if view.is_piece { view.map.height() } else { view.map.width().div_ceil(raster.span) };
-        for (tick, offset) in self.ticks(rows, 28) {
-            let (label, y) =
-                if view.is_piece { (tick, height - offset) } else { (tick * raster.span, offset) };
-            writeln!(out, "<text x=\"-7\" y=\"{}\">{}</text>", y + 4, grouped(label))?;
-        }
-        writeln!(out, "</g>")
-    }
 }

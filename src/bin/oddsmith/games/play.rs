@@ -139,7 +139,7 @@ impl Session<'_> {
             GameOutcome::Draw => write!(self.out, "You can draw by {}", moves.join(" or "))?,
             GameOutcome::Lose => write!(self.out, "Every move loses")?,
         }
-        Ok(writeln!(self.out, ": {}.", solution.reason())?)
+        Ok(writeln!(self.out, ".\nWhy: {}.", solution.reason())?)
     }
 
     fn show(&mut self) -> io::Result<()> {

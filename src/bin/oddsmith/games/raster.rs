@@ -34,8 +34,8 @@ fn heaps_in_a_row(heaps: u64) -> u64 {
 }
 
 impl Raster {
-    /// The view in at most `most` dots each way.
-    pub fn of(view: &mut View, most: u64) -> Result<Self, Failure> {
+    /// The view, whose tally this is, in at most `most` dots each way.
+    pub fn of(view: &mut View, tally: MapTally, most: u64) -> Result<Self, Failure> {
         let (is_piece, positions) = (view.is_piece, view.map.width());
         let span = if is_piece { positions } else { heaps_in_a_row(positions) };
         let height = if is_piece { view.map.height() } else { positions.div_ceil(span) };
@@ -46,7 +46,6 @@ impl Raster {
             false => (x / span / scale) as usize * columns + (x % span / scale) as usize,
         };
 
-        let tally = view.map.tally()?;
         let mut outcomes = Vec::from(OUTCOMES);
         outcomes.retain(|&outcome| {
             tally.count(outcome) > 0 && view.only.is_none_or(|only| only == outcome)

@@ -8,7 +8,6 @@ use oddsmith::{GameOutcome, MapTally};
 use super::map::{OUTCOMES, View};
 use super::raster::{Dot, Raster};
 use crate::failure::Failure;
-use crate::output::note;
 use crate::output::text::grouped;
 
 /// The longest side of a board that is drawn square by square.
@@ -42,13 +41,13 @@ pub fn draw(view: &mut View, out: &mut dyn Write) -> Result<(), Failure> {
             "add --format csv, --plot FILE.png or --tally",
         ));
     }
+    let tally = view.map.tally()?;
     if !view.is_piece {
-        let tally = view.map.tally()?;
         writeln!(out, "{heading}\n")?;
         heaps(view, out)?;
         return Ok(legend(&tally, !view.has_grundy, out)?);
     }
-    let raster = Raster::of(view, if is_small { MOST_SQUARES } else { MOST_DOTS })?;
+    let raster = Raster::of(view, tally, if is_small { MOST_SQUARES } else { MOST_DOTS })?;
     writeln!(out, "{heading}\n")?;
     if is_small {
         let lines: Vec<_> = raster.lines().rev().collect();
@@ -59,9 +58,9 @@ pub fn draw(view: &mut View, out: &mut dyn Write) -> Result<(), Failure> {
     } else {
         outline(&raster, out)?;
         let scale = grouped(raster.scale);
-        note(format_args!("a dot marks a lost square among {scale} x {scale}; --plot shows more"));
+        writeln!(out, "a dot marks a lost square among {scale} x {scale}; --plot shows more")?;
     }
-    Ok(legend(&raster.tally, is_small && !view.has_grundy, out)?)
+    Ok(legend(&tally, is_small && !view.has_grundy, out)?)
 }
 
 fn legend(tally: &MapTally, with_symbols: bool, out: &mut dyn Write) -> io::Result<()> {
