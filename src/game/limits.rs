@@ -47,8 +47,10 @@ impl Finding {
         if rows <= most {
             return Ok(());
         }
-        Err(Error::limit(format!("a search would cross {rows} diagonals, past the limit of {most}"))
-            .cure("use smaller numbers, or raise --max-cells to 1000 for each diagonal"))
+        Err(Error::limit(format!(
+            "a search would cross {rows} diagonals, past the limit of {most}"
+        ))
+        .cure("use smaller numbers, or raise --max-cells to 1000 for each diagonal"))
     }
 
     /// The name of the work, for progress reports.

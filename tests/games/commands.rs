@@ -29,7 +29,11 @@ fn solve_writes_json() {
         ("'ＱＵＥＥＮ＠５， ８'", json!(["win", "2", ["queen@4,7", "queen@5,3"]])),
     ] {
         let report = run(&format!("solve {arguments} --format json")).json();
-        assert_eq!(json!([report["outcome"], report["grundy"], report["moves"]]), expected, "{arguments}");
+        assert_eq!(
+            json!([report["outcome"], report["grundy"], report["moves"]]),
+            expected,
+            "{arguments}"
+        );
     }
 }
 
@@ -43,7 +47,10 @@ fn solve_says_why() {
         ("knight@0,5", "stuck"),
     ] {
         let text = run(&format!("solve {position}")).text();
-        assert!(text.lines().any(|line| line.starts_with("why") && line.contains(reason)), "{text}");
+        assert!(
+            text.lines().any(|line| line.starts_with("why") && line.contains(reason)),
+            "{text}"
+        );
     }
 }
 
@@ -86,7 +93,10 @@ fn judge_accepts_any_white_space() {
     }
     assert_eq!(Folder::new().feed("judge", "0\n").text(), "");
     let long = "7".repeat(5000);
-    assert_eq!(Folder::new().feed("judge", format!("2 1 {long} {long} 4 {long} {long}")).text(), "G\nB\n");
+    assert_eq!(
+        Folder::new().feed("judge", format!("2 1 {long} {long} 4 {long} {long}")).text(),
+        "G\nB\n"
+    );
 }
 
 #[test]
@@ -102,8 +112,14 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn map_lists_cells() {
     for (arguments, expected) in [
-        ("knight --size 2x3", "x,y,outcome\n0,0,lose\n0,1,draw\n0,2,draw\n1,0,draw\n1,1,draw\n1,2,win\n"),
-        ("rook --size 2 --grundy", "x,y,outcome,grundy\n0,0,lose,0\n0,1,win,1\n1,0,win,1\n1,1,lose,0\n"),
+        (
+            "knight --size 2x3",
+            "x,y,outcome\n0,0,lose\n0,1,draw\n0,2,draw\n1,0,draw\n1,1,draw\n1,2,win\n",
+        ),
+        (
+            "rook --size 2 --grundy",
+            "x,y,outcome,grundy\n0,0,lose,0\n0,1,win,1\n1,0,win,1\n1,1,lose,0\n",
+        ),
         ("queen --board 4x6 --only lose", "x,y,outcome\n0,0,lose\n1,2,lose\n2,1,lose\n3,5,lose\n"),
         ("take:1..4 --size 11 --only lose", "heap,outcome\n0,lose\n5,lose\n10,lose\n"),
         ("kayles --size 3 --grundy", "heap,outcome,grundy\n0,lose,0\n1,win,1\n2,win,2\n"),
@@ -123,7 +139,10 @@ fn map_lists_cells() {
 fn map_counts_outcomes() {
     let tally = |arguments: &str| run(&format!("map {arguments} --tally --format json")).json();
     assert_eq!(tally("knight --size 6"), json!({"win": 4, "lose": 2, "draw": 30}));
-    assert_eq!(tally("take:1,3,4 --size 7e11"), json!({"win": 5e11 as u64, "lose": 2e11 as u64, "draw": 0}));
+    assert_eq!(
+        tally("take:1,3,4 --size 7e11"),
+        json!({"win": 5e11 as u64, "lose": 2e11 as u64, "draw": 0})
+    );
     assert_eq!(tally("king --size 2 --grundy")["grundy"], json!({"0": 1, "1": 2, "2": 1}));
 }
 
@@ -160,10 +179,18 @@ fn an_svg_has_the_squares_and_a_legend() {
     let folder = Folder::new();
     folder.run("map queen --size 3 --plot queen.SVG").text();
     let svg = folder.read("queen.SVG");
-    for part in ["<title>queen: 3 x 3 squares</title>", "lose (3)", "d=\"M1 0.5h1M2 1.5h1M0 2.5h1\""] {
+    for part in
+        ["<title>queen: 3 x 3 squares</title>", "lose (3)", "d=\"M1 0.5h1M2 1.5h1M0 2.5h1\""]
+    {
         assert!(svg.contains(part), "no {part} in {svg}");
     }
-    for arguments in ["king --size 1", "king --size 2x5000", "nim --size 1 --grundy", "0.07 --size 1e6", "rook --only draw"] {
+    for arguments in [
+        "king --size 1",
+        "king --size 2x5000",
+        "nim --size 1 --grundy",
+        "0.07 --size 1e6",
+        "rook --only draw",
+    ] {
         for file in ["a.svg", "a.png"] {
             folder.run(&format!("map {arguments} --plot {file}")).text();
         }
@@ -174,7 +201,10 @@ fn an_svg_has_the_squares_and_a_legend() {
 #[test]
 fn period_writes_json_and_csv() {
     let report = run("period kayles --format json").json();
-    assert_eq!(json!([report["proved"], report["preperiod"], report["period"]]), json!([true, 71, 12]));
+    assert_eq!(
+        json!([report["proved"], report["preperiod"], report["period"]]),
+        json!([true, 71, 12])
+    );
     for game in ["officers", "grundy", "nim", "take:squares", "0.156"] {
         let report = run(&format!("period {game} --limit 5000 --format json")).json();
         assert_eq!(json!([report["proved"], report["searched"]]), json!([false, 5000]), "{game}");

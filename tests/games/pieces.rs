@@ -215,3 +215,17 @@ fn a_search_can_be_cancelled() {
         assert_eq!(error.kind(), ErrorKind::Cancelled, "{position}");
     }
 }
+
+#[test]
+fn a_search_too_large_to_keep_still_finds_the_moves() {
+    // A strip four squares wide repeats, and nine million is a multiple of its period.
+    const FURTHER: i64 = 9_000_000;
+    let steps = [chess_steps("bishop"), chess_steps("king"), vec![(0, 2, false)]].concat();
+    let mut plain = Plain::new("bishop+king+leap:0,2", Moves::Piece(steps), Rules::default());
+    let mut winning = plain.options(&[3, 100]);
+    winning.retain(|to| plain.outcome(to) == Lose);
+    let expected: Vec<_> =
+        winning.iter().map(|to| plain.written(&[to[0], to[1] + FURTHER])).collect();
+    assert!(!expected.is_empty());
+    assert_eq!(moves(&solve(&plain.written(&[3, 100 + FURTHER]))), expected);
+}

@@ -4,7 +4,7 @@ use oddsmith::GameOutcome::{Draw, Lose, Win};
 use oddsmith::{Budget, Play};
 
 use crate::cases;
-use crate::common::{Folder, Random, Ran};
+use crate::common::{Folder, Ran, Random};
 use crate::plain::{Moves, Plain, Rules};
 
 fn play(arguments: &str, input: &str) -> Ran {
@@ -47,7 +47,12 @@ fn an_illegal_move_is_asked_again() {
 #[test]
 fn hints_and_undo() {
     let text = play("queen@5,8", "undo\nhint\n5,7\nhint\nundo\nquit\n").text();
-    for part in ["no move to take back", "win by queen@4,7 or queen@5,3", "Every move loses", "stops at queen@5,8"] {
+    for part in [
+        "no move to take back",
+        "win by queen@4,7 or queen@5,3",
+        "Every move loses",
+        "stops at queen@5,8",
+    ] {
         assert!(text.contains(part), "no `{part}` in {text}");
     }
 }
@@ -65,15 +70,22 @@ fn just_the_legal_moves_are_allowed_and_the_solver_never_slips() {
             3 | 4 => Plain::random_octal(&mut random),
             _ => Plain::random_piece(&mut random, rules),
         };
-        let mut at: Vec<i64> = (0..=u8::from(plain.is_piece())).map(|_| random.among(0..=8)).collect();
-        let mut game = Play::new(rules.solver(), plain.written(&at).parse().unwrap(), &budget).unwrap();
+        let mut at: Vec<i64> =
+            (0..=u8::from(plain.is_piece())).map(|_| random.among(0..=8)).collect();
+        let mut game =
+            Play::new(rules.solver(), plain.written(&at).parse().unwrap(), &budget).unwrap();
 
         let options = plain.options(&at);
         let pairs = (0..17).flat_map(|x| (0..17).map(move |y| vec![x, y]));
         let lists = pairs.filter(|to| plain.is_piece() || 0 < to[0] && to[0] <= to[1]);
         for to in lists.chain((0..17).map(|heap| vec![heap])) {
             let typed: Vec<u64> = to.iter().map(|&number| number as u64).collect();
-            assert_eq!(game.allows(0, &typed), options.contains(&to), "{} to {to:?}", game.position());
+            assert_eq!(
+                game.allows(0, &typed),
+                options.contains(&to),
+                "{} to {to:?}",
+                game.position()
+            );
         }
 
         while !game.is_over() {
@@ -81,7 +93,10 @@ fn just_the_legal_moves_are_allowed_and_the_solver_never_slips() {
             let to = game.position().parts()[0].coordinates();
             let to: Vec<i64> = to.iter().map(|number| number.to_i64().unwrap()).collect();
             assert!(plain.options(&at).contains(&to));
-            assert!([(Win, Lose), (Lose, Win), (Draw, Draw)].contains(&(plain.outcome(&at), plain.outcome(&to))));
+            assert!(
+                [(Win, Lose), (Lose, Win), (Draw, Draw)]
+                    .contains(&(plain.outcome(&at), plain.outcome(&to)))
+            );
             at = to;
         }
         assert!(plain.options(&at).is_empty());

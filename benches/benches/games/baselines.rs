@@ -27,7 +27,8 @@ fn table(side: usize, mut fill: impl FnMut(usize, &mut [u8], &[u8], &[u8])) -> [
 pub fn king(side: usize) -> [u64; 3] {
     table(side, |_, row, below, _| {
         let mut left = WIN;
-        for ((cell, below), diagonal) in row[MARGIN..].iter_mut().zip(&below[2..]).zip(&below[1..]) {
+        for ((cell, below), diagonal) in row[MARGIN..].iter_mut().zip(&below[2..]).zip(&below[1..])
+        {
             left = (left | below | diagonal) ^ LOSE;
             *cell = left;
         }

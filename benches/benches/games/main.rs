@@ -25,7 +25,8 @@ fn main() {
         ("grundy", grundy),
         ("octal", octal),
     ];
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut results = Results::new();
     for (name, part) in parts {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
@@ -46,7 +47,9 @@ fn times(theirs: f64, ours: f64) -> String {
 
 fn map(solver: Solver, game: &str, side: usize) -> GameMap {
     let game = game.parse().expect("it is a game");
-    solver.map(&game, side as u64, side as u64, &Budget::default()).expect("it is within the limits")
+    solver
+        .map(&game, side as u64, side as u64, &Budget::default())
+        .expect("it is within the limits")
 }
 
 /// This part runs first, because a child's peak memory starts from its parent's.
@@ -59,7 +62,11 @@ fn memory(results: &mut Results) {
         "map queen+knight --size 300000 --only lose --format csv",
     ] {
         let run = Run::best(2, || command(oddsmith(), arguments));
-        row(&[&format!("`{arguments}`"), &seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);
+        row(&[
+            &format!("`{arguments}`"),
+            &seconds(run.seconds),
+            &format!("{:.0} MB", run.megabytes),
+        ]);
         results.push(run.stdout);
     }
 }
@@ -107,7 +114,10 @@ fn outcomes(results: &mut Results) {
 
 fn grundy(results: &mut Results) {
     const SIDE: usize = 4000;
-    heading("Grundy values, 4,000 a side", &["Piece", "oddsmith", "Mex over all moves", "Times as fast"]);
+    heading(
+        "Grundy values, 4,000 a side",
+        &["Piece", "oddsmith", "Mex over all moves", "Times as fast"],
+    );
     let mut sum = 0;
     let mut sweep = || {
         sum = 0;
@@ -115,7 +125,9 @@ fn grundy(results: &mut Results) {
             sum += cell.grundy().expect("they were asked for");
             Ok::<(), oddsmith::Error>(())
         };
-        map(Solver::new().grundy(true), "queen", SIDE).for_each(None, add).expect("nothing cancels it");
+        map(Solver::new().grundy(true), "queen", SIDE)
+            .for_each(None, add)
+            .expect("nothing cancels it");
     };
     let [ours] = race(3, [&mut sweep]);
     let (theirs, expected) = time(|| baselines::queen_grundy(SIDE));
@@ -135,7 +147,8 @@ fn octal(results: &mut Results) {
         ("Proving 0.376", "0.376", ""),
         ("Officers to 1,000,000", "0.6", " --limit 1000000"),
     ] {
-        let ours = Run::best(3, || command(oddsmith(), &format!("period {code} --format json{limit}")));
+        let ours =
+            Run::best(3, || command(oddsmith(), &format!("period {code} --format json{limit}")));
         let report = ours.json();
         assert_eq!(report["proved"], limit.is_empty(), "{job}");
         let heaps = report["searched"].as_u64().expect("it is a number");
@@ -146,7 +159,8 @@ fn octal(results: &mut Results) {
         };
         let trial = if heaps < 1_000_000 { heaps } else { 200_000 };
         let methods = ["rc", "rcs", "rc2", "rc2s"].map(|method| (ogsolve(method, trial), method));
-        let (least, method) = methods.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are four");
+        let (least, method) =
+            methods.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are four");
         let theirs = if trial == heaps { least } else { ogsolve(method, heaps) };
         let peer = format!("{} ({method})", seconds(theirs));
         row(&[&job, &seconds(ours.seconds), &peer, &times(theirs, ours.seconds)]);

@@ -99,7 +99,8 @@ impl Sieve {
             any.iter_mut().zip(read).for_each(|(any, byte)| *any |= byte);
             last |= read[LANES / 8];
         }
-        let word = |index| any.as_chunks().0.get(index).map_or(last.into(), |&w| u64::from_le_bytes(w));
+        let word =
+            |index| any.as_chunks().0.get(index).map_or(last.into(), |&w| u64::from_le_bytes(w));
         for (index, found) in found.iter_mut().enumerate() {
             *found |= word(index) >> bundle.shift | word(index + 1) << 1 << (63 - bundle.shift);
         }

@@ -181,7 +181,8 @@ impl OctalValues {
             self.work += self.sieve.search(&mut by_rare, &rare, target);
             self.work += self.sieve.search(&mut by_likely, likely, target);
             let unsieved = &mut self.unsieved[usize::from(target / 64)];
-            for ((lanes, by_rare), by_likely) in unsieved.chunks_mut(64).zip(by_rare).zip(by_likely) {
+            for ((lanes, by_rare), by_likely) in unsieved.chunks_mut(64).zip(by_rare).zip(by_likely)
+            {
                 let missing = !(by_rare & by_likely);
                 if missing != 0 {
                     for (lane, values) in lanes.iter_mut().enumerate() {
@@ -226,7 +227,10 @@ impl OctalValues {
                     *reached |= if bit < 64 { 1 << bit } else { 0 };
                 }
             }
-            unsieved[start..].iter_mut().zip(reached).for_each(|(values, reached)| *values &= !reached);
+            unsieved[start..]
+                .iter_mut()
+                .zip(reached)
+                .for_each(|(values, reached)| *values &= !reached);
             self.work += 8 * rare.len() as u64;
         }
     }

@@ -130,7 +130,8 @@ impl GrundySweep {
             return None;
         }
         self.places = self.rows.places(row);
-        let cursors: Vec<Cursor> = self.riders.iter().map(|rider| self.cursor(rider, row)).collect();
+        let cursors: Vec<Cursor> =
+            self.riders.iter().map(|rider| self.cursor(rider, row)).collect();
         // With their number known, the loops over a queen's three riders are unrolled.
         match <[Cursor; 3]>::try_from(cursors) {
             Ok(three) => self.settle(row, three),
@@ -196,7 +197,8 @@ impl GrundySweep {
             for cursor in &*cursors {
                 let line = &mut self.lines[cursor.line];
                 if !cursor.movable.contains(&place) {
-                    (0..line.used as usize).for_each(|used| blocks[used * lines + cursor.line] = [0; _]);
+                    (0..line.used as usize)
+                        .for_each(|used| blocks[used * lines + cursor.line] = [0; _]);
                     *line = Line::default();
                 }
                 block = block.max(line.full as usize);
@@ -256,7 +258,8 @@ fn first_gap(mut seen: Block, block: usize, more: impl Iterator<Item = u32>) -> 
     for value in more.map(|value| value as usize).filter(|value| value / BLOCK_VALUES == block) {
         seen[value / 64 % BLOCK_WORDS] |= 1 << (value % 64);
     }
-    let open = (0..BLOCK_WORDS).fold(0u32, |open, word| open | u32::from(seen[word] != u64::MAX) << word);
+    let open =
+        (0..BLOCK_WORDS).fold(0u32, |open, word| open | u32::from(seen[word] != u64::MAX) << word);
     let word = open.trailing_zeros() as usize;
     Some(word * 64 + seen.get(word)?.trailing_ones() as usize)
 }

@@ -58,7 +58,9 @@ impl Layout {
         let [between, before_x, before_y, before_outcome, before_grundy, end] = match format {
             Format::Text => ["", "", ",", " ", " ", "\n"],
             Format::Csv => ["", "", ",", ",", ",", "\n"],
-            Format::Json => [",", x_key, ", \"y\": ", ", \"outcome\": \"", "\", \"grundy\": \"", "\"}"],
+            Format::Json => {
+                [",", x_key, ", \"y\": ", ", \"outcome\": \"", "\", \"grundy\": \"", "\"}"]
+            }
         };
         Self {
             starts: ["", between].map(|between| Short::new(&format!("{between}{before_x}"))),

@@ -47,7 +47,10 @@ impl<'a> Picture<'a> {
                 "a dot of the picture shows the rarest outcome among {scale} x {scale}"
             ));
         }
-        let palette = Palette { largest: raster.largest_grundy(), has_draws: tally.count(GameOutcome::Draw) > 0 };
+        let palette = Palette {
+            largest: raster.largest_grundy(),
+            has_draws: tally.count(GameOutcome::Draw) > 0,
+        };
         write_file(self.path, |out| {
             if self.is_svg {
                 Svg::new(view, &raster, palette).write(out)
@@ -60,7 +63,8 @@ impl<'a> Picture<'a> {
 
 /// Whether lost positions are so few that they form lines or specks, rather than a texture.
 pub fn is_sparse(tally: &MapTally) -> bool {
-    tally.count(GameOutcome::Lose) < (tally.count(GameOutcome::Win) + tally.count(GameOutcome::Draw)) / 100
+    tally.count(GameOutcome::Lose)
+        < (tally.count(GameOutcome::Win) + tally.count(GameOutcome::Draw)) / 100
 }
 
 #[derive(Clone, Copy)]
