@@ -2,8 +2,9 @@
 
 use super::caption::{Caption, Scale, scale_of};
 use super::faults::{is_date, is_failure};
+use super::finder::Finder;
 use super::grid::{Cell, Grid, Kind, Row};
-use super::header::{Finder, Header};
+use super::header::Header;
 use super::notes::Notes;
 use super::numbers::is_number;
 use super::sieve::Sieve;

@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use super::file::{self, File};
+use super::finder::{Finder, SEARCHED_ROWS};
 use super::grid::{Cell, Grid, Row, too_many_rows};
-use super::header::{Finder, Header, SEARCHED_ROWS, Schema};
+use super::header::{Header, Schema};
 use super::notes::Notes;
 use super::sieve::Sieve;
 use super::totals::is_total;

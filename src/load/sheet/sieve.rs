@@ -2,8 +2,9 @@
 
 use super::caption::scale_of;
 use super::faults::is_failure;
+use super::finder::Finder;
 use super::grid::{Cell, Grid, Row};
-use super::header::{Finder, Header};
+use super::header::Header;
 use super::notes::Notes;
 use super::numbers::is_number;
 use super::words::{AUDIENCES, TYPES, fold, is_among};

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::caption::Scale;
 use super::file::{self, File};
+use super::finder::Finder;
 use super::grid::{Grid, Row};
 use super::groups::{Group, groups};
-use super::header::{Finder, Header, Schema};
+use super::header::{Header, Schema};
 use super::notes::Notes;
 use super::values::{Key, Values, mode_named};
 use super::words::TABLE_FIELDS;

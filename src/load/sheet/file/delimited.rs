@@ -8,8 +8,8 @@ use std::io::Read;
 
 use super::encoding::Text;
 use crate::error::{Error, Result};
+use crate::load::sheet::finder::{Finder, SEARCHED_ROWS};
 use crate::load::sheet::grid::{Allowance, Grid, Kind, MAX_COLUMNS};
-use crate::load::sheet::header::{Finder, SEARCHED_ROWS};
 
 /// Of two that fit equally well, the later is taken: `a;1,5` has a decimal comma.
 const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];

@@ -10,8 +10,8 @@ mod xml;
 
 use std::io::{Cursor, Read};
 
+use super::finder::Finder;
 use super::grid::{Allowance, Grid, past, too_large};
-use super::header::Finder;
 use crate::budget::MAX_INPUT;
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::sheet_options::{COMPOUND, SheetOptions, ZIP, is_named_as_workbook};
