@@ -1,6 +1,7 @@
 //! Writes a document as one TOML file that includes nothing.
 
 use super::document::Document;
+use crate::duel::{ActionDraft, DuelDraft, SideDraft};
 use crate::escape::is_active;
 use crate::table::{BuffDraft, Draft, RowDraft, TableDraft, Written};
 
@@ -33,6 +34,7 @@ impl Document {
         }
         buffs.iter().for_each(|buff| toml.buff(buff));
         tables.iter().for_each(|table| toml.table(table));
+        self.duel.iter().for_each(|duel| toml.duel(&duel.rules.draft));
         toml.text
     }
 }
@@ -119,12 +121,17 @@ impl Toml {
     }
 
     fn names(&mut self, key: &str, names: &[Written]) {
-        if names.is_empty() {
-            return;
+        if !names.is_empty() {
+            self.list(key, names);
         }
+    }
+
+    /// A list that means something even when it is empty.
+    fn list(&mut self, key: &str, names: &[Written]) {
         self.entry(key, |toml| {
+            toml.text.push('[');
             for (position, name) in names.iter().enumerate() {
-                toml.text.push_str(if position == 0 { "[" } else { ", " });
+                toml.text.push_str(if position == 0 { "" } else { ", " });
                 toml.string(&name.text);
             }
             toml.text.push(']');
@@ -194,6 +201,48 @@ impl Toml {
             self.value(key, formula);
         }
         self.names("was", was);
+        self.names("allow", allow);
+    }
+
+    fn duel(&mut self, duel: &DuelDraft) {
+        let DuelDraft { place: _, state, shared, win, each_turn, allow, actions, sides } = duel;
+        self.section(&["duel"]);
+        self.values("state", state);
+        self.values("shared", shared);
+        self.value("win", win);
+        self.names("each_turn", each_turn);
+        self.names("allow", allow);
+        actions.iter().for_each(|action| self.action(action));
+        sides.iter().for_each(|side| self.side(side));
+    }
+
+    fn action(&mut self, action: &ActionDraft) {
+        let ActionDraft { name, when, cooldown, uses, weight, roll, with, steps, again, allow } =
+            action;
+        self.section(&["duel", "actions", &name.text]);
+        for (key, formula) in
+            [("when", when), ("cooldown", cooldown), ("uses", uses), ("weight", weight)]
+        {
+            self.value(key, formula);
+        }
+        self.name("roll", roll);
+        self.values("with", with);
+        self.names("do", steps);
+        self.value("again", again);
+        self.names("allow", allow);
+    }
+
+    fn side(&mut self, side: &SideDraft) {
+        let SideDraft { name, state, stats, win, each_turn, actions, scripted, allow } = side;
+        self.section(&["duel", "sides", &name.text]);
+        self.values("state", state);
+        self.values("stats", stats);
+        self.value("win", win);
+        each_turn.iter().for_each(|steps| self.list("each_turn", steps));
+        actions.iter().for_each(|names| self.list("actions", names));
+        if *scripted {
+            self.entry("scripted", |toml| toml.text.push_str("true"));
+        }
         self.names("allow", allow);
     }
 }

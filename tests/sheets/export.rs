@@ -84,6 +84,43 @@ fn stats_buffs_includes_and_odd_names_are_kept() {
 }
 
 #[test]
+fn a_duel_is_kept() {
+    let duel = r#"
+        include = ["swing.csv"]
+        stats.miss = "20%"
+        [duel]
+        state = { hp = 4, rage = 0 }
+        shared = { round = 0 }
+        win = "foe.hp <= 0"
+        each_turn = ["me.rage = min(2, me.rage + 1)", "round = 1 - round"]
+        [duel.actions.strike]
+        roll = "swing"
+        with = { miss = "miss + round * 10%" }
+        do = ["let blow = damage + me.rage", "foe.hp -= blow"]
+        again = "got(crit) > 0"
+        weight = 3
+        [duel.actions."大招"]
+        when = "me.hp < 4"
+        uses = 1
+        cooldown = 2
+        weight = 1
+        do = ["foe.hp -= 2"]
+        [duel.actions.wait]
+        [duel.sides.zed]
+        stats = { miss = "40%" }
+        win = "foe.hp <= 1"
+        [duel.sides.abe]
+        state = { hp = 7 }
+        each_turn = []
+        actions = ["大招", "strike"]
+        scripted = true"#;
+    let folder = Folder::with("duel.toml", duel);
+    folder.write("swing.csv", "outcome,chance,damage\nmiss,miss,\ncrit,10%,2\nhit,rest,1\n");
+    let toml = assert_equal(&folder, "duel.toml", &["duel --format json"]);
+    assert_holds(&toml, &["cooldown = 2", "uses = 1", "each_turn = []", "[duel.actions.wait]"]);
+}
+
+#[test]
 fn the_output_is_written_whole_or_not_at_all() {
     let folder = Folder::with("a.csv", "item,weight\na,1\n");
     assert_eq!(folder.run("export a.csv --output a.toml").text(), "");

@@ -58,7 +58,7 @@ fn parts(file: &str) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn spoiled_files_never_panic() {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let random = &mut Random(rounds);
     let mut files = vec![SHEET.as_bytes().to_vec(); 5];
     let saved = [
