@@ -47,8 +47,8 @@ pub(super) fn long_run(
     if slice.start.is_empty() {
         let (_, sums) = fold.roll(&[])?.swap_remove(0);
         let mut waits = FxHashMap::<Real, Passage>::default();
-        let found = |(outcome, (chance, expected)): (usize, (Real, Real))| {
-            let chance = chance.within_unit();
+        let found = |(outcome, chance, expected): (usize, &Real, &Real)| {
+            let (chance, expected) = (chance.clone().within_unit(), expected.clone());
             let wait = match waits.entry(chance.clone()) {
                 _ if !with_waits => None,
                 Entry::Occupied(known) => Some(known.get().clone()),
@@ -58,7 +58,7 @@ pub(super) fn long_run(
             };
             Ok((outcome, Found { next: chance.clone(), chance, expected, wait }))
         };
-        let outcomes = sums.outcomes.into_iter().map(found).collect::<Result<_>>()?;
+        let outcomes = sums.outcomes().map(found).collect::<Result<_>>()?;
         return Ok(LongRun {
             outcomes,
             nothing: sums.nothing,
@@ -88,7 +88,7 @@ pub(super) fn long_run(
                 .iter_mut()
                 .zip([&sums.nothing, &sums.damage, &sums.value])
                 .for_each(|(total, amount)| note(total, amount));
-            for (&outcome, (given, count)) in &sums.outcomes {
+            for (outcome, given, count) in sums.outcomes() {
                 profiles
                     .entry(outcome)
                     .or_default()
@@ -148,31 +148,36 @@ struct Solved {
 
 impl Solved {
     fn mean(&self, profile: &Profile) -> Real {
-        profile.iter().fold(Real::ZERO, |sum, &(index, amount)| {
+        let mut sum = Real::ZERO;
+        for &(index, amount) in profile {
             let share = &self.shares[self.sources[index as usize] as usize];
-            self.thrift.keep(sum.plus(&share.times(&self.amounts[amount as usize])))
-        })
+            self.thrift.add_product(&mut sum, share, &self.amounts[amount as usize]);
+        }
+        sum
     }
 
     /// The chain that ends when an outcome is given, which it is with these chances.
     fn until(&self, given: &Profile) -> Chain {
-        let (mut chain, mut given) = (Chain::default(), given.iter().peekable());
-        for state in 0..self.chain.len() {
+        const UNSEEN: u32 = u32::MAX;
+        let (mut chain, mut states, mut numbers) =
+            (Chain::default(), vec![0], vec![UNSEEN; self.chain.len()]);
+        numbers[0] = 0;
+        while let Some(&state) = states.get(chain.len()) {
             for index in self.chain.span(state) {
                 let step = &self.chain.moves[index];
-                let hit = given
-                    .next_if(|given| given.0 as usize == index)
-                    .map_or(&Real::ZERO, |given| &self.amounts[given.1 as usize]);
-                let miss = if self.chain.chance(step) == hit {
-                    Real::ZERO
-                } else {
-                    self.chain.chance(step).minus(hit).within_unit()
-                };
-                for (target, chance) in [(GOAL, hit), (step.target, &miss)]
-                    .into_iter()
-                    .filter(|(_, chance)| !chance.is_zero())
-                {
-                    chain.moves.push(Move { target, chance: chain.chances.number(chance) });
+                let found = given.binary_search_by_key(&index, |given| given.0 as usize);
+                let hit = found.map_or(&Real::ZERO, |found| &self.amounts[given[found].1 as usize]);
+                if !hit.is_zero() {
+                    chain.moves.push(Move { target: GOAL, chance: chain.chances.number(hit) });
+                }
+                if self.chain.chance(step) != hit {
+                    let target = &mut numbers[step.target as usize];
+                    if *target == UNSEEN {
+                        *target = states.len() as u32;
+                        states.push(step.target as usize);
+                    }
+                    let miss = self.chain.chance(step).minus(hit).within_unit();
+                    chain.moves.push(Move { target: *target, chance: chain.chances.number(&miss) });
                 }
             }
             chain.end_state();

@@ -17,8 +17,31 @@ pub(super) struct Sums {
     pub(super) nothing: Real,
     pub(super) damage: Real,
     pub(super) value: Real,
-    /// By outcome, the chance of the ways that give it, and its count.
-    pub(super) outcomes: FxHashMap<usize, (Real, Real)>,
+    outcomes: FxHashMap<usize, Given>,
+    /// How many sets of ways were added up.
+    parts: u32,
+}
+
+/// The sums for one outcome.
+#[derive(Clone, Default)]
+struct Given {
+    chance: Real,
+    count: Real,
+    /// The parts in which every way gives it. Bounds on chances could not show a guarantee.
+    sure_parts: u32,
+}
+
+impl Sums {
+    /// Each outcome, with the chance of the ways that give it, and its count.
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = (usize, &Real, &Real)> {
+        self.outcomes.iter().map(|(&outcome, given)| {
+            (
+                outcome,
+                if given.sure_parts == self.parts { &self.chance } else { &given.chance },
+                &given.count,
+            )
+        })
+    }
 }
 
 /// Which outcomes, and which rows' damage and value, are summed.
@@ -35,9 +58,16 @@ pub(super) struct Summing<'a> {
 }
 
 impl Summing<'_> {
+    fn product(&self, a: &Real, b: &Real) -> Real {
+        self.mix(a, b, &Real::ZERO, &Real::ZERO)
+    }
+
     /// a * b + c * d.
     fn mix(&self, a: &Real, b: &Real, c: &Real, d: &Real) -> Real {
-        self.thrift.keep(a.times(b).plus(&c.times(d)))
+        let mut sum = Real::ZERO;
+        self.thrift.add_product(&mut sum, a, b);
+        self.thrift.add_product(&mut sum, c, d);
+        sum
     }
 
     /// The chance of an outcome in the first part or else in the second.
@@ -47,8 +77,11 @@ impl Summing<'_> {
         (second, in_second): (&Real, &Real),
     ) -> Real {
         let with = |in_first: &Real| self.mix(in_first, second, &first.minus(in_first), in_second);
-        let Real::Bounded(bounds) = in_first else { return with(in_first) };
-        // It rises with `in_first`, and taking the ends apart keeps that one's error from doubling.
+        let (Real::Bounded(bounds), true) = (in_first, second.is_one()) else {
+            return with(in_first);
+        };
+        // It rises with `in_first`, and taking the ends apart keeps that one's error from doubling
+        // at each squaring.
         let (low, high): (Interval, Interval) = bounds.ends();
         with(&low.into()).interval().up_to(with(&high.into()).interval()).within_unit().into()
     }
@@ -59,6 +92,7 @@ impl Measure for Summing<'_> {
 
     fn idle(&self, chance: Real) -> Sums {
         Sums {
+            parts: u32::from(!chance.is_zero()),
             nothing: chance.clone(),
             chance,
             damage: Real::ZERO,
@@ -68,19 +102,17 @@ impl Measure for Summing<'_> {
     }
 
     fn add(&self, sum: &mut Sums, chance: &Real, mass: &Sums) -> Result<()> {
-        let add = |sum: &mut Real, term: &Real| {
-            if !term.is_zero() {
-                *sum = self.thrift.keep(sum.plus(&chance.times(term)));
-            }
-        };
+        let add = |sum: &mut Real, term: &Real| self.thrift.add_product(sum, chance, term);
         add(&mut sum.chance, &mass.chance);
         add(&mut sum.nothing, &mass.nothing);
         add(&mut sum.damage, &mass.damage);
         add(&mut sum.value, &mass.value);
-        for (&outcome, (given, count)) in &mass.outcomes {
-            let sums = sum.outcomes.entry(outcome).or_insert((Real::ZERO, Real::ZERO));
-            add(&mut sums.0, given);
-            add(&mut sums.1, count);
+        sum.parts += 1;
+        for (&outcome, given) in &mass.outcomes {
+            let sums = sum.outcomes.entry(outcome).or_default();
+            add(&mut sums.chance, &given.chance);
+            add(&mut sums.count, &given.count);
+            sums.sure_parts += u32::from(given.sure_parts == mass.parts);
         }
         Ok(())
     }
@@ -93,21 +125,22 @@ impl Measure for Summing<'_> {
                 .iter_mut()
                 .filter(|(outcome, _)| !second.outcomes.contains_key(outcome))
             {
-                *sums =
-                    (self.thrift.keep(sums.0.times(after)), self.thrift.keep(sums.1.times(after)));
+                (sums.chance, sums.count) =
+                    (self.product(&sums.chance, after), self.product(&sums.count, after));
             }
         }
-        for (&outcome, (given, count)) in &second.outcomes {
-            let sums = first.outcomes.entry(outcome).or_insert((Real::ZERO, Real::ZERO));
-            *sums = (
-                self.either((&before, &sums.0), (after, given)),
-                self.mix(&sums.1, after, &before, count),
-            );
+        for (&outcome, given) in &second.outcomes {
+            let sums = first.outcomes.entry(outcome).or_default();
+            sums.chance = self.either((&before, &sums.chance), (after, &given.chance));
+            sums.count = self.mix(&sums.count, after, &before, &given.count);
+            if given.sure_parts == second.parts {
+                sums.sure_parts = first.parts;
+            }
         }
         first.damage = self.mix(&first.damage, after, &before, &second.damage);
         first.value = self.mix(&first.value, after, &before, &second.value);
-        first.nothing = self.thrift.keep(first.nothing.times(&second.nothing));
-        first.chance = self.thrift.keep(before.times(after));
+        first.nothing = self.product(&first.nothing, &second.nothing);
+        first.chance = self.product(&before, after);
         Ok(first)
     }
 
@@ -116,7 +149,8 @@ impl Measure for Summing<'_> {
         if let Some(outcome) = row.outcome {
             sums.nothing = Real::ZERO;
             if self.summed.is_none_or(|summed| summed.outcomes.contains(&outcome)) {
-                sums.outcomes.insert(outcome, (Real::ONE, Real::ONE));
+                sums.outcomes
+                    .insert(outcome, Given { chance: Real::ONE, count: Real::ONE, sure_parts: 1 });
             }
         }
         if self.summed.is_none_or(|summed| summed.priced.contains(&at)) {
@@ -149,7 +183,7 @@ impl Measure for Summing<'_> {
         let mut sums = self.idle(Real::ONE.minus(&given));
         self.add(&mut sums, &given, once)?;
         sums.outcomes.retain(|_, _| !given.is_zero());
-        sums.outcomes.values_mut().for_each(|sums| sums.1 = Real::clone(&mean));
+        sums.outcomes.values_mut().for_each(|sums| sums.count = Real::clone(&mean));
         (sums.damage, sums.value) = (once.damage.times(&mean), once.value.times(&mean));
         Ok(Some(sums))
     }

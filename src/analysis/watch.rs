@@ -104,7 +104,7 @@ impl Measure for &Watch {
     fn add(&self, sum: &mut Gains, chance: &Real, mass: &Gains) -> Result<()> {
         for (gain, share) in mass {
             let sum = sum.entry(gain.clone()).or_insert(Real::ZERO);
-            *sum = self.thrift.keep(sum.plus(&chance.times(share)));
+            self.thrift.add_product(sum, chance, share);
         }
         Ok(())
     }
@@ -118,7 +118,7 @@ impl Measure for &Watch {
             for (a, chance) in &first {
                 for (b, share) in second {
                     let sum = sum.entry(self.sum(a, b)).or_insert(Real::ZERO);
-                    *sum = self.thrift.keep(sum.plus(&chance.times(share)));
+                    self.thrift.add_product(sum, chance, share);
                 }
             }
             return Ok(sum);

@@ -33,7 +33,7 @@ pub(super) fn visits(
     if let [leak] = &class.leaks[..] {
         return Ok(Some(vec![visits(&class.inflows[0], leak)]));
     }
-    let add = |sum: &mut Real, a: &Real, b: &Real| *sum = thrift.keep(sum.plus(&a.times(b)));
+    let add = |sum: &mut Real, a: &Real, b: &Real| thrift.add_product(sum, a, b);
     let count = class.moves.len();
     let mut leaks = class.leaks.clone();
     let mut inflows =

@@ -8,12 +8,15 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::chain::Chances;
-use super::limbs::{Limbs, add, add_product, subtract, unrolled};
+use super::limbs::{Limbs, add, add_product, big, subtract, unrolled};
 use super::passage::Outline;
 use super::walk::{Masses, Moved, Process};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{EXACT_BITS, Interval, Ratio, Real};
+
+/// From so many runs on, one product of two very long numbers is quicker than a pass for each.
+const MANY_RUNS: usize = 150;
 
 pub(crate) struct Renewal {
     goal: usize,
@@ -121,7 +124,7 @@ impl Runs<'_> {
         let moves = goal / mean;
         let carried = goal.min(12.0 * ((moment(2) - mean * mean).max(0.0) * moves).sqrt() + 1.0);
         // Rare gains with few states are leapt over.
-        (moves * carried * (self.1.len() + 2) as f64)
+        (moves * carried * (self.1.len().min(MANY_RUNS) + 2) as f64)
             .min(200.0 * goal.powi(3) + goal * self.1.len() as f64)
     }
 
@@ -175,15 +178,35 @@ impl Process for Runs<'_> {
         &self.0.chances.list
     }
 
-    /// The states are ascending. The scratch holds the running sums, after a margin of zeros.
+    /// The states are ascending.
     fn step(&self, from: &Masses, weights: &Limbs, to: &mut Moved) -> usize {
         let (Some(&low), Some(&high)) = (from.states.first(), from.states.last()) else { return 0 };
-        let (low, count, stride) = (low as usize, (high - low) as usize + 1, self.0.stride);
+        let (low, count) = (low as usize, (high - low) as usize + 1);
         let (least, most) = (self.1[0].first, self.0.amounts[self.0.amounts.len() - 1].0);
+        let reached = count + most - least;
+        to.masses.limbs.reset(reached, to.exits.width);
+        if self.1.len().min(count) < MANY_RUNS {
+            self.add_runs(from, count, weights, to);
+        } else {
+            self.multiply(from, weights, &mut to.masses.limbs);
+        }
+        let Moved { masses: Masses { states, limbs }, exits, .. } = to;
+        let short_of_goal = self.0.goal.saturating_sub(low + least).min(reached);
+        limbs.iter().skip(short_of_goal).for_each(|mass| add(exits.get_mut(0), mass));
+        limbs.all.truncate(short_of_goal * limbs.width);
+        states.extend((low + least..).take(short_of_goal).map(|state| state as u32));
+        count * self.1.len().min(MANY_RUNS) + 2 * reached
+    }
+}
+
+/// Two ways to fill in the masses of all totals from the least that a move can reach.
+impl Runs<'_> {
+    /// For `count` totals. The scratch holds their running sums, after a margin of zeros.
+    fn add_runs(&self, from: &Masses, count: usize, weights: &Limbs, to: &mut Moved) {
+        let (low, least, stride) = (from.states[0] as usize, self.1[0].first, self.0.stride);
         let longest = self.1.iter().map(|run| run.last - run.first).max().unwrap_or(0);
-        let (margin, reached) = (longest + stride, count + most - least);
-        let Moved { masses: Masses { states, limbs }, exits, scratch: sums } = to;
-        limbs.reset(reached, exits.width);
+        let margin = longest + stride;
+        let Moved { masses: Masses { limbs, .. }, exits, scratch: sums } = to;
         sums.clear();
         sums.resize((margin + count + longest) * from.limbs.width, 0);
         unrolled(
@@ -215,10 +238,32 @@ impl Process for Runs<'_> {
                 }
             },
         );
-        let short_of_goal = self.0.goal.saturating_sub(low + least).min(reached);
-        limbs.iter().skip(short_of_goal).for_each(|mass| add(exits.get_mut(0), mass));
-        limbs.all.truncate(short_of_goal * limbs.width);
-        states.extend((low + least..).take(short_of_goal).map(|state| state as u32));
-        count * self.1.len() + 2 * reached
+    }
+
+    /// Kronecker's substitution: each list is laid out as one number, with room for every sum.
+    fn multiply<'a>(&self, from: &'a Masses, weights: &'a Limbs, to: &mut Limbs) {
+        let (low, least, wide) = (from.states[0] as usize, self.1[0].first, to.width);
+        let laid_out = |entries: &mut dyn Iterator<Item = (usize, &'a [u64])>| {
+            let mut all = Vec::new();
+            for (place, entry) in entries {
+                all.resize(all.len().max((place + 1) * wide), 0);
+                add(
+                    &mut all[place * wide..][..wide],
+                    &[entry, &vec![0; wide - entry.len()]].concat(),
+                );
+            }
+            big(&all)
+        };
+        let masses = laid_out(
+            &mut from.states.iter().map(|&state| state as usize - low).zip(from.limbs.iter()),
+        );
+        let amounts = laid_out(
+            &mut self
+                .0
+                .amounts
+                .iter()
+                .map(|&(amount, chance)| (amount - least, weights.get(chance as usize))),
+        );
+        to.all = Limbs::of([masses * amounts], to.all.len()).all;
     }
 }

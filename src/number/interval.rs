@@ -152,6 +152,16 @@ impl Arithmetic for Interval {
             let float = Float::new(whole.into(), 0);
             return Self { low: float, high: float };
         }
+        if let Some((above @ 1.., below)) = exact.small() {
+            // Two divisions give 126 or 127 bits of the quotient.
+            let (above, below) = (above as u128, below as u128);
+            let shift = 62 + above.leading_zeros() - below.leading_zeros();
+            let (whole, rest) = ((above << shift) / below, (above << shift) % below);
+            let (fraction, rest) = ((rest << 64) / below, (rest << 64) % below);
+            let (mantissa, exponent) = ((whole << 64 | fraction) as i128, -64 - i64::from(shift));
+            let high = -Float::new(-mantissa - i128::from(rest != 0), exponent);
+            return Self { low: Float::new(mantissa, exponent), high };
+        }
         let (above, below) = exact.big().into_owned().into_parts();
         let below = IBig::from(below);
         let high = -Float::quotient(-&above, below.clone(), 0);
@@ -206,8 +216,21 @@ mod tests {
 
     #[test]
     fn bounds_hold_the_exact_result_tightly() {
-        let values =
-            ["0", "1", "-1", "1/3", "-2/7", "1e-30", "-1e-45", "1e40", "0.999999999999", "3"];
+        let values = [
+            "0",
+            "1",
+            "-1",
+            "1/3",
+            "-2/7",
+            "1e-30",
+            "-1e-45",
+            "1e40",
+            "0.999999999999",
+            "3",
+            "3/8",
+            "9223372036854775807/2",
+            "1/9223372036854775807",
+        ];
         let values = values.map(|text| text.parse::<Ratio>().unwrap());
         for (a, b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
             let (x, y) = (Interval::of(a), Interval::of(b));

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::{BitTest, Gcd, UnsignedAbs};
+use dashu_base::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::{Arithmetic, Interval, Quantity, Ratio};
@@ -76,8 +76,10 @@ impl Real {
     pub(crate) fn scaled(&self, places: usize) -> (UBig, UBig) {
         let (low, high) = match self {
             Self::Exact(exact) => {
-                let scaled = Ratio::from_integer(IBig::ONE << places) * exact;
-                (scaled.big().floor(), scaled.big().ceil())
+                let exact = exact.big();
+                let (low, rest) =
+                    (exact.numerator() << places).div_rem(IBig::from(exact.denominator().clone()));
+                (low.clone(), low + u8::from(!rest.is_zero()))
             }
             Self::Bounded(bounds) => bounds.within_unit().scaled(places),
         };

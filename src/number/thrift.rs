@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::Real;
+use super::{Arithmetic, Real};
 
 /// Keeps results exact until reducing long fractions has cost about half a second in all, and
 /// from then on gives bounds for those that are long. The cost is counted, never timed, so every
@@ -12,6 +12,19 @@ pub(crate) struct Thrift(Cell<u64>);
 
 impl Thrift {
     const RATION: u64 = 500_000_000;
+
+    /// `sum += a * b`.
+    pub(crate) fn add_product(&self, sum: &mut Real, a: &Real, b: &Real) {
+        let bits = |factor: &Real| factor.exact().map_or(64, |exact| exact.bits());
+        match sum {
+            _ if a.is_zero() || b.is_zero() => {}
+            Real::Bounded(sum) => **sum = sum.plus(&a.interval().times(&b.interval())),
+            _ if self.0.get() >= Self::RATION && bits(a) + bits(b) > 64 => {
+                *sum = sum.interval().plus(&a.interval().times(&b.interval())).into();
+            }
+            _ => *sum = self.keep(sum.plus(&a.times(b))),
+        }
+    }
 
     #[inline]
     pub(crate) fn keep(&self, result: Real) -> Real {

@@ -277,6 +277,25 @@ fn long_kills_equal_a_plain_loop() {
 }
 
 #[test]
+fn a_kill_with_many_unlike_amounts_equals_adding_the_dice() {
+    let curve = table("tables.t.rows = [{ weight = 1, damage = '2d200' }]")
+        .kill(900, Some(4), &Budget::default())
+        .unwrap();
+    let summed = odds("tables.t.rows = [{ outcome = 'a', chance = 'chance_of(8d200 >= 900)' }]");
+    assert_eq!(curve.within(), Some(summed.outcomes()[0].chance()));
+}
+
+#[test]
+fn a_guarantee_survives_bounds() {
+    let odds = odds(
+        "tables.ten.rows = [{ then = 'one', weight = 1, count = 10 }]
+         tables.one.rows = [{ outcome = 'a', chance = 'if(since(a) >= 24, 1, 1 / (3 + 7^-900))' }]",
+    );
+    assert!(odds.outcomes()[0].chance().exact().is_none());
+    assert_eq!(odds.outcomes()[0].wait().unwrap().max(), Some(&Ratio::from(3)));
+}
+
+#[test]
 fn a_budget_can_cancel() {
     let budget = Budget::default().on_progress(|_| std::ops::ControlFlow::Break(()));
     let error = table("tables.t.rows = [{ weight = 1, damage = '1d100' }]")
