@@ -231,7 +231,8 @@ impl OutcomeOdds {
         &self.expected
     }
 
-    /// The rolls up to and including the first that gives it, unless its chance is 0.
+    /// The rolls up to and including the first that gives it, unless its chance is 0. The odds
+    /// in a sweep have none.
     pub fn wait(&self) -> Option<&Wait> {
         self.wait.as_ref()
     }

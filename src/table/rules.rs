@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Mode, Written};
 use crate::error::{Error, Result, brief};
@@ -245,24 +245,23 @@ pub(crate) fn repeats(count: &Ratio) -> Ratio {
 impl Checked {
     /// `root` and every table that it can roll, each after those that it rolls.
     pub(crate) fn reached(&self, root: usize) -> Vec<usize> {
-        let mut reached = vec![false; self.tables.len()];
-        reached[root] = true;
-        for &table in self.table_order.iter().rev() {
-            if reached[table] {
-                self.tables[table]
-                    .rows
-                    .iter()
-                    .filter_map(|row| row.then)
-                    .for_each(|then| reached[then] = true);
+        let (mut seen, mut reached) = (FxHashSet::default(), Vec::new());
+        let mut open = vec![(root, self.tables[root].rows.iter())];
+        while let Some((table, rows)) = open.last_mut() {
+            match rows.find_map(|row| row.then.filter(|&then| seen.insert(then))) {
+                Some(then) => open.push((then, self.tables[then].rows.iter())),
+                None => {
+                    reached.push(*table);
+                    open.pop();
+                }
             }
         }
-        self.table_order.iter().copied().filter(|&table| reached[table]).collect()
+        reached
     }
 
     /// The outcomes that a roll of `root` names, in the order in which its rows lead to them.
     pub(crate) fn outcomes_of(&self, root: usize) -> Vec<usize> {
-        let mut entered = vec![false; self.tables.len()];
-        let mut listed = vec![false; self.outcome_names.len()];
+        let (mut entered, mut listed) = (FxHashSet::default(), FxHashSet::default());
         let (mut outcomes, mut open) = (Vec::new(), vec![self.tables[root].rows.iter()]);
         while let Some(rows) = open.last_mut() {
             let Some(row) = rows.next() else {
@@ -270,10 +269,10 @@ impl Checked {
                 continue;
             };
             outcomes.extend(
-                row.outcome.filter(|&outcome| !std::mem::replace(&mut listed[outcome], true)),
+                row.outcome.filter(|&outcome| listed.insert(outcome)),
             );
             if let Some(then) =
-                row.then.filter(|&then| !std::mem::replace(&mut entered[then], true))
+                row.then.filter(|&then| entered.insert(then))
             {
                 open.push(self.tables[then].rows.iter());
             }
