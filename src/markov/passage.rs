@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::chain::{Chain, GOAL, Move};

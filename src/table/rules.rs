@@ -268,12 +268,8 @@ impl Checked {
                 open.pop();
                 continue;
             };
-            outcomes.extend(
-                row.outcome.filter(|&outcome| listed.insert(outcome)),
-            );
-            if let Some(then) =
-                row.then.filter(|&then| entered.insert(then))
-            {
+            outcomes.extend(row.outcome.filter(|&outcome| listed.insert(outcome)));
+            if let Some(then) = row.then.filter(|&then| entered.insert(then)) {
                 open.push(self.tables[then].rows.iter());
             }
         }

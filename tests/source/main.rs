@@ -15,7 +15,6 @@ fn files(path: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "some pages and commands are still being added"]
 fn a_module_imports_only_from_those_above_it() {
     for (place, module) in ORDER.into_iter().enumerate() {
         let allowed = &ORDER[..if module == "game" { 5 } else { place }];

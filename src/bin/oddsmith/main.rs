@@ -1,12 +1,5 @@
 //! The `oddsmith` command. Each subcommand is one library call and one report.
 
-#![allow(
-    dead_code,
-    unused_imports,
-    unreachable_code,
-    reason = "the commands that use these parts are being added"
-)]
-
 #[path = "../../escape.rs"]
 mod escape;
 mod failure;
