@@ -76,6 +76,18 @@ fn endless_healing_makes_one_large_loop() {
     assert_holds(solution.score(), healers_by_iteration(110, 5, 2), 1e-12);
 }
 
+/// The fight lasts some 10^8 turns.
+#[test]
+fn regrowth_that_outruns_the_mean_damage_still_ends() {
+    let mut healers = duel(HEALERS);
+    for (stat, value) in [("health", 60), ("healing", 0), ("regrowth", 15)] {
+        healers = healers.set(stat, value).unwrap();
+    }
+    let solution = healers.solve(&Budget::default()).unwrap();
+    assert_holds(solution.score(), 0.500_000_007_643_693_5, 1e-15);
+    assert_eq!(exact(solution.draw()), "0");
+}
+
 #[test]
 fn healing_that_outruns_all_damage_is_a_draw() {
     let solution = duel(HEALERS).set("healing", 20).unwrap().solve(&Budget::default()).unwrap();

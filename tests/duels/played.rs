@@ -87,8 +87,7 @@ fn the_policy_against_the_boss_wins_as_often_as_printed() {
     let (report, policy) = solved("boss", heading);
     let rules = Rules::from_toml(include_str!("../../examples/boss.toml")).unwrap();
     let slash = rules.scenario().build().unwrap().main_table().unwrap();
-    let claw =
-        rules.scenario().set("power", 4).set("crit", 0).build().unwrap().main_table().unwrap();
+    let claw = rules.scenario().set("crit", 0).build().unwrap().main_table().unwrap();
     let horizon = policy
         .keys()
         .map(|state| state.split(',').nth(5).unwrap().parse::<i64>().unwrap())
@@ -99,7 +98,7 @@ fn the_policy_against_the_boss_wins_as_often_as_printed() {
         let [mut hero, mut boss] =
             [0, 1].map(|side| Player::new(Stream::new(2 * u64::from(fight) + side)));
         let (mut hp, mut has_blocked, mut potions, mut dry, mut boss_hp, mut rage) =
-            (40, false, 1, 0, 50, 0);
+            (40, false, 1, 0, 55, 0);
         loop {
             let action = policy[&line(
                 "hero",
@@ -117,7 +116,7 @@ fn the_policy_against_the_boss_wins_as_often_as_printed() {
             if boss_hp <= 0 {
                 return true;
             } else if rage >= 2 {
-                (hp, rage) = (hp - if has_blocked { 2 } else { 16 }, 0);
+                (hp, rage) = (hp - if has_blocked { 2 } else { 20 }, 0);
             } else if random.one_in(4) {
                 rage = 2;
             } else {

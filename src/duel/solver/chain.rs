@@ -3,12 +3,15 @@
 use super::effort::{Effort, Stop};
 use super::eliminate::{Elimination, System};
 use super::graph::Edge;
+use super::hubs::solve_around_hubs;
 use super::iterate::iterate;
 use super::part::Part;
 use super::value::Value;
 use crate::markov::Components;
 
 const OUTSIDE: u32 = u32::MAX;
+/// The most steps of an elimination in rounded numbers.
+const MAX_STEPS: u64 = 1 << 29;
 
 /// The buffers of [`evaluate`](Self::evaluate).
 pub(super) struct Chain<N> {
@@ -18,6 +21,7 @@ pub(super) struct Chain<N> {
     system: System<N>,
     elimination: Elimination<N>,
     solution: Vec<N>,
+    is_long: bool,
 }
 
 impl<N: Value> Chain<N> {
@@ -29,6 +33,7 @@ impl<N: Value> Chain<N> {
             system,
             elimination,
             solution: vec![],
+            is_long: false,
         }
     }
 
@@ -42,7 +47,7 @@ impl<N: Value> Chain<N> {
         values: &mut [N],
         effort: &mut Effort<'_>,
     ) -> Result<(), Stop> {
-        let Self { components, places, system, elimination, solution } = self;
+        let Self { components, places, system, elimination, solution, is_long } = self;
         components.reset(part.len());
         places.clear();
         places.resize(part.len(), OUTSIDE);
@@ -66,7 +71,7 @@ impl<N: Value> Chain<N> {
                 solution.clear();
                 if system.fill(part, moves, &reward, places, values) {
                     solution.extend(members.iter().map(|&state| values[state as usize].clone()));
-                    solve(system, &part.chances, elimination, solution, effort)?;
+                    solve(system, &part.chances, (elimination, is_long), solution, effort)?;
                 } else {
                     solution.resize(members.len(), N::zero());
                 }
@@ -80,19 +85,25 @@ impl<N: Value> Chain<N> {
 }
 
 /// Elimination is the most accurate, and the fastest until its rows fill up. Iteration needs no
-/// room, but fails when the play can go round very long.
+/// room, but fails when the play `is_long`, which is then assumed of later systems too.
 fn solve<N: Value>(
     system: &System<N>,
     chances: &[N],
-    elimination: &mut Elimination<N>,
+    (elimination, is_long): (&mut Elimination<N>, &mut bool),
     solution: &mut [N],
     effort: &mut Effort<'_>,
 ) -> Result<(), Stop> {
     let modest = if N::IS_EXACT { u64::MAX } else { 16 * system.edges.len() as u64 + 100_000 };
-    let is_solved = elimination.solve(system, chances, modest, solution, effort)?
-        || !N::IS_EXACT
-            && (iterate(system, chances, solution, effort)?
-                || elimination.solve(system, chances, u64::MAX, solution, effort)?);
+    if elimination.solve(system, chances, modest, solution, effort)? {
+        return Ok(());
+    }
+    if N::IS_EXACT {
+        return Err(Stop::GaveUp);
+    }
+    *is_long = *is_long || !iterate(system, chances, solution, effort)?;
+    let is_solved = !*is_long
+        || solve_around_hubs(system, chances, solution, effort)?
+        || elimination.solve(system, chances, MAX_STEPS, solution, effort)?;
     if is_solved { Ok(()) } else { Err(Stop::GaveUp) }
 }
 

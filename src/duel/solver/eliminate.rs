@@ -40,6 +40,15 @@ impl<N> System<N> {
     }
 }
 
+impl<N: Value> System<N> {
+    /// Each state's chance of moving on, in floats.
+    pub(super) fn onward(&self, chances: &[f64]) -> Vec<f64> {
+        let inner =
+            |row| self.edges_of(row).iter().map(|edge| chances[edge.chance as usize]).sum::<f64>();
+        self.rows.iter().enumerate().map(|(row, given)| inner(row) + given.exit.float()).collect()
+    }
+}
+
 #[inline]
 fn span<'a, N, T>(rows: &[Row<N>], entries: &'a [T], row: usize) -> &'a [T] {
     &entries[row.checked_sub(1).map_or(0, |before| rows[before].end)..rows[row].end]
@@ -120,7 +129,11 @@ impl<N: Value> Elimination<N> {
                 entries[start..].iter().fold(exit.clone(), |sum, (_, chance)| sum.plus(chance));
             effort.spend(taken * gain.cost().max(onward.cost()))?;
             bytes += (entries.len() - start) * (size_of::<(u32, N)>() + onward.heap_bytes());
-            if onward.is_zero() || taken > steps || bytes > MAX_FILL || gain.bits() > MAX_BITS {
+            if !onward.exceeds(&N::zero(), 0.0)
+                || taken > steps
+                || bytes > MAX_FILL
+                || gain.bits() > MAX_BITS
+            {
                 return Ok(false);
             }
             steps -= taken;

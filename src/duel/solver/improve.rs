@@ -15,8 +15,8 @@ use super::effort::{Effort, Stop};
 use super::part::Part;
 use super::value::Value;
 
-/// For so many rounds both sides switch at once, which is faster but may go in circles.
-const JOINT_ROUNDS: usize = 24;
+/// For up to so many rounds both sides switch at once, which is faster but may go in circles.
+const JOINT_ROUNDS: usize = 32;
 /// Sweeps of value iteration before each of those rounds, which carry a gain across many states.
 const SWEEPS: usize = 3;
 
@@ -59,22 +59,31 @@ impl<N: Value> Play<N> {
     ) -> Result<(), Stop> {
         self.values.clear();
         self.values.resize(part.len(), N::zero());
-        self.margin = 2.0 * part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
+        self.margin =
+            N::LEEWAY * part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
         self.seen.clear();
         let has_choice = part.moves.len() > part.len();
+        let mut is_joint = true;
         for round in 0.. {
-            let is_joint = round < JOINT_ROUNDS;
             if is_joint && has_choice && !is_near {
                 (0..SWEEPS).for_each(|_| self.sweep(part));
             }
-            // Exact numbers never come back to a policy. Rounding does, and is then outgrown.
-            if !is_joint && !self.seen.insert(FxBuildHasher.hash_one(&self.policy)) {
+            let is_repeat = round > 1 && !self.seen.insert(FxBuildHasher.hash_one(&self.policy));
+            if is_joint && (is_repeat || round == JOINT_ROUNDS) {
+                is_joint = false;
+                self.seen.clear();
+            } else if is_repeat {
+                // Exact numbers never come back to a policy. Rounding does, and is then outgrown.
                 self.margin *= 4.0;
             }
             let gain = |each: usize| part.moves[each].gain.clone();
             self.chain.evaluate(part, &self.policy, gain, &mut self.values, effort)?;
             effort.spend((part.edges.len() + part.moves.len()) as u64 * self.values[0].cost())?;
-            let better = self.compare(part);
+            let (better, is_clear) = self.compare(part);
+            // Gains that are all slight may be rounding, which could go on changing the policy.
+            if !is_joint && !is_clear && better.iter().any(|moves| !moves.is_empty()) {
+                self.margin *= 2.0;
+            }
             let switches = |play: &mut Self, side: usize| {
                 better[side].iter().for_each(|&each| play.policy[part.state_of(each)] = each);
                 !better[side].is_empty()
@@ -111,9 +120,10 @@ impl<N: Value> Play<N> {
         }
     }
 
-    /// Notes the tight moves and the leaders, and gives each side's moves that beat its policy.
-    fn compare(&mut self, part: &Part<N>) -> [Vec<usize>; 2] {
-        let mut better = [Vec::new(), Vec::new()];
+    /// Notes the tight moves and the leaders, and gives each side's moves that beat its policy,
+    /// and whether any does so by far more than the margin.
+    fn compare(&mut self, part: &Part<N>) -> ([Vec<usize>; 2], bool) {
+        let (mut better, mut is_clear) = ([Vec::new(), Vec::new()], false);
         self.is_tight.clear();
         self.leaders.clear();
         let even = N::zero();
@@ -132,10 +142,13 @@ impl<N: Value> Play<N> {
                     best = Some((each, worth));
                 }
             }
+            is_clear |= best
+                .as_ref()
+                .is_some_and(|(_, best)| prefers(side, best, value, 1024.0 * self.margin));
             better[side].extend(best.map(|(each, _)| each));
             self.leaders.push((0..2).find(|&side| prefers(side, value, &even, self.margin)));
         }
-        better
+        (better, is_clear)
     }
 
     /// Lets these `sides` keep the play wherever they are behind and the leader, by tight moves,

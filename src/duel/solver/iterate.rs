@@ -81,11 +81,7 @@ struct Sweeps<'a, N> {
 impl<'a, N: Value> Sweeps<'a, N> {
     fn new(system: &'a System<N>, chances: &[N]) -> Self {
         let chances: Vec<f64> = chances.iter().map(N::float).collect();
-        let onward = (system.rows.iter().enumerate()).map(|(row, given)| {
-            let edges = system.edges_of(row).iter();
-            edges.map(|edge| chances[edge.chance as usize]).sum::<f64>() + given.exit.float()
-        });
-        Self { system, onward: onward.collect(), chances }
+        Self { system, onward: system.onward(&chances), chances }
     }
 
     /// One sweep in place, in which each state also gains its `reward`.

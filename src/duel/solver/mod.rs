@@ -10,6 +10,7 @@ mod chain;
 mod effort;
 mod eliminate;
 mod graph;
+mod hubs;
 mod improve;
 mod iterate;
 mod part;
@@ -132,14 +133,14 @@ fn answer(
     is_wanted: bool,
     budget: &Budget,
 ) -> Result<Solved> {
-    let is_followed = question.followed_from.is_some();
+    let (is_followed, states) = (question.followed_from.is_some(), graph.states());
     let stage = if is_followed { "counting draws" } else { "solving" };
-    let rough = attempt::<Float>(graph, question, budget, stage, u64::MAX)?;
+    let rough = attempt::<Float>(graph, question, budget, stage, 8 * PATIENT_WORK)?;
     let mut exactly = |policy: Option<&[u16]>, work| {
         attempt::<Ratio>(graph, Question { policy, ..question }, budget, "finding fractions", work)
     };
     let hint = question.policy.or(rough.as_ref().map(|rough| &rough.policy[..]));
-    let is_small = rough.as_ref().is_none_or(|rough| rough.policy.len() <= CASUAL_STATES);
+    let is_small = states <= CASUAL_STATES;
     if (is_wanted || is_small)
         && let Some(solved) = exactly(hint, if is_wanted { PATIENT_WORK } else { CASUAL_WORK })?
     {

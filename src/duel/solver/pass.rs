@@ -101,6 +101,7 @@ impl<'a, N: Value> Pass<'a, N> {
                 open.clear();
                 open.extend_from_slice(members);
                 pass.solve(&mut open)?;
+                pass.effort.solved += members.len() as u64;
             }
         }
         Ok(pass)
@@ -124,7 +125,6 @@ impl<'a, N: Value> Pass<'a, N> {
 
     /// Solves `states`, which lead only to each other and to states that are solved.
     fn solve(&mut self, states: &mut Vec<u32>) -> Result<(), Stop> {
-        self.effort.solved += states.len() as u64;
         self.gather(states)?;
         for side in 0..2 {
             if sure::find_wins(&self.part, side, &mut self.play.attractor) {

@@ -1,6 +1,7 @@
 //! Holds the rounded solvers to the exact one, which `tests/duels` holds to a brute force.
 
 use super::*;
+use crate::number::Arithmetic;
 
 /// A game that is written out: for each state, its side and its moves' edges.
 #[derive(Clone, Default)]
@@ -124,7 +125,7 @@ fn numbers_that_are_too_coarse_give_up_and_never_mislead() {
             .zip(solvers)
             .for_each(|(solved, solver)| *solved += u32::from(game.is_solved_by(solver, seed)));
     }
-    assert!(solved.is_sorted() && solved[0] < 550 && solved[3] == 600, "{solved:?}");
+    assert!(solved.is_sorted() && solved[1] < 600 && solved[3] == 600, "{solved:?}");
 }
 
 #[test]
@@ -141,4 +142,41 @@ fn iteration_agrees_with_itself_in_longer_numbers_on_a_tangled_game() {
             );
         }
     }
+}
+
+/// Two wells, each of which play leaves only by a run of unlikely steps.
+#[test]
+fn hubs_give_what_elimination_gives_when_play_is_long() {
+    use eliminate::{Elimination, System};
+    type Long = Fixed<224>;
+    const STATES: u32 = 121;
+    let chances = [Ratio::new(9, 10), Ratio::new(1, 20)].map(|chance| Long::of(&chance));
+    let mut system = System { rows: vec![], edges: vec![] };
+    for state in 0..STATES {
+        let well = if state < 60 { 30 } else { 91 };
+        let (mut gain, mut exit) = (Long::zero(), Long::zero());
+        let inward = if state < well { state + 1 } else { state - 1 };
+        for (to, chance) in [(inward, 0), (state + 1, 1), (state.wrapping_sub(1), 1)] {
+            if to < STATES {
+                system.edges.push(Edge { to, chance });
+            } else {
+                exit = chances[1].clone();
+                gain = exit.for_side(usize::from(state == 0));
+            }
+        }
+        system.push_row(gain, exit);
+    }
+    let budget = Budget::default();
+    let mut effort = Effort::new(&budget, "", 0, u64::MAX);
+    let [mut direct, mut around] = [0, 1].map(|_| vec![Long::zero(); STATES as usize]);
+    assert!(matches!(
+        Elimination::new().solve(&system, &chances, u64::MAX, &mut direct, &mut effort),
+        Ok(true)
+    ));
+    assert!(matches!(
+        hubs::solve_around_hubs(&system, &chances, &mut around, &mut effort),
+        Ok(true)
+    ));
+    assert!(direct.iter().zip(&around).all(|(a, b)| a.minus(b).float().abs() < 1e-20));
+    assert!(direct[30].float() < direct[91].float() - 0.1);
 }

@@ -14,6 +14,8 @@ pub(super) trait Value: Arithmetic {
     /// numbers involved lie within [-2, 2]. For larger numbers it grows in proportion.
     const UNIT: f64;
     const IS_EXACT: bool = Self::UNIT == 0.0;
+    /// How many times a move's rounding two values must differ by, to count as different.
+    const LEEWAY: f64 = 2.0;
 
     /// The value, to 15 digits.
     fn float(&self) -> f64;
@@ -173,6 +175,7 @@ impl<const PLACES: usize> Arithmetic for Fixed<PLACES> {
 
 impl<const PLACES: usize> Value for Fixed<PLACES> {
     const UNIT: f64 = f64::from_bits((1023 + 2 - PLACES as u64) << 52);
+    const LEEWAY: f64 = 1024.0;
 
     fn float(&self) -> f64 {
         let dropped = self.0.bit_len().saturating_sub(100);

@@ -1,0 +1,120 @@
+//! Solves a chain's equations when play goes round astronomically long.
+//!
+//! Such play keeps coming back to a few states, such as that of full health on both sides. With
+//! the values of these hubs held fixed, play is short and iteration is quick. What remains is a
+//! small system for the hubs themselves.
+
+use super::effort::{Effort, Stop};
+use super::eliminate::{Elimination, System};
+use super::graph::Edge;
+use super::iterate::iterate;
+use super::value::Value;
+
+const MAX_HUBS: usize = 24;
+/// Play counts as long if, after so many sweeps, as many more end less than a twentieth of it.
+const SWEEPS: usize = 40;
+
+/// Writes the `solution`, and tells whether that succeeded.
+pub(super) fn solve_around_hubs<N: Value>(
+    system: &System<N>,
+    chances: &[N],
+    solution: &mut [N],
+    effort: &mut Effort<'_>,
+) -> Result<bool, Stop> {
+    let Some(hubs) = find_hubs(system, chances, effort)? else { return Ok(false) };
+    let mut held = System { rows: vec![], edges: vec![] };
+    for (row, given) in system.rows.iter().enumerate() {
+        if hubs.contains(&row) {
+            held.push_row(N::zero(), N::one());
+        } else {
+            held.edges.extend(system.edges_of(row));
+            held.push_row(given.gain.clone(), given.exit.clone());
+        }
+    }
+    // From each state: the gain before the next hub, and each hub's chance of being the next.
+    solution.fill(N::zero());
+    if !iterate(&held, chances, solution, effort)? {
+        return Ok(false);
+    }
+    let mut arrivals = vec![vec![N::zero(); solution.len()]; hubs.len()];
+    for (&hub, arrivals) in hubs.iter().zip(&mut arrivals) {
+        held.rows.iter_mut().for_each(|row| row.gain = N::zero());
+        held.rows[hub].gain = N::one();
+        if !iterate(&held, chances, arrivals, effort)? {
+            return Ok(false);
+        }
+    }
+
+    let (mut small, mut links) = (System { rows: vec![], edges: vec![] }, Vec::new());
+    for &hub in &hubs {
+        let edges = || {
+            system
+                .edges_of(hub)
+                .iter()
+                .map(|edge| (&chances[edge.chance as usize], edge.to as usize))
+        };
+        let mean = |start: &N, values: &[N]| {
+            edges().fold(start.clone(), |sum, (chance, to)| sum.plus(&chance.times(&values[to])))
+        };
+        let mut exit =
+            edges().fold(system.rows[hub].exit.clone(), |sum, (chance, _)| sum.plus(chance));
+        for (to, arrivals) in (0..).zip(&arrivals) {
+            let link = mean(&N::zero(), arrivals);
+            exit = exit.minus(&link);
+            small.edges.push(Edge { to, chance: links.len() as u32 });
+            links.push(link);
+        }
+        small.push_row(mean(&system.rows[hub].gain, solution), exit);
+    }
+    let mut values = vec![N::zero(); hubs.len()];
+    if !Elimination::new().solve(&small, &links, u64::MAX, &mut values, effort)? {
+        // The chance of leaving is below what these numbers can hold.
+        return Err(Stop::GaveUp);
+    }
+    for (value, arrivals) in values.iter().zip(&arrivals) {
+        solution
+            .iter_mut()
+            .zip(arrivals)
+            .for_each(|(sum, chance)| *sum = sum.plus(&chance.times(value)));
+    }
+    Ok(true)
+}
+
+/// Spreads play over all states, lets it run, and makes a hub of the state where most of it
+/// gathers, until none goes on for long.
+fn find_hubs<N: Value>(
+    system: &System<N>,
+    chances: &[N],
+    effort: &mut Effort<'_>,
+) -> Result<Option<Vec<usize>>, Stop> {
+    let chances: Vec<f64> = chances.iter().map(N::float).collect();
+    let mut shares: Vec<f64> = system.onward(&chances).into_iter().map(f64::recip).collect();
+    let (mut play, mut hubs) = (vec![1.0; shares.len()], Vec::new());
+    while hubs.len() <= MAX_HUBS {
+        let mut visits = vec![0.0; shares.len()];
+        let mut run = || {
+            visits.fill(0.0);
+            for row in (0..SWEEPS).flat_map(|_| (0..shares.len()).rev()) {
+                let leaving = std::mem::take(&mut play[row]);
+                visits[row] += leaving;
+                for edge in system.edges_of(row) {
+                    play[edge.to as usize] += leaving * shares[row] * chances[edge.chance as usize];
+                }
+            }
+            play.iter().sum::<f64>()
+        };
+        effort.spend((2 * SWEEPS * system.edges.len()) as u64)?;
+        // Long play that few states lead to stands out only once the rest has ended.
+        let (mut before, mut after) = (run(), run());
+        while after > 1e-6 && after < 0.95 * before {
+            (before, after) = (after, run());
+        }
+        let busiest = (0..shares.len())
+            .filter(|row| !hubs.contains(row))
+            .max_by(|&a, &b| visits[a].total_cmp(&visits[b]));
+        let Some(hub) = busiest.filter(|_| after > 1e-6) else { return Ok(Some(hubs)) };
+        hubs.push(hub);
+        shares[hub] = 0.0;
+    }
+    Ok(None)
+}
