@@ -58,9 +58,17 @@ fn damaged(random: &mut Random) -> String {
         .collect();
     for _ in 0..=random.below(2) {
         let (line, other) = (random.below(lines.len()), random.below(lines.len()));
-        match random.below(6) {
+        match random.below(9) {
             0 => lines[line].clear(),
             1 => lines.swap(line, other),
+            2..=4 => {
+                let digit = char::from(b'0' + random.below(8) as u8);
+                let number = random.choose(&["0", "1", "2", "-1", "1d3", "0.5", "(me.hp - 3)"]);
+                lines[line..]
+                    .iter_mut()
+                    .take(6)
+                    .for_each(|line| *line = line.replacen(digit, number, 1));
+            }
             _ => {
                 let words: Vec<_> = lines[line].split_inclusive([' ', '"', '(', '.']).collect();
                 let at = random.below(words.len() + 1);

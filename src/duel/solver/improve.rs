@@ -64,6 +64,8 @@ impl<N: Value> Play<N> {
         self.seen.clear();
         let has_choice = part.moves.len() > part.len();
         let mut is_joint = true;
+        // The side that switched alone, and the values before it did.
+        let mut before: Option<(usize, Vec<N>)> = None;
         for round in 0.. {
             if is_joint && has_choice && !is_near {
                 (0..SWEEPS).for_each(|_| self.sweep(part));
@@ -79,6 +81,14 @@ impl<N: Value> Play<N> {
             let gain = |each: usize| part.moves[each].gain.clone();
             self.chain.evaluate(part, &self.policy, gain, &mut self.values, effort)?;
             effort.spend((part.edges.len() + part.moves.len()) as u64 * self.values[0].cost())?;
+            // No switch harms the side that makes it, so what it seems to lose is rounding.
+            if let Some((side, before)) = &before {
+                let losses = before
+                    .iter()
+                    .zip(&self.values)
+                    .map(|(old, new)| old.minus(new).for_side(*side).float());
+                self.margin = losses.fold(self.margin, |margin, loss| margin.max(2.0 * loss));
+            }
             let (better, is_clear) = self.compare(part);
             // Gains that are all slight may be rounding, which could go on changing the policy.
             if !is_joint && !is_clear && better.iter().any(|moves| !moves.is_empty()) {
@@ -89,17 +99,16 @@ impl<N: Value> Play<N> {
                 !better[side].is_empty()
             };
             // The second side's reply is made the best before the first side changes anything.
-            let has_changed = if is_joint {
-                switches(self, 0) | switches(self, 1) || self.trap(part, &[0, 1], false)
+            let gainer = if is_joint {
+                (switches(self, 0) | switches(self, 1) || self.trap(part, &[0, 1], false))
+                    .then_some(None)
+            } else if switches(self, 1) || self.trap(part, &[1], true) {
+                Some(Some(1))
             } else {
-                switches(self, 1)
-                    || self.trap(part, &[1], true)
-                    || switches(self, 0)
-                    || self.trap(part, &[0, 1], false)
+                (switches(self, 0) || self.trap(part, &[0, 1], false)).then_some(Some(0))
             };
-            if !has_changed {
-                break;
-            }
+            let Some(gainer) = gainer else { break };
+            before = gainer.filter(|_| !N::IS_EXACT).map(|side| (side, self.values.clone()));
         }
         self.break_ties(part);
         Ok(())

@@ -1,11 +1,15 @@
 //! Makes a duel's rules of its draft, or reports its faults together.
 
 mod scope;
+mod stats;
+mod variables;
 
 use scope::{Known, Local};
+use stats::{bases, check_own_stats, in_order};
+use variables::{Declared, check_name};
 
-use super::draft::{ActionDraft, DuelDraft, Entries, SideDraft};
-use super::rules::{Action, DuelRules, Expr, Input, Kind, Roll, Side, Variable};
+use super::draft::{ActionDraft, DuelDraft, SideDraft};
+use super::rules::{Action, DuelRules, Kind, Roll, Side};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 use crate::table::{Checked, Rules, Written};
@@ -179,189 +183,6 @@ impl DuelDraft {
             actions: actions?,
         })
     }
-}
-
-/// The variables, before their formulas are read.
-#[derive(Default)]
-struct Declared<'a> {
-    variables: Vec<Variable>,
-    amounts: Vec<Option<&'a Written>>,
-}
-
-impl<'a> Declared<'a> {
-    fn add(
-        &mut self,
-        name: &Written,
-        side: Option<usize>,
-        kind: Kind,
-        amount: Option<&'a Written>,
-    ) {
-        self.variables.push(Variable {
-            name: name.text.clone(),
-            place: name.place.clone(),
-            side,
-            kind,
-            amount: None,
-        });
-        self.amounts.push(amount);
-    }
-
-    fn side(
-        &mut self,
-        duel: &'a DuelDraft,
-        draft: &'a SideDraft,
-        side: usize,
-        list: &[usize],
-        rules: &Checked,
-    ) -> Result<()> {
-        let entry = |entries: &'a Entries, name: &Written| {
-            entries.iter().find(|entry| entry.0.text == name.text)
-        };
-        let common = duel
-            .state
-            .iter()
-            .map(|common| (&common.0, &entry(&draft.state, &common.0).unwrap_or(common).1));
-        let own = draft
-            .state
-            .iter()
-            .filter(|own| entry(&duel.state, &own.0).is_none())
-            .map(|(name, start)| (name, start));
-        common
-            .chain(own)
-            .for_each(|(name, start)| self.add(name, Some(side), Kind::State, Some(start)));
-        let mut tables = Vec::new();
-        for action in list.iter().map(|&number| &duel.actions[number]) {
-            for (word, kind, amount) in
-                [("cooldown", Kind::Cooldown, &action.cooldown), ("uses", Kind::Uses, &action.uses)]
-            {
-                if let Some(amount) = amount {
-                    let name = Written {
-                        text: format!("{word}.{}", action.name.text),
-                        place: amount.place.clone(),
-                    };
-                    self.add(&name, Some(side), kind, Some(amount));
-                }
-            }
-            tables.extend(action.table(rules)?.into_iter().flat_map(|table| rules.reached(table)));
-        }
-        tables.sort_unstable();
-        tables.dedup();
-        for (name, table) in
-            tables.into_iter().map(|table| (&rules.table_names[table], &rules.tables[table]))
-        {
-            let mut add = |text, kind| {
-                self.add(&Written { text, place: table.place.clone() }, Some(side), kind, None)
-            };
-            for (slot, &outcome) in table.slots.clone().zip(&table.counters) {
-                add(format!("since.{name}.{}", rules.outcome_names[outcome]), Kind::Since(slot));
-            }
-            for (row, slot) in table.bag().enumerate() {
-                add(
-                    format!("drawn.{name}.{}", row + 1),
-                    Kind::Drawn(table.slots.start + slot, table.rows[row].cards()),
-                );
-            }
-            if table.slots.len() > MAX_ENTRIES {
-                let message = format!(
-                    "the memory of table `{name}` passes a duel's limit of {MAX_ENTRIES} variables"
-                );
-                return Err(Error::limit(message)
-                    .cure("give the duel a smaller table")
-                    .at(&table.place));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn check_name(variable: &Variable, known: Known<'_>) -> Result<()> {
-    let name = &variable.name;
-    let is_stat = variable.side.is_none() && (0..2).any(|side| known.stat(side, name).is_some());
-    let fault = match variable.kind {
-        Kind::State if name.trim().is_empty() => "a variable's name is empty".to_owned(),
-        Kind::State if name.contains(['.', '"', '\'']) => {
-            format!("the variable `{}` has a dot or a quote in its name", brief(name))
-        }
-        Kind::State if is_stat => format!("`{}` is both a stat and a shared variable", brief(name)),
-        Kind::State if variable.side.is_none() && name == "damage" => {
-            "`damage` is the damage of an action's roll".to_owned()
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::invalid(fault).cure("give the variable another name").at(&variable.place))
-}
-
-/// Formulas that give stats other bases: a side's, which are `fixed`, or a roll's.
-fn bases(
-    entries: &Entries,
-    side: usize,
-    known: Known<'_>,
-    fixed: Option<&'static str>,
-) -> Result<Vec<(usize, Expr)>> {
-    together(entries.iter().map(|(name, value)| {
-        let stat = match known.stat(side, &name.text).filter(|_| fixed.is_some()) {
-            Some(stat) => stat,
-            None => known
-                .rules
-                .stat_names
-                .find("stat", &name.text)
-                .map_err(|error| error.at(&name.place))?,
-        };
-        let mut scope = known.scope(side);
-        (scope.fixed, scope.replaces) =
-            (fixed, Some(stat).filter(|&stat| stat < known.rules.stat_names.len()));
-        Ok((stat, scope.formula(value, fixed.unwrap_or("`with`"))?))
-    }))
-}
-
-/// A side's stats, each after those that it reads.
-fn in_order(mut open: Vec<(usize, Expr)>, side: usize) -> Result<Vec<(usize, Expr)>> {
-    let of_foe = |formula: &Expr| {
-        formula
-            .inputs()
-            .iter()
-            .any(|input| matches!(input, Input::Stat(owner, _) if *owner != side))
-    };
-    if let Some((_, formula)) = open.iter().find(|(_, formula)| of_foe(formula)) {
-        return Err(formula.blame(
-            Error::invalid("a side's stat cannot read its foe's")
-                .cure("read it in an action's `with`"),
-        ));
-    }
-    let mut ordered = Vec::new();
-    while !open.is_empty() {
-        let is_open =
-            |input: &Input| open.iter().any(|(stat, _)| *input == Input::Stat(side, *stat));
-        let Some(next) = open.iter().position(|(_, formula)| !formula.inputs().iter().any(is_open))
-        else {
-            return Err(open[0].1.blame(
-                Error::invalid("this side's stats read each other in a loop")
-                    .cure("make one a number"),
-            ));
-        };
-        ordered.push(open.remove(next));
-    }
-    Ok(ordered)
-}
-
-/// A side's stat that is not under [stats] and that nothing reads is a misspelt one.
-fn check_own_stats(duel: &DuelRules) -> Result<()> {
-    let (names, read) = (&duel.rules.0.stat_names, duel.inputs());
-    let own =
-        duel.sides.iter().enumerate().flat_map(|(side, it)| {
-            it.own_stats.iter().zip(names.len()..).map(move |own| (side, own))
-        });
-    let is_read = |name: &String| {
-        own.clone()
-            .any(|(side, (other, stat))| other == name && read.contains(&Input::Stat(side, stat)))
-    };
-    let unread =
-        own.clone().filter(|(_, (name, _))| !is_read(name)).filter_map(|(side, (name, _))| {
-            let written =
-                duel.draft.sides[side].stats.iter().find(|entry| entry.0.text == *name)?;
-            Some(names.find("stat", name).err()?.at(&written.0.place))
-        });
-    Error::all(unread.take(12).collect())
 }
 
 impl ActionDraft {

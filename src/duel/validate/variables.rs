@@ -1,0 +1,118 @@
+//! All that makes up a state: declared variables, cooldowns, uses and the tables' memory.
+
+use super::MAX_ENTRIES;
+use super::scope::Known;
+use crate::duel::draft::{DuelDraft, Entries, SideDraft};
+use crate::duel::rules::{Kind, Variable};
+use crate::error::{Error, Result, brief};
+use crate::table::{Checked, Written};
+
+/// The variables, before their formulas are read.
+#[derive(Default)]
+pub(super) struct Declared<'a> {
+    pub(super) variables: Vec<Variable>,
+    pub(super) amounts: Vec<Option<&'a Written>>,
+}
+
+impl<'a> Declared<'a> {
+    pub(super) fn add(
+        &mut self,
+        name: &Written,
+        side: Option<usize>,
+        kind: Kind,
+        amount: Option<&'a Written>,
+    ) {
+        self.variables.push(Variable {
+            name: name.text.clone(),
+            place: name.place.clone(),
+            side,
+            kind,
+            amount: None,
+        });
+        self.amounts.push(amount);
+    }
+
+    pub(super) fn side(
+        &mut self,
+        duel: &'a DuelDraft,
+        draft: &'a SideDraft,
+        side: usize,
+        list: &[usize],
+        rules: &Checked,
+    ) -> Result<()> {
+        let entry = |entries: &'a Entries, name: &Written| {
+            entries.iter().find(|entry| entry.0.text == name.text)
+        };
+        let common = duel
+            .state
+            .iter()
+            .map(|common| (&common.0, &entry(&draft.state, &common.0).unwrap_or(common).1));
+        let own = draft
+            .state
+            .iter()
+            .filter(|own| entry(&duel.state, &own.0).is_none())
+            .map(|(name, start)| (name, start));
+        common
+            .chain(own)
+            .for_each(|(name, start)| self.add(name, Some(side), Kind::State, Some(start)));
+        let mut tables = Vec::new();
+        for action in list.iter().map(|&number| &duel.actions[number]) {
+            for (word, kind, amount) in
+                [("cooldown", Kind::Cooldown, &action.cooldown), ("uses", Kind::Uses, &action.uses)]
+            {
+                if let Some(amount) = amount {
+                    let name = Written {
+                        text: format!("{word}.{}", action.name.text),
+                        place: amount.place.clone(),
+                    };
+                    self.add(&name, Some(side), kind, Some(amount));
+                }
+            }
+            tables.extend(action.table(rules)?.into_iter().flat_map(|table| rules.reached(table)));
+        }
+        tables.sort_unstable();
+        tables.dedup();
+        for (name, table) in
+            tables.into_iter().map(|table| (&rules.table_names[table], &rules.tables[table]))
+        {
+            let mut add = |text, kind| {
+                self.add(&Written { text, place: table.place.clone() }, Some(side), kind, None)
+            };
+            for (slot, &outcome) in table.slots.clone().zip(&table.counters) {
+                add(format!("since.{name}.{}", rules.outcome_names[outcome]), Kind::Since(slot));
+            }
+            for (row, slot) in table.bag().enumerate() {
+                add(
+                    format!("drawn.{name}.{}", row + 1),
+                    Kind::Drawn(table.slots.start + slot, table.rows[row].cards()),
+                );
+            }
+            if table.slots.len() > MAX_ENTRIES {
+                let message = format!(
+                    "the memory of table `{name}` passes a duel's limit of {MAX_ENTRIES} variables"
+                );
+                return Err(Error::limit(message)
+                    .cure("give the duel a smaller table")
+                    .at(&table.place));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_name(variable: &Variable, known: Known<'_>) -> Result<()> {
+    let name = &variable.name;
+    let is_stat = variable.side.is_none() && (0..2).any(|side| known.stat(side, name).is_some());
+    let fault = match variable.kind {
+        Kind::State if name.trim().is_empty() => "a variable's name is empty".to_owned(),
+        Kind::State if name.contains(['.', '"', '\'']) => {
+            format!("the variable `{}` has a dot or a quote in its name", brief(name))
+        }
+        Kind::State if is_stat => format!("`{}` is both a stat and a shared variable", brief(name)),
+        Kind::State if variable.side.is_none() && name == "damage" => {
+            "`damage` is the damage of an action's roll".to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(fault).cure("give the variable another name").at(&variable.place))
+}
