@@ -67,3 +67,12 @@ fn a_new_number_drops_the_words_that_were_held() {
     assert_eq!(plain::words(&other, 0).next(), Some(other.first_word()));
     assert_eq!((other.seed(), other.number(), other.position()), (7, 1, 2));
 }
+
+/// So a run of these tests with `ODDSMITH_KERNEL` set cannot pass on another kernel.
+#[test]
+fn the_environment_chooses_the_kernel() {
+    match std::env::var("ODDSMITH_KERNEL") {
+        Ok(named) => assert_eq!(Stream::kernel(), named),
+        Err(_) => assert!(["avx512", "avx2", "neon", "portable"].contains(&Stream::kernel())),
+    }
+}
