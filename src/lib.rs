@@ -61,4 +61,5 @@ pub use table::*;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/duels.md")]
 struct Manual;

@@ -107,7 +107,6 @@ fn main() {
         ("Pig to 100", "example:pig", ""),
         ("Both only strike, 300 HP", "example:strikes", ""),
         ("Both only strike, 1,000 HP", "example:strikes", "--set health=1000"),
-        ("Both only strike, 3,000 HP", "example:strikes", "--set health=3000"),
         ("Both only strike, 300 HP, `--exact`", "example:strikes", "--exact"),
         ("Guard and potion", "example:duel", ""),
         ("Endless healing, 300 HP", &healers, ""),

@@ -184,7 +184,7 @@ impl Duel {
             })
     }
 
-    /// Asks for fractions, however long they take. Without this, only a small duel gets them.
+    /// Asks for fractions, even if they are slow. Without this, only a small duel gets them.
     /// Fractions that would pass the limit on digits, or take more than some minutes, still give
     /// way to bounds.
     pub fn exact(mut self) -> Self {

@@ -25,7 +25,7 @@ pub struct Duel {
     /// Also report what each side loses without each action
     #[arg(long)]
     worth: bool,
-    /// Give fractions, however long they take
+    /// Give fractions, even if they take minutes
     #[arg(long)]
     exact: bool,
     /// Write the best action in each state
