@@ -1,6 +1,6 @@
 """Lists the public API from the pages that `cargo doc` wrote, one item a line.
 
-    python3 .ci/api.py target/doc/oddsmith > tests/public-api.txt
+python3 .ci/api.py target/doc/oddsmith > tests/public-api.txt
 """
 
 import html
@@ -29,7 +29,9 @@ def items(page: Path) -> Iterator[str]:
     yield from (f"{name}: {plain(found)}" for found in DECLARATION.findall(markup))
     section = ""
     for level, header, heading in HEADER.findall(markup):
-        section = heading if heading.endswith(("implementations", "implementors", "-impls")) else section
+        section = (
+            heading if heading.endswith(("implementations", "implementors", "-impls")) else section
+        )
         is_own = section == "implementations"
         is_trait = section in ("trait-implementations", "synthetic-implementations")
         is_wanted = (level == "h4" and is_own) or (level == "h3" and is_trait)

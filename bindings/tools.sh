@@ -14,7 +14,7 @@ install_tools() {
   fi
   # SDK 8 comes with the reference assemblies of .NET Standard 2.1. SDK 10 fetches them from NuGet.
   rm -rf "$tools"
-  micromamba create -qy -p "$tools" -c conda-forge dotnet-sdk=8 mono=6.12 shellcheck >&2
+  micromamba create -qy -p "$tools" -c conda-forge dotnet-sdk=8 mono=6.12 >&2
   touch "$tools/installed"
 }
 

@@ -60,6 +60,9 @@ pub use table::*;
 /// The manual's Rust runs as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/duels.md")]
 #[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/stream.md")]
 #[doc = include_str!("../docs/duels.md")]
 struct Manual;

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import stormpy  # type: ignore[import-untyped]
+import stormpy
 
 
 def strike(turn: int, foe: str) -> str:

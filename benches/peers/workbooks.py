@@ -87,19 +87,13 @@ def write_xlsx(path: Path, count: int) -> None:
 
 
 def ods_content(count: int) -> Iterator[str]:
-    names = (
-        f'xmlns:{name}="{OPEN}:{name}:1.0"' for name in ("office", "table", "text")
-    )
+    names = (f'xmlns:{name}="{OPEN}:{name}:1.0"' for name in ("office", "table", "text"))
     yield f"<office:document-content {' '.join(names)}><office:body><office:spreadsheet>"
     yield '<table:table table:name="Drops">'
     for row in rows(count):
         yield "<table:table-row>"
         for value in row:
-            typed = (
-                f'"float" office:value="{value}"'
-                if isinstance(value, int)
-                else '"string"'
-            )
+            typed = f'"float" office:value="{value}"' if isinstance(value, int) else '"string"'
             yield f"<table:table-cell office:value-type={typed}>"
             yield f"<text:p>{value}</text:p></table:table-cell>"
         yield "</table:table-row>"

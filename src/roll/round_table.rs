@@ -58,8 +58,7 @@ impl RoundTable {
         let rest = Ratio::ONE - &chance;
         if chance.is_negative() || rest.is_negative() {
             let message = format!("row {index} cannot have the chance {}", brief(chance));
-            return Err(Error::invalid(message)
-                .cure("a chance is from 0 to 1: 70% is `Ratio::percent(70)`"));
+            return Err(Error::invalid(message).cure("a chance is from 0 to 1: 70% is 7/10"));
         }
         let others = self.sums.total() - self.sums.weight(index);
         if others.is_zero() {

@@ -118,7 +118,7 @@ impl Player {
         let (memory, unplaced) = self.remembered().place(&rules.0);
         if let Some(lost) = unplaced.iter().find(|lost| lost.amount > 0) {
             return Err(Error::invalid(format!("the player last rolled other rules, and {lost}"))
-                .cure("keep one player for each file, or accept the loss with Player::restore(&rules, &player.save())"));
+                .cure("keep one player for each file, or accept the loss by restoring its save with these rules"));
         }
         (self.rules, self.memory) = (Some(rules.clone()), memory);
         Ok(())

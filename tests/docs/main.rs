@@ -77,7 +77,6 @@ fn commands_print_what_the_pages_show() {
 }
 
 #[test]
-#[ignore = "some pages and commands are still being added"]
 fn links_lead_somewhere() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
@@ -114,7 +113,6 @@ fn links_lead_somewhere() {
 }
 
 #[test]
-#[ignore = "some pages and commands are still being added"]
 fn the_commands_that_examples_suggest_work() {
     let list = run("example --format json").json();
     for example in list["examples"].as_array().unwrap() {
@@ -127,7 +125,6 @@ fn the_commands_that_examples_suggest_work() {
 }
 
 #[test]
-#[ignore = "some pages and commands are still being added"]
 fn every_command_has_help_with_an_example_and_is_in_the_man_page() {
     let (help, manual) = (run("--help").text(), run("man").text());
     let commands = help
