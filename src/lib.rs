@@ -59,6 +59,7 @@ pub use table::*;
 
 /// The manual's Rust runs as doctests.
 #[cfg(doctest)]
+#[allow(rustdoc::invalid_codeblock_attributes, reason = "`file=` is for the test of the pages")]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/duels.md")]
 #[doc = include_str!("../docs/games.md")]
