@@ -26,7 +26,7 @@ def items(page: Path) -> Iterator[str]:
     """A type's declaration, its own methods, and the traits that it has."""
     markup = page.read_text(encoding="utf-8").split('id="blanket-implementations"')[0]
     name = page.name.split(".")[1]
-    yield from (f"{name}: {plain(found)}" for found in DECLARATION.findall(markup))
+    yield from (f"{name}: {plain(found)}" for found in DECLARATION.findall(markup)[:1])
     section = ""
     for level, header, heading in HEADER.findall(markup):
         section = (

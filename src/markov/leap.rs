@@ -31,8 +31,7 @@ impl Squares {
     /// About the products of limbs that it takes to reach so many moves.
     pub(super) fn cost(walk: &Walk<'_>, moves: f64) -> f64 {
         let states = walk.process.states() as f64;
-        (states + 100.0)
-            * (states * walk.precision.limbs as f64).powi(2)
+        (states * (states * walk.precision.limbs as f64).powi(2) + 100.0)
             * moves.clamp(2.0, 1e300).log2()
     }
 
@@ -141,8 +140,8 @@ impl Tail {
         }
         residue += expected.into_values().sum::<UBig>();
         let error = (!gap.is_zero()).then(|| (residue << places) / &gap + deficit + 1u8)?;
-        // It must tell one move from the next at 99%, and keep bounds within 1e-9.
-        let is_sharp = &error << 16 < gap && &error << 40 < walk.one;
+        // It must tell one move from the next at 99%, in 125 bits, and keep bounds within 1e-9.
+        let is_sharp = &gap << 50 > walk.one && &error << 16 < gap && &error << 40 < walk.one;
         let point = |number: UBig| Interval::from_scaled(number.clone(), number, places);
         is_sharp.then(|| Self {
             moves: (walk.moves - 1).into(),

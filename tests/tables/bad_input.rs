@@ -63,6 +63,12 @@ fn faults_in_a_file() {
 }
 
 #[test]
+fn a_loop_through_a_buff_names_the_buff() {
+    let folder = Folder::with("a.toml", "stats.x = 1\nbuffs.more.add.x = 'x / 10'");
+    folder.run("odds a.toml").refused(&["a.toml:2:", "x -> x", "`more`", "`multiply`"]);
+}
+
+#[test]
 fn faults_are_reported_together() {
     let folder =
         Folder::with("a.toml", "tables.t.rows = [\n{ weight = -1 },\n{ weight = 'luck' },\n]");

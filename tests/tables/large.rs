@@ -153,6 +153,13 @@ fn the_rarest_waits_have_exact_percentiles() {
 }
 
 #[test]
+fn percentiles_have_hundreds_of_digits_if_they_must() {
+    let odds = odds("tables.t.rows = [{ outcome = 'a', chance = 1e-400 }]");
+    let [median, ..] = percentiles(odds.outcomes()[0].wait().unwrap());
+    assert_eq!((median.len(), &median[..20]), (400, "69314718055994530941"));
+}
+
+#[test]
 fn a_percentile_that_is_met_exactly_counts() {
     // By symmetry, 399 tosses give 200 heads just half the time.
     let curve = table("tables.t.rows = [{ outcome = 'a', chance = 0.5 }]")

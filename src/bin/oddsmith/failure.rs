@@ -44,6 +44,17 @@ impl Failure {
         Self::Call { cause: cause.into(), cure: cure.into() }
     }
 
+    /// Names the file that a fault is about, unless the fault has a place.
+    pub fn in_file(self, file: &Path) -> Self {
+        match self {
+            Self::Library(error) if error.place().is_none() => Self::new(
+                format!("{}: {}", file.display(), error.message()),
+                error.hint().unwrap_or_default(),
+            ),
+            other => other,
+        }
+    }
+
     /// A file that could not be read or written, as `verb` says.
     pub fn file(verb: &str, path: &Path, error: &io::Error) -> Self {
         Self::new(

@@ -84,7 +84,7 @@ pub(super) fn infer(
         if wholes.iter().any(|&whole| whole != Some(1))
             && all().any(|chance| bare(chance).is_some_and(|value| !value.is_zero()))
         {
-            notes.say(format!("read column {label} as probabilities, where 1 is certain, since nothing in it is above 1"));
+            notes.say(format!("read column {label} as probabilities, where 1 is certain, since no chance without a unit is above 1"));
         }
         return Ok(());
     };
@@ -99,7 +99,9 @@ pub(super) fn infer(
         .at(&large.place));
     };
     let unit = if whole == 100 { "percent".to_owned() } else { format!("parts in {whole}") };
-    notes.say(format!("read column {label} as {unit}, since each table in it totals {whole}"));
+    notes.say(format!(
+        "read column {label} as {unit}, since each table without a unit totals {whole}"
+    ));
     tables.iter_mut().for_each(|table| apply(table, Scale::OutOf(whole), header));
     Ok(())
 }

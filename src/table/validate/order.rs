@@ -3,7 +3,7 @@
 use crate::budget::MAX_DEPTH;
 use crate::error::{Error, Result};
 use crate::table::draft::Draft;
-use crate::table::rules::{Checked, Index, Input};
+use crate::table::rules::{Checked, Index, Input, Term};
 
 /// The nodes, each after all that it needs, or else a loop of them.
 fn sorted(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
@@ -53,12 +53,24 @@ pub(super) fn of_stats(rules: &Checked) -> Result<Vec<usize>> {
             .collect()
     });
     sorted(&needs.collect::<Vec<_>>()).map_err(|cycle| {
-        Error::invalid(format!(
-            "stats read each other in a loop: {}",
-            spelled(&cycle, &rules.stat_names)
-        ))
-        .cure("make one of them a number; a buff scales a stat with `multiply`, without reading it")
-        .at(&rules.stats[cycle[0]].place)
+        let message =
+            format!("stats read each other in a loop: {}", spelled(&cycle, &rules.stat_names));
+        let mut steps = cycle.iter().zip(cycle.iter().cycle().skip(1));
+        let through_buff = steps.find_map(|(&stat, &next)| {
+            let (stat, reads) =
+                (&rules.stats[stat], |term: &Term| term.expr.inputs().contains(&Input::Stat(next)));
+            stat.effects.iter().find(|effect| reads(&effect.2) && !reads(&stat.base))
+        });
+        match through_buff {
+            Some(&(buff, ..)) => {
+                Error::invalid(format!("{message}, through the buff `{}`", rules.buff_names[buff]))
+                    .cure("a buff scales a stat with `multiply`, without reading it")
+                    .at(&rules.buffs[buff].place)
+            }
+            None => Error::invalid(message)
+                .cure("make one of them a number")
+                .at(&rules.stats[cycle[0]].place),
+        }
     })
 }
 

@@ -41,11 +41,22 @@ impl Diff {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         let (old, new) = (self.sheet.load(&self.old)?, self.sheet.load(&self.new)?);
         let (flags, budget) = (&self.scenario, self.limit.budget());
+        let [in_old, in_new] =
+            [&self.old, &self.new].map(|file| move |failure: Failure| failure.in_file(file));
+        if old.duel().is_ok() || new.duel().is_ok() {
+            note("only tables are compared; for the duel, run `oddsmith duel` on each file");
+        }
         let report = if flags.table.is_some() || flags.gives_memory() {
-            let (old, new) = (flags.table(old.rules())?, flags.table(new.rules())?);
+            let (old, new) = (
+                flags.table(old.rules()).map_err(in_old)?,
+                flags.table(new.rules()).map_err(in_new)?,
+            );
             watch(budget, |budget| old.diff(&new, budget))?
         } else {
-            let (old, new) = (flags.scenario(old.rules())?, flags.scenario(new.rules())?);
+            let (old, new) = (
+                flags.scenario(old.rules()).map_err(in_old)?,
+                flags.scenario(new.rules()).map_err(in_new)?,
+            );
             watch(budget, |budget| old.diff(&new, budget))?
         };
         report.notes().iter().for_each(note);

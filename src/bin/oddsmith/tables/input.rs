@@ -202,12 +202,8 @@ pub fn restore(rules: &Rules, save: &Path) -> Result<Player, Failure> {
     const LONGEST: u64 = 256 << 20;
     let read = || io::read_to_string(std::fs::File::open(save)?.take(LONGEST));
     let text = read().map_err(|error| Failure::file("read", save, &error))?;
-    let (player, unplaced) = Player::restore(rules, &text).map_err(|error| {
-        Failure::new(
-            format!("{}: {}", save.display(), error.message()),
-            error.hint().unwrap_or_default(),
-        )
-    })?;
+    let (player, unplaced) =
+        Player::restore(rules, &text).map_err(|error| Failure::from(error).in_file(save))?;
     unplaced.iter().for_each(|unplaced| note(format_args!("{}: {unplaced}", save.display())));
     Ok(player)
 }
