@@ -20,17 +20,12 @@ pub(crate) struct Source(Arc<Content>);
 
 enum Content {
     /// Where its lines end is found when a line is first asked for.
-    Text {
-        file: Option<String>,
-        text: String,
-        line_ends: OnceLock<Vec<u32>>,
-    },
-    Sheet {
-        file: String,
-        sheet: Option<String>,
-    },
+    Text { file: Option<String>, text: String, line_ends: OnceLock<Vec<u32>> },
+    #[cfg_attr(not(feature = "sheets"), allow(dead_code, reason = "only sheets have cells"))]
+    Sheet { file: String, sheet: Option<String> },
 }
 
+#[cfg_attr(not(feature = "sheets"), allow(dead_code, reason = "only sheets have cells"))]
 impl Source {
     /// A text file, or standard input under a name.
     pub(crate) fn text(file: impl Into<String>, text: impl Into<String>) -> Self {

@@ -41,7 +41,7 @@ pub trait Sweep: Sized {
     fn kept_value(row: &[Self::Entry], first: u64, place: u64) -> Self::Value;
 
     /// Calls `visit` after each row, until it gives `false`. Says whether it never did.
-    fn run<E: From<crate::Error>>(
+    fn run<E: From<crate::error::Error>>(
         &mut self,
         budget: &Budget,
         mut visit: impl FnMut(&Self, u64) -> Result<bool, E>,

@@ -82,9 +82,8 @@ mod tests {
 
     #[test]
     fn a_shortened_name_keeps_both_ends() {
-        assert_eq!(
-            shortened("sword of the fallen king, level 12", 12.0, 160.0),
-            "sword of the f…level 12"
-        );
+        let short = shortened("sword of the fallen king, level 12", 12.0, 160.0);
+        assert_eq!(short, "sword of the…, level 12");
+        assert!(width(&short, 12.0) <= 160.0);
     }
 }
