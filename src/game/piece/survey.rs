@@ -279,13 +279,14 @@ impl<S: Sweep> Surveys<S> {
         }
         // What keeps the roomier search from ending well will stop the plain one too, if it must.
         let roomier = self.roomier(piece, convention, &region, budget);
-        let mut survey = match roomier
-            .map(|region| Survey::table(piece, convention, region, budget))
-        {
-            Some(Err(error)) if error.kind() == crate::ErrorKind::Cancelled => return Err(error),
-            Some(Ok(survey)) => survey,
-            _ => None,
-        };
+        let mut survey =
+            match roomier.map(|region| Survey::table(piece, convention, region, budget)) {
+                Some(Err(error)) if error.kind() == crate::error::ErrorKind::Cancelled => {
+                    return Err(error);
+                }
+                Some(Ok(survey)) => survey,
+                _ => None,
+            };
         if survey.is_none() {
             survey = Survey::table(piece, convention, region.clone(), budget)?;
         }

@@ -186,7 +186,7 @@ pub(super) fn whole(text: &str) -> Result<u64> {
     }
     let numeral = Numeral::read(text).filter(|numeral| numeral.sign.is_none());
     let reading = |mark| {
-        let value = numeral.as_ref()?.written(mark).parse::<crate::Ratio>().ok()?;
+        let value = numeral.as_ref()?.written(mark).parse::<crate::number::Ratio>().ok()?;
         value.to_string().parse::<u64>().ok()
     };
     match (reading('.'), reading(','), &numeral) {

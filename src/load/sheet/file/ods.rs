@@ -23,7 +23,8 @@ pub(super) fn read(
     let mut grids = Vec::new();
     let (mut style, mut hiding_styles) = (String::new(), FxHashSet::default());
     while let Some(tag) = xml.next_tag()? {
-        let name = || Ok::<_, crate::Error>(tag.get("name")?.unwrap_or_default().trim().to_owned());
+        let name =
+            || Ok::<_, crate::error::Error>(tag.get("name")?.unwrap_or_default().trim().to_owned());
         match tag.name() {
             "number-style" => drop(formats.insert(name()?, number_style(&mut xml)?)),
             "table-properties" if tag.get("display")?.is_some_and(|shown| shown == "false") => {
