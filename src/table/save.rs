@@ -85,7 +85,11 @@ impl<'a> Node<'a> {
     }
 
     fn whole(&self, most: u64) -> Result<u64> {
-        let whole = self.0.as_u64().or_else(|| self.0.as_str()?.parse().ok());
+        // An engine whose JSON has only floats writes 5 back as 5.0.
+        let is_exact =
+            |float: &f64| float.fract() == 0.0 && (0.0..MAX_COUNT as f64).contains(float);
+        let float = || self.0.as_f64().filter(is_exact).map(|float| float as u64);
+        let whole = self.0.as_u64().or_else(float).or_else(|| self.0.as_str()?.parse().ok());
         whole
             .filter(|&whole| whole <= most)
             .ok_or_else(|| self.fault(&format!("a whole number from 0 to {most}")))

@@ -42,6 +42,17 @@ fn counters_follow_names_through_a_patch() {
 }
 
 #[test]
+fn a_save_survives_json_that_has_only_floats() {
+    let table = table(&format!("tables.t.rows = [{PITY}]"));
+    let save = after_five_rolls(&table);
+    let restored = |save: &str| {
+        Player::restore(table.scenario().rules(), save).map(|restored| restored.0.save())
+    };
+    assert_eq!(restored(&save.replace(": 1,", ": 1.0,").replace(": 5", ": 5.0")).unwrap(), save);
+    assert!(restored(&save.replace(": 5", ": 5.5")).is_err());
+}
+
+#[test]
 fn a_changed_bag_remembers_its_cards() {
     let bag = |rows: &str| table(&format!("tables.t = {{ mode = 'bag', rows = [{rows}] }}"));
     let save = after_five_rolls(&bag(
