@@ -74,11 +74,11 @@ fn range(text: &str) -> Option<[Ratio; 2]> {
     let (mark, (low, high)) = ["-", "~", "–", "〜", "..", " to "]
         .into_iter()
         .find_map(|mark| Some((mark, text.split_once(mark)?)))?;
-    // Only a complement in one unit is plainly a subtraction: `1-3%` may be from 1% to 3%.
-    let is_one_unit = low.contains(['%', '‰', '‱']) == high.contains(['%', '‰', '‱']);
+    // Only a complement is plainly a subtraction, and even `1-3%` may be from 1% to 3%.
+    let may_share_unit = !low.contains(['%', '‰', '‱']) && high.contains(['%', '‰', '‱']);
     let (low, high): (Ratio, Ratio) = low.parse().ok().zip(high.parse().ok())?;
     let is_difference =
-        mark == "-" && is_one_unit && low == Ratio::ONE && high < low && !high.is_zero();
+        mark == "-" && !may_share_unit && low == Ratio::ONE && high < low && !high.is_zero();
     (!is_difference).then_some([low, high])
 }
 
