@@ -70,6 +70,8 @@ impl Run {
     /// Runs a program to its end.
     #[allow(clippy::zombie_processes, reason = "wait4 reaps the child")]
     pub fn of(command: &mut Command) -> Self {
+        // On Linux a child's peak memory starts from its parent's, so that is reset first.
+        let _ = std::fs::write("/proc/self/clear_refs", "5");
         let started = Instant::now();
         let mut child = (command.stdout(Stdio::piped()).spawn())
             .unwrap_or_else(|error| panic!("cannot start {command:?} ({error}); use benches/run"));
