@@ -29,7 +29,7 @@ impl Wait {
     }
 
     /// The fewest rolls that bring it with a chance of 50% or more, if any do. Percentiles are
-    /// also missing when the mean passes about 10^1200.
+    /// also missing when the mean passes about 10^150.
     pub fn p50(&self) -> Option<&Ratio> {
         self.percentiles[0].as_ref()
     }

@@ -159,7 +159,7 @@ fn follow(
     least_limbs: usize,
     budget: &Budget,
 ) -> Result<Passage> {
-    const MOST_LIMBS: usize = 128;
+    const MOST_LIMBS: usize = 16;
     const EXACT_WORK: u64 = 100_000_000;
     let is_sure = outline.ever.is_none();
     let longest = outline.longest.map(Ratio::from);

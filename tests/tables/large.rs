@@ -153,10 +153,13 @@ fn the_rarest_waits_have_exact_percentiles() {
 }
 
 #[test]
-fn percentiles_have_hundreds_of_digits_if_they_must() {
-    let odds = odds("tables.t.rows = [{ outcome = 'a', chance = 1e-400 }]");
+fn percentiles_have_a_hundred_digits_and_are_left_out_far_beyond() {
+    let beyond = odds("tables.t.rows = [{ outcome = 'a', chance = 1e-1000 }]");
+    let wait = beyond.outcomes()[0].wait().unwrap();
+    assert_eq!((wait.p50(), wait.mean().unwrap().exact()), (None, Some(&ratio("1e1000"))));
+    let odds = odds("tables.t.rows = [{ outcome = 'a', chance = 1e-100 }]");
     let [median, ..] = percentiles(odds.outcomes()[0].wait().unwrap());
-    assert_eq!((median.len(), &median[..20]), (400, "69314718055994530941"));
+    assert_eq!((median.len(), &median[..20]), (100, "69314718055994530941"));
 }
 
 #[test]
