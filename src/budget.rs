@@ -19,6 +19,11 @@ pub(crate) const MAX_DICE: u32 = 10_000;
 /// Draws in one roll.
 pub(crate) const MAX_DRAWS: u64 = 10_000_000;
 
+/// The default limits on states, on steps of work and on bytes.
+const STATES: u64 = 20_000_000;
+const WORK: u64 = 20_000_000_000;
+const BYTES: u64 = 1_000_000_000;
+
 type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 
 /// How much work an analysis or a search may do, and who hears of its progress.
@@ -37,6 +42,8 @@ type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 #[derive(Clone)]
 pub struct Budget {
     pub(crate) max_states: u64,
+    max_work: Option<u64>,
+    max_bytes: Option<u64>,
     /// Without one, each kind of search has its own default.
     pub(crate) max_cells: Option<u64>,
     watcher: Option<Arc<Watcher>>,
@@ -44,15 +51,32 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { max_states: 20_000_000, max_cells: None, watcher: None }
+        Self { max_states: STATES, max_work: None, max_bytes: None, max_cells: None, watcher: None }
     }
 }
 
 impl Budget {
-    /// Limits the states of a wait, a kill or a duel. The default is 20 million.
+    /// Limits the states of a wait, a kill or a duel. The default is 20 million. Each further
+    /// 20 million also adds the default to the limits on work and bytes, unless those are set.
     #[must_use]
     pub fn max_states(mut self, states: u64) -> Self {
         self.max_states = states;
+        self
+    }
+
+    /// Limits the work of each stage of a table's analysis. Work is counted and never timed, in
+    /// steps of about one multiplication of machine words. The default of 2 × 10^10 takes about a
+    /// minute.
+    #[must_use]
+    pub fn max_work(mut self, steps: u64) -> Self {
+        self.max_work = Some(steps);
+        self
+    }
+
+    /// Limits the memory that the states of a wait, a kill or a duel take. The default is 1 GB.
+    #[must_use]
+    pub fn max_bytes(mut self, bytes: u64) -> Self {
+        self.max_bytes = Some(bytes);
         self
     }
 
@@ -75,6 +99,19 @@ impl Budget {
         self
     }
 
+    /// How often an operation of so many steps fits in the limit on work.
+    pub(crate) fn affords(&self, steps: u64) -> u64 {
+        self.max_work.unwrap_or_else(|| self.with_states(WORK)) / steps
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.max_bytes.unwrap_or_else(|| self.with_states(BYTES))
+    }
+
+    fn with_states(&self, default: u64) -> u64 {
+        default.saturating_mul(self.max_states.div_ceil(STATES).max(1))
+    }
+
     /// Tells the watcher how far a stage has come. Call it about once a millisecond or less.
     pub(crate) fn report(&self, stage: &'static str, done: u64, total: Option<u64>) -> Result<()> {
         match &self.watcher {
@@ -90,6 +127,8 @@ impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Budget")
             .field("max_states", &self.max_states)
+            .field("max_work", &self.affords(1))
+            .field("max_bytes", &self.bytes())
             .field("max_cells", &self.max_cells)
             .finish_non_exhaustive()
     }

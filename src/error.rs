@@ -6,6 +6,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use crate::escape::printable;
+use crate::message::{Message, Setting, message, setting};
 use crate::place::{Place, Source};
 
 /// A result whose error is this crate's [`Error`].
@@ -30,8 +31,8 @@ pub struct Error(Box<Details>);
 #[derive(Clone)]
 struct Details {
     kind: ErrorKind,
-    message: String,
-    hint: Option<String>,
+    message: Message,
+    hint: Option<Message>,
     place: Option<Place>,
     /// What to quote when the place has no line to show, such as the formula in a cell.
     quote: Option<Place>,
@@ -53,7 +54,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub(crate) fn of_kind(kind: ErrorKind, message: impl Into<Message>) -> Self {
         let message = message.into();
         Self(Box::new(Details {
             kind,
@@ -65,17 +66,17 @@ impl Error {
         }))
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    pub(crate) fn invalid(message: impl Into<Message>) -> Self {
         Self::of_kind(ErrorKind::Invalid, message)
     }
 
-    pub(crate) fn limit(message: impl Into<String>) -> Self {
+    pub(crate) fn limit(message: impl Into<Message>) -> Self {
         Self::of_kind(ErrorKind::Limit, message)
     }
 
     /// `message`, with the nearest of the `known` names or else a list of them as the cure.
     pub(crate) fn unknown<'a>(
-        message: impl Into<String>,
+        message: impl Into<Message>,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
@@ -106,9 +107,14 @@ impl Error {
     }
 
     /// Says what to do about it.
-    pub(crate) fn cure(mut self, hint: impl Into<String>) -> Self {
+    pub(crate) fn cure(mut self, hint: impl Into<Message>) -> Self {
         self.0.hint = Some(hint.into());
         self
+    }
+
+    /// Says how to stay within a budget's limit, and which limit to raise otherwise.
+    pub(crate) fn cure_or_raise(self, advice: &str, limit: &'static str) -> Self {
+        self.cure(message![advice, ", or raise ", setting(limit)])
     }
 
     /// Gives it a place, unless it has one. The place may be an `Option<&Place>`.
@@ -139,7 +145,7 @@ impl Error {
     /// Adds the circumstances to the message: "division by zero" gains ", when hp = 0".
     pub(crate) fn during(mut self, circumstances: impl fmt::Display) -> Self {
         if self.0.kind != ErrorKind::Cancelled {
-            self.0.message = format!("{}, {circumstances}", self.0.message);
+            self.0.message = self.0.message.and(format!(", {circumstances}"));
         }
         self
     }
@@ -151,12 +157,12 @@ impl Error {
 
     /// The cause in one line, without the place or the cure.
     pub fn message(&self) -> &str {
-        &self.0.message
+        self.0.message.text()
     }
 
     /// What to do about it.
     pub fn hint(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        self.0.hint.as_ref().map(Message::text)
     }
 
     /// Where the fault is, if it is in a file.
@@ -167,6 +173,16 @@ impl Error {
     /// Further faults that were found in the same input. Displaying the error shows them too.
     pub fn others(&self) -> &[Error] {
         &self.0.others
+    }
+
+    /// The same error, with each option that it names written as `spell` has it: as a flag, a
+    /// keyword or the label of a control.
+    #[must_use]
+    pub fn spelled(mut self, spell: &dyn Fn(&Setting) -> String) -> Self {
+        let Details { message, hint, others, .. } = &mut *self.0;
+        hint.iter_mut().chain([message]).for_each(|text| *text = text.spelled(spell).into());
+        others.iter_mut().for_each(|other| *other = other.clone().spelled(spell));
+        self
     }
 }
 
@@ -212,11 +228,11 @@ fn excerpt(text: &str, bytes: Range<usize>) -> [String; 3] {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, hint, place, quote, others, .. } = &*self.0;
-        write!(f, "{}", printable(message))?;
+        write!(f, "{}", printable(message.text()))?;
         if let Some(place) = place.as_ref().filter(|place| place.file().is_some()) {
             write!(f, "\n  --> {place}")?;
         }
-        let hint = hint.as_deref().map(printable);
+        let hint = hint.as_ref().map(|hint| printable(hint.text()));
         let quoted = quote.as_ref().or(place.as_ref());
         if let Some((quoted, (text, bytes))) = quoted.zip(quoted.and_then(Place::in_text)) {
             let [before, fault, after] = excerpt(text, bytes);

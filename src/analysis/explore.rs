@@ -4,15 +4,12 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::markov::{Chain, States};
 
-/// The most memory that states and their moves may take, for each state that is allowed.
-const BYTES_FOR_A_STATE: u64 = 50;
-
 pub(super) fn too_many_states(budget: &Budget, growing: &str) -> Error {
     Error::limit(format!(
         "the states pass the limit of {}; what grows is {growing}",
         budget.max_states
     ))
-    .cure("ask for less, cap the counters with min(...), or raise --max-states")
+    .cure_or_raise("ask for less, cap the counters with min(...)", "max_states")
 }
 
 /// Reports progress, and refuses more states than the budget allows. `growing` names the cause.
@@ -28,7 +25,7 @@ pub(super) fn check_size(
     if states.len() as u64 > budget.max_states.min(u64::from(u32::MAX) / 2) {
         return Err(too_many_states(budget, &growing()));
     }
-    let most = budget.max_states.max(20_000_000).saturating_mul(BYTES_FOR_A_STATE);
+    let most = budget.bytes();
     if (states.size() + chain.size()) as u64 > most {
         let message = format!(
             "{} states and their moves pass the limit of {} MB; what grows is {}",
@@ -36,8 +33,7 @@ pub(super) fn check_size(
             most / 1_000_000,
             growing()
         );
-        return Err(Error::limit(message)
-            .cure("ask for less, or raise --max-states, which raises this limit too"));
+        return Err(Error::limit(message).cure_or_raise("ask for less", "max_bytes"));
     }
     Ok(())
 }

@@ -11,8 +11,8 @@ use super::needs::{At, Depth};
 use super::slice::Slice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Spread};
-use crate::number::{Arithmetic, Ratio, Real};
+use crate::formula::{Distribution, Formula};
+use crate::number::{Arithmetic, Enclosure, Ratio};
 use crate::table::{Expr, Input, Row, inputs, repeats};
 
 pub(crate) type Inputs<'a> = &'a dyn Fn(Input) -> Ratio;
@@ -22,9 +22,9 @@ pub(crate) trait Measure {
     type Mass: Clone;
 
     /// Nothing happens, with this chance.
-    fn idle(&self, chance: Real) -> Self::Mass;
+    fn idle(&self, chance: Enclosure) -> Self::Mass;
     /// Adds other ways, which are taken with this chance.
-    fn add(&self, sum: &mut Self::Mass, chance: &Real, mass: &Self::Mass) -> Result<()>;
+    fn add(&self, sum: &mut Self::Mass, chance: &Enclosure, mass: &Self::Mass) -> Result<()>;
     /// One thing and then another.
     fn then(&self, first: Self::Mass, second: &Self::Mass) -> Result<Self::Mass>;
     /// One repeat of a row, without its `then`.
@@ -64,6 +64,8 @@ pub(crate) struct Fold<'a, M: Measure> {
 
 /// Past this depth a table is put off and folded first, so that a small stack is enough.
 const DEEPEST: usize = 24;
+/// A product of two masses hashes a state, and multiplies and reduces several long fractions.
+const STEPS_FOR_A_PRODUCT: u64 = 8000;
 
 impl<'a, M: Measure> Fold<'a, M> {
     pub(crate) fn new(slice: &'a Slice, measure: M, budget: &'a Budget) -> Self {
@@ -103,12 +105,12 @@ impl<'a, M: Measure> Fold<'a, M> {
         [(state.into(), mass)].into_iter().collect()
     }
 
-    fn add(&self, sum: &mut Ends<M>, chance: &Real, ends: Ends<M>) -> Result<()> {
+    fn add(&self, sum: &mut Ends<M>, chance: &Enclosure, ends: Ends<M>) -> Result<()> {
         for (state, mass) in ends {
             match sum.get_mut(&state) {
                 None if chance.is_one() => drop(sum.insert(state, mass)),
                 _ => self.measure.add(
-                    sum.entry(state).or_insert_with(|| self.measure.idle(Real::ZERO)),
+                    sum.entry(state).or_insert_with(|| self.measure.idle(Enclosure::ZERO)),
                     chance,
                     &mass,
                 )?,
@@ -132,7 +134,7 @@ impl<'a, M: Measure> Fold<'a, M> {
                 .into_iter()
                 .zip(masses)
                 .map(|((state, second), mass)| Ok((state, self.measure.then(mass, &second)?)));
-            self.add(&mut sum, &Real::ONE, ends.collect::<Result<_>>()?)?;
+            self.add(&mut sum, &Enclosure::ONE, ends.collect::<Result<_>>()?)?;
         }
         Ok(self.completed(sum))
     }
@@ -150,15 +152,15 @@ impl<'a, M: Measure> Fold<'a, M> {
         if before >> 12 != self.work >> 12 {
             self.budget.report("folding the tables", self.work, None)?;
         }
-        if self.work <= self.budget.max_states.max(20_000_000) / 8 {
+        if self.work <= self.budget.affords(STEPS_FOR_A_PRODUCT) {
             return Ok(());
         }
         Err(Error::limit("one roll can go in too many ways that differ in their memory")
-            .cure("lower the `count` of a row that rolls a table with memory, or allow more work with --max-states"))
+            .cure_or_raise("lower the `count` of a row that rolls a table with memory", "max_work"))
     }
 
     fn table(&mut self, number: usize, state: &[u64]) -> Result<Ends<M>> {
-        let (slice, mut ends) = (self.slice, self.only(state, self.measure.idle(Real::ONE)));
+        let (slice, mut ends) = (self.slice, self.only(state, self.measure.idle(Enclosure::ONE)));
         let Some(kept) = slice.tables.get(&number) else { return Ok(ends) };
         let (rules, values) = (slice.table.checked(), &slice.table.scenario.0.values);
         let table = &rules.tables[number];
@@ -179,7 +181,7 @@ impl<'a, M: Measure> Fold<'a, M> {
             .into_iter()
             .map(|(state, mass)| (changed(&state, &|own| table.enter(own)), mass))
             .collect();
-        let pick = values.pick::<Real>(rules, number, entry)?;
+        let pick = values.pick::<Enclosure>(rules, number, entry)?;
         for part in
             pick.parts().filter(|part| part.rows.clone().any(|row| kept.rows[row].is_some()))
         {
@@ -189,7 +191,7 @@ impl<'a, M: Measure> Fold<'a, M> {
             let others = || possible().filter(|&(row, _)| kept.rows[row].is_none());
             let other = others()
                 .next()
-                .map(|(row, _)| (row, Real::total(others().map(|(_, width)| width))));
+                .map(|(row, _)| (row, Enclosure::total(others().map(|(_, width)| width))));
             ends = self.then(ends, |this, state| {
                 let mut sum = Ends::<M>::default();
                 if !part.nothing.is_zero() {
@@ -200,7 +202,7 @@ impl<'a, M: Measure> Fold<'a, M> {
                     let state = changed(state, &|own| table.take(row, own));
                     let ends = match kept.rows[row] {
                         Some(Depth::Taken) | None => {
-                            this.only(&state, this.measure.idle(Real::ONE))
+                            this.only(&state, this.measure.idle(Enclosure::ONE))
                         }
                         _ => this
                             .row((number, row), &inputs(&values.stats, entry), &state)
@@ -255,12 +257,15 @@ impl<'a, M: Measure> Fold<'a, M> {
                 {
                     return Ok(self.only(state, mass));
                 }
-                count.spread(inputs)?.map(|count| Ok(repeats(count)))?
+                count.distribution(inputs)?.map(|count| Ok(repeats(count)))?
             }
-            count => Spread::certain(repeats(&count.value(&inputs)?)),
+            count => Distribution::certain(repeats(&count.value(&inputs)?)),
         };
-        let (mut sum, mut ends, mut done) =
-            (Ends::<M>::default(), self.only(state, self.measure.idle(Real::ONE)), Ratio::ZERO);
+        let (mut sum, mut ends, mut done) = (
+            Ends::<M>::default(),
+            self.only(state, self.measure.idle(Enclosure::ONE)),
+            Ratio::ZERO,
+        );
         let (mut counts, mut once) = (counts.chances().peekable(), None);
         while let Some((count, chance)) = counts.next() {
             if !count.is_zero() {

@@ -11,16 +11,16 @@ use super::sums::{Summed, Summing};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::markov::{Chain, Chances, GOAL, Move, Passage, States, Wanted};
-use crate::number::{Arithmetic, Real, Thrift};
+use crate::number::{Arithmetic, Enclosure, ExactQuota};
 
 /// An amount on some of a chain's moves: each move's index, and the amount's number.
 type Profile = Vec<(u32, u32)>;
 
 /// One outcome's odds.
 pub(super) struct Found {
-    pub(super) chance: Real,
-    pub(super) next: Real,
-    pub(super) expected: Real,
+    pub(super) chance: Enclosure,
+    pub(super) next: Enclosure,
+    pub(super) expected: Enclosure,
     pub(super) wait: Option<Passage>,
 }
 
@@ -28,9 +28,9 @@ pub(super) struct Found {
 #[derive(Default)]
 pub(super) struct LongRun {
     pub(super) outcomes: FxHashMap<usize, Found>,
-    pub(super) nothing: Real,
-    pub(super) damage: Real,
-    pub(super) value: Real,
+    pub(super) nothing: Enclosure,
+    pub(super) damage: Enclosure,
+    pub(super) value: Enclosure,
     /// The periods of the cycles that the memory can settle in.
     pub(super) periods: Vec<u64>,
 }
@@ -43,11 +43,11 @@ pub(super) fn long_run(
     with_waits: bool,
     budget: &Budget,
 ) -> Result<LongRun> {
-    let mut fold = Fold::new(slice, Summing { summed, thrift: Thrift::default() }, budget);
+    let mut fold = Fold::new(slice, Summing { summed, quota: ExactQuota::default() }, budget);
     if slice.start.is_empty() {
         let (_, sums) = fold.roll(&[])?.swap_remove(0);
-        let mut waits = FxHashMap::<Real, Passage>::default();
-        let found = |(outcome, chance, expected): (usize, &Real, &Real)| {
+        let mut waits = FxHashMap::<Enclosure, Passage>::default();
+        let found = |(outcome, chance, expected): (usize, &Enclosure, &Enclosure)| {
             let (chance, expected) = (chance.clone().within_unit(), expected.clone());
             let wait = match waits.entry(chance.clone()) {
                 _ if !with_waits => None,
@@ -81,7 +81,7 @@ pub(super) fn long_run(
                 target: states.number(&next),
                 chance: chain.chances.number(&sums.chance),
             });
-            let mut note = |profile: &mut Profile, amount: &Real| {
+            let mut note = |profile: &mut Profile, amount: &Enclosure| {
                 profile.extend((!amount.is_zero()).then(|| (index, amounts.number(amount))))
             };
             totals
@@ -107,14 +107,14 @@ pub(super) fn long_run(
         sources,
         chain,
         amounts: amounts.list,
-        thrift: Thrift::default(),
+        quota: ExactQuota::default(),
     };
     let [nothing, damage, value] = totals.map(|total| solved.mean(&total));
     let mut profiles: Vec<_> = profiles.iter().collect();
     profiles.sort_unstable_by_key(|profile| profile.0);
     // The items of a pool are mostly alike, and are then solved once.
     let (mut means, mut waits) =
-        (FxHashMap::<&Profile, Real>::default(), FxHashMap::<&Profile, Passage>::default());
+        (FxHashMap::<&Profile, Enclosure>::default(), FxHashMap::<&Profile, Passage>::default());
     let mut outcomes = FxHashMap::default();
     for (done, &(&outcome, [given, count])) in profiles.iter().enumerate() {
         budget.report("finding the waits", done as u64, Some(profiles.len() as u64))?;
@@ -128,7 +128,7 @@ pub(super) fn long_run(
             }
         };
         let at_start = given.iter().take_while(|&&(index, _)| solved.sources[index as usize] == 0);
-        let next = Real::total(at_start.map(|&(_, amount)| &solved.amounts[amount as usize]));
+        let next = Enclosure::total(at_start.map(|&(_, amount)| &solved.amounts[amount as usize]));
         outcomes.insert(
             outcome,
             Found { chance: chance.within_unit(), next: next.within_unit(), expected, wait },
@@ -141,17 +141,17 @@ struct Solved {
     chain: Chain,
     /// By move, the state that it leaves.
     sources: Vec<u32>,
-    shares: Vec<Real>,
-    amounts: Vec<Real>,
-    thrift: Thrift,
+    shares: Vec<Enclosure>,
+    amounts: Vec<Enclosure>,
+    quota: ExactQuota,
 }
 
 impl Solved {
-    fn mean(&self, profile: &Profile) -> Real {
-        let mut sum = Real::ZERO;
+    fn mean(&self, profile: &Profile) -> Enclosure {
+        let mut sum = Enclosure::ZERO;
         for &(index, amount) in profile {
             let share = &self.shares[self.sources[index as usize] as usize];
-            self.thrift.add_product(&mut sum, share, &self.amounts[amount as usize]);
+            self.quota.add_product(&mut sum, share, &self.amounts[amount as usize]);
         }
         sum
     }
@@ -166,7 +166,8 @@ impl Solved {
             for index in self.chain.span(state) {
                 let step = &self.chain.moves[index];
                 let found = given.binary_search_by_key(&index, |given| given.0 as usize);
-                let hit = found.map_or(&Real::ZERO, |found| &self.amounts[given[found].1 as usize]);
+                let hit =
+                    found.map_or(&Enclosure::ZERO, |found| &self.amounts[given[found].1 as usize]);
                 if !hit.is_zero() {
                     chain.moves.push(Move { target: GOAL, chance: chain.chances.number(hit) });
                 }

@@ -12,7 +12,7 @@ use super::slice::Slice;
 use super::sums::Summed;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::number::{Arithmetic, Ratio, Real, gcd};
+use crate::number::{Arithmetic, Enclosure, Ratio, gcd};
 use crate::table::{Row, Table};
 
 /// The most states that are explored for this one figure.
@@ -53,13 +53,13 @@ fn yield_of(table: &Table, links: &Links<'_>) -> Yield {
 pub(super) fn nothing(
     table: &Table,
     links: &Links<'_>,
-    chances: &[&Real],
+    chances: &[&Enclosure],
     budget: &Budget,
-) -> Result<Real> {
+) -> Result<Enclosure> {
     let shape = yield_of(table, links);
-    let rest = Real::ONE.minus(&Real::total(chances.iter().copied()));
+    let rest = Enclosure::ONE.minus(&Enclosure::total(chances.iter().copied()));
     if shape.at_least_one || chances.iter().any(|chance| chance.is_one()) {
-        return Ok(Real::ZERO);
+        return Ok(Enclosure::ZERO);
     }
     if shape.at_most_one {
         return Ok(rest.within_unit());
@@ -68,7 +68,7 @@ pub(super) fn nothing(
     match by_strands(table, links, &smaller) {
         Err(error) if error.kind() == ErrorKind::Limit => {
             let likeliest = chances.iter().max_by(|a, b| a.roughly().total_cmp(&b.roughly()));
-            let most = Real::ONE.minus(likeliest.map_or(&Real::ZERO, |chance| chance));
+            let most = Enclosure::ONE.minus(likeliest.map_or(&Enclosure::ZERO, |chance| chance));
             Ok(rest.interval().up_to(most.interval()).within_unit().into())
         }
         found => Ok(found?.within_unit()),
@@ -76,13 +76,13 @@ pub(super) fn nothing(
 }
 
 /// Strands are independent, so their long-run chances multiply, unless some cycle in step.
-fn by_strands(table: &Table, links: &Links<'_>, budget: &Budget) -> Result<Real> {
+fn by_strands(table: &Table, links: &Links<'_>, budget: &Budget) -> Result<Enclosure> {
     let solve = |rows: &[At]| {
         let needs = links.needs(rows.iter().map(|&at| (at, Depth::Counted)));
         long_run(&Slice::new(table, links, &needs), Some(&Summed::default()), false, budget)
     };
     let strands = strands(table, links);
-    let (mut product, mut periods) = (Real::ONE, Vec::new());
+    let (mut product, mut periods) = (Enclosure::ONE, Vec::new());
     for strand in &strands {
         let found = solve(strand)?;
         if found.periods.iter().any(|&own| periods.iter().any(|&other| gcd(own, other) > 1)) {

@@ -13,7 +13,7 @@ use super::sums::Summed;
 use super::wait::Wait;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Quantity, Ratio, Real};
+use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
 use crate::table::Table;
 
 /// The odds of one roll of a table. With memory they are long-run averages.
@@ -158,12 +158,12 @@ fn pushed_off(table: &Table) -> Vec<PushedOff> {
             .into_iter()
             .flat_map(|fixes| fixes.pins.iter().chain(&fixes.adjustments));
         let fixed: Vec<_> = fixes.flat_map(|fix| &fix.rows).collect();
-        let widths = own.share_out::<Ratio, Real>(asks.clone()).widths;
+        let widths = own.share_out::<Ratio, Enclosure>(asks.clone()).widths;
         for (index, (asked, left)) in
             asks.into_iter().zip(widths).enumerate().filter(|(index, _)| !fixed.contains(&index))
         {
             if asked.as_ref().map_or(left.is_zero(), |asked| {
-                left.order(&Real::of(asked)).is_some_and(|order| order.is_lt())
+                left.order(&Enclosure::of(asked)).is_some_and(|order| order.is_lt())
             }) {
                 let row = rules.label(&own.rows[index]).unwrap_or("").to_owned();
                 pushed.push(PushedOff {

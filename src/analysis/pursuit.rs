@@ -9,7 +9,7 @@ use super::watch::{Gain, Watch, sorted};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::markov::{Chain, GOAL, Move, Passage, Renewal, States, Wanted};
-use crate::number::{Ratio, Real};
+use crate::number::{Enclosure, Ratio};
 use crate::table::Table;
 
 pub(super) struct Aim<'a> {
@@ -52,7 +52,7 @@ pub(super) fn pursue(
     let mut fold = Fold::new(&slice, watch, budget);
     if let Some(total) = aim.threshold.as_ref().filter(|_| slice.start.is_empty()) {
         let gains = sorted(fold.roll(&[])?.swap_remove(0).1);
-        let amounts: Vec<(Ratio, Real)> =
+        let amounts: Vec<(Ratio, Enclosure)> =
             gains.into_iter().map(|(gain, chance)| (aim.amount(&gain), chance)).collect();
         let most = amounts.iter().map(|amount| &amount.0).max().unwrap_or(&Ratio::ZERO);
         if most.is_zero() {

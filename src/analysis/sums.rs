@@ -6,17 +6,17 @@ use super::fold::{Inputs, Measure};
 use super::needs::At;
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::number::{Arithmetic, Interval, Real, Thrift};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Interval};
 use crate::table::{Expr, Input, Row};
 
 /// Sums over some ways, each weighted by its chance.
 #[derive(Clone)]
 pub(super) struct Sums {
-    pub(super) chance: Real,
+    pub(super) chance: Enclosure,
     /// The chance of the ways that give no outcome.
-    pub(super) nothing: Real,
-    pub(super) damage: Real,
-    pub(super) value: Real,
+    pub(super) nothing: Enclosure,
+    pub(super) damage: Enclosure,
+    pub(super) value: Enclosure,
     outcomes: FxHashMap<usize, Given>,
     /// How many sets of ways were added up.
     parts: u32,
@@ -25,15 +25,15 @@ pub(super) struct Sums {
 /// The sums for one outcome.
 #[derive(Clone, Default)]
 struct Given {
-    chance: Real,
-    count: Real,
+    chance: Enclosure,
+    count: Enclosure,
     /// The parts in which every way gives it. Bounds on chances could not show a guarantee.
     sure_parts: u32,
 }
 
 impl Sums {
     /// Each outcome, with the chance of the ways that give it, and its count.
-    pub(super) fn outcomes(&self) -> impl Iterator<Item = (usize, &Real, &Real)> {
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = (usize, &Enclosure, &Enclosure)> {
         self.outcomes.iter().map(|(&outcome, given)| {
             (
                 outcome,
@@ -54,30 +54,31 @@ pub(super) struct Summed {
 pub(super) struct Summing<'a> {
     /// `None` is all.
     pub(super) summed: Option<&'a Summed>,
-    pub(super) thrift: Thrift,
+    pub(super) quota: ExactQuota,
 }
 
 impl Summing<'_> {
-    fn product(&self, a: &Real, b: &Real) -> Real {
-        self.mix(a, b, &Real::ZERO, &Real::ZERO)
+    fn product(&self, a: &Enclosure, b: &Enclosure) -> Enclosure {
+        self.mix(a, b, &Enclosure::ZERO, &Enclosure::ZERO)
     }
 
     /// a * b + c * d.
-    fn mix(&self, a: &Real, b: &Real, c: &Real, d: &Real) -> Real {
-        let mut sum = Real::ZERO;
-        self.thrift.add_product(&mut sum, a, b);
-        self.thrift.add_product(&mut sum, c, d);
+    fn mix(&self, a: &Enclosure, b: &Enclosure, c: &Enclosure, d: &Enclosure) -> Enclosure {
+        let mut sum = Enclosure::ZERO;
+        self.quota.add_product(&mut sum, a, b);
+        self.quota.add_product(&mut sum, c, d);
         sum
     }
 
     /// The chance of an outcome in the first part or else in the second.
     fn either(
         &self,
-        (first, in_first): (&Real, &Real),
-        (second, in_second): (&Real, &Real),
-    ) -> Real {
-        let with = |in_first: &Real| self.mix(in_first, second, &first.minus(in_first), in_second);
-        let (Real::Bounded(bounds), true) = (in_first, second.is_one()) else {
+        (first, in_first): (&Enclosure, &Enclosure),
+        (second, in_second): (&Enclosure, &Enclosure),
+    ) -> Enclosure {
+        let with =
+            |in_first: &Enclosure| self.mix(in_first, second, &first.minus(in_first), in_second);
+        let (Enclosure::Bounded(bounds), true) = (in_first, second.is_one()) else {
             return with(in_first);
         };
         // It rises with `in_first`, and taking the ends apart keeps that one's error from doubling
@@ -90,19 +91,19 @@ impl Summing<'_> {
 impl Measure for Summing<'_> {
     type Mass = Sums;
 
-    fn idle(&self, chance: Real) -> Sums {
+    fn idle(&self, chance: Enclosure) -> Sums {
         Sums {
             parts: u32::from(!chance.is_zero()),
             nothing: chance.clone(),
             chance,
-            damage: Real::ZERO,
-            value: Real::ZERO,
+            damage: Enclosure::ZERO,
+            value: Enclosure::ZERO,
             outcomes: FxHashMap::default(),
         }
     }
 
-    fn add(&self, sum: &mut Sums, chance: &Real, mass: &Sums) -> Result<()> {
-        let add = |sum: &mut Real, term: &Real| self.thrift.add_product(sum, chance, term);
+    fn add(&self, sum: &mut Sums, chance: &Enclosure, mass: &Sums) -> Result<()> {
+        let add = |sum: &mut Enclosure, term: &Enclosure| self.quota.add_product(sum, chance, term);
         add(&mut sum.chance, &mass.chance);
         add(&mut sum.nothing, &mass.nothing);
         add(&mut sum.damage, &mass.damage);
@@ -145,18 +146,20 @@ impl Measure for Summing<'_> {
     }
 
     fn once(&self, at: At, row: &Row, inputs: Inputs<'_>) -> Result<Sums> {
-        let mut sums = self.idle(Real::ONE);
+        let mut sums = self.idle(Enclosure::ONE);
         if let Some(outcome) = row.outcome {
-            sums.nothing = Real::ZERO;
+            sums.nothing = Enclosure::ZERO;
             if self.summed.is_none_or(|summed| summed.outcomes.contains(&outcome)) {
-                sums.outcomes
-                    .insert(outcome, Given { chance: Real::ONE, count: Real::ONE, sure_parts: 1 });
+                sums.outcomes.insert(
+                    outcome,
+                    Given { chance: Enclosure::ONE, count: Enclosure::ONE, sure_parts: 1 },
+                );
             }
         }
         if self.summed.is_none_or(|summed| summed.priced.contains(&at)) {
             let mean = |amount: &Option<Expr>| match amount {
-                None => Ok(Real::ZERO),
-                Some(Expr::Plain(plain)) => Ok(Real::of(plain)),
+                None => Ok(Enclosure::ZERO),
+                Some(Expr::Plain(plain)) => Ok(Enclosure::of(plain)),
                 Some(Expr::Formula(formula)) => {
                     formula.outline(inputs).map(|outline| outline.mean.into())
                 }
@@ -174,21 +177,21 @@ impl Measure for Summing<'_> {
     ) -> Result<Option<Sums>> {
         let outline = count.outline(inputs)?;
         let (given, mean) = match outline.is_natural {
-            true => (Real::ONE, outline.mean.into()),
+            true => (Enclosure::ONE, outline.mean.into()),
             false => {
                 let (given, mean) = count.repeats(inputs)?;
                 (given.into(), mean.into())
             }
         };
-        let mut sums = self.idle(Real::ONE.minus(&given));
+        let mut sums = self.idle(Enclosure::ONE.minus(&given));
         self.add(&mut sums, &given, once)?;
         sums.outcomes.retain(|_, _| !given.is_zero());
-        sums.outcomes.values_mut().for_each(|sums| sums.count = Real::clone(&mean));
+        sums.outcomes.values_mut().for_each(|sums| sums.count = Enclosure::clone(&mean));
         (sums.damage, sums.value) = (once.damage.times(&mean), once.value.times(&mean));
         Ok(Some(sums))
     }
 
     fn complete(&self, mass: &mut Sums) {
-        mass.chance = Real::ONE;
+        mass.chance = Enclosure::ONE;
     }
 }

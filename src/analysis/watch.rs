@@ -10,8 +10,8 @@ use super::fold::{Inputs, Measure};
 use super::needs::{At, Depth, Links};
 use super::slice::Slice;
 use crate::error::{Error, Result, brief};
-use crate::formula::Spread;
-use crate::number::{Arithmetic, Ratio, Real, Thrift};
+use crate::formula::Distribution;
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
 use crate::table::{Expr, Row, Table};
 
 /// The most pairs of results that one roll may combine.
@@ -39,11 +39,11 @@ pub(crate) struct Watch {
     /// Each with the count from which all are alike.
     outcomes: Vec<(usize, u64)>,
     damage: Damage,
-    thrift: Thrift,
+    quota: ExactQuota,
     pairs: Cell<u64>,
 }
 
-type Gains = FxHashMap<Gain, Real>;
+type Gains = FxHashMap<Gain, Enclosure>;
 
 impl Watch {
     pub(crate) fn new(outcomes: Vec<(usize, u64)>, damage: Damage) -> Self {
@@ -97,14 +97,14 @@ impl Watch {
 impl Measure for &Watch {
     type Mass = Gains;
 
-    fn idle(&self, chance: Real) -> Gains {
+    fn idle(&self, chance: Enclosure) -> Gains {
         (!chance.is_zero()).then(|| (self.none(), chance)).into_iter().collect()
     }
 
-    fn add(&self, sum: &mut Gains, chance: &Real, mass: &Gains) -> Result<()> {
+    fn add(&self, sum: &mut Gains, chance: &Enclosure, mass: &Gains) -> Result<()> {
         for (gain, share) in mass {
-            let sum = sum.entry(gain.clone()).or_insert(Real::ZERO);
-            self.thrift.add_product(sum, chance, share);
+            let sum = sum.entry(gain.clone()).or_insert(Enclosure::ZERO);
+            self.quota.add_product(sum, chance, share);
         }
         Ok(())
     }
@@ -113,12 +113,13 @@ impl Measure for &Watch {
         self.spend(first.len() * second.len())?;
         let mut sum = Gains::default();
         let is_large = first.len().min(second.len()) > 8;
-        let whole = |gains: &Gains| is_large.then(|| Real::over_common(gains.values())).flatten();
+        let whole =
+            |gains: &Gains| is_large.then(|| Enclosure::over_common(gains.values())).flatten();
         let Some(((these, below), (those, under))) = whole(&first).zip(whole(second)) else {
             for (a, chance) in &first {
                 for (b, share) in second {
-                    let sum = sum.entry(self.sum(a, b)).or_insert(Real::ZERO);
-                    self.thrift.add_product(sum, chance, share);
+                    let sum = sum.entry(self.sum(a, b)).or_insert(Enclosure::ZERO);
+                    self.quota.add_product(sum, chance, share);
                 }
             }
             return Ok(sum);
@@ -135,7 +136,7 @@ impl Measure for &Watch {
         Ok(weights
             .into_iter()
             .map(|(gain, weight)| {
-                (gain, self.thrift.keep(Ratio::from_parts(weight, total.clone()).into()))
+                (gain, self.quota.keep(Ratio::from_parts(weight, total.clone()).into()))
             })
             .collect())
     }
@@ -143,13 +144,13 @@ impl Measure for &Watch {
     fn once(&self, _: At, row: &Row, inputs: Inputs<'_>) -> Result<Gains> {
         let counts: Box<[u64]> =
             self.outcomes.iter().map(|watched| u64::from(row.outcome == Some(watched.0))).collect();
-        let spread = match (&self.damage, &row.damage) {
-            (Damage::Ignored, _) | (_, None) => Spread::certain(Ratio::ZERO),
-            (_, Some(Expr::Plain(plain))) => Spread::certain(plain.clone()),
-            (_, Some(Expr::Formula(formula))) => formula.spread(inputs)?,
+        let distribution = match (&self.damage, &row.damage) {
+            (Damage::Ignored, _) | (_, None) => Distribution::certain(Ratio::ZERO),
+            (_, Some(Expr::Plain(plain))) => Distribution::certain(plain.clone()),
+            (_, Some(Expr::Formula(formula))) => formula.distribution(inputs)?,
         };
         let mut gains = Gains::default();
-        for (damage, chance) in spread.chances() {
+        for (damage, chance) in distribution.chances() {
             if damage.is_negative() && matches!(self.damage, Damage::UpTo(_)) {
                 return Err(Error::invalid(format!(
                     "this row can deal {} damage, and a kill counts no healing",
@@ -163,7 +164,7 @@ impl Measure for &Watch {
                         &self.none(),
                         &Gain { damage: damage.clone(), counts: counts.clone() },
                     ))
-                    .or_insert(Real::ZERO);
+                    .or_insert(Enclosure::ZERO);
             *sum = sum.plus(&chance.into());
         }
         Ok(gains)
@@ -171,7 +172,7 @@ impl Measure for &Watch {
 }
 
 /// The gains of one end of a roll, in order.
-pub(crate) fn sorted(gains: Gains) -> Vec<(Gain, Real)> {
+pub(crate) fn sorted(gains: Gains) -> Vec<(Gain, Enclosure)> {
     let mut gains: Vec<_> = gains.into_iter().collect();
     gains.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     gains

@@ -4,6 +4,7 @@ use super::rules::{Expr, Input, Kind};
 use super::solver::ENDS;
 use super::space::Space;
 use crate::error::{Error, brief};
+use crate::message::{message, setting};
 
 /// The most states that are looked at in each half of the search.
 const SAMPLE: u32 = 100_000;
@@ -44,11 +45,12 @@ pub(super) fn too_many_states(space: &dyn Space, states: u64, fill_memory: bool)
     let mut suspects: Vec<_> = (0..ranges.len()).filter(|&variable| late[variable] > 0).collect();
     suspects.sort_by_key(suspicion);
 
-    let limit = if fill_memory { "the memory for its limit on" } else { "the limit of" };
-    let count = if fill_memory { String::new() } else { format!(" {states}") };
-    let message = format!("the duel passes {limit}{count} states");
+    let (message, limit) = match fill_memory {
+        true => ("the duel's states pass the limit on memory".into(), "max_bytes"),
+        false => (format!("the duel passes the limit of {states} states"), "max_states"),
+    };
     let Some(&first) = suspects.first() else {
-        return Error::limit(message).cure("raise --max-states");
+        return Error::limit(message).cure(message!["raise ", setting(limit)]);
     };
     let grows = |variable: usize| late[variable] > early[variable];
     let named =
@@ -70,6 +72,6 @@ pub(super) fn too_many_states(space: &dyn Space, states: u64, fill_memory: bool)
         if grows(first) { ":" } else { "" },
         named.collect::<Vec<_>>().join(", ")
     ))
-    .cure(format!("{clamp}, or raise --max-states"))
+    .cure_or_raise(&clamp, limit)
     .at(&variable.place)
 }

@@ -9,6 +9,7 @@ use super::setup::{Choices, Setup, whole};
 use super::solution::DuelSolution;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 use crate::number::Number;
 use crate::table::{Rules, Scenario};
 
@@ -126,7 +127,8 @@ impl Duel {
         let error = Error::unknown(format!("there is no stat `{}`", brief(path)), name, known);
         match duel.variables.iter().position(|variable| variable.name == name) {
             Some(variable) => {
-                error.cure(format!("it is state: use --at {}=...", duel.name_for(0, variable)))
+                let start = setting("at").to(format!("{}=...", duel.name_for(0, variable)));
+                error.cure(message!["it is state: use ", start])
             }
             None if error.hint().is_none() => {
                 error.cure("add it under [stats], and use it in a formula")
@@ -176,7 +178,8 @@ impl Duel {
                         error.cure(format!("did you mean `{}`?", duel.name_for(0, variable)))
                     }
                     None if duel.stat(side.unwrap_or(0), name).is_some() => {
-                        error.cure(format!("it is a stat: use --set {}=...", brief(path)))
+                        let base = setting("set").to(format!("{}=...", brief(path)));
+                        error.cure(message!["it is a stat: use ", base])
                     }
                     None if known.is_empty() => error.cure("the duel has no `state`"),
                     None => error,

@@ -13,9 +13,6 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::number::Ratio;
 
-/// The most bytes of keys and chances, unless more states than usual are allowed.
-const MAX_BYTES: u64 = 700 << 20;
-const USUAL_STATES: u64 = 20_000_000;
 /// States are numbered in 32 bits, with room for the solver's ranks.
 const MAX_STATES: u64 = 1 << 29;
 /// The most starting values along a curve.
@@ -114,7 +111,8 @@ impl<const WORDS: usize> Packed<WORDS> {
         self.add_move(key, Event::EachTurn, &mut moves)?;
         let start = std::mem::take(&mut moves.edges);
         let most_states = budget.max_states.min(MAX_STATES);
-        let most_bytes = MAX_BYTES * most_states.div_ceil(USUAL_STATES).max(1);
+        // The index of the keys takes the last quarter.
+        let most_bytes = budget.bytes() / 4 * 3;
         let mut work = 0;
         while next < self.states() {
             let found = (self.states() - ENDS as usize) as u64;

@@ -91,7 +91,7 @@ type Chances = Vec<(Ratio, Ratio)>;
 #[derive(Default)]
 pub(super) struct Stepper {
     /// By a step's address and the values that it reads, what it comes to.
-    spreads: FxHashMap<(usize, Vec<Ratio>), Chances>,
+    distributions: FxHashMap<(usize, Vec<Ratio>), Chances>,
     kept: usize,
     branched: Worlds,
 }
@@ -136,17 +136,17 @@ impl Stepper {
                 std::ptr::from_ref(step).addr(),
                 read.iter().map(|&input| inputs(input)).collect(),
             );
-            if !self.spreads.contains_key(&key) {
+            if !self.distributions.contains_key(&key) {
                 if self.kept > MAX_KEPT {
-                    (self.spreads, self.kept) = Default::default();
+                    (self.distributions, self.kept) = Default::default();
                 }
-                let spread = step.formula.spread(&inputs)?;
+                let distribution = step.formula.distribution(&inputs)?;
                 let values: Vec<_> =
-                    spread.chances().map(|(value, chance)| (value.clone(), chance)).collect();
+                    distribution.chances().map(|(value, chance)| (value.clone(), chance)).collect();
                 self.kept += values.len() + read.len();
-                self.spreads.insert(key.clone(), values);
+                self.distributions.insert(key.clone(), values);
             }
-            for (value, share) in &self.spreads[&key] {
+            for (value, share) in &self.distributions[&key] {
                 let (state, locals) = self.branched.push(state, locals, chance * share)?;
                 assign(step, setup, side, value.clone(), state, locals)?;
                 (0..locals.len())

@@ -1,6 +1,7 @@
 //! Exact formulas: parsed and checked once, then evaluated. Dice are asked of the caller.
 
 mod dice;
+mod distribution;
 mod evaluate;
 mod functions;
 mod horizon;
@@ -11,13 +12,12 @@ mod possible;
 mod power;
 mod prd;
 mod sketch;
-mod spread;
 mod syntax;
 
+pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
 pub(crate) use loose::Loose;
 pub(crate) use parse::Names;
 pub(crate) use sketch::Sketch;
-pub(crate) use spread::Spread;
 pub(crate) use syntax::{Formula, Query};

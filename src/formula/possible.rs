@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::spread;
+use super::distribution;
 use super::syntax::{Fault, Formula, Function, Kind, Node};
 use crate::number::{Ratio, Scalar};
 
@@ -31,7 +31,7 @@ pub(super) fn chance_of<V: Copy, N: Scalar>(
         let value = inputs(input);
         value.moving().filter(|_| results.is_some()).unwrap_or_else(|| value.ratio())
     };
-    Ok(N::of(&spread::chance_of(condition, &plain)?))
+    Ok(N::of(&distribution::chance_of(condition, &plain)?))
 }
 
 impl<V: Copy> Node<V> {
@@ -77,10 +77,10 @@ impl<V: Copy> Node<V> {
         }
     }
 
-    /// The values of its spread, where the stat stands now.
+    /// The values of its distribution, where the stat stands now.
     fn listed<N: Scalar>(&self, inputs: &impl Fn(V) -> N) -> Option<Vec<N>> {
         let plain = |input| inputs(input).moving().unwrap_or_else(|| inputs(input).ratio());
-        Some(self.spread(&plain).ok()?.chances().map(|(value, _)| N::of(value)).collect())
+        Some(self.distribution(&plain).ok()?.chances().map(|(value, _)| N::of(value)).collect())
     }
 }
 

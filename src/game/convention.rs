@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 
 /// Where the far edges are, and what it means to have no move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,16 +24,23 @@ impl Convention {
             return Ok(());
         };
         let [x, y] = [&square[0], &square[1]].map(brief);
-        Err(Error::invalid(format!("{x},{y} is off the {width}x{height} board")).cure(format!(
-            "coordinates count from 0: keep X below {width} and Y below {height}, or enlarge --board"
-        )))
+        let keep = format!("coordinates count from 0: keep X below {width} and Y below {height}");
+        Err(Error::invalid(format!("{x},{y} is off the {width}x{height} board")).cure(message![
+            keep,
+            ", or enlarge ",
+            setting("board")
+        ]))
     }
 
     /// Refuses misère play where Grundy values are asked for.
     pub fn check_normal_play(&self) -> Result<()> {
         if self.misere {
-            return Err(Error::invalid("misère play has no Grundy values")
-                .cure("leave out --misere or --grundy"));
+            return Err(Error::invalid("misère play has no Grundy values").cure(message![
+                "leave out ",
+                setting("misere"),
+                " or ",
+                setting("grundy")
+            ]));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use dashu_int::UBig;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
 
 /// What a search finds out about each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl Finding {
         Err(Error::limit(format!(
             "a search for {what} would visit {cells} cells, past the limit of {most}"
         ))
-        .cure("use smaller numbers, or raise --max-cells"))
+        .cure_or_raise("use smaller numbers", "max_cells"))
     }
 
     /// Refuses a long and narrow search. However short a row is, it takes about as long as a
@@ -50,7 +51,11 @@ impl Finding {
         Err(Error::limit(format!(
             "a search would cross {rows} diagonals, past the limit of {most}"
         ))
-        .cure("use smaller numbers, or raise --max-cells to 1000 for each diagonal"))
+        .cure(message![
+            "use smaller numbers, or raise ",
+            setting("max_cells"),
+            " to 1000 for each diagonal"
+        ]))
     }
 
     /// The name of the work, for progress reports.

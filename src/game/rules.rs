@@ -9,6 +9,7 @@ use super::convention::Convention;
 use super::heap::Heap;
 use super::piece::Piece;
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 
 /// The moves of a piece or of a heap game, read from its name.
 ///
@@ -53,7 +54,11 @@ impl Game {
                 "`{}` can get stuck, which is a draw, and {needs} a game without draws",
                 brief(self)
             ))
-            .cure("add --stuck loss, so that the player who cannot move loses")),
+            .cure(message![
+                "add ",
+                setting("stuck").to("loss"),
+                ", so that the player who cannot move loses"
+            ])),
             _ => Ok(()),
         }
     }

@@ -13,6 +13,7 @@ use super::rules::Rules;
 use super::solution::Solution;
 use crate::budget::{Budget, MAX_INPUT};
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 use crate::number::Ratio;
 
 /// Solves positions and maps games under one set of rules. It remembers what it has searched, so
@@ -120,7 +121,7 @@ impl Solver {
         let has_more_moves = moves.len() >= wanted;
         if has_more_moves && self.max_moves > room {
             return Err(Error::limit(format!("the list passes the limit of {room} moves"))
-                .cure("ask for fewer with --moves"));
+                .cure(message!["ask for fewer with ", setting("moves")]));
         }
         moves.truncate(wanted - 1);
         Ok(Solution {
@@ -292,7 +293,7 @@ fn misere_sum(position: &Position, wanted: usize) -> Result<Analysis> {
 
 pub(super) fn misere_is_unsolved(what: impl std::fmt::Display) -> Error {
     Error::invalid(format!("misère play is not solved for `{}`", brief(what)))
-        .cure("--misere takes one piece, one `take` heap, or any Nim heaps")
+        .cure(message![setting("misere"), " takes one piece, one `take` heap, or any Nim heaps"])
 }
 
 fn nim_sum_reason(position: &Position, values: &[UBig], total: &UBig) -> String {

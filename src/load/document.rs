@@ -6,6 +6,7 @@ use std::path::Path;
 use super::loader::Loader;
 use crate::duel::Duel;
 use crate::error::{Error, Result};
+use crate::message::{Messages, Setting};
 use crate::table::{Draft, Rules};
 
 /// A file that a [`Loader`] has read and checked, with all that it includes.
@@ -14,7 +15,7 @@ pub struct Document {
     pub(super) draft: Draft,
     pub(super) rules: Rules,
     pub(super) duel: Option<Duel>,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Messages,
 }
 
 impl Document {
@@ -35,7 +36,12 @@ impl Document {
     /// What a person should know about how sheets were read: skipped rows, ignored columns and
     /// units that were inferred.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.texts()
+    }
+
+    /// The notes, with each option that they name written as `spell` has it.
+    pub fn spelled_notes(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
+        self.notes.spelled(spell)
     }
 }
 

@@ -11,6 +11,7 @@ use super::{syntax, tables};
 use crate::budget::{MAX_DEPTH, MAX_INPUT};
 use crate::duel::{Duel, DuelDraft};
 use crate::error::{Error, ErrorKind, Result};
+use crate::message::Message;
 use crate::place::Place;
 use crate::table::{Draft, Written};
 
@@ -92,7 +93,7 @@ struct Gathered<'a> {
     uses_disk: bool,
     draft: Draft,
     duel: Option<DuelDraft>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
     bytes: usize,
     /// The files that are being read, outermost first: what identifies each, and its name.
     open: Vec<(PathBuf, String)>,
@@ -110,7 +111,7 @@ impl Gathered<'_> {
         self.add(path, bytes, options)?;
         let rules = self.draft.check()?;
         let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
-        Ok(Document { rules, duel, draft: self.draft, notes: self.notes })
+        Ok(Document { rules, duel, draft: self.draft, notes: self.notes.into() })
     }
 
     fn fetch(&mut self, path: &Path) -> Result<Vec<u8>> {

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rustc_hash::FxHashMap;
 
 use super::components::Components;
-use crate::number::{Real, gcd};
+use crate::number::{Enclosure, gcd};
 
 /// The target of a move that reaches the goal.
 pub(crate) const GOAL: u32 = u32::MAX;
@@ -15,12 +15,12 @@ pub(super) const NEVER: u32 = u32::MAX - 1;
 /// Distinct chances. Few occur, so moves hold their numbers.
 #[derive(Clone, Default)]
 pub(crate) struct Chances {
-    pub(crate) list: Vec<Real>,
-    numbers: FxHashMap<Real, u32>,
+    pub(crate) list: Vec<Enclosure>,
+    numbers: FxHashMap<Enclosure, u32>,
 }
 
 impl Chances {
-    pub(crate) fn number(&mut self, chance: &Real) -> u32 {
+    pub(crate) fn number(&mut self, chance: &Enclosure) -> u32 {
         self.numbers.get(chance).copied().unwrap_or_else(|| {
             self.numbers.insert(chance.clone(), self.list.len() as u32);
             self.list.push(chance.clone());
@@ -69,7 +69,7 @@ impl Chain {
         &self.moves[self.span(state as usize)]
     }
 
-    pub(crate) fn chance(&self, step: &Move) -> &Real {
+    pub(crate) fn chance(&self, step: &Move) -> &Enclosure {
         &self.chances.list[step.chance as usize]
     }
 

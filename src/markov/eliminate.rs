@@ -11,38 +11,38 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::Class;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Real, Thrift};
+use crate::number::{Arithmetic, Enclosure, ExactQuota};
 
 /// A state that was removed, and what it takes to find its visits from those removed later.
 struct Removed {
     state: usize,
-    leaving: Real,
-    sources: Vec<(u32, Real)>,
+    leaving: Enclosure,
+    sources: Vec<(u32, Enclosure)>,
 }
 
 /// The mean visits to each state or, in a closed class, numbers in proportion to them. It gives
 /// up if the removals add too many moves.
 pub(super) fn visits(
     class: &Class<'_>,
-    thrift: &Thrift,
+    quota: &ExactQuota,
     budget: &Budget,
-) -> Result<Option<Vec<Real>>> {
-    let visits = |entering: &Real, leaving: &Real| {
-        if leaving.is_zero() { Real::ONE } else { thrift.keep(entering.over(leaving)) }
+) -> Result<Option<Vec<Enclosure>>> {
+    let visits = |entering: &Enclosure, leaving: &Enclosure| {
+        if leaving.is_zero() { Enclosure::ONE } else { quota.keep(entering.over(leaving)) }
     };
     if let [leak] = &class.leaks[..] {
         return Ok(Some(vec![visits(&class.inflows[0], leak)]));
     }
-    let add = |sum: &mut Real, a: &Real, b: &Real| thrift.add_product(sum, a, b);
+    let add = |sum: &mut Enclosure, a: &Enclosure, b: &Enclosure| quota.add_product(sum, a, b);
     let count = class.moves.len();
     let mut leaks = class.leaks.clone();
     let mut inflows =
-        if class.is_closed() { vec![Real::ZERO; count] } else { class.inflows.clone() };
-    let mut moves = vec![FxHashMap::<u32, Real>::default(); count];
+        if class.is_closed() { vec![Enclosure::ZERO; count] } else { class.inflows.clone() };
+    let mut moves = vec![FxHashMap::<u32, Enclosure>::default(); count];
     let mut sources = vec![FxHashSet::<u32>::default(); count];
     for (state, own) in class.moves.iter().enumerate() {
         for &(target, chance) in own {
-            add(moves[state].entry(target).or_insert(Real::ZERO), chance, &Real::ONE);
+            add(moves[state].entry(target).or_insert(Enclosure::ZERO), chance, &Enclosure::ONE);
             sources[target as usize].insert(state as u32);
         }
     }
@@ -64,7 +64,7 @@ pub(super) fn visits(
         let mut onward: Vec<_> = std::mem::take(&mut moves[state]).into_iter().collect();
         onward.sort_unstable_by_key(|step| step.0);
         let leaving =
-            onward.iter().fold(leaks[state].clone(), |sum, step| thrift.keep(sum.plus(&step.1)));
+            onward.iter().fold(leaks[state].clone(), |sum, step| quota.keep(sum.plus(&step.1)));
         let (inflow, leak) = (inflows[state].clone(), leaks[state].over(&leaving));
         for (target, chance) in &mut onward {
             *chance = chance.over(&leaving);
@@ -79,7 +79,11 @@ pub(super) fn visits(
         for (source, entering) in &from {
             add(&mut leaks[*source as usize], entering, &leak);
             for (target, chance) in onward.iter().filter(|step| step.0 != *source) {
-                add(moves[*source as usize].entry(*target).or_insert(Real::ZERO), entering, chance);
+                add(
+                    moves[*source as usize].entry(*target).or_insert(Enclosure::ZERO),
+                    entering,
+                    chance,
+                );
                 sources[*target as usize].insert(*source);
             }
         }

@@ -5,58 +5,59 @@ use super::chain::{Chain, GOAL, NEVER};
 use super::{eliminate, iterate};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Real, Thrift};
+use crate::number::{Arithmetic, Enclosure, ExactQuota};
 
 pub(crate) struct Flow {
     /// By state, the share of all time in the long run.
-    pub(crate) shares: Vec<Real>,
+    pub(crate) shares: Vec<Enclosure>,
     /// The mean number of moves until the chain ends or enters states that it never leaves.
-    pub(super) visits: Real,
+    pub(super) visits: Enclosure,
     /// The chance of reaching the goal.
-    pub(super) arrived: Real,
+    pub(super) arrived: Enclosure,
 }
 
 /// One strongly connected component, with its states numbered from 0.
 pub(super) struct Class<'a> {
     /// By state, its moves to other states of the class.
-    pub(super) moves: Vec<Vec<(u32, &'a Real)>>,
+    pub(super) moves: Vec<Vec<(u32, &'a Enclosure)>>,
     /// By state, the chance of leaving the class.
-    pub(super) leaks: Vec<Real>,
+    pub(super) leaks: Vec<Enclosure>,
     /// By state, the chance of entering the class there.
-    pub(super) inflows: Vec<Real>,
+    pub(super) inflows: Vec<Enclosure>,
 }
 
 impl Class<'_> {
     pub(super) fn is_closed(&self) -> bool {
-        self.leaks.iter().all(Real::is_zero)
+        self.leaks.iter().all(Enclosure::is_zero)
     }
 }
 
 impl Chain {
     /// Solves the components in order, from the start.
     pub(crate) fn flow(&self, budget: &Budget) -> Result<Flow> {
-        let thrift = Thrift::default();
-        let mut inflows = vec![Real::ZERO; self.len()];
-        inflows[0] = Real::ONE;
-        let mut flow = Flow { shares: Vec::new(), visits: Real::ZERO, arrived: Real::ZERO };
-        let add = |sum: &mut Real, term: &Real| *sum = thrift.keep(sum.plus(term));
+        let quota = ExactQuota::default();
+        let mut inflows = vec![Enclosure::ZERO; self.len()];
+        inflows[0] = Enclosure::ONE;
+        let mut flow =
+            Flow { shares: Vec::new(), visits: Enclosure::ZERO, arrived: Enclosure::ZERO };
+        let add = |sum: &mut Enclosure, term: &Enclosure| *sum = quota.keep(sum.plus(term));
         for (done, states) in self.components().iter().rev().enumerate() {
             if done % 4096 == 4095 {
                 budget.report("solving", done as u64, Some(self.len() as u64))?;
             }
             let class = self.class(states, &mut inflows);
-            let visits = match eliminate::visits(&class, &thrift, budget)? {
+            let visits = match eliminate::visits(&class, &quota, budget)? {
                 Some(visits) => visits,
                 None => iterate::visits(&class, budget)?,
             };
             if class.is_closed() {
-                let sum = |terms: &[Real]| {
-                    terms.iter().fold(Real::ZERO, |sum, term| thrift.keep(sum.plus(term)))
+                let sum = |terms: &[Enclosure]| {
+                    terms.iter().fold(Enclosure::ZERO, |sum, term| quota.keep(sum.plus(term)))
                 };
                 let scale = sum(&class.inflows).over(&sum(&visits));
-                flow.shares.resize(self.len(), Real::ZERO);
+                flow.shares.resize(self.len(), Enclosure::ZERO);
                 states.iter().zip(visits).for_each(|(&state, visits)| {
-                    flow.shares[state as usize] = thrift.keep(visits.times(&scale))
+                    flow.shares[state as usize] = quota.keep(visits.times(&scale))
                 });
                 continue;
             }
@@ -77,10 +78,10 @@ impl Chain {
         Ok(flow)
     }
 
-    fn class(&self, states: &[u32], inflows: &mut [Real]) -> Class<'_> {
+    fn class(&self, states: &[u32], inflows: &mut [Enclosure]) -> Class<'_> {
         let mut class = Class { moves: Vec::new(), leaks: Vec::new(), inflows: Vec::new() };
         for &state in states {
-            let (mut moves, mut leak) = (Vec::new(), Real::ZERO);
+            let (mut moves, mut leak) = (Vec::new(), Enclosure::ZERO);
             for step in self.moves_of(state).iter().filter(|step| step.target != state) {
                 match states.binary_search(&step.target) {
                     Ok(within) => moves.push((within as u32, self.chance(step))),
@@ -89,7 +90,7 @@ impl Chain {
             }
             class.moves.push(moves);
             class.leaks.push(leak);
-            class.inflows.push(std::mem::replace(&mut inflows[state as usize], Real::ZERO));
+            class.inflows.push(std::mem::replace(&mut inflows[state as usize], Enclosure::ZERO));
         }
         class
     }

@@ -7,10 +7,13 @@
 use super::flow::Class;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Arithmetic, Interval, Ratio, Real};
+use crate::number::{Arithmetic, Enclosure, Interval, Ratio};
 
 /// How far the bounds on all visits together may be apart.
 const TOLERANCE: f64 = 1e-13;
+
+/// A product and a sum of intervals.
+const STEPS_FOR_A_MOVE: u64 = 40;
 
 struct System {
     moves: Vec<Vec<(usize, Interval)>>,
@@ -21,14 +24,14 @@ struct System {
 }
 
 /// The mean visits to each state or, in a closed class, numbers in proportion to them.
-pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Real>> {
+pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure>> {
     let system = System::of(class);
     let count = system.moves.len();
-    let most_sweeps = 25 * budget.max_states.max(20_000_000)
-        / system.moves.iter().map(Vec::len).sum::<usize>() as u64;
+    let most_sweeps =
+        budget.affords(STEPS_FOR_A_MOVE) / system.moves.iter().map(Vec::len).sum::<usize>() as u64;
     let too_slow = || {
         Error::limit(format!("{count} states that all lead to each other take too long to solve"))
-            .cure("use fewer or shorter counters, or allow more work with --max-states")
+            .cure_or_raise("use fewer or shorter counters", "max_work")
     };
     let farthest = system.farthest(most_sweeps).ok_or_else(too_slow)?;
     let stays: Vec<_> =
@@ -90,8 +93,8 @@ impl System {
             moves.iter().map(|(target, chance)| (*target as usize, chance.interval())).collect()
         });
         let mut moves: Vec<Vec<_>> = moves.collect();
-        let mut leaks: Vec<_> = class.leaks.iter().map(Real::interval).collect();
-        let mut inflows: Vec<_> = class.inflows.iter().map(Real::interval).collect();
+        let mut leaks: Vec<_> = class.leaks.iter().map(Enclosure::interval).collect();
+        let mut inflows: Vec<_> = class.inflows.iter().map(Enclosure::interval).collect();
         if class.is_closed() {
             inflows.fill(Interval::zero());
             inflows[0] = Interval::one();

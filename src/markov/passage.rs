@@ -10,7 +10,7 @@ use super::renewal::Renewal;
 use super::walk::{Between, Precision, Process, Walk};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Arithmetic, EXACT_BITS, Quantity, Ratio, Real};
+use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Quantity, Ratio};
 
 const MARKS: [(u32, u32); 3] = [(50, 100), (90, 100), (99, 100)];
 const LIST_ENDS: (u32, u32) = (9999, 10_000);
@@ -30,21 +30,21 @@ pub(crate) struct Wanted {
 /// What is known without a walk.
 pub(super) struct Outline {
     /// The mean number of moves until the goal is reached or is out of reach.
-    pub(super) moves: Real,
+    pub(super) moves: Enclosure,
     /// The chance of reaching it, unless that is sure.
-    pub(super) ever: Option<Real>,
+    pub(super) ever: Option<Enclosure>,
     /// The most moves in a run that reaches it, if there is a most.
     pub(super) longest: Option<u64>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Passage {
-    pub(crate) mean: Option<Real>,
-    pub(crate) ever: Real,
+    pub(crate) mean: Option<Enclosure>,
+    pub(crate) ever: Enclosure,
     pub(crate) most: Option<Ratio>,
     /// The least counts that reach 50%, 90% and 99%.
     pub(crate) percentiles: [Option<Ratio>; 3],
-    pub(crate) within: Option<Real>,
+    pub(crate) within: Option<Enclosure>,
     /// Counts, each with its own chance and the chance up to it.
     pub(crate) list: Vec<(Ratio, Quantity, Quantity)>,
     /// Whether the list has every count up to its end.
@@ -54,13 +54,14 @@ pub(crate) struct Passage {
 impl Passage {
     /// For a goal that holds at the start, or else one that never will.
     pub(crate) fn decided(holds: bool, wanted: Wanted) -> Self {
-        let (ever, count) = if holds { (Real::ONE, Some(Ratio::ZERO)) } else { (Real::ZERO, None) };
+        let (ever, count) =
+            if holds { (Enclosure::ONE, Some(Ratio::ZERO)) } else { (Enclosure::ZERO, None) };
         let list =
             count.iter().map(|zero| (zero.clone(), Ratio::ONE.into(), Ratio::ONE.into())).collect();
         let (percentiles, within) =
             ([(); 3].map(|()| count.clone()), wanted.within.map(|_| ever.clone()));
         Self {
-            mean: holds.then_some(Real::ZERO),
+            mean: holds.then_some(Enclosure::ZERO),
             ever,
             most: count,
             percentiles,
@@ -71,7 +72,7 @@ impl Passage {
     }
 
     /// For one chance, above 0, on every move.
-    pub(crate) fn geometric(chance: &Real, budget: &Budget) -> Result<Self> {
+    pub(crate) fn geometric(chance: &Enclosure, budget: &Budget) -> Result<Self> {
         // Floats settle nearly every case: a percentile is taken only if it would be the same
         // after an error a thousand times theirs.
         let (low, high) = chance.exact().map_or_else(
@@ -93,10 +94,10 @@ impl Passage {
         let percentiles = MARKS.map(percentile);
         if percentiles.iter().all(Option::is_some) {
             let (mean, most) =
-                (Some(Real::ONE.over(chance)), chance.is_one().then_some(Ratio::ONE));
+                (Some(Enclosure::ONE.over(chance)), chance.is_one().then_some(Ratio::ONE));
             return Ok(Self {
                 mean,
-                ever: Real::ONE,
+                ever: Enclosure::ONE,
                 most,
                 percentiles,
                 within: None,
@@ -105,7 +106,7 @@ impl Passage {
             });
         }
         let mut chain = Chain::default();
-        for (target, chance) in [(GOAL, chance), (0, &Real::ONE.minus(chance))] {
+        for (target, chance) in [(GOAL, chance), (0, &Enclosure::ONE.minus(chance))] {
             chain.moves.push(Move { target, chance: chain.chances.number(chance) });
         }
         chain.end_state();
@@ -134,21 +135,16 @@ impl Chain {
 impl Renewal {
     pub(crate) fn passage(&self, wanted: Wanted, budget: &Budget) -> Result<Passage> {
         let runs = self.runs();
-        if runs.cost() > most_work(budget) as f64 {
+        if runs.cost() > budget.affords(1) as f64 {
             return Err(too_long());
         }
         follow(&runs, &runs.outline(budget)?, wanted, if runs.cost() > 1e7 { 1 } else { 2 }, budget)
     }
 }
 
-/// The most products of limbs in a walk: by default, about a minute's worth.
-fn most_work(budget: &Budget) -> u64 {
-    budget.max_states.max(20_000_000).saturating_mul(1000)
-}
-
 fn too_long() -> Error {
     Error::limit("following every roll up to the goal would pass the limit on work")
-        .cure("choose a nearer goal or coarser amounts, or allow more work with --max-states")
+        .cure_or_raise("choose a nearer goal or coarser amounts", "max_work")
 }
 
 /// Walks with ever more precision, until bounds decide every percentile.
@@ -166,9 +162,9 @@ fn follow(
     let mut known = Passage::decided(false, Wanted::default());
     (known.mean, known.most) =
         (is_sure.then(|| outline.moves.clone()), longest.clone().filter(|_| is_sure));
-    known.ever = outline.ever.clone().unwrap_or(Real::ONE);
+    known.ever = outline.ever.clone().unwrap_or(Enclosure::ONE);
     known.within = match wanted.within {
-        Some(0) => Some(Real::ZERO),
+        Some(0) => Some(Enclosure::ZERO),
         Some(within) if outline.longest.is_some_and(|longest| longest <= within) => {
             Some(known.ever.clone())
         }
@@ -190,8 +186,9 @@ fn follow(
     };
     let limbs = least_limbs.max((2 * bits + 24).div_ceil(64));
     if limbs > MOST_LIMBS {
-        known.within =
-            wanted.within.map(|_| Real::ZERO.interval().up_to(Real::ONE.interval()).into());
+        known.within = wanted
+            .within
+            .map(|_| Enclosure::ZERO.interval().up_to(Enclosure::ONE.interval()).into());
         return Ok(Passage { is_complete: false, ..known });
     }
     let first_work = if wanted.list || wanted.within.is_some() { EXACT_WORK } else { 0 };
@@ -242,7 +239,7 @@ impl Search<'_> {
     fn run(&mut self, mut walk: Walk<'_>) -> Result<bool> {
         let (mut reported, mut next_look) = (0, 8);
         while !self.is_done() {
-            if walk.work > most_work(self.budget) {
+            if walk.work > self.budget.affords(1) {
                 return Err(too_long());
             }
             if walk.work > reported + 1_000_000 {
@@ -288,9 +285,9 @@ impl Search<'_> {
             self.marks.start += 1;
         }
         if self.within.take_if(|within| *within == walk.moves).is_some() {
-            self.found.within = Some(arrived.real(one, EXACT_BITS));
+            self.found.within = Some(arrived.enclosure(one, EXACT_BITS));
         } else if self.within.take_if(|_| !walk.is_exact() && &walk.live << 60 < *one).is_some() {
-            self.found.within = Some(walk.later().real(one, 0));
+            self.found.within = Some(walk.later().enclosure(one, 0));
         }
         if self.is_listing {
             let is_last = walk.ended().reaches(one, LIST_ENDS) == Some(true);
@@ -300,8 +297,12 @@ impl Search<'_> {
                     .as_ref()
                     .is_none_or(|stride| (UBig::from(walk.moves - 1) % stride).is_zero())
             {
-                let real = |chance: &Between| chance.real(one, LISTED_BITS).into();
-                self.found.list.push((walk.moves.into(), real(&walk.last()), real(&arrived)));
+                let enclosure = |chance: &Between| chance.enclosure(one, LISTED_BITS).into();
+                self.found.list.push((
+                    walk.moves.into(),
+                    enclosure(&walk.last()),
+                    enclosure(&arrived),
+                ));
             }
             let is_full = self.found.list.len() == MOST_LISTED;
             self.found.is_complete &= is_last || !is_full;
@@ -331,7 +332,7 @@ impl Search<'_> {
             self.found.percentiles[mark] = Some(Ratio::from_integer(&short + 1u8));
         }
         if let Some(within) = self.within {
-            self.found.within = Some(arrived(&within.into())?.real(one, 0));
+            self.found.within = Some(arrived(&within.into())?.enclosure(one, 0));
         }
         if let Some(stride) = self.stride.as_ref().filter(|_| self.is_listing) {
             let end =
@@ -341,11 +342,11 @@ impl Search<'_> {
                 && self.found.list.len() < MOST_LISTED / 100
             {
                 let (before, after) = (arrived(&moves)?, arrived(&(&moves + 1u8))?);
-                let chance = after.real(one, 0).minus(&before.real(one, 0)).within_unit();
+                let chance = after.enclosure(one, 0).minus(&before.enclosure(one, 0)).within_unit();
                 self.found.list.push((
                     Ratio::from_integer(&moves + 1u8),
                     chance.into(),
-                    after.real(one, 0).into(),
+                    after.enclosure(one, 0).into(),
                 ));
                 moves += stride;
             }

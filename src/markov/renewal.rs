@@ -13,7 +13,7 @@ use super::passage::Outline;
 use super::walk::{Masses, Moved, Process};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{EXACT_BITS, Interval, Ratio, Real};
+use crate::number::{EXACT_BITS, Enclosure, Interval, Ratio};
 
 /// From so many runs on, one product of two very long numbers is quicker than a pass for each.
 const MANY_RUNS: usize = 150;
@@ -57,7 +57,7 @@ fn runs(amounts: &[(usize, u32)], stride: usize) -> Vec<Run> {
 impl Renewal {
     /// The number of states for amounts that are not negative, of which some is above 0, and the
     /// unit in which they count.
-    pub(crate) fn scale(amounts: &[(Ratio, Real)], goal: &Ratio) -> (Ratio, Ratio) {
+    pub(crate) fn scale(amounts: &[(Ratio, Enclosure)], goal: &Ratio) -> (Ratio, Ratio) {
         let short = amounts
             .iter()
             .map(|amount| &amount.0)
@@ -78,7 +78,7 @@ impl Renewal {
     }
 
     /// `None` unless the chances are exact.
-    pub(crate) fn new(amounts: &[(Ratio, Real)], goal: &Ratio) -> Option<Self> {
+    pub(crate) fn new(amounts: &[(Ratio, Enclosure)], goal: &Ratio) -> Option<Self> {
         let (states, unit) = Self::scale(amounts, goal);
         let whole = |number: &Ratio| usize::try_from(number.to_i64()?).ok();
         let mut chances = Chances::default();
@@ -95,7 +95,7 @@ impl Renewal {
             (1..=12).chain(middle_gap).min_by_key(|&stride| runs(&amounts, stride).len())?;
         Some(Self {
             goal: whole(&states)?,
-            weights: Real::over_common(chances.list.iter())?,
+            weights: Enclosure::over_common(chances.list.iter())?,
             amounts,
             chances,
             stride,
@@ -161,7 +161,7 @@ impl Runs<'_> {
             let (sum, place) = (back(stride) + &mean, left % sums.len());
             sums[place] = sum;
         }
-        let mean: Real = match is_exact {
+        let mean: Enclosure = match is_exact {
             true => Ratio::from_parts(mean, one).into(),
             false => Interval::from_scaled(mean.clone(), mean + depth, PLACES).into(),
         };
@@ -174,7 +174,7 @@ impl Process for Runs<'_> {
         self.0.goal
     }
 
-    fn chances(&self) -> &[Real] {
+    fn chances(&self) -> &[Enclosure] {
         &self.0.chances.list
     }
 

@@ -9,7 +9,7 @@ use dashu_int::UBig;
 
 use super::chain::{Chain, GOAL, NEVER};
 use super::limbs::{Limbs, add_product, big, unrolled};
-use crate::number::{Interval, Ratio, Real};
+use crate::number::{Enclosure, Interval, Ratio};
 
 /// The chances of some states.
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ pub(super) trait Process {
     fn states(&self) -> usize;
 
     /// The distinct chances of its moves.
-    fn chances(&self) -> &[Real];
+    fn chances(&self) -> &[Enclosure];
 
     /// Moves once, with these weights for its chances, and gives the products that it took.
     fn step(&self, from: &Masses, weights: &Limbs, to: &mut Moved) -> usize;
@@ -51,7 +51,7 @@ impl Process for Chain {
         self.len()
     }
 
-    fn chances(&self) -> &[Real] {
+    fn chances(&self) -> &[Enclosure] {
         &self.chances.list
     }
 
@@ -114,7 +114,7 @@ impl Between {
     }
 
     /// It is exact if the bounds agree and the denominator has at most `exact_bits`.
-    pub(super) fn real(&self, one: &UBig, exact_bits: usize) -> Real {
+    pub(super) fn enclosure(&self, one: &UBig, exact_bits: usize) -> Enclosure {
         const PLACES: usize = 192;
         if self.0 == self.1 && (one.bit_len() <= exact_bits || self.0.is_zero() || self.0 == *one) {
             return Ratio::from_parts(self.0.clone(), one.clone()).into();
@@ -159,7 +159,7 @@ pub(super) fn rounded_weights(process: &dyn Process, limbs: usize) -> Limbs {
 impl<'a> Walk<'a> {
     pub(super) fn new(process: &'a dyn Process, precision: Precision) -> Self {
         let exact = (precision.exact_work > 0)
-            .then(|| Real::over_common(process.chances().iter()))
+            .then(|| Enclosure::over_common(process.chances().iter()))
             .flatten();
         let mut walk = Self {
             process,

@@ -1,10 +1,10 @@
-//! The order of the library's modules, which `docs/architecture.md` describes.
+//! What `docs/architecture.md` says of the library's source.
 
 use std::path::{Path, PathBuf};
 
-const ORDER: [&str; 13] = [
-    "escape", "place", "error", "budget", "number", "formula", "roll", "table", "markov",
-    "analysis", "duel", "game", "load",
+const ORDER: &[&str] = &[
+    "escape", "place", "message", "error", "budget", "number", "formula", "roll", "table",
+    "markov", "analysis", "duel", "game", "load",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {
@@ -14,29 +14,38 @@ fn files(path: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// Each line of a module that is neither a test nor a comment, with its file.
+fn code(module: &str) -> Vec<(PathBuf, String)> {
+    let files = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module));
+    let mut code = Vec::new();
+    for file in files.into_iter().filter(|file| !file.ends_with("tests.rs")) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        let lines = lines.filter(|line| !line.trim_start().starts_with("//"));
+        code.extend(lines.map(|line| (file.clone(), line.to_owned())));
+    }
+    code
+}
+
 #[test]
 fn a_module_imports_only_from_those_above_it() {
-    for (place, module) in ORDER.into_iter().enumerate() {
-        let allowed = &ORDER[..if module == "game" { 5 } else { place }];
-        for file in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {
-            let text = std::fs::read_to_string(&file).unwrap();
-            let code = text
-                .split("#[cfg(test)]\nmod tests {")
-                .next()
-                .unwrap()
-                .lines()
-                .filter(|line| !line.trim_start().starts_with("//"));
-            for path in code
-                .flat_map(|line| line.split("crate::").skip(1))
-                .filter(|_| !file.ends_with("tests.rs"))
-            {
+    for (place, module) in ORDER.iter().enumerate() {
+        for (file, line) in code(module) {
+            for path in line.split("crate::").skip(1) {
                 let used = path.split(|c: char| !c.is_alphanumeric()).next().unwrap();
-                assert!(
-                    used == module || allowed.contains(&used),
-                    "{} uses crate::{path}",
-                    file.display()
-                );
+                assert!(ORDER[..=place].contains(&used), "{} uses crate::{path}", file.display());
             }
         }
+    }
+}
+
+#[test]
+fn no_message_names_a_flag() {
+    for (file, line) in ORDER.iter().flat_map(|module| code(module)) {
+        let is_flag = |(before, after): (&str, &str)| {
+            before.ends_with([' ', '`', '"']) && after.starts_with(char::is_alphabetic)
+        };
+        let mut dashes = line.match_indices("--").map(|(at, _)| (&line[..at], &line[at + 2..]));
+        assert!(!dashes.any(is_flag), "{}: {line}", file.display());
     }
 }

@@ -306,7 +306,7 @@ impl<'a> Auditor<'a> {
             nothing: (is_compared && (left > 0.0 || self.empty_rolls > 0))
                 .then(|| other(String::new(), self.empty_rolls, left, is_off)),
             reasons: self.reasons.into_iter().map(|reason| reason.sentence).collect(),
-            notes: Vec::new(),
+            notes: Default::default(),
         })
     }
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::error::{Error, ErrorKind, Result};
-use crate::formula::Spread;
-use crate::number::{Arithmetic, Quantity, Ratio, Real};
+use crate::formula::Distribution;
+use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
 use crate::table::{Checked, Mode, Row, Values, inputs, repeats};
 
 /// The chances of a row's count.
@@ -25,18 +25,19 @@ impl Law {
 
     fn of(row: &Row, stats: &[Ratio], memory: &[u64], is_shown: bool) -> Result<Self> {
         let inputs = inputs(stats, memory);
-        let spread = match row.count.formula().map(|dice| (dice, dice.spread(&inputs))) {
-            None => Spread::certain(row.count.value(&inputs)?),
+        let distribution = match row.count.formula().map(|dice| (dice, dice.distribution(&inputs)))
+        {
+            None => Distribution::certain(row.count.value(&inputs)?),
             Some((dice, Err(error))) if error.kind() == ErrorKind::Limit && row.then.is_none() => {
                 let outline = dice.outline(&inputs).ok().filter(|outline| outline.is_natural);
                 let mean = outline.ok_or(error)?.mean.to_f64();
                 let (counts, chances) = (vec![Self::ANY], vec![1.0]);
                 return Ok(Self { counts, chances, mean, most: f64::INFINITY });
             }
-            Some((_, spread)) => spread?,
+            Some((_, distribution)) => distribution?,
         };
         let mut law = Self { counts: Vec::new(), chances: Vec::new(), mean: 0.0, most: 0.0 };
-        for (count, chance) in spread.chances() {
+        for (count, chance) in distribution.chances() {
             let count = repeats(count).to_i64().map(i64::unsigned_abs).ok_or_else(|| {
                 Error::limit("a count passes the limit of 2^63").cure("lower it").at(&row.place)
             })?;
@@ -60,7 +61,7 @@ impl Law {
 }
 
 /// A chance, which is 0 only if it is exactly 0.
-fn float(chance: Real) -> f64 {
+fn float(chance: Enclosure) -> f64 {
     if chance.is_zero() { 0.0 } else { Quantity::from(chance).value().max(f64::MIN_POSITIVE) }
 }
 
@@ -165,7 +166,7 @@ impl<'a> Model<'a> {
         }
         let rows = &self.rules.tables[table].rows;
         let mut parts = Vec::new();
-        for part in self.values.pick::<Real>(self.rules, table, memory)?.parts() {
+        for part in self.values.pick::<Enclosure>(self.rules, table, memory)?.parts() {
             let mut chances: Vec<f64> =
                 part.widths.iter().chain([part.nothing]).cloned().map(float).collect();
             if part.rows.len() == rows.len() {

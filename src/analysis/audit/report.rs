@@ -1,5 +1,6 @@
 //! What an audit found.
 
+use crate::message::{Messages, Setting};
 use crate::table::Row;
 
 /// Something that is off.
@@ -57,7 +58,7 @@ pub struct Audit {
     pub(super) outcomes: Vec<AuditedOutcome>,
     pub(super) nothing: Option<AuditedOutcome>,
     pub(super) reasons: Vec<String>,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Messages,
 }
 
 impl Audit {
@@ -109,7 +110,12 @@ impl Audit {
 
     /// What a person should know about how the log was read.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.texts()
+    }
+
+    /// The notes, with each option that they name written as `spell` has it.
+    pub fn spelled_notes(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
+        self.notes.spelled(spell)
     }
 }
 

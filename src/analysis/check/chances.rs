@@ -6,6 +6,7 @@ use super::survey::Survey;
 use crate::analysis::phrases::row_called;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
 use crate::number::Ratio;
 use crate::table::{Checked, Expr, Scenario, Values};
 
@@ -225,15 +226,25 @@ impl Judge<'_, '_> {
             }
         }
         let notes = [
-            (dormant, "cannot come up until the game sets other stats; --set checks them"),
-            (undecided, "did not come up in the memories and scenarios that could be searched"),
+            (
+                dormant,
+                message![
+                    "cannot come up until the game sets other stats; ",
+                    setting("set"),
+                    " checks them"
+                ],
+            ),
+            (
+                undecided,
+                "did not come up in the memories and scenarios that could be searched".into(),
+            ),
         ];
         for (rows, remark) in notes {
             const NAMED: usize = 5;
             let named = rows.iter().take(NAMED).map(|&(table, row)| row_called(rules, table, row));
             let more =
                 (rows.len() > NAMED).then(|| format!("each of {} more rows", rows.len() - NAMED));
-            collector.notes.extend(named.chain(more).map(|row| format!("{row} {remark}")));
+            collector.notes.extend(named.chain(more).map(|row| message![row, " ", remark.clone()]));
         }
     }
 }

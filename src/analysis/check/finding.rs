@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, Result, brief};
+use crate::message::Message;
 use crate::place::Place;
 use crate::table::{Checked, Written};
 
@@ -124,7 +125,7 @@ pub(super) struct Collector<'a> {
     allowed: &'a [&'a str],
     found: Vec<(Subject, Finding)>,
     pub(super) accepted: usize,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Message>,
 }
 
 impl<'a> Collector<'a> {

@@ -13,6 +13,7 @@ use finding::{Collector, Subject};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::message::{Messages, Setting};
 use crate::table::{Draft, Scenario, Written};
 
 /// What [`Document::check`](crate::Document::check) found.
@@ -20,7 +21,7 @@ use crate::table::{Draft, Scenario, Written};
 pub struct Check {
     findings: Vec<Finding>,
     accepted: usize,
-    notes: Vec<String>,
+    notes: Messages,
 }
 
 impl Check {
@@ -36,7 +37,12 @@ impl Check {
 
     /// What is no mistake but is worth knowing, and what could not be decided.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.texts()
+    }
+
+    /// The notes, with each option that they name written as `spell` has it.
+    pub fn spelled_notes(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
+        self.notes.spelled(spell)
     }
 }
 
@@ -78,5 +84,9 @@ pub(crate) fn check(
             collector.add(flaw, Subject::File, remark);
         }
     }
-    Ok(Check { findings: collector.take(), accepted: collector.accepted, notes: collector.notes })
+    Ok(Check {
+        findings: collector.take(),
+        accepted: collector.accepted,
+        notes: collector.notes.into(),
+    })
 }

@@ -8,7 +8,7 @@ use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
 use crate::analysis::slice::counter_horizon;
 use crate::error::{Error, ErrorKind, Result};
-use crate::number::{Arithmetic, Quantity, Ratio, Real};
+use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
 use crate::table::{Checked, Expr, Input, Pick, Row, TableRules, Values, inputs};
 
 #[derive(Clone, Default)]
@@ -78,11 +78,11 @@ impl Survey {
         values: &Values<Ratio>,
         number: usize,
         memory: &[u64],
-    ) -> Result<Pick<Real>> {
+    ) -> Result<Pick<Enclosure>> {
         let table = &rules.tables[number];
         let asks = values.asks(rules, number, memory)?;
-        let shared: Pick<Real> = table.share_out(asks.clone());
-        let pick: Pick<Real> = values.pick(rules, number, memory)?;
+        let shared: Pick<Enclosure> = table.share_out(asks.clone());
+        let pick: Pick<Enclosure> = values.pick(rules, number, memory)?;
         for (index, (fate, ask)) in self.fates.iter_mut().zip(&asks).enumerate() {
             let (row, width) = (&table.rows[index], &shared.widths[index]);
             if !ask.as_ref().is_some_and(Ratio::is_zero) {
@@ -91,7 +91,7 @@ impl Survey {
                     fate.first = (ask.as_ref().map(Ratio::to_f64), got);
                 }
                 let is_cut = |ask: &Ratio| {
-                    table.pushes_off() && width.order(&Real::of(ask)) == Some(Ordering::Less)
+                    table.pushes_off() && width.order(&Enclosure::of(ask)) == Some(Ordering::Less)
                 };
                 fate.gets_some |= !width.is_zero();
                 fate.gets_all |= !width.is_zero() && !ask.as_ref().is_some_and(is_cut);
@@ -126,7 +126,7 @@ fn yields(row: &Row, inputs: &impl Fn(Input) -> Ratio) -> Result<bool> {
 /// The counters after each way that a roll can go, though not many more than `most` of them.
 fn successors(
     table: &TableRules,
-    pick: &Pick<Real>,
+    pick: &Pick<Enclosure>,
     memory: &[u64],
     caps: &[u64],
     most: usize,

@@ -7,27 +7,27 @@ use crate::analysis::slice::Slice;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::markov::{Chain, Move, States};
-use crate::number::{Arithmetic, Real, Thrift};
+use crate::number::{Arithmetic, Enclosure, ExactQuota};
 use crate::table::{Row, Table};
 
 /// How often a roll goes some way.
 #[derive(Clone)]
 pub(super) struct Often {
     /// At least once.
-    pub(super) chance: Real,
+    pub(super) chance: Enclosure,
     /// The mean number of times.
-    pub(super) expected: Real,
+    pub(super) expected: Enclosure,
 }
 
 impl Often {
-    pub(super) const NEVER: Self = Self { chance: Real::ZERO, expected: Real::ZERO };
-    pub(super) const ONCE: Self = Self { chance: Real::ONE, expected: Real::ONE };
+    pub(super) const NEVER: Self = Self { chance: Enclosure::ZERO, expected: Enclosure::ZERO };
+    pub(super) const ONCE: Self = Self { chance: Enclosure::ONE, expected: Enclosure::ONE };
 }
 
 /// Sums over some ways through a table, of which `rest` go the rest of the path from there.
 #[derive(Clone)]
 struct Ways {
-    all: Real,
+    all: Enclosure,
     rest: Often,
     /// Marks a row off the path. Whatever its `then` gave came some other way.
     is_detour: bool,
@@ -36,23 +36,23 @@ struct Ways {
 struct Along<'a> {
     path: &'a [At],
     slice: &'a Slice,
-    thrift: Thrift,
+    quota: ExactQuota,
 }
 
 impl Along<'_> {
-    fn add_product(&self, sum: &Real, a: &Real, b: &Real) -> Real {
-        self.thrift.keep(sum.plus(&a.times(b)))
+    fn add_product(&self, sum: &Enclosure, a: &Enclosure, b: &Enclosure) -> Enclosure {
+        self.quota.keep(sum.plus(&a.times(b)))
     }
 }
 
 impl Measure for Along<'_> {
     type Mass = Ways;
 
-    fn idle(&self, all: Real) -> Ways {
+    fn idle(&self, all: Enclosure) -> Ways {
         Ways { all, rest: Often::NEVER, is_detour: false }
     }
 
-    fn add(&self, sum: &mut Ways, chance: &Real, mass: &Ways) -> Result<()> {
+    fn add(&self, sum: &mut Ways, chance: &Enclosure, mass: &Ways) -> Result<()> {
         sum.all = self.add_product(&sum.all, chance, &mass.all);
         sum.rest.chance = self.add_product(&sum.rest.chance, chance, &mass.rest.chance);
         sum.rest.expected = self.add_product(&sum.rest.expected, chance, &mass.rest.expected);
@@ -75,17 +75,17 @@ impl Measure for Along<'_> {
                 &second.rest.expected,
             ),
         };
-        Ok(Ways { all: self.thrift.keep(first.all.times(&second.all)), rest, is_detour: false })
+        Ok(Ways { all: self.quota.keep(first.all.times(&second.all)), rest, is_detour: false })
     }
 
     fn once(&self, at: At, row: &Row, _: Inputs<'_>) -> Result<Ways> {
         let rolls = row.then.is_some_and(|then| self.slice.tables.contains_key(&then));
         let rest = if self.path.last() == Some(&at) { Often::ONCE } else { Often::NEVER };
-        Ok(Ways { all: Real::ONE, rest, is_detour: rolls && !self.path.contains(&at) })
+        Ok(Ways { all: Enclosure::ONE, rest, is_detour: rolls && !self.path.contains(&at) })
     }
 
     fn complete(&self, mass: &mut Ways) {
-        mass.all = Real::ONE;
+        mass.all = Enclosure::ONE;
     }
 }
 
@@ -98,23 +98,23 @@ pub(super) fn long_run(
 ) -> Result<Often> {
     let slice =
         &Slice::new(table, links, &links.needs(path.iter().map(|&at| (at, Depth::Counted))));
-    let mut fold = Fold::new(slice, Along { path, slice, thrift: Thrift::default() }, budget);
-    let along = Along { path, slice, thrift: Thrift::default() };
+    let mut fold = Fold::new(slice, Along { path, slice, quota: ExactQuota::default() }, budget);
+    let along = Along { path, slice, quota: ExactQuota::default() };
     let (mut states, mut chain, mut by_state) = (States::new(), Chain::default(), Vec::new());
     states.number(&slice.start);
     while chain.len() < states.len() {
-        let (state, mut sum) = (states.words(chain.len()), along.idle(Real::ZERO));
+        let (state, mut sum) = (states.words(chain.len()), along.idle(Enclosure::ZERO));
         slice.check_finite(&state, states.len())?;
         for (next, ways) in fold.roll(&state)? {
             let chance = chain.chances.number(&ways.all);
             chain.moves.push(Move { target: states.number(&next), chance });
-            along.add(&mut sum, &Real::ONE, &ways)?;
+            along.add(&mut sum, &Enclosure::ONE, &ways)?;
         }
         by_state.push(sum);
         chain.end_state();
         check_size(&states, &chain, budget, || slice.highest(&state).unwrap_or_default().1)?;
     }
-    let mut mean = along.idle(Real::ZERO);
+    let mut mean = along.idle(Enclosure::ZERO);
     for (share, ways) in chain.flow(budget)?.shares.iter().zip(&by_state) {
         along.add(&mut mean, share, ways)?;
     }

@@ -13,7 +13,7 @@ use super::along::{Often, long_run};
 use crate::analysis::needs::{At, Links};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Ratio, Real, Thrift};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
 use crate::table::{Expr, Row, Table, inputs, repeats};
 
 /// A row that leads to the outcome.
@@ -23,7 +23,7 @@ pub(super) struct Step {
     /// count.
     pub(super) often: Often,
     /// Each count above 0, ascending, with the chance that a roll takes the row so often.
-    counts: Vec<(Ratio, Real)>,
+    counts: Vec<(Ratio, Enclosure)>,
 }
 
 /// A path from some table on.
@@ -49,13 +49,13 @@ pub(super) struct Ranking<'a> {
     /// The tables from which rows lead to the outcome.
     leading: FxHashSet<usize>,
     known: FxHashMap<usize, Rc<Best>>,
-    thrift: Thrift,
+    quota: ExactQuota,
 }
 
 impl<'a> Ranking<'a> {
     pub(super) fn new(table: &'a Table, outcome: usize, most: usize, budget: &'a Budget) -> Self {
-        let (leading, known, thrift) = Default::default();
-        let mut ranking = Self { table, outcome, most, budget, leading, known, thrift };
+        let (leading, known, quota) = Default::default();
+        let mut ranking = Self { table, outcome, most, budget, leading, known, quota };
         let rules = table.checked();
         for number in rules.reached(table.number) {
             if rules.tables[number].rows.iter().any(|row| ranking.leads(row)) {
@@ -118,24 +118,24 @@ impl<'a> Ranking<'a> {
     /// How often a roll takes a step and then, on some repeat of it, the rest of a path.
     fn through(&self, step: &Step, rest: &Often) -> Often {
         // Written without 1 - (1 - p)^n, whose bounds would lose a tiny p.
-        let either = |a: &Real, b: &Real| {
-            self.thrift.keep(a.plus(&b.times(&Real::ONE.minus(a)))).within_unit()
+        let either = |a: &Enclosure, b: &Enclosure| {
+            self.quota.keep(a.plus(&b.times(&Enclosure::ONE.minus(a)))).within_unit()
         };
-        let (mut chance, mut so_far, mut done) = (Real::ZERO, Real::ZERO, &Ratio::ZERO);
+        let (mut chance, mut so_far, mut done) = (Enclosure::ZERO, Enclosure::ZERO, &Ratio::ZERO);
         for (count, share) in &step.counts {
             let more = (count - done).big().numerator().unsigned_abs();
-            let in_more = (0..more.bit_len()).rev().fold(Real::ZERO, |half, bit| {
+            let in_more = (0..more.bit_len()).rev().fold(Enclosure::ZERO, |half, bit| {
                 either(
                     &either(&half, &half),
-                    if more.bit(bit) { &rest.chance } else { &Real::ZERO },
+                    if more.bit(bit) { &rest.chance } else { &Enclosure::ZERO },
                 )
             });
             (so_far, done) = (either(&so_far, &in_more), count);
-            chance = self.thrift.keep(chance.plus(&share.times(&so_far)));
+            chance = self.quota.keep(chance.plus(&share.times(&so_far)));
         }
         Often {
             chance: chance.within_unit(),
-            expected: self.thrift.keep(step.often.expected.times(&rest.expected)),
+            expected: self.quota.keep(step.often.expected.times(&rest.expected)),
         }
     }
 
@@ -146,7 +146,7 @@ impl<'a> Ranking<'a> {
         let rows = own.rows.iter().enumerate().filter(|(_, row)| self.leads(row));
         let mut steps = Vec::new();
         if own.slots.is_empty() {
-            let widths = values.pick::<Real>(rules, number, &[])?.widths;
+            let widths = values.pick::<Enclosure>(rules, number, &[])?.widths;
             for (index, row) in rows.filter(|&(index, _)| !widths[index].is_zero()) {
                 let step = self.plain_step((number, index), row, &widths[index]);
                 steps.push(step.map_err(|error| error.at(&row.place))?);
@@ -167,7 +167,7 @@ impl<'a> Ranking<'a> {
         Ok(steps)
     }
 
-    fn plain_step(&self, at: At, row: &Row, width: &Real) -> Result<Step> {
+    fn plain_step(&self, at: At, row: &Row, width: &Enclosure) -> Result<Step> {
         let inputs = inputs(&self.table.scenario.0.values.stats, &[]);
         let scaled = |share: Ratio| width.times(&share.into());
         let mut counts = match &row.count {
@@ -183,8 +183,8 @@ impl<'a> Ranking<'a> {
                 return Ok(Step { at, often, counts: Vec::new() });
             }
             Expr::Formula(dice) if dice.is_random() => {
-                let spread = dice.spread(&inputs)?.map(|count| Ok(repeats(count)))?;
-                spread.chances().map(|(count, share)| (count.clone(), share)).collect()
+                let distribution = dice.distribution(&inputs)?.map(|count| Ok(repeats(count)))?;
+                distribution.chances().map(|(count, share)| (count.clone(), share)).collect()
             }
             count => vec![(repeats(&count.value(&inputs)?), Ratio::ONE)],
         };

@@ -16,6 +16,8 @@ use crate::number::{Number, Ratio};
 use crate::table::Table;
 
 const MAX_STEPS: u32 = 100_000;
+/// The work of finding and keeping one outcome's odds at one value of the stat.
+const STEPS_FOR_A_CHANCE: u64 = 4000;
 
 /// A table's odds over a range of one stat, and the caps in that range.
 #[derive(Clone, Debug)]
@@ -102,12 +104,12 @@ fn check_size(table: &Table, steps: u32, budget: &Budget) -> Result<()> {
             .cure("choose a number in that range; the caps do not depend on it"));
     }
     let outcomes = table.checked().outcomes_of(table.number).len() as u64;
-    let most = budget.max_states.max(20_000_000) / 4;
+    let most = budget.affords(STEPS_FOR_A_CHANCE);
     if u64::from(steps) * outcomes > most {
         return Err(Error::limit(format!(
             "{steps} steps of {outcomes} outcomes pass the limit of {most} chances"
         ))
-        .cure("take fewer steps, or raise --max-states, which raises this limit too"));
+        .cure_or_raise("take fewer steps", "max_work"));
     }
     Ok(())
 }

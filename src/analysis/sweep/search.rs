@@ -54,7 +54,7 @@ impl<'a> Search<'a> {
             budget.report("finding the caps", search.stops.len() as u64, None)?;
             let (work, allowance) = (search.prober.work, search.prober.allowance());
             if work > allowance {
-                search.doubt("the formulas have more pieces than --max-states allows");
+                search.doubt("the formulas have more pieces than the limit on work allows");
                 // What is left goes to changes that are known to be there.
                 if work / 2 > allowance.max(1 << 16) || !search.holds_change(&low, &high) {
                     continue;

@@ -21,6 +21,8 @@ use crate::table::{Checked, Expr, Input, Table, TableRules, Values, inputs};
 
 /// How far a counter without a horizon is followed.
 const LONGEST_RUN: u64 = 20_000;
+/// The work of evaluating one row in traced numbers, with its share of the search.
+const STEPS_FOR_A_ROW: u64 = 8000;
 
 /// The numbers of the possible outcomes, ascending.
 pub(super) type Support = Vec<usize>;
@@ -66,7 +68,7 @@ impl<'a> Prober<'a> {
 
     /// The most rows that a search evaluates before it settles for less.
     pub(super) fn allowance(&self) -> u64 {
-        self.budget.max_states / 8
+        self.budget.affords(STEPS_FOR_A_ROW)
     }
 
     /// The support when the stat's base is `base`, which may be moving.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use crate::escape::printable;
+use crate::flags::flag;
 
 /// The end of a command that did its work.
 #[derive(Clone, Copy)]
@@ -66,7 +67,7 @@ impl Failure {
 
 impl From<oddsmith::Error> for Failure {
     fn from(error: oddsmith::Error) -> Self {
-        Self::Library(error)
+        Self::Library(error.spelled(&flag))
     }
 }
 

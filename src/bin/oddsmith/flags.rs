@@ -1,7 +1,7 @@
 //! Flags and value parsers that commands of every kind share.
 
 use clap::ValueEnum;
-use oddsmith::Ratio;
+use oddsmith::{Ratio, Setting};
 
 /// The value of `--format`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -10,6 +10,12 @@ pub enum Format {
     Text,
     Json,
     Csv,
+}
+
+/// How the command spells an option that the library names.
+pub fn flag(setting: &Setting) -> String {
+    let value = setting.value().map_or(String::new(), |value| format!(" {value}"));
+    format!("--{}{value}", setting.name().replace('_', "-"))
 }
 
 /// A number as people type it.

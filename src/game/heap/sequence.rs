@@ -156,7 +156,7 @@ impl Sequence {
             _ => "the game has no known period".into(),
         };
         Error::limit(format!("a search up to heap {} {why}, and {period}", roughly(size)))
-            .cure("use a smaller heap, or raise --max-cells")
+            .cure_or_raise("use a smaller heap", "max_cells")
     }
 
     /// Searches for some seconds at most, for a period or for the heaps below `end`.

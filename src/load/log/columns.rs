@@ -4,6 +4,7 @@ use super::{missing, untestable};
 use crate::analysis::Shape;
 use crate::error::{Error, Result};
 use crate::load::sheet::{self, Field, Record, Schema};
+use crate::message::{Message, message, setting};
 use crate::table::Table;
 
 pub(super) const OUTCOME: usize = 0;
@@ -83,7 +84,7 @@ impl Columns {
         let hides_counts = times.is_some() && shape.has_counts && !shows_counts;
         let has_only_totals = !has_roll && (shape.has_many_lines || hides_counts);
         let by_roll = "log each roll, with its number in a `roll` column";
-        let refusal: Option<(&str, String)> = if has_only_totals
+        let refusal: Option<(&str, Message)> = if has_only_totals
             && shape.has_memory
             && times.is_none()
         {
@@ -102,7 +103,10 @@ impl Columns {
             };
             Some((
                 reason,
-                format!("{by_roll}, or test each outcome's total by giving the rolls with --rolls"),
+                message![
+                    format!("{by_roll}, or test each outcome's total by giving the rolls with "),
+                    setting("rolls")
+                ],
             ))
         } else if has_only_totals && shape.has_counts && times.is_none() && !shows_counts {
             Some((
@@ -127,15 +131,19 @@ impl Columns {
     }
 
     /// What was decided without the log's saying so.
-    pub(super) fn note(&self) -> Option<String> {
+    pub(super) fn note(&self) -> Option<Message> {
         let note = match self.times {
-            Some(COUNT) => "took `count` as how often each outcome came up",
+            Some(COUNT) => "took `count` as how often each outcome came up".into(),
             _ if self.totals_counts => {
-                "took `times` as each outcome's total count, as `roll --tally` writes it"
+                message![
+                    "took `times` as each outcome's total count, as `roll ",
+                    setting("tally"),
+                    "` writes it"
+                ]
             }
             _ => return None,
         };
-        Some(note.into())
+        Some(note)
     }
 
     /// Refuses a workbook whose sheets are logs of different kinds.
@@ -144,7 +152,7 @@ impl Columns {
             return Ok(());
         }
         Err(Error::invalid("this sheet has other columns than the log's first")
-            .cure("choose one with --log-sheet")
+            .cure(message!["choose one with ", setting("log_sheet")])
             .at(&record.place(OUTCOME)))
     }
 

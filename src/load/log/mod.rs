@@ -16,6 +16,7 @@ use super::sheet_options::SheetOptions;
 use crate::analysis::{Audit, Shape};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
+use crate::message::message;
 use crate::table::Table;
 
 /// How to read a log, and how sure an audit must be to accuse it.
@@ -112,9 +113,9 @@ impl Table {
             reader.add(record)
         })?;
         let reader = reader.map_or_else(|| Log::new(self, shape, Columns::default()), Ok)?;
-        let mut audit = reader.finish(options)?;
-        audit.notes.iter_mut().for_each(|note| *note = format!("{name}: {note}"));
-        audit.notes.splice(..0, notes);
+        let (mut audit, remarks) = reader.finish(options)?;
+        notes.extend(remarks.into_iter().map(|remark| message![name, ": ", remark]));
+        audit.notes = notes.into();
         Ok(audit)
     }
 }

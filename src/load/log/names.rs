@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::brief;
 use crate::escape::printable;
+use crate::message::Message;
 use crate::table::Checked;
 
 /// How logs spell out a roll of nothing.
@@ -43,7 +44,7 @@ impl<'a> Names<'a> {
     }
 
     /// Says in `notes` how it read the first few names that are not spelled as the table's are.
-    pub(super) fn find(&mut self, text: &str, notes: &mut Vec<String>) -> Name {
+    pub(super) fn find(&mut self, text: &str, notes: &mut Vec<Message>) -> Name {
         const MOST_NOTED: usize = 10;
         if text.is_empty() {
             return Name::Nothing;
@@ -53,7 +54,7 @@ impl<'a> Names<'a> {
         }
         let name = self.folded.get(&fold(text)).copied().unwrap_or(Name::Unknown);
         if name != Name::Unknown && self.noted.len() < MOST_NOTED && self.noted.insert(name) {
-            notes.push(match name {
+            notes.push(Message::from(match name {
                 Name::Outcome(outcome) => {
                     format!(
                         "read `{}` as `{}`",
@@ -62,7 +63,7 @@ impl<'a> Names<'a> {
                     )
                 }
                 _ => format!("read `{text}` as a roll of nothing"),
-            });
+            }));
         }
         name
     }

@@ -2,6 +2,7 @@
 
 use crate::analysis::Shape;
 use crate::error::{Error, Result};
+use crate::message::{message, setting};
 use crate::table::Table;
 
 /// Rolls may be numbered for each player or through the whole log, so both are followed.
@@ -54,20 +55,26 @@ impl Order {
         let (need, cure) = if self.has_memory && goes_down {
             (
                 "memory needs each player's rolls in order",
-                "sort the log by roll, or add a `player` column if it joins several",
+                "sort the log by roll, or add a `player` column if it joins several".into(),
             )
         } else if self.has_memory && !self.is_unbroken() {
             let cure = match before {
                 Some(_) => {
                     "log every roll, with an empty outcome for nothing, and number them one by one"
+                        .into()
                 }
                 None => {
-                    "start the log at roll 1, or give the memory at its start with --since or --state"
+                    message![
+                        "start the log at roll 1, or give the memory at its start with ",
+                        setting("since"),
+                        " or ",
+                        setting("state")
+                    ]
                 }
             };
             ("memory needs every roll", cure)
         } else if self.has_many_lines && is_shuffled {
-            ("the lines of one roll must stand together", "sort the log by roll")
+            ("the lines of one roll must stand together", "sort the log by roll".into())
         } else {
             return Ok(());
         };

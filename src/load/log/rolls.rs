@@ -12,6 +12,7 @@ use crate::analysis::{Audit, Auditor, Line, Shape, Verdict};
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result, brief};
 use crate::load::sheet::Record;
+use crate::message::{Message, message, setting};
 use crate::place::Place;
 use crate::table::Table;
 
@@ -41,7 +42,7 @@ pub(super) struct Log<'a> {
     player_numbers: FxHashMap<Box<str>, usize>,
     /// The sum of `times` so far.
     total: u64,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl<'a> Log<'a> {
@@ -129,10 +130,13 @@ impl<'a> Log<'a> {
             let message =
                 format!("the total is {times}, and the lines above it sum to {}", self.total);
             return Err(Error::invalid(message)
-                .cure("correct it; if it is the number of rolls, delete it and give that with --rolls")
+                .cure(message![
+                    "correct it; if it is the number of rolls, delete it and give that with ",
+                    setting("rolls")
+                ])
                 .at(&place));
         }
-        self.notes.push(format!("skipped row {} (a total)", place.line()));
+        self.notes.push(format!("skipped row {} (a total)", place.line()).into());
         Ok(())
     }
 
@@ -192,7 +196,7 @@ impl<'a> Log<'a> {
         Ok(player)
     }
 
-    pub(super) fn finish(mut self, options: &AuditOptions) -> Result<Audit> {
+    pub(super) fn finish(mut self, options: &AuditOptions) -> Result<(Audit, Vec<Message>)> {
         self.players.iter_mut().try_for_each(|player| player.close(&mut self.auditor))?;
         let listed = self.auditor.rolls();
         let may_omit = self.can_give_nothing
@@ -206,7 +210,11 @@ impl<'a> Log<'a> {
             Some(rolls) if rolls < listed => {
                 let message =
                     format!("the log has {listed} rolls, which is more than the {rolls} given");
-                return Err(Error::invalid(message).cure("correct --rolls, or leave it out"));
+                return Err(Error::invalid(message).cure(message![
+                    "correct ",
+                    setting("rolls"),
+                    ", or leave it out"
+                ]));
             }
             Some(rolls) if self.shape.has_memory => {
                 let reason =
@@ -217,20 +225,20 @@ impl<'a> Log<'a> {
                 self.auditor.roll(&mut self.table.start().to_vec(), &[], rolls - listed, None)?
             }
             None if may_omit && !self.shape.has_memory => {
-                let cure =
-                    "log those with an empty outcome, or give the number of all rolls with --rolls";
+                let cure = message![
+                    "log those with an empty outcome, or give the number of all rolls with ",
+                    setting("rolls")
+                ];
                 if self.shape.outcomes.len() < 2 {
                     return Err(omits().cure(cure));
                 }
                 self.auditor.assume_empty_rolls()?;
-                self.notes.push(format!(
-                    "there is no roll of nothing, so only the outcomes' proportions are tested; to test their rates too, {cure}"
-                ));
+                self.notes.push(message!["there is no roll of nothing, so only the outcomes' proportions are tested; to test their rates too, ", cure]);
             }
             None => {}
         }
         let totals_of = options.rolls.filter(|_| self.columns.has_only_totals);
-        let mut audit = self.auditor.finish(options.alpha, totals_of)?;
+        let audit = self.auditor.finish(options.alpha, totals_of)?;
         if audit.verdict() == Verdict::Differs && self.shape.has_memory {
             if may_omit {
                 return Err(omits()
@@ -239,8 +247,7 @@ impl<'a> Log<'a> {
             let note = "each player is taken to start from the same memory, and to have every roll logged in order";
             self.notes.push(note.into());
         }
-        audit.notes = self.notes;
-        Ok(audit)
+        Ok((audit, self.notes))
     }
 }
 

@@ -12,6 +12,7 @@ use super::numbers::is_number;
 use super::words::fold;
 use crate::error::{Error, Result, brief};
 use crate::load::sheet_options::SheetOptions;
+use crate::message::{Message, message, setting};
 
 /// The header is among this many rows, unless the options say where.
 pub(super) const SEARCHED_ROWS: usize = 100;
@@ -52,7 +53,7 @@ impl<'a> Finder<'a> {
         }
         if options.first_row.is_some_and(|first| first <= options.header_row.unwrap_or(0)) {
             return Err(Error::invalid("the first row of data must be below the header")
-                .cure("rows count from 1: give a higher `--first-row`"));
+                .cure(message!["rows count from 1: give a higher `", setting("first_row"), "`"]));
         }
         Ok(Self { schema, options, names, chosen, captions: RefCell::default() })
     }
@@ -182,7 +183,11 @@ impl<'a> Finder<'a> {
         if let Some(number) = self.options.header_row.filter(|&number| number > 0 && row.is_none())
         {
             return Err(Error::invalid(format!("row {number} is empty, so it is not the header"))
-                .cure("give `--header-row` the number that the spreadsheet shows beside the header")
+                .cure(message![
+                    "give `",
+                    setting("header_row"),
+                    "` the number that the spreadsheet shows beside the header"
+                ])
                 .at(&grid.place(number as usize - 1, 0)));
         }
         let is_headless = self.options.header_row == Some(0);
@@ -267,10 +272,13 @@ impl<'a> Finder<'a> {
         let seen =
             if seen.is_empty() { String::new() } else { format!(" among {}", seen.join(", ")) };
         Error::invalid(format!("there is no column for `{}`{seen}", keys.join("` or `")))
-            .cure(format!(
-                "head one `{0}`, or name it with `--column {0}=HEADER`; without a header, give `--header-row 0` and letters",
-                keys[0]
-            ))
+            .cure(message![
+                format!("head one `{}`, or name it with `", keys[0]),
+                setting("column").to(format!("{}=HEADER", keys[0])),
+                "`; without a header, give `",
+                setting("header_row").to("0"),
+                "` and letters"
+            ])
             .at(&place)
     }
 
@@ -287,7 +295,7 @@ impl<'a> Finder<'a> {
     pub(super) fn find_all<'g>(
         &self,
         grids: &'g [Grid],
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
     ) -> Result<Vec<(&'g Grid, Header)>> {
         let mut found = Vec::new();
         let mut nearest: Option<(usize, Error)> = None;
@@ -298,7 +306,9 @@ impl<'a> Finder<'a> {
                     found.push((grid, header));
                 }
                 Err(error) => {
-                    notes.push(format!("{}: skipped, since {}", grid.title(), error.message()));
+                    notes.push(
+                        format!("{}: skipped, since {}", grid.title(), error.message()).into(),
+                    );
                     let likeness = self.likeliest_row(grid).map_or(0, |(_, likeness)| likeness);
                     nearest =
                         nearest.filter(|(best, _)| *best >= likeness).or(Some((likeness, error)));

@@ -4,10 +4,11 @@ use super::caption::Scale;
 use super::grid::{Cell, Grid, Row, letters};
 use super::notes::Notes;
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 
 /// Something that a column may hold.
 pub(crate) struct Field {
-    /// Its name in `--column`.
+    /// Its name, by which a column can be chosen for it.
     pub(crate) key: &'static str,
     /// Tiers of folded headers, between spaces. A column of an earlier tier is preferred.
     pub(crate) names: &'static [&'static str],
@@ -64,7 +65,11 @@ impl Header {
                 self.label(grid, column.index),
                 self.label(grid, rival)
             ))
-            .cure(format!("choose one, as in `--column {key}={}`", letters(&first)))
+            .cure(message![
+                "choose one, as in `",
+                setting("column").to(format!("{key}={}", letters(&first))),
+                "`"
+            ])
             .at(&second));
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::grid::{Grid, Row};
 use super::header::Header;
 use crate::error::brief;
+use crate::message::{Message, message};
 
 /// The most rows, columns or remarks that are named one by one.
 const LISTED: usize = 20;
@@ -13,7 +14,7 @@ const LISTED: usize = 20;
 pub(super) struct Notes {
     skipped: Vec<Skipped>,
     ignored: BTreeSet<usize>,
-    remarks: Vec<String>,
+    remarks: Vec<Message>,
     unsaid: usize,
 }
 
@@ -56,7 +57,8 @@ impl Notes {
         self.ignored.insert(column);
     }
 
-    pub(super) fn say(&mut self, remark: String) {
+    pub(super) fn say(&mut self, remark: impl Into<Message>) {
+        let remark = remark.into();
         if self.remarks.len() == LISTED {
             self.unsaid += 1;
         } else if !self.remarks.contains(&remark) {
@@ -64,32 +66,33 @@ impl Notes {
         }
     }
 
-    pub(super) fn finish(self, grid: &Grid, header: &Header, lines: &mut Vec<String>) {
+    pub(super) fn finish(self, grid: &Grid, header: &Header, lines: &mut Vec<Message>) {
         let title = grid.title();
         for Skipped { reason, rows, count } in self.skipped {
-            lines.push(format!(
-                "{title}: skipped {} {} ({reason})",
-                plural("row", count),
-                list(&rows, count)
-            ));
+            lines.push(
+                format!(
+                    "{title}: skipped {} {} ({reason})",
+                    plural("row", count),
+                    list(&rows, count)
+                )
+                .into(),
+            );
         }
         let count = self.ignored.len();
         if count > 0 {
             let named: Vec<_> =
                 self.ignored.iter().take(LISTED).map(|&index| header.label(grid, index)).collect();
-            lines.push(format!(
-                "{title}: ignored {} {}",
-                plural("column", count),
-                list(&named, count)
-            ));
+            lines.push(
+                format!("{title}: ignored {} {}", plural("column", count), list(&named, count))
+                    .into(),
+            );
         }
-        lines.extend(self.remarks.iter().map(|remark| format!("{title}: {remark}")));
+        lines.extend(self.remarks.into_iter().map(|remark| message![&title, ": ", remark]));
         if self.unsaid > 0 {
-            lines.push(format!(
-                "{title}: and {} more such {}",
-                self.unsaid,
-                plural("remark", self.unsaid)
-            ));
+            lines.push(
+                format!("{title}: and {} more such {}", self.unsaid, plural("remark", self.unsaid))
+                    .into(),
+            );
         }
     }
 }

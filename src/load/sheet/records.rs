@@ -13,6 +13,7 @@ use super::{faults, in_file, numbers};
 use crate::budget::MAX_ROWS;
 use crate::error::Result;
 use crate::load::sheet_options::SheetOptions;
+use crate::message::Message;
 use crate::place::Place;
 
 /// A row of data. Fields go by their index in the [`Schema`].
@@ -106,7 +107,7 @@ pub(crate) fn scan(
     input: impl Read,
     options: &SheetOptions,
     schema: &Schema,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
     mut each: impl FnMut(&Record<'_>) -> Result<()>,
 ) -> Result<()> {
     const BATCH: usize = 10 * SEARCHED_ROWS;

@@ -14,6 +14,7 @@ use super::words::TABLE_FIELDS;
 use super::{body, in_file, totals, units};
 use crate::error::{Error, Result, brief};
 use crate::load::sheet_options::SheetOptions;
+use crate::message::{Message, message, setting};
 use crate::number::Ratio;
 use crate::table::{Mode, RowDraft, TableDraft, Written};
 
@@ -30,7 +31,7 @@ pub(crate) fn read(
     name: &str,
     bytes: &[u8],
     options: &SheetOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Vec<TableDraft>> {
     let finder = Finder::new(&SCHEMA, options)?;
     let mut defaults = Defaults::new(options)?;
@@ -65,7 +66,11 @@ pub(crate) fn read(
     if tables.is_empty() {
         let (grid, header) = &sheets[0];
         return Err(Error::invalid("there are no rows of data below the header")
-            .cure("add a row for each outcome, or say where they start with `--first-row`")
+            .cure(message![
+                "add a row for each outcome, or say where they start with `",
+                setting("first_row"),
+                "`"
+            ])
             .at(&grid.place(header.below, 0)));
     }
     defaults.finish(name, notes)?;
@@ -75,7 +80,11 @@ pub(crate) fn read(
         rows().next().filter(|_| rows().all(|row| row.outcome.is_none() && row.then.is_none()))
     {
         return Err(Error::invalid("no row has an outcome")
-            .cure("fill in the column of outcomes, or name another with `--column outcome=HEADER`")
+            .cure(message![
+                "fill in the column of outcomes, or name another with `",
+                setting("column").to("outcome=HEADER"),
+                "`"
+            ])
             .at(&first.place));
     }
     Ok(tables)
@@ -126,24 +135,34 @@ impl Defaults {
         Ok(Self { mode, out_of, is_mode_used: false, is_out_of_used: false, other_unit: None })
     }
 
-    fn finish(self, file: &str, notes: &mut Vec<String>) -> Result<()> {
+    fn finish(self, file: &str, notes: &mut Vec<Message>) -> Result<()> {
         if self.mode.is_some() && !self.is_mode_used {
-            notes
-                .push(format!("{file}: `--mode` changes nothing, since every table names its own"));
+            notes.push(message![
+                format!("{file}: `"),
+                setting("mode"),
+                "` changes nothing, since every table names its own"
+            ]);
         }
         match (self.out_of, self.other_unit) {
             (None, _) => {}
             _ if self.is_out_of_used => {}
             (Some(whole), Some(other)) => {
-                return Err(Error::invalid(format!(
-                    "`--out-of` is {whole}, but the sheet gives another unit: `{}`",
-                    brief(other.text)
-                ))
-                .cure("leave out `--out-of`, or correct the sheet")
+                return Err(Error::invalid(message![
+                    "`",
+                    setting("out_of"),
+                    format!(
+                        "` is {whole}, but the sheet gives another unit: `{}`",
+                        brief(other.text)
+                    )
+                ])
+                .cure(message!["leave out `", setting("out_of"), "`, or correct the sheet"])
                 .at(&other.place));
             }
-            (Some(_), None) => notes
-                .push(format!("{file}: `--out-of` changes nothing, since no chance lacks a unit")),
+            (Some(_), None) => notes.push(message![
+                format!("{file}: `"),
+                setting("out_of"),
+                "` changes nothing, since no chance lacks a unit"
+            ]),
         }
         Ok(())
     }
@@ -214,7 +233,11 @@ impl<'a> Sheet<'a, '_> {
             (Some(scale), given) => {
                 self.defaults.is_out_of_used |= *given == whole;
                 if given.is_some() && *given != whole {
-                    self.notes.say(format!("read column {label} by its header, not by `--out-of`"));
+                    self.notes.say(message![
+                        format!("read column {label} by its header, not by `"),
+                        setting("out_of"),
+                        "`"
+                    ]);
                     self.defaults.other_unit = Some(caption.clone());
                 }
                 tables.into_iter().for_each(|table| units::apply(table, scale, &caption));
@@ -291,25 +314,25 @@ impl<'a> Sheet<'a, '_> {
             }
             _ if is_chosen(Key::Chance) != is_chosen(Key::Weight) => (
                 if is_chosen(Key::Chance) { Key::Chance } else { Key::Weight },
-                "`--column` names the other",
+                message!["`", setting("column"), "` names the other"],
             ),
             (_, _, Some(mode)) => (
                 if mode.is_weighted() { Key::Weight } else { Key::Chance },
-                "the mode asks for the other",
+                "the mode asks for the other".into(),
             ),
             _ if totals::chances_restate_weights(rows, values) => {
-                (Key::Weight, "it only restates the weights")
+                (Key::Weight, "it only restates the weights".into())
             }
             _ => {
                 let ((caption, chances), (_, weights)) =
                     (self.caption(Key::Chance), self.caption(Key::Weight));
                 return Err(Error::invalid(format!("a table has both chances, in column {chances}, and other weights, in column {weights}"))
-                    .cure("say which count, with `--mode push-off` or `--mode weights`")
+                    .cure(message!["say which count, with `", setting("mode").to("push-off"), "` or `", setting("mode").to("weights"), "`"])
                     .at(&caption.place));
             }
         };
         let other = if taken == Key::Chance { Key::Weight } else { Key::Chance };
-        self.notes.say(format!("ignored column {} where {reason}", self.caption(other).1));
+        self.notes.say(message!["ignored column ", self.caption(other).1, " where ", reason]);
         Ok(taken)
     }
 

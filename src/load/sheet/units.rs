@@ -3,6 +3,7 @@
 use super::caption::Scale;
 use super::notes::Notes;
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 use crate::number::{Ratio, Typed, Unit};
 use crate::table::{TableDraft, Written};
 
@@ -95,7 +96,7 @@ pub(super) fn infer(
             "the chances in column {label} have no unit: {} could be percent, per mille or a weight",
             brief(&large.text)
         ))
-        .cure("name the unit in the header, as in `Chance (%)`, or give `--out-of 100` or `--mode weights`")
+        .cure(message!["name the unit in the header, as in `Chance (%)`, or give `", setting("out_of").to("100"), "` or `", setting("mode").to("weights"), "`"])
         .at(&large.place));
     };
     let unit = if whole == 100 { "percent".to_owned() } else { format!("parts in {whole}") };

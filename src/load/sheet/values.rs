@@ -7,6 +7,7 @@ use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
 use super::words::{MISSING, MODES, REST, TRUTHS, composed, fold, is_among};
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 use crate::number::Ratio;
 use crate::table::Written;
 
@@ -261,12 +262,20 @@ impl<'a> Values<'a> {
             (count, (None, None)) | (None, (count, None)) => return Ok(count),
             (Some(count), _) => {
                 return Err(Error::invalid("this row has both a count and the ends of a range")
-                    .cure("empty one or the other, or ignore a column, as in `--column count=`")
+                    .cure(message![
+                        "empty one or the other, or ignore a column, as in `",
+                        setting("column").to("count="),
+                        "`"
+                    ])
                     .at(&count.place));
             }
             (None, (None, Some(high))) => {
                 return Err(Error::invalid("this row has a greatest count but no least one")
-                    .cure("give it a `count_min` too, or ignore the column with `--column count_max=`")
+                    .cure(message![
+                        "give it a `count_min` too, or ignore the column with `",
+                        setting("column").to("count_max="),
+                        "`"
+                    ])
                     .at(&high.place));
             }
             (None, (Some(low), Some(high))) => (low, high),

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use crate::error::Result;
-use crate::number::{Arithmetic, Ratio, Real};
+use crate::number::{Arithmetic, Enclosure, Ratio};
 use crate::roll::{Draws, Ladder, Stream, Words, first_word_of, settle};
 use crate::table::pick::Part;
 
@@ -41,7 +41,7 @@ pub(super) fn ends<W: Arithmetic>(widths: &[W]) -> Vec<W> {
 }
 
 impl Cut {
-    pub(super) fn new(part: &Part<'_, Real>) -> Self {
+    pub(super) fn new(part: &Part<'_, Enclosure>) -> Self {
         const PLACES: usize = 128;
         let ends = ends(part.widths);
         if let Some(exact) = ends.iter().map(|end| end.exact().cloned()).collect() {

@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::scratch::Scratch;
 use super::stats::Stats;
 use crate::error::Result;
-use crate::number::{Ratio, Real};
+use crate::number::{Enclosure, Ratio};
 use crate::roll::{Draws, first_word_of};
 use crate::table::rules::Checked;
 
@@ -75,7 +75,7 @@ impl Plan {
     /// The cuts of the plain pick, which is kept if there is a memo.
     #[cold]
     pub fn cuts(&self, rules: &Checked, stats: &Stats, entry: &[u64]) -> Result<Vec<Cut>> {
-        let pick = stats.values(self.number).pick::<Real>(rules, self.number, entry)?;
+        let pick = stats.values(self.number).pick::<Enclosure>(rules, self.number, entry)?;
         if let Picker::Counted(_) = self.picker {
             let ends = || pick.parts().flat_map(|part| ends(part.widths));
             self.memo.put(entry, || ends().map(|end| end.exact().map(first_word_of)));

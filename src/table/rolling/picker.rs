@@ -6,7 +6,7 @@
 use super::cut::Cut;
 use super::stats::Stats;
 use crate::formula::{Loose, Sketch};
-use crate::number::{Arithmetic, Ratio, Real};
+use crate::number::{Arithmetic, Enclosure, Ratio};
 use crate::roll::{first_word_over, scaled};
 use crate::table::pick::Pick;
 use crate::table::rules::{Checked, Input, Row, TableRules};
@@ -39,7 +39,7 @@ impl Picker {
             return sketched(Self::Counted);
         }
         // A formula that fails here fails again in any roll that comes to the table.
-        let Ok(pick) = stats.values(number).pick::<Real>(rules, number, &[]) else {
+        let Ok(pick) = stats.values(number).pick::<Enclosure>(rules, number, &[]) else {
             return sketched(Self::Fresh);
         };
         let mut cuts: Vec<Cut> = pick.parts().map(|part| Cut::new(&part)).collect();

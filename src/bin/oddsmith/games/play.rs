@@ -115,7 +115,10 @@ impl Session<'_> {
                     Ok(()) => return Ok(true),
                     Err(error) => {
                         self.out.flush()?;
-                        to_stderr(format_args!("try again: {error}"));
+                        to_stderr(format_args!(
+                            "try again: {}",
+                            error.spelled(&crate::flags::flag)
+                        ));
                     }
                 },
             }

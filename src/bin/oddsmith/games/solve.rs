@@ -79,6 +79,7 @@ impl Solve {
                 continue;
             }
             let (position, solution) = self.solve(solver, text).map_err(|error| {
+                let error = error.spelled(&crate::flags::flag);
                 let cause = format!("line {} of the input: {}", lines.number, error.message());
                 Failure::new(cause, error.hint().unwrap_or("correct that line"))
             })?;

@@ -134,7 +134,7 @@ fn label(canvas: &mut Canvas, across: &Across, markers: &[Marker]) -> usize {
         let x = across.at(marker.x);
         let place = wanted.partition_point(|other| other.0 <= x);
         wanted.insert(place, (x, half));
-        let tried = spread(&wanted);
+        let tried = distribution(&wanted);
         let fits = wanted.iter().map(|label| 2.0 * label.1).sum::<f64>() <= RIGHT - LEFT;
         if fits
             && wanted.iter().zip(&tried).all(|(label, middle)| (label.0 - middle).abs() <= FURTHEST)
@@ -157,8 +157,8 @@ fn label(canvas: &mut Canvas, across: &Across, markers: &[Marker]) -> usize {
 }
 
 /// Pushing all labels to the right and pushing all to the left both keep them apart, and so does
-/// the mean of the two, which spreads a crowd evenly.
-fn spread(labels: &[(f64, f64)]) -> Vec<f64> {
+/// the mean of the two, which distributions a crowd evenly.
+fn distribution(labels: &[(f64, f64)]) -> Vec<f64> {
     let mirrored: Vec<_> = labels.iter().rev().map(|&(x, half)| (LEFT + RIGHT - x, half)).collect();
     let leftwards = pushed_right(&mirrored).into_iter().rev().map(|x| LEFT + RIGHT - x);
     pushed_right(labels).into_iter().zip(leftwards).map(|(a, b)| a.midpoint(b)).collect()

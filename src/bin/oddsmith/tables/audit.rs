@@ -63,7 +63,7 @@ impl Audit {
         let options = self.rolls.into_iter().fold(options, AuditOptions::rolls);
         let (name, log) = self.open()?;
         let report = watch(Budget::default(), |budget| table.audit(&name, log, &options, budget))?;
-        report.notes().iter().for_each(note);
+        report.spelled_notes(&crate::flags::flag).iter().for_each(note);
         self.plot.draw(|| chart(&title, &report))?;
         let written = match self.format {
             Format::Text => self.text(out, &title, &report),

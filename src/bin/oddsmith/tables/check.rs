@@ -42,7 +42,7 @@ impl Check {
         let allow: Vec<&str> = self.allow.iter().map(String::as_str).collect();
         let report =
             watch(self.limit.budget(), |budget| document.check(&scenario, &allow, budget))?;
-        report.notes().iter().for_each(note);
+        report.spelled_notes(&crate::flags::flag).iter().for_each(note);
         let written = match self.format {
             Format::Text => text(out, &self.input.file.to_string_lossy(), &report),
             Format::Json => as_json(out, &report),
@@ -104,7 +104,7 @@ fn as_json(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             object.field("column", place.map(Place::column))
         })?;
         all.field("allowed", report.accepted())?;
-        all.values("notes", report.notes())
+        all.values("notes", &report.spelled_notes(&crate::flags::flag))
     })
 }
 

@@ -76,7 +76,7 @@ impl SheetFlags {
             Some(name) => loader.load_bytes(name, example::find(name)?.as_bytes())?,
             None => loader.load(file)?,
         };
-        document.notes().iter().for_each(note);
+        document.spelled_notes(&crate::flags::flag).iter().for_each(note);
         Ok(document)
     }
 }
@@ -234,10 +234,18 @@ pub struct Limit {
     /// The most states to explore
     #[arg(long, value_name = "N", value_parser = count, default_value = "20000000")]
     max_states: u64,
+    /// The most steps of work in each stage [default: 2e10, about a minute]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_work: Option<u64>,
+    /// The most memory for states [default: 1e9]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_bytes: Option<u64>,
 }
 
 impl Limit {
     pub fn budget(&self) -> Budget {
-        Budget::default().max_states(self.max_states)
+        let budget = Budget::default().max_states(self.max_states);
+        let budget = self.max_work.into_iter().fold(budget, Budget::max_work);
+        self.max_bytes.into_iter().fold(budget, Budget::max_bytes)
     }
 }

@@ -10,6 +10,7 @@ use super::encoding::Text;
 use crate::error::{Error, Result};
 use crate::load::sheet::finder::{Finder, SEARCHED_ROWS};
 use crate::load::sheet::grid::{Allowance, Grid, Kind, MAX_COLUMNS};
+use crate::message::{Message, message, setting};
 
 /// Of two that fit equally well, the later is taken: `a;1,5` has a decimal comma.
 const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];
@@ -220,8 +221,12 @@ impl<R: Read> Delimited<R> {
     }
 
     /// A note on the encoding, if it was a guess.
-    pub(in crate::load::sheet) fn guess(&self, file: &str) -> Option<String> {
+    pub(in crate::load::sheet) fn guess(&self, file: &str) -> Option<Message> {
         let name = self.input.guessed?.name();
-        Some(format!("{file}: read the text as {name}; if names look wrong, give `--encoding`"))
+        Some(message![
+            format!("{file}: read the text as {name}; if names look wrong, give `"),
+            setting("encoding"),
+            "`"
+        ])
     }
 }

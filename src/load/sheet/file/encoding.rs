@@ -10,6 +10,7 @@ use encoding_rs::{
 
 use super::{CHUNK, read_more, unsupported};
 use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
 
 pub(super) struct Text<R> {
     input: R,
@@ -133,7 +134,11 @@ impl<R: Read> Text<R> {
                 "the text here is not {}",
                 decoder.encoding().name()
             ))
-            .cure("save the file as CSV UTF-8, or name its encoding, as in `--encoding gbk`"));
+            .cure(message![
+                "save the file as CSV UTF-8, or name its encoding, as in `",
+                setting("encoding").to("gbk"),
+                "`"
+            ]));
         }
         let is_last = read_more(&mut self.input, CHUNK, &mut self.bytes)? < CHUNK;
         if self.decoder.is_none() && !self.bytes.is_ascii() {

@@ -15,6 +15,7 @@ use super::grid::{Allowance, Grid, past, too_large};
 use crate::budget::MAX_INPUT;
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::sheet_options::{COMPOUND, SheetOptions, ZIP, is_named_as_workbook};
+use crate::message::{message, setting};
 use archive::Archive;
 pub(super) use delimited::Delimited;
 
@@ -86,7 +87,7 @@ pub(super) fn open<R: Read>(
     }
     if let Some(sheet) = &options.sheet {
         return Err(Error::invalid(format!("there is no sheet `{sheet}`: the file is plain text"))
-            .cure("leave out `--sheet`, which is for workbooks"));
+            .cure(message!["leave out `", setting("sheet"), "`, which is for workbooks"]));
     }
     let text = encoding::Text::new(input, bytes, options.encoding.as_deref())?;
     Ok(File::Text(Box::new(Delimited::new(text, finder)?)))

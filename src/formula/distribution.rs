@@ -1,6 +1,6 @@
 //! Every value that a formula's dice can give, with its exact chance.
 //!
-//! No two parts of a formula share a die, so their spreads are independent and combine freely.
+//! No two parts of a formula share a die, so their distributions are independent and combine freely.
 
 use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
@@ -12,7 +12,7 @@ use super::syntax::{Fault, Formula, Function, Kind, Node, Operator};
 use crate::error::{Error, Result};
 use crate::number::Ratio;
 
-/// The most values in a spread, and the most pairs of values that an operator may combine.
+/// The most values in a distribution, and the most pairs of values that an operator may combine.
 const MAX_VALUES: u128 = 2_000_000;
 const MAX_PAIRS: u128 = 20_000_000;
 /// The most bits in all the weights of one term of dice.
@@ -20,7 +20,7 @@ const MAX_WEIGHT_BITS: u128 = 1 << 31;
 
 /// A distribution: distinct values, ascending, with whole weights over one total.
 #[derive(Clone, Debug)]
-pub(crate) struct Spread {
+pub(crate) struct Distribution {
     values: Vec<(Ratio, UBig)>,
     total: UBig,
 }
@@ -31,7 +31,7 @@ fn too_wide() -> Error {
         .cure("use fewer dice or coarser steps; rolling has no such limit")
 }
 
-impl Spread {
+impl Distribution {
     pub(crate) fn certain(value: Ratio) -> Self {
         Self { values: vec![(value, UBig::ONE)], total: UBig::ONE }
     }
@@ -45,7 +45,7 @@ impl Spread {
         Ratio::from_parts(weight, self.total.clone())
     }
 
-    /// The spread of a function of the value.
+    /// The distribution of a function of the value.
     pub(crate) fn map(&self, function: impl Fn(&Ratio) -> Result<Ratio>) -> Result<Self> {
         let mut pile = Pile::default();
         for (value, weight) in &self.values {
@@ -54,7 +54,7 @@ impl Spread {
         Ok(pile.over(self.total.clone()))
     }
 
-    /// The spread of an experiment that depends on the value.
+    /// The distribution of an experiment that depends on the value.
     fn then<E>(
         &self,
         wrap: &impl Fn(Error) -> E,
@@ -98,8 +98,9 @@ impl Spread {
                 }
             }
         } else {
-            let words =
-                |spread: &Self| (spread.values.len() * (1 + spread.total.bit_len() / 512)) as u128;
+            let words = |distribution: &Self| {
+                (distribution.values.len() * (1 + distribution.total.bit_len() / 512)) as u128
+            };
             if words(self) * words(right) > MAX_PAIRS {
                 return Err(too_wide());
             }
@@ -144,10 +145,10 @@ impl Pile {
         if self.0.len() as u128 > MAX_VALUES { Err(too_wide()) } else { Ok(()) }
     }
 
-    fn over(self, total: UBig) -> Spread {
+    fn over(self, total: UBig) -> Distribution {
         let mut values: Vec<_> = self.0.into_iter().collect();
         values.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Spread { values, total }
+        Distribution { values, total }
     }
 }
 
@@ -160,8 +161,8 @@ pub(crate) struct Outline {
 
 impl<V: Copy> Formula<V> {
     /// Every value with its chance.
-    pub(crate) fn spread(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Spread> {
-        self.root.spread(inputs).map_err(|fault| self.locate(fault))
+    pub(crate) fn distribution(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Distribution> {
+        self.root.distribution(inputs).map_err(|fault| self.locate(fault))
     }
 
     /// As a count, which is rounded down and at least 0: the chance that it is above 0, and its mean.
@@ -174,14 +175,14 @@ impl<V: Copy> Formula<V> {
             let values = &high - low + Ratio::ONE;
             return Ok((&high / &values, &high * (&high + Ratio::ONE) / values / Ratio::from(2)));
         }
-        let spread = self.spread(inputs)?;
-        let above_zero = || spread.values.iter().filter(|(value, _)| *value >= Ratio::ONE);
+        let distribution = self.distribution(inputs)?;
+        let above_zero = || distribution.values.iter().filter(|(value, _)| *value >= Ratio::ONE);
         let sum: Ratio = above_zero()
             .map(|(value, weight)| value.floor() * Ratio::from_integer(weight.clone()))
             .sum();
         Ok((
-            spread.share(above_zero().map(|(_, weight)| weight).sum()),
-            sum / Ratio::from_integer(spread.total.clone()),
+            distribution.share(above_zero().map(|(_, weight)| weight).sum()),
+            sum / Ratio::from_integer(distribution.total.clone()),
         ))
     }
 
@@ -195,42 +196,43 @@ pub(super) fn chance_of<V: Copy>(
     condition: &Node<V>,
     inputs: &dyn Fn(V) -> Ratio,
 ) -> Result<Ratio, Fault> {
-    let spread = condition.spread(inputs)?;
-    let holding = spread.values.iter().filter(|(value, _)| !value.is_zero());
-    Ok(spread.share(holding.map(|(_, weight)| weight).sum()))
+    let distribution = condition.distribution(inputs)?;
+    let holding = distribution.values.iter().filter(|(value, _)| !value.is_zero());
+    Ok(distribution.share(holding.map(|(_, weight)| weight).sum()))
 }
 
 impl<V: Copy> Node<V> {
-    pub(super) fn spread(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Spread, Fault> {
+    pub(super) fn distribution(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<Distribution, Fault> {
         let here = |error| Fault::new(error, &self.bytes);
         match &self.kind {
-            Kind::Dice { count, sides } => Spread::dice(*count, *sides).map_err(here),
+            Kind::Dice { count, sides } => Distribution::dice(*count, *sides).map_err(here),
             Kind::Chain(first, rest) if self.random => {
-                rest.iter().try_fold(first.spread(inputs)?, |left, (operator, right)| {
+                rest.iter().try_fold(first.distribution(inputs)?, |left, (operator, right)| {
                     if !matches!(operator, Operator::And | Operator::Or) {
-                        return left.combine(*operator, &right.spread(inputs)?).map_err(here);
+                        return left.combine(*operator, &right.distribution(inputs)?).map_err(here);
                     }
-                    let truths = |spread: Spread| {
-                        spread.map(|value| Ok(truth(!value.is_zero()))).map_err(here)
+                    let truths = |distribution: Distribution| {
+                        distribution.map(|value| Ok(truth(!value.is_zero()))).map_err(here)
                     };
                     truths(left)?.then(&here, |left| match operator.shortcut(left) {
-                        Some(decided) => Ok(Spread::certain(decided)),
-                        None => truths(right.spread(inputs)?),
+                        Some(decided) => Ok(Distribution::certain(decided)),
+                        None => truths(right.distribution(inputs)?),
                     })
                 })
             }
             Kind::Call(Function::If, arguments) if self.random => {
                 let condition =
-                    arguments[0].spread(inputs)?.map(|value| Ok(truth(!value.is_zero())));
-                let branch =
-                    |holds: &Ratio| arguments[if holds.is_zero() { 2 } else { 1 }].spread(inputs);
+                    arguments[0].distribution(inputs)?.map(|value| Ok(truth(!value.is_zero())));
+                let branch = |holds: &Ratio| {
+                    arguments[if holds.is_zero() { 2 } else { 1 }].distribution(inputs)
+                };
                 condition.map_err(here)?.then(&here, branch)
             }
             Kind::Call(function, arguments) if self.random => {
-                let spreads = arguments.iter().map(|argument| argument.spread(inputs));
-                call(*function, &spreads.collect::<Result<Vec<_>, _>>()?, &[]).map_err(here)
+                let distributions = arguments.iter().map(|argument| argument.distribution(inputs));
+                call(*function, &distributions.collect::<Result<Vec<_>, _>>()?, &[]).map_err(here)
             }
-            _ => self.value(inputs).map(Spread::certain),
+            _ => self.value(inputs).map(Distribution::certain),
         }
     }
 
@@ -275,7 +277,7 @@ impl<V: Copy> Node<V> {
                 })
             }
             _ => {
-                let Spread { values, total } = self.spread(inputs)?;
+                let Distribution { values, total } = self.distribution(inputs)?;
                 let sum: Ratio =
                     values.iter().map(|(value, w)| value * Ratio::from_integer(w.clone())).sum();
                 let is_natural = values.iter().all(|(value, _)| is_natural(value));
@@ -285,16 +287,18 @@ impl<V: Copy> Node<V> {
     }
 }
 
-/// The spread of a function whose first arguments are `chosen` and whose others are `open`.
-fn call(function: Function, open: &[Spread], chosen: &[Ratio]) -> Result<Spread> {
-    if open.iter().map(|spread| spread.values.len() as u128).product::<u128>() > MAX_VALUES {
+/// The distribution of a function whose first arguments are `chosen` and whose others are `open`.
+fn call(function: Function, open: &[Distribution], chosen: &[Ratio]) -> Result<Distribution> {
+    if open.iter().map(|distribution| distribution.values.len() as u128).product::<u128>()
+        > MAX_VALUES
+    {
         return Err(too_wide());
     }
     match open.split_first() {
         Some((next, open)) => next.then(&|error| error, |value| {
             call(function, open, &[chosen, std::slice::from_ref(value)].concat())
         }),
-        None if function == Function::Uniform => Spread::uniform(&Faces::new(chosen)?),
-        None => function.apply(chosen).map(Spread::certain),
+        None if function == Function::Uniform => Distribution::uniform(&Faces::new(chosen)?),
+        None => function.apply(chosen).map(Distribution::certain),
     }
 }

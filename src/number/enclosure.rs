@@ -13,12 +13,12 @@ pub(crate) const EXACT_BITS: usize = 13_287;
 
 /// An exact fraction, or true bounds on one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Real {
+pub(crate) enum Enclosure {
     Exact(Ratio),
     Bounded(Box<Interval>),
 }
 
-impl Real {
+impl Enclosure {
     pub(crate) const ZERO: Self = Self::Exact(Ratio::ZERO);
     pub(crate) const ONE: Self = Self::Exact(Ratio::ONE);
 
@@ -105,7 +105,7 @@ impl Real {
     }
 }
 
-impl Arithmetic for Real {
+impl Arithmetic for Enclosure {
     #[inline]
     fn of(exact: &Ratio) -> Self {
         Self::Exact(exact.clone())
@@ -148,29 +148,29 @@ impl Arithmetic for Real {
     }
 }
 
-impl Default for Real {
+impl Default for Enclosure {
     fn default() -> Self {
         Self::ZERO
     }
 }
 
-impl From<Ratio> for Real {
+impl From<Ratio> for Enclosure {
     fn from(exact: Ratio) -> Self {
         Self::Exact(exact)
     }
 }
 
-impl From<Interval> for Real {
+impl From<Interval> for Enclosure {
     fn from(bounds: Interval) -> Self {
         Self::Bounded(Box::new(bounds))
     }
 }
 
-impl From<Real> for Quantity {
-    fn from(real: Real) -> Self {
-        match real {
-            Real::Exact(exact) => exact.into(),
-            Real::Bounded(bounds) => {
+impl From<Enclosure> for Quantity {
+    fn from(enclosure: Enclosure) -> Self {
+        match enclosure {
+            Enclosure::Exact(exact) => exact.into(),
+            Enclosure::Bounded(bounds) => {
                 let (low, high) = bounds.to_f64_bounds();
                 Self::between(low, high)
             }
