@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod enclosure;
+mod fraction64;
 mod interval;
 mod quantity;
 mod quota;
@@ -10,6 +11,7 @@ mod typed;
 
 pub(crate) use arithmetic::{Arithmetic, Scalar};
 pub(crate) use enclosure::{EXACT_BITS, Enclosure};
+pub(crate) use fraction64::Fraction64;
 pub(crate) use interval::Interval;
 pub use quantity::Quantity;
 pub(crate) use quota::ExactQuota;

@@ -1,64 +1,69 @@
-//! Many picks at once from one ladder, with the same results as one at a time.
+//! Many picks at once from one guide table, with the same results as one at a time.
 
 use super::draws::{Draws, Words};
+use super::guide_table::GuideTable;
 use super::kernel::{GROUP, Kernel};
-use super::ladder::Ladder;
 use super::stream::Stream;
 
 /// The groups in one pass, which stay in the first-level cache from their words to their rows.
 const PASS: usize = 32;
 
-/// Decides a draw that starts on a floor, given its first word and its later ones.
-type Settle<'a> = &'a dyn Fn(u32, &mut dyn Draws) -> usize;
+/// Decides a draw that starts on a threshold, given its first word and its later ones.
+type FindExactly<'a> = &'a dyn Fn(u32, &mut dyn Draws) -> usize;
 
-impl Ladder {
+impl GuideTable {
     /// Fills `intervals` from the next draws.
-    pub(crate) fn pick_into(&self, stream: &mut Stream, intervals: &mut [u32], settle: Settle<'_>) {
-        pick_into(Kernel::chosen(), self, stream, intervals, settle);
+    pub(crate) fn pick_into(
+        &self,
+        stream: &mut Stream,
+        intervals: &mut [u32],
+        find_exactly: FindExactly<'_>,
+    ) {
+        pick_into(Kernel::chosen(), self, stream, intervals, find_exactly);
     }
 }
 
 pub(super) fn pick_into(
     kernel: Kernel,
-    ladder: &Ladder,
+    guide: &GuideTable,
     stream: &mut Stream,
     intervals: &mut [u32],
-    settle: Settle<'_>,
+    find_exactly: FindExactly<'_>,
 ) {
     for slots in intervals.chunks_mut(PASS * GROUP) {
         let first = stream.position();
         stream.first_words(kernel, slots);
-        let settle_at = |offset: usize, w0: u32| {
+        let find_exactly_at = |offset: usize, w0: u32| {
             let mut j = 0;
             let later = || {
                 j += 1;
                 stream.word(first.wrapping_add(offset as u64), j)
             };
-            settle(w0, &mut Words(later))
+            find_exactly(w0, &mut Words(later))
         };
-        place(kernel, ladder, slots, settle_at);
+        place(kernel, guide, slots, find_exactly_at);
     }
 }
 
 /// Replaces each of a pass's first words by its interval.
 fn place(
     kernel: Kernel,
-    ladder: &Ladder,
+    guide: &GuideTable,
     slots: &mut [u32],
-    settle_at: impl Fn(usize, u32) -> usize,
+    find_exactly_at: impl Fn(usize, u32) -> usize,
 ) {
     let (groups, tail) = slots.as_chunks_mut();
     let mut doubts = [0; PASS];
-    kernel.place(ladder, groups, &mut doubts);
+    kernel.place(guide, groups, &mut doubts);
     for (index, (group, mut doubts)) in groups.iter_mut().zip(doubts).enumerate() {
         while doubts != 0 {
             let lane = doubts.trailing_zeros() as usize;
             let (offset, w0) = (GROUP * index + lane, group[lane]);
-            group[lane] = ladder.find(w0).unwrap_or_else(|| settle_at(offset, w0)) as u32;
+            group[lane] = guide.find(w0).unwrap_or_else(|| find_exactly_at(offset, w0)) as u32;
             doubts &= doubts - 1;
         }
     }
     for (offset, slot) in (GROUP * groups.len()..).zip(tail) {
-        *slot = ladder.find(*slot).unwrap_or_else(|| settle_at(offset, *slot)) as u32;
+        *slot = guide.find(*slot).unwrap_or_else(|| find_exactly_at(offset, *slot)) as u32;
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::draws::Draws;
+use super::inversion::{passed, scaled};
 use super::round_table::check_row;
-use super::settle::{passed, scaled};
 use super::sums::{MOST_ROWS, check_size};
 use super::tree::Tree;
 use crate::error::{Error, Result};

@@ -1,15 +1,15 @@
 //! The stream, and `RoundTable`: weights in, index out.
 
 mod batch;
-mod digest;
+mod buckets;
 mod draws;
 mod dynamic_table;
+mod guide_table;
+mod inversion;
 mod kernel;
-mod ladder;
 #[cfg(feature = "rand_0_10")]
 mod rand_0_10;
 mod round_table;
-mod settle;
 mod stream;
 mod sums;
 mod tally;
@@ -17,8 +17,8 @@ mod tree;
 
 pub use draws::{Draws, Words};
 pub use dynamic_table::DynamicTable;
-pub(crate) use ladder::Ladder;
+pub(crate) use guide_table::GuideTable;
+pub(crate) use inversion::{find_exactly, first_word_of, first_word_over, scaled, uniform};
 pub use round_table::RoundTable;
-pub(crate) use settle::{first_word_of, first_word_over, scaled, settle, uniform};
 pub use stream::Stream;
 pub(crate) use tally::{cores, count_picks, share_out};

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::batch::pick_into;
 use super::draws::Draws;
+use super::guide_table::GuideTable;
 use super::kernel::Kernel;
-use super::ladder::Ladder;
 use super::stream::Stream;
 use super::sums::Sums;
 use super::tally::{count_picks, share_out};
@@ -34,7 +34,7 @@ use crate::number::Ratio;
 #[derive(Clone)]
 pub struct RoundTable {
     sums: Sums,
-    ladder: Ladder,
+    guide: GuideTable,
 }
 
 impl RoundTable {
@@ -45,7 +45,7 @@ impl RoundTable {
     /// over their common denominator pass 100,000 digits each or 512 MiB in all.
     pub fn new(weights: impl IntoIterator<Item: Into<Ratio>>) -> Result<Self> {
         let sums = Sums::new(weights.into_iter().map(Into::into))?;
-        Ok(Self { ladder: Ladder::new(sums.floors()), sums })
+        Ok(Self { guide: GuideTable::new(sums.thresholds()), sums })
     }
 
     /// This table with one row's chance set, and the other rows scaled in proportion.
@@ -94,8 +94,8 @@ impl RoundTable {
     /// The index of the row that holds the next draw.
     #[inline]
     pub fn roll(&self, draws: &mut impl Draws) -> usize {
-        let w0 = self.ladder.first_word(draws);
-        self.ladder.glance(w0).unwrap_or_else(|| self.settle(w0, draws))
+        let w0 = self.guide.first_word(draws);
+        self.guide.look_up(w0).unwrap_or_else(|| self.find_exactly(w0, draws))
     }
 
     /// Fills `indices` with the next rolls: the same as [`roll`](Self::roll) gives one at a
@@ -127,13 +127,15 @@ impl RoundTable {
     }
 
     pub(super) fn roll_with(&self, kernel: Kernel, stream: &mut Stream, indices: &mut [u32]) {
-        pick_into(kernel, &self.ladder, stream, indices, &|w0, draws| self.settle(w0, draws));
+        pick_into(kernel, &self.guide, stream, indices, &|w0, draws| self.find_exactly(w0, draws));
     }
 
     #[cold]
     #[inline(never)]
-    fn settle(&self, w0: u32, draws: &mut dyn Draws) -> usize {
-        self.ladder.find(w0).unwrap_or_else(|| self.sums.settle(w0, draws, self.ladder.tied(w0)))
+    fn find_exactly(&self, w0: u32, draws: &mut dyn Draws) -> usize {
+        self.guide
+            .find(w0)
+            .unwrap_or_else(|| self.sums.find_exactly(w0, draws, self.guide.tied(w0)))
     }
 }
 

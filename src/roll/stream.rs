@@ -73,8 +73,8 @@ impl Stream {
 
     /// The code that computes draws on this machine: `avx512`, `avx2`, `neon` or `portable`.
     ///
-    /// All give the same draws. It is the fastest that the CPU can run, unless the environment
-    /// variable `ODDSMITH_KERNEL` names another that it can.
+    /// All give the same draws. It is `avx2` or `neon` if the CPU can run one, unless the
+    /// environment variable `ODDSMITH_KERNEL` names another that it can. Only that selects `avx512`.
     pub fn kernel() -> &'static str {
         Kernel::chosen().name()
     }

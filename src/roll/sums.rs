@@ -6,7 +6,7 @@ use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::UBig;
 
 use super::draws::Draws;
-use super::settle::{Boundary, passed};
+use super::inversion::{Boundary, passed};
 use crate::budget::MAX_DIGITS;
 use crate::error::{Error, Result, brief};
 use crate::number::{MAX_BITS, Ratio};
@@ -50,20 +50,20 @@ impl Sums {
             return Err(Error::invalid(message).cure("give 0 to a row that must never come up"));
         }
         check_size(weights.len(), weights.iter().all(Ratio::is_zero))?;
-        let (mut denominator, mut factor) = (UBig::ONE, UBig::ZERO);
+        let (mut common, mut factor) = (UBig::ONE, UBig::ZERO);
         let mut longest = 0;
         for weight in weights.iter().filter(|weight| !weight.is_zero()) {
-            let (above, below) = parts(weight);
-            longest = longest.max(above.bit_len());
+            let (numerator, denominator) = parts(weight);
+            longest = longest.max(numerator.bit_len());
             if !factor.is_one() {
-                factor = factor.gcd(above);
+                factor = factor.gcd(numerator);
             }
-            denominator *= &below / (&denominator).gcd(&below);
-            check_bits(weights.len(), longest, denominator.bit_len())?;
+            common *= &denominator / (&common).gcd(&denominator);
+            check_bits(weights.len(), longest, common.bit_len())?;
         }
         let sums = weights.iter().scan(UBig::ZERO, |sum, weight| {
-            let (above, below) = parts(weight);
-            *sum += above / &factor * (&denominator / below);
+            let (numerator, denominator) = parts(weight);
+            *sum += numerator / &factor * (&common / denominator);
             Some(sum.clone())
         });
         let sums: Vec<UBig> = sums.collect();
@@ -96,7 +96,7 @@ impl Sums {
     }
 
     /// The first words of the inner boundaries that lie below 1. No draw reaches the others.
-    pub fn floors(&self) -> Vec<u32> {
+    pub fn thresholds(&self) -> Vec<u32> {
         match self {
             Self::Small(sums) => {
                 let (inner, total) = inner_and_total(sums);
@@ -110,7 +110,7 @@ impl Sums {
     }
 
     /// The row of a draw whose first word is that of the `tied` boundaries.
-    pub fn settle(&self, w0: u32, draws: &mut dyn Draws, tied: Range<usize>) -> usize {
+    pub fn find_exactly(&self, w0: u32, draws: &mut dyn Draws, tied: Range<usize>) -> usize {
         let (tied, last) = (tied.start as u64..tied.end as u64, self.len() - 1);
         let row = match self {
             Self::Small(sums) => passed(w0, draws, tied, |row| (sums[row as usize], sums[last])),
@@ -130,7 +130,9 @@ fn inner_and_total<T: Ord>(sums: &[T]) -> (&[T], &T) {
 /// The numerator and the denominator of a weight.
 fn parts(weight: &Ratio) -> (UBig, UBig) {
     match weight.small() {
-        Some((above, below)) => (above.unsigned_abs().into(), below.unsigned_abs().into()),
+        Some((numerator, denominator)) => {
+            (numerator.unsigned_abs().into(), denominator.unsigned_abs().into())
+        }
         None => (weight.big().numerator().unsigned_abs(), weight.big().denominator().clone()),
     }
 }

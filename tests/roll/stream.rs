@@ -73,6 +73,6 @@ fn a_new_number_drops_the_words_that_were_held() {
 fn the_environment_chooses_the_kernel() {
     match std::env::var("ODDSMITH_KERNEL") {
         Ok(named) => assert_eq!(Stream::kernel(), named),
-        Err(_) => assert!(["avx512", "avx2", "neon", "portable"].contains(&Stream::kernel())),
+        Err(_) => assert!(["avx2", "neon", "portable"].contains(&Stream::kernel())),
     }
 }

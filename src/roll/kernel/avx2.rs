@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use std::array::from_fn;
 
 use super::philox::{KEY_STEPS, MULTIPLIERS, ROUNDS};
-use super::{GROUP, Group, Key, Ladder, block_at, padded};
+use super::{GROUP, Group, GuideTable, Key, block_at, padded};
 
 const LANES: usize = 8;
 /// Sets of 8 blocks that are computed side by side, to hide the multiplier's latency.
@@ -95,11 +95,11 @@ fn philox(key: Key, block: u64, group: &mut Group) {
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn place(ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
-    match ladder.floors().len() {
-        0..4 => bisect::<2>(ladder, groups, doubts),
-        4..8 => bisect::<3>(ladder, groups, doubts),
-        _ => place_by(groups, doubts, guided(ladder)),
+pub(super) fn place(guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
+    match guide.thresholds().len() {
+        0..4 => bisect::<2>(guide, groups, doubts),
+        4..8 => bisect::<3>(guide, groups, doubts),
+        _ => place_by(groups, doubts, guided(guide)),
     }
 }
 
@@ -124,22 +124,22 @@ fn place_by(
     }
 }
 
-/// Binary search among fewer than 2^`STEPS` floors, by the top 16 bits alone, so that a vector
+/// Binary search among fewer than 2^`STEPS` thresholds, by the top 16 bits alone, so that a vector
 /// holds twice as many words. In the rare group where that is not enough, all are in doubt.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn bisect<const STEPS: usize>(ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
+fn bisect<const STEPS: usize>(guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
     // AVX2 compares only signed numbers.
     let tops = |even, odd| {
         let both = _mm256_blend_epi16::<0xaa>(_mm256_srli_epi32::<16>(even), odd);
         _mm256_xor_si256(both, _mm256_set1_epi16(i16::MIN))
     };
-    let floors = padded::<LANES>(ladder.floors());
-    let [even, odd] = [0, 1].map(|odd| load(&from_fn(|lane| floors[(2 * lane + odd) % LANES])));
-    let floors = tops(even, odd);
-    // The floor at an index is fetched by the numbers of its two bytes.
+    let thresholds = padded::<LANES>(guide.thresholds());
+    let [even, odd] = [0, 1].map(|odd| load(&from_fn(|lane| thresholds[(2 * lane + odd) % LANES])));
+    let thresholds = tops(even, odd);
+    // The threshold at an index is fetched by the numbers of its two bytes.
     let bytes = |index: i16| _mm256_set1_epi16(0x0202 * index);
-    let floor_at = |at| _mm256_shuffle_epi8(floors, at);
+    let threshold_at = |at| _mm256_shuffle_epi8(thresholds, at);
     for (group, doubts) in groups.iter_mut().zip(doubts) {
         let pairs = group.as_chunks_mut().0.as_chunks_mut().0;
         let mut tied = splat(0);
@@ -148,11 +148,11 @@ fn bisect<const STEPS: usize>(ladder: &Ladder, groups: &mut [Group], doubts: &mu
             let words = tops(load(even), load(odd));
             let mut at = _mm256_set1_epi16(0x0100);
             for step in (0..STEPS).rev().map(|bit| 1 << bit) {
-                let probe = floor_at(_mm256_or_si256(at, bytes(step - 1)));
+                let probe = threshold_at(_mm256_or_si256(at, bytes(step - 1)));
                 let passed = _mm256_cmpgt_epi16(words, probe);
                 at = _mm256_or_si256(at, _mm256_and_si256(passed, bytes(step)));
             }
-            tied = _mm256_or_si256(tied, _mm256_cmpeq_epi16(floor_at(at), words));
+            tied = _mm256_or_si256(tied, _mm256_cmpeq_epi16(threshold_at(at), words));
             at
         });
         if _mm256_movemask_epi8(tied) != 0 {
@@ -167,18 +167,18 @@ fn bisect<const STEPS: usize>(ladder: &Ladder, groups: &mut [Group], doubts: &mu
     }
 }
 
-/// [`Ladder::find`]'s reading of the guide.
+/// [`GuideTable::find`]'s reading of the guide.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn guided(ladder: &Ladder) -> impl Fn(&[u32; LANES]) -> [__m256i; 2] {
-    let (guide, shift) = ladder.guide();
-    assert!((u32::MAX >> shift) < guide.len() as u32);
+fn guided(guide: &GuideTable) -> impl Fn(&[u32; LANES]) -> [__m256i; 2] {
+    let (entries, shift) = guide.entries();
+    assert!((u32::MAX >> shift) < entries.len() as u32);
     let (shifts, fraction) = (splat(shift), splat((1 << shift) - 1));
     move |slots| {
         let words = load(slots);
         // SAFETY: the assertion shows that the guide has a cell for every word.
         let cells = unsafe {
-            _mm256_i32gather_epi32::<4>(guide.as_ptr().cast(), _mm256_srlv_epi32(words, shifts))
+            _mm256_i32gather_epi32::<4>(entries.as_ptr().cast(), _mm256_srlv_epi32(words, shifts))
         };
         let sums = _mm256_add_epi32(cells, words);
         let tied = _mm256_cmpeq_epi32(_mm256_and_si256(sums, fraction), splat(0));

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use std::array::from_fn;
 
 use super::philox::{KEY_STEPS, MULTIPLIERS, ROUNDS};
-use super::{GROUP, Group, Key, Ladder, block_at, padded};
+use super::{GROUP, Group, GuideTable, Key, block_at, padded};
 
 const LANES: usize = 16;
 
@@ -77,13 +77,13 @@ fn philox<const SETS: usize>(key: Key, first: u64, words: &mut [u32]) {
 }
 
 #[target_feature(enable = "avx512f")]
-pub(super) fn place(ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
-    match ladder.floors().len() {
-        0..4 => place_by(groups, doubts, bisect::<2>(ladder)),
-        4..8 => place_by(groups, doubts, bisect::<3>(ladder)),
-        8..16 => place_by(groups, doubts, bisect::<4>(ladder)),
-        16..32 => place_by(groups, doubts, bisect::<5>(ladder)),
-        _ => place_by(groups, doubts, guided(ladder)),
+pub(super) fn place(guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
+    match guide.thresholds().len() {
+        0..4 => place_by(groups, doubts, bisect::<2>(guide)),
+        4..8 => place_by(groups, doubts, bisect::<3>(guide)),
+        8..16 => place_by(groups, doubts, bisect::<4>(guide)),
+        16..32 => place_by(groups, doubts, bisect::<5>(guide)),
+        _ => place_by(groups, doubts, guided(guide)),
     }
 }
 
@@ -105,37 +105,39 @@ fn place_by(
     }
 }
 
-/// Binary search among fewer than 2^`STEPS` floors, which stay in two registers.
+/// Binary search among fewer than 2^`STEPS` thresholds, which stay in two registers.
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn bisect<const STEPS: usize>(ladder: &Ladder) -> impl Fn(&[u32; LANES]) -> (__m512i, __mmask16) {
-    let floors = padded::<{ 2 * LANES }>(ladder.floors());
-    let [front, back] = from_fn(|half| load(&floors.as_chunks().0[half]));
-    let floor_at = move |index| _mm512_permutex2var_epi32(front, index, back);
+fn bisect<const STEPS: usize>(
+    guide: &GuideTable,
+) -> impl Fn(&[u32; LANES]) -> (__m512i, __mmask16) {
+    let thresholds = padded::<{ 2 * LANES }>(guide.thresholds());
+    let [front, back] = from_fn(|half| load(&thresholds.as_chunks().0[half]));
+    let threshold_at = move |index| _mm512_permutex2var_epi32(front, index, back);
     move |words| {
         let words = load(words);
         let mut below = splat(0);
         for step in (0..STEPS).rev().map(|bit| 1 << bit) {
-            let probe = floor_at(_mm512_or_si512(below, splat(step - 1)));
+            let probe = threshold_at(_mm512_or_si512(below, splat(step - 1)));
             let passed = _mm512_cmplt_epu32_mask(probe, words);
             below = _mm512_mask_or_epi32(below, passed, below, splat(step));
         }
-        (below, _mm512_cmpeq_epi32_mask(floor_at(below), words))
+        (below, _mm512_cmpeq_epi32_mask(threshold_at(below), words))
     }
 }
 
-/// [`Ladder::find`]'s reading of the guide.
+/// [`GuideTable::find`]'s reading of the guide.
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn guided(ladder: &Ladder) -> impl Fn(&[u32; LANES]) -> (__m512i, __mmask16) {
-    let (guide, shift) = ladder.guide();
-    assert!((u32::MAX >> shift) < guide.len() as u32);
+fn guided(guide: &GuideTable) -> impl Fn(&[u32; LANES]) -> (__m512i, __mmask16) {
+    let (entries, shift) = guide.entries();
+    assert!((u32::MAX >> shift) < entries.len() as u32);
     let (shifts, fraction) = (splat(shift), splat((1 << shift) - 1));
     move |slots| {
         let words = load(slots);
         // SAFETY: the assertion shows that the guide has a cell for every word.
         let cells = unsafe {
-            _mm512_i32gather_epi32::<4>(_mm512_srlv_epi32(words, shifts), guide.as_ptr().cast())
+            _mm512_i32gather_epi32::<4>(_mm512_srlv_epi32(words, shifts), entries.as_ptr().cast())
         };
         let sums = _mm512_add_epi32(cells, words);
         let crowded = _mm512_cmplt_epi32_mask(sums, splat(0));

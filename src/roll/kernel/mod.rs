@@ -1,7 +1,7 @@
 //! The inner loops, once for each kind of CPU. All give the same results.
 //!
 //! A kernel does two things to whole groups of draws. `fill` computes their first words. `place`
-//! replaces each word by its interval in a ladder, except that it leaves a word that needs a
+//! replaces each word by its interval in a guide table, except that it leaves a word that needs a
 //! closer look as it is, and sets its bit in the group's mask of doubts.
 
 #![allow(unsafe_code)]
@@ -20,7 +20,7 @@ mod window;
 
 use std::sync::OnceLock;
 
-use super::ladder::Ladder;
+use super::guide_table::GuideTable;
 pub(super) use philox::Key;
 pub(super) use window::{WINDOW, leading_below};
 
@@ -46,21 +46,22 @@ enum Kind {
 }
 
 impl Kernel {
-    /// The kernels that this CPU can run, fastest first.
+    /// The kernels that this CPU can run, in order of preference. The portable one runs anywhere,
+    /// so AVX-512, which CI has no CPU to test, is used only when it is named.
     pub fn available() -> impl Iterator<Item = Self> {
         let kinds = [
-            #[cfg(target_arch = "x86_64")]
-            (Kind::Avx512, is_x86_feature_detected!("avx512f")),
             #[cfg(target_arch = "x86_64")]
             (Kind::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "aarch64")]
             (Kind::Neon, std::arch::is_aarch64_feature_detected!("neon")),
             (Kind::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx512, is_x86_feature_detected!("avx512f")),
         ];
         kinds.into_iter().filter_map(|(kind, runs)| runs.then_some(Self(kind)))
     }
 
-    /// The fastest kernel, unless the environment names another that the CPU can run.
+    /// The preferred kernel, unless the environment names another that the CPU can run.
     #[inline]
     pub fn chosen() -> Self {
         static CHOSEN: OnceLock<Kernel> = OnceLock::new();
@@ -104,21 +105,21 @@ impl Kernel {
 
     /// Replaces words by their intervals, and gives each group its mask of doubts.
     #[inline]
-    pub fn place(self, ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
-        if let Some(digest) = ladder.digest() {
-            return portable::place_by_digest(digest, groups, doubts);
+    pub fn place(self, guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
+        if let Some(buckets) = guide.buckets() {
+            return portable::place_by_buckets(buckets, groups, doubts);
         }
         match self.0 {
             // SAFETY: `available` found AVX-512F.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => unsafe { avx512::place(ladder, groups, doubts) },
+            Kind::Avx512 => unsafe { avx512::place(guide, groups, doubts) },
             // SAFETY: `available` found AVX2.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => unsafe { avx2::place(ladder, groups, doubts) },
+            Kind::Avx2 => unsafe { avx2::place(guide, groups, doubts) },
             // SAFETY: `available` found NEON.
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => unsafe { neon::place(ladder, groups, doubts) },
-            Kind::Portable => portable::place(ladder, groups, doubts),
+            Kind::Neon => unsafe { neon::place(guide, groups, doubts) },
+            Kind::Portable => portable::place(guide, groups, doubts),
         }
     }
 }
@@ -129,9 +130,9 @@ fn block_at(first: u64, draws: usize) -> u64 {
     first.wrapping_add(draws as u64) / 4
 }
 
-/// The floors of a ladder that has fewer than `N`, and after them the greatest word.
+/// The thresholds of a guide table that has fewer than `N`, and after them the greatest word.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline]
-fn padded<const N: usize>(floors: &[u32]) -> [u32; N] {
-    std::array::from_fn(|index| floors.get(index).copied().unwrap_or(u32::MAX))
+fn padded<const N: usize>(thresholds: &[u32]) -> [u32; N] {
+    std::array::from_fn(|index| thresholds.get(index).copied().unwrap_or(u32::MAX))
 }

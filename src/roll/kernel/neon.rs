@@ -6,7 +6,7 @@ use std::arch::aarch64::*;
 use std::array::from_fn;
 
 use super::philox::{KEY_STEPS, MULTIPLIERS, ROUNDS};
-use super::{GROUP, Group, Key, Ladder, block_at, padded, portable};
+use super::{GROUP, Group, GuideTable, Key, block_at, padded, portable};
 
 const LANES: usize = 4;
 /// Sets of 4 blocks that are computed side by side, to hide the multiplier's latency.
@@ -60,31 +60,32 @@ fn philox(key: Key, block: u64, group: &mut Group) {
     }
 }
 
-/// NEON cannot gather, so it helps only a ladder whose floors stay in registers.
+/// NEON cannot gather, so it helps only a guide table whose thresholds stay in registers.
 #[target_feature(enable = "neon")]
-pub(super) fn place(ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
-    match ladder.floors().len() {
-        0..4 => count::<3>(ladder, groups, doubts),
-        4..8 => count::<7>(ladder, groups, doubts),
-        _ => portable::place(ladder, groups, doubts),
+pub(super) fn place(guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
+    match guide.thresholds().len() {
+        0..4 => count::<3>(guide, groups, doubts),
+        4..8 => count::<7>(guide, groups, doubts),
+        _ => portable::place(guide, groups, doubts),
     }
 }
 
-/// Counts the floors below each word, of `FLOORS` at most.
+/// Counts the thresholds below each word, of `THRESHOLDS` at most.
 #[inline]
 #[target_feature(enable = "neon")]
-fn count<const FLOORS: usize>(ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
-    let floors = padded::<FLOORS>(ladder.floors()).map(|floor| vdupq_n_u32(floor));
+fn count<const THRESHOLDS: usize>(guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
+    let thresholds =
+        padded::<THRESHOLDS>(guide.thresholds()).map(|threshold| vdupq_n_u32(threshold));
     for (group, doubts) in groups.iter_mut().zip(doubts) {
         let original = *group;
         let mut tied = vdupq_n_u32(0);
         for slots in group.as_chunks_mut().0 {
             let words = load(slots);
             let mut below = vdupq_n_u32(0);
-            for floor in floors {
+            for threshold in thresholds {
                 // A comparison that holds gives -1.
-                below = vsubq_u32(below, vcgtq_u32(words, floor));
-                tied = vorrq_u32(tied, vceqq_u32(words, floor));
+                below = vsubq_u32(below, vcgtq_u32(words, threshold));
+                tied = vorrq_u32(tied, vceqq_u32(words, threshold));
             }
             // SAFETY: the array is as long as a vector.
             unsafe { vst1q_u32(slots.as_mut_ptr(), below) }

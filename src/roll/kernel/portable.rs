@@ -1,7 +1,7 @@
 //! The kernel for any CPU.
 
-use super::{Group, Key, Ladder, block_at};
-use crate::roll::digest::Digest;
+use super::{Group, GuideTable, Key, block_at};
+use crate::roll::buckets::Buckets;
 
 pub(super) fn fill(key: Key, first: u64, groups: &mut [Group]) {
     for (index, words) in groups.as_flattened_mut().as_chunks_mut().0.iter_mut().enumerate() {
@@ -9,16 +9,16 @@ pub(super) fn fill(key: Key, first: u64, groups: &mut [Group]) {
     }
 }
 
-pub(super) fn place(ladder: &Ladder, groups: &mut [Group], doubts: &mut [u64]) {
+pub(super) fn place(guide: &GuideTable, groups: &mut [Group], doubts: &mut [u64]) {
     for (group, doubts) in groups.iter_mut().zip(doubts) {
-        *doubts = place_by(group, |w0| ladder.find(w0));
+        *doubts = place_by(group, |w0| guide.find(w0));
     }
 }
 
-pub(super) fn place_by_digest(digest: &Digest, groups: &mut [Group], doubts: &mut [u64]) {
+pub(super) fn place_by_buckets(buckets: &Buckets, groups: &mut [Group], doubts: &mut [u64]) {
     for (group, doubts) in groups.iter_mut().zip(doubts) {
-        digest.warm(group);
-        *doubts = place_by(group, |w0| digest.find(w0).ok());
+        buckets.warm(group);
+        *doubts = place_by(group, |w0| buckets.find(w0).ok());
     }
 }
 

@@ -23,7 +23,7 @@ fn each_kernel_computes_the_defined_words() {
 }
 
 /// Floors that are spread out, that crowd into a few cells, and that lie on the cells' edges.
-fn ladders() -> impl Iterator<Item = Vec<u32>> {
+fn threshold_lists() -> impl Iterator<Item = Vec<u32>> {
     let shapes: [fn(u32) -> u32; 4] = [
         |word| word,
         |word| word >> (word % 32),
@@ -32,32 +32,39 @@ fn ladders() -> impl Iterator<Item = Vec<u32>> {
     ];
     (0..=33).chain([100, 1000, 65_536, 65_537]).flat_map(move |length| {
         shapes.map(|shape| {
-            let mut floors: Vec<u32> =
+            let mut thresholds: Vec<u32> =
                 (0..length).map(|draw| shape(KEY.word(draw, length as u32))).collect();
-            floors.sort();
-            floors
+            thresholds.sort();
+            thresholds
         })
     })
 }
 
 #[test]
 fn each_kernel_places_a_word_rightly_or_doubts_it() {
-    for floors in ladders() {
-        let ladder = Ladder::new(floors.clone());
-        let near = floors.iter().step_by(floors.len() / 200 + 1);
-        let near = near.flat_map(|floor| [floor.wrapping_sub(1), *floor, floor.wrapping_add(1)]);
+    for thresholds in threshold_lists() {
+        let guide = GuideTable::new(thresholds.clone());
+        let near = thresholds.iter().step_by(thresholds.len() / 200 + 1);
+        let near = near.flat_map(|threshold| {
+            [threshold.wrapping_sub(1), *threshold, threshold.wrapping_add(1)]
+        });
         let words = near.chain([0, 1, u32::MAX]).chain((0..).map(|draw| KEY.word(draw, 0)));
         let words: Vec<u32> = words.take(16 * GROUP).collect();
         for kernel in Kernel::available() {
             let (mut slots, mut doubts) = (words.clone(), [0; 16]);
-            kernel.place(&ladder, slots.as_chunks_mut().0, &mut doubts);
+            kernel.place(&guide, slots.as_chunks_mut().0, &mut doubts);
             for (index, (&word, &slot)) in words.iter().zip(&slots).enumerate() {
-                let interval = floors.binary_search(&word).err();
-                assert_eq!(ladder.find(word), interval);
+                let interval = thresholds.binary_search(&word).err();
+                assert_eq!(guide.find(word), interval);
                 let doubted = doubts[index / GROUP] >> (index % GROUP) & 1 == 1;
                 let expected =
                     if doubted { Some(word) } else { interval.map(|found| found as u32) };
-                assert_eq!(Some(slot), expected, "{kernel:?}, {} floors, {word:x}", floors.len());
+                assert_eq!(
+                    Some(slot),
+                    expected,
+                    "{kernel:?}, {} thresholds, {word:x}",
+                    thresholds.len()
+                );
             }
         }
     }
@@ -80,10 +87,11 @@ fn each_kernel_gives_the_same_rolls() {
 }
 
 #[test]
-fn the_fastest_kernel_is_chosen_unless_another_is_named() {
-    let fastest = Kernel::available().next().map(Kernel::name);
-    assert_eq!(Some(Kernel::named("no such kernel").name()), fastest);
+fn the_preferred_kernel_is_chosen_unless_another_is_named() {
+    let preferred = Kernel::available().next().map(Kernel::name);
+    assert_eq!(Some(Kernel::named("no such kernel").name()), preferred);
     assert!(Kernel::available().all(|kernel| Kernel::named(kernel.name()).name() == kernel.name()));
+    assert_ne!(preferred, Some("avx512"));
     #[cfg(target_arch = "aarch64")]
-    assert_eq!(fastest, Some("neon"));
+    assert_eq!(preferred, Some("neon"));
 }

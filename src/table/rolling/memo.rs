@@ -4,16 +4,16 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-/// A hash table from counters to floors: the first words of the rows' ends. Its room is set aside
+/// A hash table from counters to thresholds: the first words of the rows' ends. Its room is set aside
 /// at the start and each slot is written once, so threads share it without locks or allocation.
 /// What finds no room is worked out afresh each time.
 ///
 /// The default memo has no room.
 #[derive(Default)]
 pub(super) struct Memo {
-    /// By slot: `FREE`, `BUSY`, or the counters whose floors it holds.
+    /// By slot: `FREE`, `BUSY`, or the counters whose thresholds it holds.
     keys: Box<[AtomicU64]>,
-    floors: Box<[AtomicU32]>,
+    thresholds: Box<[AtomicU32]>,
     rows: usize,
     /// The bits of a key for each counter.
     bits: u32,
@@ -35,7 +35,7 @@ impl Memo {
         *room -= slots * bytes;
         Some(Self {
             keys: (0..slots).map(|_| AtomicU64::new(FREE)).collect(),
-            floors: (0..slots * rows).map(|_| AtomicU32::new(0)).collect(),
+            thresholds: (0..slots * rows).map(|_| AtomicU32::new(0)).collect(),
             rows,
             bits: (62 / counters) as u32,
             shift: 64 - fitting.ilog2(),
@@ -59,43 +59,43 @@ impl Memo {
             .then(|| (packed + 2, first..first + PROBES))
     }
 
-    /// The floors for these counters, if they are kept.
+    /// The thresholds for these counters, if they are kept.
     #[inline(always)]
     pub fn get(&self, counters: &[u64]) -> Option<&[AtomicU32]> {
         let (key, mut slots) = self.locate(counters)?;
         let slot = slots.find(|&slot| self.keys[slot].load(Acquire) == key)?;
-        self.floors.get(slot * self.rows..)?.get(..self.rows)
+        self.thresholds.get(slot * self.rows..)?.get(..self.rows)
     }
 
-    /// Keeps a floor for each row, if there is room and they are not kept already. It fails just
+    /// Keeps a threshold for each row, if there is room and they are not kept already. It fails just
     /// if it would have kept them, but one is unknown.
     pub fn put<F: Iterator<Item = Option<u32>>>(
         &self,
         counters: &[u64],
-        floors: impl Fn() -> F,
+        thresholds: impl Fn() -> F,
     ) -> Option<()> {
         let Some((key, mut slots)) = self.locate(counters) else { return Some(()) };
         let fits = |&slot: &usize| [FREE, key].contains(&self.keys[slot].load(Relaxed));
         let Some(slot) = slots.find(fits) else { return Some(()) };
-        floors().try_for_each(|floor| floor.map(drop))?;
+        thresholds().try_for_each(|threshold| threshold.map(drop))?;
         if self.keys[slot].compare_exchange(FREE, BUSY, Relaxed, Relaxed).is_ok() {
-            let kept = self.floors[slot * self.rows..].iter().zip(floors().flatten());
-            kept.for_each(|(kept, floor)| kept.store(floor, Relaxed));
+            let kept = self.thresholds[slot * self.rows..].iter().zip(thresholds().flatten());
+            kept.for_each(|(kept, threshold)| kept.store(threshold, Relaxed));
             self.keys[slot].store(key, Release);
         }
         Some(())
     }
 }
 
-/// How many of the ascending floors are below `w0`, unless one equals it.
+/// How many of the ascending thresholds are below `w0`, unless one equals it.
 #[inline(always)]
-pub(super) fn find(floors: &[AtomicU32], w0: u32) -> Option<usize> {
+pub(super) fn find(thresholds: &[AtomicU32], w0: u32) -> Option<usize> {
     const FEW: usize = 4;
     // Among few rows a scan lets the CPU guess, and start on the next roll before it knows.
-    let mut below = if floors.len() > FEW { skip(floors, w0) } else { 0 };
-    while let Some(floor) = floors.get(below).map(|floor| floor.load(Relaxed)) {
-        if floor >= w0 {
-            return (floor > w0).then_some(below);
+    let mut below = if thresholds.len() > FEW { skip(thresholds, w0) } else { 0 };
+    while let Some(threshold) = thresholds.get(below).map(|threshold| threshold.load(Relaxed)) {
+        if threshold >= w0 {
+            return (threshold > w0).then_some(below);
         }
         below += 1;
     }
@@ -103,6 +103,6 @@ pub(super) fn find(floors: &[AtomicU32], w0: u32) -> Option<usize> {
 }
 
 #[inline(never)]
-fn skip(floors: &[AtomicU32], w0: u32) -> usize {
-    floors.partition_point(|floor| floor.load(Relaxed) < w0)
+fn skip(thresholds: &[AtomicU32], w0: u32) -> usize {
+    thresholds.partition_point(|threshold| threshold.load(Relaxed) < w0)
 }

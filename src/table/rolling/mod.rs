@@ -1,25 +1,25 @@
 //! Rolling a table of the rules.
 //!
-//! A table's first roll makes its plan. Most rolls are then one look-up in the plan, and the
+//! A table's first roll compiles it. Most rolls are then one look-up, and the
 //! roller makes all others.
 
-mod cut;
-mod finding;
+mod cdf;
+mod compiled;
+mod fast_path;
+mod gives;
 mod memo;
-mod picker;
-mod plan;
-mod quick;
 mod rolled;
 mod roller;
+mod sampler;
 mod scratch;
+mod search;
 mod stats;
-mod step;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod varying;
 
-pub(super) use plan::{Prepared, Ready};
+pub(super) use compiled::{Prepared, Ready};
 pub use rolled::{Hit, Rolled};
 use scratch::Scratch;
 pub use varying::VaryingTable;
@@ -47,9 +47,9 @@ impl Table {
     /// If a formula fails, or the roll would pass 10 million draws. The player is then as before.
     #[inline(always)]
     pub fn roll(&self, player: &mut Player) -> Result<Rolled<'_>> {
-        let Ready { plan, stats, rules } = self.ready();
+        let Ready { compiled, stats, rules } = self.ready();
         player.memory_for(rules)?;
-        plan.roll(rules, stats, &mut player.stream, &mut player.memory)
+        compiled.roll(rules, stats, &mut player.stream, &mut player.memory)
     }
 
     /// Rolls once with the player's memory, but from another generator. The player's own stream
@@ -69,9 +69,9 @@ impl Table {
     /// As for [`roll`](Self::roll). Only a [`Stream`](crate::Stream) gets its draws back.
     #[inline(always)]
     pub fn roll_from(&self, player: &mut Player, draws: &mut impl Draws) -> Result<Rolled<'_>> {
-        let Ready { plan, stats, rules } = self.ready();
+        let Ready { compiled, stats, rules } = self.ready();
         player.memory_for(rules)?;
-        plan.roll(rules, stats, draws, &mut player.memory)
+        compiled.roll(rules, stats, draws, &mut player.memory)
     }
 
     /// Rolls once for each of `indices`, and writes there the roll's [`Rolled::index`] or else
@@ -80,11 +80,11 @@ impl Table {
     /// # Errors
     /// As for [`roll`](Self::roll). The player is then as before the first of these rolls.
     pub fn roll_into(&self, player: &mut Player, indices: &mut [u32]) -> Result<()> {
-        let plan = &self.ready().plan;
+        let compiled = &self.ready().compiled;
         let before = Scratch::holding(player.memory_for(self.scenario.rules())?);
-        if plan.is_one_pick {
-            plan.cut.pick_into(&mut player.stream, indices);
-            indices.iter_mut().for_each(|index| *index = plan.endings[*index as usize]);
+        if compiled.is_one_pick {
+            compiled.cdf.pick_into(&mut player.stream, indices);
+            indices.iter_mut().for_each(|index| *index = compiled.endings[*index as usize]);
             return Ok(());
         }
         let start = player.stream.position();

@@ -40,7 +40,7 @@ impl Take {
     }
 }
 
-/// The takes of a roll. Most rolls have one, which stays where the plan keeps it.
+/// The takes of a roll. Most rolls have one, which stays where the compiled table keeps it.
 pub(super) struct Takes<'a> {
     sole: &'a Take,
     /// If it holds buffers, all takes are there instead.

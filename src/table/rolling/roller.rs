@@ -1,23 +1,23 @@
 //! Any roll, table by table. The order of its draws is the stream's definition, and never changes.
 
+use super::compiled::{CompiledRow, CompiledTable};
+use super::fast_path::UNFOUND;
+use super::gives::{Gives, Taking};
 use super::memo;
-use super::picker::{Picker, find_among};
-use super::plan::{Plan, Step};
-use super::quick::UNFOUND;
 use super::rolled::Takes;
+use super::sampler::{Sampler, find_among};
 use super::scratch::Scratch;
 use super::stats::Stats;
-use super::step::{Gives, Taking};
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::formula::Dice;
 use crate::roll::{Draws, uniform};
 use crate::table::rules::{Checked, TableRules};
 
-/// The rest of a roll whose first word is known, and perhaps the step that it picks.
+/// The rest of a roll whose first word is known, and perhaps the row that it picks.
 #[inline(never)]
 pub(super) fn roll_on<'a>(
-    plan: &'a Plan,
+    compiled: &'a CompiledTable,
     rules: &Checked,
     stats: &Stats,
     draws: &mut impl Draws,
@@ -25,12 +25,12 @@ pub(super) fn roll_on<'a>(
     (w0, row): (u32, usize),
 ) -> Result<Takes<'a>> {
     let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
-    let before = plan.has_memory.then(|| Scratch::holding(memory));
+    let before = compiled.has_memory.then(|| Scratch::holding(memory));
     let counted = Counted { draws, left: MAX_DRAWS - 1 };
     let mut roller = Roller { rules, stats, memory, draws: counted, takes: Takes::default() };
     let rolled = match row {
-        UNFOUND => roller.table(plan, w0),
-        row => roller.take(plan, row),
+        UNFOUND => roller.table(compiled, w0),
+        row => roller.take(compiled, row),
     };
     let Err(error) = rolled else { return Ok(roller.takes) };
     if let Some(before) = before {
@@ -90,52 +90,58 @@ struct Roller<'a, 'b, D> {
 
 impl<'a, D: Draws> Roller<'a, '_, D> {
     /// Rolls a table whose first draw has started with `w0`.
-    fn table(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
-        if let Some(row) = plan.cut.ladder().glance(w0) {
-            return self.step(plan, row, &[]);
+    fn table(&mut self, compiled: &'a CompiledTable, w0: u32) -> Result<()> {
+        if let Some(row) = compiled.cdf.guide().look_up(w0) {
+            return self.give(compiled, row, &[]);
         }
-        let table = &self.rules.tables[plan.number];
+        let table = &self.rules.tables[compiled.number];
         if !table.is_exclusive() {
-            return self.each_row(plan, w0);
+            return self.each_row(compiled, w0);
         }
         let entry = &self.memory[table.slots.clone()];
-        let row = match plan.find(self.rules, self.stats, entry, w0) {
+        let row = match compiled.find(self.rules, self.stats, entry, w0) {
             Some(row) => row,
-            None => plan.settle(self.rules, self.stats, entry, 0, w0, self.draws.draws)?,
+            None => {
+                compiled.find_exactly(self.rules, self.stats, entry, 0, w0, self.draws.draws)?
+            }
         };
-        self.take(plan, row)
+        self.take(compiled, row)
     }
 
-    /// Takes the step that a table of one part has picked.
+    /// Takes the row that a table of one part has picked.
     #[inline]
-    fn take(&mut self, plan: &'a Plan, row: usize) -> Result<()> {
-        let table = &self.rules.tables[plan.number];
+    fn take(&mut self, compiled: &'a CompiledTable, row: usize) -> Result<()> {
+        let table = &self.rules.tables[compiled.number];
         let memory = &mut self.memory[table.slots.clone()];
-        let is_read = !table.counters.is_empty() && matches!(plan.steps[row].gives, Gives::Open(_));
+        let is_read =
+            !table.counters.is_empty() && matches!(compiled.rows[row].gives, Gives::Open(_));
         let entry = is_read.then(|| Scratch::holding(memory));
         record(table, row, memory);
-        self.step(plan, row, entry.as_ref().map_or(&[], |entry| &entry.memory))
+        self.give(compiled, row, entry.as_ref().map_or(&[], |entry| &entry.memory))
     }
 
     /// Rolls a table in which each row is a part.
     #[inline(never)]
-    fn each_row(&mut self, plan: &'a Plan, w0: u32) -> Result<()> {
-        let asks = match &plan.picker {
-            Picker::Counted(asks) | Picker::Fresh(asks) => asks,
-            Picker::Fixed(cuts) => return self.parts(plan, w0, &[], |row, w0| cuts[row].find(w0)),
-            Picker::Single | Picker::Cards(_) => unreachable!("these have one part"),
+    fn each_row(&mut self, compiled: &'a CompiledTable, w0: u32) -> Result<()> {
+        let asks = match &compiled.sampler {
+            Sampler::Counted(asks) | Sampler::Fresh(asks) => asks,
+            Sampler::Fixed(cdfs) => {
+                return self.parts(compiled, w0, &[], |row, w0| cdfs[row].find(w0));
+            }
+            Sampler::Single | Sampler::Cards(_) => unreachable!("these have one part"),
         };
-        let scratch = Scratch::holding(&self.memory[self.rules.tables[plan.number].slots.clone()]);
+        let scratch =
+            Scratch::holding(&self.memory[self.rules.tables[compiled.number].slots.clone()]);
         let entry = &scratch.memory;
-        if let Some(floors) = plan.memo.get(entry) {
-            self.parts(plan, w0, entry, |row, w0| memo::find(&floors[row..=row], w0))
-        } else if let Some(scratch) = plan.sketch(self.rules, self.stats, asks, entry) {
-            self.parts(plan, w0, entry, |row, w0| {
-                find_among(&scratch.sketched.pick.widths[row..=row], w0)
+        if let Some(thresholds) = compiled.memo.get(entry) {
+            self.parts(compiled, w0, entry, |row, w0| memo::find(&thresholds[row..=row], w0))
+        } else if let Some(scratch) = compiled.evaluate(self.rules, self.stats, asks, entry) {
+            self.parts(compiled, w0, entry, |row, w0| {
+                find_among(&scratch.evaluated.pick.widths[row..=row], w0)
             })
         } else {
-            let cuts = plan.cuts(self.rules, self.stats, entry)?;
-            self.parts(plan, w0, entry, |row, w0| cuts[row].find(w0))
+            let cdfs = compiled.cdfs(self.rules, self.stats, entry)?;
+            self.parts(compiled, w0, entry, |row, w0| cdfs[row].find(w0))
         }
     }
 
@@ -143,64 +149,65 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     #[inline]
     fn parts(
         &mut self,
-        plan: &'a Plan,
+        compiled: &'a CompiledTable,
         mut w0: u32,
         entry: &[u64],
         find: impl Fn(usize, u32) -> Option<usize>,
     ) -> Result<()> {
-        let table = &self.rules.tables[plan.number];
+        let table = &self.rules.tables[compiled.number];
         table.enter(&mut self.memory[table.slots.clone()]);
         for row in 0..table.rows.len() {
             if row > 0 {
                 w0 = self.draws.spend(1)?.first_word();
             }
-            let settle = || plan.settle(self.rules, self.stats, entry, row, w0, self.draws.draws);
-            if find(row, w0).map_or_else(settle, Ok)? == 0 {
+            let find_exactly =
+                || compiled.find_exactly(self.rules, self.stats, entry, row, w0, self.draws.draws);
+            if find(row, w0).map_or_else(find_exactly, Ok)? == 0 {
                 table.take(row, &mut self.memory[table.slots.clone()]);
-                self.step(plan, row, entry)?;
+                self.give(compiled, row, entry)?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn step(&mut self, plan: &'a Plan, row: usize, entry: &[u64]) -> Result<()> {
-        let (rules, step) = (self.rules, &plan.steps[row]);
-        let row = || &rules.tables[plan.number].rows[row];
-        let result = match &step.gives {
+    fn give(&mut self, compiled: &'a CompiledTable, row: usize, entry: &[u64]) -> Result<()> {
+        let (rules, taken) = (self.rules, &compiled.rows[row]);
+        let row = || &rules.tables[compiled.number].rows[row];
+        let result = match &taken.gives {
             Gives::Open(open) => {
-                self.open(&Taking { row: row(), open, stats: self.stats, entry }, step)
+                self.open(&Taking { row: row(), open, stats: self.stats, entry }, taken)
             }
-            _ => self.listed(step),
+            _ => self.listed(taken),
         };
         result.map_err(|error| error.at(&row().place))
     }
 
     #[inline(always)]
-    fn listed(&mut self, step: &'a Step) -> Result<()> {
-        let take = match &step.gives {
+    fn listed(&mut self, taken: &'a CompiledRow) -> Result<()> {
+        let take = match &taken.gives {
             Gives::Diced(diced) => diced.roll(self.draws.spend(diced.picks())?),
-            _ => &step.take,
+            _ => &taken.take,
         };
         self.takes.lend(take);
-        match &step.then {
+        match &taken.then {
             Some(then) => self.repeat(take.count, |roller| roller.then(then)),
             None => Ok(()),
         }
     }
 
     #[inline(never)]
-    fn open(&mut self, taking: &Taking<'_>, step: &'a Step) -> Result<()> {
+    fn open(&mut self, taking: &Taking<'_>, taken: &'a CompiledRow) -> Result<()> {
         let take = taking.begin(&mut self.draws)?;
         let (count, index) = (take.count, self.takes.owned().len());
         self.takes.owned().push(take);
-        if taking.row.damage_dice().is_none() && step.then.is_none() {
+        if taking.row.damage_dice().is_none() && taken.then.is_none() {
             return Ok(());
         }
         self.repeat(count, |roller| {
             let left = roller.draws.left;
             taking.repeat(&mut roller.takes.owned()[index], &mut roller.draws)?;
-            if let Some(then) = &step.then {
+            if let Some(then) = &taken.then {
                 roller.then(then)?;
             }
             // A repeat whose `if` skipped its dice still counts, or nothing would bound the work.
@@ -218,8 +225,8 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     }
 
     #[inline(always)]
-    fn then(&mut self, plan: &'a Plan) -> Result<()> {
+    fn then(&mut self, compiled: &'a CompiledTable) -> Result<()> {
         let w0 = self.draws.spend(1)?.first_word();
-        self.table(plan, w0)
+        self.table(compiled, w0)
     }
 }

@@ -3,14 +3,14 @@
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
-use super::picker::Sketched;
 use super::rolled::Take;
+use super::sampler::FractionPick;
 
 /// Only `takes` is empty when it is lent.
 pub(super) struct Buffers {
     pub takes: Vec<Take>,
     pub memory: Vec<u64>,
-    pub sketched: Sketched,
+    pub evaluated: FractionPick,
     /// The next that are not lent.
     next: Option<Box<Buffers>>,
 }
@@ -49,7 +49,7 @@ impl Scratch {
         Self(Some(Box::new(Buffers {
             takes: Vec::with_capacity(USUAL),
             memory: Vec::with_capacity(USUAL),
-            sketched: Sketched::with_capacity(USUAL),
+            evaluated: FractionPick::with_capacity(USUAL),
             next: None,
         })))
     }
@@ -88,7 +88,7 @@ impl Drop for Scratch {
 
 #[inline(never)]
 fn give_back(mut buffers: Box<Buffers>) {
-    if buffers.takes.capacity().max(buffers.sketched.pick.widths.capacity()) > MOST_ITEMS {
+    if buffers.takes.capacity().max(buffers.evaluated.pick.widths.capacity()) > MOST_ITEMS {
         return;
     }
     buffers.takes.clear();

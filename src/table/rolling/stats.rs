@@ -1,11 +1,11 @@
-//! What a roll's formulas read, in the loose numbers of sketches and, where those fail, exactly.
+//! What a roll's formulas read, as 64-bit fractions and, where those overflow, exactly.
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use crate::formula::{Loose, Sketch};
-use crate::number::{Arithmetic, Ratio};
+use crate::formula::Compiled;
+use crate::number::{Arithmetic, Fraction64, Ratio};
 use crate::table::pick::{Fix, Fixes};
 use crate::table::rules::{Expr, Input};
 use crate::table::values::Values;
@@ -14,23 +14,23 @@ use crate::table::values::Values;
 #[derive(Clone)]
 pub(super) struct Stats {
     /// By stat. A [`VaryingTable`](super::VaryingTable) keeps the bases that it is given after them.
-    loose: Vec<Loose>,
-    /// For a stat that changes, this is up to date only while its loose value is unknown.
+    fractions: Vec<Fraction64>,
+    /// For a stat that changes, this is up to date only while its fraction is unknown.
     exact: Vec<Ratio>,
     /// By stat, whether it changes from roll to roll.
     pub changing: Vec<bool>,
     fixes: FxHashMap<usize, Fixes<Ratio>>,
-    loose_fixes: FxHashMap<usize, Fixes<Loose>>,
+    fraction_fixes: FxHashMap<usize, Fixes<Fraction64>>,
 }
 
 impl Stats {
     pub fn new(values: &Values<Ratio>) -> Self {
         let mut stats = Self {
-            loose: values.stats.iter().map(Loose::of).collect(),
+            fractions: values.stats.iter().map(Fraction64::of).collect(),
             exact: values.stats.clone(),
             changing: vec![false; values.stats.len()],
             fixes: FxHashMap::default(),
-            loose_fixes: FxHashMap::default(),
+            fraction_fixes: FxHashMap::default(),
         };
         stats.set_fixes(values.fixes.clone());
         stats
@@ -38,54 +38,54 @@ impl Stats {
 
     /// Makes room for a value that is no stat, and gives its number.
     pub fn add(&mut self) -> usize {
-        self.loose.push(Loose::zero());
+        self.fractions.push(Fraction64::zero());
         self.exact.push(Ratio::ZERO);
-        self.loose.len() - 1
+        self.fractions.len() - 1
     }
 
     #[inline]
     pub fn set(&mut self, stat: usize, value: Ratio) {
-        if !self.set_loosely(stat, Loose::of(&value)) {
+        if !self.set_fraction(stat, Fraction64::of(&value)) {
             self.exact[stat] = value;
         }
     }
 
     /// Says whether that was enough. If not, [`set`](Self::set) must follow.
     #[inline]
-    pub fn set_loosely(&mut self, stat: usize, value: Loose) -> bool {
-        self.loose[stat] = value;
+    pub fn set_fraction(&mut self, stat: usize, value: Fraction64) -> bool {
+        self.fractions[stat] = value;
         value.is_known()
     }
 
     pub fn set_fixes(&mut self, fixes: FxHashMap<usize, Fixes<Ratio>>) {
-        let loosen = |fixes: &[Fix<Ratio>]| {
+        let narrow = |fixes: &[Fix<Ratio>]| {
             fixes
                 .iter()
-                .map(|fix| Fix { rows: fix.rows.clone(), chance: Loose::of(&fix.chance) })
+                .map(|fix| Fix { rows: fix.rows.clone(), chance: Fraction64::of(&fix.chance) })
                 .collect()
         };
-        let loose = fixes.iter().map(|(&table, Fixes { pins, adjustments })| {
-            (table, Fixes { pins: loosen(pins), adjustments: loosen(adjustments) })
+        let fractions = fixes.iter().map(|(&table, Fixes { pins, adjustments })| {
+            (table, Fixes { pins: narrow(pins), adjustments: narrow(adjustments) })
         });
-        (self.loose_fixes, self.fixes) = (loose.collect(), fixes);
+        (self.fraction_fixes, self.fixes) = (fractions.collect(), fixes);
     }
 
     #[inline]
-    pub fn fixes(&self, table: usize) -> Option<&Fixes<Loose>> {
-        self.loose_fixes.get(&table)
+    pub fn fixes(&self, table: usize) -> Option<&Fixes<Fraction64>> {
+        self.fraction_fixes.get(&table)
     }
 
-    /// What a sketch reads in a table whose own memory is `memory`.
+    /// What a compiled formula reads in a table whose own memory is `memory`.
     #[inline]
-    pub fn inputs<'a>(&'a self, memory: &'a [u64]) -> impl Fn(Input) -> Loose + 'a {
+    pub fn inputs<'a>(&'a self, memory: &'a [u64]) -> impl Fn(Input) -> Fraction64 + 'a {
         |input| match input {
-            Input::Stat(stat) => self.loose[stat],
-            Input::Since(slot) => Loose::whole(memory[slot] as i64),
+            Input::Stat(stat) => self.fractions[stat],
+            Input::Since(slot) => Fraction64::whole(memory[slot] as i64),
         }
     }
 
     pub fn ratio(&self, stat: usize) -> Ratio {
-        self.loose[stat].ratio().unwrap_or_else(|| self.exact[stat].clone())
+        self.fractions[stat].ratio().unwrap_or_else(|| self.exact[stat].clone())
     }
 
     /// Every stat's value.
@@ -109,10 +109,10 @@ impl Stats {
             .any(|input| matches!(input, Input::Stat(stat) if self.changing[stat]))
     }
 
-    pub fn sketch(&self, expr: &Expr) -> Sketch<Input> {
+    pub fn compile(&self, expr: &Expr) -> Compiled<Input> {
         match expr {
-            Expr::Plain(plain) => Sketch::number(plain),
-            Expr::Formula(formula) => formula.sketch(&|input| match input {
+            Expr::Plain(plain) => Compiled::number(plain),
+            Expr::Formula(formula) => formula.compile(&|input| match input {
                 Input::Stat(stat) if !self.changing[stat] => Some(self.exact[stat].clone()),
                 _ => None,
             }),

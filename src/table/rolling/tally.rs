@@ -1,6 +1,6 @@
 //! Counts the outcomes of many rolls, on every core if no roll depends on an earlier one.
 
-use super::plan::Plan;
+use super::compiled::CompiledTable;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::roll::{Stream, cores, count_picks, share_out};
@@ -24,19 +24,19 @@ impl Table {
         rolls: u64,
         budget: &Budget,
     ) -> Result<Vec<(&str, u128)>> {
-        let (rules, plan) = (self.checked(), &self.ready().plan);
+        let (rules, compiled) = (self.checked(), &self.ready().compiled);
         let mut tally = Tally::new(self, player.clone());
         tally.player.memory_for(self.scenario.rules())?;
         let report = |done| budget.report("rolling", done, Some(rolls));
         while tally.rolls < rolls {
             report(tally.rolls)?;
-            if plan.is_one_pick {
-                tally.count_picks(plan, (rolls - tally.rolls).min(16 * LEG * cores()));
+            if compiled.is_one_pick {
+                tally.count_picks(compiled, (rolls - tally.rolls).min(16 * LEG * cores()));
                 continue;
             }
             let start = tally.player.stream.position();
             tally.roll_on(start, LEG, rolls, report)?;
-            if !plan.has_memory && cores() > 1 {
+            if !compiled.has_memory && cores() > 1 {
                 let leg = tally.past(start);
                 while rolls - tally.rolls > LEG / 16 && tally.count_abreast(leg, rolls) {
                     report(tally.rolls)?;
@@ -94,13 +94,15 @@ impl<'a> Tally<'a> {
     }
 
     /// For rolls of one draw each, whose places in the stream are known.
-    fn count_picks(&mut self, plan: &Plan, rolls: u64) {
+    fn count_picks(&mut self, compiled: &CompiledTable, rolls: u64) {
         let shares = share_out(&mut self.player.stream, rolls, 1, |mut stream, rolls| {
-            count_picks(plan.steps.len(), rolls, |rows| plan.cut.pick_into(&mut stream, rows))
+            count_picks(compiled.rows.len(), rolls, |rows| {
+                compiled.cdf.pick_into(&mut stream, rows)
+            })
         });
-        for (step, picks) in shares.into_iter().flat_map(|share| plan.steps.iter().zip(share)) {
-            if let Some(outcome) = step.take.outcome {
-                self.counts[outcome as usize] += u128::from(picks) * u128::from(step.take.count);
+        for (row, picks) in shares.into_iter().flat_map(|share| compiled.rows.iter().zip(share)) {
+            if let Some(outcome) = row.take.outcome {
+                self.counts[outcome as usize] += u128::from(picks) * u128::from(row.take.count);
             }
         }
         self.rolls += rolls;

@@ -1,11 +1,11 @@
 //! Holds every way of rolling to a plain roller, which makes each pick afresh in exact numbers.
 
-use super::cut::ends;
+use super::cdf::ends;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::formula::Dice;
 use crate::number::Ratio;
-use crate::roll::{Draws, Stream, Words, settle, uniform};
+use crate::roll::{Draws, Stream, Words, find_exactly, uniform};
 use crate::table::rules::{Expr, inputs, repeats};
 use crate::table::{
     BuffDraft, Draft, Mode, Player, Rolled, RowDraft, ScenarioBuilder, Table, TableDraft,
@@ -190,7 +190,7 @@ impl<'a> Plain<'a> {
         table.enter(&mut self.player.memory[table.slots.clone()]);
         for part in values.pick::<Ratio>(rules, number, &entry)?.parts() {
             let ends = ends(part.widths);
-            let found = self.draw(&ends, |draws| settle(draws.first_word(), draws, &ends));
+            let found = self.draw(&ends, |draws| find_exactly(draws.first_word(), draws, &ends));
             let Some(index) = part.rows.clone().nth(found) else { continue };
             table.take(index, &mut self.player.memory[table.slots.clone()]);
             let (row, take) = (&table.rows[index], self.takes.len());

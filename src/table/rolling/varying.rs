@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::plan::{Plan, Planner};
+use super::compiled::{CompiledTable, Compiler};
 use super::rolled::Rolled;
 use super::stats::Stats;
 use crate::error::{Error, Result};
-use crate::formula::Sketch;
+use crate::formula::Compiled;
 use crate::number::{Number, Ratio};
 use crate::roll::Draws;
 use crate::table::handle::Table;
@@ -43,7 +43,7 @@ use crate::table::values::{buffed, effects};
 #[derive(Clone)]
 pub struct VaryingTable {
     table: Table,
-    plan: Arc<Plan>,
+    compiled: Arc<CompiledTable>,
     stats: Box<Stats>,
     given: Vec<Given>,
     /// Each comes after those that it reads.
@@ -67,7 +67,7 @@ struct Given {
 #[derive(Clone)]
 struct Following {
     stat: usize,
-    sketch: Sketch<Input>,
+    compiled: Compiled<Input>,
 }
 
 impl Table {
@@ -102,28 +102,28 @@ impl Table {
                 match (given.iter().find(|given| given.stat == stat), &setting.choices.bases[stat])
                 {
                     (Some(given), _) if given.base == stat => continue,
-                    (Some(given), _) => Sketch::input(Input::Stat(given.base)),
+                    (Some(given), _) => Compiled::input(Input::Stat(given.base)),
                     _ if !terms.any(|term| stats.move_with(&term.expr)) => continue,
-                    (None, Some((base, _))) => Sketch::number(base),
-                    (None, None) => stats.sketch(&own.base.expr),
+                    (None, Some((base, _))) => Compiled::number(base),
+                    (None, None) => stats.compile(&own.base.expr),
                 };
             let terms = |effect| {
-                effects(own, &counting, effect).map(|term: &Term| stats.sketch(&term.expr))
+                effects(own, &counting, effect).map(|term: &Term| stats.compile(&term.expr))
             };
             let scaled = terms(Effect::Multiply)
-                .fold(terms(Effect::Add).fold(base, Sketch::plus), Sketch::times);
-            let sketch = terms(Effect::Set).next().unwrap_or(scaled);
-            following.push(Following { stat, sketch });
+                .fold(terms(Effect::Add).fold(base, Compiled::plus), Compiled::times);
+            let compiled = terms(Effect::Set).next().unwrap_or(scaled);
+            following.push(Following { stat, compiled });
             stats.changing[stat] = true;
         }
         let buffs = rules.buffs.iter().zip(&counting).filter(|(_, counts)| **counts);
         let pins = buffs.flat_map(|(buff, _)| &buff.pins).filter(|pin| stats.move_with(&pin.1));
         let pinned: Vec<usize> = pins.map(|pin| pin.0.table).collect();
         let has_changing_pins = !pinned.is_empty();
-        let plan = Planner::new(pinned).plan(rules, &stats, self.number);
+        let compiled = Compiler::new(pinned).compile(rules, &stats, self.number);
         Ok(VaryingTable {
             table: self.clone(),
-            plan,
+            compiled,
             stats,
             given,
             following,
@@ -148,7 +148,7 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         player.memory_for(self.table.scenario.rules())?;
-        self.plan.roll(
+        self.compiled.roll(
             self.table.scenario.rules(),
             &self.stats,
             &mut player.stream,
@@ -168,7 +168,7 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         player.memory_for(self.table.scenario.rules())?;
-        self.plan.roll(self.table.scenario.rules(), &self.stats, draws, &mut player.memory)
+        self.compiled.roll(self.table.scenario.rules(), &self.stats, draws, &mut player.memory)
     }
 
     #[inline]
@@ -187,9 +187,9 @@ impl VaryingTable {
     }
 
     fn follow(&mut self) -> Result<()> {
-        for Following { stat, sketch } in &self.following {
-            let value = sketch.value(&self.stats.inputs(&[]));
-            if !self.stats.set_loosely(*stat, value) {
+        for Following { stat, compiled } in &self.following {
+            let value = compiled.value(&self.stats.inputs(&[]));
+            if !self.stats.set_fraction(*stat, value) {
                 self.stats.set(*stat, self.exactly(*stat)?);
             }
         }
@@ -204,7 +204,7 @@ impl VaryingTable {
         Ok(())
     }
 
-    /// A stat whose sketch has failed, as a scenario works it out.
+    /// A stat whose compiled formula has failed, as a scenario works it out.
     #[cold]
     fn exactly(&self, stat: usize) -> Result<Ratio> {
         let chosen =

@@ -1,41 +1,40 @@
 //! A formula made ready to be evaluated on every roll.
 //!
-//! Its constant parts are worked out once, and the rest in [`Loose`] fractions. It gives the
+//! Its constant parts are worked out once, and the rest in [`Fraction64`]. It gives the
 //! formula's exact value, or else leaves the value and any error to the formula itself.
 
-use super::loose::Loose;
 use super::syntax::{Formula, Function, Kind, Node, Operator};
-use crate::number::{Arithmetic, Ratio};
+use crate::number::{Arithmetic, Fraction64, Ratio};
 
 #[derive(Clone)]
-pub(crate) struct Sketch<V>(Shape<V>);
+pub(crate) struct Compiled<V>(Shape<V>);
 
 #[derive(Clone)]
 enum Shape<V> {
-    Number(Loose),
+    Number(Fraction64),
     Input(V),
     Dice { count: u32, sides: i64 },
-    Chain(Box<Sketch<V>>, Vec<(Operator, Sketch<V>)>),
-    Call(Function, Box<[Sketch<V>]>),
+    Chain(Box<Compiled<V>>, Vec<(Operator, Compiled<V>)>),
+    Call(Function, Box<[Compiled<V>]>),
 }
 
 impl<V: Copy> Formula<V> {
     /// `known` gives each input that never changes.
-    pub(crate) fn sketch(&self, known: &dyn Fn(V) -> Option<Ratio>) -> Sketch<V> {
-        self.root.sketch(known)
+    pub(crate) fn compile(&self, known: &dyn Fn(V) -> Option<Ratio>) -> Compiled<V> {
+        self.root.compile(known)
     }
 }
 
 impl<V: Copy> Node<V> {
-    fn sketch(&self, known: &dyn Fn(V) -> Option<Ratio>) -> Sketch<V> {
+    fn compile(&self, known: &dyn Fn(V) -> Option<Ratio>) -> Compiled<V> {
         let mut is_constant = !self.random;
         self.visit(&mut |node| {
             is_constant &= !matches!(node.kind, Kind::Input(input) if known(input).is_none())
         });
-        Sketch(match &self.kind {
+        Compiled(match &self.kind {
             _ if is_constant => {
                 let value = self.value(&|input| known(input).unwrap_or_default());
-                Shape::Number(value.map_or(Loose::UNKNOWN, |value| Loose::of(&value)))
+                Shape::Number(value.map_or(Fraction64::UNKNOWN, |value| Fraction64::of(&value)))
             }
             Kind::Input(input) => Shape::Input(*input),
             &Kind::Dice { count, sides } if u128::from(count) * u128::from(sides) < 1 << 63 => {
@@ -43,21 +42,21 @@ impl<V: Copy> Node<V> {
             }
             Kind::Chain(first, rest) => {
                 let rest =
-                    rest.iter().map(|(operator, operand)| (*operator, operand.sketch(known)));
-                Shape::Chain(Box::new(first.sketch(known)), rest.collect())
+                    rest.iter().map(|(operator, operand)| (*operator, operand.compile(known)));
+                Shape::Chain(Box::new(first.compile(known)), rest.collect())
             }
             Kind::Call(function, arguments) if *function != Function::ChanceOf => Shape::Call(
                 *function,
-                arguments.iter().map(|argument| argument.sketch(known)).collect(),
+                arguments.iter().map(|argument| argument.compile(known)).collect(),
             ),
-            _ => Shape::Number(Loose::UNKNOWN),
+            _ => Shape::Number(Fraction64::UNKNOWN),
         })
     }
 }
 
-impl<V: Copy> Sketch<V> {
+impl<V: Copy> Compiled<V> {
     pub(crate) fn number(number: &Ratio) -> Self {
-        Self(Shape::Number(Loose::of(number)))
+        Self(Shape::Number(Fraction64::of(number)))
     }
 
     pub(crate) fn input(input: V) -> Self {
@@ -81,9 +80,9 @@ impl<V: Copy> Sketch<V> {
         self.then(Operator::Multiply, factor)
     }
 
-    /// The value of a sketch without dice.
+    /// The value of one without dice.
     #[inline(always)]
-    pub(crate) fn value(&self, inputs: &impl Fn(V) -> Loose) -> Loose {
+    pub(crate) fn value(&self, inputs: &impl Fn(V) -> Fraction64) -> Fraction64 {
         self.roll(inputs, &mut |_| None)
     }
 
@@ -92,9 +91,9 @@ impl<V: Copy> Sketch<V> {
     #[inline(always)]
     pub(crate) fn roll(
         &self,
-        inputs: &impl Fn(V) -> Loose,
+        inputs: &impl Fn(V) -> Fraction64,
         dice: &mut impl FnMut(u64) -> Option<u64>,
-    ) -> Loose {
+    ) -> Fraction64 {
         match &self.0 {
             Shape::Number(number) => *number,
             Shape::Input(input) => inputs(*input),
@@ -102,7 +101,7 @@ impl<V: Copy> Sketch<V> {
             Shape::Call(function, arguments) => call(*function, arguments, inputs, dice),
             &Shape::Dice { count, sides } => {
                 let sum = (0..count).map(|_| dice(sides as u64).map(|face| face as i64 + 1));
-                sum.sum::<Option<i64>>().map_or(Loose::UNKNOWN, Loose::whole)
+                sum.sum::<Option<i64>>().map_or(Fraction64::UNKNOWN, Fraction64::whole)
             }
         }
     }
@@ -110,15 +109,15 @@ impl<V: Copy> Sketch<V> {
     fn chain(
         &self,
         rest: &[(Operator, Self)],
-        inputs: &impl Fn(V) -> Loose,
+        inputs: &impl Fn(V) -> Fraction64,
         dice: &mut impl FnMut(u64) -> Option<u64>,
-    ) -> Loose {
+    ) -> Fraction64 {
         let mut left = self.roll(inputs, dice);
         for (operator, right) in rest {
             left = match operator {
                 _ if !left.is_known() => break,
                 Operator::And if left.is_zero() => left,
-                Operator::Or if !left.is_zero() => Loose::one(),
+                Operator::Or if !left.is_zero() => Fraction64::one(),
                 _ => apply(*operator, left, right.roll(inputs, dice)),
             };
         }
@@ -127,9 +126,10 @@ impl<V: Copy> Sketch<V> {
 }
 
 #[inline(always)]
-fn apply(operator: Operator, a: Loose, b: Loose) -> Loose {
+fn apply(operator: Operator, a: Fraction64, b: Fraction64) -> Fraction64 {
     let choose = |is_first| {
-        a.order(&b).map_or(Loose::UNKNOWN, |order| if order.is_le() == is_first { a } else { b })
+        a.order(&b)
+            .map_or(Fraction64::UNKNOWN, |order| if order.is_le() == is_first { a } else { b })
     };
     match operator {
         Operator::Add => a.plus(&b),
@@ -139,57 +139,57 @@ fn apply(operator: Operator, a: Loose, b: Loose) -> Loose {
         Operator::Min => choose(true),
         Operator::Max => choose(false),
         _ => match a.order(&b).and_then(|order| operator.holds(order)) {
-            Some(holds) => Loose::whole(holds.into()),
+            Some(holds) => Fraction64::whole(holds.into()),
             None => apply_exactly(operator, a, b),
         },
     }
 }
 
 #[inline(never)]
-fn apply_exactly(operator: Operator, a: Loose, b: Loose) -> Loose {
+fn apply_exactly(operator: Operator, a: Fraction64, b: Fraction64) -> Fraction64 {
     let value = a.ratio().zip(b.ratio()).and_then(|(a, b)| operator.apply(&a, &b).ok());
-    value.map_or(Loose::UNKNOWN, |value| Loose::of(&value))
+    value.map_or(Fraction64::UNKNOWN, |value| Fraction64::of(&value))
 }
 
 fn call<V: Copy>(
     function: Function,
-    arguments: &[Sketch<V>],
-    inputs: &impl Fn(V) -> Loose,
+    arguments: &[Compiled<V>],
+    inputs: &impl Fn(V) -> Fraction64,
     dice: &mut impl FnMut(u64) -> Option<u64>,
-) -> Loose {
-    let mut values = [Loose::one(); 3];
+) -> Fraction64 {
+    let mut values = [Fraction64::one(); 3];
     for (value, argument) in values.iter_mut().zip(arguments) {
         *value = argument.roll(inputs, dice);
         if !value.is_known() {
-            return Loose::UNKNOWN;
+            return Fraction64::UNKNOWN;
         } else if function == Function::If {
             return arguments[1 + usize::from(value.is_zero())].roll(inputs, dice);
         }
     }
     let [x, y, z] = values;
     match function {
-        Function::Negate => Loose::zero().minus(&x),
+        Function::Negate => Fraction64::zero().minus(&x),
         Function::Floor => x.floor(),
         Function::Clamp if y.order(&z).is_some_and(|order| order.is_le()) => {
             apply(Operator::Min, apply(Operator::Max, x, y), z)
         }
-        Function::Uniform => uniform(x, y, z, dice).unwrap_or(Loose::UNKNOWN),
+        Function::Uniform => uniform(x, y, z, dice).unwrap_or(Fraction64::UNKNOWN),
         _ => {
             let value = function.apply(&values.map(|value| value.ratio().unwrap_or_default()));
-            value.map_or(Loose::UNKNOWN, |value| Loose::of(&value))
+            value.map_or(Fraction64::UNKNOWN, |value| Fraction64::of(&value))
         }
     }
 }
 
 #[inline]
 fn uniform(
-    low: Loose,
-    high: Loose,
-    step: Loose,
+    low: Fraction64,
+    high: Fraction64,
+    step: Fraction64,
     dice: &mut impl FnMut(u64) -> Option<u64>,
-) -> Option<Loose> {
+) -> Option<Fraction64> {
     let (span, each) = high.minus(&low).over(&step).parts()?;
     let fits = span >= 0 && step.parts()?.0 > 0 && span % each == 0;
     let face = dice(fits.then(|| (span / each) as u64 + 1)?)?;
-    Some(low.plus(&step.times(&Loose::whole(face as i64))))
+    Some(low.plus(&step.times(&Fraction64::whole(face as i64))))
 }

@@ -4,7 +4,7 @@
 use super::rolled::Take;
 use super::stats::Stats;
 use crate::error::{Error, Result, brief};
-use crate::formula::{Dice, Sketch};
+use crate::formula::{Compiled, Dice};
 use crate::number::Ratio;
 use crate::roll::{Draws, uniform};
 use crate::table::rules::{Expr, Input, Row, repeats};
@@ -38,16 +38,16 @@ impl Diced {
     }
 }
 
-/// Sketches of a row's formulas, which are evaluated on each roll.
+/// A row's compiled formulas, which are evaluated on each roll.
 pub(super) struct Open {
-    count: Sketch<Input>,
-    damage: Sketch<Input>,
-    value: Sketch<Input>,
+    count: Compiled<Input>,
+    damage: Compiled<Input>,
+    value: Compiled<Input>,
 }
 
 /// The most combinations of dice that are listed for a row.
 const MOST_TAKES: u64 = 1024;
-/// The most picks of a row that is listed, and of a formula that is sketched.
+/// The most picks of a row that is listed, and of a formula that is evaluated.
 const MOST_PICKS: usize = 12;
 
 impl Gives {
@@ -59,7 +59,7 @@ impl Gives {
                 || expr.inputs().iter().any(|input| matches!(input, Input::Since(_)))
         };
         let [count, damage, value] = formulas
-            .map(|expr| expr.map_or(Sketch::number(&Ratio::ZERO), |expr| stats.sketch(expr)));
+            .map(|expr| expr.map_or(Compiled::number(&Ratio::ZERO), |expr| stats.compile(expr)));
         let open = Open { count, damage, value };
         // The dice of such a row alternate with the picks of its `then`.
         let alternates = row.then.is_some() && row.damage_dice().is_some();
@@ -104,8 +104,8 @@ impl Taking<'_> {
         let mut take = Take::NOTHING;
         if count > 0 {
             (take.outcome, take.count) = (row.outcome.map(|outcome| outcome as u32), count);
-            let mut total = |each, sketch| {
-                self.roll(each, sketch, dice)
+            let mut total = |each, compiled| {
+                self.roll(each, compiled, dice)
                     .map(|each| if count == 1 { each } else { each * &times })
             };
             if let Some(damage) = row.damage.as_ref().filter(|damage| !damage.is_random()) {
@@ -128,9 +128,9 @@ impl Taking<'_> {
         Ok(())
     }
 
-    /// Tries the sketch first. If that fails, the formula gets the dice that have already fallen.
+    /// Tries the compiled formula first. If that fails, the formula gets the dice that have already fallen.
     #[inline]
-    fn roll(&self, expr: &Expr, sketch: &Sketch<Input>, dice: &mut impl Dice) -> Result<Ratio> {
+    fn roll(&self, expr: &Expr, compiled: &Compiled<Input>, dice: &mut impl Dice) -> Result<Ratio> {
         let formula = match expr {
             Expr::Plain(plain) => return Ok(plain.clone()),
             Expr::Formula(formula) => formula,
@@ -142,7 +142,7 @@ impl Taking<'_> {
             fallen += 1;
             Some(*face)
         };
-        if let Some(value) = sketch.roll(&self.stats.inputs(self.entry), &mut pick).ratio() {
+        if let Some(value) = compiled.roll(&self.stats.inputs(self.entry), &mut pick).ratio() {
             return Ok(value);
         }
         let inputs = |input| match input {

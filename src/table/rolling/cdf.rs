@@ -4,12 +4,12 @@ use dashu_int::UBig;
 
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::roll::{Draws, Ladder, Stream, Words, first_word_of, settle};
+use crate::roll::{Draws, GuideTable, Stream, Words, find_exactly, first_word_of};
 use crate::table::pick::Part;
 
 /// The ends of a part's rows along [0, 1).
 #[derive(Default)]
-pub(super) struct Cut {
+pub(super) struct Cdf {
     lows: Ends,
     /// The ends rounded up, if they are too long to keep exactly. `lows` are then rounded down.
     highs: Option<Box<Ends>>,
@@ -17,14 +17,14 @@ pub(super) struct Cut {
 
 #[derive(Default)]
 struct Ends {
-    ladder: Ladder,
+    guide: GuideTable,
     ends: Vec<Ratio>,
 }
 
 impl Ends {
     fn new(ends: Vec<Ratio>) -> Self {
         let inner = ends.iter().take_while(|&end| *end != Ratio::ONE);
-        Self { ladder: Ladder::new(inner.map(first_word_of).collect()), ends }
+        Self { guide: GuideTable::new(inner.map(first_word_of).collect()), ends }
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn ends<W: Arithmetic>(widths: &[W]) -> Vec<W> {
         .collect()
 }
 
-impl Cut {
+impl Cdf {
     pub(super) fn new(part: &Part<'_, Enclosure>) -> Self {
         const PLACES: usize = 128;
         let ends = ends(part.widths);
@@ -65,40 +65,40 @@ impl Cut {
         self.highs.is_none()
     }
 
-    /// The ladder of an exact cut.
+    /// The guide table of an exact CDF.
     #[inline]
-    pub(super) fn ladder(&self) -> &Ladder {
-        &self.lows.ladder
+    pub(super) fn guide(&self) -> &GuideTable {
+        &self.lows.guide
     }
 
     /// The row of the part that holds a draw, or one past the last for nothing, unless the draw's
     /// first word leaves that open.
     #[inline]
     pub(super) fn find(&self, w0: u32) -> Option<usize> {
-        let found = self.lows.ladder.find(w0);
-        found.filter(|_| self.highs.as_ref().is_none_or(|highs| highs.ladder.find(w0) == found))
+        let found = self.lows.guide.find(w0);
+        found.filter(|_| self.highs.as_ref().is_none_or(|highs| highs.guide.find(w0) == found))
     }
 
-    /// The row of any draw in an exact cut.
+    /// The row of any draw in an exact CDF.
     #[cold]
-    pub(super) fn settle(&self, w0: u32, draws: &mut dyn Draws) -> usize {
-        settle(w0, draws, &self.lows.ends)
+    pub(super) fn find_exactly(&self, w0: u32, draws: &mut dyn Draws) -> usize {
+        find_exactly(w0, draws, &self.lows.ends)
     }
 
-    /// The rows of the next draws in an exact cut.
+    /// The rows of the next draws in an exact CDF.
     pub(super) fn pick_into(&self, stream: &mut Stream, rows: &mut [u32]) {
-        self.ladder().pick_into(stream, rows, &|w0, draws| self.settle(w0, draws));
+        self.guide().pick_into(stream, rows, &|w0, draws| self.find_exactly(w0, draws));
     }
 
     /// The row of any draw. `exact` gives the exact ends, which bounds need about once in 2^90
     /// draws.
-    pub(super) fn settle_within_bounds(
+    pub(super) fn find_within_bounds(
         &self,
         w0: u32,
         draws: &mut dyn Draws,
         exact: impl FnOnce() -> Result<Vec<Ratio>>,
     ) -> Result<usize> {
-        let Some(highs) = &self.highs else { return Ok(self.settle(w0, draws)) };
+        let Some(highs) = &self.highs else { return Ok(self.find_exactly(w0, draws)) };
         let mut later = Vec::new();
         let mut place = |ends: &[Ratio]| {
             let mut read = 0;
@@ -109,7 +109,7 @@ impl Cut {
                 }
                 later[read - 1]
             };
-            settle(w0, &mut Words(again), ends)
+            find_exactly(w0, &mut Words(again), ends)
         };
         let row = place(&self.lows.ends);
         Ok(if row == place(&highs.ends) { row } else { place(&exact()?) })

@@ -4,63 +4,71 @@
 
 use std::cmp::Ordering;
 
-use crate::number::{Arithmetic, Ratio};
+use super::{Arithmetic, Ratio};
 
 /// An exact fraction, or else [`UNKNOWN`](Self::UNKNOWN).
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Loose {
-    above: i64,
+pub(crate) struct Fraction64 {
+    numerator: i64,
     /// It is never negative.
-    below: i64,
+    denominator: i64,
 }
 
-impl Loose {
+impl Fraction64 {
     /// What does not fit or has no value, and all that is made of it. It is 0/0, which the usual
     /// rules for fractions pass on by themselves.
-    pub(crate) const UNKNOWN: Self = Self { above: 0, below: 0 };
+    pub(crate) const UNKNOWN: Self = Self { numerator: 0, denominator: 0 };
 
     #[inline]
-    pub(crate) fn whole(above: i64) -> Self {
-        Self { above, below: 1 }
+    pub(crate) fn whole(numerator: i64) -> Self {
+        Self { numerator, denominator: 1 }
     }
 
     #[inline]
     pub(crate) fn is_known(self) -> bool {
-        self.below != 0
+        self.denominator != 0
     }
 
     /// The numerator and the denominator, which may have a common divisor.
     #[inline]
     pub(crate) fn parts(self) -> Option<(i64, i64)> {
-        self.is_known().then_some((self.above, self.below))
+        self.is_known().then_some((self.numerator, self.denominator))
     }
 
     #[inline]
     pub(crate) fn ratio(self) -> Option<Ratio> {
-        self.parts()
-            .map(|(above, below)| if below == 1 { above.into() } else { Ratio::new(above, below) })
+        self.parts().map(|(numerator, denominator)| {
+            if denominator == 1 { numerator.into() } else { Ratio::new(numerator, denominator) }
+        })
     }
 
     /// No less than 0 and, if it is capped, no more than 1; unless it is unknown.
     #[inline]
     pub(crate) fn clamped(self, is_capped: bool) -> Option<Self> {
-        let most = if is_capped { self.below } else { i64::MAX };
-        self.is_known().then_some(Self { above: self.above.max(0).min(most), below: self.below })
+        let most = if is_capped { self.denominator } else { i64::MAX };
+        self.is_known().then_some(Self {
+            numerator: self.numerator.max(0).min(most),
+            denominator: self.denominator,
+        })
     }
 
     #[inline]
-    pub(super) fn floor(self) -> Self {
-        self.parts().map_or(self, |(above, below)| Self::whole(above.div_euclid(below)))
+    pub(crate) fn floor(self) -> Self {
+        self.parts()
+            .map_or(self, |(numerator, denominator)| Self::whole(numerator.div_euclid(denominator)))
     }
 
     #[inline(always)]
     fn combine(
         self,
         other: Self,
-        loosely: Option<(i64, i64)>,
+        unreduced: Option<(i64, i64)>,
         exactly: fn(&Ratio, &Ratio) -> Ratio,
     ) -> Self {
-        loosely.map_or_else(|| self.reduced(other, exactly), |(above, below)| Self { above, below })
+        unreduced.map_or_else(
+            || self.reduced(other, exactly),
+            |(numerator, denominator)| Self { numerator, denominator },
+        )
     }
 
     #[cold]
@@ -71,10 +79,11 @@ impl Loose {
 
     /// Both numerators over one denominator.
     #[inline(always)]
-    fn level(self, other: Self) -> Option<(i64, i64, i64)> {
+    fn over_common(self, other: Self) -> Option<(i64, i64, i64)> {
         // A long sum soon has a denominator that those of its next terms divide.
         const LONG: i64 = 1 << 24;
-        let ((a, b), (c, d)) = ((self.above, self.below), (other.above, other.below));
+        let ((a, b), (c, d)) =
+            ((self.numerator, self.denominator), (other.numerator, other.denominator));
         if b == d {
             Some((a, c, b))
         } else if b > LONG && b.checked_rem(d) == Some(0) {
@@ -85,49 +94,63 @@ impl Loose {
     }
 }
 
-impl Arithmetic for Loose {
+impl Arithmetic for Fraction64 {
     /// Most fractions in a game are whole hundredths of a percent. Over that one denominator
     /// they add without growing.
     #[inline]
     fn of(exact: &Ratio) -> Self {
         const COMMON: u32 = 10_000;
-        let Some((above, below)) = exact.small() else { return Self::UNKNOWN };
-        let divisor =
-            u32::try_from(below).ok().filter(|&below| below > 1 && COMMON.is_multiple_of(below));
-        let scaled = divisor.and_then(|divisor| above.checked_mul((COMMON / divisor).into()));
-        scaled.map_or(Self { above, below }, |above| Self { above, below: COMMON.into() })
+        let Some((numerator, denominator)) = exact.small() else { return Self::UNKNOWN };
+        let divisor = u32::try_from(denominator)
+            .ok()
+            .filter(|&denominator| denominator > 1 && COMMON.is_multiple_of(denominator));
+        let scaled = divisor.and_then(|divisor| numerator.checked_mul((COMMON / divisor).into()));
+        scaled.map_or(Self { numerator, denominator }, |numerator| Self {
+            numerator,
+            denominator: COMMON.into(),
+        })
     }
 
     #[inline(always)]
     fn plus(&self, other: &Self) -> Self {
-        let sum = self.level(*other).and_then(|(a, c, below)| Some((a.checked_add(c)?, below)));
+        let sum = self
+            .over_common(*other)
+            .and_then(|(a, c, denominator)| Some((a.checked_add(c)?, denominator)));
         self.combine(*other, sum, Ratio::plus)
     }
 
     #[inline(always)]
     fn minus(&self, other: &Self) -> Self {
-        let gap = self.level(*other).and_then(|(a, c, below)| Some((a.checked_sub(c)?, below)));
+        let gap = self
+            .over_common(*other)
+            .and_then(|(a, c, denominator)| Some((a.checked_sub(c)?, denominator)));
         self.combine(*other, gap, Ratio::minus)
     }
 
     #[inline(always)]
     fn times(&self, other: &Self) -> Self {
-        let product = self.above.checked_mul(other.above).zip(self.below.checked_mul(other.below));
+        let product = self
+            .numerator
+            .checked_mul(other.numerator)
+            .zip(self.denominator.checked_mul(other.denominator));
         self.combine(*other, product, Ratio::times)
     }
 
     /// Dividing by 0 gives what is unknown.
     #[inline(always)]
     fn over(&self, other: &Self) -> Self {
-        match other.above.checked_abs() {
-            Some(below) => self.times(&Self { above: other.below * other.above.signum(), below }),
+        match other.numerator.checked_abs() {
+            Some(denominator) => self.times(&Self {
+                numerator: other.denominator * other.numerator.signum(),
+                denominator,
+            }),
             None => self.reduced(*other, Ratio::over),
         }
     }
 
     #[inline]
     fn order(&self, other: &Self) -> Option<Ordering> {
-        let cross = |a: &Self, b: &Self| i128::from(a.above) * i128::from(b.below);
+        let cross = |a: &Self, b: &Self| i128::from(a.numerator) * i128::from(b.denominator);
         (self.is_known() && other.is_known()).then(|| cross(self, other).cmp(&cross(other, self)))
     }
 
@@ -143,7 +166,7 @@ impl Arithmetic for Loose {
 
     #[inline]
     fn is_zero(&self) -> bool {
-        self.above == 0 && self.is_known()
+        self.numerator == 0 && self.is_known()
     }
 }
 
@@ -155,24 +178,25 @@ mod tests {
     fn a_result_is_exact_and_is_known_if_it_fits() {
         let sizes = [1, 2, 6, 3 << 32, 1 << 32, i64::MAX - 1, i64::MAX];
         let numerators = sizes.into_iter().flat_map(|size| [size, -size]).chain([0, i64::MIN]);
-        let edges = numerators.flat_map(|above| sizes.map(|below| Loose { above, below }));
-        let edges: Vec<Loose> = edges.chain([Loose::UNKNOWN]).collect();
+        let edges = numerators
+            .flat_map(|numerator| sizes.map(|denominator| Fraction64 { numerator, denominator }));
+        let edges: Vec<Fraction64> = edges.chain([Fraction64::UNKNOWN]).collect();
         for (a, b) in edges.iter().flat_map(|a| edges.iter().map(move |b| (a, b))) {
             let exact = a.ratio().zip(b.ratio());
             assert_eq!(a.order(b), exact.as_ref().map(|(x, y)| x.cmp(y)));
             assert_eq!(a.floor().ratio(), a.ratio().map(|x| x.floor()));
             let results = exact
                 .map(|(x, y)| [Some(&x + &y), Some(&x - &y), Some(&x * &y), x.checked_div(&y)]);
-            for (loose, exact) in [a.plus(b), a.minus(b), a.times(b), a.over(b)]
+            for (result, exact) in [a.plus(b), a.minus(b), a.times(b), a.over(b)]
                 .into_iter()
                 .zip(results.unwrap_or_default())
             {
                 assert_eq!(
-                    loose.ratio(),
-                    exact.filter(|exact| loose.is_known() || exact.small().is_some()),
+                    result.ratio(),
+                    exact.filter(|exact| result.is_known() || exact.small().is_some()),
                     "{a:?} {b:?}"
                 );
-                assert!(loose.is_known() || loose.above == 0);
+                assert!(result.is_known() || result.numerator == 0);
             }
         }
     }

@@ -1,28 +1,28 @@
-//! The floors of a large ladder, in a form that is small enough to stay near the CPU.
+//! The thresholds of a large guide table, in a form that is small enough to stay near the CPU.
 
 use std::ops::Range;
 
 use super::kernel::{Group, WINDOW, leading_below};
 
-/// The words are cut into equal cells, and each floor is kept as a 16-bit mark of its place
+/// The words are cut into equal cells, and each threshold is kept as a 16-bit mark of its place
 /// within its cell. That takes 2.5 bytes a row, where a guide takes 8 to 16, and in a table of
 /// a million rows the time goes to waiting for memory.
 #[derive(Clone, Debug)]
-pub(super) struct Digest {
-    /// For each cell, and after the last, the number of floors before it.
+pub(super) struct Buckets {
+    /// For each cell, and after the last, the number of thresholds before it.
     starts: Box<[u32]>,
-    /// A mark for each floor, and then a window of padding.
+    /// A mark for each threshold, and then a window of padding.
     marks: Box<[i16]>,
 }
 
-impl Digest {
-    pub fn new(floors: &[u32]) -> Self {
+impl Buckets {
+    pub fn new(thresholds: &[u32]) -> Self {
         // Cells are half a window long on average, so few overflow one.
-        let cells = floors.len() / (WINDOW / 2) + 1;
+        let cells = thresholds.len() / (WINDOW / 2) + 1;
         let mut starts = vec![0; cells + 1];
-        let mut marks = vec![0; floors.len() + WINDOW];
-        for ((&floor, mark), passed) in floors.iter().zip(&mut marks).zip(1..) {
-            let (cell, own) = locate(floor, cells);
+        let mut marks = vec![0; thresholds.len() + WINDOW];
+        for ((&threshold, mark), passed) in thresholds.iter().zip(&mut marks).zip(1..) {
+            let (cell, own) = locate(threshold, cells);
             (starts[cell + 1], *mark) = (passed, own);
         }
         for cell in 0..cells {
@@ -31,7 +31,7 @@ impl Digest {
         Self { starts: starts.into(), marks: marks.into() }
     }
 
-    /// The number of floors below `w0`, or else the floors among which to look for it.
+    /// The number of thresholds below `w0`, or else the thresholds among which to look for it.
     #[inline]
     pub fn find(&self, w0: u32) -> Result<usize, Range<usize>> {
         let (cell, mark) = locate(w0, self.starts.len() - 1);

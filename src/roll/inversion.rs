@@ -77,7 +77,11 @@ pub(crate) fn first_word_over(numerator: u64, denominator: u64) -> u32 {
 
 /// The interval that holds the draw which started with `w0`, given the ascending inner
 /// boundaries in [0, 1].
-pub(crate) fn settle(w0: u32, draws: &mut (impl Draws + ?Sized), boundaries: &[Ratio]) -> usize {
+pub(crate) fn find_exactly(
+    w0: u32,
+    draws: &mut (impl Draws + ?Sized),
+    boundaries: &[Ratio],
+) -> usize {
     let below_one = boundaries.partition_point(|boundary| *boundary != Ratio::ONE);
     passed(w0, draws, 0..below_one as u64, |index| &boundaries[index as usize]) as usize
 }

@@ -3,49 +3,49 @@
 //! They only speed up what [`Values::pick`](crate::table::Values::pick) defines. When one cannot
 //! tell, the roller makes that pick itself.
 
-use super::cut::Cut;
+use super::cdf::Cdf;
 use super::stats::Stats;
-use crate::formula::{Loose, Sketch};
-use crate::number::{Arithmetic, Enclosure, Ratio};
+use crate::formula::Compiled;
+use crate::number::{Arithmetic, Enclosure, Fraction64, Ratio};
 use crate::roll::{first_word_over, scaled};
 use crate::table::pick::Pick;
 use crate::table::rules::{Checked, Input, Row, TableRules};
 
-pub(super) enum Picker {
-    /// The pick never changes, and has one part with exact ends, which is the plan's `cut`.
+pub(super) enum Sampler {
+    /// The pick never changes, and has one part with exact ends, which is the compiled table's `cdf`.
     Single,
     /// The pick never changes.
-    Fixed(Box<[Cut]>),
+    Fixed(Box<[Cdf]>),
     /// A bag's cards, by row.
     Cards(Box<[u64]>),
-    /// Only the table's counters change the pick. It is sketched, and kept in the plan's `memo`.
+    /// Only the table's counters change the pick. It is evaluated, and kept in the compiled table's `memo`.
     Counted(Asks),
-    /// The pick is sketched for each roll.
+    /// The pick is evaluated for each roll.
     Fresh(Asks),
 }
 
-impl Picker {
+impl Sampler {
     /// `is_pinned` says whether the table has a pin that changes.
-    pub fn new(rules: &Checked, stats: &Stats, number: usize, is_pinned: bool) -> (Self, Cut) {
+    pub fn new(rules: &Checked, stats: &Stats, number: usize, is_pinned: bool) -> (Self, Cdf) {
         let table = &rules.tables[number];
         if !table.bag().is_empty() {
-            return (Self::Cards(table.rows.iter().map(Row::cards).collect()), Cut::default());
+            return (Self::Cards(table.rows.iter().map(Row::cards).collect()), Cdf::default());
         }
         let mut deciding = table.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
-        let sketched = |kind: fn(Asks) -> Self| (kind(Asks::new(table, stats)), Cut::default());
+        let evaluated = |kind: fn(Asks) -> Self| (kind(Asks::new(table, stats)), Cdf::default());
         if is_pinned || deciding.any(|expr| stats.move_with(expr)) {
-            return sketched(Self::Fresh);
+            return evaluated(Self::Fresh);
         } else if !table.counters.is_empty() {
-            return sketched(Self::Counted);
+            return evaluated(Self::Counted);
         }
         // A formula that fails here fails again in any roll that comes to the table.
         let Ok(pick) = stats.values(number).pick::<Enclosure>(rules, number, &[]) else {
-            return sketched(Self::Fresh);
+            return evaluated(Self::Fresh);
         };
-        let mut cuts: Vec<Cut> = pick.parts().map(|part| Cut::new(&part)).collect();
-        match &cuts[..] {
-            [cut] if cut.is_exact() => (Self::Single, cuts.remove(0)),
-            _ => (Self::Fixed(cuts.into()), Cut::default()),
+        let mut cdfs: Vec<Cdf> = pick.parts().map(|part| Cdf::new(&part)).collect();
+        match &cdfs[..] {
+            [cdf] if cdf.is_exact() => (Self::Single, cdfs.remove(0)),
+            _ => (Self::Fixed(cdfs.into()), Cdf::default()),
         }
     }
 }
@@ -68,24 +68,24 @@ pub(super) fn find_card(cards: &[u64], drawn: &[u64], w0: u32) -> Option<usize> 
     (card == last).then_some(passed)
 }
 
-/// Sketches of what a table's rows ask for.
+/// Compiled formulas for what a table's rows ask for.
 pub(super) struct Asks(Box<[Ask]>);
 
 struct Ask {
-    when: Option<Sketch<Input>>,
+    when: Option<Compiled<Input>>,
     /// `None` is a share of the rest.
-    share: Option<Sketch<Input>>,
+    share: Option<Compiled<Input>>,
     /// Whether it is a chance, which is at most 1.
     is_capped: bool,
 }
 
-/// A pick in loose numbers, and the room to make it.
-pub(super) struct Sketched {
-    asks: Vec<Option<Loose>>,
-    pub pick: Pick<Loose>,
+/// A pick in 64-bit fractions, and the room to make it.
+pub(super) struct FractionPick {
+    asks: Vec<Option<Fraction64>>,
+    pub pick: Pick<Fraction64>,
 }
 
-impl Sketched {
+impl FractionPick {
     pub fn with_capacity(rows: usize) -> Self {
         Self { asks: Vec::with_capacity(rows), pick: Pick::with_capacity(rows) }
     }
@@ -94,12 +94,12 @@ impl Sketched {
 impl Asks {
     fn new(table: &TableRules, stats: &Stats) -> Self {
         let ask = |row: &Row| Ask {
-            when: row.when.as_ref().map(|when| stats.sketch(when)),
+            when: row.when.as_ref().map(|when| stats.compile(when)),
             share: row.share.as_ref().map(|share| match &table.out_of {
                 Some(out_of) if share.formula().is_some() => {
-                    stats.sketch(share).times(Sketch::number(&(Ratio::ONE / out_of)))
+                    stats.compile(share).times(Compiled::number(&(Ratio::ONE / out_of)))
                 }
-                _ => stats.sketch(share),
+                _ => stats.compile(share),
             }),
             is_capped: !table.mode.is_weighted(),
         };
@@ -109,13 +109,13 @@ impl Asks {
     /// Makes the pick for this memory, unless a number on the way is unknown. Each part's widths
     /// are then right up to the first that is unknown.
     #[inline]
-    pub fn sketch(
+    pub fn evaluate(
         &self,
         rules: &Checked,
         stats: &Stats,
         number: usize,
         memory: &[u64],
-        into: &mut Sketched,
+        into: &mut FractionPick,
     ) -> Option<()> {
         let inputs = stats.inputs(memory);
         into.asks.clear();
@@ -124,7 +124,7 @@ impl Asks {
                 .as_ref()
                 .map_or(Some(false), |when| Some(when.value(&inputs).parts()?.0 == 0))?;
             into.asks.push(match share {
-                _ if is_out => Some(Loose::zero()),
+                _ if is_out => Some(Fraction64::zero()),
                 Some(share) => Some(share.value(&inputs).clamped(*is_capped)?),
                 None => None,
             });
@@ -143,26 +143,27 @@ impl Asks {
 
 /// The ends of these widths, each as a numerator and a denominator if it is known.
 #[inline]
-fn ends(widths: &[Loose]) -> impl Iterator<Item = Option<(u64, u64)>> + Clone {
-    widths.iter().scan(Loose::zero(), |end, width| {
+fn ends(widths: &[Fraction64]) -> impl Iterator<Item = Option<(u64, u64)>> + Clone {
+    widths.iter().scan(Fraction64::zero(), |end, width| {
         *end = end.plus(width);
-        Some(end.parts().map(|(above, below)| (above as u64, below as u64)))
+        Some(end.parts().map(|(numerator, denominator)| (numerator as u64, denominator as u64)))
     })
 }
 
 /// The first words of the ends of these widths, where they are known.
-pub(super) fn floors(widths: &[Loose]) -> impl Iterator<Item = Option<u32>> + Clone {
-    ends(widths).map(|end| end.map(|(above, below)| first_word_over(above, below)))
+pub(super) fn thresholds(widths: &[Fraction64]) -> impl Iterator<Item = Option<u32>> + Clone {
+    ends(widths)
+        .map(|end| end.map(|(numerator, denominator)| first_word_over(numerator, denominator)))
 }
 
 /// The width that holds a draw, unless its first word leaves that open.
 #[inline]
-pub(super) fn find_among(widths: &[Loose], w0: u32) -> Option<usize> {
+pub(super) fn find_among(widths: &[Fraction64], w0: u32) -> Option<usize> {
     for (row, end) in ends(widths).enumerate() {
-        let (above, below) = end?;
-        let (end, least) = (u128::from(above) << 32, u128::from(w0) * u128::from(below));
+        let (numerator, denominator) = end?;
+        let (end, least) = (u128::from(numerator) << 32, u128::from(w0) * u128::from(denominator));
         if least < end {
-            return (least + u128::from(below) <= end).then_some(row);
+            return (least + u128::from(denominator) <= end).then_some(row);
         }
     }
     Some(widths.len())
