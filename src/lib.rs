@@ -34,6 +34,7 @@
 
 mod analysis;
 mod budget;
+mod decision;
 mod duel;
 mod error;
 mod escape;

@@ -1,24 +1,29 @@
 //! The message for a duel with too many states, which names the variable that grows.
 
 use super::rules::{Expr, Input, Kind};
-use super::solver::ENDS;
-use super::space::Space;
+use super::setup::Setup;
+use crate::decision::ENDS;
 use crate::error::{Error, brief};
 use crate::message::{message, setting};
 
 /// The most states that are looked at in each half of the search.
 const SAMPLE: u32 = 100_000;
 
-/// The error for a search that stopped at so many `states`, or because they `fill_memory`.
+/// The error for a search that found the states below `end`, and `passed` a limit on their number
+/// or else the one on memory.
 #[cold]
-pub(super) fn too_many_states(space: &dyn Space, states: u64, fill_memory: bool) -> Error {
-    let setup = &space.referee().setup;
-    let (duel, end) = (&setup.duel, space.states() as u32);
+pub(super) fn too_many_states(
+    setup: &Setup,
+    end: u32,
+    unpack: impl Fn(u32, &mut Vec<i64>),
+    passed: Option<u64>,
+) -> Error {
+    let duel = &setup.duel;
     let mut ranges: Vec<_> = setup.start.iter().map(|&start| (start, start)).collect();
     let mut widen = |from: u32, to: u32| {
         let mut state = Vec::new();
         for number in (from..to).rev().step_by(((to - from) / SAMPLE) as usize | 1) {
-            space.unpack(number, &mut state);
+            unpack(number, &mut state);
             ranges
                 .iter_mut()
                 .zip(&state)
@@ -45,9 +50,9 @@ pub(super) fn too_many_states(space: &dyn Space, states: u64, fill_memory: bool)
     let mut suspects: Vec<_> = (0..ranges.len()).filter(|&variable| late[variable] > 0).collect();
     suspects.sort_by_key(suspicion);
 
-    let (message, limit) = match fill_memory {
-        true => ("the duel's states pass the limit on memory".into(), "max_bytes"),
-        false => (format!("the duel passes the limit of {states} states"), "max_states"),
+    let (message, limit) = match passed {
+        None => ("the duel's states pass the limit on memory".into(), "max_bytes"),
+        Some(states) => (format!("the duel passes the limit of {states} states"), "max_states"),
     };
     let Some(&first) = suspects.first() else {
         return Error::limit(message).cure(message!["raise ", setting(limit)]);

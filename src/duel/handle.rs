@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::draft::DuelDraft;
 use super::rules::{DuelRules, Kind};
 use super::setup::{Choices, Setup, whole};
-use super::solution::DuelSolution;
+use super::solution::{DuelSolution, Request};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
@@ -42,24 +42,14 @@ use crate::table::{Rules, Scenario};
 pub struct Duel {
     pub(crate) rules: Arc<DuelRules>,
     pub(super) choices: Choices,
-    pub(super) wants_exact: bool,
-    pub(super) wants_worth: bool,
-    pub(super) along: Option<usize>,
-    pub(super) notes: Vec<String>,
+    request: Request,
 }
 
 impl Duel {
     pub(crate) fn new(draft: DuelDraft, rules: &Rules) -> Result<Self> {
         let choices = Choices { scenario: None, stats: vec![], start: vec![] };
         let rules = Arc::new(draft.check(rules)?);
-        Ok(Self {
-            rules,
-            choices,
-            wants_exact: false,
-            wants_worth: false,
-            along: None,
-            notes: vec![],
-        })
+        Ok(Self { rules, choices, request: Request::default() })
     }
 
     /// The sides' names, first mover first. Like sides are `first` and `second`.
@@ -100,7 +90,7 @@ impl Duel {
             && let Some(keeper) = targets.iter().position(has_own)
         {
             let side = &duel.sides[targets.remove(keeper).0].name.text;
-            self.notes.push(format!(
+            self.request.notes.push(format!(
                 "`{side}` keeps its own `{stat}`; to change that, set `{side}.{stat}`"
             ));
         }
@@ -191,13 +181,13 @@ impl Duel {
     /// Fractions that would pass the limit on digits, or take more than some minutes, still give
     /// way to bounds.
     pub fn exact(mut self) -> Self {
-        self.wants_exact = true;
+        self.request.exact = true;
         self
     }
 
     /// Asks for [`DuelSolution::worth`], which takes one more solve for each side's each action.
     pub fn with_worth(mut self) -> Self {
-        self.wants_worth = true;
+        self.request.worth = true;
         self
     }
 
@@ -210,7 +200,8 @@ impl Duel {
             .rules
             .listed_for(0)
             .find(|&variable| self.rules.variables[variable].kind == Kind::State);
-        self.along = variable.map(|variable| self.variable(variable)).transpose()?.or(first);
+        self.request.along =
+            variable.map(|variable| self.variable(variable)).transpose()?.or(first);
         Ok(self)
     }
 
@@ -220,7 +211,7 @@ impl Duel {
     /// If a formula fails in a state that can be reached, which the message then gives, and past
     /// the budget's limit on states.
     pub fn solve(&self, budget: &Budget) -> Result<DuelSolution> {
-        DuelSolution::new(self, Setup::new(&self.rules, &self.choices)?, budget)
+        DuelSolution::new(&self.request, Setup::new(&self.rules, &self.choices)?, budget)
     }
 }
 

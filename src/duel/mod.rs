@@ -1,14 +1,12 @@
 //! Duels: best play in a turn-based fight whose actions roll tables.
 //!
 //! A draft is checked into rules (`validate`), and given its numbers (`setup`). The `referee` says
-//! what can follow a state, `space` finds all states as packed keys, and the `solver` sees only
-//! their graph.
+//! what can follow a state, `space` finds all states as packed keys, and `decision` sees only their
+//! graph, in which the first side is Max.
 
-mod changes;
 mod draft;
 mod growth;
 mod handle;
-mod layout;
 mod policy;
 mod referee;
 mod review;
@@ -16,7 +14,6 @@ mod rolls;
 mod rules;
 mod setup;
 mod solution;
-mod solver;
 mod space;
 mod validate;
 mod worlds;

@@ -2,7 +2,7 @@
 
 use super::referee::Event;
 use super::solution::DuelSolution;
-use super::solver::ENDS;
+use crate::decision::{Chooser, ENDS};
 use crate::number::Quantity;
 
 /// A state in which a side acts, and the action that its reported strategy takes there.
@@ -80,6 +80,6 @@ impl<'a> Decision<'a> {
 
     /// The score of the side that acts.
     pub fn score(&self) -> Quantity {
-        self.solution.solved.value(self.number).score(self.side).chance()
+        Chooser::BOTH[self.side].score(&self.solution.solved.value(self.number)).chance()
     }
 }

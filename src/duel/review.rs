@@ -4,9 +4,9 @@ use super::handle::Duel;
 use super::referee::Event;
 use super::rules::{DuelRules, Expr, Input, Kind, Steps};
 use super::setup::Setup;
-use super::solver::{ENDS, Moves};
 use super::space::{Explored, explore};
 use crate::budget::Budget;
+use crate::decision::{ENDS, Moves};
 use crate::error::{Error, ErrorKind, Result, brief};
 use crate::table::Written;
 
@@ -77,8 +77,8 @@ impl Seen {
             (Self { actions, ends: [false; 3] }, Moves::default(), Vec::new());
         start
             .iter()
-            .filter(|edge| edge.to < ENDS)
-            .for_each(|edge| seen.ends[edge.to as usize] = true);
+            .filter(|edge| edge.target < ENDS)
+            .for_each(|edge| seen.ends[edge.target as usize] = true);
         for state in ENDS..reached {
             if state % 4096 == 0 {
                 budget.report("checking the duel", state.into(), Some(reached.into()))?;
@@ -87,9 +87,10 @@ impl Seen {
             moves
                 .edges
                 .iter()
-                .filter(|edge| edge.to < ENDS)
-                .for_each(|edge| seen.ends[edge.to as usize] = true);
-            let actions = &mut seen.actions[moves.side];
+                .filter(|edge| edge.target < ENDS)
+                .for_each(|edge| seen.ends[edge.target as usize] = true);
+            let side = moves.chooser as usize;
+            let actions = &mut seen.actions[side];
             for (label, _) in moves.iter() {
                 match Event::labelled(label) {
                     Event::Act(action) => actions[action] = true,
@@ -97,7 +98,7 @@ impl Seen {
                         space.unpack(state, &mut variables);
                         space
                             .referee()
-                            .script(moves.side, &variables)?
+                            .script(side, &variables)?
                             .iter()
                             .for_each(|&(action, _)| actions[action] = true);
                     }

@@ -2,16 +2,26 @@
 
 use std::fmt;
 
-use super::handle::Duel;
 use super::referee::Event;
 use super::setup::Setup;
-use super::solver::{ENDS, Edge, Estimate, Moves, Solved};
 use super::space::{Explored, Space, explore};
 use crate::budget::Budget;
+use crate::decision::{Chooser, ENDS, Moves, Solved};
 use crate::error::{Result, brief};
-use crate::number::{Quantity, Ratio};
+use crate::markov::Edge;
+use crate::number::{Estimate, Quantity, Ratio};
 
-/// What best play makes of a [`Duel`], for the first mover.
+/// What is wanted of a solution, and what is already to be said of the question.
+#[derive(Clone, Default)]
+pub(super) struct Request {
+    pub(super) exact: bool,
+    pub(super) worth: bool,
+    /// The variable of the curve.
+    pub(super) along: Option<usize>,
+    pub(super) notes: Vec<String>,
+}
+
+/// What best play makes of a [`Duel`](crate::Duel), for the first mover.
 ///
 /// Only the score is unique. The other figures are those of the reported strategies, each of which
 /// secures the score, or its nearer bound, against any reply. Bounds are at most 1e-9 apart.
@@ -51,23 +61,24 @@ pub struct ActionWorth {
 }
 
 impl DuelSolution {
-    pub(super) fn new(duel: &Duel, setup: Setup, budget: &Budget) -> Result<Self> {
-        let Explored { mut space, start, reached, others } = explore(&setup, duel.along, budget)?;
-        let solved = Solved::of(&mut *space, duel.wants_exact, budget)?;
+    pub(super) fn new(request: &Request, setup: Setup, budget: &Budget) -> Result<Self> {
+        let Explored { mut space, start, reached, others } =
+            explore(&setup, request.along, budget)?;
+        let solved = Solved::of(&mut *space, request.exact, budget)?;
         let results = solved.results(&mut *space, &start, budget)?.map(|result| result.chance());
         let opening = Opening::new(&mut *space, &solved, &start)?;
         let points = others
             .iter()
             .map(|(value, start)| Ok((*value, Opening::new(&mut *space, &solved, start)?)));
         let points = points.collect::<Result<Vec<_>>>()?;
-        let curve = duel.along.map(|variable| (setup.duel.name_for(0, variable), points));
-        let worth = if duel.wants_worth {
-            worth(duel, setup, &solved.mean(&*space, &start), budget)?
+        let curve = request.along.map(|variable| (setup.duel.name_for(0, variable), points));
+        let worth = if request.worth {
+            worth(request, setup, &solved.mean(&*space, &start), budget)?
         } else {
             Vec::new()
         };
-        let mut notes = duel.notes.clone();
-        if duel.wants_exact && opening.score.exact().is_none() {
+        let mut notes = request.notes.clone();
+        if request.exact && opening.score.exact().is_none() {
             notes.push(
                 "the fractions would grow too long, so the score has true bounds instead".into(),
             );
@@ -105,13 +116,13 @@ impl DuelSolution {
         &self.opening.actions
     }
 
-    /// Each side's each action. It is empty without [`Duel::with_worth`].
+    /// Each side's each action. It is empty without [`with_worth`](crate::Duel::with_worth).
     pub fn worth(&self) -> &[ActionWorth] {
         &self.worth
     }
 
-    /// With [`Duel::with_curve`], the variable's name, and the opening if the fight began with
-    /// other values of it: up to about 60 of those that it takes, ascending.
+    /// With [`with_curve`](crate::Duel::with_curve), the variable's name, and the opening if the
+    /// fight began with other values of it: up to about 60 of those that it takes, ascending.
     pub fn curve(&self) -> Option<(&str, &[(i64, Opening)])> {
         self.curve.as_ref().map(|(variable, points)| (variable.as_str(), points.as_slice()))
     }
@@ -141,9 +152,9 @@ impl Opening {
             let (mut value, mut is_available, mut is_best) =
                 (Estimate::exactly(Ratio::ZERO), false, true);
             for edge in start {
-                let mut after = solved.value(edge.to);
-                if edge.to >= ENDS {
-                    space.unpack(edge.to, &mut state);
+                let mut after = solved.value(edge.target);
+                if edge.target >= ENDS {
+                    space.unpack(edge.target, &mut state);
                     let script = duel.sides[0]
                         .is_scripted
                         .then(|| space.referee().script(0, &state))
@@ -153,10 +164,10 @@ impl Opening {
                         .as_ref()
                         .is_none_or(|script| script.iter().any(|option| option.0 == action))
                     {
-                        space.moves(edge.to, Some(label), &mut moves)?;
+                        space.moves(edge.target, Some(label), &mut moves)?;
                     }
                     let is_taken = script
-                        .map_or(solved.policy[edge.to as usize] == label, |script| {
+                        .map_or(solved.policy[edge.target as usize] == label, |script| {
                             script.len() == 1
                         });
                     is_best &= is_taken && !moves.edges.is_empty();
@@ -170,12 +181,12 @@ impl Opening {
             if is_available {
                 actions.push(ActionScore {
                     action: duel.action_name(0, action).into(),
-                    score: value.score(0).chance(),
+                    score: Chooser::Max.score(&value).chance(),
                     is_best,
                 });
             }
         }
-        Ok(Self { score: solved.mean(space, start).score(0).chance(), actions })
+        Ok(Self { score: Chooser::Max.score(&solved.mean(space, start)).chance(), actions })
     }
 
     /// P(win) + P(draw) / 2.
@@ -208,27 +219,27 @@ impl ActionScore {
 }
 
 fn worth(
-    duel: &Duel,
+    request: &Request,
     mut setup: Setup,
     value: &Estimate,
     budget: &Budget,
 ) -> Result<Vec<ActionWorth>> {
-    let mut worth = Vec::new();
-    for (side, rules) in duel.rules.sides.iter().enumerate() {
+    let (duel, mut worth) = (setup.duel.clone(), Vec::new());
+    for (side, rules) in duel.sides.iter().enumerate() {
         for action in 0..rules.actions.len() {
             let (side_name, name) =
-                (rules.name.text.clone(), duel.rules.action_name(side, action).to_owned());
+                (rules.name.text.clone(), duel.action_name(side, action).to_owned());
             setup.banned = Some((side, action));
             let solve = || {
                 let Explored { mut space, start, .. } = explore(&setup, None, budget)?;
-                Solved::of(&mut *space, duel.wants_exact, budget)
+                Solved::of(&mut *space, request.exact, budget)
                     .map(|solved| solved.mean(&*space, &start))
             };
             let without = solve().map_err(|error| {
                 error.during(format_args!("if `{}` has no `{}`", brief(&side_name), brief(&name)))
             })?;
-            let without = without.score(side);
-            let loss = value.score(side).plus(&-Ratio::ONE, &without);
+            let without = Chooser::BOTH[side].score(&without);
+            let loss = Chooser::BOTH[side].score(value).plus(&-Ratio::ONE, &without);
             worth.push(ActionWorth {
                 side: side_name,
                 action: name,

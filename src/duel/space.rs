@@ -1,18 +1,23 @@
 //! All the states that a duel can reach, found breadth first.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::changes::{Changes, Halt};
 use super::growth::too_many_states;
-use super::layout::{BEFORE_TURN, Key, Keys, Search};
-use super::referee::{Event, Referee};
+use super::referee::{Event, Referee, Sequel};
 use super::rolls::Rolls;
 use super::setup::Setup;
-use super::solver::{DRAW, ENDS, Edge, Graph, Moves};
 use crate::budget::Budget;
+use crate::decision::packed::{Changes, Halt, Key, Keys, Search};
+use crate::decision::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
 use crate::error::{Error, Result};
-use crate::number::Ratio;
+use crate::markov::Edge;
+use crate::number::{Ratio, too_many_digits};
 
+/// The flags of a key, which say whose turn it is, and that `each_turn` is still to come.
+const SECOND_SIDE: u64 = 1;
+const BEFORE_TURN: u64 = 2;
+const FLAGS: usize = 2;
 /// States are numbered in 32 bits, with room for the solver's ranks.
 const MAX_STATES: u64 = 1 << 29;
 /// The most starting values along a curve.
@@ -47,7 +52,10 @@ pub(super) fn explore(setup: &Setup, along: Option<usize>, budget: &Budget) -> R
             Ok(explored) => return Ok(explored),
             Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::Crowded) => width += 1,
-            Err(Halt::CutShort) => {}
+            Err(Halt::Outdated) => {}
+            Err(Halt::LongChance) => {
+                return Err(too_many_digits().during("in the chances of one action"));
+            }
         }
     }
     Err(Error::limit("a state of the duel passes the limit of 8192 bits")
@@ -61,8 +69,14 @@ fn search<const WORDS: usize>(
     budget: &Budget,
 ) -> Result<Explored, Halt> {
     let sides = &setup.duel.sides;
+    let referee = Referee::new(setup.clone(), rolls.afresh());
+    let events = [0, 1].map(|side| Event::Act(sides[side].actions.len()).label());
+    let touched = (0..2).flat_map(|side| (0..events[side]).map(move |label| (side, label)));
+    let touched = touched.map(|(side, label)| referee.touched(side, Event::labelled(label)));
     let mut space = Packed::<WORDS> {
-        changes: Changes::new(Referee::new(setup.clone(), rolls.afresh())),
+        changes: Changes::new(setup.start.clone(), FLAGS, touched),
+        first_events: [0, events[0].into()],
+        referee,
         keys: Keys::new(ENDS),
         arrivals: Vec::new(),
         begins_with_dice: [0, 1]
@@ -87,14 +101,22 @@ fn search<const WORDS: usize>(
             Ok(Explored { space: Box::new(space), start, reached, others })
         }
         Err(halt) => {
-            *rolls = space.changes.referee.rolls;
+            *rolls = space.referee.rolls;
             Err(halt)
         }
     }
 }
 
+#[inline]
+fn side_of<const WORDS: usize>(key: Key<WORDS>) -> usize {
+    key.has(SECOND_SIDE).into()
+}
+
 struct Packed<const WORDS: usize> {
+    referee: Referee,
     changes: Changes<WORDS>,
+    /// By side, the number that `changes` has for its first event.
+    first_events: [usize; 2],
     keys: Keys<WORDS>,
     /// The keys that a move leads to, each tagged with its edge.
     arrivals: Vec<Search<WORDS>>,
@@ -116,11 +138,17 @@ impl<const WORDS: usize> Packed<WORDS> {
         let mut work = 0;
         while next < self.states() {
             let found = (self.states() - ENDS as usize) as u64;
-            let bytes = found * size_of::<Key<WORDS>>() as u64 + self.changes.chances.bytes as u64;
+            let bytes = found * size_of::<Key<WORDS>>() as u64 + self.changes.chance_bytes as u64;
             if found > most_states || bytes > most_bytes {
-                return Err(
-                    too_many_states(self, found.min(most_states), found <= most_states).into()
-                );
+                let unpack = |state, variables: &mut _| _ = self.unpack(state, variables);
+                let passed = (found > most_states).then_some(most_states);
+                return Err(too_many_states(
+                    &self.referee.setup,
+                    self.states() as u32,
+                    unpack,
+                    passed,
+                )
+                .into());
             }
             self.expand(next as u32, None, &mut moves)?;
             next += 1;
@@ -152,10 +180,10 @@ impl<const WORDS: usize> Packed<WORDS> {
     fn expand(&mut self, state: u32, only: Option<u16>, moves: &mut Moves) -> Result<(), Halt> {
         let key = self.keys.keys[state as usize];
         self.changes.tidy();
-        moves.side = key.side();
+        moves.chooser = Chooser::BOTH[side_of(key)];
         moves.ends.clear();
         moves.edges.clear();
-        match (only, self.actions[key.side()]) {
+        match (only, self.actions[side_of(key)]) {
             (Some(label), _) => self.add_move(key, Event::labelled(label), moves),
             _ if key.has(BEFORE_TURN) => self.add_move(key, Event::EachTurn, moves),
             (None, None) => self.add_move(key, Event::Script, moves),
@@ -167,9 +195,33 @@ impl<const WORDS: usize> Packed<WORDS> {
         }
     }
 
+    /// Where the changes that a side's event makes to a state stand in their list.
+    #[inline]
+    fn changes_of(
+        &mut self,
+        side: usize,
+        event: Event,
+        key: Key<WORDS>,
+    ) -> Result<Range<usize>, Halt> {
+        let referee = &mut self.referee;
+        self.changes.of(
+            self.first_events[side] + usize::from(event.label()),
+            key,
+            move |state, each| {
+                let has_steps = !referee.setup.duel.sides[1 - side].each_turn.steps.is_empty();
+                let at_the_end = SECOND_SIDE | if has_steps { BEFORE_TURN } else { 0 };
+                let within = if event == Event::EachTurn { BEFORE_TURN } else { 0 };
+                referee.play(side, event, state, &mut |Sequel { state, chance, ends_turn }| {
+                    each(state, if ends_turn { at_the_end } else { within }, chance)
+                })?;
+                if referee.rolls.was_cut_short { Err(Halt::Outdated) } else { Ok(()) }
+            },
+        )
+    }
+
     /// Adds an event to the moves, if it can happen.
     fn add_move(&mut self, key: Key<WORDS>, event: Event, moves: &mut Moves) -> Result<(), Halt> {
-        let places = self.changes.of(key.side(), event, key)?;
+        let places = self.changes_of(side_of(key), event, key)?;
         if places.is_empty() {
             return Ok(());
         }
@@ -178,22 +230,22 @@ impl<const WORDS: usize> Packed<WORDS> {
             let (flips, chance) = self.changes.list[place];
             let (mut next, mut end) = (key ^ flips, None);
             // An `each_turn` without dice is taken at once.
-            if next.has(BEFORE_TURN) && !self.begins_with_dice[next.side()] {
+            if next.has(BEFORE_TURN) && !self.begins_with_dice[side_of(next)] {
                 end = self.end(next)?;
                 if end.is_none() {
-                    let place = self.changes.of(next.side(), Event::EachTurn, next)?.start;
+                    let place = self.changes_of(side_of(next), Event::EachTurn, next)?.start;
                     next = next ^ self.changes.list[place].0;
                 }
             }
             if end.is_none() {
                 self.arrivals.push(Search::new(next, moves.edges.len()));
             }
-            moves.edges.push(Edge { to: end.unwrap_or_default(), chance });
+            moves.edges.push(Edge { target: end.unwrap_or_default(), chance });
         }
         self.keys.glance(&mut self.arrivals);
         for arrival in 0..self.arrivals.len() {
             let Search { key, tag, number } = self.arrivals[arrival];
-            moves.edges[tag as usize].to = if number == 0 { self.arrive(key)? } else { number };
+            moves.edges[tag as usize].target = if number == 0 { self.arrive(key)? } else { number };
         }
         moves.ends.push((event.label(), moves.edges.len()));
         Ok(())
@@ -207,8 +259,8 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     #[inline]
     fn end(&mut self, key: Key<WORDS>) -> Result<Option<u32>, Halt> {
-        let first = !self.changes.of(0, Event::Win, key)?.is_empty();
-        let second = !self.changes.of(1, Event::Win, key)?.is_empty();
+        let first = !self.changes_of(0, Event::Win, key)?.is_empty();
+        let second = !self.changes_of(1, Event::Win, key)?.is_empty();
         Ok((first || second).then_some(if first && second { DRAW } else { u32::from(second) }))
     }
 }
@@ -228,16 +280,31 @@ impl<const WORDS: usize> Graph for Packed<WORDS> {
             _ => unreachable!("every move was made once before, when the states were found"),
         })
     }
+
+    fn refusal(&self, obstacle: Obstacle) -> Error {
+        match obstacle {
+            Obstacle::Tangled(edges) => Error::limit(format!(
+                "the states that lead back to each other pass the limit of {edges} transitions"
+            ))
+            .cure("use coarser numbers, or limit healing with `uses`"),
+            Obstacle::LongPlay => Error::limit(
+                "the fight can last so long that bounds on its score pass the limit on work",
+            )
+            .cure(
+                "make it end sooner: limit healing with `uses`, or let damage grow with the turns",
+            ),
+        }
+    }
 }
 
 impl<const WORDS: usize> Space for Packed<WORDS> {
     fn referee(&self) -> &Referee {
-        &self.changes.referee
+        &self.referee
     }
 
     fn unpack(&self, state: u32, variables: &mut Vec<i64>) -> Option<usize> {
         let key = self.keys.keys[state as usize];
         self.changes.layout.unpack(key, variables);
-        (!key.has(BEFORE_TURN)).then_some(key.side())
+        (!key.has(BEFORE_TURN)).then_some(side_of(key))
     }
 }

@@ -1,6 +1,7 @@
 //! A finite Markov chain that starts in state 0, and the shape of its graph.
 
 use std::convert::Infallible;
+use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
@@ -12,15 +13,15 @@ pub(crate) const GOAL: u32 = u32::MAX;
 /// The target of a move after which the goal cannot be reached.
 pub(super) const NEVER: u32 = u32::MAX - 1;
 
-/// Distinct chances. Few occur, so moves hold their numbers.
+/// Distinct chances. Few occur, so edges hold their numbers.
 #[derive(Clone, Default)]
-pub(crate) struct Chances {
-    pub(crate) list: Vec<Enclosure>,
-    numbers: FxHashMap<Enclosure, u32>,
+pub(crate) struct Chances<N = Enclosure> {
+    pub(crate) list: Vec<N>,
+    numbers: FxHashMap<N, u32>,
 }
 
-impl Chances {
-    pub(crate) fn number(&mut self, chance: &Enclosure) -> u32 {
+impl<N: Clone + Eq + Hash> Chances<N> {
+    pub(crate) fn number(&mut self, chance: &N) -> u32 {
         self.numbers.get(chance).copied().unwrap_or_else(|| {
             self.numbers.insert(chance.clone(), self.list.len() as u32);
             self.list.push(chance.clone());
@@ -29,9 +30,9 @@ impl Chances {
     }
 }
 
-/// A move whose chance is above 0. Several may have one target.
+/// A transition, with the number of its chance, which is above 0. Several may have one target.
 #[derive(Clone, Copy)]
-pub(crate) struct Move {
+pub(crate) struct Edge {
     pub(crate) target: u32,
     pub(crate) chance: u32,
 }
@@ -40,7 +41,7 @@ pub(crate) struct Move {
 #[derive(Default)]
 pub(crate) struct Chain {
     pub(crate) chances: Chances,
-    pub(crate) moves: Vec<Move>,
+    pub(crate) moves: Vec<Edge>,
     ends: Vec<usize>,
 }
 
@@ -65,12 +66,12 @@ impl Chain {
     }
 
     #[inline]
-    pub(super) fn moves_of(&self, state: u32) -> &[Move] {
+    pub(super) fn moves_of(&self, state: u32) -> &[Edge] {
         &self.moves[self.span(state as usize)]
     }
 
-    pub(crate) fn chance(&self, step: &Move) -> &Enclosure {
-        &self.chances.list[step.chance as usize]
+    pub(crate) fn chance(&self, edge: &Edge) -> &Enclosure {
+        &self.chances.list[edge.chance as usize]
     }
 
     /// The strongly connected components that the start reaches, each after all that it leads to.
@@ -81,7 +82,7 @@ impl Chain {
             list.extend(
                 self.moves_of(state)
                     .iter()
-                    .map(|step| step.target)
+                    .map(|edge| edge.target)
                     .filter(|&target| target < NEVER),
             );
             Ok::<(), Infallible>(())
@@ -102,19 +103,19 @@ impl Chain {
             class
                 .iter()
                 .flat_map(|&state| self.moves_of(state))
-                .all(|step| class.binary_search(&step.target).is_ok())
+                .all(|edge| class.binary_search(&edge.target).is_ok())
         };
         let period_of = |class: &[u32]| {
             let (mut period, mut open) = (0, vec![class[0]]);
             levels[class[0] as usize] = 0;
             while let Some(state) = open.pop() {
                 let next = levels[state as usize] + 1;
-                for step in self.moves_of(state) {
-                    if levels[step.target as usize] == u64::MAX {
-                        levels[step.target as usize] = next;
-                        open.push(step.target);
+                for edge in self.moves_of(state) {
+                    if levels[edge.target as usize] == u64::MAX {
+                        levels[edge.target as usize] = next;
+                        open.push(edge.target);
                     }
-                    period = gcd(period, next.abs_diff(levels[step.target as usize]));
+                    period = gcd(period, next.abs_diff(levels[edge.target as usize]));
                 }
             }
             period
@@ -129,30 +130,30 @@ impl Chain {
         let mut longest = vec![DOOMED; self.len()];
         for class in self.components().iter() {
             let moves = || class.iter().flat_map(|&state| self.moves_of(state));
-            let after = |step: &Move| match step.target {
+            let after = |edge: &Edge| match edge.target {
                 GOAL => 1,
                 next if longest[next as usize] == DOOMED => DOOMED,
                 next => longest[next as usize].saturating_add(1),
             };
             let most = moves().map(after).max().unwrap_or(DOOMED);
-            let loops = class.len() > 1 || moves().any(|step| step.target == class[0]);
+            let loops = class.len() > 1 || moves().any(|edge| edge.target == class[0]);
             class.iter().for_each(|&state| {
                 longest[state as usize] = if loops && most != DOOMED { ENDLESS } else { most }
             });
         }
         let mut is_sure = true;
-        for step in self
+        for edge in self
             .moves
             .iter_mut()
-            .filter(|step| step.target != GOAL && longest[step.target as usize] == DOOMED)
+            .filter(|edge| edge.target != GOAL && longest[edge.target as usize] == DOOMED)
         {
-            step.target = NEVER;
+            edge.target = NEVER;
         }
         for class in self.components().iter() {
             is_sure &= class
                 .iter()
                 .flat_map(|&state| self.moves_of(state))
-                .all(|step| step.target != NEVER);
+                .all(|edge| edge.target != NEVER);
         }
         Prospect { is_sure, longest: Some(longest[0]).filter(|&longest| longest != ENDLESS) }
     }

@@ -12,7 +12,7 @@ pub(crate) struct Components {
     /// For an open state, the earliest visit that it is known to reach.
     marks: Vec<u32>,
     visits: u32,
-    path: Vec<Step>,
+    path: Vec<Frame>,
     /// The successors that the states on the path have yet to try.
     untried: Vec<u32>,
     /// States that were left and are in no component yet, then the last component.
@@ -20,7 +20,8 @@ pub(crate) struct Components {
     handed_out: usize,
 }
 
-struct Step {
+/// What a recursive search would keep on its stack for one state.
+struct Frame {
     state: u32,
     visit: u32,
     untried: usize,
@@ -54,12 +55,12 @@ impl Components {
                 self.visits += 1;
                 self.marks[state as usize] = self.visits;
                 let (untried, left) = (self.untried.len(), self.left.len());
-                self.path.push(Step { state, visit: self.visits, untried, left });
+                self.path.push(Frame { state, visit: self.visits, untried, left });
                 successors(state, &mut self.untried)?;
             }
-            let Some(step) = self.path.last() else { return Ok(None) };
-            let mut earliest = self.marks[step.state as usize];
-            while let Some(&next) = self.untried[step.untried..].last() {
+            let Some(frame) = self.path.last() else { return Ok(None) };
+            let mut earliest = self.marks[frame.state as usize];
+            while let Some(&next) = self.untried[frame.untried..].last() {
                 if self.marks[next as usize] == UNSEEN {
                     // It stays on the list, so that its mark is read when the search returns.
                     entering = Some(next);
@@ -68,12 +69,12 @@ impl Components {
                 earliest = earliest.min(self.marks[next as usize]);
                 self.untried.pop();
             }
-            self.marks[step.state as usize] = earliest;
+            self.marks[frame.state as usize] = earliest;
             if entering.is_some() {
                 continue;
             }
-            self.left.push(step.state);
-            let (is_first, start) = (earliest == step.visit, step.left);
+            self.left.push(frame.state);
+            let (is_first, start) = (earliest == frame.visit, frame.left);
             self.path.pop();
             if is_first {
                 let component = &self.left[start..];

@@ -2,7 +2,7 @@
 //! shares of those that it does not.
 
 use super::chain::{Chain, GOAL, NEVER};
-use super::{eliminate, iterate};
+use super::linear::{self, Class};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, ExactQuota};
@@ -14,22 +14,6 @@ pub(crate) struct Flow {
     pub(super) visits: Enclosure,
     /// The chance of reaching the goal.
     pub(super) arrived: Enclosure,
-}
-
-/// One strongly connected component, with its states numbered from 0.
-pub(super) struct Class<'a> {
-    /// By state, its moves to other states of the class.
-    pub(super) moves: Vec<Vec<(u32, &'a Enclosure)>>,
-    /// By state, the chance of leaving the class.
-    pub(super) leaks: Vec<Enclosure>,
-    /// By state, the chance of entering the class there.
-    pub(super) inflows: Vec<Enclosure>,
-}
-
-impl Class<'_> {
-    pub(super) fn is_closed(&self) -> bool {
-        self.leaks.iter().all(Enclosure::is_zero)
-    }
 }
 
 impl Chain {
@@ -46,10 +30,7 @@ impl Chain {
                 budget.report("solving", done as u64, Some(self.len() as u64))?;
             }
             let class = self.class(states, &mut inflows);
-            let visits = match eliminate::visits(&class, &quota, budget)? {
-                Some(visits) => visits,
-                None => iterate::visits(&class, budget)?,
-            };
+            let visits = linear::visits(&class, &quota, budget)?;
             if class.is_closed() {
                 let sum = |terms: &[Enclosure]| {
                     terms.iter().fold(Enclosure::ZERO, |sum, term| quota.keep(sum.plus(term)))
@@ -63,15 +44,15 @@ impl Chain {
             }
             for (&state, visits) in states.iter().zip(visits) {
                 add(&mut flow.visits, &visits);
-                for step in self.moves_of(state).iter().filter(|step| {
-                    step.target != NEVER && states.binary_search(&step.target).is_err()
+                for edge in self.moves_of(state).iter().filter(|edge| {
+                    edge.target != NEVER && states.binary_search(&edge.target).is_err()
                 }) {
-                    let sum = if step.target == GOAL {
+                    let sum = if edge.target == GOAL {
                         &mut flow.arrived
                     } else {
-                        &mut inflows[step.target as usize]
+                        &mut inflows[edge.target as usize]
                     };
-                    add(sum, &visits.times(self.chance(step)));
+                    add(sum, &visits.times(self.chance(edge)));
                 }
             }
         }
@@ -82,10 +63,10 @@ impl Chain {
         let mut class = Class { moves: Vec::new(), leaks: Vec::new(), inflows: Vec::new() };
         for &state in states {
             let (mut moves, mut leak) = (Vec::new(), Enclosure::ZERO);
-            for step in self.moves_of(state).iter().filter(|step| step.target != state) {
-                match states.binary_search(&step.target) {
-                    Ok(within) => moves.push((within as u32, self.chance(step))),
-                    Err(_) => leak = leak.plus(self.chance(step)),
+            for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {
+                match states.binary_search(&edge.target) {
+                    Ok(within) => moves.push((within as u32, self.chance(edge))),
+                    Err(_) => leak = leak.plus(self.chance(edge)),
                 }
             }
             class.moves.push(moves);

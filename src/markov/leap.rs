@@ -6,10 +6,10 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::limbs::{Limbs, add_product, big, unrolled};
 use super::walk::{Between, Masses, Moved, Walk, rounded_weights};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::number::limbs::{Limbs, add_product, big, unrolled};
 use crate::number::{Arithmetic, Interval};
 
 pub(super) trait Leap {

@@ -1,19 +1,19 @@
-//! Reachable states and their solution, for waits, kills and duels.
+//! Reachable states and their solution, for waits, kills and decisions.
 
 mod chain;
 mod components;
-mod eliminate;
+mod effort;
 mod flow;
-mod iterate;
 mod leap;
-mod limbs;
+pub(crate) mod linear;
 mod passage;
 mod renewal;
 mod states;
 mod walk;
 
-pub(crate) use chain::{Chain, Chances, GOAL, Move};
+pub(crate) use chain::{Chain, Chances, Edge, Edge as Move, GOAL};
 pub(crate) use components::Components;
+pub(crate) use effort::{Effort, Stop};
 pub(crate) use passage::{Passage, Wanted};
 pub(crate) use renewal::Renewal;
 pub(crate) use states::States;

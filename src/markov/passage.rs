@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use dashu_int::UBig;
 
-use super::chain::{Chain, GOAL, Move};
+use super::chain::{Chain, Edge, GOAL};
 use super::leap::{Leap, Squares, Tail};
 use super::renewal::Renewal;
-use super::walk::{Between, Precision, Process, Walk};
+use super::walk::{Between, Outline, Precision, Process, Walk};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Quantity, Ratio};
@@ -25,16 +25,6 @@ const LISTED_BITS: usize = 2048;
 pub(crate) struct Wanted {
     pub(crate) list: bool,
     pub(crate) within: Option<u64>,
-}
-
-/// What is known without a walk.
-pub(super) struct Outline {
-    /// The mean number of moves until the goal is reached or is out of reach.
-    pub(super) moves: Enclosure,
-    /// The chance of reaching it, unless that is sure.
-    pub(super) ever: Option<Enclosure>,
-    /// The most moves in a run that reaches it, if there is a most.
-    pub(super) longest: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -107,7 +97,7 @@ impl Passage {
         }
         let mut chain = Chain::default();
         for (target, chance) in [(GOAL, chance), (0, &Enclosure::ONE.minus(chance))] {
-            chain.moves.push(Move { target, chance: chain.chances.number(chance) });
+            chain.moves.push(Edge { target, chance: chain.chances.number(chance) });
         }
         chain.end_state();
         chain.passage(Wanted::default(), budget)
@@ -134,11 +124,11 @@ impl Chain {
 
 impl Renewal {
     pub(crate) fn passage(&self, wanted: Wanted, budget: &Budget) -> Result<Passage> {
-        let runs = self.runs();
-        if runs.cost() > budget.affords(1) as f64 {
+        let cost = self.cost();
+        if cost > budget.affords(1) as f64 {
             return Err(too_long());
         }
-        follow(&runs, &runs.outline(budget)?, wanted, if runs.cost() > 1e7 { 1 } else { 2 }, budget)
+        follow(self, &self.outline(budget)?, wanted, if cost > 1e7 { 1 } else { 2 }, budget)
     }
 }
 

@@ -8,11 +8,10 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::chain::Chances;
-use super::limbs::{Limbs, add, add_product, big, subtract, unrolled};
-use super::passage::Outline;
-use super::walk::{Masses, Moved, Process};
+use super::walk::{Masses, Moved, Outline, Process};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::number::limbs::{Limbs, add, add_product, big, subtract, unrolled};
 use crate::number::{EXACT_BITS, Enclosure, Interval, Ratio};
 
 /// From so many runs on, one product of two very long numbers is quicker than a pass for each.
@@ -26,6 +25,7 @@ pub(crate) struct Renewal {
     /// The chances as whole numbers, and their denominator.
     weights: (Vec<UBig>, UBig),
     stride: usize,
+    runs: Vec<Run>,
 }
 
 /// The amounts `first`, `first + stride`, ..., `last`.
@@ -34,9 +34,6 @@ struct Run {
     last: usize,
     chance: usize,
 }
-
-/// A renewal with its amounts gathered into runs.
-pub(super) struct Runs<'a>(&'a Renewal, Vec<Run>);
 
 fn runs(amounts: &[(usize, u32)], stride: usize) -> Vec<Run> {
     let (mut runs, mut open) = (Vec::<Run>::new(), FxHashMap::default());
@@ -96,36 +93,30 @@ impl Renewal {
         Some(Self {
             goal: whole(&states)?,
             weights: Enclosure::over_common(chances.list.iter())?,
+            runs: runs(&amounts, stride),
             amounts,
             chances,
             stride,
         })
     }
 
-    pub(super) fn runs(&self) -> Runs<'_> {
-        Runs(self, runs(&self.amounts, self.stride))
-    }
-}
-
-impl Runs<'_> {
     /// About the products that a walk takes: it carries the totals within some standard
     /// deviations of their mean.
     pub(super) fn cost(&self) -> f64 {
         let moment = |power| {
-            self.0
-                .amounts
+            self.amounts
                 .iter()
                 .map(|&(amount, chance)| {
-                    (amount as f64).powi(power) * self.0.chances.list[chance as usize].roughly()
+                    (amount as f64).powi(power) * self.chances.list[chance as usize].roughly()
                 })
                 .sum::<f64>()
         };
-        let (goal, mean) = (self.0.goal as f64, moment(1));
+        let (goal, mean) = (self.goal as f64, moment(1));
         let moves = goal / mean;
         let carried = goal.min(12.0 * ((moment(2) - mean * mean).max(0.0) * moves).sqrt() + 1.0);
         // Rare gains with few states are leapt over.
-        (moves * carried * (self.1.len().min(MANY_RUNS) + 2) as f64)
-            .min(200.0 * goal.powi(3) + goal * self.1.len() as f64)
+        (moves * carried * (self.runs.len().min(MANY_RUNS) + 2) as f64)
+            .min(200.0 * goal.powi(3) + goal * self.runs.len() as f64)
     }
 
     /// With h to go the mean is m(h) = (total + the sum of weight(x) m(h - x)) / moving, over
@@ -133,8 +124,8 @@ impl Runs<'_> {
     /// down, which loses under one unit for each move.
     pub(super) fn outline(&self, budget: &Budget) -> Result<Outline> {
         const PLACES: usize = 80;
-        let Renewal { goal, ref amounts, weights: (ref weights, ref total), stride, .. } = *self.0;
-        let gaining: Vec<_> = self.1.iter().filter(|run| run.first > 0).collect();
+        let Renewal { goal, ref amounts, weights: (ref weights, ref total), stride, .. } = *self;
+        let gaining: Vec<_> = self.runs.iter().filter(|run| run.first > 0).collect();
         let moving = amounts
             .iter()
             .filter(|amount| amount.0 > 0)
@@ -169,42 +160,42 @@ impl Runs<'_> {
     }
 }
 
-impl Process for Runs<'_> {
+impl Process for Renewal {
     fn states(&self) -> usize {
-        self.0.goal
+        self.goal
     }
 
     fn chances(&self) -> &[Enclosure] {
-        &self.0.chances.list
+        &self.chances.list
     }
 
     /// The states are ascending.
     fn step(&self, from: &Masses, weights: &Limbs, to: &mut Moved) -> usize {
         let (Some(&low), Some(&high)) = (from.states.first(), from.states.last()) else { return 0 };
         let (low, count) = (low as usize, (high - low) as usize + 1);
-        let (least, most) = (self.1[0].first, self.0.amounts[self.0.amounts.len() - 1].0);
+        let (least, most) = (self.runs[0].first, self.amounts[self.amounts.len() - 1].0);
         let reached = count + most - least;
         to.masses.limbs.reset(reached, to.exits.width);
-        if self.1.len().min(count) < MANY_RUNS {
+        if self.runs.len().min(count) < MANY_RUNS {
             self.add_runs(from, count, weights, to);
         } else {
             self.multiply(from, weights, &mut to.masses.limbs);
         }
         let Moved { masses: Masses { states, limbs }, exits, .. } = to;
-        let short_of_goal = self.0.goal.saturating_sub(low + least).min(reached);
+        let short_of_goal = self.goal.saturating_sub(low + least).min(reached);
         limbs.iter().skip(short_of_goal).for_each(|mass| add(exits.get_mut(0), mass));
         limbs.all.truncate(short_of_goal * limbs.width);
         states.extend((low + least..).take(short_of_goal).map(|state| state as u32));
-        count * self.1.len().min(MANY_RUNS) + 2 * reached
+        count * self.runs.len().min(MANY_RUNS) + 2 * reached
     }
 }
 
 /// Two ways to fill in the masses of all totals from the least that a move can reach.
-impl Runs<'_> {
+impl Renewal {
     /// For `count` totals. The scratch holds their running sums, after a margin of zeros.
     fn add_runs(&self, from: &Masses, count: usize, weights: &Limbs, to: &mut Moved) {
-        let (low, least, stride) = (from.states[0] as usize, self.1[0].first, self.0.stride);
-        let longest = self.1.iter().map(|run| run.last - run.first).max().unwrap_or(0);
+        let (low, least, stride) = (from.states[0] as usize, self.runs[0].first, self.stride);
+        let longest = self.runs.iter().map(|run| run.last - run.first).max().unwrap_or(0);
         let margin = longest + stride;
         let Moved { masses: Masses { limbs, .. }, exits, scratch: sums } = to;
         sums.clear();
@@ -223,7 +214,7 @@ impl Runs<'_> {
                 }
                 let (mut few, mut many) = ([0; 2], vec![0; narrow]);
                 let window = if narrow <= few.len() { &mut few[..narrow] } else { &mut many[..] };
-                for &Run { first, last, chance } in &self.1 {
+                for &Run { first, last, chance } in &self.runs {
                     let weight = &weights.all[chance * short..][..short];
                     let ends =
                         sums[margin * narrow..].chunks_exact(narrow).take(count + last - first);
@@ -242,7 +233,7 @@ impl Runs<'_> {
 
     /// Kronecker's substitution: each list is laid out as one number, with room for every sum.
     fn multiply<'a>(&self, from: &'a Masses, weights: &'a Limbs, to: &mut Limbs) {
-        let (low, least, wide) = (from.states[0] as usize, self.1[0].first, to.width);
+        let (low, least, wide) = (from.states[0] as usize, self.runs[0].first, to.width);
         let laid_out = |entries: &mut dyn Iterator<Item = (usize, &'a [u64])>| {
             let mut all = Vec::new();
             for (place, entry) in entries {
@@ -259,7 +250,6 @@ impl Runs<'_> {
         );
         let amounts = laid_out(
             &mut self
-                .0
                 .amounts
                 .iter()
                 .map(|&(amount, chance)| (amount - least, weights.get(chance as usize))),

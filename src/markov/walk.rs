@@ -8,7 +8,7 @@ use dashu_base::{BitTest, PowerOfTwo};
 use dashu_int::UBig;
 
 use super::chain::{Chain, GOAL, NEVER};
-use super::limbs::{Limbs, add_product, big, unrolled};
+use crate::number::limbs::{Limbs, add_product, big, unrolled};
 use crate::number::{Enclosure, Interval, Ratio};
 
 /// The chances of some states.
@@ -33,6 +33,16 @@ impl Moved {
         self.masses.limbs.reset(0, width);
         self.exits.reset(2, width);
     }
+}
+
+/// What is known without a walk.
+pub(super) struct Outline {
+    /// The mean number of moves until the goal is reached or is out of reach.
+    pub(super) moves: Enclosure,
+    /// The chance of reaching it, unless that is sure.
+    pub(super) ever: Option<Enclosure>,
+    /// The most moves in a run that reaches it, if there is a most.
+    pub(super) longest: Option<u64>,
 }
 
 /// Something that starts in state 0 and moves at random until it exits.
@@ -66,8 +76,8 @@ impl Process for Chain {
             |[narrow, short, wide]| {
                 for (&state, mass) in from.states.iter().zip(from.limbs.all.chunks_exact(narrow)) {
                     products += self.moves_of(state).len();
-                    for step in self.moves_of(state) {
-                        let sum = match step.target {
+                    for edge in self.moves_of(state) {
+                        let sum = match edge.target {
                             GOAL => &mut exits.all[..],
                             NEVER => &mut exits.all[wide..],
                             target => {
@@ -83,7 +93,7 @@ impl Process for Chain {
                         add_product(
                             &mut sum[..wide],
                             mass,
-                            &weights.all[step.chance as usize * short..][..short],
+                            &weights.all[edge.chance as usize * short..][..short],
                         );
                     }
                 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{MAX_BITS, Ratio};
 use crate::budget::MAX_DIGITS;
 
-/// Numbers that can be added, multiplied and divided, exactly or within true bounds.
+/// Numbers that can be added, multiplied and divided: exactly, rounded or within true bounds.
 pub(crate) trait Arithmetic: Clone {
     fn of(exact: &Ratio) -> Self;
     fn plus(&self, other: &Self) -> Self;
@@ -56,36 +56,55 @@ pub(crate) trait Scalar: Arithmetic {
     }
 }
 
-impl Arithmetic for Ratio {
-    #[inline]
-    fn of(exact: &Ratio) -> Self {
-        exact.clone()
-    }
+macro_rules! by_operators {
+    ($($Number:ty, of $convert:expr;)*) => {$(
+        impl Arithmetic for $Number {
+            #[inline]
+            fn of(exact: &Ratio) -> Self {
+                $convert(exact)
+            }
 
-    #[inline]
-    fn plus(&self, other: &Self) -> Self {
-        self + other
-    }
+            #[inline]
+            fn plus(&self, other: &Self) -> Self {
+                self + other
+            }
 
-    #[inline]
-    fn minus(&self, other: &Self) -> Self {
-        self - other
-    }
+            #[inline]
+            fn minus(&self, other: &Self) -> Self {
+                self - other
+            }
 
-    #[inline]
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
+            #[inline]
+            fn times(&self, other: &Self) -> Self {
+                self * other
+            }
 
-    #[inline]
-    fn over(&self, other: &Self) -> Self {
-        self / other
-    }
+            #[inline]
+            fn over(&self, other: &Self) -> Self {
+                self / other
+            }
 
-    #[inline]
-    fn order(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+            #[inline]
+            fn order(&self, other: &Self) -> Option<Ordering> {
+                self.partial_cmp(other)
+            }
+
+            #[inline]
+            fn zero() -> Self {
+                0.into()
+            }
+
+            #[inline]
+            fn one() -> Self {
+                1.into()
+            }
+        }
+    )*};
+}
+
+by_operators! {
+    Ratio, of Ratio::clone;
+    f64, of Ratio::to_f64;
 }
 
 impl Scalar for Ratio {

@@ -2,20 +2,25 @@
 
 mod arithmetic;
 mod enclosure;
+mod estimate;
 mod fraction64;
 mod interval;
+pub(crate) mod limbs;
 mod quantity;
 mod quota;
 mod ratio;
+mod rounding;
 mod typed;
 
 pub(crate) use arithmetic::{Arithmetic, Scalar};
 pub(crate) use enclosure::{EXACT_BITS, Enclosure};
+pub(crate) use estimate::Estimate;
 pub(crate) use fraction64::Fraction64;
 pub(crate) use interval::Interval;
 pub use quantity::Quantity;
 pub(crate) use quota::ExactQuota;
 pub use ratio::Ratio;
 pub(crate) use ratio::{MAX_BITS, gcd};
+pub(crate) use rounding::{Fixed, Rounding};
 pub use typed::Number;
 pub(crate) use typed::{Typed, Unit, narrow_char, too_many_digits};

@@ -1,12 +1,13 @@
 //! Holds the rounded solvers to the exact one, which `tests/duels` holds to a brute force.
 
 use super::*;
-use crate::number::Arithmetic;
+use crate::decision::Moves;
+use crate::error::Error;
 
-/// A game that is written out: for each state, its side and its moves' edges.
+/// A game that is written out: for each state, its chooser and its moves' edges.
 #[derive(Clone, Default)]
 struct Listed {
-    states: Vec<(usize, Vec<Vec<Edge>>)>,
+    states: Vec<(Chooser, Vec<Vec<Edge>>)>,
     chances: Vec<Ratio>,
 }
 
@@ -20,8 +21,8 @@ impl Graph for Listed {
     }
 
     fn moves(&mut self, state: u32, only: Option<u16>, moves: &mut Moves) -> Result<()> {
-        let (side, listed) = &self.states[(state - ENDS) as usize];
-        *moves = Moves { side: *side, ..Moves::default() };
+        let (chooser, listed) = &self.states[(state - ENDS) as usize];
+        *moves = Moves { chooser: *chooser, ..Moves::default() };
         for (label, edges) in
             (0..).zip(listed).filter(|(label, _)| only.is_none_or(|only| only == *label))
         {
@@ -29,6 +30,10 @@ impl Graph for Listed {
             moves.ends.push((label, moves.edges.len()));
         }
         Ok(())
+    }
+
+    fn refusal(&self, _: Obstacle) -> Error {
+        Error::limit("the game is too hard")
     }
 }
 
@@ -57,24 +62,24 @@ impl Listed {
                     } else {
                         u64::from(ENDS) + below(states)
                     };
-                    Edge { to: to as u32, chance: game.chances.len() as u32 - 1 }
+                    Edge { target: to as u32, chance: game.chances.len() as u32 - 1 }
                 });
                 edges.collect()
             });
             let moves = moves.collect();
-            game.states.push((below(2) as usize, moves));
+            game.states.push((Chooser::BOTH[below(2) as usize], moves));
         }
         game
     }
 
-    /// The game in which `side` must keep to a policy.
-    fn bound(&self, side: usize, policy: &[u16]) -> Self {
+    /// The game in which `chooser` must keep to a policy.
+    fn bound(&self, chooser: Chooser, policy: &[u16]) -> Self {
         let mut bound = self.clone();
         for (state, &label) in bound
             .states
             .iter_mut()
             .zip(&policy[ENDS as usize..])
-            .filter(|(state, _)| state.0 == side)
+            .filter(|(state, _)| state.0 == chooser)
         {
             state.1 = vec![state.1[usize::from(label)].clone()];
         }
@@ -82,15 +87,14 @@ impl Listed {
     }
 
     fn solve(&self, solver: Solver) -> Option<Solved> {
-        let question = Question { payoffs: [1, -1, 0], policy: None, followed_from: None };
-        solver(&mut self.clone(), question, &Budget::default(), "", u64::MAX).unwrap()
+        solver(&mut self.clone(), Question::BEST_PLAY, &Budget::default(), "", u64::MAX).unwrap()
     }
 
-    /// Whether `solver` answers. If so, its bounds must hold against either side's best reply.
+    /// Whether `solver` answers. If so, its bounds must hold against either chooser's best reply.
     fn is_solved_by(&self, solver: Solver, seed: u64) -> bool {
         let Some(rough) = self.solve(solver) else { return false };
-        for side in 0..2 {
-            let secured = self.bound(side, &rough.policy).solve(attempt::<Ratio>).unwrap();
+        for chooser in Chooser::BOTH {
+            let secured = self.bound(chooser, &rough.policy).solve(attempt::<Ratio>).unwrap();
             for state in ENDS..self.states() as u32 {
                 let claimed = rough.value(state);
                 let miss = (&claimed.middle - secured.value(state).middle).abs();
@@ -108,14 +112,14 @@ impl Listed {
 fn floats_prove_their_bounds_on_games_with_loops() {
     for seed in 0..3000 {
         let game = Listed::random(seed, 1 + seed % 16, 2 + seed % 11, &Ratio::from(1 + seed % 3));
-        assert!(game.is_solved_by(attempt::<Float>, seed), "game {seed}");
+        assert!(game.is_solved_by(attempt::<f64>, seed), "game {seed}");
     }
 }
 
 #[test]
 fn numbers_that_are_too_coarse_give_up_and_never_mislead() {
     let solvers: [Solver; 4] =
-        [attempt::<Float>, attempt::<Fixed<96>>, attempt::<Fixed<224>>, attempt::<Fixed<960>>];
+        [attempt::<f64>, attempt::<Fixed<96>>, attempt::<Fixed<224>>, attempt::<Fixed<960>>];
     let mut solved = [0; 4];
     for seed in 0..600 {
         let skew = ["1e4", "1e9", "1e16", "1e30"][seed as usize % 4].parse().unwrap();
@@ -133,7 +137,7 @@ fn iteration_agrees_with_itself_in_longer_numbers_on_a_tangled_game() {
     for seed in 0..3 {
         let game = Listed::random(seed, 3000, 40, &Ratio::from(2));
         let (rough, fine) =
-            (game.solve(attempt::<Float>).unwrap(), game.solve(attempt::<Fixed<96>>).unwrap());
+            (game.solve(attempt::<f64>).unwrap(), game.solve(attempt::<Fixed<96>>).unwrap());
         for state in ENDS..game.states() as u32 {
             let (rough, fine) = (rough.value(state), fine.value(state));
             assert!(
@@ -142,41 +146,4 @@ fn iteration_agrees_with_itself_in_longer_numbers_on_a_tangled_game() {
             );
         }
     }
-}
-
-/// Two wells, each of which play leaves only by a run of unlikely steps.
-#[test]
-fn hubs_give_what_elimination_gives_when_play_is_long() {
-    use eliminate::{Elimination, System};
-    type Long = Fixed<224>;
-    const STATES: u32 = 121;
-    let chances = [Ratio::new(9, 10), Ratio::new(1, 20)].map(|chance| Long::of(&chance));
-    let mut system = System { rows: vec![], edges: vec![] };
-    for state in 0..STATES {
-        let well = if state < 60 { 30 } else { 91 };
-        let (mut gain, mut exit) = (Long::zero(), Long::zero());
-        let inward = if state < well { state + 1 } else { state - 1 };
-        for (to, chance) in [(inward, 0), (state + 1, 1), (state.wrapping_sub(1), 1)] {
-            if to < STATES {
-                system.edges.push(Edge { to, chance });
-            } else {
-                exit = chances[1].clone();
-                gain = exit.for_side(usize::from(state == 0));
-            }
-        }
-        system.push_row(gain, exit);
-    }
-    let budget = Budget::default();
-    let mut effort = Effort::new(&budget, "", 0, u64::MAX);
-    let [mut direct, mut around] = [0, 1].map(|_| vec![Long::zero(); STATES as usize]);
-    assert!(matches!(
-        Elimination::new().solve(&system, &chances, u64::MAX, &mut direct, &mut effort),
-        Ok(true)
-    ));
-    assert!(matches!(
-        hubs::solve_around_hubs(&system, &chances, &mut around, &mut effort),
-        Ok(true)
-    ));
-    assert!(direct.iter().zip(&around).all(|(a, b)| a.minus(b).float().abs() < 1e-20));
-    assert!(direct[30].float() < direct[91].float() - 0.1);
 }

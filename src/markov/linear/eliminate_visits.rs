@@ -1,14 +1,14 @@
-//! Solves a component by removing its states one at a time (Grassmann, Taksar and Heyman).
+//! Visits by elimination, with the state that adds the fewest moves first (Markowitz).
 //!
-//! The chance of leaving a state is the sum of its moves, never 1 less its loop. Nothing is
-//! subtracted, so bounds stay tight however rare the exits are.
+//! A chain is solved once, in long fractions or intervals, so choosing the order costs little
+//! beside the products that it saves.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::Class;
+use super::equations::Class;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, ExactQuota};
@@ -46,7 +46,6 @@ pub(super) fn visits(
             sources[target as usize].insert(state as u32);
         }
     }
-    // Markowitz's rule: the state whose removal makes the fewest moves goes first.
     let mut queue: BinaryHeap<_> = (0..count)
         .map(|state| Reverse((moves[state].len() * sources[state].len(), state)))
         .collect();
@@ -62,9 +61,9 @@ pub(super) fn visits(
         }
         (allowance, is_removed[state]) = (left, true);
         let mut onward: Vec<_> = std::mem::take(&mut moves[state]).into_iter().collect();
-        onward.sort_unstable_by_key(|step| step.0);
+        onward.sort_unstable_by_key(|edge| edge.0);
         let leaving =
-            onward.iter().fold(leaks[state].clone(), |sum, step| quota.keep(sum.plus(&step.1)));
+            onward.iter().fold(leaks[state].clone(), |sum, edge| quota.keep(sum.plus(&edge.1)));
         let (inflow, leak) = (inflows[state].clone(), leaks[state].over(&leaving));
         for (target, chance) in &mut onward {
             *chance = chance.over(&leaving);
@@ -75,10 +74,10 @@ pub(super) fn visits(
         let mut from: Vec<_> = from
             .filter_map(|source| Some((source, moves[source as usize].remove(&(state as u32))?)))
             .collect();
-        from.sort_unstable_by_key(|step| step.0);
+        from.sort_unstable_by_key(|edge| edge.0);
         for (source, entering) in &from {
             add(&mut leaks[*source as usize], entering, &leak);
-            for (target, chance) in onward.iter().filter(|step| step.0 != *source) {
+            for (target, chance) in onward.iter().filter(|edge| edge.0 != *source) {
                 add(
                     moves[*source as usize].entry(*target).or_insert(Enclosure::ZERO),
                     entering,
@@ -87,7 +86,7 @@ pub(super) fn visits(
                 sources[*target as usize].insert(*source);
             }
         }
-        let neighbours = from.iter().chain(&onward).map(|step| step.0 as usize);
+        let neighbours = from.iter().chain(&onward).map(|edge| edge.0 as usize);
         queue.extend(
             neighbours.map(|state| Reverse((moves[state].len() * sources[state].len(), state))),
         );

@@ -2,32 +2,14 @@
 //!
 //! The strongly connected parts are solved last first, each by strategy iteration (`improve`). In
 //! fractions that is the whole proof. In rounded numbers `certify` proves bounds afterwards, and
-//! where they come out too wide the duel is solved again in longer numbers.
+//! where they come out too wide the graph is solved again in longer numbers.
 
-mod attract;
-mod certify;
-mod chain;
-mod effort;
-mod eliminate;
-mod graph;
-mod hubs;
-mod improve;
-mod iterate;
-mod part;
-mod pass;
-mod sure;
-#[cfg(test)]
-mod tests;
-mod value;
-
-use effort::{Effort, Stop};
-pub(super) use graph::{DRAW, ENDS, Edge, Graph, Moves};
-use pass::{Known, Pass, Question};
-use value::{Fixed, Float, Value};
-
+use super::graph::{Chooser, DRAW, ENDS, Graph, Obstacle};
+use super::pass::{Known, Pass, Question};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::number::{Quantity, Ratio};
+use crate::error::Result;
+use crate::markov::{Edge, Effort, Stop};
+use crate::number::{Estimate, Fixed, Ratio, Rounding};
 
 /// The work that fractions may take when nobody asked for them, and the most states for which
 /// they are then tried: a moment's worth.
@@ -36,59 +18,12 @@ const CASUAL_STATES: usize = 20_000;
 /// The work after which longer numbers are given up: some minutes' worth.
 const PATIENT_WORK: u64 = 100_000_000_000;
 
-/// A number that lies within `error` of `middle`.
-#[derive(Clone)]
-pub(super) struct Estimate {
-    middle: Ratio,
-    error: f64,
-}
-
-impl Estimate {
-    pub(super) fn exactly(middle: Ratio) -> Self {
-        Self { middle, error: 0.0 }
-    }
-
-    /// This plus `factor` times `other`.
-    pub(super) fn plus(&self, factor: &Ratio, other: &Self) -> Self {
-        let error = match other.error {
-            0.0 => self.error,
-            error => (self.error + (factor.abs().to_f64_bounds().1 * error).next_up()).next_up(),
-        };
-        Self { middle: &self.middle + factor * &other.middle, error }
-    }
-
-    /// The score, P(win) + P(draw) / 2, that a value of the first side's gives `side`.
-    pub(super) fn score(&self, side: usize) -> Self {
-        Self::exactly(Ratio::new(1, 2)).plus(&Ratio::new(if side == 0 { 1 } else { -1 }, 2), self)
-    }
-
-    pub(super) fn is_exactly(&self, value: &Ratio) -> bool {
-        self.error == 0.0 && self.middle == *value
-    }
-
-    /// As a quantity that is known to lie between `least` and 1.
-    pub(super) fn at_least(&self, least: f64) -> Quantity {
-        if self.error == 0.0 {
-            return self.middle.clone().into();
-        }
-        let (low, high) = self.middle.to_f64_bounds();
-        Quantity::between(
-            (low - self.error).next_down().max(least),
-            (high + self.error).next_up().min(1.0),
-        )
-    }
-
-    pub(super) fn chance(&self) -> Quantity {
-        self.at_least(0.0)
-    }
-}
-
 /// The states' values, in whichever numbers they were found.
 trait Values: Send + Sync {
     fn of(&self, state: u32) -> Estimate;
 }
 
-impl<N: Value + Send + Sync> Values for Vec<Known<N>> {
+impl<N: Rounding + Send + Sync> Values for Vec<Known<N>> {
     fn of(&self, state: u32) -> Estimate {
         let known = &self[state as usize];
         Estimate { middle: known.value.to_ratio(), error: known.error }
@@ -96,10 +31,10 @@ impl<N: Value + Send + Sync> Values for Vec<Known<N>> {
 }
 
 /// A value for each state, and strategies that secure it.
-pub(super) struct Solved {
+pub(crate) struct Solved {
     values: Box<dyn Values>,
     /// The label of each state's move.
-    pub(super) policy: Vec<u16>,
+    pub(crate) policy: Vec<u16>,
     may_draw: bool,
     is_exact: bool,
 }
@@ -108,7 +43,7 @@ type Solver =
     fn(&mut dyn Graph, Question<'_>, &Budget, &'static str, u64) -> Result<Option<Solved>>;
 
 /// One pass, unless these numbers are too coarse or the `work` does not suffice.
-fn attempt<N: Value + Send + Sync + 'static>(
+fn attempt<N: Rounding + Send + Sync + 'static>(
     graph: &mut dyn Graph,
     question: Question<'_>,
     budget: &Budget,
@@ -135,7 +70,7 @@ fn answer(
 ) -> Result<Solved> {
     let (is_followed, states) = (question.followed_from.is_some(), graph.states());
     let stage = if is_followed { "counting draws" } else { "solving" };
-    let rough = attempt::<Float>(graph, question, budget, stage, 8 * PATIENT_WORK)?;
+    let rough = attempt::<f64>(graph, question, budget, stage, 8 * PATIENT_WORK)?;
     let mut exactly = |policy: Option<&[u16]>, work| {
         attempt::<Ratio>(graph, Question { policy, ..question }, budget, "finding fractions", work)
     };
@@ -158,35 +93,29 @@ fn answer(
             return Ok(solved);
         }
     }
-    Err(Error::limit("the fight can last so long that bounds on its score pass the limit on work")
-        .cure("make it end sooner: limit healing with `uses`, or let damage grow with the turns"))
+    Err(graph.refusal(Obstacle::LongPlay))
 }
 
 impl Solved {
-    pub(super) fn of(graph: &mut dyn Graph, wants_exact: bool, budget: &Budget) -> Result<Self> {
-        answer(
-            graph,
-            Question { payoffs: [1, -1, 0], policy: None, followed_from: None },
-            wants_exact,
-            budget,
-        )
+    pub(crate) fn of(graph: &mut dyn Graph, wants_exact: bool, budget: &Budget) -> Result<Self> {
+        answer(graph, Question::BEST_PLAY, wants_exact, budget)
     }
 
-    /// The first side's P(win) - P(lose) from a state.
-    pub(super) fn value(&self, state: u32) -> Estimate {
+    /// Max's P(win) - P(lose) from a state.
+    pub(crate) fn value(&self, state: u32) -> Estimate {
         self.values.of(state)
     }
 
     /// The mean value after some edges.
-    pub(super) fn mean(&self, graph: &dyn Graph, edges: &[Edge]) -> Estimate {
+    pub(crate) fn mean(&self, graph: &dyn Graph, edges: &[Edge]) -> Estimate {
         let add = |sum: Estimate, edge: &Edge| {
-            sum.plus(&graph.chances()[edge.chance as usize], &self.value(edge.to))
+            sum.plus(&graph.chances()[edge.chance as usize], &self.value(edge.target))
         };
         edges.iter().fold(Estimate::exactly(Ratio::ZERO), add)
     }
 
-    /// The chances of a win, a draw and a loss, when both sides keep to the policy from `start`.
-    pub(super) fn results(
+    /// The chances of Max's win, a draw and Min's win, when both keep to the policy from `start`.
+    pub(crate) fn results(
         &self,
         graph: &mut dyn Graph,
         start: &[Edge],
@@ -198,12 +127,19 @@ impl Solved {
                 Question { payoffs, policy: Some(&self.policy), followed_from: Some(start) };
             answer(graph, question, self.is_exact, budget).map(|solved| solved.mean(graph, start))
         };
-        let may_draw = self.may_draw || start.iter().any(|edge| edge.to == DRAW);
+        let may_draw = self.may_draw || start.iter().any(|edge| edge.target == DRAW);
         let decided = if may_draw { chance_of([1, 1, 0])? } else { Estimate::exactly(Ratio::ONE) };
         if decided.is_exactly(&Ratio::ONE) {
-            return Ok([value.score(0), Estimate::exactly(Ratio::ZERO), value.score(1)]);
+            return Ok([
+                Chooser::Max.score(&value),
+                Estimate::exactly(Ratio::ZERO),
+                Chooser::Min.score(&value),
+            ]);
         }
         let draw = Estimate::exactly(Ratio::ONE).plus(&-Ratio::ONE, &decided);
         Ok([chance_of([1, 0, 0])?, draw, chance_of([0, 1, 0])?])
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,60 +1,20 @@
-//! Solves a chain's equations by taking out one state after another.
+//! Values by elimination, row after row in the order given.
 //!
-//! The chance of moving on from a state is found as a sum, and never as one minus the chance of
-//! staying (Grassmann, Taksar and Heyman), so a tiny chance of leaving loses no digits.
+//! A strategy iteration solves a great many small systems, so this keeps no index of columns and
+//! allocates nothing. The rows come in depth-first order, which keeps most of them sparse.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::effort::{Effort, Stop};
-use super::graph::Edge;
-use super::value::Value;
-use crate::number::MAX_BITS;
+use super::equations::{Row, System, span};
+use crate::markov::effort::{Effort, Stop};
+use crate::number::{MAX_BITS, Rounding};
 
 /// The most bytes that the rows may fill.
 const MAX_FILL: usize = 1 << 30;
 
-/// For each state x: (exit + the sum of its edges' chances) x = gain + the sum of chance times
-/// the state that the edge leads to. A state's edges to itself cancel, and are left out.
-pub(super) struct System<N> {
-    pub(super) rows: Vec<Row<N>>,
-    pub(super) edges: Vec<Edge>,
-}
-
-pub(super) struct Row<N> {
-    pub(super) gain: N,
-    pub(super) exit: N,
-    /// Where its edges end.
-    end: usize,
-}
-
-impl<N> System<N> {
-    /// Ends a row, which has the edges that were pushed since the last.
-    pub(super) fn push_row(&mut self, gain: N, exit: N) {
-        self.rows.push(Row { gain, exit, end: self.edges.len() });
-    }
-
-    #[inline]
-    pub(super) fn edges_of(&self, row: usize) -> &[Edge] {
-        span(&self.rows, &self.edges, row)
-    }
-}
-
-impl<N: Value> System<N> {
-    /// Each state's chance of moving on, in floats.
-    pub(super) fn onward(&self, chances: &[f64]) -> Vec<f64> {
-        let inner =
-            |row| self.edges_of(row).iter().map(|edge| chances[edge.chance as usize]).sum::<f64>();
-        self.rows.iter().enumerate().map(|(row, given)| inner(row) + given.exit.float()).collect()
-    }
-}
-
-#[inline]
-fn span<'a, N, T>(rows: &[Row<N>], entries: &'a [T], row: usize) -> &'a [T] {
-    &entries[row.checked_sub(1).map_or(0, |before| rows[before].end)..rows[row].end]
-}
-
 /// Each state in terms of later states only.
+#[derive(Default)]
 pub(super) struct Elimination<N> {
     rows: Vec<Row<N>>,
     entries: Vec<(u32, N)>,
@@ -64,17 +24,7 @@ pub(super) struct Elimination<N> {
     later: Vec<u32>,
 }
 
-impl<N: Value> Elimination<N> {
-    pub(super) fn new() -> Self {
-        Self {
-            rows: vec![],
-            entries: vec![],
-            open: vec![],
-            earlier: BinaryHeap::new(),
-            later: vec![],
-        }
-    }
-
+impl<N: Rounding> Elimination<N> {
     /// Writes the `solution` and gives true, unless that takes more than so many `steps`, or more
     /// digits than the numbers have.
     pub(super) fn solve(
@@ -108,7 +58,7 @@ impl<N: Value> Elimination<N> {
                     }
                 };
             for edge in system.edges_of(row as usize) {
-                add(open, earlier, edge.to, chances[edge.chance as usize].clone());
+                add(open, earlier, edge.target, chances[edge.chance as usize].clone());
             }
             let (mut gain, mut exit, mut taken) = (given.gain.clone(), given.exit.clone(), 2);
             while let Some(Reverse(column)) = earlier.pop() {

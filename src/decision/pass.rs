@@ -1,15 +1,12 @@
-//! One pass over a duel in one kind of number: its strongly connected parts, last first.
+//! One pass over a graph in one kind of number: its strongly connected parts, last first.
 
 use super::certify::Proof;
-use super::effort::{Effort, Stop};
-use super::graph::{DRAW, ENDS, Edge, Graph, Moves};
+use super::graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
 use super::improve::Play;
 use super::part::{Move, Part, Secured, UNRANKED};
 use super::sure;
-use super::value::Value;
-use crate::error::Error;
-use crate::markov::Components;
-use crate::number::MAX_BITS;
+use crate::markov::{Components, Edge, Effort, Stop};
+use crate::number::{MAX_BITS, Rounding};
 
 /// The widest error of a value. Sums of a few values then still have bounds within 1e-9.
 const MAX_ERROR: f64 = 2e-10;
@@ -17,14 +14,14 @@ const MAX_ERROR: f64 = 2e-10;
 const MAX_EDGES: usize = 400_000_000;
 /// The most bytes that fractions may fill.
 const MAX_HEAP: usize = 1 << 30;
-/// The rank of a state in which neither side is ahead, and so neither need hurry.
+/// The rank of a state in which neither chooser is ahead, and so neither need hurry.
 const FAR: u32 = 1 << 30;
 
 /// What is known of a state.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Known<N> {
     pub(super) value: N,
-    /// Each side's policy secures the value to within this.
+    /// Each chooser's policy secures the value to within this.
     pub(super) error: f64,
     /// In how few moves the leader can force a chance of the end. While the state `is_open`, its
     /// place in the part.
@@ -45,6 +42,11 @@ pub(super) struct Question<'a> {
     pub(super) followed_from: Option<&'a [Edge]>,
 }
 
+impl Question<'_> {
+    pub(super) const BEST_PLAY: Self =
+        Self { payoffs: [1, -1, 0], policy: None, followed_from: None };
+}
+
 pub(super) struct Pass<'a, N> {
     graph: &'a mut dyn Graph,
     question: Question<'a>,
@@ -59,33 +61,26 @@ pub(super) struct Pass<'a, N> {
     proof: Proof<N>,
 }
 
-impl<'a, N: Value> Pass<'a, N> {
+impl<'a, N: Rounding> Pass<'a, N> {
     pub(super) fn run(
         graph: &'a mut dyn Graph,
         question: Question<'a>,
         effort: Effort<'a>,
     ) -> Result<Self, Stop> {
         let states = graph.states();
-        let unknown = Known {
-            value: N::zero(),
-            error: 0.0,
-            rank: 0,
-            label: 0,
-            secured: Secured::NOTHING,
-            is_open: false,
-        };
         let mut pass = Self {
-            part: Part::new(graph.chances().iter().map(N::of).collect()),
             graph,
             question,
             effort,
-            known: vec![unknown; states],
+            known: vec![Known::default(); states],
             may_draw: false,
             heap_bytes: 0,
             moves: Moves::default(),
-            play: Play::new(),
-            proof: Proof::new(),
+            part: Part::default(),
+            play: Play::default(),
+            proof: Proof::default(),
         };
+        pass.part.chances.extend(pass.graph.chances().iter().map(N::of));
         for (end, payoff) in (0..).zip(question.payoffs) {
             pass.settle(end, N::of(&payoff.into()), 0.0, 0, 0);
         }
@@ -93,7 +88,7 @@ impl<'a, N: Value> Pass<'a, N> {
         let (mut components, mut open) = (Components::default(), Vec::new());
         components.reset(states);
         let all = ENDS..if question.followed_from.is_some() { ENDS } else { states as u32 };
-        let followed = question.followed_from.into_iter().flatten().map(|edge| edge.to);
+        let followed = question.followed_from.into_iter().flatten().map(|edge| edge.target);
         for root in followed.filter(|&root| root >= ENDS).chain(all) {
             while let Some(members) =
                 components.next(root, |state, list| pass.successors(state, list))?
@@ -119,16 +114,23 @@ impl<'a, N: Value> Pass<'a, N> {
 
     fn successors(&mut self, state: u32, list: &mut Vec<u32>) -> Result<(), Stop> {
         self.expand(state)?;
-        list.extend(self.moves.edges.iter().map(|edge| edge.to).filter(|&to| to >= ENDS));
-        if list.len() > MAX_EDGES { Err(too_tangled().into()) } else { Ok(()) }
+        list.extend(self.moves.edges.iter().map(|edge| edge.target).filter(|&to| to >= ENDS));
+        self.check_edges(list.len())
+    }
+
+    fn check_edges(&self, edges: usize) -> Result<(), Stop> {
+        if edges > MAX_EDGES {
+            return Err(self.graph.refusal(Obstacle::Tangled(MAX_EDGES)).into());
+        }
+        Ok(())
     }
 
     /// Solves `states`, which lead only to each other and to states that are solved.
     fn solve(&mut self, states: &mut Vec<u32>) -> Result<(), Stop> {
         self.gather(states)?;
-        for side in 0..2 {
-            if sure::find_wins(&self.part, side, &mut self.play.attractor) {
-                self.settle_wins(states, side);
+        for chooser in Chooser::BOTH {
+            if sure::find_wins(&self.part, chooser, &mut self.play.attractor) {
+                self.settle_wins(states, chooser);
                 if states.is_empty() {
                     return Ok(());
                 }
@@ -172,22 +174,22 @@ impl<'a, N: Value> Pass<'a, N> {
         Ok(())
     }
 
-    /// Settles the states that the attractor reaches as wins for `side`, and leaves the others.
-    fn settle_wins(&mut self, states: &mut Vec<u32>, side: usize) {
+    /// Settles the states that the attractor reaches as wins for `chooser`, and leaves the others.
+    fn settle_wins(&mut self, states: &mut Vec<u32>, chooser: Chooser) {
         let mut places = 0..;
         states.retain(|&state| {
             let (place, attractor) = (places.next().unwrap_or_default(), &self.play.attractor);
             if !attractor.reaches(place) {
                 return true;
             }
-            let each = if self.part.side(place) == side {
+            let each = if self.part.chooser(place) == chooser {
                 attractor.soonest(&self.part, place)
             } else {
                 self.part.moves_of(place).start
             };
             self.settle(
                 state,
-                N::one().for_side(side),
+                chooser.view(&N::one()),
                 0.0,
                 attractor.state_ranks[place],
                 self.part.moves[each].label,
@@ -210,17 +212,18 @@ impl<'a, N: Value> Pass<'a, N> {
 
     fn settle(&mut self, state: u32, value: N, error: f64, rank: u32, label: u16) {
         let (zero, one) = (N::zero(), N::one());
-        let mut secured = Secured::NOTHING;
-        for side in 0..2 {
-            let own = value.for_side(side);
-            if error == 0.0 && !one.exceeds(&own, 0.0) {
-                secured = secured.with(Secured::win(side));
-            } else if if error == 0.0 {
+        let mut secured = Secured::default();
+        for chooser in Chooser::BOTH {
+            let own = chooser.view(&value);
+            let is_even_or_ahead = if error == 0.0 {
                 !zero.exceeds(&own, 0.0)
             } else {
                 own.exceeds(&zero, 2.0 * error)
-            } {
-                secured = secured.with(Secured::half(side));
+            };
+            if error == 0.0 && !one.exceeds(&own, 0.0) {
+                secured = secured.with(Secured::win(chooser));
+            } else if is_even_or_ahead {
+                secured = secured.with(Secured::half(chooser));
             }
         }
         // Play that goes on for ever does so among states that are worth 0.
@@ -244,9 +247,9 @@ impl<'a, N: Value> Pass<'a, N> {
                 let (mut exit, mut rank, mut secured) = (N::zero(), UNRANKED, Secured::EVERYTHING);
                 let leaving = edges.iter().filter_map(|edge| {
                     let (next, chance) =
-                        (&known[edge.to as usize], &part.chances[edge.chance as usize]);
+                        (&known[edge.target as usize], &part.chances[edge.chance as usize]);
                     if next.is_open {
-                        part.edges.push(Edge { to: next.rank, ..*edge });
+                        part.edges.push(Edge { target: next.rank, ..*edge });
                         return None;
                     }
                     (exit, rank, secured) =
@@ -254,7 +257,7 @@ impl<'a, N: Value> Pass<'a, N> {
                     if next.error > part.inherited {
                         part.inherited = next.error;
                     }
-                    *may_draw |= edge.to == DRAW;
+                    *may_draw |= edge.target == DRAW;
                     Some((chance, &next.value))
                 });
                 let gain = N::dot(&N::zero(), leaving);
@@ -270,19 +273,10 @@ impl<'a, N: Value> Pass<'a, N> {
                     secured,
                 });
             }
-            part.states.push((moves.side, first..part.moves.len()));
-            if part.edges.len() > MAX_EDGES {
-                return Err(too_tangled().into());
-            }
+            part.states.push((moves.chooser, first..part.moves.len()));
+            self.check_edges(self.part.edges.len())?;
         }
         self.part.finish();
         Ok(())
     }
-}
-
-fn too_tangled() -> Error {
-    Error::limit(format!(
-        "the states that lead back to each other pass the limit of {MAX_EDGES} transitions"
-    ))
-    .cure("use coarser numbers, or limit healing with `uses`")
 }

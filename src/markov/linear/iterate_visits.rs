@@ -1,10 +1,10 @@
-//! Solves a component that is too tangled to eliminate: iterates, and then proves bounds.
+//! Visits by iteration, with proved bounds, for a class that is too tangled to eliminate.
 //!
 //! If guessed visits leave flows out of balance by r in all, and no state is more than T moves
 //! from an exit on average, then the guess is off by at most rT in all. A closed class is opened
 //! by letting every return to one state be an exit.
 
-use super::flow::Class;
+use super::equations::Class;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::number::{Arithmetic, Enclosure, Interval, Ratio};
@@ -15,7 +15,7 @@ const TOLERANCE: f64 = 1e-13;
 /// A product and a sum of intervals.
 const STEPS_FOR_A_MOVE: u64 = 40;
 
-struct System {
+struct Flows {
     moves: Vec<Vec<(usize, Interval)>>,
     leaks: Vec<Interval>,
     inflows: Vec<Interval>,
@@ -25,19 +25,18 @@ struct System {
 
 /// The mean visits to each state or, in a closed class, numbers in proportion to them.
 pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure>> {
-    let system = System::of(class);
-    let count = system.moves.len();
+    let flows = Flows::of(class);
+    let count = flows.moves.len();
     let most_sweeps =
-        budget.affords(STEPS_FOR_A_MOVE) / system.moves.iter().map(Vec::len).sum::<usize>() as u64;
+        budget.affords(STEPS_FOR_A_MOVE) / flows.moves.iter().map(Vec::len).sum::<usize>() as u64;
     let too_slow = || {
         Error::limit(format!("{count} states that all lead to each other take too long to solve"))
             .cure_or_raise("use fewer or shorter counters", "max_work")
     };
-    let farthest = system.farthest(most_sweeps).ok_or_else(too_slow)?;
-    let stays: Vec<_> =
-        system.leaving.iter().map(|leaving| Interval::one().over(leaving)).collect();
-    let (entering, half) = (Interval::total(&system.inflows), Interval::of(&Ratio::new(1, 2)));
-    let restarts: Vec<_> = system.inflows.iter().map(|inflow| inflow.over(&entering)).collect();
+    let farthest = flows.farthest(most_sweeps).ok_or_else(too_slow)?;
+    let stays: Vec<_> = flows.leaving.iter().map(|leaving| Interval::one().over(leaving)).collect();
+    let (entering, half) = (Interval::total(&flows.inflows), Interval::of(&Ratio::new(1, 2)));
+    let restarts: Vec<_> = flows.inflows.iter().map(|inflow| inflow.over(&entering)).collect();
     let mut waiting = restarts.clone();
     for sweep in 0..most_sweeps {
         budget.report("solving", sweep, None)?;
@@ -55,10 +54,10 @@ pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure
                 .times(&stays[state])
                 .ends()
                 .0;
-            system.moves[state].iter().for_each(|(target, chance)| {
+            flows.moves[state].iter().for_each(|(target, chance)| {
                 waiting[*target] = waiting[*target].plus(&here.times(chance))
             });
-            leaked = leaked.plus(&here.times(&system.leaks[state]));
+            leaked = leaked.plus(&here.times(&flows.leaks[state]));
             visits.push(here);
         }
         waiting
@@ -69,7 +68,7 @@ pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure
         if sweep % 8 == 7 && leaked.to_f64_bounds().0 > 0.0 {
             let scale = entering.over(&leaked);
             visits.iter_mut().for_each(|visits| *visits = visits.times(&scale).ends().0);
-            let error = system.imbalance(&visits) * farthest;
+            let error = flows.imbalance(&visits) * farthest;
             if error * count as f64 <= TOLERANCE {
                 let error = Interval::of(&Ratio::try_from(2.0 * error)?);
                 let low = |visits: &Interval| {
@@ -87,7 +86,7 @@ pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure
     Err(too_slow())
 }
 
-impl System {
+impl Flows {
     fn of(class: &Class<'_>) -> Self {
         let moves = class.moves.iter().map(|moves| {
             moves.iter().map(|(target, chance)| (*target as usize, chance.interval())).collect()
@@ -100,14 +99,14 @@ impl System {
             inflows[0] = Interval::one();
             for (moves, leak) in moves.iter_mut().zip(&mut leaks) {
                 *leak = moves
-                    .extract_if(.., |step| step.0 == 0)
-                    .fold(*leak, |leak, step| leak.plus(&step.1));
+                    .extract_if(.., |edge| edge.0 == 0)
+                    .fold(*leak, |leak, edge| leak.plus(&edge.1));
             }
         }
         let leaving = moves
             .iter()
             .zip(&leaks)
-            .map(|(moves, leak)| moves.iter().fold(*leak, |sum, step| sum.plus(&step.1)));
+            .map(|(moves, leak)| moves.iter().fold(*leak, |sum, edge| sum.plus(&edge.1)));
         Self { leaving: leaving.collect(), moves, leaks, inflows }
     }
 

@@ -5,18 +5,18 @@ use dashu_int::UBig;
 
 /// Numbers of `width` 64-bit limbs each, least significant first.
 #[derive(Clone, Default)]
-pub(super) struct Limbs {
-    pub(super) all: Vec<u64>,
-    pub(super) width: usize,
+pub(crate) struct Limbs {
+    pub(crate) all: Vec<u64>,
+    pub(crate) width: usize,
 }
 
 impl Limbs {
-    pub(super) fn zeros(count: usize, width: usize) -> Self {
+    pub(crate) fn zeros(count: usize, width: usize) -> Self {
         Self { all: vec![0; count * width], width }
     }
 
     /// A number that does not fit becomes the greatest that does.
-    pub(super) fn of(numbers: impl IntoIterator<Item = UBig>, width: usize) -> Self {
+    pub(crate) fn of(numbers: impl IntoIterator<Item = UBig>, width: usize) -> Self {
         let mut all = Vec::new();
         for number in numbers {
             let mut bytes = if number.bit_len() > 64 * width {
@@ -30,35 +30,35 @@ impl Limbs {
         Self { all, width }
     }
 
-    pub(super) fn reset(&mut self, count: usize, width: usize) {
+    pub(crate) fn reset(&mut self, count: usize, width: usize) {
         self.all.clear();
         self.all.resize(count * width, 0);
         self.width = width;
     }
 
     #[inline]
-    pub(super) fn get(&self, index: usize) -> &[u64] {
+    pub(crate) fn get(&self, index: usize) -> &[u64] {
         &self.all[index * self.width..][..self.width]
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, index: usize) -> &mut [u64] {
+    pub(crate) fn get_mut(&mut self, index: usize) -> &mut [u64] {
         &mut self.all[index * self.width..][..self.width]
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &[u64]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u64]> {
         self.all.chunks_exact(self.width)
     }
 
     /// Their sum, which fits their width.
-    pub(super) fn sum(&self) -> UBig {
+    pub(crate) fn sum(&self) -> UBig {
         let mut sum = vec![0; self.width];
         self.iter().for_each(|number| add(&mut sum, number));
         big(&sum)
     }
 }
 
-pub(super) fn big(limbs: &[u64]) -> UBig {
+pub(crate) fn big(limbs: &[u64]) -> UBig {
     match *limbs {
         [only] => only.into(),
         [low, high] => (u128::from(high) << 64 | u128::from(low)).into(),
@@ -70,7 +70,7 @@ pub(super) fn big(limbs: &[u64]) -> UBig {
 
 /// `sum += term`, for one width.
 #[inline(always)]
-pub(super) fn add(sum: &mut [u64], term: &[u64]) {
+pub(crate) fn add(sum: &mut [u64], term: &[u64]) {
     let mut carry = false;
     sum.iter_mut()
         .zip(term)
@@ -79,7 +79,7 @@ pub(super) fn add(sum: &mut [u64], term: &[u64]) {
 
 /// `difference = a - b`, for one width.
 #[inline(always)]
-pub(super) fn subtract(difference: &mut [u64], a: &[u64], b: &[u64]) {
+pub(crate) fn subtract(difference: &mut [u64], a: &[u64], b: &[u64]) {
     let mut borrow = false;
     difference
         .iter_mut()
@@ -90,7 +90,7 @@ pub(super) fn subtract(difference: &mut [u64], a: &[u64], b: &[u64]) {
 
 /// `sum += a * b`, where the result fits.
 #[inline(always)]
-pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
+pub(crate) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
     for (shift, &factor) in b.iter().enumerate().take(sum.len()) {
         let (mut carry, mut limbs) = (0, sum[shift..].iter_mut());
         for (&a, limb) in a.iter().zip(&mut limbs) {
@@ -107,7 +107,7 @@ pub(super) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
 /// Calls `work` with the widths of two factors and of their product, as constants in the usual
 /// cases, so that its loops unroll.
 #[inline(always)]
-pub(super) fn unrolled<T>(widths: [usize; 3], mut work: impl FnMut([usize; 3]) -> T) -> T {
+pub(crate) fn unrolled<T>(widths: [usize; 3], mut work: impl FnMut([usize; 3]) -> T) -> T {
     match widths {
         [1, 1, 2] => work([1, 1, 2]),
         [2, 2, 4] => work([2, 2, 4]),

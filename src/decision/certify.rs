@@ -1,32 +1,56 @@
 //! The proof that rounded values are near the true ones, and that the policy secures them.
 //!
-//! Take one side's view, and bind that side to its policy. Suppose that numbers L are found with:
+//! Take one chooser's view, and bind that chooser to its policy. Suppose that numbers L are found with:
 //!
-//! - a move that stays within a *refuge*, a set of states where the other side can keep the play,
+//! - a move that stays within a *refuge*, a set of states where the other chooser can keep the play,
 //!   leaves L as it is, and L is at most 0 there;
 //! - every other move raises the mean of L.
 //!
-//! Then L is a bounded submartingale whatever the other side does. Moves of the second kind are
+//! Then L is a bounded submartingale whatever the other chooser does. Moves of the second kind are
 //! made only finitely often, so endless play ends in a refuge, where it pays 0, which is no less
-//! than L. Hence the side secures L.
+//! than L. Hence the chooser secures L.
 //!
 //! L is the value, levelled in each refuge, less `slip` times `length`. `slip` is the most that a
 //! move loses, rounding included, and `length` falls by at least 1 with each move of the second
 //! kind. Both conditions are checked here, so nothing rests on how the numbers were found.
 
 use super::attract::seed_if;
-use super::effort::{Effort, Stop};
+use super::graph::Chooser;
 use super::improve::Play;
 use super::part::Part;
-use super::value::Value;
-use crate::markov::Components;
+use crate::markov::{Components, Effort, Stop};
+use crate::number::Rounding;
 
-/// Covers the rounding of the few floats in which the error itself is reckoned.
+// The proof rests on these.
+
+/// Covers the rounding of the few floats in which the error is reckoned, each off by 2^-53 at most.
 const CAUTION: f64 = 1.000_001;
+/// True values lie within 1 of 0, and `Move::rounding` holds up to a little beyond that.
+const MAX_VALUE: f64 = 1.001;
+/// How far below 0 rounding may leave a length. Also taken off each fall, for that of its floats.
+const LENGTH_SLACK: f64 = 1e-3;
+/// `drift` bounds L's distance from the values at one state, and a reply compares two.
+const REPLY_DRIFTS: f64 = 2.0;
+
+// These only decide whether a proof is found, and how wide its bounds are.
+
+/// The most rounds of adding close moves, and of lengthening play. A few are usual.
 const MAX_ROUNDS: usize = 1000;
+/// Lengths whose last digit is worth more than this many moves cannot show a fall of one move.
+const COARSEST_LENGTH: f64 = 0.01;
+/// A move counts as longer if it gains so many roundings, twice those of the two lengths compared,
+const LENGTH_ROUNDINGS: f64 = 4.0;
+/// and this much more, which costs the fall of 1 a hundredth and saves rounds,
+const ONWARD_GAIN: f64 = 0.01;
+/// or this much within a refuge, where the shortfalls of many moves add up.
+const STAYING_GAIN: f64 = 1e-6;
+/// The fall should be 1. One below this shows that the lengths are wrong.
+const LEAST_FALL: f64 = 0.1;
+
 const NO_REFUGE: u32 = u32::MAX;
 
 /// The buffers of [`error`](Self::error).
+#[derive(Default)]
 pub(super) struct Proof<N> {
     /// The moves that are too close to call, and that `length` must therefore allow for.
     is_close: Vec<bool>,
@@ -41,22 +65,8 @@ pub(super) struct Proof<N> {
     components: Components,
 }
 
-impl<N: Value> Proof<N> {
-    pub(super) fn new() -> Self {
-        Self {
-            is_close: vec![],
-            measured: (vec![], 0.0),
-            stays: vec![],
-            refuges: vec![],
-            refuge_count: 0,
-            levelled: vec![],
-            lengths: vec![],
-            longest: vec![],
-            components: Components::default(),
-        }
-    }
-
-    /// How far at most either side's policy falls short of the values, if those beyond the part
+impl<N: Rounding> Proof<N> {
+    /// How far at most either chooser's policy falls short of the values, if those beyond the part
     /// are right. Past `limit` it gives up.
     pub(super) fn error(
         &mut self,
@@ -65,25 +75,24 @@ impl<N: Value> Proof<N> {
         limit: f64,
         effort: &mut Effort<'_>,
     ) -> Result<f64, Stop> {
-        // The bounds on rounding hold for values of this size, and not for a float that is none.
-        if !play.values.iter().all(|value| value.float().abs() < 1.001) {
+        // A float that is no number fails this too.
+        if !play.values.iter().all(|value| value.float().abs() < MAX_VALUE) {
             return Err(Stop::GaveUp);
         }
         self.measured.0.clear();
-        let first = self.shortfall(part, play, 0, limit, effort)?;
-        Ok(first.max(self.shortfall(part, play, 1, limit, effort)?))
+        let first = self.shortfall(part, play, Chooser::Max, limit, effort)?;
+        Ok(first.max(self.shortfall(part, play, Chooser::Min, limit, effort)?))
     }
 
     fn shortfall(
         &mut self,
         part: &Part<N>,
         play: &mut Play<N>,
-        side: usize,
+        chooser: Chooser,
         limit: f64,
         effort: &mut Effort<'_>,
     ) -> Result<f64, Stop> {
-        let is_reply = |each: usize| part.side(part.state_of(each)) != side;
-        let sign = if side == 0 { 1.0 } else { -1.0 };
+        let is_reply = |each: usize| part.chooser(part.state_of(each)) != chooser;
         self.is_close.clear();
         self.is_close.extend((0..part.moves.len()).map(|each| {
             if is_reply(each) {
@@ -98,11 +107,11 @@ impl<N: Value> Proof<N> {
                 self.measured.1 = self.measure(part, play, effort)?;
                 self.measured.0.clone_from(&self.is_close);
             }
-            let lowered = self.level(&play.values, side);
+            let lowered = self.level(&play.values, chooser);
             let levelled = &self.levelled;
             let loss = |each: usize| {
                 let change = part.worth(each, levelled).minus(&levelled[part.state_of(each)]);
-                part.moves[each].rounding() - sign * change.float()
+                part.moves[each].rounding() - chooser.view(&change.float())
             };
             let onward =
                 (0..part.moves.len()).filter(|&each| self.is_close[each] && !self.stays[each]);
@@ -115,7 +124,7 @@ impl<N: Value> Proof<N> {
             // Any other reply must lose more than L can lie below the values.
             let mut is_proved = true;
             for each in (0..part.moves.len()).filter(|&each| is_reply(each)) {
-                if !self.is_close[each] && -loss(each) <= 2.0 * drift {
+                if !self.is_close[each] && -loss(each) <= REPLY_DRIFTS * drift {
                     (self.is_close[each], is_proved) = (true, false);
                 }
             }
@@ -152,7 +161,7 @@ impl<N: Value> Proof<N> {
                 .for_each(|(each, stays)| *stays &= !play.attractor.reaches_move(each));
             let successors = |state: u32, list: &mut Vec<u32>| {
                 let staying = part.moves_of(state as usize).filter(|&each| stays[each]);
-                list.extend(staying.flat_map(|each| part.edges_of(each)).map(|edge| edge.to));
+                list.extend(staying.flat_map(|each| part.edges_of(each)).map(|edge| edge.target));
                 Ok::<(), Stop>(())
             };
             components.reset(part.len());
@@ -167,7 +176,8 @@ impl<N: Value> Proof<N> {
             let mut is_settled = true;
             for (each, stays) in stays.iter_mut().enumerate().filter(|(_, stays)| **stays) {
                 let home = refuges[part.state_of(each)];
-                *stays = part.edges_of(each).iter().all(|edge| refuges[edge.to as usize] == home);
+                *stays =
+                    part.edges_of(each).iter().all(|edge| refuges[edge.target as usize] == home);
                 is_settled &= *stays;
             }
             if is_settled {
@@ -191,12 +201,10 @@ impl<N: Value> Proof<N> {
         lengths.resize(part.len(), N::zero());
         let mut greatest = 1.0;
         for _ in 0..MAX_ROUNDS {
-            play.chain.evaluate(part, longest, reward, lengths, effort)?;
+            play.evaluator.evaluate(part, longest, reward, lengths, effort)?;
             greatest = lengths.iter().fold(1.0, |most, length| length.float().abs().max(most));
-            if !lengths
-                .iter()
-                .all(|length| (0.0..0.01 / N::UNIT).contains(&(length.float() + 1e-3)))
-            {
+            let allowed = 0.0..COARSEST_LENGTH / N::UNIT;
+            if !lengths.iter().all(|length| allowed.contains(&(length.float() + LENGTH_SLACK))) {
                 return Err(Stop::GaveUp);
             }
             let mut has_changed = false;
@@ -206,8 +214,8 @@ impl<N: Value> Proof<N> {
                     continue;
                 }
                 let length = part.after(each, &reward(each), lengths);
-                let margin = 4.0 * part.moves[each].rounding() * greatest
-                    + if stays[each] { 1e-6 } else { 0.01 };
+                let margin = LENGTH_ROUNDINGS * part.moves[each].rounding() * greatest
+                    + if stays[each] { STAYING_GAIN } else { ONWARD_GAIN };
                 if length.exceeds(&lengths[state], margin) {
                     (longest[state], lengths[state], has_changed) = (each, length, true);
                 }
@@ -223,18 +231,19 @@ impl<N: Value> Proof<N> {
             let fall = lengths[part.state_of(each)].minus(&part.after(each, &N::zero(), lengths));
             least.min(fall.float() - part.moves[each].rounding() * greatest)
         });
-        // No length is below -0.001, so this also bounds the difference between any two.
-        if fall > 0.1 { Ok((greatest + 1e-3) / (fall - 1e-3)) } else { Err(Stop::GaveUp) }
+        // With the slack, this also bounds the difference between any two lengths.
+        let longest = (greatest + LENGTH_SLACK) / (fall - LENGTH_SLACK);
+        if fall > LEAST_FALL { Ok(longest) } else { Err(Stop::GaveUp) }
     }
 
     /// Gives each refuge the worst of its values and 0, and tells the most that a value lost.
-    fn level(&mut self, values: &[N], side: usize) -> f64 {
+    fn level(&mut self, values: &[N], chooser: Chooser) -> f64 {
         self.levelled.clear();
         self.levelled.extend_from_slice(values);
         if self.refuge_count == 0 {
             return 0.0;
         }
-        let is_worse = |a: &N, b: &N| b.for_side(side).exceeds(&a.for_side(side), 0.0);
+        let is_worse = |a: &N, b: &N| chooser.prefers(b, a, 0.0);
         level(&self.refuges, self.refuge_count, &mut self.levelled, is_worse);
         let changes = values
             .iter()
@@ -245,7 +254,7 @@ impl<N: Value> Proof<N> {
 }
 
 /// Sets the numbers of each refuge to the one among them and 0 that `beats` the others.
-fn level<N: Value>(
+fn level<N: Rounding>(
     refuges: &[u32],
     count: usize,
     numbers: &mut [N],

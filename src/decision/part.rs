@@ -1,31 +1,31 @@
-//! One strongly connected part of a duel, with all that lies beyond it folded into its moves.
+//! One strongly connected part of a graph, with all that lies beyond it folded into its moves.
 //!
-//! A value is the first side's P(win) - P(lose), so endless play is worth 0.
+//! A value is Max's P(win) - P(lose), so endless play is worth 0.
 
 use std::ops::Range;
 
-use super::graph::Edge;
-use super::value::Value;
+use super::graph::Chooser;
+use crate::markov::Edge;
+use crate::number::Rounding;
 
-/// The rank of what the end of the fight cannot be forced from.
+/// The rank of what an end cannot be forced from.
 pub(super) const UNRANKED: u32 = u32::MAX;
 
-/// What the reported strategies are proved to secure from a state, whatever the other side does.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What the reported strategies are proved to secure from a state, whatever the other chooser does.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Secured(u8);
 
 impl Secured {
-    pub(super) const NOTHING: Self = Self(0);
     pub(super) const EVERYTHING: Self = Self(0b1111);
 
-    /// That `side` wins with certainty.
-    pub(super) fn win(side: usize) -> Self {
-        Self(0b11 << (2 * side))
+    /// That `chooser` wins with certainty.
+    pub(super) fn win(chooser: Chooser) -> Self {
+        Self(0b11 << (2 * chooser as u8))
     }
 
-    /// That `side` scores at least a half.
-    pub(super) fn half(side: usize) -> Self {
-        Self(0b01 << (2 * side))
+    /// That `chooser` scores at least a half.
+    pub(super) fn half(chooser: Chooser) -> Self {
+        Self(0b01 << (2 * chooser as u8))
     }
 
     #[inline]
@@ -59,7 +59,7 @@ pub(super) struct Move<N> {
     pub(super) secured: Secured,
 }
 
-impl<N: Value> Move<N> {
+impl<N: Rounding> Move<N> {
     #[inline]
     pub(super) fn leaves(&self) -> bool {
         self.rank != UNRANKED
@@ -72,11 +72,12 @@ impl<N: Value> Move<N> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Part<N> {
-    /// All the chances of the duel, which edges refer to.
+    /// All the chances of the graph, which edges refer to.
     pub(super) chances: Vec<N>,
-    /// Each state's side, and its moves.
-    pub(super) states: Vec<(usize, Range<usize>)>,
+    /// Each state's chooser, and its moves.
+    pub(super) states: Vec<(Chooser, Range<usize>)>,
     pub(super) moves: Vec<Move<N>>,
     pub(super) edges: Vec<Edge>,
     /// The widest error of a state that it leaves to.
@@ -86,20 +87,7 @@ pub(super) struct Part<N> {
     source_starts: Vec<u32>,
 }
 
-impl<N: Value> Part<N> {
-    pub(super) fn new(chances: Vec<N>) -> Self {
-        let (sources, source_starts) = (Vec::new(), Vec::new());
-        Self {
-            chances,
-            states: vec![],
-            moves: vec![],
-            edges: vec![],
-            inherited: 0.0,
-            sources,
-            source_starts,
-        }
-    }
-
+impl<N: Rounding> Part<N> {
     pub(super) fn clear(&mut self) {
         self.states.clear();
         self.moves.clear();
@@ -112,7 +100,7 @@ impl<N: Value> Part<N> {
         let starts = &mut self.source_starts;
         starts.clear();
         starts.resize(self.states.len() + 1, 0);
-        self.edges.iter().for_each(|edge| starts[edge.to as usize] += 1);
+        self.edges.iter().for_each(|edge| starts[edge.target as usize] += 1);
         let mut total = 0;
         for start in starts.iter_mut() {
             total += *start;
@@ -121,8 +109,8 @@ impl<N: Value> Part<N> {
         self.sources.resize(self.edges.len(), 0);
         for (index, each) in self.moves.iter().enumerate() {
             for edge in &self.edges[each.edges.start as usize..each.edges.end as usize] {
-                starts[edge.to as usize] -= 1;
-                self.sources[starts[edge.to as usize] as usize] = index as u32;
+                starts[edge.target as usize] -= 1;
+                self.sources[starts[edge.target as usize] as usize] = index as u32;
             }
         }
     }
@@ -133,7 +121,7 @@ impl<N: Value> Part<N> {
     }
 
     #[inline]
-    pub(super) fn side(&self, state: usize) -> usize {
+    pub(super) fn chooser(&self, state: usize) -> Chooser {
         self.states[state].0
     }
 
@@ -164,7 +152,7 @@ impl<N: Value> Part<N> {
         let edges = self.edges_of(of_move).iter();
         N::dot(
             reward,
-            edges.map(|edge| (&self.chances[edge.chance as usize], &values[edge.to as usize])),
+            edges.map(|edge| (&self.chances[edge.chance as usize], &values[edge.target as usize])),
         )
     }
 

@@ -1,9 +1,9 @@
 //! The states from which something can be made to happen, with some chance, and in how few moves.
 
 use super::part::{Part, UNRANKED};
-use super::value::Value;
+use crate::number::Rounding;
 
-/// A search backwards from some moves. Whatever it does not reach is a trap: there the other side
+/// A search backwards from some moves. Whatever it does not reach is a trap: there the other chooser
 /// can keep the play for ever.
 #[derive(Default)]
 pub(super) struct Attractor {
@@ -21,7 +21,7 @@ impl Attractor {
     /// A move's rank is its `seed`, or one more than the least rank of a state that it can lead
     /// to, whichever is less. A state has the least rank of its moves or, if it `resists`, the
     /// greatest.
-    pub(super) fn search<N: Value>(
+    pub(super) fn search<N: Rounding>(
         &mut self,
         part: &Part<N>,
         allowed: impl Fn(usize) -> bool,
@@ -86,7 +86,7 @@ impl Attractor {
     }
 
     /// The first of a reached state's moves that has the state's rank.
-    pub(super) fn soonest<N: Value>(&self, part: &Part<N>, state: usize) -> usize {
+    pub(super) fn soonest<N: Rounding>(&self, part: &Part<N>, state: usize) -> usize {
         let first = part.moves_of(state).min_by_key(|&each| self.move_ranks[each]);
         first.expect("every state has a move")
     }

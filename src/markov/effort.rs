@@ -1,10 +1,10 @@
-//! Counting the solver's work, to show progress and to give up on one kind of number in time.
+//! Counting a solver's work, to show progress and to give up on one kind of number in time.
 
 use crate::budget::Budget;
 use crate::error::Error;
 
 /// Why a solve in one kind of number ended early.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// These numbers are too coarse, or have grown too long.
     GaveUp,
     Failed(Error),
@@ -16,12 +16,12 @@ impl From<Error> for Stop {
     }
 }
 
-/// Work in the units of [`Value::cost`](super::value::Value::cost). Limits are on work, and never
+/// Work in the units of [`cost`](crate::number::Rounding::cost). Limits are on work, and never
 /// on time, so that an answer is the same on every machine.
-pub(super) struct Effort<'a> {
+pub(crate) struct Effort<'a> {
     budget: &'a Budget,
     stage: &'static str,
-    pub(super) solved: u64,
+    pub(crate) solved: u64,
     states: u64,
     spent: u64,
     limit: u64,
@@ -29,12 +29,12 @@ pub(super) struct Effort<'a> {
 }
 
 impl<'a> Effort<'a> {
-    pub(super) fn new(budget: &'a Budget, stage: &'static str, states: usize, limit: u64) -> Self {
+    pub(crate) fn new(budget: &'a Budget, stage: &'static str, states: usize, limit: u64) -> Self {
         Self { budget, stage, solved: 0, states: states as u64, spent: 0, limit, next_report: 0 }
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, work: u64) -> Result<(), Stop> {
+    pub(crate) fn spend(&mut self, work: u64) -> Result<(), Stop> {
         self.spent += work;
         if self.spent < self.next_report { Ok(()) } else { self.report() }
     }
@@ -46,11 +46,11 @@ impl<'a> Effort<'a> {
     }
 
     /// Gives up now if so much more work would pass the limit.
-    pub(super) fn expect(&self, work: u64) -> Result<(), Stop> {
+    pub(crate) fn expect(&self, work: u64) -> Result<(), Stop> {
         if self.spent.saturating_add(work) > self.limit { Err(Stop::GaveUp) } else { Ok(()) }
     }
 
-    pub(super) fn unsolved(&self) -> u64 {
+    pub(crate) fn unsolved(&self) -> u64 {
         self.states - self.solved
     }
 }

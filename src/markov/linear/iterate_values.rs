@@ -1,19 +1,19 @@
-//! Solves a chain's equations when elimination would fill its rows.
+//! Values by iteration, without bounds, for a system whose rows elimination would fill.
 //!
 //! What the equations miss by is found in the solver's own numbers, and the correction for it in
 //! floats, by van der Vorst's BiCGSTAB on Gauss-Seidel sweeps. Nothing here needs to be right: the
-//! bounds are proved afterwards.
+//! caller proves bounds afterwards.
 
-use super::effort::{Effort, Stop};
-use super::eliminate::System;
-use super::value::Value;
+use super::equations::System;
+use crate::markov::effort::{Effort, Stop};
+use crate::number::Rounding;
 
 /// The most steps for one correction, and the most in a row that may bring no gain.
 const MAX_STEPS: usize = 5000;
 const PATIENCE: usize = 150;
 
 /// Improves `solution`, and tells whether it is now as good as the numbers allow.
-pub(super) fn iterate<N: Value>(
+pub(super) fn iterate<N: Rounding>(
     system: &System<N>,
     chances: &[N],
     solution: &mut [N],
@@ -49,11 +49,12 @@ pub(super) fn iterate<N: Value>(
 }
 
 /// By how much a row's right side passes its left. Differences keep the rounding small.
-fn miss<N: Value>(system: &System<N>, chances: &[N], solution: &[N], row: usize) -> f64 {
+fn miss<N: Rounding>(system: &System<N>, chances: &[N], solution: &[N], row: usize) -> f64 {
     let (own, given) = (&solution[row], &system.rows[row]);
     let steps = system.edges_of(row).iter();
-    let steps = steps
-        .map(|edge| chances[edge.chance as usize].times(&solution[edge.to as usize].minus(own)));
+    let steps = steps.map(|edge| {
+        chances[edge.chance as usize].times(&solution[edge.target as usize].minus(own))
+    });
     steps.fold(given.gain.minus(&given.exit.times(own)), |sum, step| sum.plus(&step)).float()
 }
 
@@ -78,7 +79,7 @@ struct Sweeps<'a, N> {
     onward: Vec<f64>,
 }
 
-impl<'a, N: Value> Sweeps<'a, N> {
+impl<'a, N: Rounding> Sweeps<'a, N> {
     fn new(system: &'a System<N>, chances: &[N]) -> Self {
         let chances: Vec<f64> = chances.iter().map(N::float).collect();
         Self { system, onward: system.onward(&chances), chances }
@@ -89,7 +90,7 @@ impl<'a, N: Value> Sweeps<'a, N> {
         for row in 0..vector.len() {
             let edges = self.system.edges_of(row).iter();
             let sum: f64 = edges
-                .map(|edge| self.chances[edge.chance as usize] * vector[edge.to as usize])
+                .map(|edge| self.chances[edge.chance as usize] * vector[edge.target as usize])
                 .sum();
             vector[row] = sum / self.onward[row] + reward(row);
         }

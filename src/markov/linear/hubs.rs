@@ -1,28 +1,29 @@
-//! Solves a chain's equations when play goes round astronomically long.
+//! Values when play goes round too long for iteration to converge.
 //!
-//! Such play keeps coming back to a few states, such as that of full health on both sides. With
-//! the values of these hubs held fixed, play is short and iteration is quick. What remains is a
-//! small system for the hubs themselves.
+//! Such play keeps coming back to a few states, such as that of full health. With the values of
+//! these hubs held fixed, play is short and iteration is quick. What remains is a small system
+//! for the hubs themselves.
 
-use super::effort::{Effort, Stop};
-use super::eliminate::{Elimination, System};
-use super::graph::Edge;
-use super::iterate::iterate;
-use super::value::Value;
+use super::eliminate_values::Elimination;
+use super::equations::System;
+use super::iterate_values::iterate;
+use crate::markov::chain::Edge;
+use crate::markov::effort::{Effort, Stop};
+use crate::number::Rounding;
 
 const MAX_HUBS: usize = 24;
 /// Play counts as long if, after so many sweeps, as many more end less than a twentieth of it.
 const SWEEPS: usize = 40;
 
 /// Writes the `solution`, and tells whether that succeeded.
-pub(super) fn solve_around_hubs<N: Value>(
+pub(super) fn solve_around_hubs<N: Rounding>(
     system: &System<N>,
     chances: &[N],
     solution: &mut [N],
     effort: &mut Effort<'_>,
 ) -> Result<bool, Stop> {
     let Some(hubs) = find_hubs(system, chances, effort)? else { return Ok(false) };
-    let mut held = System { rows: vec![], edges: vec![] };
+    let mut held = System::default();
     for (row, given) in system.rows.iter().enumerate() {
         if hubs.contains(&row) {
             held.push_row(N::zero(), N::one());
@@ -45,29 +46,29 @@ pub(super) fn solve_around_hubs<N: Value>(
         }
     }
 
-    let (mut small, mut links) = (System { rows: vec![], edges: vec![] }, Vec::new());
+    let (mut small, mut links) = (System::default(), Vec::new());
     for &hub in &hubs {
         let edges = || {
             system
                 .edges_of(hub)
                 .iter()
-                .map(|edge| (&chances[edge.chance as usize], edge.to as usize))
+                .map(|edge| (&chances[edge.chance as usize], edge.target as usize))
         };
         let mean = |start: &N, values: &[N]| {
             edges().fold(start.clone(), |sum, (chance, to)| sum.plus(&chance.times(&values[to])))
         };
         let mut exit =
             edges().fold(system.rows[hub].exit.clone(), |sum, (chance, _)| sum.plus(chance));
-        for (to, arrivals) in (0..).zip(&arrivals) {
+        for (target, arrivals) in (0..).zip(&arrivals) {
             let link = mean(&N::zero(), arrivals);
             exit = exit.minus(&link);
-            small.edges.push(Edge { to, chance: links.len() as u32 });
+            small.edges.push(Edge { target, chance: links.len() as u32 });
             links.push(link);
         }
         small.push_row(mean(&system.rows[hub].gain, solution), exit);
     }
     let mut values = vec![N::zero(); hubs.len()];
-    if !Elimination::new().solve(&small, &links, u64::MAX, &mut values, effort)? {
+    if !Elimination::default().solve(&small, &links, u64::MAX, &mut values, effort)? {
         // The chance of leaving is below what these numbers can hold.
         return Err(Stop::GaveUp);
     }
@@ -82,7 +83,7 @@ pub(super) fn solve_around_hubs<N: Value>(
 
 /// Spreads play over all states, lets it run, and makes a hub of the state where most of it
 /// gathers, until none goes on for long.
-fn find_hubs<N: Value>(
+fn find_hubs<N: Rounding>(
     system: &System<N>,
     chances: &[N],
     effort: &mut Effort<'_>,
@@ -98,7 +99,8 @@ fn find_hubs<N: Value>(
                 let leaving = std::mem::take(&mut play[row]);
                 visits[row] += leaving;
                 for edge in system.edges_of(row) {
-                    play[edge.to as usize] += leaving * shares[row] * chances[edge.chance as usize];
+                    play[edge.target as usize] +=
+                        leaving * shares[row] * chances[edge.chance as usize];
                 }
             }
             play.iter().sum::<f64>()
@@ -117,4 +119,44 @@ fn find_hubs<N: Value>(
         shares[hub] = 0.0;
     }
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+    use crate::number::{Arithmetic, Fixed, Ratio};
+
+    /// Two wells, each of which play leaves only by a run of unlikely steps.
+    #[test]
+    fn hubs_give_what_elimination_gives_when_play_is_long() {
+        type Long = Fixed<224>;
+        const STATES: u32 = 121;
+        let chances = [Ratio::new(9, 10), Ratio::new(1, 20)].map(|chance| Long::of(&chance));
+        let mut system = System::default();
+        for state in 0..STATES {
+            let well = if state < 60 { 30 } else { 91 };
+            let (mut gain, mut exit) = (Long::zero(), Long::zero());
+            let inward = if state < well { state + 1 } else { state - 1 };
+            for (target, chance) in [(inward, 0), (state + 1, 1), (state.wrapping_sub(1), 1)] {
+                if target < STATES {
+                    system.edges.push(Edge { target, chance });
+                } else {
+                    exit = chances[1].clone();
+                    gain = if state == 0 { Long::zero().minus(&exit) } else { exit.clone() };
+                }
+            }
+            system.push_row(gain, exit);
+        }
+        let budget = Budget::default();
+        let mut effort = Effort::new(&budget, "", 0, u64::MAX);
+        let [mut direct, mut around] = [0, 1].map(|_| vec![Long::zero(); STATES as usize]);
+        assert!(matches!(
+            Elimination::default().solve(&system, &chances, u64::MAX, &mut direct, &mut effort),
+            Ok(true)
+        ));
+        assert!(matches!(solve_around_hubs(&system, &chances, &mut around, &mut effort), Ok(true)));
+        assert!(direct.iter().zip(&around).all(|(a, b)| a.minus(b).float().abs() < 1e-20));
+        assert!(direct[30].float() < direct[91].float() - 0.1);
+    }
 }

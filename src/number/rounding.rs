@@ -1,24 +1,22 @@
-//! The three kinds of number in which a duel is solved: floats, long fixed-point numbers and
-//! exact fractions.
+//! Floats, long fixed-point numbers and fractions, as numbers whose rounding has a known bound.
 
 use std::cmp::Ordering;
 
 use dashu_base::{BitTest, DivRem, Gcd};
 use dashu_int::{IBig, UBig};
 
-use crate::number::{Arithmetic, Ratio};
+use super::{Arithmetic, Ratio};
 
 /// A number whose rounding is bounded, so that a result can be proved after it was found.
-pub(super) trait Value: Arithmetic {
-    /// Twice the most by which converting a chance, or one sum or product, can be off when all
+pub(crate) trait Rounding: Arithmetic + Default {
+    /// Twice the most by which converting a fraction, or one sum or product, can be off when all
     /// numbers involved lie within [-2, 2]. For larger numbers it grows in proportion.
     const UNIT: f64;
     const IS_EXACT: bool = Self::UNIT == 0.0;
-    /// How many times a move's rounding two values must differ by, to count as different.
-    const LEEWAY: f64 = 2.0;
 
     /// The value, to 15 digits.
     fn float(&self) -> f64;
+    /// For a fraction, the very value of a finite float, and not its shortest decimal.
     fn from_float(float: f64) -> Self;
     fn to_ratio(&self) -> Ratio;
     /// The time that an operation with it takes, in about that of one with floats.
@@ -52,73 +50,23 @@ pub(super) trait Value: Arithmetic {
     {
         pairs.fold(start.clone(), |sum, (a, b)| sum.plus(&a.times(b)))
     }
-
-    /// As `side` sees a value that is the first side's.
-    #[inline]
-    fn for_side(&self, side: usize) -> Self {
-        if side == 0 { self.clone() } else { Self::zero().minus(self) }
-    }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Float(f64);
-
-impl Arithmetic for Float {
-    fn of(exact: &Ratio) -> Self {
-        Self(exact.to_f64())
-    }
-
-    #[inline]
-    fn plus(&self, other: &Self) -> Self {
-        Self(self.0 + other.0)
-    }
-
-    #[inline]
-    fn minus(&self, other: &Self) -> Self {
-        Self(self.0 - other.0)
-    }
-
-    #[inline]
-    fn times(&self, other: &Self) -> Self {
-        Self(self.0 * other.0)
-    }
-
-    #[inline]
-    fn over(&self, other: &Self) -> Self {
-        Self(self.0 / other.0)
-    }
-
-    #[inline]
-    fn order(&self, other: &Self) -> Option<Ordering> {
-        self.0.partial_cmp(&other.0)
-    }
-
-    #[inline]
-    fn zero() -> Self {
-        Self(0.0)
-    }
-
-    #[inline]
-    fn one() -> Self {
-        Self(1.0)
-    }
-}
-
-impl Value for Float {
+impl Rounding for f64 {
     const UNIT: f64 = f64::EPSILON;
 
     #[inline]
     fn float(&self) -> f64 {
-        self.0
+        *self
     }
 
     #[inline]
     fn from_float(float: f64) -> Self {
-        Self(float)
+        float
     }
 
     fn to_ratio(&self) -> Ratio {
-        Ratio::from_float(self.0)
+        Ratio::from_float(*self)
     }
 
     #[inline]
@@ -127,16 +75,9 @@ impl Value for Float {
     }
 }
 
-impl Ratio {
-    /// The very value of a finite float, and not its shortest decimal.
-    pub(super) fn from_float(float: f64) -> Self {
-        Self::from_big(float.try_into().unwrap_or_default())
-    }
-}
-
 /// A whole number of steps of 2^-PLACES.
-#[derive(Clone)]
-pub(super) struct Fixed<const PLACES: usize>(IBig);
+#[derive(Clone, Default)]
+pub(crate) struct Fixed<const PLACES: usize>(IBig);
 
 impl<const PLACES: usize> Arithmetic for Fixed<PLACES> {
     fn of(exact: &Ratio) -> Self {
@@ -173,9 +114,8 @@ impl<const PLACES: usize> Arithmetic for Fixed<PLACES> {
     }
 }
 
-impl<const PLACES: usize> Value for Fixed<PLACES> {
+impl<const PLACES: usize> Rounding for Fixed<PLACES> {
     const UNIT: f64 = f64::from_bits((1023 + 2 - PLACES as u64) << 52);
-    const LEEWAY: f64 = 1024.0;
 
     fn float(&self) -> f64 {
         let dropped = self.0.bit_len().saturating_sub(100);
@@ -202,7 +142,7 @@ impl<const PLACES: usize> Value for Fixed<PLACES> {
     }
 }
 
-impl Value for Ratio {
+impl Rounding for Ratio {
     const UNIT: f64 = 0.0;
 
     fn float(&self) -> f64 {
@@ -210,7 +150,7 @@ impl Value for Ratio {
     }
 
     fn from_float(float: f64) -> Self {
-        Self::from_float(float)
+        Self::from_big(float.try_into().unwrap_or_default())
     }
 
     fn to_ratio(&self) -> Ratio {

@@ -1,13 +1,18 @@
 //! Certain wins and certain draws, which follow from the graph alone and so are exact.
 
 use super::attract::{Attractor, seed_if};
+use super::graph::Chooser;
 use super::part::{Part, Secured};
-use super::value::Value;
+use crate::number::Rounding;
 
-/// Whether `side` wins with certainty from some states of the part. If so, `attractor` reaches
+/// Whether `chooser` wins with certainty from some states of the part. If so, `attractor` reaches
 /// just those, and its soonest moves win.
-pub(super) fn find_wins<N: Value>(part: &Part<N>, side: usize, attractor: &mut Attractor) -> bool {
-    let is_clean = |each: usize| part.moves[each].secured.includes(Secured::win(side));
+pub(super) fn find_wins<N: Rounding>(
+    part: &Part<N>,
+    chooser: Chooser,
+    attractor: &mut Attractor,
+) -> bool {
+    let is_clean = |each: usize| part.moves[each].secured.includes(Secured::win(chooser));
     if !(0..part.moves.len()).any(|each| is_clean(each) && part.moves[each].leaves()) {
         return false;
     }
@@ -17,7 +22,7 @@ pub(super) fn find_wins<N: Value>(part: &Part<N>, side: usize, attractor: &mut A
             part,
             |_| true,
             |each| seed_if(spoilt[each]),
-            |state| part.side(state) == side,
+            |state| part.chooser(state) == chooser,
         );
         for (each, spoilt) in spoilt.iter_mut().enumerate() {
             *spoilt = attractor.reaches_move(each) || attractor.reaches(part.state_of(each));
@@ -26,9 +31,9 @@ pub(super) fn find_wins<N: Value>(part: &Part<N>, side: usize, attractor: &mut A
             part,
             |each| !spoilt[each],
             |each| part.moves[each].rank,
-            |state| part.side(state) != side,
+            |state| part.chooser(state) != chooser,
         );
-        // Where the win cannot be brought nearer, the other side can hold a draw.
+        // Where the win cannot be brought nearer, the other chooser can hold a draw.
         let mut is_settled = true;
         for (each, spoilt) in spoilt.iter_mut().enumerate() {
             if !*spoilt && !attractor.reaches(part.state_of(each)) {
@@ -41,13 +46,14 @@ pub(super) fn find_wins<N: Value>(part: &Part<N>, side: usize, attractor: &mut A
     }
 }
 
-/// A move for each state by which both sides secure a half throughout the part, if they can.
-pub(super) fn find_draw<N: Value>(part: &Part<N>) -> Option<Vec<usize>> {
-    let secures = |each: usize, side: usize| part.moves[each].secured.includes(Secured::half(side));
+/// A move for each state by which both choosers secure a half throughout the part, if they can.
+pub(super) fn find_draw<N: Rounding>(part: &Part<N>) -> Option<Vec<usize>> {
+    let secures =
+        |each: usize, chooser: Chooser| part.moves[each].secured.includes(Secured::half(chooser));
     let safe_move = |state: usize| {
-        let side = part.side(state);
-        let is_harmless = part.moves_of(state).all(|each| secures(each, 1 - side));
-        part.moves_of(state).find(|&each| is_harmless && secures(each, side))
+        let chooser = part.chooser(state);
+        let is_harmless = part.moves_of(state).all(|each| secures(each, chooser.other()));
+        part.moves_of(state).find(|&each| is_harmless && secures(each, chooser))
     };
     (0..part.len()).map(safe_move).collect()
 }

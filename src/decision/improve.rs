@@ -1,54 +1,43 @@
 //! Strategy iteration on one part, with the step that finds traps.
 //!
-//! Switching to better moves is not enough when play can go on for ever: a side that is behind may
+//! Switching to better moves is not enough when play can go on for ever: a chooser that is behind may
 //! gain by keeping the play in a set of states, although no single switch shows a gain. When
-//! neither step changes anything, the values solve the game's equations and the side that is ahead
-//! can bring the end nearer from every state. Then both sides can secure those values.
+//! neither step changes anything, the values solve the game's equations and the chooser that is ahead
+//! can bring the end nearer from every state. Then both choosers can secure those values.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::attract::Attractor;
-use super::chain::Chain;
-use super::effort::{Effort, Stop};
+use super::evaluate::Evaluator;
+use super::graph::Chooser::{self, Max, Min};
 use super::part::Part;
-use super::value::Value;
+use crate::markov::{Effort, Stop};
+use crate::number::Rounding;
 
-/// For up to so many rounds both sides switch at once, which is faster but may go in circles.
+/// For up to so many rounds both choosers switch at once, which is faster but may go in circles.
 const JOINT_ROUNDS: usize = 32;
 /// Sweeps of value iteration before each of those rounds, which carry a gain across many states.
 const SWEEPS: usize = 3;
 
 /// A move and a value for each state of a part, and the buffers that finding them takes.
+#[derive(Default)]
 pub(super) struct Play<N> {
     pub(super) policy: Vec<usize>,
     pub(super) values: Vec<N>,
     /// Whether each move is as good as its state, as far as the numbers can tell.
     pub(super) is_tight: Vec<bool>,
-    /// The side that is ahead in each state.
-    leaders: Vec<Option<usize>>,
+    /// The chooser that is ahead in each state.
+    leaders: Vec<Option<Chooser>>,
     /// Values that are closer than this count as equal.
     margin: f64,
     seen: FxHashSet<u64>,
     pub(super) attractor: Attractor,
-    pub(super) chain: Chain<N>,
+    pub(super) evaluator: Evaluator<N>,
 }
 
-impl<N: Value> Play<N> {
-    pub(super) fn new() -> Self {
-        Self {
-            policy: vec![],
-            values: vec![],
-            is_tight: vec![],
-            leaders: vec![],
-            margin: 0.0,
-            seen: FxHashSet::default(),
-            attractor: Attractor::default(),
-            chain: Chain::new(),
-        }
-    }
-
+impl<N: Rounding> Play<N> {
     /// Improves `policy` until it is the best, which it `is_near` if it came from an earlier pass.
     /// `attractor` is left with the states' ranks.
     pub(super) fn optimise(
@@ -59,13 +48,14 @@ impl<N: Value> Play<N> {
     ) -> Result<(), Stop> {
         self.values.clear();
         self.values.resize(part.len(), N::zero());
-        self.margin =
-            N::LEEWAY * part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
+        // Long numbers have digits to spare, and a wide margin spares them switches for rounding.
+        let leeway = if N::UNIT < f64::EPSILON { 1024.0 } else { 2.0 };
+        self.margin = leeway * part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
         self.seen.clear();
         let has_choice = part.moves.len() > part.len();
         let mut is_joint = true;
-        // The side that switched alone, and the values before it did.
-        let mut before: Option<(usize, Vec<N>)> = None;
+        // The chooser that switched alone, and the values before it did.
+        let mut before: Option<(Chooser, Vec<N>)> = None;
         for round in 0.. {
             if is_joint && has_choice && !is_near {
                 (0..SWEEPS).for_each(|_| self.sweep(part));
@@ -79,14 +69,14 @@ impl<N: Value> Play<N> {
                 self.margin *= 4.0;
             }
             let gain = |each: usize| part.moves[each].gain.clone();
-            self.chain.evaluate(part, &self.policy, gain, &mut self.values, effort)?;
+            self.evaluator.evaluate(part, &self.policy, gain, &mut self.values, effort)?;
             effort.spend((part.edges.len() + part.moves.len()) as u64 * self.values[0].cost())?;
-            // No switch harms the side that makes it, so what it seems to lose is rounding.
-            if let Some((side, before)) = &before {
+            // No switch harms the chooser that makes it, so what it seems to lose is rounding.
+            if let Some((chooser, before)) = &before {
                 let losses = before
                     .iter()
                     .zip(&self.values)
-                    .map(|(old, new)| old.minus(new).for_side(*side).float());
+                    .map(|(old, new)| chooser.view(&old.minus(new)).float());
                 self.margin = losses.fold(self.margin, |margin, loss| margin.max(2.0 * loss));
             }
             let (better, is_clear) = self.compare(part);
@@ -94,21 +84,24 @@ impl<N: Value> Play<N> {
             if !is_joint && !is_clear && better.iter().any(|moves| !moves.is_empty()) {
                 self.margin *= 2.0;
             }
-            let switches = |play: &mut Self, side: usize| {
-                better[side].iter().for_each(|&each| play.policy[part.state_of(each)] = each);
-                !better[side].is_empty()
+            let switches = |play: &mut Self, chooser: Chooser| {
+                better[chooser as usize]
+                    .iter()
+                    .for_each(|&each| play.policy[part.state_of(each)] = each);
+                !better[chooser as usize].is_empty()
             };
-            // The second side's reply is made the best before the first side changes anything.
+            // Min's reply is made the best before Max changes anything.
             let gainer = if is_joint {
-                (switches(self, 0) | switches(self, 1) || self.trap(part, &[0, 1], false))
-                    .then_some(None)
-            } else if switches(self, 1) || self.trap(part, &[1], true) {
-                Some(Some(1))
+                (switches(self, Max) | switches(self, Min)
+                    || self.trap(part, &Chooser::BOTH, false))
+                .then_some(None)
+            } else if switches(self, Min) || self.trap(part, &[Min], true) {
+                Some(Some(Min))
             } else {
-                (switches(self, 0) || self.trap(part, &[0, 1], false)).then_some(Some(0))
+                (switches(self, Max) || self.trap(part, &Chooser::BOTH, false)).then_some(Some(Max))
             };
             let Some(gainer) = gainer else { break };
-            before = gainer.filter(|_| !N::IS_EXACT).map(|side| (side, self.values.clone()));
+            before = gainer.filter(|_| !N::IS_EXACT).map(|chooser| (chooser, self.values.clone()));
         }
         self.break_ties(part);
         Ok(())
@@ -116,12 +109,12 @@ impl<N: Value> Play<N> {
 
     fn sweep(&mut self, part: &Part<N>) {
         for state in 0..part.len() {
-            let side = part.side(state);
+            let chooser = part.chooser(state);
             let current = self.policy[state];
             let mut best = part.worth(current, &self.values);
             for each in part.moves_of(state).filter(|&each| each != current) {
                 let worth = part.worth(each, &self.values);
-                if prefers(side, &worth, &best, self.margin) {
+                if chooser.prefers(&worth, &best, self.margin) {
                     (self.policy[state], best) = (each, worth);
                 }
             }
@@ -129,7 +122,7 @@ impl<N: Value> Play<N> {
         }
     }
 
-    /// Notes the tight moves and the leaders, and gives each side's moves that beat its policy,
+    /// Notes the tight moves and the leaders, and gives each chooser's moves that beat its policy,
     /// and whether any does so by far more than the margin.
     fn compare(&mut self, part: &Part<N>) -> ([Vec<usize>; 2], bool) {
         let (mut better, mut is_clear) = ([Vec::new(), Vec::new()], false);
@@ -137,7 +130,7 @@ impl<N: Value> Play<N> {
         self.leaders.clear();
         let even = N::zero();
         for (state, value) in self.values.iter().enumerate() {
-            let (side, current) = (part.side(state), self.policy[state]);
+            let (chooser, current) = (part.chooser(state), self.policy[state]);
             let mut best: Option<(usize, N)> = None;
             for each in part.moves_of(state) {
                 if each == current {
@@ -145,35 +138,42 @@ impl<N: Value> Play<N> {
                     continue;
                 }
                 let worth = part.worth(each, &self.values);
-                self.is_tight.push(!prefers(side, value, &worth, self.margin));
-                if prefers(side, &worth, best.as_ref().map_or(value, |(_, best)| best), self.margin)
-                {
+                self.is_tight.push(!chooser.prefers(value, &worth, self.margin));
+                if chooser.prefers(
+                    &worth,
+                    best.as_ref().map_or(value, |(_, best)| best),
+                    self.margin,
+                ) {
                     best = Some((each, worth));
                 }
             }
             is_clear |= best
                 .as_ref()
-                .is_some_and(|(_, best)| prefers(side, best, value, 1024.0 * self.margin));
-            better[side].extend(best.map(|(each, _)| each));
-            self.leaders.push((0..2).find(|&side| prefers(side, value, &even, self.margin)));
+                .is_some_and(|(_, best)| chooser.prefers(best, value, 1024.0 * self.margin));
+            better[chooser as usize].extend(best.map(|(each, _)| each));
+            self.leaders.push(
+                Chooser::BOTH
+                    .into_iter()
+                    .find(|chooser| chooser.prefers(value, &even, self.margin)),
+            );
         }
         (better, is_clear)
     }
 
-    /// Lets these `sides` keep the play wherever they are behind and the leader, by tight moves,
-    /// cannot force its way out. If `first_is_bound`, the first side keeps to its policy.
-    fn trap(&mut self, part: &Part<N>, sides: &[usize], first_is_bound: bool) -> bool {
+    /// Lets these `choosers` keep the play wherever they are behind and the leader, by tight moves,
+    /// cannot force its way out. If `max_is_bound`, Max keeps to its policy.
+    fn trap(&mut self, part: &Part<N>, choosers: &[Chooser], max_is_bound: bool) -> bool {
         let Self { policy, is_tight, leaders, attractor, .. } = self;
         let allowed = |each: usize| {
             let state = part.state_of(each);
-            let is_free = !first_is_bound || part.side(state) == 1 || policy[state] == each;
+            let is_free = !max_is_bound || part.chooser(state) == Min || policy[state] == each;
             is_tight[each] && is_free && leaders[state].is_some()
         };
-        let is_behind = |state: usize| leaders[state] == Some(1 - part.side(state));
+        let is_behind = |state: usize| leaders[state] == Some(part.chooser(state).other());
         attractor.search(part, allowed, |each| part.moves[each].rank, is_behind);
         let mut has_changed = false;
-        for state in
-            (0..part.len()).filter(|&state| is_behind(state) && sides.contains(&part.side(state)))
+        for state in (0..part.len())
+            .filter(|&state| is_behind(state) && choosers.contains(&part.chooser(state)))
         {
             let keeps = |&each: &usize| is_tight[each] && !attractor.reaches_move(each);
             if !keeps(&policy[state])
@@ -185,11 +185,11 @@ impl<N: Value> Play<N> {
         has_changed
     }
 
-    /// Of equally good moves, the leader takes the one that can end the fight soonest, which is
+    /// Of equally good moves, the leader takes the one that can reach an end soonest, which is
     /// what makes its strategy attain the value. Any other tie goes to the first move.
     fn break_ties(&mut self, part: &Part<N>) {
         for state in 0..part.len() {
-            if self.leaders[state] != Some(part.side(state)) {
+            if self.leaders[state] != Some(part.chooser(state)) {
                 let first = part.moves_of(state).find(|&each| self.is_tight[each]);
                 self.policy[state] = first.unwrap_or(self.policy[state]);
             } else if self.attractor.reaches(state) {
@@ -197,10 +197,4 @@ impl<N: Value> Play<N> {
             }
         }
     }
-}
-
-/// Whether `side` would rather have the value `a` than `b`.
-#[inline]
-fn prefers<N: Value>(side: usize, a: &N, b: &N, margin: f64) -> bool {
-    if side == 0 { a.exceeds(b, margin) } else { b.exceeds(a, margin) }
 }

@@ -1,0 +1,17 @@
+//! Best choices on a graph of states, where two choosers pull a value in opposite directions.
+//!
+//! `packed` holds the states, and `solve` sees only their [`Graph`].
+
+mod attract;
+mod certify;
+mod evaluate;
+mod graph;
+mod improve;
+pub(crate) mod packed;
+mod part;
+mod pass;
+mod solve;
+mod sure;
+
+pub(crate) use graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
+pub(crate) use solve::Solved;

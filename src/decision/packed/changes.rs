@@ -1,0 +1,154 @@
+//! What events do to packed states, worked out once for all states that an event treats alike.
+//!
+//! Most events read and change only a few variables. Their sequels are therefore kept by those
+//! bits of the key, as the bits that they flip, and making a transition again is one `xor`.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::{Key, Layout};
+use crate::error::Error;
+use crate::markov::Chances;
+use crate::number::{MAX_BITS, Ratio};
+
+/// The bytes of kept changes at which all are forgotten.
+const MAX_KEPT: usize = 96 << 20;
+
+/// Why the search for states cannot go on as it is.
+pub(crate) enum Halt {
+    /// The keys need more words.
+    Crowded,
+    /// The caller has learnt that some states which it took for alike are not.
+    Outdated,
+    /// The chances of one event pass the limit on digits.
+    LongChance,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Hears of a state that can follow, the flags that flip, and its chance. Some may come twice.
+type Listener<'a> = dyn FnMut(&[i64], u64, Ratio) + 'a;
+
+struct Kept<const WORDS: usize> {
+    variables: Vec<usize>,
+    mask: Key<WORDS>,
+    places: FxHashMap<Key<WORDS>, (u32, u32)>,
+}
+
+pub(crate) struct Changes<const WORDS: usize> {
+    pub(crate) layout: Layout,
+    pub(crate) chances: Chances<Ratio>,
+    pub(crate) chance_bytes: usize,
+    /// Each change: the bits that flip, and the number of its chance.
+    pub(crate) list: Vec<(Key<WORDS>, u32)>,
+    /// By event.
+    kept: Vec<Kept<WORDS>>,
+    bytes: usize,
+    state: Vec<i64>,
+    sequels: Vec<(Key<WORDS>, Ratio)>,
+}
+
+impl<const WORDS: usize> Changes<WORDS> {
+    /// For states near `origin` with so many `flags`. Each of the `events` lists the variables
+    /// that it reads or changes, and does not depend on the flags.
+    pub(crate) fn new(
+        origin: Vec<i64>,
+        flags: usize,
+        events: impl Iterator<Item = Vec<usize>>,
+    ) -> Self {
+        let kept = |variables| Kept { variables, mask: Key::ZERO, places: FxHashMap::default() };
+        Self {
+            layout: Layout::new(origin, flags),
+            chances: Chances::default(),
+            chance_bytes: 0,
+            list: vec![],
+            kept: events.map(kept).collect(),
+            bytes: 0,
+            state: vec![],
+            sequels: vec![],
+        }
+    }
+
+    pub(crate) fn pack(&mut self, state: &[i64]) -> Result<Key<WORDS>, Halt> {
+        let key = self.layout.pack(state).ok_or(Halt::Crowded);
+        self.widen_masks();
+        key
+    }
+
+    fn widen_masks(&mut self) {
+        self.kept.iter_mut().for_each(|kept| kept.mask = self.layout.mask(&kept.variables));
+    }
+
+    /// Frees memory if much is kept, after which earlier places in the list mean nothing.
+    #[inline]
+    pub(crate) fn tidy(&mut self) {
+        if self.bytes > MAX_KEPT {
+            self.kept.iter_mut().for_each(|kept| kept.places.clear());
+            self.list.clear();
+            self.bytes = 0;
+        }
+    }
+
+    /// Where the changes that an event makes to a state stand in the list. If they are not known,
+    /// `play` is asked for them.
+    #[inline]
+    pub(crate) fn of(
+        &mut self,
+        event: usize,
+        key: Key<WORDS>,
+        play: impl FnOnce(&[i64], &mut Listener<'_>) -> Result<(), Halt>,
+    ) -> Result<Range<usize>, Halt> {
+        let kept = &self.kept[event];
+        match kept.places.get(&(key & kept.mask)) {
+            Some(&(start, end)) => Ok(start as usize..end as usize),
+            None => self.work_out(event, key, play),
+        }
+    }
+
+    #[inline(never)]
+    fn work_out(
+        &mut self,
+        event: usize,
+        key: Key<WORDS>,
+        play: impl FnOnce(&[i64], &mut Listener<'_>) -> Result<(), Halt>,
+    ) -> Result<Range<usize>, Halt> {
+        let Self { layout, state, sequels, .. } = self;
+        let (used, mut is_crowded) = (layout.used, false);
+        layout.unpack(key, state);
+        sequels.clear();
+        let played =
+            play(state, &mut |after, flags, chance| match layout.difference(state, after) {
+                Some(flips) => sequels.push((flips.flip(flags), chance)),
+                None => is_crowded = true,
+            });
+        match played {
+            Ok(()) | Err(Halt::Outdated) if is_crowded => return Err(Halt::Crowded),
+            played => played?,
+        }
+        sequels.sort_unstable_by_key(|sequel| sequel.0);
+        sequels.dedup_by(|next, first| (next.0 == first.0).then(|| first.1 += &next.1).is_some());
+        if sequels.iter().any(|sequel| sequel.1.bits() > MAX_BITS) {
+            return Err(Halt::LongChance);
+        }
+        let (start, known) = (self.list.len(), self.chances.list.len());
+        self.list
+            .extend(sequels.drain(..).map(|(flips, chance)| (flips, self.chances.number(&chance))));
+        for chance in &self.chances.list[known..] {
+            self.chance_bytes +=
+                if chance.small().is_some() { 96 } else { 224 + chance.bits() / 4 };
+        }
+        self.bytes += (self.list.len() - start + 2) * size_of::<(Key<WORDS>, u32)>();
+        if self.layout.used != used {
+            self.widen_masks();
+        }
+        let kept = &mut self.kept[event];
+        kept.places.insert(key & kept.mask, (start as u32, self.list.len() as u32));
+        Ok(start..self.list.len())
+    }
+}

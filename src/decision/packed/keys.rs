@@ -1,0 +1,75 @@
+//! The set of states that were found.
+
+use super::layout::Key;
+
+/// Keys, numbered in the order in which they were added.
+pub(crate) struct Keys<const WORDS: usize> {
+    pub(crate) keys: Vec<Key<WORDS>>,
+    /// Open addressing: the numbers of keys, and 0 in a free slot.
+    slots: Vec<u32>,
+    reserved: u32,
+}
+
+impl<const WORDS: usize> Keys<WORDS> {
+    /// The first numbers, at least one, are `reserved` and have no key.
+    pub(crate) fn new(reserved: u32) -> Self {
+        Self { keys: vec![Key::ZERO; reserved as usize], slots: vec![0; 64], reserved }
+    }
+
+    /// Finds the keys that lie in their first slot, which most do. Nothing here branches on what
+    /// it loads, so the waits for memory overlap.
+    #[inline]
+    pub(crate) fn glance(&self, searches: &mut [Search<WORDS>]) {
+        for search in &mut *searches {
+            search.number = self.slots[search.key.mixed() as usize & (self.slots.len() - 1)];
+        }
+        for search in searches {
+            search.number *= u32::from(self.keys[search.number as usize] == search.key);
+        }
+    }
+
+    /// The slot that holds a key, or else the free one for it.
+    #[inline]
+    fn slot(&self, key: Key<WORDS>, may_be_there: bool) -> usize {
+        let mut slot = key.mixed() as usize & (self.slots.len() - 1);
+        while self.slots[slot] != 0
+            && !(may_be_there && self.keys[self.slots[slot] as usize] == key)
+        {
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        slot
+    }
+
+    /// A key's number. It is added if it is new.
+    pub(crate) fn number(&mut self, key: Key<WORDS>) -> u32 {
+        let (slot, number) = (self.slot(key, true), self.keys.len() as u32);
+        if self.slots[slot] != 0 {
+            return self.slots[slot];
+        }
+        self.slots[slot] = number;
+        self.keys.push(key);
+        if 3 * self.keys.len() > self.slots.len() {
+            self.slots = vec![0; 2 * self.slots.len()];
+            for each in self.reserved..=number {
+                let slot = self.slot(self.keys[each as usize], false);
+                self.slots[slot] = each;
+            }
+        }
+        number
+    }
+}
+
+/// A key that is being looked for, and its number once that is found, or else 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<const WORDS: usize> {
+    pub(crate) key: Key<WORDS>,
+    pub(crate) tag: u32,
+    pub(crate) number: u32,
+}
+
+impl<const WORDS: usize> Search<WORDS> {
+    #[inline]
+    pub(crate) fn new(key: Key<WORDS>, tag: usize) -> Self {
+        Self { key, tag: tag as u32, number: 0 }
+    }
+}
