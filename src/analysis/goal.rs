@@ -24,7 +24,7 @@ struct GoalNames<'a> {
 }
 
 impl Names for GoalNames<'_> {
-    type Input = Reading;
+    type Meaning = Reading;
 
     fn variable(&mut self, name: &str) -> Result<Reading> {
         let rules = self.table.checked();

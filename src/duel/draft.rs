@@ -3,6 +3,9 @@
 use crate::place::Place;
 use crate::table::Written;
 
+/// The most actions of a side, and the most variables, stats and steps in one list.
+pub(super) const MAX_ENTRIES: usize = 1000;
+
 /// Names, each with a number or a formula.
 pub(crate) type Entries = Vec<(Written, Written)>;
 

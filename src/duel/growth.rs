@@ -1,6 +1,6 @@
 //! The message for a duel with too many states, which names the variable that grows.
 
-use super::rules::{Expr, Input, Kind};
+use super::rules::{Kind, variables_in};
 use super::setup::Setup;
 use crate::decision::ENDS;
 use crate::error::{Error, brief};
@@ -35,14 +35,14 @@ pub(super) fn too_many_states(
     let (early, late) = (widen(ENDS, middle), widen(middle, end));
     // A variable that `win` reads is likely to end the fight before it grows far.
     let watched: Vec<_> =
-        duel.sides.iter().flat_map(|side| &side.win).flat_map(Expr::inputs).collect();
+        duel.sides.iter().flat_map(|side| &side.win).flat_map(variables_in).collect();
     let suspicion = |&variable: &usize| {
         let is_free = matches!(duel.variables[variable].kind, Kind::State | Kind::Since(_));
         let growth = late[variable] - early[variable];
         std::cmp::Reverse((
             growth > 0,
             is_free,
-            !watched.contains(&Input::Variable(variable)),
+            !watched.contains(&variable),
             growth,
             late[variable],
         ))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::draft::DuelDraft;
 use super::rules::{DuelRules, Kind};
-use super::setup::{Choices, Setup, whole};
+use super::setup::{Choices, Setup};
 use super::solution::{DuelSolution, Request};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
@@ -138,10 +138,9 @@ impl Duel {
         let (value, _) = value
             .read()
             .map_err(|error| error.during(format_args!("for `{}`", brief(variable))))?;
-        let value =
-            whole(variable, self.rules.variables[number].kind, &value).map_err(|error| {
-                if value.is_integer() { error } else { error.cure("give a whole number") }
-            })?;
+        let value = self.rules.variables[number].kind.whole(variable, &value).map_err(|error| {
+            if value.is_integer() { error } else { error.cure("give a whole number") }
+        })?;
         self.choices.start.push((number, value));
         Ok(self)
     }

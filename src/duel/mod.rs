@@ -4,6 +4,7 @@
 //! what can follow a state, `space` finds all states as packed keys, and `decision` sees only their
 //! graph, in which the first side is Max.
 
+mod branches;
 mod draft;
 mod growth;
 mod handle;
@@ -16,7 +17,6 @@ mod setup;
 mod solution;
 mod space;
 mod validate;
-mod worlds;
 
 pub(crate) use draft::{ActionDraft, DuelDraft, SideDraft};
 pub use handle::Duel;

@@ -1,9 +1,9 @@
 //! The rules of a turn: from one state, the states that can follow and their chances.
 
+use super::branches::{Branches, Stepper};
 use super::rolls::Rolls;
-use super::rules::{Action, Expr, Input, Kind};
+use super::rules::{Action, Expr, Kind, variables_in};
 use super::setup::Setup;
-use super::worlds::{Stepper, Worlds};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 
@@ -55,7 +55,7 @@ pub(super) struct Referee {
     /// By side, the variables that are cooldowns.
     cooldowns: [Vec<usize>; 2],
     stepper: Stepper,
-    worlds: Worlds,
+    branches: Branches,
 }
 
 impl Referee {
@@ -68,43 +68,29 @@ impl Referee {
             setup,
             rolls,
             stepper: Stepper::default(),
-            worlds: Worlds::default(),
+            branches: Branches::default(),
         }
     }
 
     /// The variables that an event reads or changes. It treats states that agree on them alike.
     pub(super) fn touched(&self, side: usize, event: Event) -> Vec<usize> {
         let rules = &self.setup.duel.sides[side];
-        let of_action = |action: &Action| {
-            let memory =
-                action.roll.iter().flat_map(|roll| &roll.memory).map(|&(variable, _)| variable);
-            let counters = memory.chain(action.uses).map(Input::Variable);
-            action
-                .formulas()
-                .flat_map(Expr::inputs)
-                .chain(action.steps.targets())
-                .chain(counters)
-                .collect::<Vec<_>>()
+        let of_action = |action: &Action| -> Vec<usize> {
+            let memory = action.roll.iter().flat_map(|roll| &roll.memory).map(|slot| slot.0);
+            let changed = action.steps.targets().chain(memory).chain(action.uses);
+            action.formulas().flat_map(variables_in).chain(changed).collect()
         };
-        let (inputs, is_move) = match event {
-            Event::Win => (rules.win.iter().flat_map(Expr::inputs).collect(), false),
-            Event::EachTurn => (
-                rules
-                    .each_turn
-                    .formulas()
-                    .flat_map(Expr::inputs)
-                    .chain(rules.each_turn.targets())
-                    .collect(),
-                false,
-            ),
-            Event::Pass => (Vec::new(), true),
-            Event::Script => (rules.actions.iter().flat_map(of_action).collect(), true),
-            Event::Act(action) => (of_action(&rules.actions[action]), true),
+        let of_move = match event {
+            Event::Win => return rules.win.iter().flat_map(variables_in).collect(),
+            Event::EachTurn => {
+                let read = rules.each_turn.formulas().flat_map(variables_in);
+                return read.chain(rules.each_turn.targets()).collect();
+            }
+            Event::Pass => Vec::new(),
+            Event::Script => rules.actions.iter().flat_map(of_action).collect(),
+            Event::Act(action) => of_action(&rules.actions[action]),
         };
-        let variables = inputs.into_iter().filter_map(|input| {
-            if let Input::Variable(variable) = input { Some(variable) } else { None }
-        });
-        variables.chain(self.cooldowns[side].iter().copied().filter(|_| is_move)).collect()
+        [&of_move[..], &self.cooldowns[side]].concat()
     }
 
     /// Tells `each` of the states that can follow an event. Some may come more than once.
@@ -220,13 +206,17 @@ impl Referee {
         state: &[i64],
         each: &mut dyn FnMut(Sequel<'_>),
     ) -> Result<()> {
-        let Self { setup, stepper, worlds, .. } = self;
+        let Self { setup, stepper, branches, .. } = self;
         let steps = &setup.duel.sides[side].each_turn;
-        worlds.reset(state.len(), steps.lifetimes.len());
-        worlds.push(state, &[], Ratio::ONE)?;
-        stepper.take(steps, setup, side, worlds)?;
-        for (world, chance) in worlds.chances.iter().enumerate() {
-            each(Sequel { state: worlds.get(world).0, chance: chance.clone(), ends_turn: false });
+        branches.reset(state.len(), steps.lifetimes.len());
+        branches.push(state, &[], Ratio::ONE)?;
+        stepper.take(steps, setup, side, branches)?;
+        for (branch, chance) in branches.chances.iter().enumerate() {
+            each(Sequel {
+                state: branches.get(branch).0,
+                chance: chance.clone(),
+                ends_turn: false,
+            });
         }
         Ok(())
     }
@@ -241,20 +231,20 @@ impl Referee {
         if !self.is_available(side, action, state)? {
             return Ok(());
         }
-        let Self { setup, rolls, stepper, worlds, .. } = self;
+        let Self { setup, rolls, stepper, branches, .. } = self;
         let rules = &setup.duel.sides[side].actions[action];
-        worlds.reset(state.len(), rules.steps.lifetimes.len());
+        branches.reset(state.len(), rules.steps.lifetimes.len());
         match &rules.roll {
-            Some(roll) => rolls.roll(setup, (side, action), roll, state, worlds)?,
-            None => _ = worlds.push(state, &[], Ratio::ONE)?,
+            Some(roll) => rolls.roll(setup, (side, action), roll, state, branches)?,
+            None => _ = branches.push(state, &[], Ratio::ONE)?,
         }
-        stepper.take(&rules.steps, setup, side, worlds)?;
+        stepper.take(&rules.steps, setup, side, branches)?;
         let rules = &self.setup.duel.sides[side].actions[action];
-        for world in 0..self.worlds.len() {
-            let (state, locals) = self.worlds.get(world);
+        for branch in 0..self.branches.len() {
+            let (state, locals) = self.branches.get(branch);
             let ends_turn = self.holds(rules.again.as_ref(), side, state, locals)? != Some(true);
-            let chance = std::mem::take(&mut self.worlds.chances[world]);
-            let state = self.worlds.get_mut(world).0;
+            let chance = std::mem::take(&mut self.branches.chances[branch]);
+            let state = self.branches.get_mut(branch).0;
             rules.uses.into_iter().for_each(|uses| state[uses] -= 1);
             // The rest of this turn is waited too, and is counted off when it ends.
             if let Some(cooldown) =

@@ -2,12 +2,13 @@
 
 use super::handle::Duel;
 use super::referee::Event;
-use super::rules::{DuelRules, Expr, Input, Kind, Steps};
+use super::rules::{DuelRules, Kind, Operand, variables_in};
 use super::setup::Setup;
 use super::space::{Explored, explore};
 use crate::budget::Budget;
 use crate::decision::{ENDS, Moves};
 use crate::error::{Error, ErrorKind, Result, brief};
+use crate::formula::Step;
 use crate::table::Written;
 
 /// The kinds of mistake in a duel.
@@ -40,7 +41,7 @@ impl Duel {
         let is_common = |stat: &usize| *stat < duel.rules.0.stats.len();
         let read = duel.inputs().into_iter();
         let read = read.filter_map(|input| {
-            if let Input::Stat(_, stat) | Input::Base(stat) = input { Some(stat) } else { None }
+            if let Operand::Stat(_, stat) | Operand::Base(stat) = input { Some(stat) } else { None }
         });
         review.read_stats.extend(read.filter(is_common));
         for side in &duel.sides {
@@ -112,19 +113,16 @@ impl Seen {
 
 impl<'a> Review<'a> {
     fn unused_state(&mut self, duel: &'a DuelRules) {
-        let of_steps = |steps: &Steps| -> Vec<Input> {
-            let others = steps.steps.iter().map(|step| {
-                step.formula.inputs().into_iter().filter(|&input| input != step.target)
-            });
-            others.flatten().collect()
+        let of_step = |step: &Step<Operand>| -> Vec<usize> {
+            variables_in(&step.formula).filter(|&read| Some(read) != step.variable()).collect()
         };
         let mut read = Vec::new();
         for side in &duel.sides {
-            read.extend(side.win.iter().flat_map(Expr::inputs).chain(of_steps(&side.each_turn)));
+            read.extend(side.win.iter().flat_map(variables_in));
+            read.extend(side.each_turn.steps.iter().flat_map(of_step));
             for action in &side.actions {
-                read.extend(
-                    action.conditions().flat_map(Expr::inputs).chain(of_steps(&action.steps)),
-                );
+                read.extend(action.conditions().flat_map(variables_in));
+                read.extend(action.steps.steps.iter().flat_map(of_step));
             }
         }
         let alike = |a: usize, b: usize| {
@@ -134,9 +132,7 @@ impl<'a> Review<'a> {
         for (number, variable) in
             duel.variables.iter().enumerate().filter(|(_, variable)| variable.kind == Kind::State)
         {
-            let is_read = read
-                .iter()
-                .any(|input| matches!(*input, Input::Variable(read) if alike(read, number)));
+            let is_read = read.iter().any(|&read| alike(read, number));
             if !is_read && !(0..number).any(|earlier| alike(earlier, number)) {
                 let remark = Error::invalid(format!(
                     "the variable `{}` has no effect on the fight",

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::branches::Branches;
 use super::rules::Roll;
 use super::setup::Setup;
-use super::worlds::Worlds;
 use crate::analysis::{Damage, Fold, Slice, Watch, sorted};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
@@ -76,14 +76,14 @@ impl Rolls {
         }
     }
 
-    /// Adds a world for each way in which the roll of a side's action can go from `state`.
+    /// Adds a branch for each way in which the roll of a side's action can go from `state`.
     pub(super) fn roll(
         &mut self,
         setup: &Setup,
         (side, action): (usize, usize),
         roll: &Roll,
         state: &[i64],
-        worlds: &mut Worlds,
+        branches: &mut Branches,
     ) -> Result<()> {
         let with = roll.with.iter().map(|(_, formula)| setup.value(formula, side, state, &[]));
         let memory = roll.memory.iter().map(|&(variable, _)| state[variable]).collect();
@@ -97,7 +97,7 @@ impl Rolls {
             self.effects.insert(key.clone(), effects);
         }
         for effect in &self.effects[&key] {
-            let (state, locals) = worlds.push(state, &[], effect.chance.clone())?;
+            let (state, locals) = branches.push(state, &[], effect.chance.clone())?;
             roll.memory
                 .iter()
                 .zip(&effect.memory)

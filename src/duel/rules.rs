@@ -1,10 +1,10 @@
 //! A duel that has been checked. Each side has its own copy of its formulas, in which `me` and
 //! `foe` are resolved.
 
-use std::ops::Range;
-
 use super::draft::DuelDraft;
-use crate::formula::Formula;
+use crate::error::{Error, Result, brief};
+use crate::formula::{self, Formula, MAX_WHOLE, Step};
+use crate::number::Ratio;
 use crate::place::Place;
 use crate::table::{Checked, Rules, Written};
 
@@ -43,11 +43,23 @@ impl Kind {
     pub(super) fn slot(self) -> Option<usize> {
         if let Self::Since(slot) | Self::Drawn(slot, _) = self { Some(slot) } else { None }
     }
+
+    /// `value`, if a variable of this kind can hold it.
+    pub(super) fn whole(self, name: &str, value: &Ratio) -> Result<i64> {
+        let (most, cure) = match self {
+            _ if self == Self::State || !value.is_integer() => return formula::whole(name, value),
+            Self::Drawn(_, cards) => (cards as i64, format!("give a number from 0 to {cards}")),
+            _ => (MAX_WHOLE, "give a whole number from 0 to 2^53".into()),
+        };
+        value.to_i64().filter(|value| (0..=most).contains(value)).ok_or_else(|| {
+            Error::invalid(format!("`{}` cannot be {}", brief(name), brief(value))).cure(cure)
+        })
+    }
 }
 
 /// What a name in a formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Input {
+pub(super) enum Operand {
     Variable(usize),
     /// A side's stat. Those that only the side has are numbered after the rules' own.
     Stat(usize, usize),
@@ -57,7 +69,14 @@ pub(super) enum Input {
     Local(usize),
 }
 
-pub(super) type Expr = Formula<Input>;
+pub(super) type Expr = Formula<Operand>;
+
+/// The variables that a formula reads, with repeats.
+pub(super) fn variables_in(formula: &Expr) -> impl Iterator<Item = usize> {
+    formula.inputs().into_iter().filter_map(|operand| {
+        if let Operand::Variable(variable) = operand { Some(variable) } else { None }
+    })
+}
 
 pub(super) struct Side {
     pub(super) name: Written,
@@ -97,26 +116,9 @@ pub(super) struct Roll {
 
 #[derive(Default)]
 pub(super) struct Steps {
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Step<Operand>>,
     /// For each local, how many steps are done once it is last read; past them all for `again`.
     pub(super) lifetimes: Vec<usize>,
-}
-
-pub(super) struct Step {
-    pub(super) written: Written,
-    /// Where the target stands in the text.
-    pub(super) bytes: Range<usize>,
-    /// A variable or a local.
-    pub(super) target: Input,
-    pub(super) change: Change,
-    pub(super) formula: Expr,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
-    Set,
-    Add,
-    Subtract,
 }
 
 impl Steps {
@@ -124,8 +126,9 @@ impl Steps {
         self.steps.iter().map(|step| &step.formula)
     }
 
-    pub(super) fn targets(&self) -> impl Iterator<Item = Input> {
-        self.steps.iter().map(|step| step.target)
+    /// The variables that they change.
+    pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
+        self.steps.iter().filter_map(Step::variable)
     }
 }
 
@@ -153,7 +156,7 @@ impl DuelRules {
     }
 
     /// All that its formulas read.
-    pub(super) fn inputs(&self) -> Vec<Input> {
+    pub(super) fn inputs(&self) -> Vec<Operand> {
         let of_sides = self.sides.iter().flat_map(|side| {
             let stats = side.stats.iter().map(|(_, formula)| formula);
             stats

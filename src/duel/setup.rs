@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::rules::{DuelRules, Expr, Input, Kind};
-use crate::error::{Error, Result, brief};
+use super::rules::{DuelRules, Expr, Kind, Operand};
+use crate::error::Result;
 use crate::number::Ratio;
 use crate::table::{Scenario, inputs};
 
@@ -59,7 +59,9 @@ impl Setup {
         for (number, variable) in duel.variables.iter().enumerate() {
             let Some(formula) = &variable.amount else { continue };
             let amount = setup.value(formula, variable.side.unwrap_or(0), &[], &[])?;
-            let amount = whole(&variable.name, variable.kind, &amount)
+            let amount = variable
+                .kind
+                .whole(&variable.name, &amount)
                 .map_err(|error| formula.blame(error))?;
             *if variable.kind == Kind::Cooldown {
                 &mut setup.cooldowns[number]
@@ -89,18 +91,18 @@ impl Setup {
         side: usize,
         state: &'a [i64],
         locals: &'a [Ratio],
-    ) -> impl Fn(Input) -> Ratio + 'a {
+    ) -> impl Fn(Operand) -> Ratio + 'a {
         move |input| match input {
-            Input::Variable(variable) => state[variable].into(),
-            Input::Local(local) => locals[local].clone(),
-            Input::Stat(owner, stat) => {
+            Operand::Variable(variable) => state[variable].into(),
+            Operand::Local(local) => locals[local].clone(),
+            Operand::Stat(owner, stat) => {
                 let common = &self.scenarios[owner].0.values.stats;
                 common
                     .get(stat)
                     .unwrap_or_else(|| &self.own_stats[owner][stat - common.len()])
                     .clone()
             }
-            Input::Base(stat) => self.base(side, stat),
+            Operand::Base(stat) => self.base(side, stat),
         }
     }
 
@@ -122,38 +124,5 @@ impl Setup {
         locals: &[Ratio],
     ) -> Result<Ratio> {
         formula.value(&self.inputs(side, state, locals))
-    }
-}
-
-/// The most that a variable holds, either way. Every JSON and CSV reader keeps it exact.
-pub(super) const MAX_VALUE: i64 = 1 << 53;
-
-/// `value`, if a variable of this kind can hold it.
-#[inline]
-pub(super) fn whole(name: &str, kind: Kind, value: &Ratio) -> Result<i64> {
-    let range = match kind {
-        Kind::State => -MAX_VALUE..=MAX_VALUE,
-        Kind::Drawn(_, cards) => 0..=cards as i64,
-        _ => 0..=MAX_VALUE,
-    };
-    value.to_i64().filter(|value| range.contains(value)).ok_or_else(|| unfit(name, kind, value))
-}
-
-#[cold]
-fn unfit(name: &str, kind: Kind, value: &Ratio) -> Error {
-    let (name, shown) = (brief(name), brief(value));
-    match kind {
-        _ if !value.is_integer() => Error::invalid(format!(
-            "`{name}` holds whole numbers, and would be the fraction {shown}"
-        ))
-        .cure("round it with floor(...)"),
-        Kind::State => Error::limit(format!(
-            "`{name}` would be {shown}, which passes the limit of 2^53 on a variable"
-        ))
-        .cure("keep it within bounds with clamp(x, low, high)"),
-        Kind::Drawn(_, cards) => Error::invalid(format!("`{name}` cannot be {shown}"))
-            .cure(format!("give a number from 0 to {cards}")),
-        _ => Error::invalid(format!("`{name}` cannot be {shown}"))
-            .cure("give a whole number from 0 to 2^53"),
     }
 }

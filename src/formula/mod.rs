@@ -1,4 +1,4 @@
-//! Exact formulas: parsed and checked once, then evaluated. Dice are asked of the caller.
+//! Exact formulas and steps: parsed and checked once, then evaluated. Dice are asked of the caller.
 
 mod compiled;
 mod dice;
@@ -11,6 +11,7 @@ mod parse;
 mod possible;
 mod power;
 mod prd;
+mod step;
 mod syntax;
 
 pub(crate) use compiled::Compiled;
@@ -18,4 +19,5 @@ pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
 pub(crate) use parse::Names;
+pub(crate) use step::{MAX_WHOLE, Step, Target, Targets, whole};
 pub(crate) use syntax::{Formula, Query};

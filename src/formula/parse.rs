@@ -24,9 +24,10 @@ use crate::place::Place;
 
 /// What the names in a formula mean where it stands. Errors need no place.
 pub(crate) trait Names {
-    type Input: Copy;
-    fn variable(&mut self, name: &str) -> Result<Self::Input>;
-    fn query(&mut self, query: Query, outcome: &str) -> Result<Self::Input>;
+    /// What a formula holds in place of a name.
+    type Meaning: Copy;
+    fn variable(&mut self, name: &str) -> Result<Self::Meaning>;
+    fn query(&mut self, query: Query, outcome: &str) -> Result<Self::Meaning>;
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +95,7 @@ impl<V: Copy> Formula<V> {
     pub(crate) fn parse(
         text: &str,
         place: Option<&Place>,
-        names: &mut dyn Names<Input = V>,
+        names: &mut dyn Names<Meaning = V>,
     ) -> Result<Self> {
         let lexer = Lexer::new(text);
         let mut parser = Parser {
@@ -133,7 +134,7 @@ struct Parser<'a, V> {
     end: usize,
     depth: usize,
     percent: bool,
-    names: &'a mut dyn Names<Input = V>,
+    names: &'a mut dyn Names<Meaning = V>,
 }
 
 type Parsed<V> = Result<Node<V>, Fault>;

@@ -35,7 +35,7 @@ pub(super) fn constant(rate: &Ratio) -> Result<Ratio> {
     }))
 }
 
-/// Floats find the neighbourhood, and true bounds decide the rounding.
+/// Floats find the neighbourhood, and true bounds or else fractions decide the rounding.
 fn search(rate: &Ratio) -> Ratio {
     let (mut low, mut high) = (0, UNITS);
     while low < high {
@@ -46,9 +46,11 @@ fn search(rate: &Ratio) -> Ratio {
             high = middle;
         }
     }
-    let wait = Interval::of(&(Ratio::ONE / rate));
+    let wait = Ratio::ONE / rate;
     let rounds_to_at_least = |units: u64| {
-        true_wait(&Ratio::new(2 * units - 1, 2 * UNITS)).order(&wait) != Some(Ordering::Less)
+        let halfway = Ratio::new(2 * units - 1, 2 * UNITS);
+        let order = true_wait(&halfway).order(&Interval::of(&wait));
+        order.map_or_else(|| waits_at_least(&halfway, &wait), Ordering::is_ge)
     };
     while low < UNITS && rounds_to_at_least(low + 1) {
         low += 1;
@@ -57,6 +59,19 @@ fn search(rate: &Ratio) -> Ratio {
         low -= 1;
     }
     Ratio::new(low, UNITS)
+}
+
+/// Peels the sum's terms off `wait`. What is left of the sum always lies between 1 and 1 / C.
+fn waits_at_least(constant: &Ratio, wait: &Ratio) -> bool {
+    let (mut needed, mut miss) = (wait.clone(), Ratio::ONE);
+    while needed > Ratio::ONE {
+        miss -= constant;
+        if miss <= Ratio::ZERO || &needed * constant > Ratio::ONE {
+            return false;
+        }
+        needed = (needed - Ratio::ONE) / &miss;
+    }
+    true
 }
 
 fn rough_wait(constant: f64) -> f64 {

@@ -1,11 +1,12 @@
 //! Where a chain spends its time: the visits to states that it leaves for good, and the long-run
 //! shares of those that it does not.
 
-use super::chain::{Chain, GOAL, NEVER};
-use super::linear::{self, Class};
+use super::chain::{Chain, Edge, GOAL, NEVER};
+use super::effort::{Effort, Stop};
+use super::linear::{self, Class, Solver, System};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
 
 pub(crate) struct Flow {
     /// By state, the share of all time in the long run.
@@ -57,6 +58,53 @@ impl Chain {
             }
         }
         Ok(flow)
+    }
+
+    /// The chance of reaching the goal of a pruned chain as a fraction, unless that is too long or
+    /// rests on a chance that has only bounds.
+    pub(super) fn exact_arrival(&self, budget: &Budget) -> Result<Option<Ratio>> {
+        const SURE: u32 = u32::MAX;
+        let (mut system, mut rows) = (System::default(), vec![SURE; self.len()]);
+        // States that cannot fail count as the goal, which keeps their fractions out of it.
+        for class in self.components().iter() {
+            let mut targets =
+                class.iter().flat_map(|&state| self.moves_of(state)).map(|edge| edge.target);
+            if targets
+                .all(|target| target == GOAL || (target != NEVER && rows[target as usize] == SURE))
+            {
+                continue;
+            }
+            class
+                .iter()
+                .zip(system.rows.len()..)
+                .for_each(|(&state, row)| rows[state as usize] = row as u32);
+            for &state in class {
+                let (mut gain, mut exit) = (Ratio::ZERO, Ratio::ZERO);
+                for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {
+                    let Some(chance) = self.chance(edge).exact() else { return Ok(None) };
+                    match rows.get(edge.target as usize) {
+                        _ if edge.target == NEVER => exit += chance,
+                        None | Some(&SURE) => (gain, exit) = (gain + chance, exit + chance),
+                        Some(&target) => system.edges.push(Edge { target, ..*edge }),
+                    }
+                }
+                system.push_row(gain, exit);
+            }
+        }
+        let chances =
+            self.chances.list.iter().map(|chance| chance.exact().cloned().unwrap_or_default());
+        let mut values = vec![Ratio::ZERO; system.rows.len()];
+        let mut effort = Effort::new(budget, "finding fractions", values.len(), budget.affords(1));
+        match Solver::default().solve(
+            &system,
+            &chances.collect::<Vec<_>>(),
+            &mut values,
+            &mut effort,
+        ) {
+            Ok(()) => Ok(Some(values.get(rows[0] as usize).cloned().unwrap_or(Ratio::ONE))),
+            Err(Stop::GaveUp) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
     }
 
     fn class(&self, states: &[u32], inflows: &mut [Enclosure]) -> Class<'_> {

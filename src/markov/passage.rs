@@ -112,13 +112,17 @@ impl Chain {
         }
         let flow = self.flow(budget)?;
         let ever = (!prospect.is_sure).then(|| flow.arrived.within_unit());
-        follow(
-            &self,
-            &Outline { moves: flow.visits, ever, longest: prospect.longest },
-            wanted,
-            2,
-            budget,
-        )
+        let marks = MARKS.map(|(above, below)| Ratio::new(above, below));
+        let bounds = ever.as_ref().unwrap_or(&Enclosure::ONE);
+        let reach = match marks.each_ref().map(|mark| bounds.order(&Enclosure::of(mark))) {
+            [Some(p50), Some(p90), Some(p99)] => [p50, p90, p99],
+            _ => {
+                let exact = self.exact_arrival(budget)?.ok_or_else(too_near)?;
+                marks.map(|mark| exact.cmp(&mark))
+            }
+        };
+        let outline = Outline { moves: flow.visits, ever, longest: prospect.longest };
+        follow(&self, &outline, reach, wanted, 2, budget)
     }
 }
 
@@ -128,7 +132,8 @@ impl Renewal {
         if cost > budget.affords(1) as f64 {
             return Err(too_long());
         }
-        follow(self, &self.outline(budget)?, wanted, if cost > 1e7 { 1 } else { 2 }, budget)
+        let limbs = if cost > 1e7 { 1 } else { 2 };
+        follow(self, &self.outline(budget)?, [Ordering::Greater; 3], wanted, limbs, budget)
     }
 }
 
@@ -137,10 +142,17 @@ fn too_long() -> Error {
         .cure_or_raise("choose a nearer goal or coarser amounts", "max_work")
 }
 
-/// Walks with ever more precision, until bounds decide every percentile.
+fn too_near() -> Error {
+    Error::limit("a percentile lies too near its mark for bounds to decide it")
+        .cure("use chances with fewer digits")
+}
+
+/// Walks with ever more precision, until bounds decide every percentile. `reach` compares the
+/// chance of ever arriving with each mark.
 fn follow(
     process: &dyn Process,
     outline: &Outline,
+    reach: [Ordering; 3],
     wanted: Wanted,
     least_limbs: usize,
     budget: &Budget,
@@ -161,12 +173,12 @@ fn follow(
         _ => None,
     };
     let mut marks = 0;
-    for (percentile, (above, below)) in known.percentiles.iter_mut().zip(MARKS) {
-        match known.ever.order(&Ratio::new(above, below).into()) {
-            Some(Ordering::Greater) => marks += 1,
-            Some(Ordering::Less) => {}
+    for (percentile, reach) in known.percentiles.iter_mut().zip(reach) {
+        match reach {
+            Ordering::Greater => marks += 1,
+            Ordering::Less => {}
             // It takes every run that succeeds to reach this mark.
-            Some(Ordering::Equal) | None => *percentile = longest.clone(),
+            Ordering::Equal => *percentile = longest.clone(),
         }
     }
     // Telling move n from the next takes an error well below 1 / n, after n roundings.
@@ -204,8 +216,7 @@ fn follow(
             return Ok(search.found);
         }
     }
-    Err(Error::limit("a percentile lies too near its mark for bounds to decide it")
-        .cure("use chances with fewer digits"))
+    Err(too_near())
 }
 
 struct Search<'a> {

@@ -10,6 +10,7 @@ mod figures;
 mod formulas;
 mod fuzz;
 mod large;
+mod marks;
 mod model;
 mod output;
 mod random;

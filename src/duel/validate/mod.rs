@@ -1,34 +1,20 @@
 //! Makes a duel's rules of its draft, or reports its faults together.
 
+mod faults;
 mod scope;
 mod stats;
 mod variables;
 
+use faults::together;
 use scope::{Known, Local};
 use stats::{bases, check_own_stats, in_order};
 use variables::{Declared, check_name};
 
-use super::draft::{ActionDraft, DuelDraft, SideDraft};
+use super::draft::{ActionDraft, DuelDraft, MAX_ENTRIES, SideDraft};
 use super::rules::{Action, DuelRules, Kind, Roll, Side};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 use crate::table::{Checked, Rules, Written};
-
-/// The most actions of a side, and the most variables, stats and steps in one list.
-const MAX_ENTRIES: usize = 1000;
-
-/// Gives what each of `results` holds, or else the first faults among them.
-fn together<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
-    let (mut values, mut faults) = (Vec::new(), Vec::<Error>::new());
-    for result in results {
-        match result {
-            Ok(value) => values.push(value),
-            Err(_) if faults.len() >= 12 => break,
-            Err(fault) => faults.push(fault),
-        }
-    }
-    Error::all(faults).map(|()| values)
-}
 
 impl DuelDraft {
     pub(crate) fn check(self, rules: &Rules) -> Result<DuelRules> {

@@ -1,11 +1,8 @@
-//! What the names in a duel's formulas mean, and the steps that assign to them.
+//! What the names in a duel's formulas and steps mean.
 
-use std::ops::Range;
-
-use crate::duel::rules::{Change, Expr, Input, Kind, Step, Steps, Variable, stat_number};
+use crate::duel::rules::{Expr, Kind, Operand, Steps, Variable, stat_number};
 use crate::error::{Error, Result, brief};
-use crate::formula::{Formula, Names, Query};
-use crate::number::narrow_char;
+use crate::formula::{Formula, Names, Query, Step, Target, Targets};
 use crate::table::{Checked, Written};
 
 /// What exists in the whole duel.
@@ -88,75 +85,31 @@ impl Scope<'_> {
         steps: &[Written],
         again: Option<&Written>,
     ) -> Result<(Steps, Option<Expr>)> {
-        let steps = steps.iter().map(|step| self.step(step)).collect::<Result<_>>()?;
+        let steps = steps.iter().map(|step| {
+            self.done += 1;
+            Step::parse(&step.text, step.place.as_ref(), self)
+        });
+        let steps = steps.collect::<Result<_>>()?;
         self.done += 1;
         let again = again.map(|again| self.formula(again, "`again`")).transpose()?;
         Ok((Steps { steps, lifetimes: std::mem::take(&mut self.lifetimes) }, again))
     }
 
-    fn step(&mut self, written: &Written) -> Result<Step> {
-        let (text, place) = (written.text.as_str(), written.place.as_ref());
-        let (target, change, rest) =
-            split(text).map_err(|(error, bytes)| error.within(text, bytes, place))?;
-        let declared = text[target.clone()]
-            .strip_prefix("let")
-            .filter(|name| name.starts_with(char::is_whitespace));
-        let bytes = declared
-            .map_or(target.clone(), |name| target.end - name.trim_start().len()..target.end);
-        let name: String = text[bytes.clone()]
-            .chars()
-            .map(narrow_char)
-            .filter(|c| !"\"'“”‘’".contains(*c))
-            .collect();
-        self.done += 1;
-        let inner = place.and_then(|place| place.narrow(text, rest..text.len()));
-        let formula = Formula::parse(&text[rest..], inner.as_ref().or(place), self)?;
-        let target =
-            if declared.is_some() { self.declare(name, change) } else { self.target(&name) };
-        let target = target.map_err(|error| error.within(text, bytes.clone(), place))?;
-        Ok(Step { written: written.clone(), bytes, target, change, formula })
-    }
-
-    fn declare(&mut self, name: String, change: Change) -> Result<Input> {
-        if change != Change::Set {
-            return Err(Error::invalid("a `let` takes a plain `=`")
-                .cure(format!("write `let {} = ...`", brief(name))));
-        }
-        if name.contains('.') || self.known.variable(None, &name).is_some() {
-            return Err(Error::invalid(format!("`let` cannot name `{}`", brief(&name))).cure(
-                "to change state, leave out `let`; for a new name, choose one without a dot",
-            ));
-        }
-        self.locals.push(Local::Let(name));
+    fn add(&mut self, local: Local) -> usize {
+        self.locals.push(local);
         self.lifetimes.push(0);
-        Ok(Input::Local(self.locals.len() - 1))
-    }
-
-    fn target(&mut self, name: &str) -> Result<Input> {
-        match self.variable(name)? {
-            Input::Stat(..) | Input::Base(_) => Err(Error::invalid(format!(
-                "the stat `{}` cannot change",
-                brief(name)
-            ))
-            .cure(
-                "keep what changes in `state` or `shared`, and give it to a roll through `with`",
-            )),
-            target => Ok(target),
-        }
+        self.locals.len() - 1
     }
 
     /// Reads a local, which is added if it is new.
-    fn read(&mut self, local: Local) -> Input {
-        let index = self.locals.iter().rposition(|known| *known == local).unwrap_or_else(|| {
-            self.locals.push(local);
-            self.lifetimes.push(0);
-            self.locals.len() - 1
-        });
+    fn read(&mut self, local: Local) -> Operand {
+        let known = self.locals.iter().rposition(|known| *known == local);
+        let index = known.unwrap_or_else(|| self.add(local));
         self.lifetimes[index] = self.done;
-        Input::Local(index)
+        Operand::Local(index)
     }
 
-    fn find(&mut self, name: &str) -> Option<Input> {
+    fn find(&mut self, name: &str) -> Option<Operand> {
         let (known, side) = (self.known, self.side);
         if self.locals.iter().any(|local| matches!(local, Local::Let(known) if known == name)) {
             return Some(self.read(Local::Let(name.into())));
@@ -167,17 +120,17 @@ impl Scope<'_> {
         let stat = |owner: usize, name: &str| {
             let stat = known.stat(owner, name)?;
             Some(if owner == side && self.replaces == Some(stat) {
-                Input::Base(stat)
+                Operand::Base(stat)
             } else {
-                Input::Stat(owner, stat)
+                Operand::Stat(owner, stat)
             })
         };
         let owned = [("me.", side), ("foe.", 1 - side)].into_iter().find_map(|(prefix, owner)| {
             let name = name.strip_prefix(prefix)?;
-            known.variable(Some(owner), name).map(Input::Variable).or_else(|| stat(owner, name))
+            known.variable(Some(owner), name).map(Operand::Variable).or_else(|| stat(owner, name))
         });
         owned
-            .or_else(|| known.variable(None, name).map(Input::Variable))
+            .or_else(|| known.variable(None, name).map(Operand::Variable))
             .or_else(|| stat(side, name))
     }
 
@@ -230,11 +183,11 @@ impl Scope<'_> {
 }
 
 impl Names for Scope<'_> {
-    type Input = Input;
+    type Meaning = Operand;
 
-    fn variable(&mut self, name: &str) -> Result<Input> {
+    fn variable(&mut self, name: &str) -> Result<Operand> {
         match (self.find(name), self.fixed) {
-            (Some(Input::Variable(_)), Some(role)) => {
+            (Some(Operand::Variable(_)), Some(role)) => {
                 Err(Error::invalid(format!("{role} cannot read the variable `{}`", brief(name)))
                     .cure("it is fixed before the fight; use numbers and stats"))
             }
@@ -243,7 +196,7 @@ impl Names for Scope<'_> {
         }
     }
 
-    fn query(&mut self, query: Query, outcome: &str) -> Result<Input> {
+    fn query(&mut self, query: Query, outcome: &str) -> Result<Operand> {
         match (query, self.table) {
             (Query::Got, Some(table)) => {
                 Ok(self.read(Local::Count(self.known.rules.outcome_in(table, outcome)?)))
@@ -260,40 +213,24 @@ impl Names for Scope<'_> {
     }
 }
 
-/// An error, and the bytes of a step that caused it.
-type Fault = (Error, Range<usize>);
-
-/// Where a step's target stands, how it is changed, and where the formula starts.
-fn split(text: &str) -> Result<(Range<usize>, Change, usize), Fault> {
-    let no_step = |bytes| {
-        let cure = "write `let x = ...`, `me.hp = ...`, `+=` or `-=`; for a condition use if(c, a, b) on the right";
-        (Error::invalid("a step must assign to something").cure(cure), bytes)
-    };
-    let mut quote = None;
-    let is_sign = |&(_, c): &(usize, char)| {
-        quote =
-            if quote == Some(c) { None } else { quote.or(Some(c).filter(|c| "\"'".contains(*c))) };
-        quote.is_none() && narrow_char(c) == '='
-    };
-    let (at, sign) = text.char_indices().find(is_sign).ok_or_else(|| no_step(0..text.len()))?;
-    let rest = at + sign.len_utf8();
-    let before = text[..at].chars().next_back().unwrap_or(' ');
-    let start = at.saturating_sub(before.len_utf8());
-    let (change, end) = match narrow_char(before) {
-        '+' => (Change::Add, start),
-        '-' => (Change::Subtract, start),
-        c @ ('*' | '/') => {
-            let error = Error::invalid(format!("a step has no `{c}=`"))
-                .cure(format!("write it out, as in x = floor(x {c} 2)"));
-            return Err((error, start..rest));
+impl Targets for Scope<'_> {
+    fn declare(&mut self, name: &str) -> Result<usize> {
+        if name.contains('.') || self.known.variable(None, name).is_some() {
+            return Err(Error::invalid(format!("`let` cannot name `{}`", brief(name))).cure(
+                "to change state, leave out `let`; for a new name, choose one without a dot",
+            ));
         }
-        '<' | '>' | '!' | ':' => return Err(no_step(start..rest)),
-        _ => (Change::Set, at),
-    };
-    let target = text[..end].trim();
-    if target.is_empty() || text[rest..].starts_with('=') {
-        return Err(no_step(at..rest));
+        Ok(self.add(Local::Let(name.into())))
     }
-    let start = end - text[..end].trim_start().len();
-    Ok((start..start + target.len(), change, rest))
+
+    fn target(&mut self, name: &str) -> Result<Target> {
+        match self.variable(name)? {
+            Operand::Variable(variable) => Ok(Target::Variable(variable)),
+            Operand::Local(local) => Ok(Target::Local(local)),
+            Operand::Stat(..) | Operand::Base(_) => {
+                let cure = "keep what changes in `state` or `shared`, and give it to a roll through `with`";
+                Err(Error::invalid(format!("the stat `{}` cannot change", brief(name))).cure(cure))
+            }
+        }
+    }
 }

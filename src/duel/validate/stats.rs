@@ -1,9 +1,9 @@
 //! The stats that a side, or one roll, has in place of the file's.
 
+use super::faults::{MAX_FAULTS, together};
 use super::scope::Known;
-use super::together;
 use crate::duel::draft::Entries;
-use crate::duel::rules::{DuelRules, Expr, Input};
+use crate::duel::rules::{DuelRules, Expr, Operand};
 use crate::error::{Error, Result};
 
 /// Formulas that give stats other bases: a side's, which are `fixed`, or a roll's.
@@ -35,7 +35,7 @@ pub(super) fn in_order(mut open: Vec<(usize, Expr)>, side: usize) -> Result<Vec<
         formula
             .inputs()
             .iter()
-            .any(|input| matches!(input, Input::Stat(owner, _) if *owner != side))
+            .any(|input| matches!(input, Operand::Stat(owner, _) if *owner != side))
     };
     if let Some((_, formula)) = open.iter().find(|(_, formula)| of_foe(formula)) {
         return Err(formula.blame(
@@ -46,7 +46,7 @@ pub(super) fn in_order(mut open: Vec<(usize, Expr)>, side: usize) -> Result<Vec<
     let mut ordered = Vec::new();
     while !open.is_empty() {
         let is_open =
-            |input: &Input| open.iter().any(|(stat, _)| *input == Input::Stat(side, *stat));
+            |input: &Operand| open.iter().any(|(stat, _)| *input == Operand::Stat(side, *stat));
         let Some(next) = open.iter().position(|(_, formula)| !formula.inputs().iter().any(is_open))
         else {
             return Err(open[0].1.blame(
@@ -68,7 +68,7 @@ pub(super) fn check_own_stats(duel: &DuelRules) -> Result<()> {
         });
     let is_read = |name: &String| {
         own.clone()
-            .any(|(side, (other, stat))| other == name && read.contains(&Input::Stat(side, stat)))
+            .any(|(side, (other, stat))| other == name && read.contains(&Operand::Stat(side, stat)))
     };
     let unread =
         own.clone().filter(|(_, (name, _))| !is_read(name)).filter_map(|(side, (name, _))| {
@@ -76,5 +76,5 @@ pub(super) fn check_own_stats(duel: &DuelRules) -> Result<()> {
                 duel.draft.sides[side].stats.iter().find(|entry| entry.0.text == *name)?;
             Some(names.find("stat", name).err()?.at(&written.0.place))
         });
-    Error::all(unread.take(12).collect())
+    Error::all(unread.take(MAX_FAULTS).collect())
 }

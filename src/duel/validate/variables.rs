@@ -1,8 +1,7 @@
 //! All that makes up a state: declared variables, cooldowns, uses and the tables' memory.
 
-use super::MAX_ENTRIES;
 use super::scope::Known;
-use crate::duel::draft::{DuelDraft, Entries, SideDraft};
+use crate::duel::draft::{DuelDraft, Entries, MAX_ENTRIES, SideDraft};
 use crate::duel::rules::{Kind, Variable};
 use crate::error::{Error, Result, brief};
 use crate::table::{Checked, Written};

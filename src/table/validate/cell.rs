@@ -70,7 +70,7 @@ impl<'a> Scope<'a> {
 }
 
 impl Names for Scope<'_> {
-    type Input = Input;
+    type Meaning = Input;
 
     fn variable(&mut self, name: &str) -> Result<Input> {
         if let Some(stat) = self.stats.get(name) {

@@ -2,27 +2,28 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Change, Input, Kind, Step, Steps};
-use super::setup::{MAX_VALUE, Setup, whole};
+use super::rules::{Operand, Steps};
+use super::setup::Setup;
 use crate::error::{Error, Result};
+use crate::formula::Step;
 use crate::number::Ratio;
 
-/// The most numbers in all the worlds of one move.
+/// The most numbers in all the branches of one move.
 const MAX_NUMBERS: usize = 40_000_000;
 /// The most values of dice that are kept for later.
 const MAX_KEPT: usize = 1 << 20;
 
-/// Each world has a state, locals and a chance. They lie in flat lists, which serve again.
+/// Each branch has a state, locals and a chance. They lie in flat lists, which serve again.
 #[derive(Default)]
-pub(super) struct Worlds {
+pub(super) struct Branches {
     states: Vec<i64>,
     locals: Vec<Ratio>,
     pub(super) chances: Vec<Ratio>,
-    /// The variables and the locals of one world.
+    /// The variables and the locals of one branch.
     widths: (usize, usize),
 }
 
-impl Worlds {
+impl Branches {
     pub(super) fn reset(&mut self, variables: usize, locals: usize) {
         self.states.clear();
         self.locals.clear();
@@ -34,7 +35,7 @@ impl Worlds {
         self.chances.len()
     }
 
-    /// Adds a world, whose missing locals are 0, and lends it out.
+    /// Adds a branch, whose missing locals are 0, and lends it out.
     pub(super) fn push(
         &mut self,
         state: &[i64],
@@ -55,26 +56,26 @@ impl Worlds {
     }
 
     #[inline]
-    pub(super) fn get(&self, world: usize) -> (&[i64], &[Ratio]) {
+    pub(super) fn get(&self, branch: usize) -> (&[i64], &[Ratio]) {
         let (variables, locals) = self.widths;
-        (&self.states[world * variables..][..variables], &self.locals[world * locals..][..locals])
+        (&self.states[branch * variables..][..variables], &self.locals[branch * locals..][..locals])
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, world: usize) -> (&mut [i64], &mut [Ratio]) {
+    pub(super) fn get_mut(&mut self, branch: usize) -> (&mut [i64], &mut [Ratio]) {
         let (variables, locals) = self.widths;
         (
-            &mut self.states[world * variables..][..variables],
-            &mut self.locals[world * locals..][..locals],
+            &mut self.states[branch * variables..][..variables],
+            &mut self.locals[branch * locals..][..locals],
         )
     }
 
-    /// Becomes `other`, with the worlds that are alike made one.
+    /// Becomes `other`, with the branches that are alike made one.
     fn merge(&mut self, other: &Self) -> Result<()> {
         self.reset(other.widths.0, other.widths.1);
         let mut places = FxHashMap::default();
-        for (world, chance) in other.chances.iter().enumerate() {
-            let (state, locals) = other.get(world);
+        for (branch, chance) in other.chances.iter().enumerate() {
+            let (state, locals) = other.get(branch);
             match *places.entry((state, locals)).or_insert(self.len()) {
                 place if place < self.len() => self.chances[place] += chance,
                 _ => _ = self.push(state, locals, chance.clone())?,
@@ -93,7 +94,7 @@ pub(super) struct Stepper {
     /// By a step's address and the values that it reads, what it comes to.
     distributions: FxHashMap<(usize, Vec<Ratio>), Chances>,
     kept: usize,
-    branched: Worlds,
+    spare: Branches,
 }
 
 impl Stepper {
@@ -102,35 +103,37 @@ impl Stepper {
         steps: &Steps,
         setup: &Setup,
         side: usize,
-        worlds: &mut Worlds,
+        branches: &mut Branches,
     ) -> Result<()> {
         for (done, step) in steps.steps.iter().enumerate() {
             if step.formula.is_random() {
-                self.branch(step, setup, side, worlds, |local| steps.lifetimes[local] <= done + 1)?;
+                self.split(step, setup, side, branches, |local| {
+                    steps.lifetimes[local] <= done + 1
+                })?;
                 continue;
             }
-            for world in 0..worlds.len() {
-                let (state, locals) = worlds.get_mut(world);
+            for branch in 0..branches.len() {
+                let (state, locals) = branches.get_mut(branch);
                 let value = setup.value(&step.formula, side, state, locals)?;
-                assign(step, setup, side, value, state, locals)?;
+                step.assign(value, state, locals)?;
             }
         }
         Ok(())
     }
 
-    /// A step with dice. Locals that are spent are forgotten, so that more worlds are alike.
-    fn branch(
+    /// A step with dice. Locals that are spent are forgotten, so that more branches are alike.
+    fn split(
         &mut self,
-        step: &Step,
+        step: &Step<Operand>,
         setup: &Setup,
         side: usize,
-        worlds: &mut Worlds,
+        branches: &mut Branches,
         is_spent: impl Fn(usize) -> bool,
     ) -> Result<()> {
-        self.branched.reset(worlds.widths.0, worlds.widths.1);
+        self.spare.reset(branches.widths.0, branches.widths.1);
         let read = step.formula.inputs();
-        for (world, chance) in worlds.chances.iter().enumerate() {
-            let (state, locals) = worlds.get(world);
+        for (branch, chance) in branches.chances.iter().enumerate() {
+            let (state, locals) = branches.get(branch);
             let inputs = setup.inputs(side, state, locals);
             let key = (
                 std::ptr::from_ref(step).addr(),
@@ -147,46 +150,17 @@ impl Stepper {
                 self.distributions.insert(key.clone(), values);
             }
             for (value, share) in &self.distributions[&key] {
-                let (state, locals) = self.branched.push(state, locals, chance * share)?;
-                assign(step, setup, side, value.clone(), state, locals)?;
+                let (state, locals) = self.spare.push(state, locals, chance * share)?;
+                step.assign(value.clone(), state, locals)?;
                 (0..locals.len())
                     .filter(|&local| is_spent(local))
                     .for_each(|local| locals[local] = Ratio::ZERO);
             }
         }
-        if worlds.len() == 1 {
-            std::mem::swap(worlds, &mut self.branched);
+        if branches.len() == 1 {
+            std::mem::swap(branches, &mut self.spare);
             return Ok(());
         }
-        worlds.merge(&self.branched)
+        branches.merge(&self.spare)
     }
-}
-
-#[inline]
-fn assign(
-    step: &Step,
-    setup: &Setup,
-    side: usize,
-    value: Ratio,
-    state: &mut [i64],
-    locals: &mut [Ratio],
-) -> Result<()> {
-    let old = |state, locals| setup.inputs(side, state, locals)(step.target);
-    let value = match step.change {
-        Change::Set => value,
-        Change::Add => old(state, locals) + value,
-        Change::Subtract => old(state, locals) - value,
-    };
-    match (step.target, value.to_i64()) {
-        (Input::Local(local), _) => locals[local] = value,
-        (Input::Variable(variable), Some(value)) if (-MAX_VALUE..=MAX_VALUE).contains(&value) => {
-            state[variable] = value
-        }
-        _ => {
-            let (text, place) = (&step.written.text, step.written.place.as_ref());
-            whole(&text[step.bytes.clone()], Kind::State, &value)
-                .map_err(|error| error.within(text, 0..text.len(), place))?;
-        }
-    }
-    Ok(())
 }
