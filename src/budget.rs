@@ -108,6 +108,12 @@ impl Budget {
         self.max_bytes.unwrap_or_else(|| self.with_states(BYTES))
     }
 
+    /// Whether an error is about a limit on work or bytes that is below its default.
+    pub(crate) fn is_lowered_for(&self, error: &Error) -> bool {
+        error.names("max_work") && self.affords(1) < WORK
+            || error.names("max_bytes") && self.bytes() < BYTES
+    }
+
     fn with_states(&self, default: u64) -> u64 {
         default.saturating_mul(self.max_states.div_ceil(STATES).max(1))
     }

@@ -150,6 +150,11 @@ impl Error {
         self
     }
 
+    /// Whether its cure names a setting.
+    pub(crate) fn names(&self, setting: &str) -> bool {
+        self.0.hint.as_ref().is_some_and(|hint| hint.names(setting))
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

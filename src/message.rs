@@ -67,6 +67,10 @@ impl Message {
         &self.text
     }
 
+    pub(crate) fn names(&self, name: &str) -> bool {
+        self.settings.iter().any(|(_, setting)| setting.name == name)
+    }
+
     /// The text, with each setting as `spell` writes it.
     pub(crate) fn spelled(&self, spell: &dyn Fn(&Setting) -> String) -> String {
         let mut text = self.text.clone();

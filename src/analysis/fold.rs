@@ -2,18 +2,20 @@
 //!
 //! Paths are never listed: each table is folded once for each memory that it is entered with.
 
+use std::mem::replace;
 use std::rc::Rc;
 
 use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::FxHashMap;
 
 use super::needs::{At, Depth};
-use super::slice::Slice;
+use super::slice::{Slice, State};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::formula::{Distribution, Formula};
+use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Input, Row, inputs, repeats};
+use crate::table::{Expr, Frame, Input, Row, inputs, repeats};
 
 pub(crate) type Inputs<'a> = &'a dyn Fn(Input) -> Ratio;
 
@@ -44,8 +46,6 @@ pub(crate) trait Measure {
     fn complete(&self, _mass: &mut Self::Mass) {}
 }
 
-pub(crate) type State = Box<[u64]>;
-
 /// The ways in which something can go, by the state in which they end.
 type Ends<M> = FxHashMap<State, <M as Measure>::Mass>;
 
@@ -57,10 +57,24 @@ pub(crate) struct Fold<'a, M: Measure> {
     known: FxHashMap<(usize, State), Rc<Ends<M>>>,
     /// Products of masses in the roll that is being folded.
     work: u64,
-    /// How many tables are being folded inside each other, and one that lay too deep.
+    /// How many tables are being folded inside each other.
     depth: usize,
-    put_off: Option<(usize, State)>,
 }
+
+/// Why a table was not folded.
+enum Halt {
+    Failed(Error),
+    /// It needs this table, from this state, which lies too deep for the stack.
+    Needs(usize, State),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Folded<M> = Result<Ends<M>, Halt>;
 
 /// Past this depth a table is put off and folded first, so that a small stack is enough.
 const DEEPEST: usize = 24;
@@ -69,15 +83,7 @@ const STEPS_FOR_A_PRODUCT: u64 = 8000;
 
 impl<'a, M: Measure> Fold<'a, M> {
     pub(crate) fn new(slice: &'a Slice, measure: M, budget: &'a Budget) -> Self {
-        Self {
-            slice,
-            measure,
-            budget,
-            known: FxHashMap::default(),
-            work: 0,
-            depth: 0,
-            put_off: None,
-        }
+        Self { slice, measure, budget, known: FxHashMap::default(), work: 0, depth: 0 }
     }
 
     /// One roll from this state, ordered by the next state.
@@ -88,17 +94,38 @@ impl<'a, M: Measure> Fold<'a, M> {
         }
         let (mut next, mut waiting) = ((self.slice.table.number, State::from(state)), Vec::new());
         loop {
-            let ends = self.table(next.0, &next.1);
-            if let Some(deeper) = self.put_off.take() {
-                waiting.push(std::mem::replace(&mut next, deeper));
-            } else if let Some(caller) = waiting.pop() {
-                self.known.insert(std::mem::replace(&mut next, caller), Rc::new(ends?));
-            } else {
-                let mut ends: Vec<_> = ends?.into_iter().collect();
-                ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-                return Ok(ends);
+            match self.table(next.0, &next.1) {
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Needs(table, state)) => waiting.push(replace(&mut next, (table, state))),
+                Ok(ends) => match waiting.pop() {
+                    Some(caller) => {
+                        drop(self.known.insert(replace(&mut next, caller), ends.into()))
+                    }
+                    None => {
+                        let mut ends: Vec<_> = ends.into_iter().collect();
+                        ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                        return Ok(ends);
+                    }
+                },
             }
         }
+    }
+
+    /// The chain of all the states that rolls can reach. `each` is given the state that a move
+    /// leaves, the move's index and its mass, and returns its chance.
+    pub(super) fn chain(
+        mut self,
+        mut each: impl FnMut(usize, usize, M::Mass) -> Result<Enclosure>,
+    ) -> Result<Chain> {
+        let mut explorer = Explorer::new(&self.slice.start);
+        while let Some(state) = explorer.pending() {
+            self.slice.check_finite(&state, explorer.states.len())?;
+            for (next, mass) in self.roll(&state)? {
+                explorer.add(&next, &each(explorer.chain.len(), explorer.chain.moves.len(), mass)?);
+            }
+            explorer.end(self.budget, || self.slice.highest(&state).unwrap_or_default())?;
+        }
+        Ok(explorer.chain)
     }
 
     fn only(&self, state: &[u64], mass: M::Mass) -> Ends<M> {
@@ -123,8 +150,8 @@ impl<'a, M: Measure> Fold<'a, M> {
     fn then(
         &mut self,
         first: Ends<M>,
-        mut next: impl FnMut(&mut Self, &[u64]) -> Result<Ends<M>>,
-    ) -> Result<Ends<M>> {
+        mut next: impl FnMut(&mut Self, &[u64]) -> Folded<M>,
+    ) -> Folded<M> {
         let mut sum = Ends::<M>::default();
         for (state, mass) in first {
             let onward = next(self, &state)?;
@@ -159,28 +186,13 @@ impl<'a, M: Measure> Fold<'a, M> {
             .cure_or_raise("lower the `count` of a row that rolls a table with memory", "max_work"))
     }
 
-    fn table(&mut self, number: usize, state: &[u64]) -> Result<Ends<M>> {
-        let (slice, mut ends) = (self.slice, self.only(state, self.measure.idle(Enclosure::ONE)));
-        let Some(kept) = slice.tables.get(&number) else { return Ok(ends) };
+    fn table(&mut self, number: usize, state: &[u64]) -> Folded<M> {
+        let (slice, idle) = (self.slice, self.measure.idle(Enclosure::ONE));
+        let Some(kept) = slice.tables.get(&number) else { return Ok(self.only(state, idle)) };
         let (rules, values) = (slice.table.checked(), &slice.table.scenario.0.values);
-        let table = &rules.tables[number];
-        let entry = if kept.block.is_empty() {
-            &slice.background[table.slots.clone()]
-        } else {
-            &state[kept.block.clone()]
-        };
-        let changed = |state: &[u64], change: &dyn Fn(&mut [u64])| {
-            let mut state = State::from(state);
-            if !kept.block.is_empty() {
-                change(&mut state[kept.block.clone()]);
-                slice.merge(number, &mut state);
-            }
-            state
-        };
-        ends = ends
-            .into_iter()
-            .map(|(state, mass)| (changed(&state, &|own| table.enter(own)), mass))
-            .collect();
+        let (table, entry) = (&rules.tables[number], &slice.values(number, state));
+        let mut ends =
+            Ends::<M>::from_iter([(slice.after(number, state.into(), Frame::enter), idle)]);
         let pick = values.pick::<Enclosure>(rules, number, entry)?;
         for part in
             pick.parts().filter(|part| part.rows.clone().any(|row| kept.rows[row].is_some()))
@@ -199,14 +211,18 @@ impl<'a, M: Measure> Fold<'a, M> {
                 }
                 let rows = possible().filter(|&(row, _)| kept.rows[row].is_some());
                 for (row, width) in rows.chain(other.iter().map(|(row, width)| (*row, width))) {
-                    let state = changed(state, &|own| table.take(row, own));
+                    let state =
+                        slice.after(number, state.into(), |frame, values| frame.take(row, values));
                     let ends = match kept.rows[row] {
                         Some(Depth::Taken) | None => {
                             this.only(&state, this.measure.idle(Enclosure::ONE))
                         }
                         _ => this
                             .row((number, row), &inputs(&values.stats, entry), &state)
-                            .map_err(|error| error.at(&table.rows[row].place))?,
+                            .map_err(|halt| match halt {
+                                Halt::Failed(error) => error.at(&table.rows[row].place).into(),
+                                deeper => deeper,
+                            })?,
                     };
                     this.add(&mut sum, width, ends)?;
                 }
@@ -217,21 +233,18 @@ impl<'a, M: Measure> Fold<'a, M> {
     }
 
     /// A table that a row rolls. It is folded with only the memory that it can read.
-    fn callee(&mut self, number: usize, state: &[u64]) -> Result<Ends<M>> {
+    fn callee(&mut self, number: usize, state: &[u64]) -> Folded<M> {
         let below = &self.slice.tables[&number].below;
         let overlaid = |base: &[u64], over: &[u64]| {
             let mut state = State::from(base);
-            below
-                .iter()
-                .for_each(|block| state[block.clone()].copy_from_slice(&over[block.clone()]));
+            below.iter().for_each(|&at| state[at] = over[at]);
             state
         };
         let key = (number, overlaid(&self.slice.start, state));
         let ends = match self.known.get(&key) {
             Some(known) => known.clone(),
             None if self.depth == DEEPEST => {
-                self.put_off = Some(key);
-                return Err(Error::limit("a table was put off"));
+                return Err(Halt::Needs(key.0, key.1));
             }
             None => {
                 self.depth += 1;
@@ -245,7 +258,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         Ok(ends.iter().map(|(end, mass)| (overlaid(state, end), mass.clone())).collect())
     }
 
-    fn row(&mut self, at: At, inputs: Inputs<'_>, state: &[u64]) -> Result<Ends<M>> {
+    fn row(&mut self, at: At, inputs: Inputs<'_>, state: &[u64]) -> Folded<M> {
         let slice = self.slice;
         let row = &slice.table.checked().tables[at.0].rows[at.1];
         let then = row.then.filter(|then| slice.tables.contains_key(then));
@@ -290,7 +303,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         once: &M::Mass,
         then: Option<usize>,
         times: &Ratio,
-    ) -> Result<Ends<M>> {
+    ) -> Folded<M> {
         let one_repeat = |this: &mut Self, state: &[u64]| match then {
             Some(then) => this
                 .callee(then, state)?

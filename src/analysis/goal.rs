@@ -1,9 +1,9 @@
 //! What a wait is for: a condition on counts of outcomes, or a total of damage.
 
-use super::pursuit::{Aim, pursue};
-use super::slice::NO_HORIZON;
+use super::first_passage::{Goal, first_passage};
+use super::horizon::NO_HORIZON;
+use super::joint::{Damage, Gain, Joint};
 use super::wait::WaitCurve;
-use super::watch::{Damage, Gain, Watch};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, Names, Query, Reach, horizon};
@@ -111,11 +111,11 @@ impl Table {
         let counted = outcomes.iter().map(|&(outcome, horizon)| {
             (format!("got({})", self.checked().outcome_names[outcome]), horizon)
         });
-        let aim = Aim { counted: counted.collect(), holds: &holds, threshold };
-        Ok(WaitCurve::of(pursue(
+        let target = Goal { counted: counted.collect(), holds: &holds, threshold };
+        Ok(WaitCurve::of(first_passage(
             self,
-            &Watch::new(outcomes, Damage::Ignored),
-            &aim,
+            &Joint::new(outcomes, Damage::Ignored),
+            &target,
             Wanted { list: true, within },
             budget,
         )?))
@@ -133,15 +133,15 @@ impl Table {
             return Err(Error::invalid(format!("a target cannot have {} hit points", brief(hp)))
                 .cure("give more than 0"));
         }
-        let aim = Aim {
+        let target = Goal {
             counted: Vec::new(),
             holds: &|gain| Ok(gain.damage >= hp),
             threshold: Some(hp.clone()),
         };
-        Ok(WaitCurve::of(pursue(
+        Ok(WaitCurve::of(first_passage(
             self,
-            &Watch::new(Vec::new(), Damage::UpTo(hp.clone())),
-            &aim,
+            &Joint::new(Vec::new(), Damage::UpTo(hp.clone())),
+            &target,
             Wanted { list: true, within },
             budget,
         )?))

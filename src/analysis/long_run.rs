@@ -4,13 +4,12 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::explore::check_size;
 use super::fold::Fold;
 use super::slice::Slice;
 use super::sums::{Summed, Summing};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::markov::{Chain, Chances, GOAL, Move, Passage, States, Wanted};
+use crate::markov::{Chain, Chances, Edge, GOAL, Passage, Wanted};
 use crate::number::{Arithmetic, Enclosure, ExactQuota};
 
 /// An amount on some of a chain's moves: each move's index, and the amount's number.
@@ -67,41 +66,20 @@ pub(super) fn long_run(
             periods: Vec::new(),
         });
     }
-    let (mut states, mut chain, mut amounts) =
-        (States::new(), Chain::default(), Chances::default());
+    let (mut sources, mut amounts) = (Vec::new(), Chances::default());
     let mut totals: [Profile; 3] = Default::default();
     let mut profiles = FxHashMap::<usize, [Profile; 2]>::default();
-    states.number(&slice.start);
-    while chain.len() < states.len() {
-        let state = states.words(chain.len());
-        slice.check_finite(&state, states.len())?;
-        for (next, sums) in fold.roll(&state)? {
-            let index = chain.moves.len() as u32;
-            chain.moves.push(Move {
-                target: states.number(&next),
-                chance: chain.chances.number(&sums.chance),
-            });
-            let mut note = |profile: &mut Profile, amount: &Enclosure| {
-                profile.extend((!amount.is_zero()).then(|| (index, amounts.number(amount))))
-            };
-            totals
-                .iter_mut()
-                .zip([&sums.nothing, &sums.damage, &sums.value])
-                .for_each(|(total, amount)| note(total, amount));
-            for (outcome, given, count) in sums.outcomes() {
-                profiles
-                    .entry(outcome)
-                    .or_default()
-                    .iter_mut()
-                    .zip([given, count])
-                    .for_each(|(profile, amount)| note(profile, amount));
-            }
+    let chain = fold.chain(|state, index, sums| {
+        sources.push(state as u32);
+        let mut note = |(profile, amount): (&mut Profile, &Enclosure)| {
+            profile.extend((!amount.is_zero()).then(|| (index as u32, amounts.number(amount))))
+        };
+        totals.iter_mut().zip([&sums.nothing, &sums.damage, &sums.value]).for_each(&mut note);
+        for (outcome, given, count) in sums.outcomes() {
+            profiles.entry(outcome).or_default().iter_mut().zip([given, count]).for_each(&mut note);
         }
-        chain.end_state();
-        check_size(&states, &chain, budget, || slice.highest(&state).unwrap_or_default().1)?;
-    }
-    let sources =
-        (0..chain.len()).flat_map(|state| chain.span(state).map(move |_| state as u32)).collect();
+        Ok(sums.chance)
+    })?;
     let solved = Solved {
         shares: chain.flow(budget)?.shares,
         sources,
@@ -169,7 +147,7 @@ impl Solved {
                 let hit =
                     found.map_or(&Enclosure::ZERO, |found| &self.amounts[given[found].1 as usize]);
                 if !hit.is_zero() {
-                    chain.moves.push(Move { target: GOAL, chance: chain.chances.number(hit) });
+                    chain.moves.push(Edge { target: GOAL, chance: chain.chances.number(hit) });
                 }
                 if self.chain.chance(step) != hit {
                     let target = &mut numbers[step.target as usize];
@@ -178,7 +156,7 @@ impl Solved {
                         states.push(step.target as usize);
                     }
                     let miss = self.chain.chance(step).minus(hit).within_unit();
-                    chain.moves.push(Move { target: *target, chance: chain.chances.number(&miss) });
+                    chain.moves.push(Edge { target: *target, chance: chain.chances.number(&miss) });
                 }
             }
             chain.end_state();

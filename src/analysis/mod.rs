@@ -1,24 +1,25 @@
 //! Exact answers about tables: odds, waits and kills.
 
+mod alone;
 #[cfg(feature = "sheets")]
 mod audit;
 mod check;
 mod diff;
-mod explore;
+mod first_passage;
 mod fold;
 mod goal;
+mod horizon;
+mod joint;
 mod long_run;
 mod needs;
 mod nothing;
 mod odds;
 mod paths;
 mod phrases;
-mod pursuit;
 mod slice;
 mod sums;
 mod sweep;
 mod wait;
-mod watch;
 
 #[cfg(feature = "sheets")]
 pub use audit::{Audit, AuditedOutcome, Verdict};
@@ -28,9 +29,9 @@ pub use check::{Check, Finding};
 pub(crate) use check::{Elsewhere, Flaw, check};
 pub use diff::{Change, Diff, Measure, Reset};
 pub(crate) use fold::Fold;
+pub(crate) use joint::{Damage, Joint, sorted};
 pub use odds::{Odds, OutcomeOdds, PushedOff};
 pub use paths::{OutcomePath, PathStep, Paths};
 pub(crate) use slice::Slice;
 pub use sweep::{Cap, CapKind, Sweep, SweepPoint};
 pub use wait::{Wait, WaitCurve, WaitPoint};
-pub(crate) use watch::{Damage, Watch, sorted};

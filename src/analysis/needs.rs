@@ -3,7 +3,7 @@
 //! Ten pity counters make billions of memories together, but one outcome's odds seldom depend on
 //! more than two of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,11 +43,13 @@ pub(crate) struct Links<'a> {
     table: &'a Table,
     pub(super) reached: Vec<usize>,
     callers: FxHashMap<usize, Vec<At>>,
-    /// By slot, the first row whose pick reads that counter, and the rows that reset it.
-    first_readers: FxHashMap<usize, usize>,
-    resetters: FxHashMap<usize, Vec<usize>>,
+    /// By table and slot, the first row whose pick's formulas read it.
+    first_readers: BTreeMap<(usize, usize), usize>,
+    /// By slot, the rows that write it.
+    writers: FxHashMap<usize, Vec<At>>,
 }
 
+/// The indices in their frame of the counters that some formulas read.
 pub(super) fn counters_in<'a>(
     formulas: impl Iterator<Item = &'a Expr>,
 ) -> impl Iterator<Item = usize> {
@@ -64,20 +66,20 @@ impl<'a> Links<'a> {
             table,
             reached,
             callers: FxHashMap::default(),
-            first_readers: FxHashMap::default(),
-            resetters: FxHashMap::default(),
+            first_readers: BTreeMap::new(),
+            writers: FxHashMap::default(),
         };
         for &number in &links.reached {
-            let start = rules.tables[number].slots.start;
+            let frame = &rules.tables[number].frame;
             for (index, row) in rules.tables[number].rows.iter().enumerate() {
                 row.then
                     .into_iter()
                     .for_each(|then| links.callers.entry(then).or_default().push((number, index)));
-                row.resets
-                    .into_iter()
-                    .for_each(|slot| links.resetters.entry(start + slot).or_default().push(index));
-                for slot in counters_in(row.share.iter().chain(&row.when)) {
-                    links.first_readers.entry(start + slot).or_insert(index);
+                frame
+                    .written_by(index)
+                    .for_each(|slot| links.writers.entry(slot).or_default().push((number, index)));
+                for read in counters_in(row.share.iter().chain(&row.when)) {
+                    links.first_readers.entry((number, frame.slot(read))).or_insert(index);
                 }
             }
         }
@@ -100,27 +102,20 @@ impl<'a> Links<'a> {
         })
     }
 
-    /// The slots of its own table's memory that a row reads.
-    pub(super) fn own_slots(&self, (number, index): At, depth: Depth) -> Vec<usize> {
+    /// The slots that a row reads.
+    pub(super) fn slots_read(&self, (number, index): At, depth: Depth) -> Vec<usize> {
         let table = &self.rules().tables[number];
-        if table.slots.is_empty() {
+        if table.frame.is_empty() {
             return Vec::new();
         }
         let row = &table.rows[index];
         let deciding =
             table.deciding_rows(index, self.table.scenario.0.values.fixes.contains_key(&number));
-        let mut slots: Vec<usize> =
-            counters_in(depth.formulas(row).chain(&row.share).chain(&row.when)).collect();
-        if deciding.len() > 1 {
-            let is_read = |slot: &usize| {
-                self.first_readers
-                    .get(&(table.slots.start + slot))
-                    .is_some_and(|&first| first < deciding.end)
-            };
-            slots.extend((0..table.counters.len()).filter(is_read));
-        }
-        slots.extend(table.bag().nth(index));
-        slots.iter().map(|slot| table.slots.start + slot).collect()
+        let own = counters_in(depth.formulas(row).chain(&row.share).chain(&row.when));
+        let own = own.chain(table.frame.read_by(index)).map(|read| table.frame.slot(read));
+        let others = self.first_readers.range((number, 0)..(number + 1, 0));
+        let others = others.filter(|&(_, &first)| deciding.len() > 1 && first < deciding.end);
+        own.chain(others.map(|(&(_, slot), _)| slot)).collect()
     }
 
     /// All that these rows depend on.
@@ -142,14 +137,10 @@ impl<'a> Links<'a> {
                 );
             }
             for slot in
-                self.own_slots(at, depth).into_iter().filter(|&slot| needs.slots.insert(slot))
+                self.slots_read(at, depth).into_iter().filter(|&slot| needs.slots.insert(slot))
             {
                 open.extend(
-                    self.resetters
-                        .get(&slot)
-                        .into_iter()
-                        .flatten()
-                        .map(|&row| ((at.0, row), Depth::Taken)),
+                    self.writers.get(&slot).into_iter().flatten().map(|&row| (row, Depth::Taken)),
                 );
             }
         }

@@ -11,7 +11,7 @@ use super::needs::{At, Depth, Links};
 use super::slice::Slice;
 use super::sums::Summed;
 use crate::budget::Budget;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::number::{Arithmetic, Enclosure, Ratio, gcd};
 use crate::table::{Row, Table};
 
@@ -65,8 +65,12 @@ pub(super) fn nothing(
         return Ok(rest.within_unit());
     }
     let smaller = budget.clone().max_states(budget.max_states.min(MOST_STATES));
+    let is_lowered = |error: &Error| {
+        error.names("max_states") && budget.max_states < MOST_STATES || budget.is_lowered_for(error)
+    };
     match by_strands(table, links, &smaller) {
-        Err(error) if error.kind() == ErrorKind::Limit => {
+        // Under a lowered limit there may still be an exact answer, so bounds must not stand for it.
+        Err(error) if error.kind() == ErrorKind::Limit && !is_lowered(&error) => {
             let likeliest = chances.iter().max_by(|a, b| a.roughly().total_cmp(&b.roughly()));
             let most = Enclosure::ONE.minus(likeliest.map_or(&Enclosure::ZERO, |chance| chance));
             Ok(rest.interval().up_to(most.interval()).within_unit().into())
@@ -100,7 +104,7 @@ fn strands(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
     let own = &rules.tables[root];
     // Tables, the root's rows and the slots are joined into sets, each known by one member.
     let (first_row, first_slot) = (rules.tables.len(), rules.tables.len() + own.rows.len());
-    let mut leaders: Vec<usize> = (0..first_slot + rules.slots).collect();
+    let mut leaders: Vec<usize> = (0..first_slot + rules.layout.len()).collect();
     let leader = |leaders: &mut [usize], mut member: usize| {
         while leaders[member] != member {
             leaders[member] = leaders[leaders[member]];
@@ -113,8 +117,9 @@ fn strands(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
     is_first[root] = true;
     for &number in links.reached.iter().rev() {
         for (index, row) in rules.tables[number].rows.iter().enumerate() {
-            let reset = row.resets.map(|slot| rules.tables[number].slots.start + slot);
-            let slots = links.own_slots((number, index), Depth::Counted).into_iter().chain(reset);
+            let written = rules.tables[number].frame.written_by(index);
+            let slots =
+                links.slots_read((number, index), Depth::Counted).into_iter().chain(written);
             for other in slots.map(|slot| first_slot + slot).chain(row.then) {
                 let (a, b) =
                     (leader(&mut leaders, member((number, index))), leader(&mut leaders, other));

@@ -113,7 +113,7 @@ fn in_groups(table: &Table, waits: bool, budget: &Budget) -> Result<LongRun> {
     let mut groups = BTreeMap::<BTreeSet<usize>, (Summed, Vec<(At, Depth)>)>::new();
     for (figure, rows) in figures {
         let mut own: Vec<_> =
-            rows.iter().map(|&(at, depth)| (at.0, links.own_slots(at, depth))).collect();
+            rows.iter().map(|&(at, depth)| (at.0, links.slots_read(at, depth))).collect();
         own.dedup();
         let slots =
             slots_behind.entry(own).or_insert_with(|| links.needs(rows.iter().copied()).slots);
@@ -148,7 +148,7 @@ fn pushed_off(table: &Table) -> Vec<PushedOff> {
         let own = &rules.tables[number];
         // A table that no roll enters may have a formula that fails.
         let Some(Ok(asks)) =
-            (own.pushes_off() && own.slots.is_empty()).then(|| values.asks(rules, number, &[]))
+            (own.pushes_off() && own.frame.is_empty()).then(|| values.asks(rules, number, &[]))
         else {
             continue;
         };

@@ -27,9 +27,10 @@ pub(super) fn percent(chance: f64) -> String {
 }
 
 /// A table's counters, if it has any, as in "with since(crit) = 11".
-pub(super) fn memory_called(rules: &Checked, table: &TableRules, memory: &[u64]) -> Option<String> {
-    let counter = |(&outcome, count)| format!("since({}) = {count}", rules.outcome_names[outcome]);
-    let counters: Vec<String> = table.counters.iter().zip(memory).map(counter).collect();
+pub(super) fn memory_called(rules: &Checked, table: &TableRules, values: &[u64]) -> Option<String> {
+    let counter =
+        |(slot, _)| format!("{} = {}", rules.slot_name(slot), values[slot - table.frame.slot(0)]);
+    let counters: Vec<String> = rules.counters(table).map(counter).collect();
     (!counters.is_empty()).then(|| format!("with {}", counters.join(" and ")))
 }
 

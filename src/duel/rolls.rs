@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::branches::Branches;
 use super::rules::Roll;
 use super::setup::Setup;
-use crate::analysis::{Damage, Fold, Slice, Watch, sorted};
+use crate::analysis::{Damage, Fold, Joint, Slice, sorted};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::number::{Arithmetic, Ratio};
@@ -52,7 +52,7 @@ pub(super) struct Rolls {
 
 impl Rolls {
     pub(super) fn new(setup: &Setup, budget: &Budget) -> Self {
-        let horizons = [0, 1].map(|_| vec![Horizon::default(); setup.duel.rules.0.slots]);
+        let horizons = [0, 1].map(|_| vec![Horizon::default(); setup.duel.rules.0.layout.len()]);
         Self::with(budget, horizons, 0)
     }
 
@@ -123,20 +123,20 @@ impl Rolls {
         }
         let slice = self.slices.get_mut(occasion).expect("it was just added");
         let horizons = &mut self.horizons[occasion.0];
-        slice.horizons().for_each(|(slot, horizon)| *horizon = Some(horizons[slot].count));
-        let mut memory = vec![0; setup.duel.rules.0.slots];
+        slice.horizons().for_each(|(slot, horizon)| *horizon = horizons[slot].count);
+        let mut memory = setup.duel.rules.0.layout.fresh();
         roll.memory
             .iter()
             .zip(before)
             .for_each(|(&(_, slot), value)| memory[slot] = value.unsigned_abs());
         let counted = roll.counts.iter().map(|&(outcome, _)| (outcome, u64::MAX)).collect();
-        let watch = Watch::new(
+        let joint = Joint::new(
             counted,
             if roll.damage.is_some() { Damage::Summed } else { Damage::Ignored },
         );
         let mut effects = Vec::new();
         for (after, gains) in
-            Fold::new(slice, &watch, &self.budget).roll(&slice.state_of(&memory))?
+            Fold::new(slice, &joint, &self.budget).roll(&slice.state_of(&memory))?
         {
             slice.write(&after, &mut memory);
             for &(_, slot) in &roll.memory {
@@ -160,9 +160,9 @@ impl Rolls {
         });
         let mut slice =
             Slice::whole(&Table::new(&setup.scenarios[*side].with_bases(bases)?, roll.table));
-        for (slot, needed) in slice.horizons() {
+        for (slot, &mut needed) in slice.horizons() {
             let horizon = &mut self.horizons[*side][slot];
-            if let Some(needed) = needed.filter(|&needed| needed > horizon.count) {
+            if needed > horizon.count {
                 self.was_cut_short |= horizon.has_cut;
                 horizon.count =
                     if self.starts < CAREFUL_STARTS { needed } else { needed.saturating_mul(2) };

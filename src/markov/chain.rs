@@ -96,16 +96,21 @@ impl Chain {
         classes
     }
 
-    /// The period of each class that the chain never leaves: the gcd of its cycles' lengths.
-    pub(crate) fn periods(&self) -> Vec<u64> {
-        let mut levels = vec![u64::MAX; self.len()];
+    /// The classes that the chain never leaves.
+    pub(crate) fn closed_classes(&self) -> Vec<Vec<u32>> {
         let is_closed = |class: &&[u32]| {
             class
                 .iter()
                 .flat_map(|&state| self.moves_of(state))
                 .all(|edge| class.binary_search(&edge.target).is_ok())
         };
-        let period_of = |class: &[u32]| {
+        self.components().iter().filter(is_closed).map(Vec::from).collect()
+    }
+
+    /// The period of each closed class: the gcd of its cycles' lengths.
+    pub(crate) fn periods(&self) -> Vec<u64> {
+        let mut levels = vec![u64::MAX; self.len()];
+        let period_of = |class: Vec<u32>| {
             let (mut period, mut open) = (0, vec![class[0]]);
             levels[class[0] as usize] = 0;
             while let Some(state) = open.pop() {
@@ -120,7 +125,7 @@ impl Chain {
             }
             period
         };
-        self.components().iter().filter(is_closed).map(period_of).collect()
+        self.closed_classes().into_iter().map(period_of).collect()
     }
 
     /// Turns every move to a state from which the goal is out of reach into one to [`NEVER`].

@@ -3,6 +3,7 @@
 mod chain;
 mod components;
 mod effort;
+mod explore;
 mod flow;
 mod leap;
 pub(crate) mod linear;
@@ -11,9 +12,10 @@ mod renewal;
 mod states;
 mod walk;
 
-pub(crate) use chain::{Chain, Chances, Edge, Edge as Move, GOAL};
+pub(crate) use chain::{Chain, Chances, Edge, GOAL};
 pub(crate) use components::Components;
 pub(crate) use effort::{Effort, Stop};
+pub(crate) use explore::{Explorer, too_many_states};
 pub(crate) use passage::{Passage, Wanted};
 pub(crate) use renewal::Renewal;
 pub(crate) use states::States;

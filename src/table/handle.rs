@@ -33,7 +33,7 @@ impl Table {
 
     /// The memory from which analysis starts.
     pub(crate) fn start(&self) -> Arc<[u64]> {
-        self.start.clone().unwrap_or_else(|| vec![0; self.checked().slots].into())
+        self.start.clone().unwrap_or_else(|| self.checked().layout.fresh().into())
     }
 
     /// The same table, from the same memory, in another scenario of the same rules.
@@ -59,7 +59,7 @@ impl Table {
     /// Whether it, or a table that it rolls, has a counter or a bag.
     pub fn has_memory(&self) -> bool {
         let rules = self.checked();
-        rules.reached(self.number).into_iter().any(|table| !rules.tables[table].slots.is_empty())
+        rules.reached(self.number).into_iter().any(|table| !rules.tables[table].frame.is_empty())
     }
 
     /// This table, with its odds, waits and kills starting from this player's memory instead of a

@@ -103,7 +103,11 @@ impl<N: Scalar> Values<N> {
     ) -> Result<Vec<Option<N>>> {
         let table = &rules.tables[table];
         if table.mode == Mode::Bag {
-            return Ok(table.cards_left(memory).map(|cards| Some(N::of(&cards.into()))).collect());
+            return Ok(table
+                .frame
+                .cards_left(memory)
+                .map(|cards| Some(N::of(&cards.into())))
+                .collect());
         }
         let inputs = inputs(&self.stats, memory);
         let ask = |row: &Row| {

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::handle::Table;
 use super::memory::MAX_COUNT;
-use super::remembered::Remembered;
 use super::rules::Rules;
-use super::save;
+use super::save::{Remembered, json};
 use crate::error::{Error, Result};
 use crate::roll::Stream;
 
@@ -80,7 +79,7 @@ impl Player {
 
     /// The player as versioned JSON, which every later release reads.
     pub fn save(&self) -> String {
-        save::write(&self.stream, &self.remembered())
+        json::write(&self.stream, &self.remembered())
     }
 
     /// The player that a save holds, and a sentence on each part of it that these rules have no
@@ -89,7 +88,7 @@ impl Player {
     /// # Errors
     /// If the text is no save, or is one from a later release.
     pub fn restore(rules: &Rules, save: &str) -> Result<(Self, Vec<String>)> {
-        let (stream, remembered) = save::read(save)?;
+        let (stream, remembered) = json::read(save)?;
         let (memory, unplaced) = remembered.place(&rules.0);
         Ok((
             Self { stream, rules: Some(rules.clone()), memory },

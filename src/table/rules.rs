@@ -1,12 +1,12 @@
 //! Rules that have been checked. Nothing later checks them again.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Mode, Written};
+use super::memory::{Frame, Layout, Slot};
 use crate::error::{Error, Result, brief};
 use crate::formula::Formula;
 use crate::number::{Ratio, Scalar};
@@ -52,8 +52,7 @@ pub(crate) struct Checked {
     pub(crate) stat_order: Vec<usize>,
     /// Each table comes after those that it rolls.
     pub(crate) table_order: Vec<usize>,
-    /// The length of a player's memory.
-    pub(crate) slots: usize,
+    pub(crate) layout: Layout,
     pub(crate) allow: Vec<Written>,
 }
 
@@ -112,7 +111,7 @@ impl std::ops::Index<usize> for Index {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Stat(usize),
-    /// A counter, by its slot in the table's own memory.
+    /// A counter, by its index in the table's frame.
     Since(usize),
 }
 
@@ -159,7 +158,7 @@ impl fmt::Display for Expr {
     }
 }
 
-/// What a table's formulas read: the stats, and the table's own memory.
+/// What a table's formulas read: the stats, and the values of its frame.
 #[inline]
 pub(crate) fn inputs<'a, N: Scalar>(stats: &'a [N], memory: &'a [u64]) -> impl Fn(Input) -> N + 'a {
     move |input| match input {
@@ -211,11 +210,7 @@ pub(crate) struct TableRules {
     pub(crate) mode: Mode,
     pub(crate) out_of: Option<Ratio>,
     pub(crate) rows: Vec<Row>,
-    /// The outcomes that its formulas ask `since` of.
-    pub(crate) counters: Vec<usize>,
-    /// Its own part of a player's memory: the counters and then, for a bag, the cards drawn from
-    /// each row.
-    pub(crate) slots: Range<usize>,
+    pub(crate) frame: Frame,
     pub(crate) was: Vec<String>,
     pub(crate) allow: Vec<Written>,
 }
@@ -231,8 +226,6 @@ pub(crate) struct Row {
     pub(crate) count: Expr,
     pub(crate) damage: Option<Expr>,
     pub(crate) value: Option<Expr>,
-    /// The counter that taking this row sets to 0.
-    pub(crate) resets: Option<usize>,
     pub(crate) was: Vec<String>,
     pub(crate) allow: Vec<Written>,
 }
@@ -274,6 +267,34 @@ impl Checked {
             }
         }
         outcomes
+    }
+
+    /// A slot as a formula reads it, or else what it is part of.
+    pub(crate) fn slot_name(&self, slot: usize) -> String {
+        match self.layout[slot] {
+            Slot::Since { outcome, .. } => format!("since({})", self.outcome_names[outcome]),
+            Slot::Drawn { table, .. } => format!("the bag `{}`", self.table_names[table]),
+        }
+    }
+
+    /// The same, with the table that it belongs to.
+    pub(crate) fn slot_called(&self, slot: usize) -> String {
+        let name = self.slot_name(slot);
+        match self.layout[slot] {
+            Slot::Since { table, .. } => format!("{name} in table `{}`", self.table_names[table]),
+            Slot::Drawn { .. } => name,
+        }
+    }
+
+    /// A table's counters: the slot of each, and the outcome that resets it.
+    pub(crate) fn counters(
+        &self,
+        table: &TableRules,
+    ) -> impl Iterator<Item = (usize, usize)> + use<'_> {
+        table.frame.slots().filter_map(|slot| match self.layout[slot] {
+            Slot::Since { outcome, .. } => Some((slot, outcome)),
+            Slot::Drawn { .. } => None,
+        })
     }
 
     /// The outcome of this name, which a roll of `root` must be able to name.

@@ -111,11 +111,8 @@ impl Checked {
     /// and then in those that it rolls.
     pub(crate) fn counter(&self, main: usize, path: &str) -> Result<usize> {
         let slot = |table: usize, name: &str| {
-            let (table, outcome) = (&self.tables[table], self.outcome_names.get(name)?);
-            Some(
-                table.slots.start
-                    + table.counters.iter().position(|&counter| counter == outcome)?,
-            )
+            let outcome = self.outcome_names.get(name)?;
+            Some(self.counters(&self.tables[table]).find(|counter| counter.1 == outcome)?.0)
         };
         if let Some((_, slot)) = self.resolve(Some(main), path, slot)? {
             return Ok(slot);
@@ -132,13 +129,13 @@ impl Checked {
                     .cure(format!("write `{first}.{path}` or `{second}.{path}`")))
             }
             [] => {
-                let counters = reached.iter().flat_map(|&table| &self.tables[table].counters);
+                let counters = reached.iter().flat_map(|&table| self.counters(&self.tables[table]));
                 let message =
                     format!("no formula of table `{}` reads since({path})", self.table_names[main]);
                 let error = Error::unknown(
                     message,
                     &path,
-                    counters.map(|&outcome| &*self.outcome_names[outcome]),
+                    counters.map(|(_, outcome)| &*self.outcome_names[outcome]),
                 );
                 Err(if error.hint().is_none() {
                     error.cure("leave it out: the table counts nothing")

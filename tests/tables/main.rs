@@ -6,6 +6,7 @@
 mod common;
 
 mod bad_input;
+mod budgets;
 mod figures;
 mod formulas;
 mod fuzz;

@@ -59,7 +59,7 @@ impl Expectation {
                 continue;
             }
             if self.0[number].0 == 0.0 {
-                let context = model.context(number, &start[table.slots.clone()])?;
+                let context = model.context(number, &start[table.frame.slots()])?;
                 self.add(model, &context, 1.0);
             }
             let (entries, yields) = &self.0[number];

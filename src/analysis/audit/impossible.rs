@@ -1,6 +1,6 @@
 //! Says why a table cannot give a logged roll.
 
-use super::model::{Draw, Model, Step};
+use super::model::{Draw, Event, Model};
 use super::reading::{Line, Reading};
 use super::report::{About, Reason};
 use crate::analysis::phrases::{memory_called, row_called};
@@ -16,8 +16,8 @@ pub(super) fn cause(
     reading: Option<&Reading>,
 ) -> (Reason, String) {
     let rules = model.rules;
-    let barred = reading.iter().flat_map(|reading| &reading.steps).find_map(|&(step, _)| {
-        let Step::Drew { site, cell } = step else { return None };
+    let barred = reading.iter().flat_map(|reading| &reading.events).find_map(|&(event, _)| {
+        let Event::Drew { site, cell } = event else { return None };
         let site = &model.sites[site];
         let Draw::Rows(first) = site.draw else { return None };
         let row = (cell + 1 < site.chances.len()).then_some(first + cell);
@@ -40,7 +40,7 @@ pub(super) fn cause(
         sentence: format!("{} {cause}", row_called(rules, number, row)),
     };
     let reason = match row {
-        Some(row) if !table.bag().is_empty() => {
+        Some(row) if !table.frame.cards().is_empty() => {
             of_row(row, "is impossible: the bag has no such card left")
         }
         Some(row) => of_row(row, "is impossible: its chance is 0"),
@@ -54,6 +54,6 @@ pub(super) fn cause(
             Reason { about: About::Nothing, sentence }
         }
     };
-    let counters = memory_called(rules, table, &memory[table.slots.clone()]);
+    let counters = memory_called(rules, table, &memory[table.frame.slots()]);
     (reason, counters.map_or(String::new(), |counters| format!(", {counters}")))
 }

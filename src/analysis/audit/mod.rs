@@ -160,7 +160,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn record(&mut self, reading: &Reading, times: f64) {
-        reading.steps.iter().for_each(|&(step, share)| self.model.record(step, share * times));
+        reading.events.iter().for_each(|&(event, share)| self.model.record(event, share * times));
     }
 
     fn reading(&mut self, memory: &[u64], lines: &[Line]) -> Result<Option<Rc<Reading>>> {
@@ -178,7 +178,7 @@ impl<'a> Auditor<'a> {
                 Reader::new(&mut self.model, &tidied, false).read(self.table.number, memory)?;
         }
         let Some(reading) = reading.map(Rc::new) else { return Ok(None) };
-        self.reading_words += 24 + 2 * self.key.len() + 4 * reading.steps.len();
+        self.reading_words += 24 + 2 * self.key.len() + 4 * reading.events.len();
         if self.reading_words > MOST_WORDS {
             self.readings.clear();
             self.reading_words = 0;
@@ -225,8 +225,8 @@ impl<'a> Auditor<'a> {
 
     fn hidden_memory(&self, slot: usize) -> Error {
         let rules = self.model.rules;
-        let table = rules.tables.iter().position(|table| table.slots.contains(&slot));
-        let name = brief(&rules.table_names[table.unwrap_or(self.table.number)]);
+
+        let name = brief(&rules.table_names[rules.layout[slot].table()]);
         Error::invalid(format!(
             "the log cannot be tested: this roll can be read in ways that leave table `{name}` different memories"
         ))

@@ -9,7 +9,7 @@ use super::shape::Shape;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Distribution;
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
-use crate::table::{Checked, Mode, Row, Values, inputs, repeats};
+use crate::table::{Checked, Row, Values, inputs, repeats};
 
 /// The chances of a row's count.
 pub(super) struct Law {
@@ -97,7 +97,7 @@ pub(super) struct Context {
 
 /// Something that a roll did.
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum Event {
     Entered(usize),
     Drew { site: usize, cell: usize },
 }
@@ -152,10 +152,10 @@ impl<'a> Model<'a> {
         };
     }
 
-    pub(super) fn record(&mut self, step: Step, times: f64) {
-        match step {
-            Step::Entered(context) => self.contexts[context].1 += times,
-            Step::Drew { site, cell } => self.sites[site].seen[cell] += times,
+    pub(super) fn record(&mut self, event: Event, times: f64) {
+        match event {
+            Event::Entered(context) => self.contexts[context].1 += times,
+            Event::Drew { site, cell } => self.sites[site].seen[cell] += times,
         }
     }
 
@@ -204,7 +204,7 @@ impl<'a> Model<'a> {
         for (index, row) in rules.rows.iter().enumerate() {
             if chances[index] > 0.0 {
                 // A bag must go on to remember a card that it still has.
-                let is_nothing = self.rules.label(row).is_none() && rules.mode != Mode::Bag;
+                let is_nothing = self.rules.label(row).is_none() && rules.frame.cards().is_empty();
                 let heir = heirs[self.shape.twins[table][index]].get_or_insert(index);
                 let chance = std::mem::take(&mut chances[index]);
                 chances[if is_nothing { nothing } else { *heir }] += chance;

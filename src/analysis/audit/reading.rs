@@ -1,7 +1,7 @@
 //! Works out which picks led to the lines of a logged roll.
 //!
 //! A log does not show rows without an outcome, so a roll may have several readings. All are
-//! followed at once, merged wherever they reach the same line with the same memory, and each step
+//! followed at once, merged wherever they reach the same line with the same memory, and each event
 //! counts with its chance given the lines. Such shares vary less than the true counts would, so a
 //! test that is fair to those is fair to these.
 
@@ -10,12 +10,12 @@ use std::rc::Rc;
 use libm::{exp, log, log1p};
 use rustc_hash::FxHashMap;
 
-use super::model::{Context, Law, Model, Step};
+use super::model::{Context, Event, Law, Model};
 use crate::error::{Error, Result};
 
-/// The most steps and joins in the readings of one roll.
+/// The most events and joins in the readings of one roll.
 const MAX_NODES: usize = 4_000_000;
-/// The log of the chance that a lenient reading lends to a step that has none.
+/// The log of the chance that a lenient reading lends to a event that has none.
 const BARRED: f64 = -1000.0;
 
 /// One line of a roll.
@@ -28,7 +28,7 @@ pub(crate) struct Line {
 
 pub(super) struct Reading {
     /// Each with how often it was made, on average over the ways to read the roll.
-    pub(super) steps: Vec<(Step, f64)>,
+    pub(super) events: Vec<(Event, f64)>,
     /// The chance of these lines.
     pub(super) chance: f64,
     /// The likeliest memory after the roll.
@@ -39,7 +39,7 @@ pub(super) struct Reading {
 
 #[derive(Clone, Copy)]
 enum Node {
-    Step(Step),
+    Event(Event),
     Both(usize, usize),
     Either(usize, usize),
 }
@@ -55,7 +55,7 @@ struct Way {
 pub(super) struct Reader<'m, 'a> {
     model: &'m mut Model<'a>,
     lines: &'m [Line],
-    /// Whether steps of chance 0 are followed, to say what makes a roll impossible.
+    /// Whether events of chance 0 are followed, to say what makes a roll impossible.
     is_lenient: bool,
     /// Each after its parts, with the log of its chance.
     nodes: Vec<(Node, f64)>,
@@ -91,20 +91,20 @@ impl<'m, 'a> Reader<'m, 'a> {
         let doubt = whole().find_map(|way| {
             self.memories[way.memory].iter().zip(&*memory).position(|(a, b)| a != b)
         });
-        let (mut shares, mut steps) = (vec![0.0; best.node + 1], Vec::new());
+        let (mut shares, mut events) = (vec![0.0; best.node + 1], Vec::new());
         shares[best.node] = 1.0;
         for (index, &(node, weight)) in self.nodes[..=best.node].iter().enumerate().rev() {
             let share = shares[index];
             match node {
                 _ if share == 0.0 => {}
-                Node::Step(step) => steps.push((step, share)),
+                Node::Event(event) => events.push((event, share)),
                 Node::Both(a, b) => [a, b].into_iter().for_each(|part| shares[part] += share),
                 Node::Either(a, b) => [a, b]
                     .into_iter()
                     .for_each(|part| shares[part] += share * exp(self.nodes[part].1 - weight)),
             }
         }
-        Ok(Some(Reading { steps, chance: exp(weight(best)), memory, doubt }))
+        Ok(Some(Reading { events, chance: exp(weight(best)), memory, doubt }))
     }
 
     fn number_of(&mut self, memory: &[u64]) -> usize {
@@ -117,7 +117,7 @@ impl<'m, 'a> Reader<'m, 'a> {
 
     /// The memory after a change to a table's own part of it.
     fn changed(&mut self, table: usize, memory: usize, change: impl FnOnce(&mut [u64])) -> usize {
-        let slots = self.model.rules.tables[table].slots.clone();
+        let slots = self.model.rules.tables[table].frame.slots();
         if slots.is_empty() {
             return memory;
         }
@@ -141,14 +141,14 @@ impl<'m, 'a> Reader<'m, 'a> {
             0.0 => Some(BARRED).filter(|_| self.is_lenient)?,
             chance => log(chance),
         };
-        let step = self.push(Node::Step(Step::Drew { site, cell }), weight);
-        Some(Way { node: self.both(way.node, step), ..way })
+        let event = self.push(Node::Event(Event::Drew { site, cell }), weight);
+        Some(Way { node: self.both(way.node, event), ..way })
     }
 
     fn merged(&mut self, mut ways: Vec<Way>) -> Result<Vec<Way>> {
         if self.nodes.len() + self.memories.len() * self.memories[0].len() > MAX_NODES {
             return Err(Error::limit(format!(
-                "the ways to read one roll pass the limit of {MAX_NODES} steps"
+                "the ways to read one roll pass the limit of {MAX_NODES} events"
             ))
             .cure("audit the table that it repeats, or give the rows that roll tables an outcome and log it"));
         }
@@ -171,9 +171,9 @@ impl<'m, 'a> Reader<'m, 'a> {
             return Ok(ways.clone());
         }
         let (table, shape) = (&self.model.rules.tables[number], self.model.shape.clone());
-        let context = self.model.context(number, &self.memories[memory][table.slots.clone()])?;
-        let node = self.push(Node::Step(Step::Entered(context.number)), 0.0);
-        let entered = self.changed(number, memory, |own| table.enter(own));
+        let context = self.model.context(number, &self.memories[memory][table.frame.slots()])?;
+        let node = self.push(Node::Event(Event::Entered(context.number)), 0.0);
+        let entered = self.changed(number, memory, |own| table.frame.enter(own));
         let mut ways = vec![Way { line, memory: entered, node }];
         let size = table.rows.len() / context.parts.len();
         for (part, &site) in context.parts.iter().enumerate() {
@@ -224,14 +224,7 @@ impl<'m, 'a> Reader<'m, 'a> {
         let Some(mut way) = self.drawn(way, context.parts[index / size], index % size) else {
             return Ok(());
         };
-        way.memory = self.changed(context.table, way.memory, |own| {
-            table.take(index, own);
-            // A lenient reading may draw a card that the bag has run out of.
-            own[table.bag()]
-                .get_mut(index)
-                .into_iter()
-                .for_each(|drawn| *drawn = row.cards().min(*drawn));
-        });
+        way.memory = self.changed(context.table, way.memory, |own| table.frame.take(index, own));
         let first = usize::from(law.counts[0] == 0);
         if first > 0 {
             ways.extend(self.counted(way, context, index, 0));

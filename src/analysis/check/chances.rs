@@ -48,7 +48,7 @@ pub(super) fn judge(
 ) -> Result<()> {
     let rules = collector.rules;
     let tables = || rules.tables.iter();
-    let remembering = tables().filter(|table| !table.counters.is_empty());
+    let remembering = tables().filter(|table| table.frame.has_counters());
     let remembering: usize = remembering.map(|table| table.rows.len()).sum();
     let is_varied = following(rules, |stat| varied.contains(&stat));
     let reads: Vec<Vec<usize>> = tables().map(|table| table.stats()).collect();

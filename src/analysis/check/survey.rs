@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
-
+use crate::analysis::alone::Alone;
+use crate::analysis::horizon::counter_horizon;
 use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
-use crate::analysis::slice::counter_horizon;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
-use crate::table::{Checked, Expr, Input, Pick, Row, TableRules, Values, inputs};
+use crate::table::{Checked, Expr, Input, Pick, Row, Slot, Values, inputs};
 
 #[derive(Clone, Default)]
 pub(super) struct Fate {
@@ -46,28 +45,25 @@ impl Survey {
     ) -> Result<Self> {
         let table = &rules.tables[number];
         let depths = vec![Some(Depth::Priced); table.rows.len()];
-        let cap = |slot| counter_horizon(rules, values, number, &depths, slot);
-        let caps: Vec<u64> = (0..table.counters.len()).map(cap).collect();
-        let mut memories = vec![vec![0; table.slots.len()]];
-        let mut seen = FxHashSet::from_iter(memories.clone());
+        let horizon = |(index, slot)| match rules.layout[slot] {
+            Slot::Since { .. } => Some(counter_horizon(rules, values, number, &depths, index)),
+            Slot::Drawn { .. } => None,
+        };
+        let horizons: Vec<_> = table.frame.slots().enumerate().map(horizon).collect();
+        let start = vec![0; horizons.len()];
         let mut survey = Self {
             fates: vec![Fate::default(); table.rows.len()],
-            asks: values.asks(rules, number, &memories[0])?,
+            asks: values.asks(rules, number, &start)?,
             is_complete: true,
         };
-        let mut next = 0;
-        while let Some(memory) = memories.get(next).cloned() {
-            next += 1;
+        let mut alone = Alone::new(&table.frame, &start, &horizons);
+        for _ in 0..most {
+            let Some(memory) = alone.explorer.pending() else { break };
             let pick = survey.visit(rules, values, number, &memory).map_err(|error| {
                 memory_called(rules, table, &memory).into_iter().fold(error, Error::during)
             })?;
-            for later in successors(table, &pick, &memory, &caps, most) {
-                if memories.len() >= most && !seen.contains(&later) {
-                    survey.is_complete = false;
-                } else if seen.insert(later.clone()) {
-                    memories.push(later);
-                }
-            }
+            alone.roll(memory, &pick, if survey.is_complete { most + 1 } else { 0 });
+            survey.is_complete = alone.explorer.states.len() <= most;
         }
         Ok(survey)
     }
@@ -121,45 +117,4 @@ fn yields(row: &Row, inputs: &impl Fn(Input) -> Ratio) -> Result<bool> {
     }
     row.damage.iter().chain(&row.value).try_for_each(|expr| mean(expr).map(drop))?;
     Ok(true)
-}
-
-/// The counters after each way that a roll can go, though not many more than `most` of them.
-fn successors(
-    table: &TableRules,
-    pick: &Pick<Enclosure>,
-    memory: &[u64],
-    caps: &[u64],
-    most: usize,
-) -> Vec<Vec<u64>> {
-    if caps.is_empty() {
-        return Vec::new();
-    }
-    let mut entered = memory.to_vec();
-    table.enter(&mut entered);
-    let mut memories = vec![entered];
-    for part in pick.parts() {
-        let taken = part.rows.zip(part.widths).filter(|(_, width)| !width.is_zero());
-        let (resetting, others): (Vec<usize>, Vec<usize>) =
-            taken.map(|(row, _)| row).partition(|&row| table.rows[row].resets.is_some());
-        let mut later = Vec::new();
-        for memory in memories {
-            for &row in &resetting {
-                let mut reset = memory.clone();
-                table.take(row, &mut reset);
-                later.push(reset);
-            }
-            if !part.nothing.is_zero() || !others.is_empty() {
-                later.push(memory);
-            }
-        }
-        later.sort_unstable();
-        later.dedup();
-        later.truncate(most + 1);
-        memories = later;
-    }
-    for memory in &mut memories {
-        memory.iter_mut().zip(caps).for_each(|(counter, &cap)| *counter = cap.min(*counter));
-        memory[table.bag()].fill(0);
-    }
-    memories
 }

@@ -1,12 +1,10 @@
 //! The long-run odds of one path, where memory ties a roll's steps to each other.
 
-use crate::analysis::explore::check_size;
 use crate::analysis::fold::{Fold, Inputs, Measure};
 use crate::analysis::needs::{At, Depth, Links};
 use crate::analysis::slice::Slice;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::markov::{Chain, Move, States};
 use crate::number::{Arithmetic, Enclosure, ExactQuota};
 use crate::table::{Row, Table};
 
@@ -98,22 +96,12 @@ pub(super) fn long_run(
 ) -> Result<Often> {
     let slice =
         &Slice::new(table, links, &links.needs(path.iter().map(|&at| (at, Depth::Counted))));
-    let mut fold = Fold::new(slice, Along { path, slice, quota: ExactQuota::default() }, budget);
-    let along = Along { path, slice, quota: ExactQuota::default() };
-    let (mut states, mut chain, mut by_state) = (States::new(), Chain::default(), Vec::new());
-    states.number(&slice.start);
-    while chain.len() < states.len() {
-        let (state, mut sum) = (states.words(chain.len()), along.idle(Enclosure::ZERO));
-        slice.check_finite(&state, states.len())?;
-        for (next, ways) in fold.roll(&state)? {
-            let chance = chain.chances.number(&ways.all);
-            chain.moves.push(Move { target: states.number(&next), chance });
-            along.add(&mut sum, &Enclosure::ONE, &ways)?;
-        }
-        by_state.push(sum);
-        chain.end_state();
-        check_size(&states, &chain, budget, || slice.highest(&state).unwrap_or_default().1)?;
-    }
+    let [folded, along] = [(); 2].map(|()| Along { path, slice, quota: ExactQuota::default() });
+    let mut by_state = Vec::new();
+    let chain = Fold::new(slice, folded, budget).chain(|state, _, ways| {
+        by_state.resize_with(state + 1, || along.idle(Enclosure::ZERO));
+        along.add(&mut by_state[state], &Enclosure::ONE, &ways).map(|()| ways.all)
+    })?;
     let mut mean = along.idle(Enclosure::ZERO);
     for (share, ways) in chain.flow(budget)?.shares.iter().zip(&by_state) {
         along.add(&mut mean, share, ways)?;

@@ -10,6 +10,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::along::{Often, long_run};
+use crate::analysis::alone::table_alone;
 use crate::analysis::needs::{At, Links};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -17,7 +18,7 @@ use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
 use crate::table::{Expr, Row, Table, inputs, repeats};
 
 /// A row that leads to the outcome.
-pub(super) struct Step {
+pub(super) struct Hop {
     pub(super) at: At,
     /// For one roll of its table: the chance that it is taken with a count above 0, and its mean
     /// count.
@@ -28,7 +29,7 @@ pub(super) struct Step {
 
 /// A path from some table on.
 pub(super) struct Route {
-    pub(super) step: Rc<Step>,
+    pub(super) step: Rc<Hop>,
     pub(super) rest: Option<Rc<Route>>,
     /// For one roll of that table, taking its steps to be independent of each other.
     pub(super) often: Often,
@@ -116,7 +117,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// How often a roll takes a step and then, on some repeat of it, the rest of a path.
-    fn through(&self, step: &Step, rest: &Often) -> Often {
+    fn through(&self, step: &Hop, rest: &Often) -> Often {
         // Written without 1 - (1 - p)^n, whose bounds would lose a tiny p.
         let either = |a: &Enclosure, b: &Enclosure| {
             self.quota.keep(a.plus(&b.times(&Enclosure::ONE.minus(a)))).within_unit()
@@ -140,34 +141,32 @@ impl<'a> Ranking<'a> {
     }
 
     /// The rows of a table that lead to the outcome and can be taken.
-    fn steps(&self, number: usize) -> Result<Vec<Step>> {
+    fn steps(&self, number: usize) -> Result<Vec<Hop>> {
         let (rules, values) = (self.table.checked(), &self.table.scenario.0.values);
         let own = &rules.tables[number];
         let rows = own.rows.iter().enumerate().filter(|(_, row)| self.leads(row));
         let mut steps = Vec::new();
-        if own.slots.is_empty() {
+        if own.frame.is_empty() {
             let widths = values.pick::<Enclosure>(rules, number, &[])?.widths;
             for (index, row) in rows.filter(|&(index, _)| !widths[index].is_zero()) {
                 let step = self.plain_step((number, index), row, &widths[index]);
                 steps.push(step.map_err(|error| error.at(&row.place))?);
             }
         } else {
-            // A table's memory moves only with its own rolls, so it can be solved alone.
-            let mut alone = self.table.in_scenario(self.table.scenario.clone());
-            alone.number = number;
+            let alone = table_alone(self.table, number);
             let links = Links::new(&alone);
             for (index, _) in rows {
                 let often = long_run(&alone, &links, &[(number, index)], self.budget)?;
                 let usual = (often.expected.roughly() / often.chance.roughly()).round().max(1.0);
                 let counts = vec![(Ratio::from(usual as u64), often.chance.clone())];
-                steps.push(Step { at: (number, index), often, counts });
+                steps.push(Hop { at: (number, index), often, counts });
             }
         }
         steps.retain(|step| !step.often.chance.is_zero());
         Ok(steps)
     }
 
-    fn plain_step(&self, at: At, row: &Row, width: &Enclosure) -> Result<Step> {
+    fn plain_step(&self, at: At, row: &Row, width: &Enclosure) -> Result<Hop> {
         let inputs = inputs(&self.table.scenario.0.values.stats, &[]);
         let scaled = |share: Ratio| width.times(&share.into());
         let mut counts = match &row.count {
@@ -180,7 +179,7 @@ impl<'a> Ranking<'a> {
                     dice.repeats(&inputs)?
                 };
                 let often = Often { chance: scaled(given), expected: scaled(mean) };
-                return Ok(Step { at, often, counts: Vec::new() });
+                return Ok(Hop { at, often, counts: Vec::new() });
             }
             Expr::Formula(dice) if dice.is_random() => {
                 let distribution = dice.distribution(&inputs)?.map(|count| Ok(repeats(count)))?;
@@ -193,7 +192,7 @@ impl<'a> Ranking<'a> {
             chance: scaled(counts.iter().map(|(_, share)| share.clone()).sum()),
             expected: scaled(counts.iter().map(|(count, share)| count * share).sum()),
         };
-        Ok(Step {
+        Ok(Hop {
             at,
             often,
             counts: counts.into_iter().map(|(count, share)| (count, scaled(share))).collect(),

@@ -6,7 +6,7 @@ mod best;
 use std::sync::Arc;
 
 use along::Often;
-use best::{Ranking, Step, is_likelier};
+use best::{Hop, Ranking, is_likelier};
 
 use super::needs::Links;
 use crate::budget::Budget;
@@ -77,12 +77,12 @@ impl Table {
         let outcome = rules.outcome_in(self.number, outcome)?;
         let best = Ranking::new(self, outcome, most, budget).best(self.number)?;
         let (links, mut total) = (Links::new(self), best.total.clone());
-        let mut found: Vec<(Vec<&Step>, Often)> = Vec::new();
+        let mut found: Vec<(Vec<&Hop>, Often)> = Vec::new();
         for route in &best.routes {
             let routes = std::iter::successors(Some(route), |route| route.rest.as_ref());
             let steps: Vec<_> = routes.map(|route| &*route.step).collect();
             let path: Vec<_> = steps.iter().map(|step| step.at).collect();
-            let often = match path.iter().all(|at| rules.tables[at.0].slots.is_empty()) {
+            let often = match path.iter().all(|at| rules.tables[at.0].frame.is_empty()) {
                 true => route.often.clone(),
                 false => along::long_run(self, &links, &path, budget)?,
             };
@@ -135,7 +135,7 @@ impl OutcomePath {
 }
 
 impl PathStep {
-    fn of(rules: &Checked, Step { at: (table, row), often, .. }: &Step) -> Self {
+    fn of(rules: &Checked, Hop { at: (table, row), often, .. }: &Hop) -> Self {
         let outcome = rules.tables[*table].rows[*row].outcome;
         let count = match often.chance == often.expected {
             true => Ratio::ONE.into(),

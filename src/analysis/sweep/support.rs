@@ -1,26 +1,22 @@
 //! Which outcomes have a chance above 0 in the long run, at one value of the stat.
 //!
-//! No odds need be worked out for that. A table's memory moves only with its own picks, whoever
-//! rolls it, so each table can be asked alone which rows it takes again and again. An outcome is
-//! possible if such rows lead to it.
+//! No odds need be worked out for that. Each table is asked alone which rows it takes again and
+//! again, and an outcome is possible if such rows lead to it.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::traced::Traced;
+use crate::analysis::alone::Alone;
+use crate::analysis::horizon::{LONGEST_RUN, NO_HORIZON, horizon_for};
 use crate::analysis::needs::{Depth, Links};
-use crate::analysis::slice::{NO_HORIZON, horizon_for};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::formula::Reach;
-use crate::markov::{Components, States};
 use crate::number::{Arithmetic, Ratio, Scalar};
-use crate::table::{Checked, Expr, Input, Table, TableRules, Values, inputs};
+use crate::table::{Expr, Input, Slot, Table, TableRules, Values, inputs};
 
-/// How far a counter without a horizon is followed.
-const LONGEST_RUN: u64 = 20_000;
 /// The work of evaluating one row in traced numbers, with its share of the search.
 const STEPS_FOR_A_ROW: u64 = 8000;
 
@@ -39,7 +35,7 @@ pub(super) struct Prober<'a> {
     stat: usize,
     /// By stat, whether a chance or a count reads it.
     matters: Vec<bool>,
-    /// By table with counters, and then by the counters that they depend on.
+    /// By table with counters, and then by the slots of the counters that they depend on.
     groups: FxHashMap<usize, BTreeMap<Vec<usize>, Group>>,
     budget: &'a Budget,
     /// The rows that have been evaluated.
@@ -50,10 +46,10 @@ impl<'a> Prober<'a> {
     pub(super) fn new(table: &'a Table, stat: usize, budget: &'a Budget) -> Self {
         let (rules, links) = (table.checked(), Links::new(table));
         let mut groups = FxHashMap::<usize, BTreeMap<_, Group>>::default();
-        for (at, _) in links.rows().filter(|(at, _)| !rules.tables[at.0].counters.is_empty()) {
+        for (at, _) in links.rows().filter(|(at, _)| rules.tables[at.0].frame.has_counters()) {
             let (own, needs) = (&rules.tables[at.0], links.needs([(at, Depth::Counted)]));
-            let counters = 0..own.counters.len();
-            let counters = counters.filter(|slot| needs.slots.contains(&(own.slots.start + slot)));
+            let counters = rules.counters(own).map(|(slot, _)| slot);
+            let counters = counters.filter(|slot| needs.slots.contains(slot));
             let empty = || Group { rows: Vec::new(), depths: vec![None; own.rows.len()] };
             let group =
                 groups.entry(at.0).or_default().entry(counters.collect()).or_insert_with(empty);
@@ -112,7 +108,7 @@ impl<'a> Prober<'a> {
         let Some(groups) = self.groups.get(&number) else {
             // Without counters any memory comes back to a new player's, which has every card.
             self.work += own.rows.len() as u64;
-            let memory = vec![0; own.slots.len()];
+            let memory = vec![0; own.frame.slots().len()];
             let widths = values.pick::<Traced>(rules, number, &memory)?.widths;
             let taken = (0..own.rows.len()).filter(|&row| !widths[row].is_zero());
             return counted(own, taken, &inputs(&values.stats, &memory));
@@ -122,16 +118,42 @@ impl<'a> Prober<'a> {
             Reach::between(low, high)
         };
         let (is_fixed, mut lasting) = (values.fixes.contains_key(&number), Vec::new());
+        let start = &self.table.start()[own.frame.slots()];
         for (counters, group) in groups {
-            let mut horizons = vec![None; own.counters.len()];
-            for &slot in counters {
-                // It holds wherever the stat is within the trace, and not only where it is now.
-                horizons[slot] = Some(horizon_for(own, is_fixed, &reach, &group.depths, slot));
-            }
-            let start = &self.table.start()[own.slots.clone()];
-            let walk = Walk { rules, values, number, horizons, start, rows: &group.rows };
+            // A horizon holds wherever the stat is within the trace, and not only where it is now.
+            let horizon = |(index, slot)| match rules.layout[slot] {
+                Slot::Since { .. } => (counters.contains(&slot))
+                    .then(|| horizon_for(own, is_fixed, &reach, &group.depths, index)),
+                Slot::Drawn { cards, .. } => Some(cards),
+            };
+            let horizons: Vec<_> = own.frame.slots().enumerate().map(horizon).collect();
+            let (mut alone, mut taken) = (Alone::new(&own.frame, start, &horizons), Vec::new());
             let most = self.work + self.allowance().max(1 << 20);
-            lasting.extend(walk.lasting_rows(&mut self.work, most)?);
+            while let Some(memory) = alone.explorer.pending() {
+                let runs_on = |index: usize| {
+                    horizons[index] == Some(NO_HORIZON)
+                        && memory[index] > start[index] + LONGEST_RUN
+                };
+                if self.work > most || (0..horizons.len()).any(runs_on) {
+                    let name = &rules.table_names[number];
+                    return Err(Error::limit(format!(
+                        "table `{name}` has too many memories to follow"
+                    )));
+                }
+                let pick = values.pick::<Traced>(rules, number, &memory)?;
+                let rows = group.rows.iter().copied().filter(|&row| !pick.widths[row].is_zero());
+                taken.push(rows.collect::<Vec<_>>());
+                self.work += (own.rows.len() + alone.roll(memory, &pick, usize::MAX)) as u64;
+            }
+            for state in alone.explorer.chain.closed_classes().concat() {
+                let (memory, rows) =
+                    (alone.explorer.states.words(state as usize), &taken[state as usize]);
+                lasting.extend(counted(
+                    own,
+                    rows.iter().copied(),
+                    &inputs(&values.stats, &memory),
+                )?);
+            }
         }
         Ok(lasting)
     }
@@ -176,93 +198,4 @@ fn counted(
     };
     let kept = rows.map(|row| Ok(is_counted(&table.rows[row].count)?.then_some(row)));
     kept.filter_map(Result::transpose).collect()
-}
-
-/// The memories of one table, as far as some rows depend on them.
-struct Walk<'a> {
-    rules: &'a Checked,
-    values: &'a Values<Traced>,
-    number: usize,
-    /// By counter, the count from which all are alike, or `None` if it does not matter.
-    horizons: Vec<Option<u64>>,
-    start: &'a [u64],
-    rows: &'a [usize],
-}
-
-impl Walk<'_> {
-    fn merged(&self, mut memory: Vec<u64>) -> Vec<u64> {
-        for ((counter, horizon), start) in memory.iter_mut().zip(&self.horizons).zip(self.start) {
-            *counter = horizon.map_or(*start, |horizon| horizon.min(*counter));
-        }
-        memory
-    }
-
-    /// The memories that one roll can leave, and which of the rows it can take.
-    fn step(&self, memory: &[u64]) -> Result<(Vec<Vec<u64>>, Vec<usize>)> {
-        let table = &self.rules.tables[self.number];
-        let pick = self.values.pick::<Traced>(self.rules, self.number, memory)?;
-        let is_possible: Vec<_> = pick.widths.iter().map(|width| !width.is_zero()).collect();
-        let mut ends = vec![memory.to_vec()];
-        table.enter(&mut ends[0]);
-        for part in pick.parts() {
-            let rows = part.rows.clone().filter(|&row| is_possible[row]).map(Some);
-            let choices = rows.chain((!part.nothing.is_zero()).then_some(None));
-            let after = |choice: Option<usize>| {
-                ends.iter().cloned().map(move |mut end| {
-                    choice.into_iter().for_each(|row| table.take(row, &mut end));
-                    self.merged(end)
-                })
-            };
-            ends = choices.flat_map(after).collect();
-            ends.sort_unstable();
-            ends.dedup();
-        }
-        Ok((ends, self.rows.iter().copied().filter(|&row| is_possible[row]).collect()))
-    }
-
-    fn lasting_rows(&self, work: &mut u64, most: u64) -> Result<Vec<usize>> {
-        let table = &self.rules.tables[self.number];
-        let (mut states, mut steps) = (States::new(), Vec::<(Vec<u32>, Vec<usize>)>::new());
-        states.number(&self.merged(self.start.to_vec()));
-        while steps.len() < states.len() {
-            let memory = states.words(steps.len());
-            let runs_on = |slot: usize| {
-                self.horizons[slot] == Some(NO_HORIZON)
-                    && memory[slot] > self.start[slot] + LONGEST_RUN
-            };
-            if *work > most || (0..self.horizons.len()).any(runs_on) {
-                let name = &self.rules.table_names[self.number];
-                return Err(Error::limit(format!(
-                    "table `{name}` has too many memories to follow"
-                )));
-            }
-            let (ends, taken) = self.step(&memory)?;
-            *work += (table.rows.len() + ends.len()) as u64;
-            steps.push((ends.iter().map(|end| states.number(end)).collect(), taken));
-        }
-        let (mut search, mut lasting) = (Components::default(), Vec::new());
-        search.reset(states.len());
-        let successors = |state: u32, list: &mut Vec<u32>| {
-            list.extend(&steps[state as usize].0);
-            Ok::<(), Infallible>(())
-        };
-        while let Ok(Some(class)) = search.next(0, successors) {
-            let inside: FxHashSet<_> = class.iter().collect();
-            if class
-                .iter()
-                .flat_map(|&state| &steps[state as usize].0)
-                .all(|end| inside.contains(end))
-            {
-                for &state in class {
-                    let (memory, taken) = (states.words(state as usize), &steps[state as usize].1);
-                    lasting.extend(counted(
-                        table,
-                        taken.iter().copied(),
-                        &inputs(&self.values.stats, &memory),
-                    )?);
-                }
-            }
-        }
-        Ok(lasting)
-    }
 }

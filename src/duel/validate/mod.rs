@@ -221,7 +221,7 @@ impl ActionDraft {
                 .rules
                 .reached(table)
                 .into_iter()
-                .map(|table| &known.rules.tables[table].slots)
+                .map(|table| known.rules.tables[table].frame.slots())
                 .collect();
             let memory = own().filter_map(|(variable, it)| Some((variable, it.kind.slot()?)));
             let counts = scope.locals.iter().enumerate();

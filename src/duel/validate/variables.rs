@@ -4,7 +4,7 @@ use super::scope::Known;
 use crate::duel::draft::{DuelDraft, Entries, MAX_ENTRIES, SideDraft};
 use crate::duel::rules::{Kind, Variable};
 use crate::error::{Error, Result, brief};
-use crate::table::{Checked, Written};
+use crate::table::{Checked, Slot, Written};
 
 /// The variables, before their formulas are read.
 #[derive(Default)]
@@ -77,16 +77,18 @@ impl<'a> Declared<'a> {
             let mut add = |text, kind| {
                 self.add(&Written { text, place: table.place.clone() }, Some(side), kind, None)
             };
-            for (slot, &outcome) in table.slots.clone().zip(&table.counters) {
-                add(format!("since.{name}.{}", rules.outcome_names[outcome]), Kind::Since(slot));
+            for slot in table.frame.slots() {
+                match rules.layout[slot] {
+                    Slot::Since { outcome, .. } => add(
+                        format!("since.{name}.{}", rules.outcome_names[outcome]),
+                        Kind::Since(slot),
+                    ),
+                    Slot::Drawn { row, cards, .. } => {
+                        add(format!("drawn.{name}.{}", row + 1), Kind::Drawn(slot, cards))
+                    }
+                }
             }
-            for (row, slot) in table.bag().enumerate() {
-                add(
-                    format!("drawn.{name}.{}", row + 1),
-                    Kind::Drawn(table.slots.start + slot, table.rows[row].cards()),
-                );
-            }
-            if table.slots.len() > MAX_ENTRIES {
+            if table.frame.slots().len() > MAX_ENTRIES {
                 let message = format!(
                     "the memory of table `{name}` passes a duel's limit of {MAX_ENTRIES} variables"
                 );

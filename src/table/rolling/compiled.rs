@@ -75,7 +75,7 @@ impl Compiler {
         let (sampler, cdf) = Sampler::new(rules, stats, number, self.pinned.contains(&number));
         let memo = match sampler {
             Sampler::Counted(_) => {
-                Memo::new(table.counters.len(), table.rows.len(), &mut self.room)
+                Memo::new(table.frame.slots().len(), table.rows.len(), &mut self.room)
             }
             _ => None,
         };
@@ -89,7 +89,7 @@ impl Compiler {
             });
         }
         rows.push(CompiledRow { take: Take::NOTHING, gives: Gives::Fixed, then: None });
-        let has_memory = !table.slots.is_empty()
+        let has_memory = !table.frame.is_empty()
             || rows.iter().flat_map(|row| &row.then).any(|then| then.has_memory);
         let ending = |row: &CompiledRow| match row {
             CompiledRow { take, gives: Gives::Fixed, then: None } => take.index(),
@@ -98,10 +98,8 @@ impl Compiler {
         let endings: Box<[u32]> = rows.iter().map(ending).collect();
         let is_one_pick = matches!(sampler, Sampler::Single) && !endings.contains(&GOES_ON);
         let is_kept = memo.is_some() && table.is_exclusive();
-        let resets = table
-            .rows
-            .iter()
-            .map(|row| row.resets)
+        let resets = (0..table.rows.len())
+            .map(|row| table.frame.reset_by(row))
             .chain([None])
             .map(|reset| reset.unwrap_or(usize::MAX));
         let resets = if is_kept { resets.collect() } else { Box::default() };
@@ -109,8 +107,12 @@ impl Compiler {
             number,
             sampler,
             cdf,
-            slots: table.slots.clone(),
-            counter: if is_kept && table.slots.len() == 1 { table.slots.start } else { usize::MAX },
+            slots: table.frame.slots(),
+            counter: if is_kept && table.frame.slots().len() == 1 {
+                table.frame.slot(0)
+            } else {
+                usize::MAX
+            },
             memo: memo.unwrap_or_default(),
             resets,
             rows: rows.into(),

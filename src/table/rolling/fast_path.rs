@@ -136,7 +136,7 @@ impl CompiledTable {
         };
         if self.has_memory {
             let table = &rules.tables[self.number];
-            record(table, row, &mut memory[table.slots.clone()]);
+            record(table, row, &mut memory[table.frame.slots()]);
         }
         Ok(Takes::one(diced.roll(draws)))
     }

@@ -46,9 +46,9 @@ pub(super) fn roll_on<'a>(
 #[inline(always)]
 pub(super) fn record(table: &TableRules, row: usize, memory: &mut [u64]) {
     if !memory.is_empty() {
-        table.enter(memory);
+        table.frame.enter(memory);
         if row < table.rows.len() {
-            table.take(row, memory);
+            table.frame.take(row, memory);
         }
     }
 }
@@ -98,7 +98,7 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         if !table.is_exclusive() {
             return self.each_row(compiled, w0);
         }
-        let entry = &self.memory[table.slots.clone()];
+        let entry = &self.memory[table.frame.slots()];
         let row = match compiled.find(self.rules, self.stats, entry, w0) {
             Some(row) => row,
             None => {
@@ -112,9 +112,9 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     #[inline]
     fn take(&mut self, compiled: &'a CompiledTable, row: usize) -> Result<()> {
         let table = &self.rules.tables[compiled.number];
-        let memory = &mut self.memory[table.slots.clone()];
+        let memory = &mut self.memory[table.frame.slots()];
         let is_read =
-            !table.counters.is_empty() && matches!(compiled.rows[row].gives, Gives::Open(_));
+            table.frame.has_counters() && matches!(compiled.rows[row].gives, Gives::Open(_));
         let entry = is_read.then(|| Scratch::holding(memory));
         record(table, row, memory);
         self.give(compiled, row, entry.as_ref().map_or(&[], |entry| &entry.memory))
@@ -131,7 +131,7 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
             Sampler::Single | Sampler::Cards(_) => unreachable!("these have one part"),
         };
         let scratch =
-            Scratch::holding(&self.memory[self.rules.tables[compiled.number].slots.clone()]);
+            Scratch::holding(&self.memory[self.rules.tables[compiled.number].frame.slots()]);
         let entry = &scratch.memory;
         if let Some(thresholds) = compiled.memo.get(entry) {
             self.parts(compiled, w0, entry, |row, w0| memo::find(&thresholds[row..=row], w0))
@@ -155,7 +155,7 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         find: impl Fn(usize, u32) -> Option<usize>,
     ) -> Result<()> {
         let table = &self.rules.tables[compiled.number];
-        table.enter(&mut self.memory[table.slots.clone()]);
+        table.frame.enter(&mut self.memory[table.frame.slots()]);
         for row in 0..table.rows.len() {
             if row > 0 {
                 w0 = self.draws.spend(1)?.first_word();
@@ -163,7 +163,7 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
             let find_exactly =
                 || compiled.find_exactly(self.rules, self.stats, entry, row, w0, self.draws.draws);
             if find(row, w0).map_or_else(find_exactly, Ok)? == 0 {
-                table.take(row, &mut self.memory[table.slots.clone()]);
+                table.frame.take(row, &mut self.memory[table.frame.slots()]);
                 self.give(compiled, row, entry)?;
             }
         }

@@ -28,14 +28,14 @@ impl Sampler {
     /// `is_pinned` says whether the table has a pin that changes.
     pub fn new(rules: &Checked, stats: &Stats, number: usize, is_pinned: bool) -> (Self, Cdf) {
         let table = &rules.tables[number];
-        if !table.bag().is_empty() {
-            return (Self::Cards(table.rows.iter().map(Row::cards).collect()), Cdf::default());
+        if !table.frame.cards().is_empty() {
+            return (Self::Cards(table.frame.cards().into()), Cdf::default());
         }
         let mut deciding = table.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
         let evaluated = |kind: fn(Asks) -> Self| (kind(Asks::new(table, stats)), Cdf::default());
         if is_pinned || deciding.any(|expr| stats.move_with(expr)) {
             return evaluated(Self::Fresh);
-        } else if !table.counters.is_empty() {
+        } else if table.frame.has_counters() {
             return evaluated(Self::Counted);
         }
         // A formula that fails here fails again in any roll that comes to the table.

@@ -181,18 +181,18 @@ impl<'a> Plain<'a> {
     fn enter(&mut self, number: usize) -> Result<()> {
         let (rules, values) = (self.table.checked(), &self.table.scenario.0.values);
         let table = &rules.tables[number];
-        let entry = self.player.memory[table.slots.clone()].to_vec();
+        let entry = self.player.memory[table.frame.slots()].to_vec();
         let inputs = inputs(&values.stats, &entry);
         let roll = |expr: Option<&Expr>, dice: &mut Self| match expr {
             Some(Expr::Formula(formula)) => formula.roll(&inputs, dice),
             plain => plain.map_or(Ok(Ratio::ZERO), |plain| plain.value(&inputs)),
         };
-        table.enter(&mut self.player.memory[table.slots.clone()]);
+        table.frame.enter(&mut self.player.memory[table.frame.slots()]);
         for part in values.pick::<Ratio>(rules, number, &entry)?.parts() {
             let ends = ends(part.widths);
             let found = self.draw(&ends, |draws| find_exactly(draws.first_word(), draws, &ends));
             let Some(index) = part.rows.clone().nth(found) else { continue };
-            table.take(index, &mut self.player.memory[table.slots.clone()]);
+            table.frame.take(index, &mut self.player.memory[table.frame.slots()]);
             let (row, take) = (&table.rows[index], self.takes.len());
             for _ in 0..repeats(&roll(Some(&row.count), self)?).to_i64().unwrap() {
                 let (damage, value) =

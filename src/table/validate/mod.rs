@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub(super) use tables::plain_chance;
 
 use super::draft::{Draft, Written};
+use super::memory::Layout;
 use super::rules::{Checked, Index, Rules};
 use super::values::Choices;
 use crate::budget::MAX_ROWS;
@@ -89,7 +90,7 @@ impl Draft {
             tables: Vec::new(),
             stat_order: Vec::new(),
             table_order: Vec::new(),
-            slots: 0,
+            layout: Layout::default(),
             allow: self.allow.clone(),
         };
         faults.raise()?;

@@ -23,7 +23,7 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
             has_weight: false,
         };
         let outcomes = &mut rules.outcome_names;
-        let mut rows: Vec<Row> = table
+        let rows: Vec<Row> = table
             .rows
             .iter()
             .filter_map(|row| faults.attempt(|| reader.row(row, outcomes)))
@@ -32,19 +32,22 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
             continue;
         }
         faults.attempt(|| reader.weigh(&rows).map_err(|error| error.at(&table.name.place)));
-        let asked = &reader.scope.counters;
-        for row in &mut rows {
-            row.resets = row.outcome.and_then(|outcome| asked.get(&outcomes[outcome]));
-        }
-        let start = rules.slots;
-        rules.slots += asked.len() + if mode == Mode::Bag { rows.len() } else { 0 };
+        let counted: Vec<_> = reader.scope.counters.iter().map(|name| outcomes.add(name)).collect();
+        let cards = rows.iter().filter(|_| mode == Mode::Bag).map(|row| {
+            row.share
+                .as_ref()
+                .and_then(|share| share.plain()?.to_i64())
+                .map_or(0, i64::unsigned_abs)
+        });
+        let given = rows.iter().map(|row| row.outcome);
+        let frame = rules.layout.add(rules.tables.len(), &counted, given, cards.collect());
         rules.tables.push(TableRules {
             place: table.name.place.clone(),
             mode,
             rows,
-            counters: asked.iter().map(|outcome| outcomes.add(outcome)).collect(),
+
             out_of: reader.out_of,
-            slots: start..rules.slots,
+            frame,
             was: texts(&table.was),
             allow: table.allow.clone(),
         });
@@ -169,7 +172,7 @@ impl RowReader<'_> {
                 .as_ref()
                 .map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
             damage: row.damage.as_ref().map(|damage| self.scope.with_dice(damage)).transpose()?,
-            resets: None,
+
             was: texts(&row.was),
             allow: row.allow.clone(),
         })

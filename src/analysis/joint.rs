@@ -17,11 +17,11 @@ use crate::table::{Expr, Row, Table};
 /// The most pairs of results that one roll may combine.
 const MAX_PAIRS: u64 = 100_000_000;
 
-/// What a roll gave, as far as it is watched.
+/// What a roll gave, as far as it is measured.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Gain {
     pub(crate) damage: Ratio,
-    /// In the order of [`Watch::outcomes`].
+    /// In the order of [`Joint::outcomes`].
     pub(crate) counts: Box<[u64]>,
 }
 
@@ -35,7 +35,7 @@ pub(crate) enum Damage {
 }
 
 #[derive(Default)]
-pub(crate) struct Watch {
+pub(crate) struct Joint {
     /// Each with the count from which all are alike.
     outcomes: Vec<(usize, u64)>,
     damage: Damage,
@@ -45,23 +45,23 @@ pub(crate) struct Watch {
 
 type Gains = FxHashMap<Gain, Enclosure>;
 
-impl Watch {
+impl Joint {
     pub(crate) fn new(outcomes: Vec<(usize, u64)>, damage: Damage) -> Self {
         Self { outcomes, damage, ..Self::default() }
     }
 
-    /// The memory that the watched results depend on.
+    /// The memory that the measured results depend on.
     pub(crate) fn slice(&self, table: &Table) -> Slice {
         let links = Links::new(table);
-        let watched = links.rows().filter_map(|(at, row)| match self.damage {
+        let counted = links.rows().filter_map(|(at, row)| match self.damage {
             Damage::Summed | Damage::UpTo(_) if row.damage.is_some() => Some((at, Depth::Priced)),
             _ => self
                 .outcomes
                 .iter()
-                .any(|watched| row.outcome == Some(watched.0))
+                .any(|counted| row.outcome == Some(counted.0))
                 .then_some((at, Depth::Counted)),
         });
-        Slice::new(table, &links, &links.needs(watched))
+        Slice::new(table, &links, &links.needs(counted))
     }
 
     pub(crate) fn sum(&self, a: &Gain, b: &Gain) -> Gain {
@@ -70,7 +70,7 @@ impl Watch {
             .iter()
             .zip(&b.counts)
             .zip(&self.outcomes)
-            .map(|((a, b), watched)| a.saturating_add(*b).min(watched.1));
+            .map(|((a, b), counted)| a.saturating_add(*b).min(counted.1));
         let damage = &a.damage + &b.damage;
         let damage =
             if let Damage::UpTo(most) = &self.damage { damage.min(most.clone()) } else { damage };
@@ -94,7 +94,7 @@ impl Watch {
     }
 }
 
-impl Measure for &Watch {
+impl Measure for &Joint {
     type Mass = Gains;
 
     fn idle(&self, chance: Enclosure) -> Gains {
@@ -143,7 +143,7 @@ impl Measure for &Watch {
 
     fn once(&self, _: At, row: &Row, inputs: Inputs<'_>) -> Result<Gains> {
         let counts: Box<[u64]> =
-            self.outcomes.iter().map(|watched| u64::from(row.outcome == Some(watched.0))).collect();
+            self.outcomes.iter().map(|counted| u64::from(row.outcome == Some(counted.0))).collect();
         let distribution = match (&self.damage, &row.damage) {
             (Damage::Ignored, _) | (_, None) => Distribution::certain(Ratio::ZERO),
             (_, Some(Expr::Plain(plain))) => Distribution::certain(plain.clone()),

@@ -1,18 +1,26 @@
-//! The chain of a table's memory together with the progress towards a goal.
+//! The first passage to a goal, on the chain of a table's memory together with the totals so far.
 
 use rustc_hash::FxHashMap;
 
-use super::explore::{check_size, too_many_states};
 use super::fold::Fold;
-use super::slice::{NO_HORIZON, Slice};
-use super::watch::{Gain, Watch, sorted};
+use super::horizon::{NO_HORIZON, WIDEST_RUN};
+use super::joint::{Gain, Joint, sorted};
+use super::slice::Slice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::markov::{Chain, GOAL, Move, Passage, Renewal, States, Wanted};
+use crate::markov::{
+    Chain, Chances, Edge, Explorer, GOAL, Passage, Renewal, States, Wanted, too_many_states,
+};
 use crate::number::{Enclosure, Ratio};
 use crate::table::Table;
 
-pub(super) struct Aim<'a> {
+// Few amounts with a tiny common unit reach few of the totals, as do few rolls. A chain of those
+// that are reached is then better than a renewal, which keeps every total.
+const FEW_AMOUNTS: usize = 8;
+const FEW_ROLLS: u32 = 20;
+const TOTALS_FOR_A_ROLL: u32 = 1000;
+
+pub(super) struct Goal<'a> {
     /// What each count is called, and its horizon.
     pub(super) counted: Vec<(String, u64)>,
     pub(super) holds: &'a dyn Fn(&Gain) -> Result<bool>,
@@ -20,69 +28,67 @@ pub(super) struct Aim<'a> {
     pub(super) threshold: Option<Ratio>,
 }
 
-impl Aim<'_> {
+impl Goal<'_> {
     /// The one amount that a threshold is for.
     fn amount(&self, gain: &Gain) -> Ratio {
         gain.counts.first().map_or_else(|| gain.damage.clone(), Ratio::from)
     }
 
     /// The count, or else the damage, that stands highest.
-    fn highest(&self, gain: &Gain) -> (u64, String) {
+    fn highest(&self, gain: &Gain) -> String {
         let counts = gain
             .counts
             .iter()
             .zip(&self.counted)
             .map(|(&count, counted)| (count, counted.0.clone()));
-        counts.max().unwrap_or((u64::MAX, "the damage dealt".into()))
+        counts.max().map_or("the damage dealt".into(), |(_, name)| name)
     }
 }
 
-pub(super) fn pursue(
+pub(super) fn first_passage(
     table: &Table,
-    watch: &Watch,
-    aim: &Aim<'_>,
+    joint: &Joint,
+    goal: &Goal<'_>,
     wanted: Wanted,
     budget: &Budget,
 ) -> Result<Passage> {
-    let none = watch.none();
-    if (aim.holds)(&none)? {
+    let none = joint.none();
+    if (goal.holds)(&none)? {
         return Ok(Passage::decided(true, wanted));
     }
-    let slice = watch.slice(table);
-    let mut fold = Fold::new(&slice, watch, budget);
-    if let Some(total) = aim.threshold.as_ref().filter(|_| slice.start.is_empty()) {
+    let slice = joint.slice(table);
+    let mut fold = Fold::new(&slice, joint, budget);
+    if let Some(total) = goal.threshold.as_ref().filter(|_| slice.start.is_empty()) {
         let gains = sorted(fold.roll(&[])?.swap_remove(0).1);
         let amounts: Vec<(Ratio, Enclosure)> =
-            gains.into_iter().map(|(gain, chance)| (aim.amount(&gain), chance)).collect();
+            gains.into_iter().map(|(gain, chance)| (goal.amount(&gain), chance)).collect();
         let most = amounts.iter().map(|amount| &amount.0).max().unwrap_or(&Ratio::ZERO);
         if most.is_zero() {
             return Ok(Passage::decided(false, wanted));
         }
-        // Few amounts with a tiny common unit reach few of the totals, and then a chain is better.
-        let (totals, allowed) = (Renewal::scale(&amounts, total).0, Ratio::from(budget.max_states));
-        let is_dense = amounts.len() > 8 || totals <= Ratio::from(1000) * total / most;
-        if total / most > allowed
-            || (is_dense && totals > allowed && amounts.len() > 8 && total / most > 20.into())
-        {
-            return Err(too_many_states(budget, &aim.highest(&none).1));
+        let (rolls, totals) = (total / most, Renewal::scale(&amounts, total).0);
+        let is_many = amounts.len() > FEW_AMOUNTS;
+        // A lower budget must not choose another method, whose answer might be less exact.
+        let fits = totals <= budget.max_states.max(Budget::default().max_states).into();
+        let is_dense = fits && (is_many || totals <= Ratio::from(TOTALS_FOR_A_ROLL) * &rolls);
+        let needs_all_totals = is_dense || (is_many && rolls > FEW_ROLLS.into());
+        if *(if needs_all_totals { &totals } else { &rolls }) > budget.max_states.into() {
+            return Err(too_many_states(budget, &goal.highest(&none)));
         }
-        if let Some(renewal) =
-            (is_dense && totals <= allowed).then(|| Renewal::new(&amounts, total)).flatten()
-        {
+        if let Some(renewal) = is_dense.then(|| Renewal::new(&amounts, total)).flatten() {
             return renewal.passage(wanted, budget);
         }
     }
-    let pursuit = Pursuit {
+    let chain = GoalChain {
         slice: &slice,
         fold,
-        watch,
-        aim,
+        joint,
+        goal,
         memories: States::new(),
         effects: Vec::new(),
         totals: Totals::default(),
-        chain: Chain::default(),
     };
-    pursuit.explore(budget)?.passage(wanted, budget)
+    chain.explore(budget)?.passage(wanted, budget)
 }
 
 /// A way in which a roll can go: its gain, the next memory, and its chance's number.
@@ -122,31 +128,31 @@ impl Totals {
     }
 }
 
-struct Pursuit<'a> {
+struct GoalChain<'a> {
     slice: &'a Slice,
-    fold: Fold<'a, &'a Watch>,
-    watch: &'a Watch,
-    aim: &'a Aim<'a>,
+    fold: Fold<'a, &'a Joint>,
+    joint: &'a Joint,
+    goal: &'a Goal<'a>,
     memories: States,
     /// By memory, once it has been rolled from.
     effects: Vec<Option<Vec<Effect>>>,
     totals: Totals,
-    chain: Chain,
 }
 
-impl Pursuit<'_> {
+impl GoalChain<'_> {
     fn explore(mut self, budget: &Budget) -> Result<Chain> {
-        let (mut states, mut words) = (States::new(), Vec::new());
-        self.totals.pack(self.memories.number(&self.slice.start), &self.watch.none(), &mut words);
-        states.number(&words);
-        while self.chain.len() < states.len() {
-            let (memory, total) = self.totals.unpack(&states.words(self.chain.len()));
-            self.roll_from(memory)?;
+        let mut words = Vec::new();
+        self.totals.pack(self.memories.number(&self.slice.start), &self.joint.none(), &mut words);
+        let mut explorer = Explorer::new(&words);
+        while let Some(state) = explorer.pending() {
+            let Explorer { states, chain } = &mut explorer;
+            let (memory, total) = self.totals.unpack(&state);
+            self.roll_from(memory, chain.len(), &mut chain.chances)?;
             for (gain, next, chance) in self.effects[memory].iter().flatten() {
-                let total = self.watch.sum(&total, gain);
-                let holds = self.aim.threshold.as_ref().map_or_else(
-                    || (self.aim.holds)(&total),
-                    |least| Ok(self.aim.amount(&total) >= *least),
+                let total = self.joint.sum(&total, gain);
+                let holds = self.goal.threshold.as_ref().map_or_else(
+                    || (self.goal.holds)(&total),
+                    |least| Ok(self.goal.amount(&total) >= *least),
                 )?;
                 let target = if holds {
                     GOAL
@@ -154,36 +160,33 @@ impl Pursuit<'_> {
                     self.totals.pack(*next, &total, &mut words);
                     states.number(&words)
                 };
-                self.chain.moves.push(Move { target, chance: *chance });
+                chain.moves.push(Edge { target, chance: *chance });
             }
-            self.chain.end_state();
-            let growing = || {
+            let found = states.len();
+            explorer.end(budget, || {
                 let memory = self.slice.highest(&self.memories.words(memory));
-                memory
-                    .filter(|_| self.memories.len().pow(2) > states.len())
-                    .unwrap_or_else(|| self.aim.highest(&total))
-                    .1
-            };
-            check_size(&states, &self.chain, budget, growing)?;
-            if self.chain.len().is_multiple_of(1 << 17) {
-                self.check_hope(&total, states.len(), budget)?;
+                let memory = memory.filter(|_| self.memories.len().pow(2) > found);
+                memory.unwrap_or_else(|| self.goal.highest(&total))
+            })?;
+            if explorer.chain.len().is_multiple_of(1 << 17) {
+                self.check_hope(&total, found, budget)?;
             }
         }
-        Ok(self.chain)
+        Ok(explorer.chain)
     }
 
-    fn roll_from(&mut self, memory: usize) -> Result<()> {
+    fn roll_from(&mut self, memory: usize, done: usize, chances: &mut Chances) -> Result<()> {
         self.effects.resize(self.memories.len(), None);
         if self.effects[memory].is_none() {
             let state = self.memories.words(memory);
-            self.slice.check_finite(&state, self.chain.len())?;
+            self.slice.check_finite(&state, done)?;
             let mut effects = Vec::new();
             for (next, gains) in self.fold.roll(&state)? {
                 let next = self.memories.number(&next);
                 effects.extend(
                     sorted(gains)
                         .into_iter()
-                        .map(|(gain, chance)| (gain, next, self.chain.chances.number(&chance))),
+                        .map(|(gain, chance)| (gain, next, chances.number(&chance))),
                 );
             }
             self.effects[memory] = Some(effects);
@@ -196,26 +199,26 @@ impl Pursuit<'_> {
         let endless = total
             .counts
             .iter()
-            .zip(&self.aim.counted)
+            .zip(&self.goal.counted)
             .filter(|(_, counted)| counted.1 == NO_HORIZON)
             .max();
         if let Some((_, (name, _))) =
-            endless.filter(|&(&count, _)| count.saturating_mul(states as u64) > 200_000_000)
+            endless.filter(|&(&count, _)| count.saturating_mul(states as u64) > WIDEST_RUN)
         {
             return Err(Error::limit(format!("{name} grows without end and keeps mattering to the goal, so no limit on states is enough"))
                 .cure(format!("cap it, as in min({name}, 100)")));
         }
         let gains =
-            self.effects.iter().flatten().flatten().map(|effect| self.aim.amount(&effect.0));
+            self.effects.iter().flatten().flatten().map(|effect| self.goal.amount(&effect.0));
         let knows_all =
             self.effects.len() == self.memories.len() && self.effects.iter().all(Option::is_some);
-        match (&self.aim.threshold, gains.max()) {
+        match (&self.goal.threshold, gains.max()) {
             (Some(least), Some(most))
                 if knows_all
                     && *least > &most * Ratio::from(budget.max_states)
                     && !most.is_zero() =>
             {
-                Err(too_many_states(budget, &self.aim.highest(total).1))
+                Err(too_many_states(budget, &self.goal.highest(total)))
             }
             _ => Ok(()),
         }

@@ -5,7 +5,8 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Checked, Row, TableRules};
+use crate::table::memory::Slot;
+use crate::table::rules::{Checked, Row, TableRules};
 
 /// By table.
 #[derive(Default)]
@@ -64,47 +65,49 @@ fn detail(row: &Row) -> String {
         .join("; ")
 }
 
+impl Checked {
+    /// The most that a save made with these rules can lose when `new` restores it. `alias` is a
+    /// table of these rules and a name under which to look for it in the new ones.
+    pub(crate) fn lost_to(&self, new: &Checked, alias: Option<(&str, &str)>) -> Vec<Unplaced> {
+        let memory: Vec<_> = self.layout.slots().map(Slot::most).collect();
+        let mut remembered = Remembered::of(self, &memory);
+        let moved =
+            alias.and_then(|(name, alias)| Some((alias.into(), remembered.0.remove(name)?)));
+        remembered.0.extend(moved);
+        remembered.place(new).1
+    }
+}
+
 impl Remembered {
     pub(crate) fn of(rules: &Checked, memory: &[u64]) -> Self {
-        let tables = rules
-            .table_names
-            .iter()
-            .zip(&rules.tables)
-            .filter(|(_, table)| !table.slots.is_empty());
-        let named = tables.map(|(name, table)| {
-            let memory = &memory[table.slots.clone()];
-            let counters =
-                table.counters.iter().map(|&outcome| rules.outcome_names[outcome].to_string());
-            let card = |row: &Row| Card {
-                outcome: row.outcome.map(|outcome| rules.outcome_names[outcome].to_string()),
-                then: row.then.map(|then| rules.table_names[then].to_string()),
-                detail: detail(row),
-            };
-            let drawn =
-                table.rows.iter().zip(&memory[table.bag()]).filter(|&(_, &drawn)| drawn > 0);
-            let since = counters.zip(memory.iter().copied()).collect();
-            (
-                name.to_owned(),
-                TableMemory {
-                    since,
-                    drawn: drawn.map(|(row, &drawn)| (card(row), drawn)).collect(),
-                },
-            )
-        });
-        Self(named.collect())
+        let mut tables = BTreeMap::<String, TableMemory>::new();
+        let outcome_name = |outcome: usize| rules.outcome_names[outcome].to_string();
+        for (slot, &value) in rules.layout.slots().zip(memory) {
+            let saved = tables.entry(rules.table_names[slot.table()].to_string()).or_default();
+            match slot {
+                Slot::Since { outcome, .. } => saved.since.extend([(outcome_name(outcome), value)]),
+                Slot::Drawn { .. } if value == 0 => {}
+                Slot::Drawn { table, row, .. } => {
+                    let row = &rules.tables[table].rows[row];
+                    let then = row.then.map(|then| rules.table_names[then].to_string());
+                    let outcome = row.outcome.map(outcome_name);
+                    saved.drawn.push((Card { outcome, then, detail: detail(row) }, value));
+                }
+            }
+        }
+        Self(tables)
     }
 
     /// The memory as `rules` lay it out, and what they have no place for. A table or an outcome
     /// takes what is remembered under its name or else under its first earlier name that has any.
     pub(crate) fn place(&self, rules: &Checked) -> (Box<[u64]>, Vec<Unplaced>) {
-        let mut memory: Box<[u64]> = vec![0; rules.slots].into();
+        let mut memory = rules.layout.fresh();
         let mut homes = FxHashMap::<&str, Vec<Unplaced>>::default();
         for (name, table) in rules.table_names.iter().zip(&rules.tables) {
             let mut names = [name].into_iter().chain(table.was.iter().map(String::as_str));
             if let Some((name, saved)) = names.find_map(|name| self.0.get_key_value(name)) {
-                let own = &mut memory[table.slots.clone()];
-                let mut lost = saved.place_counters(name, rules, table, own);
-                lost.extend(saved.place_cards(name, rules, table, &mut own[table.bag()]));
+                let mut lost = saved.place_counters(name, rules, table, &mut memory);
+                lost.extend(saved.place_cards(name, rules, table, &mut memory));
                 // A table that was split in two loses only what neither part takes.
                 let is_lost_too = |other: &Unplaced| {
                     lost.iter().any(|lost| {
@@ -147,10 +150,10 @@ impl TableMemory {
         name: &str,
         rules: &Checked,
         table: &TableRules,
-        own: &mut [u64],
+        memory: &mut [u64],
     ) -> Vec<Unplaced> {
         let mut left = self.since.clone();
-        for (slot, &outcome) in own.iter_mut().zip(&table.counters) {
+        for (slot, outcome) in rules.counters(table) {
             let earlier = table
                 .rows
                 .iter()
@@ -159,7 +162,7 @@ impl TableMemory {
             let mut names =
                 [&*rules.outcome_names[outcome]].into_iter().chain(earlier.map(String::as_str));
             if let Some((name, &count)) = names.find_map(|name| self.since.get_key_value(name)) {
-                *slot = count;
+                memory[slot] = count;
                 left.remove(name);
             }
         }
@@ -172,10 +175,12 @@ impl TableMemory {
         name: &str,
         rules: &Checked,
         table: &TableRules,
-        drawn: &mut [u64],
+        memory: &mut [u64],
     ) -> Vec<Unplaced> {
-        let mut rows_called = FxHashMap::<(bool, &str), Vec<usize>>::default();
-        for (index, row) in table.rows.iter().enumerate().take(drawn.len()) {
+        let mut rows_called = FxHashMap::<(bool, &str), Vec<_>>::default();
+        for slot in table.frame.slots() {
+            let Slot::Drawn { row, cards, .. } = rules.layout[slot] else { continue };
+            let row = &table.rows[row];
             let renamed = row
                 .then
                 .filter(|_| row.outcome.is_none())
@@ -184,16 +189,19 @@ impl TableMemory {
                 .collect::<Vec<_>>();
             let earlier = row.was.iter().chain(renamed).map(String::as_str);
             for name in [rules.label(row).unwrap_or("")].into_iter().chain(earlier) {
-                rows_called.entry((row.outcome.is_some(), name)).or_default().push(index);
+                rows_called
+                    .entry((row.outcome.is_some(), name))
+                    .or_default()
+                    .push((slot, row, cards));
             }
         }
         let mut left = self.drawn.clone();
         for likeness in (0..=3).rev() {
             for (card, cards) in left.iter_mut().filter(|(_, cards)| *cards > 0) {
                 let name = card.outcome.as_deref().or(card.then.as_deref()).unwrap_or("");
-                for &index in rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten()
+                for &(slot, row, all) in
+                    rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten()
                 {
-                    let row = &table.rows[index];
                     let same_then =
                         row.then.map(|then| &*rules.table_names[then]) == card.then.as_deref();
                     let alike = [
@@ -202,8 +210,8 @@ impl TableMemory {
                         detail(row) == card.detail,
                     ];
                     if alike.into_iter().filter(|&alike| alike).count() == likeness {
-                        let placed = (row.cards() - drawn[index]).min(*cards);
-                        drawn[index] += placed;
+                        let placed = (all - memory[slot]).min(*cards);
+                        memory[slot] += placed;
                         *cards -= placed;
                     }
                 }

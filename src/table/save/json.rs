@@ -2,14 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
-use super::memory::MAX_COUNT;
 use super::remembered::{Card, Remembered, TableMemory};
 use crate::error::{Error, Result, brief};
 use crate::roll::Stream;
+use crate::table::memory::MAX_COUNT;
 
 const FORMAT: u64 = 1;
 
-pub(super) fn write(stream: &Stream, remembered: &Remembered) -> String {
+pub(in crate::table) fn write(stream: &Stream, remembered: &Remembered) -> String {
     let tables = remembered.0.iter().map(|(name, TableMemory { since, drawn })| {
         let mut drawn = drawn.clone();
         // Sorted by name, so that a save does not depend on the order of unlike rows.
@@ -101,7 +101,7 @@ impl<'a> Node<'a> {
     }
 }
 
-pub(super) fn read(text: &str) -> Result<(Stream, Remembered)> {
+pub(in crate::table) fn read(text: &str) -> Result<(Stream, Remembered)> {
     let root: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|error| damaged(format_args!("it is not JSON ({error})")))?;
     let root = Node(&root, String::new());

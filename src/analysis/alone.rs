@@ -1,0 +1,75 @@
+//! The memories that one table can reach, whoever rolls it.
+//!
+//! Each slot has [one table](crate::table::Slot::table) that reads and writes it, so a table can be
+//! followed without its callers. Only this file relies on that.
+
+use crate::markov::Explorer;
+use crate::number::{Arithmetic, Enclosure};
+use crate::table::{Frame, Pick, Table};
+
+/// A table that `root` rolls, as a root of its own. It takes its rows as often, roll for roll.
+pub(super) fn table_alone(root: &Table, number: usize) -> Table {
+    let mut alone = root.in_scenario(root.scenario.clone());
+    alone.number = number;
+    alone
+}
+
+/// Explores the values of a table's frame, by which ways are possible and not by their chances.
+pub(super) struct Alone<'a> {
+    frame: &'a Frame,
+    start: &'a [u64],
+    /// By value, the count from which all are alike, or `None` if it is held as at the start.
+    horizons: &'a [Option<u64>],
+    pub(super) explorer: Explorer,
+}
+
+impl<'a> Alone<'a> {
+    pub(super) fn new(frame: &'a Frame, start: &'a [u64], horizons: &'a [Option<u64>]) -> Self {
+        let explorer = Explorer::new(&merged(start.to_vec(), start, horizons));
+        Self { frame, start, horizons, explorer }
+    }
+
+    /// Ends the pending state, whose values and pick these are, and gives the number of its moves.
+    /// No more than `most` are kept.
+    pub(super) fn roll<W: Arithmetic>(
+        &mut self,
+        mut values: Vec<u64>,
+        pick: &Pick<W>,
+        most: usize,
+    ) -> usize {
+        let Self { frame, start, horizons, .. } = *self;
+        frame.enter(&mut values);
+        let mut ends = vec![merged(values, start, horizons)];
+        let is_followed = |slot: usize| horizons[slot - frame.slot(0)].is_some();
+        let follows_any = horizons.iter().any(Option::is_some);
+        for part in pick.parts().take_while(|_| follows_any) {
+            let rows = part.rows.zip(part.widths).filter(|(_, width)| !width.is_zero());
+            let (writing, others): (Vec<_>, Vec<_>) =
+                rows.map(|(row, _)| row).partition(|&row| frame.written_by(row).any(is_followed));
+            let taken = writing.iter().flat_map(|&row| {
+                ends.iter().cloned().map(move |mut end| {
+                    frame.take(row, &mut end);
+                    merged(end, start, horizons)
+                })
+            });
+            let taken: Vec<_> = taken.collect();
+            if part.nothing.is_zero() && others.is_empty() {
+                ends.clear();
+            }
+            ends.extend(taken);
+            ends.sort_unstable();
+            ends.dedup();
+            ends.truncate(most);
+        }
+        ends.iter().for_each(|end| self.explorer.add(end, &Enclosure::ONE));
+        self.explorer.chain.end_state();
+        ends.len()
+    }
+}
+
+fn merged(mut values: Vec<u64>, start: &[u64], horizons: &[Option<u64>]) -> Vec<u64> {
+    for ((value, start), horizon) in values.iter_mut().zip(start).zip(horizons) {
+        *value = horizon.map_or(*start, |horizon| horizon.min(*value));
+    }
+    values
+}
