@@ -69,11 +69,18 @@ fn independent_rows_are_folded() {
             .zip(2..)
             .all(|(outcome, rolls)| outcome.chance().exact() == Some(&Ratio::new(1, rolls)))
     );
-    // A roll is empty when no prime up to 7 divides its number. With too few states to see that,
-    // the bounds are still true.
+    // A roll is empty when no prime up to 7 divides its number.
     assert_eq!(pitied.nothing().exact(), Some(&ratio("48/210")));
-    let cramped = table(&file).odds(&Budget::default().max_states(100)).unwrap();
-    assert!(cramped.nothing().low() < 0.2 && cramped.nothing().high() == Some(0.5));
+}
+
+#[test]
+fn counters_with_too_many_states_together_get_wide_but_true_bounds() {
+    let row =
+        |row: usize| format!("{{ outcome = {row}, chance = 'since({row}) >= {}' }}", 697 + 4 * row);
+    let odds = odds(&format!("tables.t = {{ mode = 'independent', rows = [{}] }}", rows(2, row)));
+    let (nothing, truth) =
+        (odds.nothing(), 1.0 - 1.0 / 698.0 - 1.0 / 702.0 + 2.0 / (698.0 * 702.0));
+    assert!(nothing.exact().is_none() && nothing.low() < truth && Some(truth) < nothing.high());
 }
 
 #[test]
