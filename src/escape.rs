@@ -1,12 +1,10 @@
 //! Keeps users' text inert wherever it is shown.
-//!
-//! The command compiles this file too, so that both escape alike without a public function.
 
 use std::borrow::Cow;
 
 /// Replaces what a terminal would act on (escape codes, line ends, bidirectional overrides) with
 /// a visible escape such as `\u{1b}`.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_active) {
         return Cow::Borrowed(text);
     }

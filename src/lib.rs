@@ -25,7 +25,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cli` (default) | The `oddsmith` command, with the next two |
+//! | `cli` (default) | The `oddsmith` command, with the next three |
+//! | `report` | The module `report`: the command's answers as text, JSON, CSV and SVG. It needs `sheets`. |
 //! | `sheets` | CSV, TSV, XLSX and ODS |
 //! | `threads` | Every core for long tallies |
 //! | `rand_0_10` | Rolling from rand's generators, and its `Distribution` trait |
@@ -45,6 +46,8 @@ mod markov;
 mod message;
 mod number;
 mod place;
+#[cfg(feature = "report")]
+pub mod report;
 mod roll;
 mod table;
 

@@ -103,6 +103,11 @@ impl Finding {
     pub fn buff(&self) -> Option<&str> {
         self.buff.as_deref()
     }
+
+    #[cfg(feature = "report")]
+    pub(crate) fn spelled(&self, spell: &dyn Fn(&crate::message::Setting) -> String) -> Self {
+        Self { remark: self.remark.clone().spelled(spell), ..self.clone() }
+    }
 }
 
 impl fmt::Display for Finding {

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::escape::printable;
+use oddsmith::report::printable;
+
 use crate::flags::flag;
 
 /// The end of a command that did its work.
@@ -15,11 +16,6 @@ pub enum Status {
 }
 
 impl Status {
-    /// Whether a guard found anything.
-    pub fn of(has_found: bool) -> Self {
-        if has_found { Self::Found } else { Self::Done }
-    }
-
     /// The end of a command whose report was `written`. A finding counts even if nobody reads it.
     pub fn after(self, written: io::Result<()>) -> Result<Self, Failure> {
         match (self, written.map_err(Failure::from)) {
@@ -45,23 +41,15 @@ impl Failure {
         Self::Call { cause: cause.into(), cure: cure.into() }
     }
 
-    /// Names the file that a fault is about, unless the fault has a place.
-    pub fn in_file(self, file: &Path) -> Self {
-        match self {
-            Self::Library(error) if error.place().is_none() => Self::new(
-                format!("{}: {}", file.display(), error.message()),
-                error.hint().unwrap_or_default(),
-            ),
-            other => other,
-        }
-    }
-
     /// A file that could not be read or written, as `verb` says.
-    pub fn file(verb: &str, path: &Path, error: &io::Error) -> Self {
-        Self::new(
-            format!("cannot {verb} `{}`: {error}", path.display()),
-            "check the path, and that you may use it",
-        )
+    pub fn file(verb: &str, path: &Path, error: io::Error) -> Self {
+        match error.downcast() {
+            Ok(fault) => oddsmith::Error::into(fault),
+            Err(error) => Self::new(
+                format!("cannot {verb} `{}`: {error}", path.display()),
+                "check the path, and that you may use it",
+            ),
+        }
     }
 }
 
@@ -74,10 +62,14 @@ impl From<oddsmith::Error> for Failure {
 /// An error on standard input or output. One on a named file goes through [`Failure::file`].
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            return Self::PipeClosed;
+        match error.downcast() {
+            Ok(fault) => oddsmith::Error::into(fault),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::PipeClosed,
+            Err(error) => Self::new(
+                format!("input or output failed: {error}"),
+                "check where it is redirected to",
+            ),
         }
-        Self::new(format!("input or output failed: {error}"), "check where it is redirected to")
     }
 }
 

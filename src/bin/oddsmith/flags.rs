@@ -1,16 +1,17 @@
-//! Flags and value parsers that commands of every kind share.
+//! The values of flags, and their way into the library's questions.
 
-use clap::ValueEnum;
+use oddsmith::report::printable;
 use oddsmith::{Ratio, Setting};
 
-/// The value of `--format`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    Csv,
+/// A default with some fields set, since the library's plain types have no literals out here.
+macro_rules! filled {
+    ($plain:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut plain = oddsmith::report::$plain::default();
+        $(plain.$field = { $(let $field = $value;)? $field }.into();)*
+        plain
+    }};
 }
+pub(crate) use filled;
 
 /// How the command spells an option that the library names.
 pub fn flag(setting: &Setting) -> String {
@@ -22,7 +23,7 @@ pub fn flag(setting: &Setting) -> String {
 pub fn number(text: &str) -> Result<Ratio, String> {
     text.parse().map_err(|error: oddsmith::Error| {
         let reason = format!("{}; {}", error.message(), error.hint().unwrap_or_default());
-        crate::escape::printable(&reason).into_owned()
+        printable(&reason).into_owned()
     })
 }
 
@@ -30,4 +31,38 @@ pub fn number(text: &str) -> Result<Ratio, String> {
 pub fn count(text: &str) -> Result<u64, String> {
     let whole = number(text)?.to_string().parse();
     whole.map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
+}
+
+/// A number that stays text, since it matters whether it is written as a percentage.
+pub fn numeral(text: &str) -> Result<String, String> {
+    number(text).map(|_| text.to_owned())
+}
+
+/// `NAME=VALUE`. A name may hold `=`, and a number never does.
+pub fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("expected NAME=VALUE, such as dodge=70%")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+pub fn counter(text: &str) -> Result<(String, u64), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("expected OUTCOME=N, such as five_star=63")?;
+    Ok((name.to_owned(), count(value)?))
+}
+
+pub fn column(text: &str) -> Result<(String, String), String> {
+    let (key, header) =
+        text.split_once('=').ok_or("expected KEY=HEADER, such as outcome=ItemID")?;
+    Ok((key.to_owned(), header.to_owned()))
+}
+
+/// `N` or `WxH`.
+pub fn size(text: &str) -> Result<(u64, Option<u64>), String> {
+    let side = |text: &str| {
+        let side = count(text).ok().filter(|&side| side > 0);
+        side.ok_or("expected N or WxH, such as 8 or 8x12, with whole numbers from 1 to 1e19")
+    };
+    Ok(match text.split_once(['x', 'X', '×', '*']) {
+        Some((width, height)) => (side(width)?, Some(side(height)?)),
+        None => (side(text)?, None),
+    })
 }

@@ -1,17 +1,16 @@
-//! The `oddsmith` command. Each subcommand is one library call and one report.
+//! The `oddsmith` command: flags, files and the terminal around `oddsmith::report`.
 
-#[path = "../../escape.rs"]
-mod escape;
 mod failure;
+mod files;
 mod flags;
 mod games;
 mod manual;
 mod output;
-mod plot;
-mod progress;
+mod scenario;
 mod tables;
+mod terminal;
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -41,7 +40,7 @@ enum Command {
 }
 
 fn run(command: Command) -> Result<Status, Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = terminal::Stdout::new();
     let status = match command {
         Command::Tables(command) => command.run(&mut out),
         Command::Games(command) => command.run(&mut out),
@@ -57,7 +56,7 @@ fn main() -> ExitCode {
         Ok(Status::Done) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
         Ok(Status::Found) => ExitCode::from(1),
         Err(failure) => {
-            output::to_stderr(format_args!("error: {failure}"));
+            terminal::to_stderr(format_args!("error: {failure}"));
             ExitCode::from(2)
         }
     }

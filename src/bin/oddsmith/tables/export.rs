@@ -1,12 +1,16 @@
-//! `export`: one TOML file for the game to ship.
+//! `export`, which may write a file.
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::input::SheetFlags;
+use oddsmith::Budget;
+use oddsmith::report::ExportQuestion;
+
 use crate::failure::{Failure, Status};
-use crate::flags::Format;
-use crate::output::{json, write_file};
+use crate::files::write_file;
+use crate::output::Format;
+use crate::scenario::SheetFlags;
+use crate::terminal;
 
 /// Write one self-contained TOML file, with sheets and includes folded in
 #[derive(clap::Args)]
@@ -39,11 +43,9 @@ impl Export {
                 "give `--output` another name",
             ));
         }
-        let toml = self.sheet.load(&self.file)?.export();
-        let write = |out: &mut dyn Write| match self.format {
-            Format::Json => json::document(out, |export| export.field("toml", toml.as_str())),
-            _ => out.write_all(toml.as_bytes()),
-        };
+        let source = self.sheet.load(&self.file, &terminal::context(Budget::default()))?;
+        let mut report = ExportQuestion::default().ask(&source)?;
+        let mut write = |out: &mut dyn Write| report.write(self.format.of_report(), out);
         match &self.output {
             Some(path) => write_file(path, write)?,
             None => write(out)?,

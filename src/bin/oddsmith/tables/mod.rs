@@ -1,53 +1,195 @@
 //! The commands about tables.
 
 mod audit;
-mod check;
-mod diff;
 mod duel;
-mod example;
 mod export;
-mod input;
-mod odds;
 mod roll;
-mod sweep;
-mod wait;
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use clap::Subcommand;
+use oddsmith::Ratio;
+use oddsmith::report::{
+    Choices, Context, DiffQuestion, KillQuestion, OddsQuestion, Report, Source, SweepQuestion,
+    WaitQuestion,
+};
 
 use crate::failure::{Failure, Status};
+use crate::flags::{count, filled, number, numeral};
+use crate::output::{Plotted, Written};
+use crate::scenario::{FileFlags, Limits, ScenarioFlags, SheetFlags};
 
-#[derive(Subcommand)]
+#[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "a run makes one")]
 pub enum Command {
-    Odds(odds::Command),
+    /// Show each outcome's exact chance, mean count and wait
+    #[command(after_help = "Examples:
+  oddsmith odds example:attack --buff evasion --plot attack.svg
+  oddsmith odds example:genshin --since five_star=63
+  oddsmith odds example:runescape --why shield_half
+  oddsmith odds drops.xlsx --table goblin --format csv")]
+    Odds {
+        /// List the likeliest paths to this outcome
+        #[arg(long, value_name = "OUTCOME")]
+        why: Option<String>,
+        /// The most paths to list
+        #[arg(long, value_name = "N", value_parser = count, default_value = "10", requires = "why")]
+        paths: u64,
+        #[command(flatten)]
+        flags: AnalysisFlags,
+    },
     Roll(roll::Roll),
-    Wait(wait::Until),
-    Kill(wait::Kill),
-    Check(check::Check),
-    Diff(diff::Diff),
+    /// Show how many rolls a goal takes
+    #[command(
+        after_help = "Example:\n  oddsmith wait example:genshin --until \"got(featured) >= 7\" --within 600"
+    )]
+    Wait {
+        /// The goal: a formula in which got(OUTCOME) counts over all rolls so far
+        #[arg(long, value_name = "GOAL")]
+        until: String,
+        /// Also give the chance that so many are enough
+        #[arg(long, value_name = "N", value_parser = count)]
+        within: Option<u64>,
+        #[command(flatten)]
+        flags: AnalysisFlags,
+    },
+    /// Show how many swings a kill takes
+    #[command(after_help = "Example:\n  oddsmith kill example:attack --hp 1000 --within 20")]
+    Kill {
+        /// The target's hit points
+        #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
+        hp: Ratio,
+        /// Also give the chance that so many are enough
+        #[arg(long, value_name = "N", value_parser = count)]
+        within: Option<u64>,
+        #[command(flatten)]
+        flags: AnalysisFlags,
+    },
+    /// Find mistakes and surprises in the tables and the duel; exit 1 if there are any
+    #[command(
+        after_help = "Examples:\n  oddsmith check example:chest\n  oddsmith check drops.xlsx --allow gap --allow unreached\n  oddsmith check combat.toml --set crit=60% --format json"
+    )]
+    Check {
+        /// Accept the findings of this name, as `allow = ["NAME"]` does in a TOML file
+        #[arg(long, value_name = "NAME", value_delimiter = ',')]
+        allow: Vec<String>,
+        #[command(flatten)]
+        output: Written,
+        #[command(flatten)]
+        limits: Limits,
+        #[command(flatten)]
+        file: FileFlags,
+    },
+    /// Compare two versions of a file by their final odds; exit 1 if any differ
+    #[command(
+        after_help = "Every table is compared, unless --table, --since or --state asks about one.\n\nExamples:\n  oddsmith diff live/drops.xlsx drops.xlsx\n  oddsmith diff old.toml new.toml --table banner --since five_star=70"
+    )]
+    Diff {
+        /// The file as it was
+        old: PathBuf,
+        /// The file as it is now
+        new: PathBuf,
+        #[command(flatten)]
+        output: Plotted,
+        #[command(flatten)]
+        limits: Limits,
+        #[command(flatten)]
+        scenario: ScenarioFlags,
+        #[command(flatten)]
+        sheet: SheetFlags,
+    },
     Audit(audit::Audit),
-    Sweep(sweep::Command),
+    /// Show the odds as a stat moves, and the caps: where a chance reaches or leaves 0
+    #[command(after_help = "Examples:
+  oddsmith sweep example:warcraft --buff behind --buff dual_wield --stat crit --from 0 --to 50%
+  oddsmith sweep example:fishing --stat luck --from 0 --to 10 --steps 10 --plot luck.svg")]
+    Sweep {
+        /// The stat whose base moves; buffs still act on it
+        #[arg(long, value_name = "STAT")]
+        stat: String,
+        /// Its lowest value
+        #[arg(long, value_name = "A", value_parser = numeral, allow_hyphen_values = true)]
+        from: String,
+        /// Its highest value
+        #[arg(long, value_name = "B", value_parser = numeral, allow_hyphen_values = true)]
+        to: String,
+        /// The equal steps from A to B; the caps do not depend on them
+        #[arg(long, value_name = "N", value_parser = count, default_value = "10")]
+        steps: u64,
+        #[command(flatten)]
+        flags: AnalysisFlags,
+    },
     Export(export::Export),
     Duel(duel::Duel),
-    Example(example::Example),
+    /// List the built-in example files, or print one
+    #[command(
+        after_help = "Any FILE may be example:NAME.\n\nExample:\n  oddsmith example genshin > banner.toml"
+    )]
+    Example {
+        /// The example to print
+        name: Option<String>,
+        #[command(flatten)]
+        output: Written,
+    },
 }
 
 impl Command {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         match self {
-            Self::Odds(command) => command.run(out),
+            Self::Odds { why, paths, flags } => {
+                flags.ask(filled!(OddsQuestion { why, paths }), OddsQuestion::ask, out)
+            }
+            Self::Wait { until, within, flags } => {
+                flags.ask(filled!(WaitQuestion { until, within }), WaitQuestion::ask, out)
+            }
+            Self::Kill { hp, within, flags } => {
+                flags.ask(filled!(KillQuestion { hp, within }), KillQuestion::ask, out)
+            }
+            Self::Sweep { stat, from, to, steps, flags } => {
+                flags.ask(filled!(SweepQuestion { stat, from, to, steps }), SweepQuestion::ask, out)
+            }
+            Self::Check { allow, output, limits, file } => {
+                let (question, context) = (filled!(CheckQuestion { allow }), limits.context());
+                let (source, choices) = file.open(|_| false, &context)?;
+                output.show(&mut question.ask(&source, &choices, &context)?, out)
+            }
+            Self::Diff { old, new, output, limits, scenario, sheet } => {
+                let context = limits.context();
+                let (old, new) = (sheet.load(&old, &context)?, sheet.load(&new, &context)?);
+                let choices = scenario.choices(|_| true)?;
+                output.show(DiffQuestion::default().ask(&old, &new, &choices, &context)?, out)
+            }
+            Self::Example { name, output } => {
+                output.show(&mut filled!(ExampleQuestion { name }).ask()?, out)
+            }
             Self::Roll(command) => command.run(out),
-            Self::Wait(command) => command.run(out),
-            Self::Kill(command) => command.run(out),
-            Self::Check(command) => command.run(out),
-            Self::Diff(command) => command.run(out),
             Self::Audit(command) => command.run(out),
-            Self::Sweep(command) => command.run(out),
             Self::Export(command) => command.run(out),
             Self::Duel(command) => command.run(out),
-            Self::Example(command) => command.run(out),
         }
+    }
+}
+
+// The flags that the questions about one table share. A doc comment would become their help.
+#[derive(clap::Args)]
+pub struct AnalysisFlags {
+    #[command(flatten)]
+    output: Plotted,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    file: FileFlags,
+}
+
+impl AnalysisFlags {
+    fn ask<Q>(
+        self,
+        question: Q,
+        ask: fn(&Q, &Source, &Choices, &Context) -> oddsmith::Result<Report>,
+        out: &mut dyn Write,
+    ) -> Result<Status, Failure> {
+        let context = self.limits.context();
+        let (source, choices) = self.file.open(|_| true, &context)?;
+        self.output.show(ask(&question, &source, &choices, &context)?, out)
     }
 }

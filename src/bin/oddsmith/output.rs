@@ -1,0 +1,74 @@
+//! The flags that say how a report is written and where it is drawn.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use oddsmith::report::{self, Report};
+
+use crate::failure::{Failure, Status};
+use crate::files::write_file;
+use crate::terminal::clear_progress;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+impl Format {
+    pub fn of_report(self) -> report::Format {
+        match self {
+            Self::Text => report::Format::Text,
+            Self::Json => report::Format::Json,
+            Self::Csv => report::Format::Csv,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Written {
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+impl Written {
+    pub fn show(&self, report: &mut Report, out: &mut dyn Write) -> Result<Status, Failure> {
+        clear_progress();
+        let status = if report.has_found() { Status::Found } else { Status::Done };
+        status.after(report.write(self.format.of_report(), out))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Plotted {
+    #[command(flatten)]
+    written: Written,
+    /// Also draw the result, as a picture in this file
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
+    pub plot: Option<PathBuf>,
+}
+
+impl Plotted {
+    pub fn show(&self, mut report: Report, out: &mut dyn Write) -> Result<Status, Failure> {
+        if let Some(path) = &self.plot {
+            let svg = report.svg()?;
+            write_file(path, |file| file.write_all(svg.as_bytes()))?;
+        }
+        self.written.show(&mut report, out)
+    }
+}
+
+/// Checked with the other flags, so that no long work ends in a file that cannot be written.
+fn svg_file(name: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(name);
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+        return Err("plots are written as SVG; end the name in .svg".into());
+    }
+    if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err("there is no such folder; make it, or name another".into());
+    }
+    Ok(path)
+}

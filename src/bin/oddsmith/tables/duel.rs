@@ -1,0 +1,63 @@
+//! `duel`, which may write a policy.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::failure::{Failure, Status};
+use crate::files::write_file;
+use crate::flags::{assignment, filled};
+use crate::output::Plotted;
+use crate::scenario::{ChanceFlags, Limits, SheetFlags};
+
+/// Find best play in a turn-based fight
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  oddsmith duel example:duel --worth\n  oddsmith duel example:boss --set hero.crit=40% --at me.hp=30 --plot hp.svg\n  oddsmith duel example:pig --set goal=10 --exact --policy pig.csv"
+)]
+pub struct Duel {
+    /// A TOML file with a [duel], or example:NAME
+    file: PathBuf,
+    /// Also report what each side loses without each action
+    #[arg(long)]
+    worth: bool,
+    /// Give fractions, even if they take minutes
+    #[arg(long)]
+    exact: bool,
+    /// Write the best action in each state
+    #[arg(long, value_name = "FILE.csv")]
+    policy: Option<PathBuf>,
+    #[command(flatten)]
+    output: Plotted,
+    /// The starting value that the plot varies [default: the first variable]
+    #[arg(long, value_name = "VARIABLE", requires = "plot")]
+    along: Option<String>,
+    #[command(flatten)]
+    limits: Limits,
+    /// Start with another value of a variable, as in me.hp=60; `me` moves first
+    #[arg(long, value_name = "VARIABLE=N", value_parser = assignment, help_heading = "Scenario")]
+    at: Vec<(String, String)>,
+    /// Replace a stat's base, as in crit=35%, or one side's, as in foe.crit=35%
+    #[arg(long, value_name = "STAT=VALUE", value_parser = assignment, help_heading = "Scenario")]
+    set: Vec<(String, String)>,
+    /// Turn a buff on for both sides
+    #[arg(long, value_name = "NAME", help_heading = "Scenario")]
+    buff: Vec<String>,
+    #[command(flatten)]
+    chances: ChanceFlags,
+}
+
+impl Duel {
+    pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
+        let Self { worth, exact, along, at, set, chances: ChanceFlags { adjust, pin }, .. } = self;
+        let context = self.limits.context();
+        let source = SheetFlags::default().load(&self.file, &context)?;
+        let choices = filled!(Choices { at, set, buffs: self.buff, adjust, pin });
+        let question =
+            filled!(DuelQuestion { worth, exact, plot: self.output.plot.is_some(), along });
+        let report = question.ask(&source, &choices, &context)?;
+        if let Some(path) = &self.policy {
+            write_file(path, |file| report.write_policy(file))?;
+        }
+        self.output.show(report, out)
+    }
+}

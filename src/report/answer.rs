@@ -1,0 +1,114 @@
+//! A report, and what each kind of answer supplies to be one.
+
+use std::fmt;
+use std::io::{self, Write};
+
+use crate::error::{Error, Result};
+use crate::table::Player;
+
+/// How a [`Report`] is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// For a person. The wording may improve between releases.
+    #[default]
+    Text,
+    /// One object, which may gain keys.
+    Json,
+    /// A sheet with a header, which may gain columns.
+    Csv,
+}
+
+/// The methods of [`Report`], which has their meanings.
+pub(super) trait Answer: Send + Sync {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()>;
+
+    fn csv(&mut self, _: &mut dyn Write) -> io::Result<()> {
+        Err(lacks("CSV").into())
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        Err(lacks("picture"))
+    }
+
+    fn png(&mut self) -> io::Result<Vec<u8>> {
+        Err(lacks("PNG").into())
+    }
+
+    fn policy(&self, _: &mut dyn Write) -> io::Result<()> {
+        Err(lacks("policy").into())
+    }
+
+    fn has_found(&self) -> bool {
+        false
+    }
+
+    fn player(&self) -> Option<&Player> {
+        None
+    }
+}
+
+fn lacks(form: &str) -> Error {
+    Error::invalid(format!("this report has no {form}")).cure("write it as text or as JSON")
+}
+
+/// The answer to a question, which can be written any number of times and in any format.
+///
+/// Lists of rolls and maps are worked out as they are written, in flat memory, so writing can fail
+/// as asking can. The [`io::Error`] then holds an [`Error`], which [`io::Error::downcast`] gives.
+/// Asking for a form that a report lacks is an error too.
+pub struct Report(Box<dyn Answer>);
+
+impl Report {
+    pub(super) fn of(answer: impl Answer + 'static) -> Self {
+        Self(Box::new(answer))
+    }
+
+    /// Writes the answer. It comes in small pieces, so `out` should be buffered.
+    pub fn write(&mut self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Text => self.0.text(out),
+            Format::Json => self.0.json(out),
+            Format::Csv => self.0.csv(out),
+        }
+    }
+
+    /// The picture of odds, a wait, a kill, a sweep, a diff, an audit, a duel or a map.
+    pub fn svg(&mut self) -> Result<String> {
+        self.0.svg()
+    }
+
+    /// The picture of a map, as the bytes of a PNG file.
+    pub fn png(&mut self) -> io::Result<Vec<u8>> {
+        self.0.png()
+    }
+
+    /// Writes the best action in each state of a duel, as CSV.
+    pub fn write_policy(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.policy(out)
+    }
+
+    /// Whether this is a check with findings, a diff with changes or an audit whose log differs.
+    pub fn has_found(&self) -> bool {
+        self.0.has_found()
+    }
+
+    /// The player after a report's rolls. A list of rolls has one once it has been written whole.
+    pub fn player(&self) -> Option<&Player> {
+        self.0.player()
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report").finish_non_exhaustive()
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::other(error)
+    }
+}

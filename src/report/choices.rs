@@ -1,0 +1,122 @@
+//! From a file and the asker's choices to a scenario, a table and its title.
+
+use std::io::{self, Read};
+
+use super::context::Context;
+use super::input::read_within_limit;
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
+use crate::roll::Stream;
+use crate::table::{Player, Scenario, ScenarioBuilder, Table};
+
+/// The table, its scenario and the memory to start from. Numbers are text, as people type them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Choices {
+    /// The table to use, if not the file's first.
+    pub table: Option<String>,
+    /// Stats with their new bases. In a duel `foe.crit` is one side's.
+    pub set: Vec<(String, String)>,
+    /// The buffs that are on.
+    pub buffs: Vec<String>,
+    /// Outcomes with their final chances, which apply at once.
+    pub pin: Vec<(String, String)>,
+    /// Outcomes with their final chances, which apply in order, after the pins.
+    pub adjust: Vec<(String, String)>,
+    /// A duel's variables with their starting values.
+    pub at: Vec<(String, String)>,
+    /// Outcomes with the rolls that have gone by without them.
+    pub since: Vec<(String, u64)>,
+    /// The player to start from.
+    pub state: Option<Save>,
+}
+
+/// What [`Player::save`] wrote, with the name that reports call it by.
+#[derive(Clone, Debug)]
+pub struct Save {
+    pub(super) name: String,
+    json: Option<String>,
+}
+
+impl Save {
+    /// Reads a save of at most 256 MiB.
+    pub fn read(name: &str, source: impl Read) -> io::Result<Self> {
+        let bytes = read_within_limit(source, &format!("`{name}`"), "check that it is a save")?;
+        Ok(Self { name: name.into(), json: Some(io::read_to_string(&bytes[..])?) })
+    }
+
+    /// A save that is yet to be written, and so stands for a new player.
+    pub fn unwritten(name: &str) -> Self {
+        Self { name: name.into(), json: None }
+    }
+}
+
+impl Choices {
+    /// The buffs, pins and adjustments, which tables and duels take alike.
+    pub(super) fn effects(&self, source: &Source) -> ScenarioBuilder {
+        let mut scenario = source.document.rules().scenario();
+        scenario = self.buffs.iter().fold(scenario, |all, buff| all.buff(buff));
+        scenario = self.pin.iter().fold(scenario, |all, (outcome, to)| all.pin(outcome, to));
+        self.adjust.iter().fold(scenario, |all, (outcome, to)| all.adjust(outcome, to))
+    }
+
+    pub(super) fn scenario(&self, source: &Source) -> Result<Scenario> {
+        if !self.at.is_empty() {
+            return Err(Error::invalid("only a duel has variables to start at")
+                .cure(message!["leave out ", setting("at")]));
+        }
+        let scenario =
+            self.set.iter().fold(self.effects(source), |all, (stat, to)| all.set(stat, to));
+        self.table.iter().fold(scenario, |all, table| all.main_table(table)).build()
+    }
+
+    pub(super) fn gives_memory(&self) -> bool {
+        self.state.is_some() || !self.since.is_empty()
+    }
+
+    /// Whether they are about one table, and not the whole file.
+    pub(super) fn is_of_one_table(&self) -> bool {
+        self.table.is_some() || self.gives_memory()
+    }
+
+    /// The table in its scenario, starting from the chosen memory, and the title of a report on it.
+    pub(super) fn table(&self, source: &Source, context: &Context) -> Result<(Table, String)> {
+        let table = self.scenario(source)?.main_table()?;
+        let player = self.saved(source, context)?.unwrap_or_else(|| Player::new(Stream::new(0)));
+        Ok((table.after(&self.with_counters(&table, player)?)?, self.title(&table)))
+    }
+
+    /// The player in the save, with a note on anything that the rules have no place for.
+    pub(super) fn saved(&self, source: &Source, context: &Context) -> Result<Option<Player>> {
+        let Some(Save { name, json: Some(json) }) = &self.state else { return Ok(None) };
+        let (player, unplaced) = Player::restore(source.document.rules(), json)
+            .map_err(|error| context.blame(name, error, ""))?;
+        unplaced.iter().for_each(|unplaced| context.note(format!("{name}: {unplaced}")));
+        Ok(Some(player))
+    }
+
+    pub(super) fn with_counters(&self, table: &Table, mut player: Player) -> Result<Player> {
+        self.since
+            .iter()
+            .try_for_each(|(outcome, rolls)| player.set_since(table, outcome, *rolls))?;
+        Ok(player)
+    }
+
+    /// Such as `attack (push-off), with evasion`. It is not escaped.
+    pub(super) fn title(&self, table: &Table) -> String {
+        format!("{} ({}){}", table.name(), table.mode().name(), self.described())
+    }
+
+    /// The end of a title, such as `, with evasion, crit = 35%`.
+    pub(super) fn described(&self) -> String {
+        let mut all = self.buffs.clone();
+        let signs = ["=", "=", "pinned at", "adjusted to"];
+        for (list, sign) in [&self.set, &self.at, &self.pin, &self.adjust].into_iter().zip(signs) {
+            all.extend(list.iter().map(|(name, value)| format!("{name} {sign} {value}")));
+        }
+        all.extend(self.since.iter().map(|(outcome, rolls)| format!("since({outcome}) = {rolls}")));
+        all.extend(self.state.iter().map(|save| format!("the save {}", save.name)));
+        if all.is_empty() { String::new() } else { format!(", with {}", all.join(", ")) }
+    }
+}

@@ -1,0 +1,67 @@
+//! What a front end supplies to every question.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::budget::Budget;
+use crate::error::Error;
+use crate::escape::printable;
+use crate::message::{Message, Setting};
+
+/// A question's budget, who hears its notes, and how its sentences spell the options that they name.
+#[derive(Clone)]
+#[must_use]
+pub struct Context {
+    pub(super) budget: Budget,
+    pub(super) spell: Arc<dyn Fn(&Setting) -> String + Send + Sync>,
+    listener: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new(Budget::default())
+    }
+}
+
+impl Context {
+    /// With this budget, nobody to hear the notes, and options as [`Setting`] displays them.
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, spell: Arc::new(Setting::to_string), listener: Arc::new(|_| {}) }
+    }
+
+    /// Calls `listener` with each remark that is no part of the answer, such as how a sheet was
+    /// read. They come while asking and while writing, and are [`printable`].
+    pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
+    /// Spells the options in reports and notes, as [`Error::spelled`] does those in an error.
+    pub fn spelling(self, spell: impl Fn(&Setting) -> String + Send + Sync + 'static) -> Self {
+        Self { spell: Arc::new(spell), ..self }
+    }
+
+    pub(super) fn say(&self, message: impl Into<Message>) -> String {
+        message.into().spelled(&*self.spell)
+    }
+
+    pub(super) fn note(&self, message: impl Into<Message>) {
+        (self.listener)(&printable(&self.say(message)));
+    }
+
+    /// Names the file or the line that a fault is about, unless the fault has a place. `cure` is
+    /// for a fault without one.
+    pub(super) fn blame(&self, origin: &str, error: Error, cure: &str) -> Error {
+        if error.place().is_some() {
+            return error;
+        }
+        let error = error.spelled(&*self.spell);
+        Error::of_kind(error.kind(), format!("{origin}: {}", error.message()))
+            .cure(error.hint().unwrap_or(cure))
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("budget", &self.budget).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,38 @@
+//! The cells of CSV. Any that holds a user's text must come from [`text`].
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use crate::escape::printable;
+use crate::number::Quantity;
+
+/// A user's text as a cell: quoted if it must be, and behind an apostrophe if a spreadsheet
+/// would take it for a formula.
+pub fn text(text: &str) -> Cow<'_, str> {
+    let mut cell = printable(text);
+    if cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠', '\'']) {
+        cell = format!("'{cell}").into();
+    }
+    if cell.contains([',', ';', '"']) || cell.trim() != cell {
+        cell = format!("\"{}\"", cell.replace('"', "\"\"")).into();
+    }
+    cell
+}
+
+/// A quantity as the decimal that a spreadsheet can calculate with.
+pub fn value(quantity: &Quantity) -> String {
+    let text = format!("{:?}", quantity.value());
+    text.strip_suffix(".0").map_or(text.clone(), str::to_owned)
+}
+
+/// An exact fraction as two cells, since a spreadsheet would turn 1/8 into a date.
+pub fn fraction(quantity: &Quantity) -> String {
+    let cells =
+        quantity.exact().map(|exact| format!("{},{}", exact.numerator(), exact.denominator()));
+    cells.unwrap_or(",".into())
+}
+
+/// A cell that is empty if there is no value.
+pub fn optional(value: Option<impl Display>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}

@@ -1,0 +1,109 @@
+//! Every position of a board or of a heap game.
+
+mod listing;
+mod picture;
+mod raster;
+mod svg;
+mod tally;
+mod text;
+mod view;
+
+use std::io::{self, Write};
+
+use super::rules::GameRules;
+use crate::error::{Error, Result};
+use crate::game::{Game, GameOutcome};
+use crate::message::{message, setting};
+use crate::report::Context;
+use crate::report::answer::{Answer, Format, Report};
+use view::View;
+
+/// Every position of a board or of a heap game.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MapQuestion {
+    /// How many X coordinates or heaps to cover, if not the board's or 20. This adds no edge.
+    pub size: Option<u64>,
+    /// How many Y coordinates to cover, if not as many.
+    pub height: Option<u64>,
+    /// Gives Grundy values too.
+    pub grundy: bool,
+    /// Lists and draws only the positions with this outcome.
+    pub only: Option<GameOutcome>,
+    /// Counts the outcomes instead of showing them.
+    pub tally: bool,
+    /// The picture will be shown, so the text only counts the outcomes.
+    pub plot: bool,
+    /// Where the rules differ from the usual ones.
+    pub rules: GameRules,
+}
+
+impl MapQuestion {
+    /// Readies the map of a game, such as `queen` or `0.07`.
+    pub fn ask(&self, game: &str, context: &Context) -> Result<Report> {
+        let game: Game = game.parse()?;
+        if !game.is_piece() && (self.height.is_some() || self.rules.board.is_some()) {
+            let cause =
+                format!("`{game}` is played with heaps, so its map has no board and no height");
+            let cure = message!["give only ", setting("size").to("N"), ", the number of heaps"];
+            return Err(Error::invalid(cause).cure(cure));
+        }
+        let [width, height] =
+            self.size.map(|side| [side; 2]).or(self.rules.board).unwrap_or([20; 2]);
+        let height = self.height.unwrap_or(height);
+        let map =
+            self.rules.solver().grundy(self.grundy).map(&game, width, height, &context.budget)?;
+        if game.is_piece() && (map.width(), map.height()) != (width, height) {
+            let edge = format!("{}x{}", map.width(), map.height());
+            context.note(format!("the map stops at the board's edge: {edge}"));
+        }
+        let view = View {
+            map,
+            title: self.rules.title(&game),
+            is_piece: game.is_piece(),
+            has_grundy: self.grundy,
+            only: self.only,
+            context: context.clone(),
+        };
+        Ok(Report::of(Mapped { view, is_tally: self.tally, has_plot: self.plot }))
+    }
+}
+
+struct Mapped {
+    view: View,
+    is_tally: bool,
+    has_plot: bool,
+}
+
+impl Mapped {
+    fn write(&mut self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            _ if self.is_tally => tally::write(&mut self.view, format, true, out),
+            Format::Text if self.has_plot => tally::write(&mut self.view, format, false, out),
+            Format::Text if self.view.only.is_none() => text::draw(&mut self.view, out),
+            _ => listing::write(&mut self.view, format, out),
+        }
+    }
+}
+
+impl Answer for Mapped {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(Format::Text, out)
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(Format::Json, out)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.write(Format::Csv, out)
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        svg::draw(&mut self.view)
+    }
+
+    fn png(&mut self) -> io::Result<Vec<u8>> {
+        picture::png(&mut self.view)
+    }
+}

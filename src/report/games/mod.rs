@@ -1,0 +1,16 @@
+//! The questions about games.
+
+mod board;
+mod judge;
+mod map;
+mod period;
+mod play;
+mod rules;
+mod solve;
+
+pub use judge::judge;
+pub use map::MapQuestion;
+pub use period::PeriodQuestion;
+pub use play::PlayQuestion;
+pub use rules::GameRules;
+pub use solve::SolveQuestion;

@@ -1,0 +1,146 @@
+//! Whether a position is won, lost or drawn.
+
+use std::io::{self, Read, Write};
+
+use super::rules::GameRules;
+use crate::error::Result;
+use crate::game::{GameOutcome, Position, Solution, Solver};
+use crate::message::setting;
+use crate::report::answer::{Answer, Format, Report};
+use crate::report::input::Lines;
+use crate::report::json::{self, object};
+use crate::report::{Context, csv};
+
+const CSV_HEADER: &str = "position,outcome,grundy,moves";
+
+/// Whether a position is won, lost or drawn, by which moves, and why.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SolveQuestion {
+    /// The most moves to list, if not 20.
+    pub moves: Option<u64>,
+    /// Finds the Grundy value even if that takes a long search.
+    pub grundy: bool,
+    /// Where the rules differ from the usual ones.
+    pub rules: GameRules,
+}
+
+impl SolveQuestion {
+    /// Solves a position, such as `queen@5,8` or the sum `nim@3,4 kayles@9`.
+    pub fn ask(&self, position: &str, context: &Context) -> Result<Report> {
+        let (position, solution) = solve(&mut self.solver(), position, context)?;
+        let (question, context) = (self.clone(), context.clone());
+        Ok(Report::of(Solved { question, position, solution, context }))
+    }
+
+    /// Answers a position a line with a line. `#` starts a comment. It flushes `out` before it
+    /// waits for input, and its errors are like those of [`Report::write`].
+    pub fn ask_each(
+        &self,
+        input: impl Read,
+        format: Format,
+        out: &mut dyn Write,
+        context: &Context,
+    ) -> io::Result<()> {
+        if format == Format::Csv {
+            writeln!(out, "{CSV_HEADER}")?;
+        }
+        let (mut lines, mut solver) = (Lines::new(input), self.solver());
+        while let Some(line) = lines.next(out)? {
+            let text = line.split('#').next().unwrap_or_default();
+            if text.is_empty() {
+                continue;
+            }
+            let (position, solution) = solve(&mut solver, text, context).map_err(|error| {
+                let origin = format!("line {} of the input", lines.number);
+                context.blame(&origin, error, "correct that line")
+            })?;
+            write_line(out, format, &position, &solution)?;
+        }
+        Ok(())
+    }
+
+    fn solver(&self) -> Solver {
+        let moves = usize::try_from(self.moves.unwrap_or(20)).unwrap_or(usize::MAX);
+        self.rules.solver().max_moves(moves).grundy(self.grundy)
+    }
+}
+
+fn solve(solver: &mut Solver, text: &str, context: &Context) -> Result<(Position, Solution)> {
+    let position = text.parse()?;
+    solver.solve(&position, &context.budget).map(|solution| (position, solution))
+}
+
+fn write_line(
+    out: &mut dyn Write,
+    format: Format,
+    position: &Position,
+    solution: &Solution,
+) -> io::Result<()> {
+    let outcome = solution.outcome();
+    let grundy = solution.grundy().map(ToString::to_string);
+    let moves: Vec<String> = solution.moves().iter().map(ToString::to_string).collect();
+    match format {
+        Format::Text if moves.is_empty() => writeln!(out, "{position}: {outcome}"),
+        Format::Text => {
+            let more = if solution.has_more_moves() { "; ..." } else { "" };
+            writeln!(out, "{position}: {outcome}, by {}{more}", moves.join("; "))
+        }
+        Format::Json => {
+            let all = object! {
+                position: position.to_string(),
+                outcome: outcome.name(),
+                grundy: grundy,
+                moves: moves,
+                more_moves: solution.has_more_moves(),
+                reason: solution.reason(),
+            };
+            json::line(out, all)
+        }
+        Format::Csv => {
+            let (position, grundy) = (position.to_string(), csv::optional(grundy));
+            let (position, moves) = (csv::text(&position), moves.join("; "));
+            writeln!(out, "{position},{outcome},{grundy},{}", csv::text(&moves))
+        }
+    }
+}
+
+struct Solved {
+    question: SolveQuestion,
+    position: Position,
+    solution: Solution,
+    context: Context,
+}
+
+impl Answer for Solved {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { question, position, solution, context } = self;
+        let verdict = match solution.outcome() {
+            GameOutcome::Win => "the player to move wins",
+            GameOutcome::Lose => "the player to move loses",
+            GameOutcome::Draw => "a draw",
+        };
+        writeln!(out, "{}: {verdict}\n", question.rules.title(position))?;
+        writeln!(out, "why       {}", solution.reason())?;
+        if let Some(grundy) = solution.grundy() {
+            writeln!(out, "grundy    {grundy}")?;
+        }
+        let labels = std::iter::once("move to").chain(std::iter::repeat("or"));
+        for (label, to) in labels.zip(solution.moves()) {
+            writeln!(out, "{label:<10}{to}")?;
+        }
+        if solution.has_more_moves() && question.moves != Some(0) {
+            writeln!(out, "or        more, which {} lists", context.say(setting("moves")))?;
+        }
+        Ok(())
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        write_line(out, Format::Json, &self.position, &self.solution)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{CSV_HEADER}")?;
+        write_line(out, Format::Csv, &self.position, &self.solution)
+    }
+}

@@ -1,0 +1,79 @@
+//! The chances of counts as columns, under the line of their running total.
+
+use super::axis::{Axis, Scale, Unit, extent, round_step};
+use super::canvas::{COLOURS, Canvas, Heading, Swatch};
+use super::frame::{Frame, Marker, Upright};
+use crate::report::text::rounded;
+
+const MOST_COLUMNS: f64 = 200.0;
+const COLUMN: &str = COLOURS[4];
+const TOTAL: &str = COLOURS[5];
+
+pub struct Histogram {
+    pub heading: Heading,
+    /// What is counted, in the plural.
+    pub counted: String,
+    /// Counts in rising order, each with the chance of so many or fewer. A column stands for the
+    /// counts since the one before it.
+    pub totals: Vec<(f64, f64)>,
+    /// The count before the first.
+    pub start: (f64, f64),
+    pub markers: Vec<Marker>,
+}
+
+impl Histogram {
+    /// The counts at which columns meet, and their totals.
+    fn edges(&self) -> Vec<(f64, f64)> {
+        let each = round_step((self.totals.len() as f64 / MOST_COLUMNS).max(1.0)) as usize;
+        let ends = self.totals.chunks(each).filter_map(|column| column.last().copied());
+        [self.start].into_iter().chain(ends).collect()
+    }
+
+    pub fn svg(&self) -> String {
+        let edges = self.edges();
+        let heights: Vec<_> = edges.windows(2).map(|two| two[1].1 - two[0].1).collect();
+        let each = edges.get(1).map_or(1.0, |first| first.0 - self.start.0);
+        let of_columns = match each > 1.0 {
+            true => format!("chance, {} {} to a column", rounded(each, 3), self.counted),
+            false => "chance of just so many".into(),
+        };
+        let axes =
+            [&*of_columns, "chance of so many or fewer"].map(|name| Axis::new(name, Unit::Percent));
+        let mut canvas = Canvas::new(&self.heading);
+        canvas.legend([
+            (Swatch::Area(COLUMN), &*axes[0].name),
+            (Swatch::Line(TOTAL, ""), &*axes[1].name),
+        ]);
+
+        // Both scales have five steps, so that they share the grid.
+        let tallest = extent(heights.iter().copied()).1;
+        let power = libm::exp10(libm::log10(tallest).floor());
+        let tops = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 7.5, 10.0].map(|digits| digits * power);
+        let top = tops.into_iter().find(|&top| top >= tallest && top > 1e-300).unwrap_or(1.0);
+        let scales = [top, 1.0].map(|top| Scale::in_steps(top, 5, Unit::Percent));
+        let [columns, totals] =
+            [0, 1].map(|side| Upright { axis: &axes[side], scale: &scales[side] });
+        let x = Axis::new(&self.counted, Unit::Whole);
+        let marked = self.markers.iter().flat_map(|marker| [marker.x - 0.5, marker.x + 0.5]);
+        let range = extent(edges.iter().map(|edge| edge.0 + 0.5).chain(marked));
+        let frame = Frame::open(&mut canvas, (&x, range), (columns, Some(totals)), &self.markers);
+
+        for (two, &height) in edges.windows(2).zip(&heights) {
+            let (left, top) = frame.place(&scales[0], (two[0].0 + 0.5, height));
+            let (right, bottom) = frame.place(&scales[0], (two[1].0 + 0.5, 0.0));
+            let gap = (0.15 * (right - left)).max(0.6).min((right - left) / 2.0);
+            if bottom - top >= 0.05 {
+                let size = (right - left - gap, bottom - top);
+                canvas.rectangle((left + gap / 2.0, top), size, COLUMN);
+            }
+        }
+        let line: Vec<_> =
+            self.totals.iter().map(|&point| frame.place(&scales[1], point)).collect();
+        canvas.line(&line, TOTAL, 2.5, "");
+        if line.len() <= 40 {
+            line.iter().for_each(|&(x, y)| canvas.rectangle((x - 3.0, y - 3.0), (6.0, 6.0), TOTAL));
+        }
+        frame.close(&mut canvas);
+        canvas.finish()
+    }
+}

@@ -1,0 +1,169 @@
+//! Whether logged rolls fit a table.
+
+use std::io::{self, Read, Write};
+
+use serde::Serialize;
+
+use crate::analysis::{Audit, AuditedOutcome, Verdict};
+use crate::error::Result;
+use crate::escape::printable;
+use crate::load::{AuditOptions, SheetOptions};
+use crate::message::setting;
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, finite, list, object};
+use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
+use crate::report::text::{Columns, cell_if, counted, grouped, heading, rounded};
+use crate::report::{Choices, Context, Source, csv};
+use crate::table::Table;
+
+/// Whether logged rolls fit a table.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AuditQuestion {
+    /// The greatest share of honest logs that may be accused, if not 0.01.
+    pub alpha: Option<f64>,
+    /// The number of rolls, if the log has only totals or leaves out the rolls of nothing.
+    pub rolls: Option<u64>,
+    /// How to read the log.
+    pub sheet: SheetOptions,
+}
+
+impl AuditQuestion {
+    /// Tests a log, which messages call `name`, against the chosen table.
+    pub fn ask(
+        &self,
+        source: &Source,
+        choices: &Choices,
+        name: &str,
+        log: impl Read,
+        context: &Context,
+    ) -> Result<Report> {
+        let ((table, title), alpha) = (choices.table(source, context)?, self.alpha.unwrap_or(0.01));
+        let options = AuditOptions::new().alpha(alpha).sheet_options(self.sheet.clone());
+        let options = self.rolls.into_iter().fold(options, AuditOptions::rolls);
+        let audit = table.audit(name, log, &options, &context.budget)?;
+        audit.spelled_notes(&*context.spell).iter().for_each(|note| context.note(note));
+        Ok(Report::of(Audited { table, title, alpha, audit, context: context.clone() }))
+    }
+}
+
+struct Audited {
+    table: Table,
+    title: String,
+    alpha: f64,
+    audit: Audit,
+    context: Context,
+}
+
+impl Answer for Audited {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        const MOST_REASONS: usize = 20;
+        let audit = &self.audit;
+        heading(out, &format!("{}: {}", self.title, counted(audit.rolls(), "roll")))?;
+        let mut columns = Columns::new(&["outcome", ">observed", ">expected", ">off by", ""]);
+        for outcome in listed(audit) {
+            let (observed, expected) = (outcome.observed(), outcome.expected());
+            let off_by = cell_if(expected > 0.0, || match observed as f64 / expected {
+                times if times >= 3.0 => format!("x{}", rounded(times, 2)),
+                times => format!("{:+.1}%", (times - 1.0) * 100.0),
+            });
+            let mark = match outcome.is_off() {
+                true if expected == 0.0 => "impossible",
+                true => "off",
+                false => "",
+            };
+            columns.row([label(outcome), &grouped(observed), &rounded(expected, 4), &off_by, mark]);
+        }
+        columns.write(out)?;
+        let degrees = counted(audit.degrees_of_freedom(), "degree");
+        let p = match audit.p_value() {
+            p if p < 1e-300 => "p < 1e-300".into(),
+            p => format!("p = {}", rounded(p, 3)),
+        };
+        let figures = match audit.degrees_of_freedom() {
+            0 => p,
+            _ => format!("chi-square {:.2} on {degrees} of freedom, {p}", audit.chi_square()),
+        };
+        let alpha = rounded(self.alpha, 6);
+        let summary = match audit.verdict() {
+            Verdict::Differs if audit.impossible() > 0 => counted(audit.impossible(), "impossible roll"),
+            Verdict::TooFew => "the log is too short to tell; some outcome must be expected 5 times, and 5 times not".into(),
+            _ => format!("{figures} (alpha {alpha})"),
+        };
+        writeln!(out, "\n{}: {summary}", audit.verdict().name())?;
+        for reason in audit.reasons().iter().take(MOST_REASONS) {
+            writeln!(out, "- {}", printable(reason))?;
+        }
+        let json = self.context.say(setting("format").to("json"));
+        match audit.reasons().len().saturating_sub(MOST_REASONS) {
+            0 => Ok(()),
+            more => writeln!(out, "- and {} more, which {json} lists", grouped(more)),
+        }
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let all = object! {
+            table: self.table.name(),
+            verdict: self.audit.verdict().name(),
+            rolls: json::whole(self.audit.rolls()),
+            chi_square: finite(self.audit.chi_square()),
+            degrees_of_freedom: self.audit.degrees_of_freedom(),
+            p_value: self.audit.p_value(),
+            alpha: self.alpha,
+            impossible: json::whole(self.audit.impossible()),
+            outcomes: list(self.audit.outcomes(), |outcome| object! {
+                outcome: outcome.name(),
+                #[serde(flatten)] figures: figures(outcome),
+            }),
+            nothing: self.audit.nothing().map(figures),
+            reasons: self.audit.reasons(),
+        };
+        json::line(out, all)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "outcome,observed,expected,off,verdict")?;
+        listed(&self.audit).try_for_each(|outcome| {
+            let (name, verdict) = (csv::text(outcome.name()), self.audit.verdict().name());
+            let (observed, expected) = (outcome.observed(), outcome.expected());
+            writeln!(out, "{name},{observed},{expected},{},{verdict}", outcome.is_off())
+        })
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        let bar = |outcome: &AuditedOutcome| {
+            let mark = if outcome.is_off() { " (off)" } else { "" };
+            let observed = (outcome.observed() as f64, grouped(outcome.observed()) + mark);
+            Bar::new(
+                label(outcome),
+                [(outcome.expected(), rounded(outcome.expected(), 4)), observed],
+            )
+        };
+        let rolls = counted(self.audit.rolls(), "roll");
+        let subtitle = format!("Verdict on {rolls}: {}.", self.audit.verdict().name());
+        let chart = Bars {
+            heading: Heading { title: self.title.clone(), subtitle },
+            axis: Axis::new("times in the log", Unit::Number),
+            series: vec!["expected".into(), "observed".into()],
+            rows: listed(&self.audit).map(bar).collect(),
+        };
+        Ok(chart.svg())
+    }
+
+    fn has_found(&self) -> bool {
+        self.audit.verdict() == Verdict::Differs
+    }
+}
+
+fn figures(outcome: &AuditedOutcome) -> impl Serialize {
+    let (observed, expected) = (json::whole(outcome.observed()), finite(outcome.expected()));
+    object! { observed: observed, expected: expected, off: outcome.is_off() }
+}
+
+fn listed(audit: &Audit) -> impl Iterator<Item = &AuditedOutcome> {
+    audit.outcomes().iter().chain(audit.nothing())
+}
+
+fn label(outcome: &AuditedOutcome) -> &str {
+    if outcome.name().is_empty() { "(nothing)" } else { outcome.name() }
+}

@@ -1,0 +1,190 @@
+//! Whose odds changed, and whose saved pity would reset.
+
+use std::io::{self, Write};
+
+use crate::analysis::{Change, Diff, Measure};
+use crate::error::Result;
+use crate::number::Quantity;
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, list, object, quantity};
+use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
+use crate::report::text::{Columns, counted, heading, percent, rounded};
+use crate::report::{Choices, Context, Source, csv};
+
+/// How the final odds of two versions of a file differ.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DiffQuestion {}
+
+impl DiffQuestion {
+    /// Compares every table, or only one if a table or a memory is chosen.
+    pub fn ask(
+        &self,
+        old: &Source,
+        new: &Source,
+        choices: &Choices,
+        context: &Context,
+    ) -> Result<Report> {
+        if old.document.duel().is_ok() || new.document.duel().is_ok() {
+            context
+                .note("only tables are compared; for the duel, run `oddsmith duel` on each file");
+        }
+        let blame = |file: &Source, error| context.blame(&file.name, error, "");
+        let diff = if choices.is_of_one_table() {
+            let table = |file| choices.table(file, context).map_err(|error| blame(file, error));
+            table(old)?.0.diff(&table(new)?.0, &context.budget)?
+        } else {
+            let scenario = |file| choices.scenario(file).map_err(|error| blame(file, error));
+            scenario(old)?.diff(&scenario(new)?, &context.budget)?
+        };
+        diff.notes().iter().for_each(|note| context.note(note));
+        Ok(Report::of(Compared { title: format!("{} to {}", old.name, new.name), diff }))
+    }
+}
+
+struct Compared {
+    title: String,
+    diff: Diff,
+}
+
+impl Answer for Compared {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let same_table = |a: &Change, b: &Change| (a.table(), a.buff()) == (b.table(), b.buff());
+        for changes in self.diff.changes().chunk_by(same_table) {
+            heading(out, &scenario_of(&changes[0]))?;
+            let mut columns = Columns::new(&["outcome", "figure", ">old", ">new", ">change"]);
+            for change in changes {
+                let measure = change.measure();
+                let whole = if measure == Measure::Nothing { "(nothing)" } else { "(a roll)" };
+                let (outcome, [old, new]) = (change.outcome().unwrap_or(whole), figures(change));
+                columns.row([outcome, label(measure), &old, &new, &relative(change)]);
+            }
+            columns.write(out)?;
+            writeln!(out)?;
+        }
+        let resets = self.diff.resets();
+        if !resets.is_empty() {
+            heading(out, "saved pity")?;
+            resets.iter().try_for_each(|reset| writeln!(out, "- {reset}"))?;
+            let cure = r#"was = ["old name"] carries its memory over"#;
+            writeln!(out, "\nIf a row or a table was renamed, {cure}.\n")?;
+        }
+        let changed = counted(self.diff.changes().len(), "changed figure");
+        match resets.len() {
+            0 if self.diff.is_empty() => writeln!(out, "no odds change, and saves lose nothing"),
+            0 => writeln!(out, "{changed}; saves lose nothing"),
+            resets => writeln!(out, "{changed}; {}", counted(resets, "reset")),
+        }
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let all = object! {
+            changes: list(self.diff.changes(), |change| object! {
+                table: change.table(),
+                buff: change.buff(),
+                outcome: change.outcome(),
+                measure: change.measure().name(),
+                old: change.before().map(quantity),
+                new: change.after().map(quantity),
+            }),
+            resets: list(self.diff.resets(), |reset| object! {
+                table: reset.table(),
+                outcome: reset.outcome(),
+                cards: reset.cards(),
+                message: reset.to_string(),
+            }),
+            notes: self.diff.notes(),
+        };
+        json::line(out, all)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "table,buff,outcome,measure,old,new")?;
+        for change in self.diff.changes() {
+            let names = [Some(change.table()), change.buff(), change.outcome()];
+            let [table, buff, outcome] = names.map(|name| csv::text(name.unwrap_or_default()));
+            let cell = |figure: Option<&Quantity>| csv::optional(figure.map(csv::value));
+            let (old, new) = (cell(change.before()), cell(change.after()));
+            writeln!(out, "{table},{buff},{outcome},{},{old},{new}", change.measure().name())?;
+        }
+        self.diff.resets().iter().try_for_each(|reset| {
+            writeln!(out, "{},,{},reset,,", csv::text(reset.table()), csv::text(reset.outcome()))
+        })
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        let is_drawn =
+            |change: &&Change| matches!(change.measure(), Measure::Chance | Measure::Nothing);
+        let rows: Vec<Bar> = self.diff.changes().iter().filter(is_drawn).map(bar).collect();
+        let subtitle = counted(rows.len(), "changed chance") + ".";
+        let chart = Bars {
+            heading: Heading { title: self.title.clone(), subtitle },
+            axis: Axis::new("chance of at least one in a roll", Unit::Percent),
+            series: vec!["old".into(), "new".into()],
+            rows,
+        };
+        Ok(chart.svg())
+    }
+
+    fn has_found(&self) -> bool {
+        !self.diff.is_empty()
+    }
+}
+
+fn is_chance(change: &Change) -> bool {
+    matches!(change.measure(), Measure::Chance | Measure::Next | Measure::Nothing)
+}
+
+fn label(measure: Measure) -> &'static str {
+    match measure {
+        Measure::Expected => "mean count",
+        Measure::Next => "next roll",
+        Measure::WaitMean => "mean wait",
+        Measure::WaitP50 => "wait, p50",
+        Measure::WaitP90 => "wait, p90",
+        Measure::WaitP99 => "wait, p99",
+        Measure::WaitMax => "guarantee",
+        Measure::Nothing => "chance",
+        Measure::Damage => "mean damage",
+        Measure::Value => "mean value",
+        other => other.name(),
+    }
+}
+
+/// The old figure and the new, with the digits that it takes to tell them apart.
+fn figures(change: &Change) -> [String; 2] {
+    let pair = [change.before(), change.after()];
+    let show = |digits| {
+        pair.map(|figure| match (figure, digits) {
+            (None, _) => "none".into(),
+            (Some(chance), 5) if is_chance(change) => percent(chance),
+            (Some(chance), _) if is_chance(change) => rounded(chance.value() * 100.0, digits) + "%",
+            (Some(figure), _) => rounded(figure.value(), digits),
+        })
+    };
+    (5..=16).map(show).find(|[old, new]| old != new).unwrap_or_else(|| show(16))
+}
+
+fn relative(change: &Change) -> String {
+    let Some((old, new)) = change.before().zip(change.after()) else { return String::new() };
+    match (old.value(), new.value()) {
+        (0.0, _) => "new".into(),
+        (_, 0.0) => "gone".into(),
+        (old, new) if new / old >= 3.0 => format!("x{}", rounded(new / old, 3)),
+        (old, new) => {
+            let sign = if new >= old { '+' } else { '-' };
+            format!("{sign}{}%", rounded(((new - old) / old).abs() * 100.0, 3))
+        }
+    }
+}
+
+fn scenario_of(change: &Change) -> String {
+    let with = change.buff().map_or(String::new(), |buff| format!(", with {buff}"));
+    change.table().to_owned() + &with
+}
+
+fn bar(change: &Change) -> Bar {
+    let values = [change.before(), change.after()].map(|side| side.map_or(0.0, Quantity::value));
+    let name = format!("{} ({})", change.outcome().unwrap_or("nothing"), scenario_of(change));
+    Bar::new(name, values.into_iter().zip(figures(change)))
+}

@@ -1,0 +1,19 @@
+//! The questions about tables.
+
+mod audit;
+mod check;
+mod diff;
+mod export;
+mod odds;
+mod roll;
+mod sweep;
+mod wait;
+
+pub use audit::AuditQuestion;
+pub use check::CheckQuestion;
+pub use diff::DiffQuestion;
+pub use export::ExportQuestion;
+pub use odds::OddsQuestion;
+pub use roll::RollQuestion;
+pub use sweep::SweepQuestion;
+pub use wait::{KillQuestion, WaitQuestion};

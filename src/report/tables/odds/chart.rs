@@ -1,0 +1,37 @@
+//! The odds as bars.
+
+use super::text::{means, one_in};
+use crate::analysis::{Odds, OutcomeOdds};
+use crate::number::Quantity;
+use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
+use crate::report::text::{cell_if, is_zero, percent};
+use crate::table::Table;
+
+pub fn axis() -> Axis {
+    Axis::new("chance of at least one in a roll", Unit::Percent)
+}
+
+/// A bar's length, and the text after it.
+pub fn cell(chance: &Quantity) -> (f64, String) {
+    let is_rare = chance.value() < 0.01 && !is_zero(chance);
+    let rarity = cell_if(is_rare, || format!(" (1 in {})", one_in(chance)));
+    (chance.value(), percent(chance) + &rarity)
+}
+
+pub fn chart(table: &Table, title: &str, odds: &Odds) -> Bars {
+    let series: &[&str] =
+        if table.has_memory() { &["in the long run", "on the next roll"] } else { &[""] };
+    let bar = |outcome: &OutcomeOdds| {
+        let chances = [outcome.chance(), outcome.next()].into_iter().take(series.len());
+        Bar::new(outcome.outcome(), chances.map(cell))
+    };
+    let nothing = Bar { is_muted: true, ..Bar::new("(nothing)", [cell(odds.nothing())]) };
+    let nothing = (!is_zero(odds.nothing())).then_some(nothing);
+    let subtitle = means(odds).collect::<Vec<_>>().join(" ");
+    Bars {
+        heading: Heading { title: title.into(), subtitle },
+        axis: axis(),
+        series: series.iter().map(ToString::to_string).collect(),
+        rows: odds.outcomes().iter().map(bar).chain(nothing).collect(),
+    }
+}

@@ -1,0 +1,106 @@
+//! Each outcome's chance, mean count and wait.
+
+mod chart;
+mod text;
+mod why;
+
+use std::io::{self, Write};
+
+use super::wait::{percentiles, summary};
+use crate::analysis::{Odds, Wait};
+use crate::error::Result;
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, list, object, quantity, ratio};
+use crate::report::{Choices, Context, Source, csv};
+use crate::table::Table;
+use why::Why;
+
+/// Each outcome's exact chance, mean count and wait.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct OddsQuestion {
+    /// An outcome whose likeliest paths are to be listed.
+    pub why: Option<String>,
+    /// The most paths to list, if not 10.
+    pub paths: Option<u64>,
+}
+
+impl OddsQuestion {
+    /// Finds the odds of the chosen table.
+    pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        let (table, title) = choices.table(source, context)?;
+        let most = usize::try_from(self.paths.unwrap_or(10)).unwrap_or(usize::MAX);
+        let paths = self.why.as_ref().map(|outcome| table.paths(outcome, most, &context.budget));
+        let (paths, odds) = (paths.transpose()?, table.odds(&context.budget)?);
+        let outcome = self.why.as_ref().and_then(|outcome| odds.outcome(outcome)).cloned();
+        let why = outcome.zip(paths).map(|(outcome, paths)| Why {
+            title: format!("{title}: paths to {}", outcome.outcome()),
+            outcome,
+            paths,
+            has_memory: table.has_memory(),
+        });
+        Ok(Report::of(Found { table, title, odds, why }))
+    }
+}
+
+struct Found {
+    table: Table,
+    title: String,
+    odds: Odds,
+    why: Option<Why>,
+}
+
+impl Answer for Found {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.why {
+            Some(why) => why.text(out),
+            None => text::text(out, &self.table, &self.title, &self.odds),
+        }
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let all = object! {
+            table: self.table.name(),
+            outcomes: list(self.odds.outcomes(), |outcome| object! {
+                outcome: outcome.outcome(),
+                chance: quantity(outcome.chance()),
+                next: quantity(outcome.next()),
+                expected: quantity(outcome.expected()),
+                wait: outcome.wait().map(summary),
+            }),
+            nothing: quantity(self.odds.nothing()),
+            damage: quantity(self.odds.damage()),
+            value: quantity(self.odds.value()),
+            pushed_off: list(self.odds.pushed_off(), |pushed| object! {
+                table: pushed.table(),
+                row: pushed.row(),
+                asked: pushed.asked().map(ratio),
+                left: quantity(pushed.left()),
+            }),
+            #[serde(flatten)] why: self.why.as_ref().map(Why::json),
+        };
+        json::line(out, all)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(why) = &self.why {
+            return why.csv(out);
+        }
+        let waits = "wait_mean,wait_p50,wait_p90,wait_p99,wait_max";
+        writeln!(out, "outcome,chance,numerator,denominator,next,expected,{waits}")?;
+        for outcome in self.odds.outcomes() {
+            let (name, exact) = (csv::text(outcome.outcome()), csv::fraction(outcome.chance()));
+            let [chance, next, expected] =
+                [outcome.chance(), outcome.next(), outcome.expected()].map(csv::value);
+            let mean = csv::optional(outcome.wait().and_then(Wait::mean).map(csv::value));
+            let rolls = outcome.wait().map_or([None; 4], percentiles).map(csv::optional).join(",");
+            writeln!(out, "{name},{chance},{exact},{next},{expected},{mean},{rolls}")?;
+        }
+        Ok(())
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        let all = || chart::chart(&self.table, &self.title, &self.odds);
+        Ok(self.why.as_ref().map_or_else(all, Why::chart).svg())
+    }
+}

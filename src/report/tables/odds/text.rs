@@ -1,0 +1,115 @@
+//! The odds for a person at a terminal.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
+
+use crate::analysis::{Odds, OutcomeOdds, PushedOff};
+use crate::escape::printable;
+use crate::number::{Quantity, Ratio};
+use crate::report::tables::wait::percentiles;
+use crate::report::text::{
+    Columns, bar, cell_if, fraction, heading, is_zero, percent, rounded, whole,
+};
+use crate::table::Table;
+
+const HEADINGS: &str =
+    "outcome,>chance,>exact,>1 in,>mean count,>next roll,>mean wait,>50%,>90%,>99%,>at most,,";
+
+pub fn one_in(chance: &Quantity) -> String {
+    match 1.0 / chance.value() {
+        _ if is_zero(chance) => "-".into(),
+        times if times.is_finite() => rounded(times, 3),
+        _ => ">1e300".into(),
+    }
+}
+
+pub fn means(odds: &Odds) -> impl Iterator<Item = String> {
+    [("damage", odds.damage()), ("value", odds.value())]
+        .into_iter()
+        .filter(|(_, mean)| !is_zero(mean))
+        .map(|(name, mean)| format!("Mean {name}: {} a roll.", rounded(mean.value(), 6)))
+}
+
+fn remark(pushed: &PushedOff) -> String {
+    let points = |chance: f64| rounded(100.0 * chance, 4);
+    match pushed.asked().map(Ratio::to_f64) {
+        None => "pushed off the table".into(),
+        Some(asked) if is_zero(pushed.left()) => {
+            format!("asks for {}%: pushed off the table", points(asked))
+        }
+        Some(asked) => {
+            let lost = points(asked - pushed.left().value());
+            let plural = if lost == "1" { "" } else { "s" };
+            format!("asks for {}%: {lost} point{plural} pushed off", points(asked))
+        }
+    }
+}
+
+pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io::Result<()> {
+    heading(out, title)?;
+    let has_memory = table.has_memory();
+    let has_counts = odds.outcomes().iter().any(|outcome| outcome.expected() != outcome.chance());
+    // A remark stands beside its outcome if that is a row of this table, and else below.
+    let mut beside = HashMap::new();
+    let mut below = Vec::new();
+    let names: HashSet<_> = odds.outcomes().iter().map(OutcomeOdds::outcome).collect();
+    for pushed in odds.pushed_off() {
+        if pushed.table() == table.name()
+            && names.contains(pushed.row())
+            && !beside.contains_key(pushed.row())
+        {
+            beside.insert(pushed.row(), remark(pushed));
+        } else {
+            below.push(pushed);
+        }
+    }
+    let mut columns = Columns::new(&HEADINGS.split(',').collect::<Vec<_>>());
+    let start = |name: &str, chance: &Quantity| {
+        vec![name.to_owned(), percent(chance), fraction(chance), one_in(chance)]
+    };
+    for outcome in odds.outcomes() {
+        let mut cells = start(outcome.outcome(), outcome.chance());
+        cells.push(cell_if(has_counts, || rounded(outcome.expected().value(), 4)));
+        cells.push(cell_if(has_memory, || percent(outcome.next())));
+        if let Some(wait) = outcome.wait().filter(|_| has_memory) {
+            cells.push(wait.mean().map_or("-".into(), |mean| rounded(mean.value(), 4)));
+            cells.extend(percentiles(wait).map(|rolls| rolls.map_or("-".into(), whole)));
+        }
+        cells.resize(11, String::new());
+        cells.push(bar(outcome.chance().value()));
+        let is_never = is_zero(outcome.chance()) && is_zero(outcome.next()) && !has_memory;
+        let never = || cell_if(is_never, || "never comes up".into());
+        cells.push(beside.remove(outcome.outcome()).unwrap_or_else(never));
+        columns.row(cells);
+    }
+    if !is_zero(odds.nothing()) {
+        let mut cells = start("(nothing)", odds.nothing());
+        cells.resize(11, String::new());
+        let (low, high) = (odds.nothing().low(), odds.nothing().high().unwrap_or(1.0));
+        cells.push(bar(odds.nothing().value()));
+        if high - low > 1e-9 {
+            let [low, high] = [low, high].map(|bound| rounded(100.0 * bound, 4));
+            cells.push(format!("only known to be from {low}% to {high}%"));
+        }
+        columns.row(cells);
+    }
+    columns.write(out)?;
+    let mut notes = Vec::new();
+    for pushed in below {
+        let row = match pushed.row() {
+            "" => "an empty row".into(),
+            name => format!("`{name}`"),
+        };
+        let is = if pushed.asked().is_none() { "is " } else { "" };
+        notes.push(format!("In table `{}`, {row} {is}{}.", pushed.table(), remark(pushed)));
+    }
+    notes.extend(means(odds));
+    if has_memory {
+        let waits = "Waits count rolls from now, up to the first success.";
+        notes.push(format!("Chances are long-run averages. {waits}"));
+    }
+    if !notes.is_empty() {
+        writeln!(out)?;
+    }
+    notes.iter().try_for_each(|note| writeln!(out, "{}", printable(note)))
+}

@@ -1,0 +1,133 @@
+//! The likeliest paths to one outcome.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::chart::{axis, cell};
+use super::text::one_in;
+use crate::analysis::{OutcomeOdds, OutcomePath, PathStep, Paths};
+use crate::number::{Quantity, Ratio};
+use crate::report::csv;
+use crate::report::json::{self, list, object, quantity};
+use crate::report::plot::{Bar, Bars, Heading};
+use crate::report::text::{
+    Columns, cell_if, exactly, fraction, grouped, heading, percent, rounded, whole,
+};
+
+pub struct Why {
+    pub title: String,
+    pub outcome: OutcomeOdds,
+    pub paths: Paths,
+    pub has_memory: bool,
+}
+
+/// A step's chance, and its count if that is not 1.
+fn figures(step: &PathStep) -> String {
+    let has_count = step.count().exact() != Some(&Ratio::ONE);
+    let count = cell_if(has_count, || format!(", x{}", rounded(step.count().value(), 4)));
+    format!(" ({}{count})", as_written(step.chance()))
+}
+
+/// A chance as a designer would write it: `15/128`, but `6.5%`.
+fn as_written(chance: &Quantity) -> String {
+    let is_round = chance.exact().is_some_and(|exact| (exact * Ratio::from(10_000)).is_integer());
+    match fraction(chance) {
+        short if !is_round && (1..12).contains(&short.len()) => short,
+        _ => percent(chance).replace(".0%", "%"),
+    }
+}
+
+/// Such as `rare row 1 > mega_rare row 1`, with `detail` after each step.
+fn route(path: &OutcomePath, detail: impl Fn(&PathStep) -> String) -> String {
+    let step = |step: &PathStep| format!("{} row {}{}", step.table(), step.row() + 1, detail(step));
+    path.steps().iter().map(step).collect::<Vec<_>>().join(" > ")
+}
+
+impl Why {
+    fn summary(&self) -> String {
+        let (total, listed) = (self.paths.total(), self.paths.likeliest().len());
+        if total.is_zero() {
+            let when = if self.has_memory { " in the long run" } else { "" };
+            return format!(
+                "No path leads there{when}: each has a row with a chance or a count of 0."
+            );
+        }
+        let chance = self.outcome.chance();
+        let paths = match total.to_i64() {
+            Some(1) => "1 path".into(),
+            Some(all) if all == listed as i64 => format!("{} paths", whole(total)),
+            _ => format!("{} paths ({} shown)", whole(total), grouped(listed)),
+        };
+        format!("In all {}{}, by {paths}.", percent(chance), exactly(chance))
+    }
+
+    pub fn text(&self, out: &mut dyn Write) -> io::Result<()> {
+        heading(out, &self.title)?;
+        let paths = self.paths.likeliest();
+        let may_repeat = self.outcome.expected() != self.outcome.chance();
+        let mut columns =
+            Columns::new(&[">chance", ">exact", ">1 in", ">mean count", ">share", "path"]);
+        for path in paths {
+            let share = path.expected().value() / self.outcome.expected().value();
+            columns.row([
+                percent(path.chance()),
+                fraction(path.chance()),
+                one_in(path.chance()),
+                cell_if(may_repeat, || rounded(path.expected().value(), 4)),
+                cell_if(share.is_finite(), || rounded(100.0 * share, 4) + "%"),
+                route(path, figures),
+            ]);
+        }
+        if !paths.is_empty() {
+            columns.write(out)?;
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", self.summary())?;
+        if may_repeat {
+            let sums = "Mean counts and shares add up; chances need not.";
+            writeln!(out, "A chance is that of at least one in a roll. {sums}")?;
+        }
+        if self.has_memory && !paths.is_empty() {
+            writeln!(out, "Chances are long-run averages.")?;
+        }
+        Ok(())
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        object! {
+            why: self.outcome.outcome(),
+            paths_total: json::whole(self.paths.total()),
+            paths: list(self.paths.likeliest(), |path| object! {
+                chance: quantity(path.chance()),
+                expected: quantity(path.expected()),
+                steps: list(path.steps(), |step| object! {
+                    table: step.table(),
+                    row: step.row() + 1,
+                    outcome: step.outcome(),
+                    chance: quantity(step.chance()),
+                    count: quantity(step.count()),
+                }),
+            }),
+        }
+    }
+
+    pub fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "path,chance,numerator,denominator,expected")?;
+        self.paths.likeliest().iter().try_for_each(|path| {
+            let (route, exact) = (route(path, |_| String::new()), csv::fraction(path.chance()));
+            let [chance, expected] = [path.chance(), path.expected()].map(csv::value);
+            writeln!(out, "{},{chance},{exact},{expected}", csv::text(&route))
+        })
+    }
+
+    pub fn chart(&self) -> Bars {
+        let bar = |path| Bar::new(route(path, |_| String::new()), [cell(path.chance())]);
+        Bars {
+            heading: Heading { title: self.title.clone(), subtitle: self.summary() },
+            axis: axis(),
+            series: Vec::new(),
+            rows: self.paths.likeliest().iter().map(bar).collect(),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Rolls of a table, listed or counted.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::error::{Error, Result};
+use crate::escape::printable;
+use crate::message::{message, setting};
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, Counts, list, object, ratio};
+use crate::report::text::{Columns, bar, counted, decimal, grouped, heading, rounded};
+use crate::report::{Choices, Context, Source, csv};
+use crate::roll::Stream;
+use crate::table::{Player, Rolled, Table};
+
+/// Replayable rolls of a table. [`Report::player`] has the player after them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RollQuestion {
+    /// How many rolls to make, if not 1.
+    pub times: Option<u64>,
+    /// The stream's seed. A save's must be the same.
+    pub seed: Option<u64>,
+    /// The seed to take, and to name in a note, if there is neither `seed` nor a save.
+    pub random_seed: Option<u64>,
+    /// Which of the seed's streams to use, if not the save's or 0.
+    pub stream: Option<u32>,
+    /// Counts the outcomes instead of listing the rolls.
+    pub tally: bool,
+}
+
+impl RollQuestion {
+    /// Counts the rolls, or readies their list, which is the same each time that it is written.
+    pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        let table = choices.scenario(source)?.main_table()?;
+        let player = match choices.saved(source, context)?.zip(choices.state.as_ref()) {
+            Some((player, save)) => self.agrees(player.stream(), &save.name).map(|()| player)?,
+            None => Player::new(self.new_stream(context)?),
+        };
+        let (mut player, times) = (choices.with_counters(&table, player)?, self.times.unwrap_or(1));
+        if !self.tally {
+            return Ok(Report::of(Listed { table, times, before: player, after: None }));
+        }
+        let (title, start) = (choices.title(&table), player.stream().clone());
+        let counts = table.tally(&mut player, times, &context.budget)?;
+        let counts = counts.into_iter().map(|(outcome, count)| (outcome.into(), count)).collect();
+        Ok(Report::of(Tallied { table, title, times, start, counts, after: player }))
+    }
+
+    fn new_stream(&self, context: &Context) -> Result<Stream> {
+        let seed = self.seed.or(self.random_seed).ok_or_else(|| {
+            Error::invalid("there is no random seed")
+                .cure(message!["give one with ", setting("seed")])
+        })?;
+        if self.seed.is_none() {
+            let replay = setting("seed").to(seed.to_string());
+            context.note(message![format!("took seed {seed}; "), replay, " replays these rolls"]);
+        }
+        Ok(Stream::new(seed).with_number(self.stream.unwrap_or(0)))
+    }
+
+    fn agrees(&self, stream: &Stream, save: &str) -> Result<()> {
+        let number = ("stream", self.stream.map(u64::from), stream.number().into());
+        for (name, given, saved) in [("seed", self.seed, stream.seed()), number] {
+            if let Some(given) = given.filter(|&given| given != saved) {
+                let cause = format!(" conflicts with {save}, whose {name} is {saved}");
+                let cure = " to go on from the save, or name a new save";
+                return Err(Error::invalid(message![setting(name).to(given.to_string()), cause])
+                    .cure(message!["leave out ", setting(name), cure]));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What it takes to replay the rolls, and then `rest`.
+fn with_origin(table: &Table, stream: &Stream, rest: impl Serialize) -> impl Serialize {
+    object! {
+        table: table.name(),
+        seed: stream.seed().to_string(),
+        stream: stream.number(),
+        first_draw: stream.position().to_string(),
+        #[serde(flatten)] rest: rest,
+    }
+}
+
+struct Listed {
+    table: Table,
+    times: u64,
+    before: Player,
+    after: Option<Player>,
+}
+
+/// Rolls with their numbers, which are made as they are taken.
+type Rolls<'a, 'table> = &'a mut dyn Iterator<Item = (u64, Rolled<'table>)>;
+
+impl Listed {
+    /// A roll that fails ends the list, which is still written to its end.
+    fn list(
+        &mut self,
+        write: impl FnOnce(&Self, Rolls<'_, '_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (mut player, mut fault) = (self.before.clone(), None);
+        let mut rolls = (1..=self.times).map_while(|number| {
+            let rolled = self.table.roll(&mut player).map_err(|error| fault = Some(error));
+            Some((number, rolled.ok()?))
+        });
+        write(self, &mut rolls)?;
+        self.after = fault.is_none().then_some(player);
+        fault.map_or(Ok(()), |fault| Err(fault.into()))
+    }
+}
+
+impl Answer for Listed {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let width = self.times.to_string().len();
+        self.list(|_, rolls| {
+            for (number, rolled) in rolls {
+                writeln!(out, "{number:>width$}  {}", printable(&described(&rolled)))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.list(|listed, rolls| {
+            let rolls = list(rolls, |(number, rolled)| {
+                let (damage, value) = (ratio(&rolled.damage()), ratio(&rolled.value()));
+                object! { roll: number, outcomes: Hits(rolled), damage: damage, value: value }
+            });
+            let origin = listed.before.stream();
+            json::line(out, with_origin(&listed.table, origin, object! { rolls: rolls }))
+        })
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "roll,outcome,count,damage")?;
+        self.list(|_, rolls| {
+            for (number, rolled) in rolls {
+                if rolled.is_nothing() {
+                    writeln!(out, "{number},,0,0")?;
+                }
+                for hit in rolled.hits() {
+                    let (outcome, damage) = (csv::text(hit.outcome()), decimal(hit.damage()));
+                    writeln!(out, "{number},{outcome},{},{damage}", hit.count())?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn player(&self) -> Option<&Player> {
+        self.after.as_ref()
+    }
+}
+
+struct Hits<'a>(Rolled<'a>);
+
+impl Serialize for Hits<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.hits().map(|hit| {
+            let (count, damage) = (json::whole(hit.count()), ratio(hit.damage()));
+            object! { outcome: hit.outcome(), count: count, damage: damage }
+        }))
+    }
+}
+
+fn described(rolled: &Rolled<'_>) -> String {
+    let hits = rolled.hits().map(|hit| match hit.count() {
+        1 => hit.outcome().to_owned(),
+        count => format!("{} x{count}", hit.outcome()),
+    });
+    let mut text =
+        if rolled.is_nothing() { "(nothing)".into() } else { hits.collect::<Vec<_>>().join(", ") };
+    for (amount, unit) in [(rolled.damage(), "damage"), (rolled.value(), "value")] {
+        if !amount.is_zero() {
+            text += &format!("  ({unit} {})", decimal(&amount));
+        }
+    }
+    text
+}
+
+struct Tallied {
+    table: Table,
+    title: String,
+    times: u64,
+    start: Stream,
+    counts: Vec<(String, u128)>,
+    after: Player,
+}
+
+impl Answer for Tallied {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        heading(out, &format!("{}: {}", self.title, counted(self.times, "roll")))?;
+        let each = |count: u128| count as f64 / self.times.max(1) as f64;
+        let scale = self.counts.iter().map(|&(_, count)| each(count)).fold(1.0, f64::max);
+        let mut columns = Columns::new(&["outcome", ">count", ">per roll", ""]);
+        for (outcome, count) in &self.counts {
+            let each = each(*count);
+            columns.row([outcome, &grouped(count), &rounded(each, 4), &bar(each / scale)]);
+        }
+        columns.write(out)
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let counts = object! { rolls: json::whole(self.times), counts: Counts(&self.counts) };
+        json::line(out, with_origin(&self.table, &self.start, counts))
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "outcome,times")?;
+        self.counts
+            .iter()
+            .try_for_each(|(name, count)| writeln!(out, "{},{count}", csv::text(name)))
+    }
+
+    fn player(&self) -> Option<&Player> {
+        Some(&self.after)
+    }
+}

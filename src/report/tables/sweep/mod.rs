@@ -1,0 +1,99 @@
+//! The odds as a stat moves, and the caps.
+
+mod chart;
+mod swept;
+mod text;
+
+use std::io::{self, Write};
+
+use crate::error::Result;
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, list, object, quantity, ratio};
+use crate::report::plot::Unit;
+use crate::report::text::decimal;
+use crate::report::{Choices, Context, Source, csv};
+use swept::{Swept, kind_of};
+
+/// The odds as a stat moves, and the caps: where a chance reaches or leaves 0.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SweepQuestion {
+    /// The stat whose base moves.
+    pub stat: String,
+    /// Its lowest value. If either end is a percentage, the report speaks in percent.
+    pub from: String,
+    /// Its highest value.
+    pub to: String,
+    /// The equal steps between them, if not 10.
+    pub steps: Option<u64>,
+}
+
+impl SweepQuestion {
+    /// Sweeps the chosen table.
+    pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        let ((table, title), Self { stat, from, to, steps }) =
+            (choices.table(source, context)?, self);
+        let steps = u32::try_from(steps.unwrap_or(10)).unwrap_or(u32::MAX);
+        let is_percent = [from, to].iter().any(|end| end.contains(['%', '％']));
+        Ok(Report::of(Swept {
+            sweep: table.sweep(stat, from, to, steps, &context.budget)?,
+            table,
+            title: format!("{title}: {stat} from {from} to {to}"),
+            stat: stat.clone(),
+            unit: if is_percent { Unit::Percent } else { Unit::Number },
+            context: context.clone(),
+        }))
+    }
+}
+
+impl Answer for Swept {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_text(out)
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let all = object! {
+            table: self.table.name(),
+            stat: &self.stat,
+            caps: list(self.sweep.caps(), |cap| object! {
+                outcome: cap.outcome(),
+                at: quantity(cap.at()),
+                kind: kind_of(cap).0,
+                zero_there: cap.is_zero_there(),
+            }),
+            caps_complete: self.sweep.caps_complete(),
+            doubt: self.doubt(),
+            points: list(self.sweep.points(), |point| object! {
+                at: ratio(point.at()),
+                outcomes: list(point.odds().outcomes(), |outcome| object! {
+                    outcome: outcome.outcome(),
+                    chance: quantity(outcome.chance()),
+                    next: quantity(outcome.next()),
+                    expected: quantity(outcome.expected()),
+                }),
+                nothing: quantity(point.odds().nothing()),
+                damage: quantity(point.odds().damage()),
+                value: quantity(point.odds().value()),
+            }),
+        };
+        json::line(out, all)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "at,outcome,chance,next,expected")?;
+        for point in self.sweep.points() {
+            let at = decimal(point.at());
+            for outcome in point.odds().outcomes() {
+                let [chance, next, expected] =
+                    [outcome.chance(), outcome.next(), outcome.expected()].map(csv::value);
+                writeln!(out, "{at},{},{chance},{next},{expected}", csv::text(outcome.outcome()))?;
+            }
+        }
+        self.remarks().for_each(|remark| self.context.note(remark));
+        Ok(())
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        Ok(self.chart().svg())
+    }
+}

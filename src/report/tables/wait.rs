@@ -1,0 +1,211 @@
+//! The rolls that a goal or a kill takes.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::analysis::{Wait, WaitCurve, WaitPoint};
+use crate::error::Result;
+use crate::number::Ratio;
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, list, object, quantity};
+use crate::report::plot::{Heading, Histogram, Marker};
+use crate::report::text::{
+    Columns, bar, counted, decimal, exactly, heading, is_zero, percent, rounded, whole,
+};
+use crate::report::{Choices, Context, Source, csv};
+use crate::table::Table;
+
+/// How many rolls a goal takes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WaitQuestion {
+    /// The goal: a formula in which `got(OUTCOME)` counts over all rolls so far.
+    pub until: String,
+    /// Also asks for the chance that so many rolls are enough.
+    pub within: Option<u64>,
+}
+
+/// How many swings a kill takes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct KillQuestion {
+    /// The target's hit points.
+    pub hp: Ratio,
+    /// Also asks for the chance that so many swings are enough.
+    pub within: Option<u64>,
+}
+
+impl WaitQuestion {
+    /// Finds the wait on the chosen table.
+    pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        let ((table, title), within) = (choices.table(source, context)?, self.within);
+        let curve = table.wait(&self.until, within, &context.budget)?;
+        let (title, context) = (format!("{title}: rolls until {}", self.until), context.clone());
+        Ok(Report::of(Waited { table, title, noun: "roll", within, curve, context }))
+    }
+}
+
+impl KillQuestion {
+    /// Finds the swings of the chosen table.
+    pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        let ((table, title), within) = (choices.table(source, context)?, self.within);
+        let (curve, context) = (table.kill(&self.hp, within, &context.budget)?, context.clone());
+        let title = format!("{title}: swings to deal {} damage", decimal(&self.hp));
+        Ok(Report::of(Waited { table, title, noun: "swing", within, curve, context }))
+    }
+}
+
+const LABELS: [&str; 4] = ["50% within", "90% within", "99% within", "at most"];
+
+/// The percentiles and the guarantee.
+pub fn percentiles(wait: &Wait) -> [Option<&Ratio>; 4] {
+    [wait.p50(), wait.p90(), wait.p99(), wait.max()]
+}
+
+pub fn summary(wait: &Wait) -> impl Serialize {
+    let [p50, p90, p99, max] = percentiles(wait).map(|rolls| rolls.map(json::whole));
+    object! { mean: wait.mean().map(quantity), p50: p50, p90: p90, p99: p99, max: max }
+}
+
+struct Waited {
+    table: Table,
+    title: String,
+    noun: &'static str,
+    within: Option<u64>,
+    curve: WaitCurve,
+    context: Context,
+}
+
+impl Waited {
+    fn listed(&self) -> &[WaitPoint] {
+        if !self.curve.is_complete() {
+            self.context.note("there are too many counts to list, so only some are");
+        }
+        self.curve.points()
+    }
+}
+
+impl Answer for Waited {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { curve, noun, .. } = &*self;
+        heading(out, &self.title)?;
+        if is_zero(curve.ever()) {
+            return writeln!(out, "That can never happen.");
+        }
+        let mean = match curve.wait().mean() {
+            Some(mean) => rounded(mean.value(), 6) + &exactly(mean),
+            None => format!("none: it comes at all with a chance of {}", percent(curve.ever())),
+        };
+        let mut lines = vec![("mean".to_owned(), mean)];
+        for (rolls, label) in percentiles(curve.wait()).into_iter().zip(LABELS) {
+            let none = if label == "at most" { "no guarantee" } else { "-" };
+            lines.push((label.into(), rolls.map_or(none.into(), whole)));
+        }
+        if let Some((rolls, chance)) = self.within.zip(curve.within()) {
+            let label = format!("within {}", counted(rolls, noun));
+            lines.push((label, percent(chance) + &exactly(chance)));
+        }
+        let width = lines.iter().map(|line| line.0.len()).max().unwrap_or(0);
+        lines.iter().try_for_each(|(label, figure)| writeln!(out, "{label:width$}   {figure}"))?;
+        writeln!(out)?;
+        histogram(out, noun, curve)
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let all = object! {
+            table: self.table.name(),
+            #[serde(flatten)] wait: summary(self.curve.wait()),
+            ever: quantity(self.curve.ever()),
+            within: self.curve.within().map(quantity),
+            rolls_complete: self.curve.is_complete(),
+            rolls: list(self.listed(), |point| object! {
+                rolls: json::whole(point.rolls()),
+                chance: quantity(point.chance()),
+                by: quantity(point.by()),
+            }),
+        };
+        json::line(out, all)
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "rolls,chance,by")?;
+        self.listed().iter().try_for_each(|point| {
+            let [chance, by] = [point.chance(), point.by()].map(csv::value);
+            writeln!(out, "{},{chance},{by}", point.rolls())
+        })
+    }
+
+    fn svg(&mut self) -> Result<String> {
+        let Self { curve, noun, .. } = &*self;
+        let wait = curve.wait();
+        let mut subtitle = match (wait.mean(), wait.max()) {
+            _ if is_zero(curve.ever()) => "That can never happen.".into(),
+            (None, _) => format!("It comes at all with a chance of {}.", percent(curve.ever())),
+            (Some(mean), None) => format!("Mean {}, with no guarantee.", rounded(mean.value(), 6)),
+            (Some(mean), Some(most)) => {
+                format!("Mean {}, at most {}.", rounded(mean.value(), 6), whole(most))
+            }
+        };
+        if let Some((rolls, chance)) = self.within.zip(curve.within()) {
+            subtitle += &format!(" Within {}: {}.", counted(rolls, noun), percent(chance));
+        }
+        let marker = |(rolls, name): (Option<&Ratio>, &&str)| {
+            rolls.map(|rolls| Marker {
+                x: rolls.to_f64(),
+                name: name.to_string(),
+                figure: whole(rolls),
+            })
+        };
+        let total = |point: &WaitPoint| (point.rolls().to_f64(), point.by().value());
+        // A long run of counts that all but never suffice is left out.
+        let skipped = Some(unlikely(curve)).filter(|skipped| 4 * skipped > curve.points().len());
+        // Where only some counts are listed, the first is where their even spacing starts.
+        let first = usize::from(!curve.is_complete() && curve.points().len() > 1);
+        let (before, shown) = curve.points().split_at(skipped.unwrap_or(first));
+        let chart = Histogram {
+            heading: Heading { title: self.title.clone(), subtitle },
+            counted: format!("{noun}s"),
+            totals: shown.iter().map(total).collect(),
+            start: before.last().map_or((0.0, 0.0), total),
+            markers: percentiles(wait).into_iter().zip(&LABELS[..3]).filter_map(marker).collect(),
+        };
+        Ok(chart.svg())
+    }
+}
+
+/// How many of the first counts suffice in less than 0.01% of the runs that reach the goal.
+fn unlikely(curve: &WaitCurve) -> usize {
+    let is_unlikely = |point: &&WaitPoint| point.by().value() < 1e-4 * curve.ever().value();
+    curve.points().iter().take_while(is_unlikely).count()
+}
+
+/// The curve in about a screenful of equal ranges.
+fn histogram(out: &mut dyn Write, noun: &str, curve: &WaitCurve) -> io::Result<()> {
+    const LINES: usize = 20;
+    let points = curve.points();
+    let skipped = unlikely(curve);
+    let sizes = (0..).flat_map(|power| [1, 2, 5].map(|size| size * 10_usize.pow(power)));
+    let size = sizes.into_iter().find(|size| size * LINES >= points.len() - skipped).unwrap_or(1);
+    let ranges = points[skipped / size * size..].chunks(size);
+    let mut before = (skipped / size * size).checked_sub(1).map(|before| &points[before]);
+    let mut lines = Vec::new();
+    for range in ranges {
+        let last = &range[range.len() - 1];
+        let first = before.map_or(range[0].rolls().clone(), |before| before.rolls() + Ratio::ONE);
+        let rolls = if first == *last.rolls() {
+            whole(&first)
+        } else {
+            format!("{}-{}", whole(&first), whole(last.rolls()))
+        };
+        let chance = last.by().value() - before.map_or(0.0, |before| before.by().value());
+        lines.push((rolls, chance.max(0.0), last.by()));
+        before = Some(last);
+    }
+    let most = lines.iter().map(|line| line.1).fold(f64::MIN_POSITIVE, f64::max);
+    let mut columns = Columns::new(&[&*format!(">{noun}s"), ">chance", ">by then", ""]);
+    for (rolls, chance, by) in lines {
+        columns.row([rolls, format!("{:.2}%", 100.0 * chance), percent(by), bar(chance / most)]);
+    }
+    columns.write(out)
+}

@@ -1,0 +1,197 @@
+//! Columns, numbers and bars for a person at a terminal.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::budget::Progress;
+use crate::escape::printable;
+use crate::number::{Quantity, Ratio};
+
+/// A report's first line, and the gap below it. It may hold any text.
+pub fn heading(out: &mut dyn Write, title: &str) -> io::Result<()> {
+    writeln!(out, "{}\n", printable(title))
+}
+
+/// A table whose columns line up, with wide characters too. Its cells may hold any text.
+pub struct Columns {
+    flush_right: Vec<bool>,
+    lines: Vec<Vec<String>>,
+}
+
+impl Columns {
+    /// Starts with the headings. One that begins with `>` has its column flush right.
+    pub fn new(headings: &[impl AsRef<str>]) -> Self {
+        let headings = || headings.iter().map(AsRef::as_ref);
+        let flush_right = headings().map(|heading| heading.starts_with('>')).collect();
+        let mut columns = Self { flush_right, lines: Vec::new() };
+        columns.row(headings().map(|heading| heading.strip_prefix('>').unwrap_or(heading)));
+        columns
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item: AsRef<str>>) {
+        self.lines.push(cells.into_iter().map(|cell| printable(cell.as_ref()).into()).collect());
+    }
+
+    /// Writes the table, less any column in which only the heading has text.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        // One very long name should not push every other line's figures out of sight.
+        const WIDEST: usize = 60;
+        let mut widths = vec![0; self.flush_right.len()];
+        for line in &self.lines[1..] {
+            for (width, cell) in widths.iter_mut().zip(line) {
+                *width = cell.width().min(WIDEST).max(*width);
+            }
+        }
+        let mut text = String::new();
+        for line in &self.lines {
+            text.clear();
+            for (column, cell) in line.iter().enumerate().filter(|&(column, _)| widths[column] > 0)
+            {
+                let width = widths[column].max(self.lines[0][column].width());
+                let padding = width.saturating_sub(cell.width());
+                let before = if self.flush_right[column] { padding } else { 0 };
+                text.extend(std::iter::repeat_n(' ', before));
+                text.push_str(cell);
+                text.extend(std::iter::repeat_n(' ', padding - before + 3));
+            }
+            writeln!(out, "{}", text.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// A whole number with its thousands grouped: `1,000,000`.
+pub fn grouped(whole: impl Display) -> String {
+    let mut text = whole.to_string();
+    let digits = text.trim_start_matches('-').len();
+    let end = text.len();
+    for from_end in (3..digits).step_by(3) {
+        text.insert(end - from_end, ',');
+    }
+    text
+}
+
+/// A number to so many significant digits, without trailing zeros. A whole part is never cut.
+pub fn rounded(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    if !(1e-7..1e12).contains(&value.abs()) {
+        let text = format!("{value:.*e}", digits - 1);
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+        return format!("{}e{exponent}", without_trailing_zeros(mantissa));
+    }
+    let places = (digits as i32 - 1 - value.abs().log10().floor() as i32).max(0) as usize;
+    let text = format!("{value:.places$}");
+    let text = without_trailing_zeros(&text);
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    grouped(whole) + fraction
+}
+
+fn without_trailing_zeros(text: &str) -> &str {
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+}
+
+/// A count with its thousands grouped or, if that would fill the line, rounded.
+pub fn whole(count: &Ratio) -> String {
+    let digits = count.to_string();
+    if digits.len() <= 15 {
+        grouped(digits)
+    } else {
+        format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+    }
+}
+
+/// A whole number in full, and any other as the shortest decimal that reads back as its float.
+pub fn decimal(number: &Ratio) -> String {
+    if number.is_integer() { number.to_string() } else { number.to_f64().to_string() }
+}
+
+/// A chance in percent. Only 0 is shown as `0.0%`, and only certainty as `100.0%`.
+pub fn percent(chance: &Quantity) -> String {
+    let value = chance.value();
+    let is_exactly = |whole| chance.exact().is_some_and(|exact| exact.to_i64() == Some(whole));
+    if value == 0.0 && !is_exactly(0) {
+        return "<1e-300%".into();
+    }
+    if (0.999_995..=1.0).contains(&value) && !is_exactly(1) {
+        return ">99.999%".into();
+    }
+    let text = rounded(value * 100.0, if value >= 0.1 { 5 } else { 4 });
+    if text.contains(['.', 'e']) { text + "%" } else { text + ".0%" }
+}
+
+/// The exact fraction, if there is one that is short enough to read.
+pub fn fraction(quantity: &Quantity) -> String {
+    let short = |part: Ratio| part.to_i64().is_some_and(|part| part.unsigned_abs() < 1 << 40);
+    let exact =
+        quantity.exact().filter(|exact| short(exact.numerator()) && short(exact.denominator()));
+    exact.map_or(String::new(), ToString::to_string)
+}
+
+/// Such as ` (1/3)`, to follow a rounded figure that is a short fraction.
+pub fn exactly(quantity: &Quantity) -> String {
+    let exact = fraction(quantity);
+    if exact.contains('/') { format!(" ({exact})") } else { String::new() }
+}
+
+pub fn is_zero(quantity: &Quantity) -> bool {
+    quantity.exact().is_some_and(Ratio::is_zero)
+}
+
+/// A cell that is empty unless it `is_shown`.
+pub fn cell_if(is_shown: bool, cell: impl FnOnce() -> String) -> String {
+    if is_shown { cell() } else { String::new() }
+}
+
+/// A bar of which a share of 1 is twenty blocks. A share above 0 always shows.
+pub fn bar(share: f64) -> String {
+    match (share.clamp(0.0, 1.0) * 20.0).round() as usize {
+        0 if share > 0.0 => "▏".into(),
+        blocks => "█".repeat(blocks),
+    }
+}
+
+/// `1 roll`, `2 rolls`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// The stage and its units so far, such as `finding states: 12,000`.
+impl Display for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.stage(), grouped(self.done()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentages_never_round_to_nothing_or_to_certainty() {
+        let shown = |text: &str| percent(&text.parse::<Ratio>().unwrap().into());
+        assert_eq!(shown("0.7"), "70.0%");
+        assert_eq!(shown("27/160"), "16.875%");
+        assert_eq!(shown("1e-30"), "1e-28%");
+        assert_eq!(shown("1e-400"), "<1e-300%");
+        assert_eq!(shown("0.9999999"), ">99.999%");
+        assert_eq!([shown("0"), shown("1")], ["0.0%", "100.0%"]);
+    }
+
+    #[test]
+    fn columns_line_up_with_wide_names() {
+        let mut columns = Columns::new(&["outcome", ">n", "unused"]);
+        columns.row(["长剑", "10", ""]);
+        columns.row(["\x1b", "1,000", ""]);
+        let mut out = Vec::new();
+        columns.write(&mut out).unwrap();
+        assert_eq!(
+            String::from_utf8(out).unwrap(),
+            "outcome       n\n长剑         10\n\\u{1b}    1,000\n"
+        );
+    }
+}
