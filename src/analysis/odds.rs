@@ -147,8 +147,8 @@ fn pushed_off(table: &Table) -> Vec<PushedOff> {
     for number in rules.reached(table.number).into_iter().rev() {
         let own = &rules.tables[number];
         // A table that no roll enters may have a formula that fails.
-        let Some(Ok(asks)) =
-            (own.pushes_off() && own.frame.is_empty()).then(|| values.asks(rules, number, &[]))
+        let Some(Ok(asks)) = (own.mode.pushes_off() && own.frame.is_empty())
+            .then(|| values.asks(rules, number, &[]))
         else {
             continue;
         };

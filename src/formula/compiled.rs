@@ -1,6 +1,6 @@
 //! A formula made ready to be evaluated on every roll.
 //!
-//! Its constant parts are worked out once, and the rest in [`Fraction64`]. It gives the
+//! Its constant parts are worked out once, and the rest in 64-bit fractions. It gives the
 //! formula's exact value, or else leaves the value and any error to the formula itself.
 
 use super::syntax::{Formula, Function, Kind, Node, Operator};

@@ -19,6 +19,11 @@ impl Fraction64 {
     /// rules for fractions pass on by themselves.
     pub(crate) const UNKNOWN: Self = Self { numerator: 0, denominator: 0 };
 
+    #[inline(always)]
+    fn new(numerator: i64, denominator: i64) -> Self {
+        Self { numerator, denominator }
+    }
+
     #[inline]
     pub(crate) fn whole(numerator: i64) -> Self {
         Self { numerator, denominator: 1 }
@@ -37,40 +42,15 @@ impl Fraction64 {
 
     #[inline]
     pub(crate) fn ratio(self) -> Option<Ratio> {
-        self.parts().map(|(numerator, denominator)| {
-            if denominator == 1 { numerator.into() } else { Ratio::new(numerator, denominator) }
-        })
-    }
-
-    /// No less than 0 and, if it is capped, no more than 1; unless it is unknown.
-    #[inline]
-    pub(crate) fn clamped(self, is_capped: bool) -> Option<Self> {
-        let most = if is_capped { self.denominator } else { i64::MAX };
-        self.is_known().then_some(Self {
-            numerator: self.numerator.max(0).min(most),
-            denominator: self.denominator,
-        })
+        self.parts().map(|(a, b)| if b == 1 { a.into() } else { Ratio::new(a, b) })
     }
 
     #[inline]
     pub(crate) fn floor(self) -> Self {
-        self.parts()
-            .map_or(self, |(numerator, denominator)| Self::whole(numerator.div_euclid(denominator)))
+        self.parts().map_or(self, |(a, b)| Self::whole(a.div_euclid(b)))
     }
 
-    #[inline(always)]
-    fn combine(
-        self,
-        other: Self,
-        unreduced: Option<(i64, i64)>,
-        exactly: fn(&Ratio, &Ratio) -> Ratio,
-    ) -> Self {
-        unreduced.map_or_else(
-            || self.reduced(other, exactly),
-            |(numerator, denominator)| Self { numerator, denominator },
-        )
-    }
-
+    /// The result of an operation that overflowed without reducing.
     #[cold]
     #[inline(never)]
     fn reduced(self, other: Self, exactly: fn(&Ratio, &Ratio) -> Ratio) -> Self {
@@ -82,8 +62,7 @@ impl Fraction64 {
     fn over_common(self, other: Self) -> Option<(i64, i64, i64)> {
         // A long sum soon has a denominator that those of its next terms divide.
         const LONG: i64 = 1 << 24;
-        let ((a, b), (c, d)) =
-            ((self.numerator, self.denominator), (other.numerator, other.denominator));
+        let (a, b, c, d) = (self.numerator, self.denominator, other.numerator, other.denominator);
         if b == d {
             Some((a, c, b))
         } else if b > LONG && b.checked_rem(d) == Some(0) {
@@ -100,50 +79,40 @@ impl Arithmetic for Fraction64 {
     #[inline]
     fn of(exact: &Ratio) -> Self {
         const COMMON: u32 = 10_000;
-        let Some((numerator, denominator)) = exact.small() else { return Self::UNKNOWN };
-        let divisor = u32::try_from(denominator)
-            .ok()
-            .filter(|&denominator| denominator > 1 && COMMON.is_multiple_of(denominator));
-        let scaled = divisor.and_then(|divisor| numerator.checked_mul((COMMON / divisor).into()));
-        scaled.map_or(Self { numerator, denominator }, |numerator| Self {
-            numerator,
-            denominator: COMMON.into(),
-        })
+        let Some((a, b)) = exact.small() else { return Self::UNKNOWN };
+        let divisor = u32::try_from(b).ok().filter(|&b| b > 1 && COMMON.is_multiple_of(b));
+        let scaled = divisor.and_then(|divisor| a.checked_mul((COMMON / divisor).into()));
+        scaled.map_or(Self::new(a, b), |scaled| Self::new(scaled, COMMON.into()))
     }
 
     #[inline(always)]
     fn plus(&self, other: &Self) -> Self {
-        let sum = self
-            .over_common(*other)
-            .and_then(|(a, c, denominator)| Some((a.checked_add(c)?, denominator)));
-        self.combine(*other, sum, Ratio::plus)
+        let sum = |(a, c, common): (i64, _, _)| Some(Self::new(a.checked_add(c)?, common));
+        self.over_common(*other).and_then(sum).unwrap_or_else(|| self.reduced(*other, Ratio::plus))
     }
 
     #[inline(always)]
     fn minus(&self, other: &Self) -> Self {
-        let gap = self
-            .over_common(*other)
-            .and_then(|(a, c, denominator)| Some((a.checked_sub(c)?, denominator)));
-        self.combine(*other, gap, Ratio::minus)
+        let gap = |(a, c, common): (i64, _, _)| Some(Self::new(a.checked_sub(c)?, common));
+        self.over_common(*other).and_then(gap).unwrap_or_else(|| self.reduced(*other, Ratio::minus))
     }
 
     #[inline(always)]
     fn times(&self, other: &Self) -> Self {
-        let product = self
-            .numerator
-            .checked_mul(other.numerator)
-            .zip(self.denominator.checked_mul(other.denominator));
-        self.combine(*other, product, Ratio::times)
+        let numerator = self.numerator.checked_mul(other.numerator);
+        match numerator.zip(self.denominator.checked_mul(other.denominator)) {
+            Some((numerator, denominator)) => Self { numerator, denominator },
+            None => self.reduced(*other, Ratio::times),
+        }
     }
 
     /// Dividing by 0 gives what is unknown.
     #[inline(always)]
     fn over(&self, other: &Self) -> Self {
         match other.numerator.checked_abs() {
-            Some(denominator) => self.times(&Self {
-                numerator: other.denominator * other.numerator.signum(),
-                denominator,
-            }),
+            Some(size) => {
+                self.times(&Self::new(other.denominator * other.numerator.signum(), size))
+            }
             None => self.reduced(*other, Ratio::over),
         }
     }
@@ -178,8 +147,7 @@ mod tests {
     fn a_result_is_exact_and_is_known_if_it_fits() {
         let sizes = [1, 2, 6, 3 << 32, 1 << 32, i64::MAX - 1, i64::MAX];
         let numerators = sizes.into_iter().flat_map(|size| [size, -size]).chain([0, i64::MIN]);
-        let edges = numerators
-            .flat_map(|numerator| sizes.map(|denominator| Fraction64 { numerator, denominator }));
+        let edges = numerators.flat_map(|a| sizes.map(|b| Fraction64::new(a, b)));
         let edges: Vec<Fraction64> = edges.chain([Fraction64::UNKNOWN]).collect();
         for (a, b) in edges.iter().flat_map(|a| edges.iter().map(move |b| (a, b))) {
             let exact = a.ratio().zip(b.ratio());

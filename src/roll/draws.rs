@@ -24,6 +24,24 @@ pub trait Sealed {
     }
 }
 
+impl Sealed for Stream {
+    #[inline]
+    fn as_stream(&mut self) -> Option<&mut Stream> {
+        Some(self)
+    }
+}
+
+impl Draws for Stream {
+    #[inline]
+    fn first_word(&mut self) -> u32 {
+        self.first_word_with(|_| ())
+    }
+
+    fn later_word(&mut self, j: u32) -> u32 {
+        self.word(self.position().wrapping_sub(1), j)
+    }
+}
+
 /// Draws from any source of uniformly random 32-bit words.
 ///
 /// A roll takes one word, and more only while those that it has taken leave the row open. A

@@ -12,8 +12,8 @@ const CROWDED: u32 = 1 << 31;
 
 /// The thresholds, or first words, of the ascending inner boundaries between intervals of [0, 1).
 ///
-/// A guide cuts the words into equal cells (Chen and Asau's method). Adding a word to its cell's
-/// entry gives a fixed-point number whose whole part is the interval: the entry is chosen so
+/// A guide table cuts the words into equal cells (Chen and Asau's method). Adding a word to its
+/// cell's entry gives a fixed-point number whose whole part is the interval: the entry is chosen so
 /// that the sum carries just where the cell's threshold lies. So most draws take one load and no
 /// branch that is hard to predict. Two kinds of sum need a look at the thresholds: one without a
 /// fraction, which may be on a threshold, and one with the top bit set, which marks a cell that
@@ -41,13 +41,8 @@ impl GuideTable {
             let shift = 32 - guide_bits(&thresholds);
             (entries(&thresholds, shift), shift, None)
         };
-        Self {
-            thresholds: thresholds.into(),
-            entries,
-            shift,
-            doubt_mask: CROWDED | ((1 << shift) - 1),
-            buckets,
-        }
+        let doubt_mask = CROWDED | ((1 << shift) - 1);
+        Self { thresholds: thresholds.into(), entries, shift, doubt_mask, buckets }
     }
 
     /// The interval of a draw that starts with `w0`, unless a boundary starts with it too.
@@ -102,12 +97,8 @@ impl GuideTable {
     /// Starts the next draw, and prepares to find those that a stream computes along with it.
     #[inline]
     pub(crate) fn first_word(&self, draws: &mut impl Draws) -> u32 {
-        match draws.as_stream() {
-            Some(stream) => stream.first_word_with(|words| {
-                self.buckets.iter().for_each(|buckets| buckets.warm(words))
-            }),
-            None => draws.first_word(),
-        }
+        let Some(stream) = draws.as_stream() else { return draws.first_word() };
+        stream.first_word_with(|words| self.buckets.iter().for_each(|buckets| buckets.warm(words)))
     }
 
     /// The boundaries that start with `w0`.

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::draws::{Draws, Sealed};
 use super::kernel::{GROUP, Group, Kernel, Key};
 
 /// A seeded sequence of draws, the same on every machine and in every release.
@@ -120,24 +119,6 @@ impl Stream {
     /// Word `j` of any draw.
     pub(super) fn word(&self, draw: u64, j: u32) -> u32 {
         self.key.word(draw, j)
-    }
-}
-
-impl Sealed for Stream {
-    #[inline]
-    fn as_stream(&mut self) -> Option<&mut Stream> {
-        Some(self)
-    }
-}
-
-impl Draws for Stream {
-    #[inline]
-    fn first_word(&mut self) -> u32 {
-        self.first_word_with(|_| ())
-    }
-
-    fn later_word(&mut self, j: u32) -> u32 {
-        self.word(self.position.wrapping_sub(1), j)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::mode::Mode;
 use crate::place::Place;
 
 /// A name, a number or a formula, and where it stands if it came from a file.
@@ -46,43 +47,6 @@ pub struct Draft {
     pub(crate) tables: Vec<TableDraft>,
     /// The findings of `check` that are accepted everywhere.
     pub(crate) allow: Vec<Written>,
-}
-
-/// How a table shares out its rolls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mode {
-    /// Rows take their chance in order until 100% is used up, and later rows lose theirs.
-    PushOff,
-    /// Rows come up in proportion to their weights.
-    Weights,
-    /// A row is tried only if all before it failed.
-    Chain,
-    /// Every row is tried, and any number may come up.
-    Independent,
-    /// Cards are drawn without replacement, and the bag is refilled when a roll finds it empty.
-    Bag,
-}
-
-impl Mode {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::PushOff, Self::Weights, Self::Chain, Self::Independent, Self::Bag];
-
-    /// The name that it has in a file, such as `push-off`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::PushOff => "push-off",
-            Self::Weights => "weights",
-            Self::Chain => "chain",
-            Self::Independent => "independent",
-            Self::Bag => "bag",
-        }
-    }
-
-    /// Whether its rows have a `weight`, and not a `chance`.
-    pub(crate) fn is_weighted(self) -> bool {
-        matches!(self, Self::Weights | Self::Bag)
-    }
 }
 
 /// A table of a [`Draft`].

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::draft::Mode;
+use super::mode::Mode;
 use super::player::Player;
 use super::rolling::Ready;
 use super::rules::Checked;

@@ -3,6 +3,7 @@
 mod draft;
 mod handle;
 mod memory;
+mod mode;
 mod pick;
 mod player;
 mod reads;
@@ -15,9 +16,10 @@ mod validate;
 mod values;
 
 pub(crate) use draft::Written;
-pub use draft::{BuffDraft, Draft, Mode, RowDraft, TableDraft};
+pub use draft::{BuffDraft, Draft, RowDraft, TableDraft};
 pub use handle::Table;
 pub(crate) use memory::{Frame, Slot};
+pub use mode::Mode;
 pub(crate) use pick::Pick;
 pub use player::Player;
 pub use rolling::{Hit, Rolled, VaryingTable};

@@ -1,15 +1,13 @@
 //! The one meaning of a table: how a roll's draws are shared out among its rows.
 //!
-//! Only this file and `memory` act on a mode. Rolling finds draws in a pick, and analysis reads
-//! its widths.
+//! It is written for any kind of number and any way to evaluate a formula. Analysis reads a pick's
+//! widths, and rolling, on its fast paths too, finds draws in it.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::draft::Mode;
-use super::rules::{Checked, Expr, Row, TableRules, inputs};
-use super::values::Values;
-use crate::error::Result;
+use super::mode::Mode;
+use super::rules::{Expr, TableRules};
 use crate::number::{Arithmetic, Ratio, Scalar};
 
 /// A final chance for some rows together.
@@ -69,75 +67,54 @@ impl<W> Pick<W> {
     }
 }
 
-pub(super) fn clamp_chance<N: Scalar>(chance: N) -> N {
-    if chance.compare(&N::one()).is_ge() { N::one() } else { at_least_zero(chance) }
+/// Like [`at_least_zero`], it passes on a number that cannot be compared.
+#[inline(always)]
+pub(super) fn clamp_chance<N: Arithmetic>(chance: N) -> N {
+    if chance.order(&N::one()).is_some_and(Ordering::is_ge) {
+        N::one()
+    } else {
+        at_least_zero(chance)
+    }
 }
 
-fn at_least_zero<N: Scalar>(share: N) -> N {
-    if share.compare(&N::zero()).is_gt() { share } else { N::zero() }
-}
-
-impl<N: Scalar> Values<N> {
-    /// The pick of a table whose own memory is `memory`. Formulas are evaluated in `N`, and widths
-    /// are worked out in `W`, which may go over to bounds.
-    pub(crate) fn pick<W: Arithmetic + From<N>>(
-        &self,
-        rules: &Checked,
-        table: usize,
-        memory: &[u64],
-    ) -> Result<Pick<W>> {
-        let mut pick = rules.tables[table].share_out(self.asks(rules, table, memory)?);
-        if let Some(fixes) = self.fixes.get(&table) {
-            pick.fix_all(fixes);
-        }
-        Ok(pick)
-    }
-
-    /// What each row asks for: its chance, its weight or its cards left, and `None` for a share
-    /// of the rest.
-    pub(crate) fn asks(
-        &self,
-        rules: &Checked,
-        table: usize,
-        memory: &[u64],
-    ) -> Result<Vec<Option<N>>> {
-        let table = &rules.tables[table];
-        if table.mode == Mode::Bag {
-            return Ok(table
-                .frame
-                .cards_left(memory)
-                .map(|cards| Some(N::of(&cards.into())))
-                .collect());
-        }
-        let inputs = inputs(&self.stats, memory);
-        let ask = |row: &Row| {
-            if let Some(when) = &row.when
-                && when.value(&inputs)?.is_zero()
-            {
-                return Ok(Some(N::zero()));
-            }
-            Ok(match &row.share {
-                None => None,
-                Some(Expr::Plain(share)) => Some(N::of(share)),
-                Some(formula) if table.mode.is_weighted() => {
-                    Some(at_least_zero(formula.value(&inputs)?))
-                }
-                Some(formula) => {
-                    let chance = formula.value(&inputs)?;
-                    Some(clamp_chance(
-                        table
-                            .out_of
-                            .iter()
-                            .fold(chance, |chance, out_of| chance.over(&N::of(out_of))),
-                    ))
-                }
-            })
-        };
-        table.rows.iter().map(ask).collect()
-    }
+#[inline(always)]
+fn at_least_zero<N: Arithmetic>(share: N) -> N {
+    if share.order(&N::zero()).is_some_and(Ordering::is_le) { N::zero() } else { share }
 }
 
 impl TableRules {
+    /// Adds what each row asks for: its chance, its weight or its cards left, and `None` for a
+    /// share of the rest. `when` and `share` evaluate those formulas, given the row's number.
+    #[inline(always)]
+    pub(super) fn ask<N: Arithmetic, E>(
+        &self,
+        memory: &[u64],
+        when: impl Fn(usize, &Expr) -> Result<N, E>,
+        share: impl Fn(usize, &Expr) -> Result<N, E>,
+        asks: &mut Vec<Option<N>>,
+    ) -> Result<(), E> {
+        if self.mode.has_cards() {
+            asks.extend(self.frame.cards_left(memory).1.map(|cards| Some(N::of(&cards.into()))));
+            return Ok(());
+        }
+        for (number, row) in self.rows.iter().enumerate() {
+            asks.push(match (&row.when, &row.share) {
+                (Some(expr), _) if when(number, expr)?.is_zero() => Some(N::zero()),
+                (_, None) => None,
+                (_, Some(expr)) => {
+                    let share = share(number, expr)?;
+                    Some(match (expr, &self.out_of) {
+                        (Expr::Plain(_), _) => share,
+                        _ if self.mode.is_weighted() => at_least_zero(share),
+                        (_, Some(out_of)) => clamp_chance(share.over(&N::of(out_of))),
+                        (_, None) => clamp_chance(share),
+                    })
+                }
+            });
+        }
+        Ok(())
+    }
+
     /// The pick before any pin or adjustment, from what the rows ask for.
     pub(crate) fn share_out<N: Scalar, W: Arithmetic + From<N>>(
         &self,
@@ -156,13 +133,13 @@ impl TableRules {
             Mode::PushOff | Mode::Chain if !is_fixed && self.rows[row].share.is_some() => {
                 0..row + 1
             }
-            _ => 0..self.rows.len(),
+            Mode::PushOff | Mode::Chain | Mode::Weights | Mode::Bag => 0..self.rows.len(),
         }
     }
 
     /// Whether a roll takes one row at most.
     pub(crate) fn is_exclusive(&self) -> bool {
-        self.mode != Mode::Independent || self.rows.len() == 1
+        !self.mode.draws_for_each_row() || self.rows.len() == 1
     }
 
     /// Whether a roll without pins or adjustments takes some row, whatever the memory.
@@ -172,11 +149,6 @@ impl TableRules {
         };
         let mut shares = self.rows.iter().filter(|row| row.when.is_none()).map(|row| &row.share);
         shares.any(|share| share.as_ref().is_none_or(|share| share.plain().is_some_and(is_enough)))
-    }
-
-    /// Whether a row can get less than it asks for because those before it took too much.
-    pub(crate) fn pushes_off(&self) -> bool {
-        self.mode == Mode::PushOff
     }
 
     /// The most that a row can ask for, in the unit of its formula.
@@ -231,11 +203,9 @@ impl<W: Arithmetic> Pick<W> {
         let rests = asks.iter().filter(|ask| ask.is_none()).count();
         if rests > 0 {
             let share = std::mem::replace(&mut left, W::zero()).over(&W::of(&rests.into()));
-            widths
-                .iter_mut()
-                .zip(asks)
-                .filter(|(_, ask)| ask.is_none())
-                .for_each(|(width, _)| *width = share.clone());
+            for (width, _) in widths.iter_mut().zip(asks).filter(|(_, ask)| ask.is_none()) {
+                *width = share.clone();
+            }
         }
         nothings.push(left);
     }
@@ -276,22 +246,14 @@ impl<W: Arithmetic> Pick<W> {
             }
         }
         let rest = W::from(N::one().minus(&N::total(fixes.iter().map(|fix| &fix.chance))));
-        let free = self
-            .widths
-            .iter()
-            .zip(&*is_free)
-            .filter_map(|(width, is_free)| is_free.then_some(width));
-        let total = W::total(free.chain(&self.nothings));
+        let free = (0..is_free.len()).filter(|&row| is_free[row]);
+        let total = W::total(free.clone().map(|row| &self.widths[row]).chain(&self.nothings));
         if total.is_zero() {
             self.nothings[0] = rest;
         } else {
             let scale = rest.over(&total);
-            let free = self
-                .widths
-                .iter_mut()
-                .zip(&*is_free)
-                .filter_map(|(width, is_free)| is_free.then_some(width));
-            free.chain(&mut self.nothings).for_each(|width| *width = width.times(&scale));
+            free.for_each(|row| self.widths[row] = self.widths[row].times(&scale));
+            self.nothings[0] = self.nothings[0].times(&scale);
         }
     }
 }

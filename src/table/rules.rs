@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::{Mode, Written};
+use super::draft::Written;
 use super::memory::{Frame, Layout, Slot};
+use super::mode::Mode;
 use crate::error::{Error, Result, brief};
 use crate::formula::Formula;
 use crate::number::{Ratio, Scalar};

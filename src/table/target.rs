@@ -1,6 +1,6 @@
 //! Finds what `OUTCOME` or `TABLE.OUTCOME` names.
 
-use super::draft::Mode;
+use super::mode::Mode;
 use super::rules::{Checked, Row, Target};
 use crate::error::{Error, Result, brief};
 
@@ -74,7 +74,9 @@ impl Checked {
                 rows.len()
             ))
             .cure("give the row that should change a stat for its chance, and set that")),
-            _ => Ok(Target { table, rows }),
+            Mode::PushOff | Mode::Weights | Mode::Chain | Mode::Independent => {
+                Ok(Target { table, rows })
+            }
         }
     }
 

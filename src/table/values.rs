@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::draft::Mode;
-use super::pick::{Fix, Fixes, clamp_chance};
-use super::rules::{Checked, Effect, Input, Stat, Target, Term, inputs};
+use super::pick::{Fix, Fixes, Pick, clamp_chance};
+use super::rules::{Buff, Checked, Effect, Expr, Stat, Target, Term, inputs};
 use crate::error::{Error, Result};
-use crate::number::{Ratio, Scalar, too_many_digits};
+use crate::number::{Arithmetic, Ratio, Scalar, too_many_digits};
 
 /// What a scenario chooses.
 #[derive(Clone)]
@@ -27,6 +26,36 @@ pub(crate) struct Values<N> {
     pub(crate) fixes: FxHashMap<usize, Fixes<N>>,
 }
 
+impl<N: Scalar> Values<N> {
+    /// The pick of a table whose own memory is `memory`. Formulas are evaluated in `N`, and widths
+    /// are worked out in `W`, which may go over to bounds.
+    pub(crate) fn pick<W: Arithmetic + From<N>>(
+        &self,
+        rules: &Checked,
+        table: usize,
+        memory: &[u64],
+    ) -> Result<Pick<W>> {
+        let mut pick = rules.tables[table].share_out(self.asks(rules, table, memory)?);
+        if let Some(fixes) = self.fixes.get(&table) {
+            pick.fix_all(fixes);
+        }
+        Ok(pick)
+    }
+
+    /// What each row [asks](super::TableRules::ask) for.
+    pub(crate) fn asks(
+        &self,
+        rules: &Checked,
+        table: usize,
+        memory: &[u64],
+    ) -> Result<Vec<Option<N>>> {
+        let (table, inputs) = (&rules.tables[table], inputs(&self.stats, memory));
+        let value = |_, expr: &Expr| expr.value(&inputs);
+        let mut asks = Vec::with_capacity(table.rows.len());
+        table.ask(memory, value, value, &mut asks).map(|()| asks)
+    }
+}
+
 pub(super) fn percent_out_of(table: &str, stat: Option<&str>) -> Error {
     let through = stat.map_or(String::new(), |stat| format!(", through the stat `{stat}`"));
     Error::invalid(format!("table `{table}` divides its formulas by `out_of`, and this one reaches a `%` or a `prd`{through}"))
@@ -41,15 +70,10 @@ impl Choices {
 
     /// By buff, whether it is on and is not outranked in its group.
     pub(crate) fn counting(&self, rules: &Checked) -> Vec<bool> {
-        let on =
-            || rules.buffs.iter().zip(&self.buffs).filter_map(|(buff, &on)| on.then_some(buff));
-        let wins = |(buff, &is_on): (&super::rules::Buff, &bool)| {
+        let wins = |(buff, &is_on): (&Buff, &bool)| {
+            let mut rivals = marked(rules, &self.buffs).filter(|other| other.group == buff.group);
             is_on
-                && !on().any(|other| {
-                    buff.group.is_some()
-                        && other.group == buff.group
-                        && other.precedence < buff.precedence
-                })
+                && (buff.group.is_none() || rivals.all(|rival| rival.precedence >= buff.precedence))
         };
         rules.buffs.iter().zip(&self.buffs).map(wins).collect()
     }
@@ -63,23 +87,10 @@ impl Choices {
         let mut percent = vec![false; rules.stats.len()];
         for &number in &rules.stat_order {
             let stat = &rules.stats[number];
-            let reaches = |term: &Term| {
-                term.percent
-                    || term
-                        .expr
-                        .inputs()
-                        .iter()
-                        .any(|input| matches!(input, Input::Stat(read) if percent[*read]))
-            };
-            percent[number] = match effects(stat, &counting, Effect::Set).next() {
-                Some(set) => reaches(set),
-                None => {
-                    let base = self.bases[number]
-                        .as_ref()
-                        .map_or_else(|| reaches(&stat.base), |base| base.1);
-                    base || effects(stat, &counting, Effect::Add).any(reaches)
-                }
-            };
+            let reaches = |term: &Term| term.percent || term.expr.stats().any(|read| percent[read]);
+            let base = self.bases[number].as_ref().map(|base| base.1);
+            // A multiplier has no unit.
+            percent[number] = stat.buffed(&counting, base, reaches, |a, b| a || b, |a, _| a);
             if let Some((table, row)) = stat.scaled_in.filter(|_| percent[number]) {
                 let error =
                     percent_out_of(&rules.table_names[table], Some(&rules.stat_names[number]));
@@ -102,7 +113,7 @@ impl Choices {
         for &number in &rules.stat_order {
             let base = replaced(number)
                 .or_else(|| self.bases[number].as_ref().map(|(base, _)| N::of(base)));
-            stats[number] = buffed(&rules.stats[number], base, &counting, &stats)?;
+            stats[number] = rules.stats[number].value(&counting, base, &stats)?;
         }
         let fixes = self.fixes(rules, &counting, &stats)?;
         Ok(Values { stats, fixes })
@@ -114,12 +125,7 @@ impl Choices {
         counting: &[bool],
         stats: &[N],
     ) -> Result<FxHashMap<usize, Fixes<N>>> {
-        let mut buffs: Vec<_> = rules
-            .buffs
-            .iter()
-            .zip(counting)
-            .filter_map(|(buff, &counts)| counts.then_some(buff))
-            .collect();
+        let mut buffs: Vec<_> = marked(rules, counting).collect();
         buffs.sort_by_key(|buff| buff.precedence);
         let own = self.pins.iter().map(|(target, chance)| (target, Ok(N::of(chance)), None));
         let of_buffs = buffs.iter().flat_map(|buff| {
@@ -135,7 +141,7 @@ impl Choices {
             }
             pins.push(Fix { rows: target.rows.clone(), chance: clamp_chance(chance?) });
             let total = N::total(pins.iter().map(|pin| &pin.chance));
-            if rules.tables[target.table].mode != Mode::Independent
+            if !rules.tables[target.table].mode.draws_for_each_row()
                 && total.compare(&N::one()).is_gt()
             {
                 let name = &rules.table_names[target.table];
@@ -146,47 +152,52 @@ impl Choices {
             }
         }
         for (Target { table, rows }, chance) in &self.adjustments {
-            fixes
-                .entry(*table)
-                .or_default()
-                .adjustments
-                .push(Fix { rows: rows.clone(), chance: N::of(chance) });
+            let adjustment = Fix { rows: rows.clone(), chance: N::of(chance) };
+            fixes.entry(*table).or_default().adjustments.push(adjustment);
         }
         Ok(fixes)
     }
 }
 
-pub(super) fn effects<'a>(
-    stat: &'a Stat,
-    counting: &'a [bool],
-    wanted: Effect,
-) -> impl Iterator<Item = &'a Term> {
-    stat.effects
-        .iter()
-        .filter(move |(buff, effect, _)| counting[*buff] && *effect == wanted)
-        .map(|(_, _, term)| term)
+/// The buffs whose mark is set.
+pub(super) fn marked<'a>(rules: &'a Checked, marks: &'a [bool]) -> impl Iterator<Item = &'a Buff> {
+    rules.buffs.iter().zip(marks).filter_map(|(buff, &is_marked)| is_marked.then_some(buff))
 }
 
-/// A stat's `set` value if it has one, and else (base + all adds) x all multipliers.
-pub(super) fn buffed<N: Scalar>(
-    stat: &Stat,
-    base: Option<N>,
-    counting: &[bool],
-    stats: &[N],
-) -> Result<N> {
-    let value = |term: &Term| term.expr.value(&inputs(stats, &[]));
-    if let Some(set) = effects(stat, counting, Effect::Set).next() {
-        return value(set);
+impl Stat {
+    /// Its `set` term if it has one, and else (base + all adds) x all multipliers. `term` makes
+    /// each a `T`: a value, a compiled formula, or some fact about them.
+    pub(super) fn buffed<T>(
+        &self,
+        counting: &[bool],
+        base: Option<T>,
+        term: impl Fn(&Term) -> T,
+        plus: impl Fn(T, T) -> T,
+        times: impl Fn(T, T) -> T,
+    ) -> T {
+        let terms = |wanted| {
+            let acts =
+                move |(buff, effect, _): &&(usize, _, _)| counting[*buff] && *effect == wanted;
+            self.effects.iter().filter(acts).map(|effect| term(&effect.2))
+        };
+        terms(Effect::Set).next().unwrap_or_else(|| {
+            let base = base.unwrap_or_else(|| term(&self.base));
+            terms(Effect::Multiply).fold(terms(Effect::Add).fold(base, plus), times)
+        })
     }
-    let mut result = base.map_or_else(|| value(&stat.base), Ok)?;
-    for (effect, apply) in [(Effect::Add, N::plus as fn(&N, &N) -> N), (Effect::Multiply, N::times)]
-    {
-        for term in effects(stat, counting, effect) {
-            result = apply(&result, &value(term)?);
-            if result.is_too_long() {
-                return Err(too_many_digits().at(&stat.place));
-            }
-        }
+
+    /// Its value, from those of the stats that it reads.
+    pub(super) fn value<N: Scalar>(
+        &self,
+        counting: &[bool],
+        base: Option<N>,
+        stats: &[N],
+    ) -> Result<N> {
+        let term = |term: &Term| term.expr.value(&inputs(stats, &[]));
+        let limited = |value: N| {
+            if value.is_too_long() { Err(too_many_digits().at(&self.place)) } else { Ok(value) }
+        };
+        let plus = |a: Result<N>, b: Result<N>| limited(a?.plus(&b?));
+        self.buffed(counting, base.map(Ok), term, plus, |a, b| limited(a?.times(&b?)))
     }
-    Ok(result)
 }

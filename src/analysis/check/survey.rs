@@ -87,7 +87,8 @@ impl Survey {
                     fate.first = (ask.as_ref().map(Ratio::to_f64), got);
                 }
                 let is_cut = |ask: &Ratio| {
-                    table.pushes_off() && width.order(&Enclosure::of(ask)) == Some(Ordering::Less)
+                    table.mode.pushes_off()
+                        && width.order(&Enclosure::of(ask)) == Some(Ordering::Less)
                 };
                 fate.gets_some |= !width.is_zero();
                 fate.gets_all |= !width.is_zero() && !ask.as_ref().is_some_and(is_cut);

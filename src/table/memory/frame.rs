@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::layout::{Layout, MAX_COUNT, Slot};
 
 /// A table's slots. Their values, in order, are what its formulas and its transition work on.
+#[derive(Clone)]
 pub(crate) struct Frame {
     /// The counters, and then the cards drawn from each row. No other file relies on that order.
     slots: Range<usize>,
@@ -16,6 +17,7 @@ pub(crate) struct Frame {
     resets: Box<[Option<u32>]>,
     /// By row. It is empty unless the table is a bag.
     cards: Box<[u64]>,
+    all_cards: u64,
 }
 
 impl Layout {
@@ -38,7 +40,8 @@ impl Layout {
         let counters: rustc_hash::FxHashMap<_, u32> = counted.iter().zip(0..).collect();
         let resets = outcomes.take_while(|_| !counted.is_empty());
         let resets = resets.map(|outcome| counters.get(&outcome?).copied()).collect();
-        Frame { slots: start..self.len(), counters: counted.len(), resets, cards }
+        let all_cards = cards.iter().fold(0, |all, &cards| cards.saturating_add(all));
+        Frame { slots: start..self.len(), counters: counted.len(), resets, cards, all_cards }
     }
 }
 
@@ -65,6 +68,11 @@ impl Frame {
         self.counters > 0
     }
 
+    /// Whether it has counters and nothing else.
+    pub(crate) fn is_all_counters(&self) -> bool {
+        self.has_counters() && self.counters == self.slots.len()
+    }
+
     /// A bag's cards, by row.
     #[inline]
     pub(crate) fn cards(&self) -> &[u64] {
@@ -89,36 +97,59 @@ impl Frame {
         self.reset_by(row).into_iter().chain(self.read_by(row)).map(|index| self.slot(index))
     }
 
+    /// How many cards a bag has left, unless it is empty and so is refilled.
     #[inline]
-    fn is_used_up(&self, values: &[u64]) -> bool {
-        self.cards.iter().zip(&values[self.counters..]).all(|(cards, drawn)| drawn >= cards)
+    fn undrawn(&self, values: &[u64]) -> Option<u64> {
+        let drawn: u64 = values[self.counters..].iter().sum();
+        (drawn < self.all_cards).then(|| self.all_cards - drawn)
     }
 
-    /// The cards that the coming roll of a bag finds in each row.
+    /// The cards that the coming roll of a bag finds in all, and in each row.
     #[inline]
-    pub(crate) fn cards_left(&self, values: &[u64]) -> impl Iterator<Item = u64> + Clone {
-        let is_refilled = self.is_used_up(values);
+    pub(crate) fn cards_left(&self, values: &[u64]) -> (u64, impl Iterator<Item = u64>) {
+        let undrawn = self.undrawn(values);
         let rows = self.cards.iter().zip(&values[self.counters..]);
-        rows.map(move |(cards, &drawn)| cards - if is_refilled { 0 } else { drawn })
+        let left = rows.map(move |(cards, &drawn)| cards - undrawn.map_or(0, |_| drawn));
+        (undrawn.unwrap_or(self.all_cards), left)
     }
 
     /// Counts a roll, and refills a bag that it finds empty.
     #[inline]
     pub(crate) fn enter(&self, values: &mut [u64]) {
-        if !self.cards.is_empty() && self.is_used_up(values) {
+        if !self.cards.is_empty() && self.undrawn(values).is_none() {
             values[self.counters..].fill(0);
         }
-        values[..self.counters].iter_mut().for_each(|count| *count = (*count + 1).min(MAX_COUNT));
+        count_roll(&mut values[..self.counters]);
     }
 
-    /// Records that the roll took a row. A log may claim a card that has run out, which stays so.
+    /// Records that the roll took a row, or nothing for a row past the last. A log may claim a
+    /// card that has run out, which stays so.
     #[inline]
     pub(crate) fn take(&self, row: usize, values: &mut [u64]) {
-        if let Some(counter) = self.reset_by(row) {
-            values[counter] = 0;
-        }
+        self.reset(row, values);
         if let Some(drawn) = self.read_by(row) {
             values[drawn] = self.cards[row].min(values[drawn] + 1);
+        }
+    }
+
+    /// The whole roll of a table that picks once.
+    #[inline]
+    pub(crate) fn record(&self, row: usize, values: &mut [u64]) {
+        self.enter(values);
+        self.take(row, values);
+    }
+
+    /// The same for a frame that [is all counters](Self::is_all_counters), with no look at a bag.
+    #[inline(always)]
+    pub(crate) fn record_in_counters(&self, row: usize, counters: &mut [u64]) {
+        count_roll(counters);
+        self.reset(row, counters);
+    }
+
+    #[inline(always)]
+    fn reset(&self, row: usize, values: &mut [u64]) {
+        if let Some(counter) = self.reset_by(row) {
+            values[counter] = 0;
         }
     }
 
@@ -132,4 +163,9 @@ impl Frame {
             total -= drawn[row];
         }
     }
+}
+
+#[inline(always)]
+fn count_roll(counters: &mut [u64]) {
+    counters.iter_mut().for_each(|count| *count += u64::from(*count < MAX_COUNT));
 }

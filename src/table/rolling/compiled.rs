@@ -1,38 +1,26 @@
 //! A table made ready to roll: all that its pick and its rows give without knowing the player.
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::cdf::Cdf;
-use super::gives::Gives;
-use super::memo::Memo;
-use super::rolled::Take;
-use super::sampler::Sampler;
+use super::gives::{Gives, Take};
+use super::sampler::{Method, Sampler};
 use super::scratch::Scratch;
 use super::stats::Stats;
 use crate::table::handle::Table;
-use crate::table::rules::{Checked, Rules};
+use crate::table::rules::Rules;
 use crate::table::scenario::Setting;
 
 /// The bytes that the memos and the listed dice of one scenario may take.
 const ROOM: usize = 16 << 20;
 
 pub(super) struct CompiledTable {
-    pub number: usize,
     pub sampler: Sampler,
-    /// Unless the sampler is `Single` it finds nothing, so a roll can try it without asking.
-    pub cdf: Cdf,
-    /// Its part of a player's memory.
-    pub slots: Range<usize>,
-    /// The slot, if `resets` has any and there is just one counter; and else a number past all.
+    /// Whether it has one part, a memo, and no memory but counters.
+    pub has_pity: bool,
+    /// The slot of such a table's only counter, or else a number past all slots.
     pub counter: usize,
-    /// It is empty unless only the table's counters change its pick.
-    pub memo: Memo,
-    /// By row, the counter that it sets to 0, or else a number past all of them. It is empty
-    /// unless the table has one part and a memo.
-    pub resets: Box<[usize]>,
     /// By row, and then one for nothing.
     pub rows: Box<[CompiledRow]>,
     /// Whether it, or a table that it rolls, has memory.
@@ -40,11 +28,13 @@ pub(super) struct CompiledTable {
     /// By row: if it ends the roll without dice, its outcome or [`Table::NOTHING`]; and else
     /// [`GOES_ON`]. Unlike the rows, these stay in the cache for a large table.
     pub endings: Box<[u32]>,
-    /// Whether each roll is one pick from `cdf`, and no more.
+    /// Whether each roll is one pick from the sampler's `cdf`, and no more.
     pub is_one_pick: bool,
 }
 
 pub(super) const GOES_ON: u32 = Table::NOTHING - 1;
+/// In place of a row, for a draw that is still to be found.
+pub(super) const UNFOUND: usize = usize::MAX;
 
 pub(super) struct CompiledRow {
     /// What it gives, if that is fixed.
@@ -67,26 +57,18 @@ impl Compiler {
         Self { tables: FxHashMap::default(), pinned, room: ROOM }
     }
 
-    pub fn compile(&mut self, rules: &Checked, stats: &Stats, number: usize) -> Arc<CompiledTable> {
+    pub fn compile(&mut self, rules: &Rules, stats: &Stats, number: usize) -> Arc<CompiledTable> {
         if let Some(compiled) = self.tables.get(&number) {
             return compiled.clone();
         }
-        let table = &rules.tables[number];
-        let (sampler, cdf) = Sampler::new(rules, stats, number, self.pinned.contains(&number));
-        let memo = match sampler {
-            Sampler::Counted(_) => {
-                Memo::new(table.frame.slots().len(), table.rows.len(), &mut self.room)
-            }
-            _ => None,
-        };
+        let table = &rules.0.tables[number];
+        let is_pinned = self.pinned.contains(&number);
+        let sampler = Sampler::new(rules, stats, number, is_pinned, &mut self.room);
         let mut rows = Vec::with_capacity(table.rows.len() + 1);
         for row in &table.rows {
             let (gives, take) = Gives::new(row, stats, &mut self.room);
-            rows.push(CompiledRow {
-                take,
-                gives,
-                then: row.then.map(|then| self.compile(rules, stats, then)),
-            });
+            let then = row.then.map(|then| self.compile(rules, stats, then));
+            rows.push(CompiledRow { take, gives, then });
         }
         rows.push(CompiledRow { take: Take::NOTHING, gives: Gives::Fixed, then: None });
         let has_memory = !table.frame.is_empty()
@@ -96,25 +78,14 @@ impl Compiler {
             _ => GOES_ON,
         };
         let endings: Box<[u32]> = rows.iter().map(ending).collect();
-        let is_one_pick = matches!(sampler, Sampler::Single) && !endings.contains(&GOES_ON);
-        let is_kept = memo.is_some() && table.is_exclusive();
-        let resets = (0..table.rows.len())
-            .map(|row| table.frame.reset_by(row))
-            .chain([None])
-            .map(|reset| reset.unwrap_or(usize::MAX));
-        let resets = if is_kept { resets.collect() } else { Box::default() };
+        let is_one_pick = matches!(sampler.method, Method::Single) && !endings.contains(&GOES_ON);
+        let has_pity =
+            table.is_exclusive() && !sampler.memo.is_empty() && table.frame.is_all_counters();
+        let slots = table.frame.slots();
         let compiled = Arc::new(CompiledTable {
-            number,
             sampler,
-            cdf,
-            slots: table.frame.slots(),
-            counter: if is_kept && table.frame.slots().len() == 1 {
-                table.frame.slot(0)
-            } else {
-                usize::MAX
-            },
-            memo: memo.unwrap_or_default(),
-            resets,
+            has_pity,
+            counter: if has_pity && slots.len() == 1 { slots.start } else { usize::MAX },
             rows: rows.into(),
             has_memory,
             endings,
@@ -134,7 +105,6 @@ pub(in crate::table) struct Prepared(Mutex<Option<(Arc<Stats>, Compiler)>>);
 pub(in crate::table) struct Ready {
     pub(super) compiled: Arc<CompiledTable>,
     pub(super) stats: Arc<Stats>,
-    pub(super) rules: Rules,
 }
 
 impl Setting {
@@ -143,10 +113,6 @@ impl Setting {
         let mut prepared = self.prepared.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (stats, compiler) = prepared
             .get_or_insert_with(|| (Arc::new(Stats::new(&self.values)), Compiler::new(Vec::new())));
-        Ready {
-            compiled: compiler.compile(&self.rules.0, stats, table),
-            stats: stats.clone(),
-            rules: self.rules.clone(),
-        }
+        Ready { compiled: compiler.compile(&self.rules, stats, table), stats: stats.clone() }
     }
 }

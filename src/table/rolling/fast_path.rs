@@ -3,46 +3,42 @@
 
 use std::ops::Deref;
 
-use super::compiled::{CompiledRow, CompiledTable, GOES_ON};
+use super::compiled::{CompiledRow, CompiledTable, GOES_ON, UNFOUND};
 use super::gives::Gives;
 use super::memo;
 use super::rolled::{Rolled, Takes};
-use super::roller::{record, roll_on};
-use super::sampler::Sampler;
+use super::roller::roll_on;
+use super::sampler::Method;
 use super::stats::Stats;
 use crate::error::Result;
 use crate::roll::{Draws, Stream, Words};
-use crate::table::rules::{Checked, Rules};
-
-/// In place of a row, for a draw that is still to be found.
-pub(super) const UNFOUND: usize = usize::MAX;
 
 impl CompiledTable {
     /// One roll. If it fails, `memory` is as before and a stream is back where it was.
     ///
     /// This is inlined into the caller's loop, so it follows no pointer that it may not need.
     #[inline(always)]
-    pub fn roll<'a>(
-        &'a self,
-        rules: &'a Rules,
+    pub fn roll(
+        &self,
         stats: &impl Deref<Target = Stats>,
         draws: &mut impl Draws,
         memory: &mut Box<[u64]>,
-    ) -> Result<Rolled<'a>> {
-        let w0 = self.cdf.guide().first_word(draws);
-        let (row, index) = if let Some(row) = self.cdf.guide().look_up(w0) {
+    ) -> Result<Rolled<'_>> {
+        let (rules, guide) = (&self.sampler.rules, self.sampler.cdf.guide());
+        let w0 = guide.first_word(draws);
+        let (row, index) = if let Some(row) = guide.look_up(w0) {
             (row, self.ending(row))
         } else if let Some(counter) = memory.get_mut(self.counter) {
             self.start_by_memo(std::slice::from_mut(counter), w0)
         } else {
-            self.start(&rules.0, stats, memory, w0)
+            self.start(stats, memory, w0)
         };
         if index != GOES_ON {
             return Ok(Rolled { rules, index, takes: Takes::one(&self.rows[row].take) });
         }
         let takes = match draws.as_stream() {
-            Some(stream) => self.go_on_in_stream(&rules.0, stats, stream, memory, (w0, row)),
-            None => self.go_on_in_any(&rules.0, stats, draws, memory, (w0, row)),
+            Some(stream) => self.go_on_in_stream(stats, stream, memory, (w0, row)),
+            None => self.go_on_in_any(stats, draws, memory, (w0, row)),
         }?;
         Ok(Rolled { rules, index: takes.index(), takes })
     }
@@ -54,43 +50,37 @@ impl CompiledTable {
 
     /// The row and its ending. The pick is recorded, unless the roll goes on.
     #[inline(never)]
-    fn start(&self, rules: &Checked, stats: &Stats, memory: &mut [u64], w0: u32) -> (usize, u32) {
-        if let Sampler::Single = self.sampler {
-            let row = self.cdf.guide().find(w0).unwrap_or(UNFOUND);
+    fn start(&self, stats: &Stats, memory: &mut [u64], w0: u32) -> (usize, u32) {
+        if let Method::Single = self.sampler.method {
+            let row = self.sampler.cdf.guide().find(w0).unwrap_or(UNFOUND);
             return (row, self.ending(row));
         }
-        let memory = &mut memory[self.slots.clone()];
-        if !self.resets.is_empty() {
+        let memory = &mut memory[self.sampler.frame.slots()];
+        if self.has_pity {
             return match memory.len() {
                 // The compiler unrolls the loops for this usual length.
                 2 => self.start_by_memo(&mut memory[..2], w0),
                 _ => self.start_by_memo(memory, w0),
             };
         }
-        let table = &rules.tables[self.number];
-        let found = table.is_exclusive().then(|| self.find(rules, stats, memory, w0));
+        let found =
+            self.sampler.table().is_exclusive().then(|| self.sampler.find(stats, memory, w0));
         let row = found.flatten().unwrap_or(UNFOUND);
         let ending = self.ending(row);
         if ending != GOES_ON {
-            record(table, row, memory);
+            self.sampler.frame.record(row, memory);
         }
         (row, ending)
     }
 
-    /// [`start`](Self::start) for a table with pity. Counts that a memo holds are far from their
-    /// limit, so [`record`] comes to this much.
+    /// [`start`](Self::start) for a table with pity.
     #[inline(always)]
     fn start_by_memo(&self, counters: &mut [u64], w0: u32) -> (usize, u32) {
-        let Some(row) = self.memo.get(counters).and_then(|thresholds| memo::find(thresholds, w0))
-        else {
-            return (UNFOUND, GOES_ON);
-        };
+        let found = self.sampler.memo.get(counters).and_then(|kept| memo::find(kept, w0));
+        let Some(row) = found else { return (UNFOUND, GOES_ON) };
         let ending = self.ending(row);
         if ending != GOES_ON {
-            let reset = self.resets[row];
-            for (slot, count) in counters.iter_mut().enumerate() {
-                *count = if slot == reset { 0 } else { *count + 1 };
-            }
+            self.sampler.frame.record_in_counters(row, counters);
         }
         (row, ending)
     }
@@ -99,32 +89,29 @@ impl CompiledTable {
     #[inline(never)]
     fn go_on_in_stream(
         &self,
-        rules: &Checked,
         stats: &Stats,
         stream: &mut Stream,
         memory: &mut [u64],
         start: (u32, usize),
     ) -> Result<Takes<'_>> {
-        self.go_on(rules, stats, stream, memory, start)
+        self.go_on(stats, stream, memory, start)
     }
 
     #[inline(never)]
     fn go_on_in_any(
         &self,
-        rules: &Checked,
         stats: &Stats,
         draws: &mut dyn Draws,
         memory: &mut [u64],
         start: (u32, usize),
     ) -> Result<Takes<'_>> {
         // In any source but a stream, a draw's later words are just the next ones.
-        self.go_on(rules, stats, &mut Words(|| draws.first_word()), memory, start)
+        self.go_on(stats, &mut Words(|| draws.first_word()), memory, start)
     }
 
     #[inline(always)]
     fn go_on(
         &self,
-        rules: &Checked,
         stats: &Stats,
         draws: &mut impl Draws,
         memory: &mut [u64],
@@ -132,11 +119,10 @@ impl CompiledTable {
     ) -> Result<Takes<'_>> {
         let Some(CompiledRow { gives: Gives::Diced(diced), then: None, .. }) = self.rows.get(row)
         else {
-            return roll_on(self, rules, stats, draws, memory, (w0, row));
+            return roll_on(self, stats, draws, memory, (w0, row));
         };
         if self.has_memory {
-            let table = &rules.tables[self.number];
-            record(table, row, &mut memory[table.frame.slots()]);
+            self.sampler.frame.record(row, &mut memory[self.sampler.frame.slots()]);
         }
         Ok(Takes::one(diced.roll(draws)))
     }

@@ -1,13 +1,37 @@
 //! What taking a row gives: worked out ahead for every way that its dice can fall, or else on
 //! each roll.
 
-use super::rolled::Take;
 use super::stats::Stats;
 use crate::error::{Error, Result, brief};
 use crate::formula::{Compiled, Dice};
 use crate::number::Ratio;
 use crate::roll::{Draws, uniform};
+use crate::table::handle::Table;
 use crate::table::rules::{Expr, Input, Row, repeats};
+
+/// What a row that was taken gave. With a count of 0 that is [`Take::NOTHING`].
+#[derive(Clone)]
+pub(super) struct Take {
+    pub outcome: Option<u32>,
+    pub count: u64,
+    pub damage: Ratio,
+    pub value: Ratio,
+}
+
+impl Take {
+    pub const NOTHING: Self =
+        Self { outcome: None, count: 0, damage: Ratio::ZERO, value: Ratio::ZERO };
+
+    #[inline]
+    pub fn index(&self) -> u32 {
+        self.outcome.unwrap_or(Table::NOTHING)
+    }
+
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        self.outcome.is_none() && self.damage.is_zero() && self.value.is_zero()
+    }
+}
 
 /// What a row gives, apart from its `then`.
 pub(super) enum Gives {
@@ -47,23 +71,32 @@ pub(super) struct Open {
 
 /// The most combinations of dice that are listed for a row.
 const MOST_TAKES: u64 = 1024;
-/// The most picks of a row that is listed, and of a formula that is evaluated.
+/// The most picks of a row that is listed, and of a compiled formula.
 const MOST_PICKS: usize = 12;
 
 impl Gives {
     /// With the take, if it is fixed. A list of takes comes out of `room`.
     pub fn new(row: &Row, stats: &Stats, room: &mut usize) -> (Self, Take) {
-        let formulas = [Some(&row.count), row.damage.as_ref(), row.value.as_ref()];
-        let changes = |expr: &&Expr| {
-            stats.move_with(expr)
-                || expr.inputs().iter().any(|input| matches!(input, Input::Since(_)))
-        };
-        let [count, damage, value] = formulas
-            .map(|expr| expr.map_or(Compiled::number(&Ratio::ZERO), |expr| stats.compile(expr)));
+        // Every field is named, so that a new thing for a row to do cannot be left out of a roll.
+        let Row {
+            count,
+            damage,
+            value,
+            then,
+            outcome: _,
+            share: _,
+            when: _,
+            place: _,
+            was: _,
+            allow: _,
+        } = row;
+        let formulas = [Some(count), damage.as_ref(), value.as_ref()];
+        let [count, damage, value] = formulas.map(|expr| stats.compile_or_zero(expr));
         let open = Open { count, damage, value };
         // The dice of such a row alternate with the picks of its `then`.
-        let alternates = row.then.is_some() && row.damage_dice().is_some();
-        let is_listable = !alternates && !formulas.iter().flatten().any(changes);
+        let alternates = then.is_some() && row.damage_dice().is_some();
+        let is_listable =
+            !alternates && formulas.iter().flatten().all(|expr| stats.is_constant(expr));
         let taking = Taking { row, open: &open, stats, entry: &[] };
         is_listable
             .then(|| taking.listed(room))
@@ -128,7 +161,7 @@ impl Taking<'_> {
         Ok(())
     }
 
-    /// Tries the compiled formula first. If that fails, the formula gets the dice that have already fallen.
+    /// If the compiled formula fails, the plain one gets the dice that have already fallen.
     #[inline]
     fn roll(&self, expr: &Expr, compiled: &Compiled<Input>, dice: &mut impl Dice) -> Result<Ratio> {
         let formula = match expr {

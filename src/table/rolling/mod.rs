@@ -1,18 +1,18 @@
 //! Rolling a table of the rules.
 //!
-//! A table's first roll compiles it. Most rolls are then one look-up, and the
-//! roller makes all others.
+//! A table's first roll compiles it. Most rolls then end on the fast path, after one look-up, and
+//! the roller makes all others.
 
 mod cdf;
 mod compiled;
 mod fast_path;
+mod fraction_pick;
 mod gives;
 mod memo;
 mod rolled;
 mod roller;
 mod sampler;
 mod scratch;
-mod search;
 mod stats;
 mod tally;
 #[cfg(test)]
@@ -47,9 +47,9 @@ impl Table {
     /// If a formula fails, or the roll would pass 10 million draws. The player is then as before.
     #[inline(always)]
     pub fn roll(&self, player: &mut Player) -> Result<Rolled<'_>> {
-        let Ready { compiled, stats, rules } = self.ready();
-        player.memory_for(rules)?;
-        compiled.roll(rules, stats, &mut player.stream, &mut player.memory)
+        let Ready { compiled, stats } = self.ready();
+        player.memory_for(&compiled.sampler.rules)?;
+        compiled.roll(stats, &mut player.stream, &mut player.memory)
     }
 
     /// Rolls once with the player's memory, but from another generator. The player's own stream
@@ -69,9 +69,9 @@ impl Table {
     /// As for [`roll`](Self::roll). Only a [`Stream`](crate::Stream) gets its draws back.
     #[inline(always)]
     pub fn roll_from(&self, player: &mut Player, draws: &mut impl Draws) -> Result<Rolled<'_>> {
-        let Ready { compiled, stats, rules } = self.ready();
-        player.memory_for(rules)?;
-        compiled.roll(rules, stats, draws, &mut player.memory)
+        let Ready { compiled, stats } = self.ready();
+        player.memory_for(&compiled.sampler.rules)?;
+        compiled.roll(stats, draws, &mut player.memory)
     }
 
     /// Rolls once for each of `indices`, and writes there the roll's [`Rolled::index`] or else
@@ -83,7 +83,7 @@ impl Table {
         let compiled = &self.ready().compiled;
         let before = Scratch::holding(player.memory_for(self.scenario.rules())?);
         if compiled.is_one_pick {
-            compiled.cdf.pick_into(&mut player.stream, indices);
+            compiled.sampler.cdf.pick_into(&mut player.stream, indices);
             indices.iter_mut().for_each(|index| *index = compiled.endings[*index as usize]);
             return Ok(());
         }

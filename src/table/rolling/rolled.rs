@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::gives::Take;
 use super::scratch::Scratch;
 use crate::number::Ratio;
 use crate::table::handle::Table;
@@ -14,30 +15,6 @@ pub struct Rolled<'a> {
     /// The first outcome, or [`Table::NOTHING`].
     pub(super) index: u32,
     pub(super) takes: Takes<'a>,
-}
-
-/// What a row that was taken gave. With a count of 0 that is [`Take::NOTHING`].
-#[derive(Clone)]
-pub(super) struct Take {
-    pub(super) outcome: Option<u32>,
-    pub(super) count: u64,
-    pub(super) damage: Ratio,
-    pub(super) value: Ratio,
-}
-
-impl Take {
-    pub(super) const NOTHING: Self =
-        Self { outcome: None, count: 0, damage: Ratio::ZERO, value: Ratio::ZERO };
-
-    #[inline]
-    pub(super) fn index(&self) -> u32 {
-        self.outcome.unwrap_or(Table::NOTHING)
-    }
-
-    #[inline]
-    fn is_blank(&self) -> bool {
-        self.outcome.is_none() && self.damage.is_zero() && self.value.is_zero()
-    }
 }
 
 /// The takes of a roll. Most rolls have one, which stays where the compiled table keeps it.

@@ -1,24 +1,22 @@
 //! Any roll, table by table. The order of its draws is the stream's definition, and never changes.
 
-use super::compiled::{CompiledRow, CompiledTable};
-use super::fast_path::UNFOUND;
+use super::compiled::{CompiledRow, CompiledTable, UNFOUND};
+use super::fraction_pick::find_among;
 use super::gives::{Gives, Taking};
 use super::memo;
 use super::rolled::Takes;
-use super::sampler::{Sampler, find_among};
+use super::sampler::Method;
 use super::scratch::Scratch;
 use super::stats::Stats;
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::formula::Dice;
 use crate::roll::{Draws, uniform};
-use crate::table::rules::{Checked, TableRules};
 
 /// The rest of a roll whose first word is known, and perhaps the row that it picks.
 #[inline(never)]
 pub(super) fn roll_on<'a>(
     compiled: &'a CompiledTable,
-    rules: &Checked,
     stats: &Stats,
     draws: &mut impl Draws,
     memory: &mut [u64],
@@ -27,7 +25,7 @@ pub(super) fn roll_on<'a>(
     let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
     let before = compiled.has_memory.then(|| Scratch::holding(memory));
     let counted = Counted { draws, left: MAX_DRAWS - 1 };
-    let mut roller = Roller { rules, stats, memory, draws: counted, takes: Takes::default() };
+    let mut roller = Roller { stats, memory, draws: counted, takes: Takes::default() };
     let rolled = match row {
         UNFOUND => roller.table(compiled, w0),
         row => roller.take(compiled, row),
@@ -40,17 +38,6 @@ pub(super) fn roll_on<'a>(
         stream.seek(start);
     }
     Err(error)
-}
-
-/// Records the whole roll of a table of one part. A row past the last is nothing.
-#[inline(always)]
-pub(super) fn record(table: &TableRules, row: usize, memory: &mut [u64]) {
-    if !memory.is_empty() {
-        table.frame.enter(memory);
-        if row < table.rows.len() {
-            table.frame.take(row, memory);
-        }
-    }
 }
 
 /// Draws, of which one roll may take only so many.
@@ -81,7 +68,6 @@ impl<D: Draws> Dice for Counted<'_, D> {
 }
 
 struct Roller<'a, 'b, D> {
-    rules: &'b Checked,
     stats: &'b Stats,
     memory: &'b mut [u64],
     draws: Counted<'b, D>,
@@ -91,19 +77,17 @@ struct Roller<'a, 'b, D> {
 impl<'a, D: Draws> Roller<'a, '_, D> {
     /// Rolls a table whose first draw has started with `w0`.
     fn table(&mut self, compiled: &'a CompiledTable, w0: u32) -> Result<()> {
-        if let Some(row) = compiled.cdf.guide().look_up(w0) {
+        let sampler = &compiled.sampler;
+        if let Some(row) = sampler.cdf.guide().look_up(w0) {
             return self.give(compiled, row, &[]);
         }
-        let table = &self.rules.tables[compiled.number];
-        if !table.is_exclusive() {
+        if !sampler.table().is_exclusive() {
             return self.each_row(compiled, w0);
         }
-        let entry = &self.memory[table.frame.slots()];
-        let row = match compiled.find(self.rules, self.stats, entry, w0) {
+        let entry = &self.memory[sampler.frame.slots()];
+        let row = match sampler.find(self.stats, entry, w0) {
             Some(row) => row,
-            None => {
-                compiled.find_exactly(self.rules, self.stats, entry, 0, w0, self.draws.draws)?
-            }
+            None => sampler.find_exactly(self.stats, entry, 0, w0, self.draws.draws)?,
         };
         self.take(compiled, row)
     }
@@ -111,36 +95,35 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     /// Takes the row that a table of one part has picked.
     #[inline]
     fn take(&mut self, compiled: &'a CompiledTable, row: usize) -> Result<()> {
-        let table = &self.rules.tables[compiled.number];
-        let memory = &mut self.memory[table.frame.slots()];
-        let is_read =
-            table.frame.has_counters() && matches!(compiled.rows[row].gives, Gives::Open(_));
+        let frame = &compiled.sampler.frame;
+        let memory = &mut self.memory[frame.slots()];
+        let is_read = !frame.is_empty() && matches!(compiled.rows[row].gives, Gives::Open(_));
         let entry = is_read.then(|| Scratch::holding(memory));
-        record(table, row, memory);
+        frame.record(row, memory);
         self.give(compiled, row, entry.as_ref().map_or(&[], |entry| &entry.memory))
     }
 
     /// Rolls a table in which each row is a part.
     #[inline(never)]
     fn each_row(&mut self, compiled: &'a CompiledTable, w0: u32) -> Result<()> {
-        let asks = match &compiled.sampler {
-            Sampler::Counted(asks) | Sampler::Fresh(asks) => asks,
-            Sampler::Fixed(cdfs) => {
+        let (stats, sampler) = (self.stats, &compiled.sampler);
+        let formulas = match &sampler.method {
+            Method::Evaluated(formulas) => formulas,
+            Method::Fixed(cdfs) => {
                 return self.parts(compiled, w0, &[], |row, w0| cdfs[row].find(w0));
             }
-            Sampler::Single | Sampler::Cards(_) => unreachable!("these have one part"),
+            Method::Single | Method::Cards => unreachable!("these have one part"),
         };
-        let scratch =
-            Scratch::holding(&self.memory[self.rules.tables[compiled.number].frame.slots()]);
+        let scratch = Scratch::holding(&self.memory[sampler.frame.slots()]);
         let entry = &scratch.memory;
-        if let Some(thresholds) = compiled.memo.get(entry) {
+        if let Some(thresholds) = sampler.memo.get(entry) {
             self.parts(compiled, w0, entry, |row, w0| memo::find(&thresholds[row..=row], w0))
-        } else if let Some(scratch) = compiled.evaluate(self.rules, self.stats, asks, entry) {
+        } else if let Some(scratch) = sampler.evaluate(stats, formulas, entry) {
             self.parts(compiled, w0, entry, |row, w0| {
-                find_among(&scratch.evaluated.pick.widths[row..=row], w0)
+                find_among(&scratch.pick.widths[row..=row], w0)
             })
         } else {
-            let cdfs = compiled.cdfs(self.rules, self.stats, entry)?;
+            let cdfs = sampler.cdfs(stats, entry)?;
             self.parts(compiled, w0, entry, |row, w0| cdfs[row].find(w0))
         }
     }
@@ -154,16 +137,15 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         entry: &[u64],
         find: impl Fn(usize, u32) -> Option<usize>,
     ) -> Result<()> {
-        let table = &self.rules.tables[compiled.number];
-        table.frame.enter(&mut self.memory[table.frame.slots()]);
-        for row in 0..table.rows.len() {
+        let (sampler, frame) = (&compiled.sampler, &compiled.sampler.frame);
+        frame.enter(&mut self.memory[frame.slots()]);
+        for row in 0..sampler.table().rows.len() {
             if row > 0 {
                 w0 = self.draws.spend(1)?.first_word();
             }
-            let find_exactly =
-                || compiled.find_exactly(self.rules, self.stats, entry, row, w0, self.draws.draws);
-            if find(row, w0).map_or_else(find_exactly, Ok)? == 0 {
-                table.frame.take(row, &mut self.memory[table.frame.slots()]);
+            let exactly = || sampler.find_exactly(self.stats, entry, row, w0, self.draws.draws);
+            if find(row, w0).map_or_else(exactly, Ok)? == 0 {
+                frame.take(row, &mut self.memory[frame.slots()]);
                 self.give(compiled, row, entry)?;
             }
         }
@@ -172,8 +154,8 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
 
     #[inline]
     fn give(&mut self, compiled: &'a CompiledTable, row: usize, entry: &[u64]) -> Result<()> {
-        let (rules, taken) = (self.rules, &compiled.rows[row]);
-        let row = || &rules.tables[compiled.number].rows[row];
+        let taken = &compiled.rows[row];
+        let row = || &compiled.sampler.table().rows[row];
         let result = match &taken.gives {
             Gives::Open(open) => {
                 self.open(&Taking { row: row(), open, stats: self.stats, entry }, taken)

@@ -1,170 +1,155 @@
-//! Ways to find a draw in a table's pick from its first word alone.
-//!
-//! They only speed up what [`Values::pick`](crate::table::Values::pick) defines. When one cannot
-//! tell, the roller makes that pick itself.
+//! Finds a draw in a table's pick: from its first word where that can tell, and else in the plain
+//! pick, [`Values::pick`](crate::table::Values::pick).
 
-use super::cdf::Cdf;
+use super::cdf::{Cdf, ends};
+use super::fraction_pick::{Formulas, evaluate, find_among, thresholds};
+use super::memo::{self, Memo};
+use super::scratch::Scratch;
 use super::stats::Stats;
-use crate::formula::Compiled;
-use crate::number::{Arithmetic, Enclosure, Fraction64, Ratio};
-use crate::roll::{first_word_over, scaled};
-use crate::table::pick::Pick;
-use crate::table::rules::{Checked, Input, Row, TableRules};
+use crate::error::Result;
+use crate::number::{Enclosure, Ratio};
+use crate::roll::{Draws, first_word_of, scaled};
+use crate::table::memory::Frame;
+use crate::table::rules::{Rules, TableRules};
 
-pub(super) enum Sampler {
-    /// The pick never changes, and has one part with exact ends, which is the compiled table's `cdf`.
+pub(super) struct Sampler {
+    pub rules: Rules,
+    /// The table's number.
+    number: usize,
+    /// A copy of the table's, which a roll reaches without following a pointer.
+    pub frame: Frame,
+    pub method: Method,
+    /// Unless the method is `Single` it finds nothing, so a roll can try it without asking.
+    pub cdf: Cdf,
+    /// It is empty unless only the table's own memory changes its pick.
+    pub memo: Memo,
+}
+
+pub(super) enum Method {
+    /// The table has no memory, and its pick never changes. It is one part with exact ends: `cdf`.
     Single,
-    /// The pick never changes.
+    /// The same for any other pick, by part.
     Fixed(Box<[Cdf]>),
-    /// A bag's cards, by row.
-    Cards(Box<[u64]>),
-    /// Only the table's counters change the pick. It is evaluated, and kept in the compiled table's `memo`.
-    Counted(Asks),
-    /// The pick is evaluated for each roll.
-    Fresh(Asks),
+    /// One of the cards that are left in a bag.
+    Cards,
+    /// Any table's pick can be evaluated for each roll that does not find it in `memo`.
+    Evaluated(Box<[Formulas]>),
 }
 
 impl Sampler {
-    /// `is_pinned` says whether the table has a pin that changes.
-    pub fn new(rules: &Checked, stats: &Stats, number: usize, is_pinned: bool) -> (Self, Cdf) {
-        let table = &rules.tables[number];
-        if !table.frame.cards().is_empty() {
-            return (Self::Cards(table.frame.cards().into()), Cdf::default());
-        }
+    /// `is_pinned` says whether the table has a pin that changes. A memo comes out of `room`.
+    pub fn new(
+        rules: &Rules,
+        stats: &Stats,
+        number: usize,
+        is_pinned: bool,
+        room: &mut usize,
+    ) -> Self {
+        let table = &rules.0.tables[number];
+        let by = |method| {
+            let (frame, cdf, memo) = (table.frame.clone(), Cdf::default(), Memo::default());
+            Self { rules: rules.clone(), number, frame, method, cdf, memo }
+        };
+        let formulas = table.rows.iter().map(|row| Formulas::new(row, stats));
+        let evaluated = || by(Method::Evaluated(formulas.collect()));
         let mut deciding = table.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
-        let evaluated = |kind: fn(Asks) -> Self| (kind(Asks::new(table, stats)), Cdf::default());
-        if is_pinned || deciding.any(|expr| stats.move_with(expr)) {
-            return evaluated(Self::Fresh);
-        } else if table.frame.has_counters() {
-            return evaluated(Self::Counted);
+        if is_pinned || !deciding.all(|expr| stats.follows_own_memory(expr)) {
+            return evaluated();
+        } else if table.mode.has_cards() {
+            return by(Method::Cards);
+        } else if !table.frame.is_empty() {
+            let memo = Memo::new(table.frame.slots().len(), table.rows.len(), room);
+            return Self { memo: memo.unwrap_or_default(), ..evaluated() };
         }
         // A formula that fails here fails again in any roll that comes to the table.
-        let Ok(pick) = stats.values(number).pick::<Enclosure>(rules, number, &[]) else {
-            return evaluated(Self::Fresh);
+        let Ok(pick) = stats.pick::<Enclosure>(&rules.0, number, &[]) else {
+            return evaluated();
         };
         let mut cdfs: Vec<Cdf> = pick.parts().map(|part| Cdf::new(&part)).collect();
         match &cdfs[..] {
-            [cdf] if cdf.is_exact() => (Self::Single, cdfs.remove(0)),
-            _ => (Self::Fixed(cdfs.into()), Cdf::default()),
+            [cdf] if cdf.is_exact() => Self { cdf: cdfs.remove(0), ..by(Method::Single) },
+            _ => by(Method::Fixed(cdfs.into())),
         }
+    }
+
+    #[inline]
+    pub fn table(&self) -> &TableRules {
+        &self.rules.0.tables[self.number]
+    }
+
+    /// For a table of one part with this memory of its own, the row that holds a draw, unless
+    /// the draw's first word leaves that open.
+    #[inline(always)]
+    pub fn find(&self, stats: &Stats, memory: &[u64], w0: u32) -> Option<usize> {
+        match &self.method {
+            Method::Evaluated(formulas) => match self.memo.get(memory) {
+                Some(thresholds) => memo::find(thresholds, w0),
+                None => find_among(&self.evaluate(stats, formulas, memory)?.pick.widths, w0),
+            },
+            Method::Single => self.cdf.guide().find(w0),
+            Method::Fixed(cdfs) => cdfs[0].find(w0),
+            Method::Cards => find_card(self.frame.cards_left(memory), w0),
+        }
+    }
+
+    /// Evaluates the pick, and keeps it if there is a memo.
+    #[inline(never)]
+    pub fn evaluate(
+        &self,
+        stats: &Stats,
+        formulas: &[Formulas],
+        memory: &[u64],
+    ) -> Option<Scratch> {
+        let (mut scratch, table) = (Scratch::new(), self.table());
+        evaluate(table, formulas, stats, stats.fixes(self.number), memory, &mut scratch)?;
+        if !self.memo.is_empty() {
+            let pick = &scratch.pick;
+            // If this fails, the plain pick is made and kept.
+            self.memo.put(memory, || pick.parts().flat_map(|part| thresholds(part.widths)))?;
+        }
+        Some(scratch)
+    }
+
+    /// Finds a draw in a part of the plain pick, by as many of its words as that takes.
+    #[cold]
+    pub fn find_exactly(
+        &self,
+        stats: &Stats,
+        entry: &[u64],
+        part: usize,
+        w0: u32,
+        draws: &mut dyn Draws,
+    ) -> Result<usize> {
+        let exact = || {
+            let pick = stats.pick::<Ratio>(&self.rules.0, self.number, entry)?;
+            Ok(pick.parts().skip(part).take(1).flat_map(|part| ends(part.widths)).collect())
+        };
+        let cdf = match &self.method {
+            Method::Single => &self.cdf,
+            Method::Fixed(cdfs) => &cdfs[part],
+            Method::Cards | Method::Evaluated(_) => &self.cdfs(stats, entry)?[part],
+        };
+        cdf.find(w0).map_or_else(|| cdf.find_within_bounds(w0, draws, exact), Ok)
+    }
+
+    /// The CDFs of the plain pick, which is kept if there is a memo.
+    #[cold]
+    pub fn cdfs(&self, stats: &Stats, entry: &[u64]) -> Result<Vec<Cdf>> {
+        let pick = stats.pick::<Enclosure>(&self.rules.0, self.number, entry)?;
+        let ends = || pick.parts().flat_map(|part| ends(part.widths));
+        self.memo.put(entry, || ends().map(|end| end.exact().map(first_word_of)));
+        Ok(pick.parts().map(|part| Cdf::new(&part)).collect())
     }
 }
 
 /// The row of a bag that holds a draw, unless its first word leaves the card open.
 #[inline]
-pub(super) fn find_card(cards: &[u64], drawn: &[u64], w0: u32) -> Option<usize> {
-    let (all, gone) = cards
-        .iter()
-        .zip(drawn)
-        .fold((0, 0), |sums, (cards, drawn)| (sums.0 + cards, sums.1 + drawn));
-    // A bag that is found empty is refilled.
-    let counts = u64::from(gone < all).wrapping_neg();
-    let (card, last) = scaled(w0, all - (gone & counts));
+fn find_card((all, rows): (u64, impl Iterator<Item = u64>), w0: u32) -> Option<usize> {
+    let (card, last) = scaled(w0, all);
     let (mut passed, mut end) = (0, 0);
-    for (cards, drawn) in cards.iter().zip(drawn) {
-        end += cards - (drawn & counts);
+    for cards in rows {
+        end += cards;
         passed += usize::from(end <= card);
     }
     (card == last).then_some(passed)
-}
-
-/// Compiled formulas for what a table's rows ask for.
-pub(super) struct Asks(Box<[Ask]>);
-
-struct Ask {
-    when: Option<Compiled<Input>>,
-    /// `None` is a share of the rest.
-    share: Option<Compiled<Input>>,
-    /// Whether it is a chance, which is at most 1.
-    is_capped: bool,
-}
-
-/// A pick in 64-bit fractions, and the room to make it.
-pub(super) struct FractionPick {
-    asks: Vec<Option<Fraction64>>,
-    pub pick: Pick<Fraction64>,
-}
-
-impl FractionPick {
-    pub fn with_capacity(rows: usize) -> Self {
-        Self { asks: Vec::with_capacity(rows), pick: Pick::with_capacity(rows) }
-    }
-}
-
-impl Asks {
-    fn new(table: &TableRules, stats: &Stats) -> Self {
-        let ask = |row: &Row| Ask {
-            when: row.when.as_ref().map(|when| stats.compile(when)),
-            share: row.share.as_ref().map(|share| match &table.out_of {
-                Some(out_of) if share.formula().is_some() => {
-                    stats.compile(share).times(Compiled::number(&(Ratio::ONE / out_of)))
-                }
-                _ => stats.compile(share),
-            }),
-            is_capped: !table.mode.is_weighted(),
-        };
-        Self(table.rows.iter().map(ask).collect())
-    }
-
-    /// Makes the pick for this memory, unless a number on the way is unknown. Each part's widths
-    /// are then right up to the first that is unknown.
-    #[inline]
-    pub fn evaluate(
-        &self,
-        rules: &Checked,
-        stats: &Stats,
-        number: usize,
-        memory: &[u64],
-        into: &mut FractionPick,
-    ) -> Option<()> {
-        let inputs = stats.inputs(memory);
-        into.asks.clear();
-        for Ask { when, share, is_capped } in &self.0 {
-            let is_out = when
-                .as_ref()
-                .map_or(Some(false), |when| Some(when.value(&inputs).parts()?.0 == 0))?;
-            into.asks.push(match share {
-                _ if is_out => Some(Fraction64::zero()),
-                Some(share) => Some(share.value(&inputs).clamped(*is_capped)?),
-                None => None,
-            });
-        }
-        into.pick.share_out(&rules.tables[number], &into.asks);
-        if let Some(fixes) = stats.fixes(number) {
-            into.pick
-                .widths
-                .iter()
-                .all(|width| width.is_known())
-                .then(|| into.pick.fix_all(fixes))?;
-        }
-        Some(())
-    }
-}
-
-/// The ends of these widths, each as a numerator and a denominator if it is known.
-#[inline]
-fn ends(widths: &[Fraction64]) -> impl Iterator<Item = Option<(u64, u64)>> + Clone {
-    widths.iter().scan(Fraction64::zero(), |end, width| {
-        *end = end.plus(width);
-        Some(end.parts().map(|(numerator, denominator)| (numerator as u64, denominator as u64)))
-    })
-}
-
-/// The first words of the ends of these widths, where they are known.
-pub(super) fn thresholds(widths: &[Fraction64]) -> impl Iterator<Item = Option<u32>> + Clone {
-    ends(widths)
-        .map(|end| end.map(|(numerator, denominator)| first_word_over(numerator, denominator)))
-}
-
-/// The width that holds a draw, unless its first word leaves that open.
-#[inline]
-pub(super) fn find_among(widths: &[Fraction64], w0: u32) -> Option<usize> {
-    for (row, end) in ends(widths).enumerate() {
-        let (numerator, denominator) = end?;
-        let (end, least) = (u128::from(numerator) << 32, u128::from(w0) * u128::from(denominator));
-        if least < end {
-            return (least + u128::from(denominator) <= end).then_some(row);
-        }
-    }
-    Some(widths.len())
 }

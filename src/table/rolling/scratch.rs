@@ -3,14 +3,16 @@
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
-use super::rolled::Take;
-use super::sampler::FractionPick;
+use super::gives::Take;
+use crate::number::Fraction64;
+use crate::table::pick::Pick;
 
 /// Only `takes` is empty when it is lent.
 pub(super) struct Buffers {
     pub takes: Vec<Take>,
     pub memory: Vec<u64>,
-    pub evaluated: FractionPick,
+    pub asks: Vec<Option<Fraction64>>,
+    pub pick: Pick<Fraction64>,
     /// The next that are not lent.
     next: Option<Box<Buffers>>,
 }
@@ -49,7 +51,8 @@ impl Scratch {
         Self(Some(Box::new(Buffers {
             takes: Vec::with_capacity(USUAL),
             memory: Vec::with_capacity(USUAL),
-            evaluated: FractionPick::with_capacity(USUAL),
+            asks: Vec::with_capacity(USUAL),
+            pick: Pick::with_capacity(USUAL),
             next: None,
         })))
     }
@@ -88,7 +91,7 @@ impl Drop for Scratch {
 
 #[inline(never)]
 fn give_back(mut buffers: Box<Buffers>) {
-    if buffers.takes.capacity().max(buffers.evaluated.pick.widths.capacity()) > MOST_ITEMS {
+    if buffers.takes.capacity().max(buffers.pick.widths.capacity()) > MOST_ITEMS {
         return;
     }
     buffers.takes.clear();

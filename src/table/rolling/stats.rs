@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use crate::error::Result;
 use crate::formula::Compiled;
 use crate::number::{Arithmetic, Fraction64, Ratio};
-use crate::table::pick::{Fix, Fixes};
-use crate::table::rules::{Expr, Input};
+use crate::table::pick::{Fix, Fixes, Pick};
+use crate::table::rules::{Checked, Expr, Input};
 use crate::table::values::Values;
 
 /// The values of a scenario.
@@ -58,12 +59,9 @@ impl Stats {
     }
 
     pub fn set_fixes(&mut self, fixes: FxHashMap<usize, Fixes<Ratio>>) {
-        let narrow = |fixes: &[Fix<Ratio>]| {
-            fixes
-                .iter()
-                .map(|fix| Fix { rows: fix.rows.clone(), chance: Fraction64::of(&fix.chance) })
-                .collect()
-        };
+        let fix =
+            |fix: &Fix<_>| Fix { rows: fix.rows.clone(), chance: Fraction64::of(&fix.chance) };
+        let narrow = |fixes: &[Fix<Ratio>]| fixes.iter().map(fix).collect();
         let fractions = fixes.iter().map(|(&table, Fixes { pins, adjustments })| {
             (table, Fixes { pins: narrow(pins), adjustments: narrow(adjustments) })
         });
@@ -96,26 +94,45 @@ impl Stats {
         }
     }
 
-    /// The values that a plain pick reads, for one table.
-    pub fn values(&self, table: usize) -> Values<Ratio> {
-        let fixes = self.fixes.get(&table).map(|fixes| (table, fixes.clone()));
-        Values { stats: self.ratios().into_owned(), fixes: fixes.into_iter().collect() }
+    /// The plain pick of a table whose own memory is `memory`.
+    pub fn pick<W>(&self, rules: &Checked, table: usize, memory: &[u64]) -> Result<Pick<W>>
+    where
+        W: Arithmetic + From<Ratio>,
+    {
+        let fixes =
+            self.fixes.get(&table).map(|fixes| (table, fixes.clone())).into_iter().collect();
+        Values { stats: self.ratios().into_owned(), fixes }.pick(rules, table, memory)
     }
 
-    /// Whether it reads a stat that changes.
-    pub fn move_with(&self, expr: &Expr) -> bool {
-        expr.inputs()
-            .into_iter()
-            .any(|input| matches!(input, Input::Stat(stat) if self.changing[stat]))
+    /// The value of an input that is the same on every roll.
+    fn constant(&self, input: Input) -> Option<Ratio> {
+        match input {
+            Input::Stat(stat) => (!self.changing[stat]).then(|| self.exact[stat].clone()),
+            Input::Since(_) => None,
+        }
+    }
+
+    /// Whether all that it reads is the same on every roll.
+    pub fn is_constant(&self, expr: &Expr) -> bool {
+        expr.inputs().into_iter().all(|input| self.constant(input).is_some())
+    }
+
+    /// Whether all that it reads is constant, or is in its table's own memory.
+    pub fn follows_own_memory(&self, expr: &Expr) -> bool {
+        expr.inputs().into_iter().all(|input| match input {
+            Input::Stat(stat) => !self.changing[stat],
+            Input::Since(_) => true,
+        })
     }
 
     pub fn compile(&self, expr: &Expr) -> Compiled<Input> {
         match expr {
             Expr::Plain(plain) => Compiled::number(plain),
-            Expr::Formula(formula) => formula.compile(&|input| match input {
-                Input::Stat(stat) if !self.changing[stat] => Some(self.exact[stat].clone()),
-                _ => None,
-            }),
+            Expr::Formula(formula) => formula.compile(&|input| self.constant(input)),
         }
+    }
+
+    pub fn compile_or_zero(&self, expr: Option<&Expr>) -> Compiled<Input> {
+        expr.map_or(Compiled::number(&Ratio::ZERO), |expr| self.compile(expr))
     }
 }

@@ -95,10 +95,9 @@ impl<'a> Tally<'a> {
 
     /// For rolls of one draw each, whose places in the stream are known.
     fn count_picks(&mut self, compiled: &CompiledTable, rolls: u64) {
+        let cdf = &compiled.sampler.cdf;
         let shares = share_out(&mut self.player.stream, rolls, 1, |mut stream, rolls| {
-            count_picks(compiled.rows.len(), rolls, |rows| {
-                compiled.cdf.pick_into(&mut stream, rows)
-            })
+            count_picks(compiled.rows.len(), rolls, |rows| cdf.pick_into(&mut stream, rows))
         });
         for (row, picks) in shares.into_iter().flat_map(|share| compiled.rows.iter().zip(share)) {
             if let Some(outcome) = row.take.outcome {

@@ -19,6 +19,8 @@ fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
     let rows = choose(random, &[2, 2, 3, 4, 9]);
     let remembers = choose(random, &[false, true]);
     let mut table = TableDraft::new(&format!("t{number}")).mode(mode);
+    let is_scaled = !mode.is_weighted() && choose(random, &[true, false, false, false]);
+    table = if is_scaled { table.out_of(3) } else { table };
     for index in 0..rows {
         let mut formula = |choices: &[&str]| {
             let formula = choose(random, choices);
@@ -41,6 +43,8 @@ fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
             "prd(25%) * since(o1)",
             "1 / (b + since(o1))",
         ];
+        let scaled = ["2", "b", "since(o0) - 1", "b / 2^62"];
+        let shares = if is_scaled { &scaled[..] } else { &shares };
         let mut row = match mode {
             Mode::Bag => RowDraft::new().weight(if index == 0 {
                 "2".into()
@@ -48,12 +52,14 @@ fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
                 formula(&["0", "1", "3"])
             }),
             Mode::Weights => {
-                RowDraft::new().weight(if index == 0 { "b".into() } else { formula(&shares) })
+                RowDraft::new().weight(if index == 0 { "b".into() } else { formula(shares) })
             }
             Mode::PushOff | Mode::Chain if index + 1 == rows && rows > 2 => {
                 RowDraft::new().chance("rest")
             }
-            _ => RowDraft::new().chance(formula(&shares)),
+            Mode::PushOff | Mode::Chain | Mode::Independent => {
+                RowDraft::new().chance(formula(shares))
+            }
         };
         let when = formula(&["", "", "", "b > 1", "since(o0) != 2"]);
         let count = formula(&[
@@ -81,7 +87,7 @@ fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
             "1 / (1d90 - 7)",
         ];
         row = row.count(count).damage(formula(&dice)).value(formula(&["0", "0", "1/3", "a"]));
-        if mode != Mode::Bag && !when.is_empty() {
+        if !mode.has_cards() && !when.is_empty() {
             row = row.when(when);
         }
         if index < 2 || choose(random, &[true, true, false]) {
@@ -99,7 +105,7 @@ fn random_scenario(random: &mut Stream) -> ScenarioBuilder {
     draft = draft.buff(BuffDraft::new("more").add("a", "b / 100").multiply("c", 1.5));
     draft = draft.buff(BuffDraft::new("fixed").set("b", 3));
     let pin = BuffDraft::new("pin");
-    draft = draft.buff(if modes[0] == Mode::Bag { pin } else { pin.pin("t0.o0", "a") });
+    draft = draft.buff(if modes[0].has_cards() { pin } else { pin.pin("t0.o0", "a") });
     for (number, mode) in modes.into_iter().enumerate() {
         draft = draft.table(random_table(random, number, mode));
     }
@@ -108,7 +114,7 @@ fn random_scenario(random: &mut Stream) -> ScenarioBuilder {
         scenario =
             if choose(random, &[true, false, false]) { scenario.buff(buff) } else { scenario };
     }
-    if modes[1] != Mode::Bag && choose(random, &[true, false]) {
+    if !modes[1].has_cards() && choose(random, &[true, false]) {
         scenario.adjust("t1.o1", "2/7")
     } else {
         scenario

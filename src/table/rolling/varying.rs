@@ -12,8 +12,8 @@ use crate::number::{Number, Ratio};
 use crate::roll::Draws;
 use crate::table::handle::Table;
 use crate::table::player::Player;
-use crate::table::rules::{Effect, Input, Term};
-use crate::table::values::{buffed, effects};
+use crate::table::rules::{Input, Term};
+use crate::table::values::marked;
 
 /// A [`Table`] some of whose stats change with every roll, as when each attacker swings at each
 /// target.
@@ -80,8 +80,6 @@ impl Table {
         let (rules, setting) = (self.checked(), &*self.scenario.0);
         let (names, mut stats) = (stats, Box::new(Stats::new(&setting.values)));
         let counting = setting.choices.counting(rules);
-        let acting =
-            |stat: usize| rules.stats[stat].effects.iter().filter(|effect| counting[effect.0]);
         let mut given: Vec<Given> = Vec::new();
         for name in names {
             let (name, mut choices) = (name.as_ref(), setting.choices.clone());
@@ -91,45 +89,31 @@ impl Table {
                     .cure("name it once"));
             }
             choices.bases[stat] = Some((Ratio::ZERO, true));
-            let base = if acting(stat).next().is_some() { stats.add() } else { stat };
+            let is_buffed = rules.stats[stat].effects.iter().any(|effect| counting[effect.0]);
+            let base = if is_buffed { stats.add() } else { stat };
             given.push(Given { stat, base, no_percent: choices.check_units(rules).err() });
         }
-        let mut following = Vec::new();
+        let (mut following, or) = (Vec::new(), |a, b| a || b);
         for &stat in &rules.stat_order {
-            let own = &rules.stats[stat];
-            let mut terms = acting(stat).map(|effect| &effect.2).chain([&own.base]);
-            let base =
-                match (given.iter().find(|given| given.stat == stat), &setting.choices.bases[stat])
-                {
-                    (Some(given), _) if given.base == stat => continue,
-                    (Some(given), _) => Compiled::input(Input::Stat(given.base)),
-                    _ if !terms.any(|term| stats.move_with(&term.expr)) => continue,
-                    (None, Some((base, _))) => Compiled::number(base),
-                    (None, None) => stats.compile(&own.base.expr),
-                };
-            let terms = |effect| {
-                effects(own, &counting, effect).map(|term: &Term| stats.compile(&term.expr))
+            let (own, chosen) = (&rules.stats[stat], setting.choices.bases[stat].as_ref());
+            let changes = |term: &Term| !stats.is_constant(&term.expr);
+            let base = match given.iter().find(|given| given.stat == stat) {
+                Some(given) if given.base == stat => continue,
+                Some(given) => Some(Compiled::input(Input::Stat(given.base))),
+                None if !own.buffed(&counting, chosen.map(|_| false), changes, or, or) => continue,
+                None => chosen.map(|base| Compiled::number(&base.0)),
             };
-            let scaled = terms(Effect::Multiply)
-                .fold(terms(Effect::Add).fold(base, Compiled::plus), Compiled::times);
-            let compiled = terms(Effect::Set).next().unwrap_or(scaled);
+            let term = |term: &Term| stats.compile(&term.expr);
+            let compiled = own.buffed(&counting, base, term, Compiled::plus, Compiled::times);
             following.push(Following { stat, compiled });
             stats.changing[stat] = true;
         }
-        let buffs = rules.buffs.iter().zip(&counting).filter(|(_, counts)| **counts);
-        let pins = buffs.flat_map(|(buff, _)| &buff.pins).filter(|pin| stats.move_with(&pin.1));
-        let pinned: Vec<usize> = pins.map(|pin| pin.0.table).collect();
-        let has_changing_pins = !pinned.is_empty();
-        let compiled = Compiler::new(pinned).compile(rules, &stats, self.number);
-        Ok(VaryingTable {
-            table: self.clone(),
-            compiled,
-            stats,
-            given,
-            following,
-            counting,
-            has_changing_pins,
-        })
+        let pins = marked(rules, &counting).flat_map(|buff| &buff.pins);
+        let pinned: Vec<usize> =
+            pins.filter(|pin| !stats.is_constant(&pin.1)).map(|pin| pin.0.table).collect();
+        let (table, has_changing_pins) = (self.clone(), !pinned.is_empty());
+        let compiled = Compiler::new(pinned).compile(&setting.rules, &stats, self.number);
+        Ok(VaryingTable { table, compiled, stats, given, following, counting, has_changing_pins })
     }
 }
 
@@ -148,12 +132,7 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         player.memory_for(self.table.scenario.rules())?;
-        self.compiled.roll(
-            self.table.scenario.rules(),
-            &self.stats,
-            &mut player.stream,
-            &mut player.memory,
-        )
+        self.compiled.roll(&self.stats, &mut player.stream, &mut player.memory)
     }
 
     /// Like [`roll`](Self::roll), but from another generator, as in [`Table::roll_from`].
@@ -168,7 +147,7 @@ impl VaryingTable {
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
         player.memory_for(self.table.scenario.rules())?;
-        self.compiled.roll(self.table.scenario.rules(), &self.stats, draws, &mut player.memory)
+        self.compiled.roll(&self.stats, draws, &mut player.memory)
     }
 
     #[inline]
@@ -194,12 +173,8 @@ impl VaryingTable {
             }
         }
         if self.has_changing_pins {
-            let choices = &self.table.scenario.0.choices;
-            self.stats.set_fixes(choices.fixes(
-                self.table.checked(),
-                &self.counting,
-                &self.stats.ratios(),
-            )?);
+            let (rules, choices) = (self.table.checked(), &self.table.scenario.0.choices);
+            self.stats.set_fixes(choices.fixes(rules, &self.counting, &self.stats.ratios())?);
         }
         Ok(())
     }
@@ -211,7 +186,7 @@ impl VaryingTable {
             || self.table.scenario.0.choices.bases[stat].as_ref().map(|base| base.0.clone());
         let given = self.given.iter().find(|given| given.stat == stat);
         let base = given.map(|given| self.stats.ratio(given.base)).or_else(chosen);
-        buffed(&self.table.checked().stats[stat], base, &self.counting, &self.stats.ratios())
+        self.table.checked().stats[stat].value(&self.counting, base, &self.stats.ratios())
     }
 
     fn names(&self) -> Vec<&str> {

@@ -4,8 +4,9 @@ use super::cell::{Cell, Scope};
 use super::{Faults, named};
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, Unit};
-use crate::table::draft::{Draft, Mode, RowDraft, TableDraft, Written};
+use crate::table::draft::{Draft, RowDraft, TableDraft, Written};
 use crate::table::memory::MAX_COUNT;
+use crate::table::mode::Mode;
 use crate::table::rules::{Checked, Expr, Index, Input, Row, TableRules, repeats};
 use crate::table::values::percent_out_of;
 
@@ -33,7 +34,7 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
         }
         faults.attempt(|| reader.weigh(&rows).map_err(|error| error.at(&table.name.place)));
         let counted: Vec<_> = reader.scope.counters.iter().map(|name| outcomes.add(name)).collect();
-        let cards = rows.iter().filter(|_| mode == Mode::Bag).map(|row| {
+        let cards = rows.iter().filter(|_| mode.has_cards()).map(|row| {
             row.share
                 .as_ref()
                 .and_then(|share| share.plain()?.to_i64())
@@ -142,7 +143,7 @@ struct RowReader<'a> {
 impl RowReader<'_> {
     fn row(&mut self, row: &RowDraft, outcomes: &mut Index) -> Result<Row> {
         let share = self.share(row).map_err(|error| error.at(&row.place))?;
-        if let (Mode::Bag, Some(when)) = (self.mode, &row.when) {
+        if let Some(when) = row.when.as_ref().filter(|_| self.mode.has_cards()) {
             return Err(Error::invalid("a bag's cards are constant, so its rows take no `when`")
                 .cure("remove it, or choose between two bags in a table above them")
                 .at(&when.place));
@@ -209,14 +210,12 @@ impl RowReader<'_> {
         };
         let share = if written.text.trim() == "rest" {
             self.has_rest = true;
-            if matches!(self.mode, Mode::PushOff | Mode::Chain) {
+            if self.mode.has_rest() {
                 return Ok(None);
             }
             Err(Error::invalid(format!("the `{mode}` table `{name}` has no `rest`"))
                 .cure(format!("give the row a {key}; only `push-off` and `chain` leave a rest")))
-        } else if std::mem::take(&mut self.has_rest)
-            && matches!(self.mode, Mode::PushOff | Mode::Chain)
-        {
+        } else if std::mem::take(&mut self.has_rest) && self.mode.has_rest() {
             Err(Error::invalid("this row comes after a `rest` row, which leaves it nothing")
                 .cure("put the `rest` rows last"))
         } else if self.mode.is_weighted() {
@@ -266,10 +265,10 @@ impl RowReader<'_> {
             Expr::Plain(weight) if weight.is_negative() && unit.is_some() => {
                 Err(Error::invalid(format!("the weight {text} is negative")).cure("give 0 or more"))
             }
-            Expr::Plain(weight) if self.mode != Mode::Bag || weight.is_integer() => {
+            Expr::Plain(weight) if !self.mode.has_cards() || weight.is_integer() => {
                 Ok(Expr::Plain(weight.max(Ratio::ZERO)))
             }
-            formula if self.mode != Mode::Bag => Ok(formula),
+            formula if !self.mode.has_cards() => Ok(formula),
             _ => Err(Error::invalid(format!(
                 "a bag holds a constant, whole number of cards, not {text}"
             ))
@@ -280,13 +279,12 @@ impl RowReader<'_> {
     fn weigh(&self, rows: &[Row]) -> Result<()> {
         let name = &self.table.name.text;
         let cards = || rows.iter().filter_map(|row| row.share.as_ref()?.plain()).sum::<Ratio>();
-        if (self.mode == Mode::Weights && !self.has_weight)
-            || (self.mode == Mode::Bag && cards().is_zero())
-        {
+        let is_empty = if self.mode.has_cards() { cards().is_zero() } else { !self.has_weight };
+        if self.mode.is_weighted() && is_empty {
             return Err(Error::invalid(format!("the weights of table `{name}` are all 0"))
                 .cure("give some row a weight above 0"));
         }
-        if self.mode == Mode::Bag && cards() > MAX_COUNT.into() {
+        if self.mode.has_cards() && cards() > MAX_COUNT.into() {
             return Err(Error::limit(format!("the bag `{name}` passes the limit of 2^53 cards"))
                 .cure("make it a `weights` table"));
         }
