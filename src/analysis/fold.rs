@@ -15,9 +15,9 @@ use crate::error::{Error, Result};
 use crate::formula::{Distribution, Formula};
 use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Frame, Input, Row, inputs, repeats};
+use crate::table::{Expr, Frame, Operand, Row, inputs, repeats};
 
-pub(crate) type Inputs<'a> = &'a dyn Fn(Input) -> Ratio;
+pub(crate) type Inputs<'a> = &'a dyn Fn(Operand) -> Ratio;
 
 /// What is measured of a set of ways in which a roll, or a part of one, can go.
 pub(crate) trait Measure {
@@ -36,7 +36,7 @@ pub(crate) trait Measure {
     fn repeated(
         &self,
         _once: &Self::Mass,
-        _count: &Formula<Input>,
+        _count: &Formula<Operand>,
         _inputs: Inputs<'_>,
     ) -> Result<Option<Self::Mass>> {
         Ok(None)

@@ -3,7 +3,7 @@
 use super::needs::{Depth, counters_in};
 use crate::formula::{Reach, horizon};
 use crate::number::Ratio;
-use crate::table::{Checked, Expr, Input, TableRules, Values};
+use crate::table::{Checked, Expr, Operand, TableRules, Values};
 
 /// The horizon of a counter whose values cannot be shown to stop mattering.
 pub(super) const NO_HORIZON: u64 = u64::MAX;
@@ -51,9 +51,9 @@ pub(super) fn horizon_for(
     let amounts: Vec<_> = amounts.filter(|(_, amount)| reads(&mut [*amount].into_iter())).collect();
     let varies_from = |count| {
         let inputs = |input| match input {
-            Input::Stat(stat) => stats(stat),
-            Input::Since(read) if read == index => Reach::counter(count),
-            Input::Since(_) => Reach::other_counter(),
+            Operand::Stat(stat) => stats(stat),
+            Operand::Since(read) if read == index => Reach::counter(count),
+            Operand::Since(_) => Reach::other_counter(),
         };
         let reach = |expr: &Expr| match expr {
             Expr::Plain(plain) => Reach::exactly(plain.clone()),

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::table::{Checked, Expr, Input, Row, Table};
+use crate::table::{Checked, Expr, Operand, Row, Table};
 
 /// A table, and a row of it.
 pub(crate) type At = (usize, usize);
@@ -55,7 +55,7 @@ pub(super) fn counters_in<'a>(
 ) -> impl Iterator<Item = usize> {
     formulas
         .flat_map(Expr::inputs)
-        .filter_map(|input| if let Input::Since(slot) = input { Some(slot) } else { None })
+        .filter_map(|input| if let Operand::Since(slot) = input { Some(slot) } else { None })
 }
 
 impl<'a> Links<'a> {

@@ -7,7 +7,7 @@ use super::needs::At;
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Interval};
-use crate::table::{Expr, Input, Row};
+use crate::table::{Expr, Operand, Row};
 
 /// Sums over some ways, each weighted by its chance.
 #[derive(Clone)]
@@ -172,7 +172,7 @@ impl Measure for Summing<'_> {
     fn repeated(
         &self,
         once: &Sums,
-        count: &Formula<Input>,
+        count: &Formula<Operand>,
         inputs: Inputs<'_>,
     ) -> Result<Option<Sums>> {
         let outline = count.outline(inputs)?;

@@ -4,21 +4,42 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::mode::Mode;
-use super::player::Player;
 use super::rolling::Ready;
 use super::rules::Checked;
 use super::scenario::Scenario;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// One table of a [`Scenario`], to roll or to analyse. It is cheap to clone, and threads may share
-/// it: all that a roll changes is in the [`Player`].
+/// it: all that a roll changes is in the [`Player`](crate::Player).
 #[derive(Clone)]
 pub struct Table {
     pub(crate) scenario: Scenario,
     pub(crate) number: usize,
     /// The memory from which analysis starts, unless that is a new player's.
-    start: Option<Arc<[u64]>>,
+    pub(super) start: Option<Arc<[u64]>>,
     pub(super) ready: OnceLock<Ready>,
+}
+
+impl Scenario {
+    /// A table, to roll or to analyse.
+    ///
+    /// # Errors
+    /// If there is no such table.
+    pub fn table(&self, name: &str) -> Result<Table> {
+        Ok(Table::new(self, self.checked().table_names.find("table", name)?))
+    }
+
+    /// The first table, or the one that [`ScenarioBuilder::main_table`] chose.
+    ///
+    /// # Errors
+    /// If the rules have no tables.
+    pub fn main_table(&self) -> Result<Table> {
+        let error = || {
+            Error::invalid("there are no tables")
+                .cure("add one under [tables.NAME]; `oddsmith example attack` shows how")
+        };
+        Ok(Table::new(self, self.0.main.ok_or_else(error)?))
+    }
 }
 
 impl Table {
@@ -60,19 +81,6 @@ impl Table {
     pub fn has_memory(&self) -> bool {
         let rules = self.checked();
         rules.reached(self.number).into_iter().any(|table| !rules.tables[table].frame.is_empty())
-    }
-
-    /// This table, with its odds, waits and kills starting from this player's memory instead of a
-    /// new player's.
-    ///
-    /// # Errors
-    /// If the player last rolled other rules, and has memory that these have no place for.
-    pub fn after(&self, player: &Player) -> Result<Self> {
-        let mut player = player.clone();
-        Ok(Self {
-            start: Some(Arc::from(&*player.memory_for(self.scenario.rules())?)),
-            ..self.clone()
-        })
     }
 }
 

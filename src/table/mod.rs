@@ -25,7 +25,7 @@ pub use player::Player;
 pub use rolling::{Hit, Rolled, VaryingTable};
 pub(crate) use rules::Effect;
 pub use rules::Rules;
-pub(crate) use rules::{Checked, Expr, Input, Row, TableRules, inputs, repeats};
+pub(crate) use rules::{Checked, Expr, Operand, Row, TableRules, inputs, repeats};
 pub(crate) use save::Unplaced;
 pub use scenario::{Scenario, ScenarioBuilder};
 pub(crate) use validate::too_many_rows;

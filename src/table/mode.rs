@@ -3,6 +3,8 @@
 //! A mode is only ever matched exhaustively, so that the compiler finds each place that a new one
 //! must decide.
 
+use crate::error::{Error, Result, brief};
+
 /// How a table shares out its rolls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -32,6 +34,14 @@ impl Mode {
             Self::Independent => "independent",
             Self::Bag => "bag",
         }
+    }
+
+    /// The mode that has this name in a file.
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|mode| mode.name() == name).ok_or_else(|| {
+            let message = format!("there is no mode `{}`", brief(name));
+            Error::unknown(message, name, Self::ALL.map(Self::name))
+        })
     }
 
     /// Whether its rows have a `weight`, and not a `chance`.

@@ -78,27 +78,27 @@ pub(super) fn clamp_chance<N: Arithmetic>(chance: N) -> N {
 }
 
 #[inline(always)]
-fn at_least_zero<N: Arithmetic>(share: N) -> N {
+pub(super) fn at_least_zero<N: Arithmetic>(share: N) -> N {
     if share.order(&N::zero()).is_some_and(Ordering::is_le) { N::zero() } else { share }
 }
 
 impl TableRules {
-    /// Adds what each row asks for: its chance, its weight or its cards left, and `None` for a
-    /// share of the rest. `when` and `share` evaluate those formulas, given the row's number.
+    /// Tells `note` what each row asks for: its chance, its weight or its cards left, and `None`
+    /// for a share of the rest. `when` and `share` evaluate those formulas, given the row's number.
     #[inline(always)]
     pub(super) fn ask<N: Arithmetic, E>(
         &self,
         memory: &[u64],
         when: impl Fn(usize, &Expr) -> Result<N, E>,
         share: impl Fn(usize, &Expr) -> Result<N, E>,
-        asks: &mut Vec<Option<N>>,
+        mut note: impl FnMut(Option<N>),
     ) -> Result<(), E> {
         if self.mode.has_cards() {
-            asks.extend(self.frame.cards_left(memory).1.map(|cards| Some(N::of(&cards.into()))));
+            self.frame.cards_left(memory).1.for_each(|cards| note(Some(N::of(&cards.into()))));
             return Ok(());
         }
         for (number, row) in self.rows.iter().enumerate() {
-            asks.push(match (&row.when, &row.share) {
+            note(match (&row.when, &row.share) {
                 (Some(expr), _) if when(number, expr)?.is_zero() => Some(N::zero()),
                 (_, None) => None,
                 (_, Some(expr)) => {

@@ -124,6 +124,19 @@ impl Player {
     }
 }
 
+impl Table {
+    /// This table, with its odds, waits and kills starting from this player's memory instead of a
+    /// new player's.
+    ///
+    /// # Errors
+    /// If the player last rolled other rules, and has memory that these have no place for.
+    pub fn after(&self, player: &Player) -> Result<Self> {
+        let mut player = player.clone();
+        let start = Some(Arc::from(&*player.memory_for(self.scenario.rules())?));
+        Ok(Self { start, ..self.clone() })
+    }
+}
+
 impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Player")

@@ -1,18 +1,18 @@
 //! What the formulas of rows and tables read.
 
-use super::rules::{Expr, Input, Row, TableRules};
+use super::rules::{Expr, Operand, Row, TableRules};
 
 impl Expr {
     /// The stats that it reads directly, with repeats.
     pub(crate) fn stats(&self) -> impl Iterator<Item = usize> + use<> {
         self.inputs().into_iter().filter_map(|input| match input {
-            Input::Stat(stat) => Some(stat),
-            Input::Since(_) => None,
+            Operand::Stat(stat) => Some(stat),
+            Operand::Since(_) => None,
         })
     }
 
     pub(crate) fn reads_memory(&self) -> bool {
-        self.inputs().iter().any(|input| matches!(input, Input::Since(_)))
+        self.inputs().iter().any(|input| matches!(input, Operand::Since(_)))
     }
 }
 

@@ -41,6 +41,7 @@ use crate::place::Place;
 pub struct Rules(pub(crate) Arc<Checked>);
 
 /// Stats, buffs, tables and outcomes are known by their indices here.
+#[derive(Default)]
 pub(crate) struct Checked {
     pub(crate) stat_names: Index,
     pub(crate) buff_names: Index,
@@ -108,9 +109,9 @@ impl std::ops::Index<usize> for Index {
     }
 }
 
-/// What a name in a formula reads.
+/// What a name in a formula stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Input {
+pub(crate) enum Operand {
     Stat(usize),
     /// A counter, by its index in the table's frame.
     Since(usize),
@@ -120,13 +121,13 @@ pub(crate) enum Input {
 #[derive(Clone, Debug)]
 pub(crate) enum Expr {
     Plain(Ratio),
-    Formula(Box<Formula<Input>>),
+    Formula(Box<Formula<Operand>>),
 }
 
 impl Expr {
     /// The value of one that rolls no dice.
     #[inline]
-    pub(crate) fn value<N: Scalar>(&self, inputs: &impl Fn(Input) -> N) -> Result<N> {
+    pub(crate) fn value<N: Scalar>(&self, inputs: &impl Fn(Operand) -> N) -> Result<N> {
         match self {
             Self::Plain(plain) => Ok(N::of(plain)),
             Self::Formula(formula) => formula.value(inputs),
@@ -137,7 +138,7 @@ impl Expr {
         if let Self::Plain(plain) = self { Some(plain) } else { None }
     }
 
-    pub(crate) fn formula(&self) -> Option<&Formula<Input>> {
+    pub(crate) fn formula(&self) -> Option<&Formula<Operand>> {
         if let Self::Formula(formula) = self { Some(formula) } else { None }
     }
 
@@ -145,7 +146,7 @@ impl Expr {
         self.formula().is_some_and(Formula::is_random)
     }
 
-    pub(crate) fn inputs(&self) -> Vec<Input> {
+    pub(crate) fn inputs(&self) -> Vec<Operand> {
         self.formula().map_or(Vec::new(), Formula::inputs)
     }
 }
@@ -161,10 +162,13 @@ impl fmt::Display for Expr {
 
 /// What a table's formulas read: the stats, and the values of its frame.
 #[inline]
-pub(crate) fn inputs<'a, N: Scalar>(stats: &'a [N], memory: &'a [u64]) -> impl Fn(Input) -> N + 'a {
+pub(crate) fn inputs<'a, N: Scalar>(
+    stats: &'a [N],
+    memory: &'a [u64],
+) -> impl Fn(Operand) -> N + 'a {
     move |input| match input {
-        Input::Stat(stat) => stats[stat].clone(),
-        Input::Since(slot) => N::of(&memory[slot].into()),
+        Operand::Stat(stat) => stats[stat].clone(),
+        Operand::Since(slot) => N::of(&memory[slot].into()),
     }
 }
 

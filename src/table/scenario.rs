@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::handle::Table;
 use super::rolling::Prepared;
 use super::rules::{Checked, Rules, Target};
 use super::validate::plain_chance;
@@ -56,14 +55,8 @@ impl Rules {
 
 impl ScenarioBuilder {
     fn new(rules: &Rules, choices: Choices, main: Option<usize>) -> Self {
-        Self {
-            rules: rules.clone(),
-            choices,
-            main,
-            pins: Vec::new(),
-            adjustments: Vec::new(),
-            fault: None,
-        }
+        let (pins, adjustments) = Default::default();
+        Self { rules: rules.clone(), choices, main, pins, adjustments, fault: None }
     }
 
     fn choose(mut self, choice: impl FnOnce(&mut Self) -> Result<()>) -> Self {
@@ -77,11 +70,8 @@ impl ScenarioBuilder {
     pub fn set(self, stat: &str, value: impl Number) -> Self {
         self.choose(|this| {
             let number = this.rules.0.stat_names.find("stat", stat)?;
-            this.choices.bases[number] = Some(
-                value
-                    .read()
-                    .map_err(|error| error.during(format_args!("for the stat `{stat}`")))?,
-            );
+            let during = |error: Error| error.during(format_args!("for the stat `{stat}`"));
+            this.choices.bases[number] = Some(value.read().map_err(during)?);
             Ok(())
         })
     }
@@ -156,10 +146,8 @@ fn fix(outcome: &str, chance: impl Number) -> Result<(String, Ratio)> {
         };
         plain_chance(&chance, &text).map(|()| chance)
     });
-    Ok((
-        outcome.to_owned(),
-        checked.map_err(|error| error.during(format_args!("for `{}`", brief(outcome))))?,
-    ))
+    let chance = checked.map_err(|error| error.during(format_args!("for `{}`", brief(outcome))))?;
+    Ok((outcome.to_owned(), chance))
 }
 
 impl Scenario {
@@ -203,26 +191,6 @@ impl Scenario {
     /// If there is no such stat.
     pub fn stat(&self, name: &str) -> Result<&Ratio> {
         Ok(&self.0.values.stats[self.checked().stat_names.find("stat", name)?])
-    }
-
-    /// A table, to roll or to analyse.
-    ///
-    /// # Errors
-    /// If there is no such table.
-    pub fn table(&self, name: &str) -> Result<Table> {
-        Ok(Table::new(self, self.checked().table_names.find("table", name)?))
-    }
-
-    /// The first table, or the one that [`ScenarioBuilder::main_table`] chose.
-    ///
-    /// # Errors
-    /// If the rules have no tables.
-    pub fn main_table(&self) -> Result<Table> {
-        let error = || {
-            Error::invalid("there are no tables")
-                .cure("add one under [tables.NAME]; `oddsmith example attack` shows how")
-        };
-        Ok(Table::new(self, self.0.main.ok_or_else(error)?))
     }
 }
 

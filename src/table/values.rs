@@ -52,7 +52,7 @@ impl<N: Scalar> Values<N> {
         let (table, inputs) = (&rules.tables[table], inputs(&self.stats, memory));
         let value = |_, expr: &Expr| expr.value(&inputs);
         let mut asks = Vec::with_capacity(table.rows.len());
-        table.ask(memory, value, value, &mut asks).map(|()| asks)
+        table.ask(memory, value, value, |ask| asks.push(ask)).map(|()| asks)
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn cause(
         sentence: format!("{} {cause}", row_called(rules, number, row)),
     };
     let reason = match row {
-        Some(row) if !table.frame.cards().is_empty() => {
+        Some(row) if table.mode.has_cards() => {
             of_row(row, "is impossible: the bag has no such card left")
         }
         Some(row) => of_row(row, "is impossible: its chance is 0"),

@@ -42,9 +42,13 @@ pub(super) fn pushed_off(
     total: f64,
 ) -> Error {
     let called = row_called(rules, table, row);
-    if rules.tables[table].mode == Mode::Chain {
-        return Error::invalid(format!("{called} can never come up: a row before it is certain"))
-            .cure("lower that row's chance, or move this one before it");
+    match rules.tables[table].mode {
+        Mode::Chain => {
+            return never(&called, "a row before it is certain")
+                .cure("lower that row's chance, or move this one before it");
+        }
+        // Of these, only a push-off table ever denies a row.
+        Mode::PushOff | Mode::Weights | Mode::Independent | Mode::Bag => {}
     }
     let totals = match total > 1.0 + 1e-12 {
         true => format!("the chances total {}, which passes 100%", percent(total)),
@@ -125,7 +129,7 @@ pub(super) fn gap(
             Some((message, "make it `push-off`, or end with a `rest` row"))
                 .filter(|_| left > 0.0)?
         }
-        _ => return None,
+        Mode::PushOff | Mode::Weights | Mode::Chain | Mode::Independent | Mode::Bag => return None,
     };
     Some(Error::invalid(message).cure(cure))
 }

@@ -8,7 +8,7 @@ use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
-use crate::table::{Checked, Expr, Input, Pick, Row, Slot, Values, inputs};
+use crate::table::{Checked, Expr, Operand, Pick, Row, Slot, Values, inputs};
 
 #[derive(Clone, Default)]
 pub(super) struct Fate {
@@ -104,7 +104,7 @@ impl Survey {
 }
 
 /// Whether a row that is taken can have a count above 0. Fails if taking it could.
-fn yields(row: &Row, inputs: &impl Fn(Input) -> Ratio) -> Result<bool> {
+fn yields(row: &Row, inputs: &impl Fn(Operand) -> Ratio) -> Result<bool> {
     let mean = |expr: &Expr| match expr.formula().filter(|formula| formula.is_random()) {
         None => expr.value(inputs).map(Some),
         Some(dice) => match dice.outline(inputs) {

@@ -6,7 +6,7 @@ use super::finding::{Collector, Flaw, Subject};
 use crate::analysis::phrases::{figure, percent, row_called};
 use crate::error::{Error, brief};
 use crate::number::{Ratio, Typed, Unit, narrow_char};
-use crate::table::{Expr, Mode, TableDraft};
+use crate::table::{Expr, TableDraft};
 
 /// Outcomes that a game would take for two things, and a person for one.
 pub(super) fn names(collector: &mut Collector<'_>) {
@@ -47,7 +47,7 @@ pub(super) fn repeats(collector: &mut Collector<'_>, table: usize) {
     let rules = collector.rules;
     let mut first_of = FxHashMap::default();
     for (index, row) in rules.tables[table].rows.iter().enumerate() {
-        let is_extra_roll = rules.tables[table].mode == Mode::Independent && row.then.is_some();
+        let is_extra_roll = rules.tables[table].mode.draws_for_each_row() && row.then.is_some();
         if row.outcome.is_none() && (row.then.is_none() || is_extra_roll) {
             continue;
         }
@@ -74,7 +74,9 @@ pub(super) fn weights(collector: &mut Collector<'_>, table: usize, draft: &Table
     let weights: Option<Vec<&Ratio>> = (rules.rows.iter())
         .map(|row| row.share.as_ref().and_then(Expr::plain).filter(|_| row.when.is_none()))
         .collect();
-    let Some(weights) = weights.filter(|_| rules.mode == Mode::Weights) else { return };
+    // A bag's weights are numbers of cards, which nobody takes for chances.
+    let is_relative = rules.mode.is_weighted() && !rules.mode.has_cards();
+    let Some(weights) = weights.filter(|_| is_relative) else { return };
     let floats = || weights.iter().map(|weight| weight.to_f64());
     let (total, most) = (floats().sum::<f64>(), floats().fold(0.0, f64::max));
     let has_signs = draft.rows.iter().filter_map(|row| row.weight.as_ref()).all(|weight| {

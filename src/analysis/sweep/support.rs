@@ -15,7 +15,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::formula::Reach;
 use crate::number::{Arithmetic, Ratio, Scalar};
-use crate::table::{Expr, Input, Slot, Table, TableRules, Values, inputs};
+use crate::table::{Expr, Operand, Slot, Table, TableRules, Values, inputs};
 
 /// The work of evaluating one row in traced numbers, with its share of the search.
 const STEPS_FOR_A_ROW: u64 = 8000;
@@ -167,7 +167,7 @@ fn stats_that_matter(table: &Table, links: &Links<'_>) -> Vec<bool> {
     let mut open: Vec<_> = of_rows.chain(of_pins).flat_map(Expr::inputs).collect();
     let mut matters = vec![false; rules.stats.len()];
     while let Some(input) = open.pop() {
-        if let Input::Stat(number) = input
+        if let Operand::Stat(number) = input
             && !std::mem::replace(&mut matters[number], true)
         {
             let stat = &rules.stats[number];
@@ -182,7 +182,7 @@ fn stats_that_matter(table: &Table, links: &Links<'_>) -> Vec<bool> {
 fn counted(
     table: &TableRules,
     rows: impl Iterator<Item = usize>,
-    inputs: &impl Fn(Input) -> Traced,
+    inputs: &impl Fn(Operand) -> Traced,
 ) -> Result<Vec<usize>> {
     let is_enough = |count: &Traced| count.compare(&Traced::one()).is_ge();
     let is_counted = |count: &Expr| -> Result<bool> {

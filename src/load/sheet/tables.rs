@@ -109,22 +109,9 @@ struct Defaults {
     other_unit: Option<Written>,
 }
 
-fn mode_of(name: &str) -> Option<Mode> {
-    Mode::ALL.into_iter().find(|mode| mode.name() == name)
-}
-
 impl Defaults {
     fn new(options: &SheetOptions) -> Result<Self> {
-        let mode = options.mode.as_deref().map(|name| {
-            let unknown = || {
-                Error::unknown(
-                    format!("there is no mode `{}`", brief(name)),
-                    name,
-                    Mode::ALL.map(Mode::name),
-                )
-            };
-            mode_of(mode_named(name)).ok_or_else(unknown)
-        });
+        let mode = options.mode.as_deref().map(|name| Mode::named(mode_named(name)));
         let out_of = options.out_of.as_deref().map(|text| {
             text.parse().ok().filter(|whole| *whole > Ratio::ZERO).ok_or_else(|| {
                 Error::invalid(format!("chances cannot be out of `{}`", brief(text)))
@@ -265,7 +252,7 @@ impl<'a> Sheet<'a, '_> {
                 .mode
                 .get_or_insert(Written { text: mode.name().to_owned(), ..table.name.clone() });
         }
-        let mode = table.mode.as_ref().and_then(|mode| mode_of(&mode.text));
+        let mode = table.mode.as_ref().and_then(|mode| Mode::named(&mode.text).ok());
         let column = self.share_column(&rows, mode)?;
         let is_weighted = mode.map_or(column == Key::Weight, Mode::is_weighted);
         if is_weighted != (column == Key::Weight) {

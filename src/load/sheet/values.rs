@@ -5,11 +5,11 @@ use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
-use super::words::{MISSING, MODES, REST, TRUTHS, composed, fold, is_among};
+use super::words::{MISSING, REST, TRUTHS, composed, fold, is_among, names_of};
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 use crate::number::Ratio;
-use crate::table::Written;
+use crate::table::{Mode, Written};
 
 /// The fields of a sheet of tables, in the order of [`TABLE_FIELDS`](super::words::TABLE_FIELDS).
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +61,8 @@ pub(super) struct Values<'a> {
 /// A mode by the name that a table file has for it. One that we do not know is left to the checker.
 pub(super) fn mode_named(text: &str) -> &str {
     let word = fold(text);
-    MODES.iter().find(|(_, names)| is_among(&word, names)).map_or(text, |(mode, _)| mode)
+    let mode = Mode::ALL.into_iter().find(|&mode| is_among(&word, names_of(mode)));
+    mode.map_or(text, |mode| mode.name())
 }
 
 fn is_dash(text: &str) -> bool {

@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::header::Field;
 use crate::number::narrow_char;
+use crate::table::Mode;
 
 /// Accented and traditional characters, each followed by the one that stands for it.
 const TWINS: &str = "àaáaâaãaäaåaąaçcćcčcèeéeêeëeęeěeìiíiîiïiıiłlñnńnòoóoôoõoöoøořrśsšsşsßsùuúuûuüuůuýyźzżzžzёе\
@@ -205,14 +206,18 @@ pub(super) const AUDIENCES: &str =
 /// What people and programs write for a number that they do not have.
 pub(super) const MISSING: &str = "na nan null none nil inf infinity tbd todo 待定 无";
 
-/// Other names for the modes.
-pub(super) const MODES: [(&str, &str); 5] = [
-    ("push-off", "pushoff roundtable 圆桌"),
-    ("weights", "weights weight weighted 权重 gewichte gewichtet"),
-    ("chain", "chain priority 链式 优先级 kette"),
-    ("independent", "independent 独立 独立概率 独立机率 unabhangig independant independiente"),
-    ("bag", "bag 袋 不放回"),
-];
+/// Other names for a mode.
+pub(super) fn names_of(mode: Mode) -> &'static str {
+    match mode {
+        Mode::PushOff => "pushoff roundtable 圆桌",
+        Mode::Weights => "weights weight weighted 权重 gewichte gewichtet",
+        Mode::Chain => "chain priority 链式 优先级 kette",
+        Mode::Independent => {
+            "independent 独立 独立概率 独立机率 unabhangig independant independiente"
+        }
+        Mode::Bag => "bag 袋 不放回",
+    }
+}
 
 /// The first letters of the months, as spreadsheets abbreviate them.
 pub(super) const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez fev avr jui aou \
@@ -237,7 +242,7 @@ mod tests {
         }
         let lists = [OUT_OF, MASSES, TOTALS, REST, TYPES, AUDIENCES, MISSING, MONTHS, FAILURES];
         let lists =
-            lists.into_iter().chain(UNITS.map(|unit| unit.0)).chain(MODES.map(|mode| mode.1));
+            lists.into_iter().chain(UNITS.map(|unit| unit.0)).chain(Mode::ALL.map(names_of));
         for word in lists.flat_map(str::split_ascii_whitespace) {
             assert_eq!(fold(word), word);
         }

@@ -13,7 +13,7 @@ pub(crate) struct Frame {
     /// The counters, and then the cards drawn from each row. No other file relies on that order.
     slots: Range<usize>,
     counters: usize,
-    /// By row, the counter that taking it sets to 0. It is empty without counters.
+    /// By row and then for nothing, the counter that it sets to 0. It is empty without counters.
     resets: Box<[Option<u32>]>,
     /// By row. It is empty unless the table is a bag.
     cards: Box<[u64]>,
@@ -38,7 +38,7 @@ impl Layout {
             cards,
         }));
         let counters: rustc_hash::FxHashMap<_, u32> = counted.iter().zip(0..).collect();
-        let resets = outcomes.take_while(|_| !counted.is_empty());
+        let resets = outcomes.chain([None]).take_while(|_| !counted.is_empty());
         let resets = resets.map(|outcome| counters.get(&outcome?).copied()).collect();
         let all_cards = cards.iter().fold(0, |all, &cards| cards.saturating_add(all));
         Frame { slots: start..self.len(), counters: counted.len(), resets, cards, all_cards }
@@ -73,15 +73,9 @@ impl Frame {
         self.has_counters() && self.counters == self.slots.len()
     }
 
-    /// A bag's cards, by row.
-    #[inline]
-    pub(crate) fn cards(&self) -> &[u64] {
-        &self.cards
-    }
-
     /// The index of the counter that taking a row sets to 0.
     #[inline]
-    pub(crate) fn reset_by(&self, row: usize) -> Option<usize> {
+    fn reset_by(&self, row: usize) -> Option<usize> {
         self.resets.get(row)?.map(|counter| counter as usize)
     }
 
@@ -119,14 +113,16 @@ impl Frame {
         if !self.cards.is_empty() && self.undrawn(values).is_none() {
             values[self.counters..].fill(0);
         }
-        count_roll(&mut values[..self.counters]);
+        values[..self.counters].iter_mut().for_each(|count| *count = one_more(*count));
     }
 
     /// Records that the roll took a row, or nothing for a row past the last. A log may claim a
     /// card that has run out, which stays so.
     #[inline]
     pub(crate) fn take(&self, row: usize, values: &mut [u64]) {
-        self.reset(row, values);
+        if let Some(counter) = self.reset_by(row) {
+            values[counter] = 0;
+        }
         if let Some(drawn) = self.read_by(row) {
             values[drawn] = self.cards[row].min(values[drawn] + 1);
         }
@@ -135,21 +131,19 @@ impl Frame {
     /// The whole roll of a table that picks once.
     #[inline]
     pub(crate) fn record(&self, row: usize, values: &mut [u64]) {
-        self.enter(values);
-        self.take(row, values);
+        if !values.is_empty() {
+            self.enter(values);
+            self.take(row, values);
+        }
     }
 
-    /// The same for a frame that [is all counters](Self::is_all_counters), with no look at a bag.
+    /// The same for a frame that [is all counters](Self::is_all_counters), in one pass that does
+    /// not branch on the row.
     #[inline(always)]
     pub(crate) fn record_in_counters(&self, row: usize, counters: &mut [u64]) {
-        count_roll(counters);
-        self.reset(row, counters);
-    }
-
-    #[inline(always)]
-    fn reset(&self, row: usize, values: &mut [u64]) {
-        if let Some(counter) = self.reset_by(row) {
-            values[counter] = 0;
+        let reset = self.reset_by(row).unwrap_or(usize::MAX);
+        for (counter, count) in counters.iter_mut().enumerate() {
+            *count = if counter == reset { 0 } else { one_more(*count) };
         }
     }
 
@@ -166,6 +160,25 @@ impl Frame {
 }
 
 #[inline(always)]
-fn count_roll(counters: &mut [u64]) {
-    counters.iter_mut().for_each(|count| *count += u64::from(*count < MAX_COUNT));
+fn one_more(count: u64) -> u64 {
+    count + u64::from(count < MAX_COUNT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_pass_over_counters_is_the_transition() {
+        let outcomes = [Some(7), None, Some(3), Some(5), Some(7)];
+        let frame = Layout::default().add(0, &[3, 7], outcomes.into_iter(), Box::default());
+        for row in 0..=outcomes.len() {
+            for before in [[0, 9], [MAX_COUNT - 1, MAX_COUNT]] {
+                let (mut plain, mut fast) = (before, before);
+                frame.record(row, &mut plain);
+                frame.record_in_counters(row, &mut fast);
+                assert_eq!(fast, plain, "row {row}");
+            }
+        }
+    }
 }

@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::gives::{Gives, Take};
+use super::gives::{Gives, NO_OUTCOME, Take};
 use super::sampler::{Method, Sampler};
 use super::scratch::Scratch;
 use super::stats::Stats;
-use crate::table::handle::Table;
+use crate::number::Ratio;
 use crate::table::rules::Rules;
-use crate::table::scenario::Setting;
+use crate::table::values::Values;
 
 /// The bytes that the memos and the listed dice of one scenario may take.
 const ROOM: usize = 16 << 20;
@@ -25,14 +25,14 @@ pub(super) struct CompiledTable {
     pub rows: Box<[CompiledRow]>,
     /// Whether it, or a table that it rolls, has memory.
     pub has_memory: bool,
-    /// By row: if it ends the roll without dice, its outcome or [`Table::NOTHING`]; and else
+    /// By row: if it ends the roll without dice, its outcome or [`NO_OUTCOME`]; and else
     /// [`GOES_ON`]. Unlike the rows, these stay in the cache for a large table.
     pub endings: Box<[u32]>,
     /// Whether each roll is one pick from the sampler's `cdf`, and no more.
     pub is_one_pick: bool,
 }
 
-pub(super) const GOES_ON: u32 = Table::NOTHING - 1;
+pub(super) const GOES_ON: u32 = NO_OUTCOME - 1;
 /// In place of a row, for a draw that is still to be found.
 pub(super) const UNFOUND: usize = usize::MAX;
 
@@ -107,12 +107,12 @@ pub(in crate::table) struct Ready {
     pub(super) stats: Arc<Stats>,
 }
 
-impl Setting {
+impl Prepared {
     #[cold]
-    pub(super) fn ready(&self, table: usize) -> Ready {
-        let mut prepared = self.prepared.0.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(super) fn ready(&self, rules: &Rules, values: &Values<Ratio>, table: usize) -> Ready {
+        let mut prepared = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (stats, compiler) = prepared
-            .get_or_insert_with(|| (Arc::new(Stats::new(&self.values)), Compiler::new(Vec::new())));
-        Ready { compiled: compiler.compile(&self.rules, stats, table), stats: stats.clone() }
+            .get_or_insert_with(|| (Arc::new(Stats::new(values)), Compiler::new(Vec::new())));
+        Ready { compiled: compiler.compile(rules, stats, table), stats: stats.clone() }
     }
 }

@@ -6,12 +6,12 @@ use crate::formula::Compiled;
 use crate::number::{Arithmetic, Fraction64};
 use crate::roll::first_word_over;
 use crate::table::pick::Fixes;
-use crate::table::rules::{Expr, Input, Row, TableRules};
+use crate::table::rules::{Expr, Operand, Row, TableRules};
 
 /// A row's `when` and share. One that the row lacks is never read.
 pub(super) struct Formulas {
-    when: Compiled<Input>,
-    share: Compiled<Input>,
+    when: Compiled<Operand>,
+    share: Compiled<Operand>,
 }
 
 impl Formulas {
@@ -38,8 +38,13 @@ pub(super) fn evaluate(
     let when = |row: usize, _: &Expr| known(formulas[row].when.value(&inputs));
     let share = |row: usize, _: &Expr| Ok(formulas[row].share.value(&inputs));
     asks.clear();
-    table.ask(memory, when, share, asks).ok()?;
-    asks.iter().flatten().all(|ask| ask.is_known()).then(|| pick.share_out(table, asks))?;
+    let mut is_known = true;
+    let note = |ask: Option<Fraction64>| {
+        is_known &= ask.is_none_or(Fraction64::is_known);
+        asks.push(ask);
+    };
+    table.ask(memory, when, share, note).ok()?;
+    is_known.then(|| pick.share_out(table, asks))?;
     let Some(fixes) = fixes else { return Some(()) };
     pick.widths.iter().all(|width| width.is_known()).then(|| pick.fix_all(fixes))
 }

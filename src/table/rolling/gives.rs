@@ -6,8 +6,10 @@ use crate::error::{Error, Result, brief};
 use crate::formula::{Compiled, Dice};
 use crate::number::Ratio;
 use crate::roll::{Draws, uniform};
-use crate::table::handle::Table;
-use crate::table::rules::{Expr, Input, Row, repeats};
+use crate::table::rules::{Expr, Operand, Row, repeats};
+
+/// In place of an outcome's index.
+pub(super) const NO_OUTCOME: u32 = u32::MAX;
 
 /// What a row that was taken gave. With a count of 0 that is [`Take::NOTHING`].
 #[derive(Clone)]
@@ -24,7 +26,7 @@ impl Take {
 
     #[inline]
     pub fn index(&self) -> u32 {
-        self.outcome.unwrap_or(Table::NOTHING)
+        self.outcome.unwrap_or(NO_OUTCOME)
     }
 
     #[inline]
@@ -64,9 +66,9 @@ impl Diced {
 
 /// A row's compiled formulas, which are evaluated on each roll.
 pub(super) struct Open {
-    count: Compiled<Input>,
-    damage: Compiled<Input>,
-    value: Compiled<Input>,
+    count: Compiled<Operand>,
+    damage: Compiled<Operand>,
+    value: Compiled<Operand>,
 }
 
 /// The most combinations of dice that are listed for a row.
@@ -163,7 +165,12 @@ impl Taking<'_> {
 
     /// If the compiled formula fails, the plain one gets the dice that have already fallen.
     #[inline]
-    fn roll(&self, expr: &Expr, compiled: &Compiled<Input>, dice: &mut impl Dice) -> Result<Ratio> {
+    fn roll(
+        &self,
+        expr: &Expr,
+        compiled: &Compiled<Operand>,
+        dice: &mut impl Dice,
+    ) -> Result<Ratio> {
         let formula = match expr {
             Expr::Plain(plain) => return Ok(plain.clone()),
             Expr::Formula(formula) => formula,
@@ -179,8 +186,8 @@ impl Taking<'_> {
             return Ok(value);
         }
         let inputs = |input| match input {
-            Input::Stat(stat) => self.stats.ratio(stat),
-            Input::Since(slot) => self.entry[slot].into(),
+            Operand::Stat(stat) => self.stats.ratio(stat),
+            Operand::Since(slot) => self.entry[slot].into(),
         };
         formula.roll(&inputs, &mut Replay(faces[..fallen].iter(), dice))
     }

@@ -26,16 +26,20 @@ pub use varying::VaryingTable;
 
 use super::handle::Table;
 use super::player::Player;
+use super::scenario::Setting;
 use crate::error::Result;
 use crate::roll::Draws;
 
 impl Table {
     /// What [`roll_into`](Self::roll_into) writes for a roll that gives no outcome.
-    pub const NOTHING: u32 = u32::MAX;
+    pub const NOTHING: u32 = gives::NO_OUTCOME;
 
     #[inline]
     fn ready(&self) -> &Ready {
-        self.ready.get_or_init(|| self.scenario.0.ready(self.number))
+        self.ready.get_or_init(|| {
+            let Setting { prepared, rules, values, .. } = &*self.scenario.0;
+            prepared.ready(rules, values, self.number)
+        })
     }
 
     /// Rolls once, from the player's stream.

@@ -2,17 +2,16 @@
 
 use std::fmt;
 
-use super::gives::Take;
+use super::gives::{NO_OUTCOME, Take};
 use super::scratch::Scratch;
 use crate::number::Ratio;
-use crate::table::handle::Table;
 use crate::table::rules::{Checked, Rules};
 
 /// What one roll gave: every outcome that it passed through, in order.
 #[derive(Clone)]
 pub struct Rolled<'a> {
     pub(super) rules: &'a Rules,
-    /// The first outcome, or [`Table::NOTHING`].
+    /// The first outcome, or [`NO_OUTCOME`].
     pub(super) index: u32,
     pub(super) takes: Takes<'a>,
 }
@@ -52,15 +51,11 @@ impl<'a> Takes<'a> {
         &mut self.several.takes
     }
 
-    /// The first outcome, or [`Table::NOTHING`].
+    /// The first outcome, or [`NO_OUTCOME`].
     #[inline]
     pub(super) fn index(&self) -> u32 {
-        match self.several.get() {
-            Some(several) => {
-                several.takes.iter().find_map(|take| take.outcome).unwrap_or(Table::NOTHING)
-            }
-            None => self.sole.index(),
-        }
+        let Some(several) = self.several.get() else { return self.sole.index() };
+        several.takes.iter().find_map(|take| take.outcome).unwrap_or(NO_OUTCOME)
     }
 
     #[inline]
@@ -114,7 +109,7 @@ impl<'a> Rolled<'a> {
     /// change it.
     #[inline]
     pub fn index(&self) -> Option<usize> {
-        (self.index != Table::NOTHING).then_some(self.index as usize)
+        (self.index != NO_OUTCOME).then_some(self.index as usize)
     }
 
     /// Whether it gave no outcome.

@@ -97,7 +97,7 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
     fn take(&mut self, compiled: &'a CompiledTable, row: usize) -> Result<()> {
         let frame = &compiled.sampler.frame;
         let memory = &mut self.memory[frame.slots()];
-        let is_read = !frame.is_empty() && matches!(compiled.rows[row].gives, Gives::Open(_));
+        let is_read = frame.has_counters() && matches!(compiled.rows[row].gives, Gives::Open(_));
         let entry = is_read.then(|| Scratch::holding(memory));
         frame.record(row, memory);
         self.give(compiled, row, entry.as_ref().map_or(&[], |entry| &entry.memory))

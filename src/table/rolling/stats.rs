@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::formula::Compiled;
 use crate::number::{Arithmetic, Fraction64, Ratio};
 use crate::table::pick::{Fix, Fixes, Pick};
-use crate::table::rules::{Checked, Expr, Input};
+use crate::table::rules::{Checked, Expr, Operand};
 use crate::table::values::Values;
 
 /// The values of a scenario.
@@ -75,10 +75,10 @@ impl Stats {
 
     /// What a compiled formula reads in a table whose own memory is `memory`.
     #[inline]
-    pub fn inputs<'a>(&'a self, memory: &'a [u64]) -> impl Fn(Input) -> Fraction64 + 'a {
+    pub fn inputs<'a>(&'a self, memory: &'a [u64]) -> impl Fn(Operand) -> Fraction64 + 'a {
         |input| match input {
-            Input::Stat(stat) => self.fractions[stat],
-            Input::Since(slot) => Fraction64::whole(memory[slot] as i64),
+            Operand::Stat(stat) => self.fractions[stat],
+            Operand::Since(slot) => Fraction64::whole(memory[slot] as i64),
         }
     }
 
@@ -105,10 +105,10 @@ impl Stats {
     }
 
     /// The value of an input that is the same on every roll.
-    fn constant(&self, input: Input) -> Option<Ratio> {
+    fn constant(&self, input: Operand) -> Option<Ratio> {
         match input {
-            Input::Stat(stat) => (!self.changing[stat]).then(|| self.exact[stat].clone()),
-            Input::Since(_) => None,
+            Operand::Stat(stat) => (!self.changing[stat]).then(|| self.exact[stat].clone()),
+            Operand::Since(_) => None,
         }
     }
 
@@ -120,19 +120,19 @@ impl Stats {
     /// Whether all that it reads is constant, or is in its table's own memory.
     pub fn follows_own_memory(&self, expr: &Expr) -> bool {
         expr.inputs().into_iter().all(|input| match input {
-            Input::Stat(stat) => !self.changing[stat],
-            Input::Since(_) => true,
+            Operand::Stat(stat) => !self.changing[stat],
+            Operand::Since(_) => true,
         })
     }
 
-    pub fn compile(&self, expr: &Expr) -> Compiled<Input> {
+    pub fn compile(&self, expr: &Expr) -> Compiled<Operand> {
         match expr {
             Expr::Plain(plain) => Compiled::number(plain),
             Expr::Formula(formula) => formula.compile(&|input| self.constant(input)),
         }
     }
 
-    pub fn compile_or_zero(&self, expr: Option<&Expr>) -> Compiled<Input> {
+    pub fn compile_or_zero(&self, expr: Option<&Expr>) -> Compiled<Operand> {
         expr.map_or(Compiled::number(&Ratio::ZERO), |expr| self.compile(expr))
     }
 }

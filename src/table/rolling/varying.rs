@@ -12,7 +12,7 @@ use crate::number::{Number, Ratio};
 use crate::roll::Draws;
 use crate::table::handle::Table;
 use crate::table::player::Player;
-use crate::table::rules::{Input, Term};
+use crate::table::rules::{Operand, Term};
 use crate::table::values::marked;
 
 /// A [`Table`] some of whose stats change with every roll, as when each attacker swings at each
@@ -67,7 +67,7 @@ struct Given {
 #[derive(Clone)]
 struct Following {
     stat: usize,
-    compiled: Compiled<Input>,
+    compiled: Compiled<Operand>,
 }
 
 impl Table {
@@ -99,7 +99,7 @@ impl Table {
             let changes = |term: &Term| !stats.is_constant(&term.expr);
             let base = match given.iter().find(|given| given.stat == stat) {
                 Some(given) if given.base == stat => continue,
-                Some(given) => Some(Compiled::input(Input::Stat(given.base))),
+                Some(given) => Some(Compiled::input(Operand::Stat(given.base))),
                 None if !own.buffed(&counting, chosen.map(|_| false), changes, or, or) => continue,
                 None => chosen.map(|base| Compiled::number(&base.0)),
             };

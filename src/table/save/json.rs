@@ -132,14 +132,11 @@ fn table(table: Node<'_>) -> Result<TableMemory> {
         .then(|| drawn.0.as_array().ok_or_else(|| drawn.fault("a list")))
         .transpose()?;
     let cards = cards.into_iter().flatten().enumerate().map(|(index, card)| {
-        let card = Node(card, format!("{}.{index}", drawn.1))
-            .only(&["outcome", "then", "detail", "cards"])?;
-        let (outcome, then, detail) =
-            (card.get("outcome").name()?, card.get("then").name()?, card.get("detail").name()?);
-        Ok((
-            Card { outcome, then, detail: detail.unwrap_or_default() },
-            card.get("cards").whole(MAX_COUNT)?,
-        ))
+        let card = Node(card, format!("{}.{index}", drawn.1));
+        let card = card.only(&["outcome", "then", "detail", "cards"])?;
+        let (outcome, then) = (card.get("outcome").name()?, card.get("then").name()?);
+        let detail = card.get("detail").name()?.unwrap_or_default();
+        Ok((Card { outcome, then, detail }, card.get("cards").whole(MAX_COUNT)?))
     });
     Ok(TableMemory { since, drawn: cards.collect::<Result<_>>()? })
 }

@@ -28,6 +28,12 @@ pub(super) struct Card {
     pub(super) detail: String,
 }
 
+impl Card {
+    fn name(&self) -> Option<&str> {
+        self.outcome.as_deref().or(self.then.as_deref())
+    }
+}
+
 /// Memory that some rules have no place for.
 pub(crate) struct Unplaced {
     pub(crate) table: String,
@@ -58,11 +64,8 @@ fn detail(row: &Row) -> String {
     let count = Some(&row.count)
         .filter(|count| count.plain().is_none_or(|count| count.to_i64() != Some(1)));
     let parts = [("count", count), ("damage", row.damage.as_ref()), ("value", row.value.as_ref())];
-    parts
-        .iter()
-        .filter_map(|(key, part)| part.map(|part| format!("{key} {part}")))
-        .collect::<Vec<_>>()
-        .join("; ")
+    let parts = parts.iter().filter_map(|(key, part)| part.map(|part| format!("{key} {part}")));
+    parts.collect::<Vec<_>>().join("; ")
 }
 
 impl Checked {
@@ -104,7 +107,7 @@ impl Remembered {
         let mut memory = rules.layout.fresh();
         let mut homes = FxHashMap::<&str, Vec<Unplaced>>::default();
         for (name, table) in rules.table_names.iter().zip(&rules.tables) {
-            let mut names = [name].into_iter().chain(table.was.iter().map(String::as_str));
+            let mut names = names(name, &table.was);
             if let Some((name, saved)) = names.find_map(|name| self.0.get_key_value(name)) {
                 let mut lost = saved.place_counters(name, rules, table, &mut memory);
                 lost.extend(saved.place_cards(name, rules, table, &mut memory));
@@ -122,25 +125,29 @@ impl Remembered {
         }
         let unplaced = self.0.iter().flat_map(|(name, saved)| {
             homes.remove(name.as_str()).unwrap_or_else(|| {
-                let counters = saved
-                    .since
-                    .iter()
-                    .map(|(outcome, &amount)| counter_lost(name, outcome, amount));
-                counters
-                    .chain(saved.drawn.iter().map(|(card, amount)| cards_lost(name, card, *amount)))
-                    .collect()
+                let cards = saved.drawn.iter().map(|(card, drawn)| cards_lost(name, card, *drawn));
+                counters_lost(name, &saved.since).chain(cards).collect()
             })
         });
         (memory, unplaced.collect())
     }
 }
 
-fn counter_lost(table: &str, outcome: &str, amount: u64) -> Unplaced {
-    Unplaced { table: table.into(), name: outcome.into(), is_counter: true, amount }
+/// A name, and then the earlier ones.
+fn names<'a>(
+    name: &'a str,
+    earlier: impl IntoIterator<Item = &'a String>,
+) -> impl Iterator<Item = &'a str> {
+    [name].into_iter().chain(earlier.into_iter().map(String::as_str))
+}
+
+fn counters_lost(table: &str, since: &BTreeMap<String, u64>) -> impl Iterator<Item = Unplaced> {
+    let lost = move |name, amount| Unplaced { table: table.into(), name, is_counter: true, amount };
+    since.iter().map(move |(outcome, &amount)| lost(outcome.clone(), amount))
 }
 
 fn cards_lost(table: &str, card: &Card, amount: u64) -> Unplaced {
-    let name = card.outcome.as_deref().or(card.then.as_deref()).unwrap_or("empty");
+    let name = card.name().unwrap_or("empty");
     Unplaced { table: table.into(), name: name.into(), is_counter: false, amount }
 }
 
@@ -154,19 +161,14 @@ impl TableMemory {
     ) -> Vec<Unplaced> {
         let mut left = self.since.clone();
         for (slot, outcome) in rules.counters(table) {
-            let earlier = table
-                .rows
-                .iter()
-                .filter(|row| row.outcome == Some(outcome))
-                .flat_map(|row| &row.was);
-            let mut names =
-                [&*rules.outcome_names[outcome]].into_iter().chain(earlier.map(String::as_str));
+            let rows = table.rows.iter().filter(|row| row.outcome == Some(outcome));
+            let mut names = names(&rules.outcome_names[outcome], rows.flat_map(|row| &row.was));
             if let Some((name, &count)) = names.find_map(|name| self.since.get_key_value(name)) {
                 memory[slot] = count;
                 left.remove(name);
             }
         }
-        left.iter().map(|(outcome, &amount)| counter_lost(name, outcome, amount)).collect()
+        counters_lost(name, &left).collect()
     }
 
     /// Cards go first to rows that are just as they were, and then to any others of their name.
@@ -181,24 +183,17 @@ impl TableMemory {
         for slot in table.frame.slots() {
             let Slot::Drawn { row, cards, .. } = rules.layout[slot] else { continue };
             let row = &table.rows[row];
-            let renamed = row
-                .then
-                .filter(|_| row.outcome.is_none())
-                .iter()
-                .flat_map(|&then| &rules.tables[then].was)
-                .collect::<Vec<_>>();
-            let earlier = row.was.iter().chain(renamed).map(String::as_str);
-            for name in [rules.label(row).unwrap_or("")].into_iter().chain(earlier) {
-                rows_called
-                    .entry((row.outcome.is_some(), name))
-                    .or_default()
-                    .push((slot, row, cards));
+            let has_outcome = row.outcome.is_some();
+            let then = row.then.iter().filter(|_| !has_outcome);
+            let earlier = row.was.iter().chain(then.flat_map(|&then| &rules.tables[then].was));
+            for name in names(rules.label(row).unwrap_or(""), earlier) {
+                rows_called.entry((has_outcome, name)).or_default().push((slot, row, cards));
             }
         }
         let mut left = self.drawn.clone();
         for likeness in (0..=3).rev() {
             for (card, cards) in left.iter_mut().filter(|(_, cards)| *cards > 0) {
-                let name = card.outcome.as_deref().or(card.then.as_deref()).unwrap_or("");
+                let name = card.name().unwrap_or("");
                 for &(slot, row, all) in
                     rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten()
                 {

@@ -4,7 +4,7 @@ use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, Names, Query};
 use crate::number::{Ratio, Typed, Unit};
 use crate::table::draft::{TableDraft, Written};
-use crate::table::rules::{Expr, Index, Input, Term};
+use crate::table::rules::{Expr, Index, Operand, Term};
 
 /// A value as it was written.
 pub(super) struct Cell {
@@ -39,7 +39,7 @@ impl<'a> Scope<'a> {
     fn read(
         &mut self,
         written: &Written,
-        vet: impl Fn(Formula<Input>) -> Result<Formula<Input>>,
+        vet: impl Fn(Formula<Operand>) -> Result<Formula<Operand>>,
     ) -> Result<Cell> {
         if let Some(Typed { value, unit }) =
             Typed::read(&written.text).map_err(|error| error.at(&written.place))?
@@ -70,11 +70,11 @@ impl<'a> Scope<'a> {
 }
 
 impl Names for Scope<'_> {
-    type Meaning = Input;
+    type Meaning = Operand;
 
-    fn variable(&mut self, name: &str) -> Result<Input> {
+    fn variable(&mut self, name: &str) -> Result<Operand> {
         if let Some(stat) = self.stats.get(name) {
-            return Ok(Input::Stat(stat));
+            return Ok(Operand::Stat(stat));
         }
         let owner = self
             .table
@@ -88,7 +88,7 @@ impl Names for Scope<'_> {
         })
     }
 
-    fn query(&mut self, query: Query, outcome: &str) -> Result<Input> {
+    fn query(&mut self, query: Query, outcome: &str) -> Result<Operand> {
         let table = match (query, self.table) {
             (Query::Since, Some(table)) => table,
             (Query::Since, None) => {
@@ -115,6 +115,6 @@ impl Names for Scope<'_> {
             let cure = "`since` counts a table's own rows: give one this outcome, beside its `then` if it has one";
             return Err(if suggests { error } else { error.cure(cure) });
         }
-        Ok(Input::Since(self.counters.add(outcome)))
+        Ok(Operand::Since(self.counters.add(outcome)))
     }
 }

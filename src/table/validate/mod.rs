@@ -10,7 +10,6 @@ use std::sync::Arc;
 pub(super) use tables::plain_chance;
 
 use super::draft::{Draft, Written};
-use super::memory::Layout;
 use super::rules::{Checked, Index, Rules};
 use super::values::Choices;
 use crate::budget::MAX_ROWS;
@@ -84,14 +83,8 @@ impl Draft {
             stat_names: faults.index("stat", self.stats.iter().map(|(name, _)| name)),
             buff_names: faults.index("buff", self.buffs.iter().map(|buff| &buff.name)),
             table_names: faults.index("table", self.tables.iter().map(|table| &table.name)),
-            outcome_names: Index::default(),
-            stats: Vec::new(),
-            buffs: Vec::new(),
-            tables: Vec::new(),
-            stat_order: Vec::new(),
-            table_order: Vec::new(),
-            layout: Layout::default(),
             allow: self.allow.clone(),
+            ..Checked::default()
         };
         faults.raise()?;
         stats::add_stats(&mut rules, self, &mut faults);

@@ -3,7 +3,7 @@
 use crate::budget::MAX_DEPTH;
 use crate::error::{Error, Result};
 use crate::table::draft::Draft;
-use crate::table::rules::{Checked, Index, Input, Term};
+use crate::table::rules::{Checked, Index, Term};
 
 /// The nodes, each after all that it needs, or else a loop of them.
 fn sorted(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
@@ -18,11 +18,8 @@ fn sorted(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
             match rest.next() {
                 Some(&next) if done[next] => {}
                 Some(&next) if std::mem::replace(&mut entered[next], true) => {
-                    return Err(path
-                        .iter()
-                        .map(|step| step.0)
-                        .skip_while(|&node| node != next)
-                        .collect());
+                    let nodes = path.iter().map(|step| step.0);
+                    return Err(nodes.skip_while(|&node| node != next).collect());
                 }
                 Some(&next) => path.push((next, needs[next].iter())),
                 None => {
@@ -47,18 +44,15 @@ fn spelled(cycle: &[usize], names: &Index) -> String {
 pub(super) fn of_stats(rules: &Checked) -> Result<Vec<usize>> {
     let needs = rules.stats.iter().map(|stat| {
         let terms = stat.effects.iter().map(|(_, _, term)| term).chain([&stat.base]);
-        let inputs = terms.flat_map(|term| term.expr.inputs());
-        inputs
-            .filter_map(|input| if let Input::Stat(stat) = input { Some(stat) } else { None })
-            .collect()
+        terms.flat_map(|term| term.expr.stats()).collect()
     });
     sorted(&needs.collect::<Vec<_>>()).map_err(|cycle| {
         let message =
             format!("stats read each other in a loop: {}", spelled(&cycle, &rules.stat_names));
         let mut steps = cycle.iter().zip(cycle.iter().cycle().skip(1));
         let through_buff = steps.find_map(|(&stat, &next)| {
-            let (stat, reads) =
-                (&rules.stats[stat], |term: &Term| term.expr.inputs().contains(&Input::Stat(next)));
+            let stat = &rules.stats[stat];
+            let reads = |term: &Term| term.expr.stats().any(|read| read == next);
             stat.effects.iter().find(|effect| reads(&effect.2) && !reads(&stat.base))
         });
         match through_buff {

@@ -54,15 +54,9 @@ pub(super) fn add_buffs(rules: &mut Checked, draft: &Draft, faults: &mut Faults)
         {
             for (name, value) in entries {
                 faults.attempt(|| {
-                    let stat = rules
-                        .stat_names
-                        .find("stat", &name.text)
-                        .map_err(|error| error.at(&name.place))?;
-                    rules.stats[stat].effects.push((
-                        buff,
-                        effect,
-                        scope.without_dice(value, "a buff")?.term,
-                    ));
+                    let stat = rules.stat_names.find("stat", &name.text);
+                    let stat = &mut rules.stats[stat.map_err(|error| error.at(&name.place))?];
+                    stat.effects.push((buff, effect, scope.without_dice(value, "a buff")?.term));
                     Ok(())
                 });
             }

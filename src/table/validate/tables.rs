@@ -7,7 +7,8 @@ use crate::number::{Ratio, Unit};
 use crate::table::draft::{Draft, RowDraft, TableDraft, Written};
 use crate::table::memory::MAX_COUNT;
 use crate::table::mode::Mode;
-use crate::table::rules::{Checked, Expr, Index, Input, Row, TableRules, repeats};
+use crate::table::pick::{at_least_zero, clamp_chance};
+use crate::table::rules::{Checked, Expr, Index, Row, TableRules, repeats};
 use crate::table::values::percent_out_of;
 
 pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults) {
@@ -34,19 +35,15 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
         }
         faults.attempt(|| reader.weigh(&rows).map_err(|error| error.at(&table.name.place)));
         let counted: Vec<_> = reader.scope.counters.iter().map(|name| outcomes.add(name)).collect();
-        let cards = rows.iter().filter(|_| mode.has_cards()).map(|row| {
-            row.share
-                .as_ref()
-                .and_then(|share| share.plain()?.to_i64())
-                .map_or(0, i64::unsigned_abs)
-        });
+        let cards = rows.iter().filter(|_| mode.has_cards());
+        let cards = cards.map(|row| row.share.as_ref()?.plain()?.to_i64());
+        let cards = cards.map(|cards| cards.map_or(0, i64::unsigned_abs));
         let given = rows.iter().map(|row| row.outcome);
         let frame = rules.layout.add(rules.tables.len(), &counted, given, cards.collect());
         rules.tables.push(TableRules {
             place: table.name.place.clone(),
             mode,
             rows,
-
             out_of: reader.out_of,
             frame,
             was: texts(&table.was),
@@ -65,10 +62,8 @@ pub(super) fn note_scaled_stats(rules: &mut Checked) {
         rules.tables.iter().enumerate().filter(|(_, table)| table.out_of.is_some())
     {
         for (index, row) in table.rows.iter().enumerate() {
-            for input in row.share.iter().flat_map(Expr::inputs) {
-                if let Input::Stat(stat) = input {
-                    rules.stats[stat].scaled_in.get_or_insert((number, index));
-                }
+            for stat in row.share.iter().flat_map(Expr::stats) {
+                rules.stats[stat].scaled_in.get_or_insert((number, index));
             }
         }
     }
@@ -85,16 +80,7 @@ fn heading(table: &TableDraft, scope: &mut Scope<'_>) -> Result<(Mode, Option<Ra
     let mode = match &table.mode {
         None if first.weight.is_some() => Mode::Weights,
         None => Mode::PushOff,
-        Some(Written { text, place }) => {
-            Mode::ALL.into_iter().find(|mode| mode.name() == text).ok_or_else(|| {
-                Error::unknown(
-                    format!("there is no mode `{}`", brief(text)),
-                    text,
-                    Mode::ALL.map(Mode::name),
-                )
-                .at(place)
-            })?
-        }
+        Some(name) => Mode::named(&name.text).map_err(|error| error.at(&name.place))?,
     };
     let Some(written) = &table.out_of else { return Ok((mode, None)) };
     let out_of = scope.constant(written, "`out_of`")?;
@@ -173,7 +159,6 @@ impl RowReader<'_> {
                 .as_ref()
                 .map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
             damage: row.damage.as_ref().map(|damage| self.scope.with_dice(damage)).transpose()?,
-
             was: texts(&row.was),
             allow: row.allow.clone(),
         })
@@ -254,7 +239,7 @@ impl RowReader<'_> {
                 _ => error,
             })?;
         }
-        Ok(Expr::Plain(chance.clamp(Ratio::ZERO, Ratio::ONE)))
+        Ok(Expr::Plain(clamp_chance(chance)))
     }
 
     fn weight(&mut self, written: &Written) -> Result<Expr> {
@@ -266,7 +251,7 @@ impl RowReader<'_> {
                 Err(Error::invalid(format!("the weight {text} is negative")).cure("give 0 or more"))
             }
             Expr::Plain(weight) if !self.mode.has_cards() || weight.is_integer() => {
-                Ok(Expr::Plain(weight.max(Ratio::ZERO)))
+                Ok(Expr::Plain(at_least_zero(weight)))
             }
             formula if !self.mode.has_cards() => Ok(formula),
             _ => Err(Error::invalid(format!(
