@@ -22,10 +22,10 @@ def plain(markup: str) -> str:
     return text.replace("( ", "(").replace(", )", ")").rstrip(", ")
 
 
-def items(page: Path) -> Iterator[str]:
+def items(page: Path, root: Path) -> Iterator[str]:
     """A type's declaration, its own methods, and the traits that it has."""
     markup = page.read_text(encoding="utf-8").split('id="blanket-implementations"')[0]
-    name = page.name.split(".")[1]
+    name = "::".join([*page.parent.relative_to(root).parts, page.name.split(".")[1]])
     yield from (f"{name}: {plain(found)}" for found in DECLARATION.findall(markup)[:1])
     section = ""
     for level, header, heading in HEADER.findall(markup):
@@ -41,8 +41,10 @@ def items(page: Path) -> Iterator[str]:
 
 def main() -> None:
     """Prints the items of every page, in order."""
-    pages = Path(sys.argv[1]).glob("*.*.html")
-    print("\n".join(sorted({item for page in pages for item in items(page)})))
+    root = Path(sys.argv[1])
+    # The pages under private modules only redirect, so they list nothing.
+    pages = root.rglob("*.*.html")
+    print("\n".join(sorted({item for page in pages for item in items(page, root)})))
 
 
 if __name__ == "__main__":

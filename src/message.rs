@@ -106,6 +106,7 @@ impl Messages {
         &self.texts
     }
 
+    #[cfg_attr(not(feature = "report"), allow(dead_code))]
     pub(crate) fn spelled(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
         self.messages.iter().map(|message| message.spelled(spell)).collect()
     }

@@ -3,28 +3,8 @@
 use crate::error::brief;
 use crate::table::{Checked, TableRules};
 
-/// A number to so many significant digits.
-pub(super) fn rounded(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
-}
-
-/// A number to six significant digits.
-pub(super) fn figure(value: f64) -> String {
-    let short = rounded(value, 6);
-    if short == 0.0 || (1e-7..1e15).contains(&short.abs()) {
-        short.to_string()
-    } else {
-        format!("{short:e}")
-    }
-}
-
-/// A chance in percent. What is not 100% never looks as if it were.
-pub(super) fn percent(chance: f64) -> String {
-    match figure(chance * 100.0) {
-        text if text == "100" && chance != 1.0 => format!("{}%", chance * 100.0),
-        text => text + "%",
-    }
-}
+/// The significant digits of a figure in a finding.
+pub(super) const DIGITS: usize = 6;
 
 /// A table's counters, if it has any, as in "with since(crit) = 11".
 pub(super) fn memory_called(rules: &Checked, table: &TableRules, values: &[u64]) -> Option<String> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::loader::Loader;
 use crate::duel::Duel;
 use crate::error::{Error, Result};
-use crate::message::{Messages, Setting};
+use crate::message::Messages;
 use crate::table::{Draft, Rules};
 
 /// A file that a [`Loader`] has read and checked, with all that it includes.
@@ -15,7 +15,7 @@ pub struct Document {
     pub(super) draft: Draft,
     pub(super) rules: Rules,
     pub(super) duel: Option<Duel>,
-    pub(super) notes: Messages,
+    pub(crate) notes: Messages,
 }
 
 impl Document {
@@ -37,11 +37,6 @@ impl Document {
     /// units that were inferred.
     pub fn notes(&self) -> &[String] {
         self.notes.texts()
-    }
-
-    /// The notes, with each option that they name written as `spell` has it.
-    pub fn spelled_notes(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
-        self.notes.spelled(spell)
     }
 }
 

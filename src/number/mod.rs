@@ -1,6 +1,7 @@
 //! Exact ratios, quantities with true bounds, and numbers as people type them.
 
 mod arithmetic;
+pub(crate) mod digits;
 mod enclosure;
 mod estimate;
 mod fraction64;

@@ -91,7 +91,7 @@ impl Choices {
     pub(super) fn saved(&self, source: &Source, context: &Context) -> Result<Option<Player>> {
         let Some(Save { name, json: Some(json) }) = &self.state else { return Ok(None) };
         let (player, unplaced) = Player::restore(source.document.rules(), json)
-            .map_err(|error| context.blame(name, error, ""))?;
+            .map_err(|error| context.blame(name, error, None))?;
         unplaced.iter().for_each(|unplaced| context.note(format!("{name}: {unplaced}")));
         Ok(Some(player))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::escape::printable;
-use crate::message::{Message, Setting};
+use crate::message::{Message, Messages, Setting};
 
 /// A question's budget, who hears its notes, and how its sentences spell the options that they name.
 #[derive(Clone)]
@@ -48,15 +48,19 @@ impl Context {
         (self.listener)(&printable(&self.say(message)));
     }
 
+    pub(super) fn pass_on(&self, notes: &Messages) {
+        notes.spelled(&*self.spell).iter().for_each(|note| self.note(note));
+    }
+
     /// Names the file or the line that a fault is about, unless the fault has a place. `cure` is
-    /// for a fault without one.
-    pub(super) fn blame(&self, origin: &str, error: Error, cure: &str) -> Error {
+    /// for a fault that has none.
+    pub(super) fn blame(&self, origin: &str, error: Error, cure: Option<&str>) -> Error {
         if error.place().is_some() {
             return error;
         }
         let error = error.spelled(&*self.spell);
-        Error::of_kind(error.kind(), format!("{origin}: {}", error.message()))
-            .cure(error.hint().unwrap_or(cure))
+        let blamed = Error::of_kind(error.kind(), format!("{origin}: {}", error.message()));
+        error.hint().or(cure).into_iter().fold(blamed, Error::cure)
     }
 }
 

@@ -80,7 +80,7 @@ impl Answer for Examples {
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let all = list(EXAMPLES, |(name, text)| object! { name: name, about: about(text) });
+        let all = list(EXAMPLES, |(name, text)| object! { name, about: about(text) });
         json::line(out, object! { examples: all })
     }
 

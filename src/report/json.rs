@@ -9,12 +9,12 @@ use serde_json::ser::{CharEscape, Formatter};
 use crate::escape::is_active;
 use crate::number::{Quantity, Ratio};
 
-/// An object with these keys in this order. A key may have serde's attributes.
+/// An object with these keys in this order, written as a struct is. A key may have serde's attributes.
 macro_rules! object {
-    ($($(#[$attribute:meta])* $key:ident: $value:expr),+ $(,)?) => {{
+    ($($(#[$attribute:meta])* $key:ident $(: $value:expr)?),+ $(,)?) => {{
         #[derive(serde::Serialize)]
         struct Object<$($key),+> { $($(#[$attribute])* $key: $key),+ }
-        Object { $($key: $value),+ }
+        Object { $($key $(: $value)?),+ }
     }};
 }
 pub(super) use object;

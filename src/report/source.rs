@@ -17,7 +17,7 @@ pub struct Source {
 impl Source {
     /// Names a document, and passes on the notes about how it was read.
     pub fn new(name: impl Into<String>, document: Document, context: &Context) -> Self {
-        document.spelled_notes(&*context.spell).iter().for_each(|note| context.note(note));
+        context.pass_on(&document.notes);
         Self { name: name.into(), document }
     }
 

@@ -7,6 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::budget::Progress;
 use crate::escape::printable;
+use crate::number::digits::percent;
+pub(crate) use crate::number::digits::{grouped, rounded};
 use crate::number::{Quantity, Ratio};
 
 /// A report's first line, and the gap below it. It may hold any text.
@@ -62,38 +64,6 @@ impl Columns {
     }
 }
 
-/// A whole number with its thousands grouped: `1,000,000`.
-pub fn grouped(whole: impl Display) -> String {
-    let mut text = whole.to_string();
-    let digits = text.trim_start_matches('-').len();
-    let end = text.len();
-    for from_end in (3..digits).step_by(3) {
-        text.insert(end - from_end, ',');
-    }
-    text
-}
-
-/// A number to so many significant digits, without trailing zeros. A whole part is never cut.
-pub fn rounded(value: f64, digits: usize) -> String {
-    if value == 0.0 {
-        return "0".into();
-    }
-    if !(1e-7..1e12).contains(&value.abs()) {
-        let text = format!("{value:.*e}", digits - 1);
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-        return format!("{}e{exponent}", without_trailing_zeros(mantissa));
-    }
-    let places = (digits as i32 - 1 - value.abs().log10().floor() as i32).max(0) as usize;
-    let text = format!("{value:.places$}");
-    let text = without_trailing_zeros(&text);
-    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
-    grouped(whole) + fraction
-}
-
-fn without_trailing_zeros(text: &str) -> &str {
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
-}
-
 /// A count with its thousands grouped or, if that would fill the line, rounded.
 pub fn whole(count: &Ratio) -> String {
     let digits = count.to_string();
@@ -110,7 +80,7 @@ pub fn decimal(number: &Ratio) -> String {
 }
 
 /// A chance in percent. Only 0 is shown as `0.0%`, and only certainty as `100.0%`.
-pub fn percent(chance: &Quantity) -> String {
+pub fn probability(chance: &Quantity) -> String {
     let value = chance.value();
     let is_exactly = |whole| chance.exact().is_some_and(|exact| exact.to_i64() == Some(whole));
     if value == 0.0 && !is_exactly(0) {
@@ -119,8 +89,8 @@ pub fn percent(chance: &Quantity) -> String {
     if (0.999_995..=1.0).contains(&value) && !is_exactly(1) {
         return ">99.999%".into();
     }
-    let text = rounded(value * 100.0, if value >= 0.1 { 5 } else { 4 });
-    if text.contains(['.', 'e']) { text + "%" } else { text + ".0%" }
+    let text = percent(value, if value >= 0.1 { 5 } else { 4 });
+    if text.contains(['.', 'e']) { text } else { text.replace('%', ".0%") }
 }
 
 /// The exact fraction, if there is one that is short enough to read.
@@ -173,7 +143,7 @@ mod tests {
 
     #[test]
     fn percentages_never_round_to_nothing_or_to_certainty() {
-        let shown = |text: &str| percent(&text.parse::<Ratio>().unwrap().into());
+        let shown = |text: &str| probability(&text.parse::<Ratio>().unwrap().into());
         assert_eq!(shown("0.7"), "70.0%");
         assert_eq!(shown("27/160"), "16.875%");
         assert_eq!(shown("1e-30"), "1e-28%");

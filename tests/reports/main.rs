@@ -6,6 +6,7 @@ mod caps;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod library;
 mod paths;
 mod plots;
 mod sweeps;

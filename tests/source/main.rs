@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 const ORDER: &[&str] = &[
     "escape", "place", "message", "error", "budget", "number", "formula", "roll", "table",
-    "markov", "decision", "analysis", "duel", "game", "load",
+    "markov", "decision", "analysis", "duel", "game", "load", "report",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

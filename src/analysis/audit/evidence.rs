@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::model::{Draw, Site};
 use super::report::{About, Reason};
 use super::statistics::{ChiSquare, Trials, is_enough};
-use crate::analysis::phrases::{figure, percent, rounded, row_called};
+use crate::analysis::phrases::row_called;
 use crate::error::brief;
+use crate::number::digits::{percent, rounded};
 use crate::table::Checked;
 
 /// The part of alpha that goes to the chi-square, when both tests are made.
@@ -175,10 +176,10 @@ impl Test {
         };
         let way = if trials.seen > trials.expected { "often" } else { "seldom" };
         let draws = trials.seen + trials.missed;
-        let rate = |times: f64| percent(rounded(times / draws, 4));
+        let rate = |times: f64| percent(times / draws, 4);
         let sentence = match self.topic {
             Topic::Total(_) => {
-                let times = figure(rounded(trials.seen / trials.expected, 3));
+                let times = rounded(trials.seen / trials.expected, 3);
                 format!("{called} comes too {way}: {times} times as much as it should")
             }
             _ => format!(

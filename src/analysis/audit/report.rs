@@ -1,6 +1,6 @@
 //! What an audit found.
 
-use crate::message::{Messages, Setting};
+use crate::message::Messages;
 use crate::table::Row;
 
 /// Something that is off.
@@ -111,11 +111,6 @@ impl Audit {
     /// What a person should know about how the log was read.
     pub fn notes(&self) -> &[String] {
         self.notes.texts()
-    }
-
-    /// The notes, with each option that they name written as `spell` has it.
-    pub fn spelled_notes(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
-        self.notes.spelled(spell)
     }
 }
 

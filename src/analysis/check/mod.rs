@@ -13,7 +13,7 @@ use finding::{Collector, Subject};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::message::{Messages, Setting};
+use crate::message::Messages;
 use crate::table::{Draft, Scenario, Written};
 
 /// What [`Document::check`](crate::Document::check) found.
@@ -21,7 +21,7 @@ use crate::table::{Draft, Scenario, Written};
 pub struct Check {
     findings: Vec<Finding>,
     accepted: usize,
-    notes: Messages,
+    pub(crate) notes: Messages,
 }
 
 impl Check {
@@ -38,11 +38,6 @@ impl Check {
     /// What is no mistake but is worth knowing, and what could not be decided.
     pub fn notes(&self) -> &[String] {
         self.notes.texts()
-    }
-
-    /// The notes, with each option that they name written as `spell` has it.
-    pub fn spelled_notes(&self, spell: &dyn Fn(&Setting) -> String) -> Vec<String> {
-        self.notes.spelled(spell)
     }
 }
 

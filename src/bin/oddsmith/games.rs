@@ -10,7 +10,7 @@ use oddsmith::{Budget, Error, GameOutcome};
 use crate::failure::{Failure, Status};
 use crate::files::write_file;
 use crate::flags::{count, filled, flag, size};
-use crate::output::{Format, Written};
+use crate::output::Written;
 use crate::terminal;
 
 /// The list of games, for a command's help.
@@ -111,7 +111,7 @@ impl Command {
   oddsmith solve nim@3,4,5 kayles@1e30 king@7,2
   oddsmith solve - --format csv < positions.txt"))]
 pub struct Solve {
-    /// The parts of one position, or - to read a position a line from standard input
+    /// The parts of one position, or - to read a position a line from standard input, and answer each in a line
     #[arg(required = true, value_name = "POSITION")]
     parts: Vec<String>,
     /// List at most this many moves
@@ -120,9 +120,8 @@ pub struct Solve {
     /// Find the Grundy value even if that takes a long search
     #[arg(long)]
     grundy: bool,
-    /// How to write the answer; with -, JSON is an object a line
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    output: Written,
     #[command(flatten)]
     limit: CellLimit,
     #[command(flatten)]
@@ -131,10 +130,10 @@ pub struct Solve {
 
 impl Solve {
     fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Self { parts, moves, grundy, format, limit, rules } = self;
+        let Self { parts, moves, grundy, output, limit, rules } = self;
         let question = filled!(SolveQuestion { moves, grundy, rules: rules.rules() });
         if parts == ["-"] {
-            let (input, format) = (io::stdin().lock(), format.of_report());
+            let (input, format) = (io::stdin().lock(), output.format.of_report());
             return Status::Done.after(question.ask_each(input, format, out, &limit.context()));
         }
         if parts.iter().any(|part| part == "-") {
@@ -143,7 +142,7 @@ impl Solve {
                 "give `-` alone, and put each whole position on a line of the input",
             ));
         }
-        Written { format }.show(&mut question.ask(&parts.join(" "), &limit.context())?, out)
+        output.show(&mut question.ask(&parts.join(" "), &limit.context())?, out)
     }
 }
 

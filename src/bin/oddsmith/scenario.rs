@@ -55,16 +55,29 @@ impl SheetFlags {
     }
 }
 
-/// The chances that are overruled.
+/// The stats, buffs and chances that are changed, in tables and duels alike.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scenario")]
-pub struct ChanceFlags {
+pub struct EffectFlags {
+    /// Replace a stat's base, as in crit=35%
+    #[arg(long, value_name = "STAT=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Turn a buff on
+    #[arg(long, value_name = "NAME")]
+    buff: Vec<String>,
     /// Set an outcome's final chance and scale the other rows; several apply in order
     #[arg(long, value_name = "OUTCOME=CHANCE", value_parser = assignment)]
-    pub adjust: Vec<(String, String)>,
+    adjust: Vec<(String, String)>,
     /// Like --adjust, but all pins apply at once, and first
     #[arg(long, value_name = "OUTCOME=CHANCE", value_parser = assignment)]
-    pub pin: Vec<(String, String)>,
+    pin: Vec<(String, String)>,
+}
+
+impl EffectFlags {
+    pub fn choices(self) -> Choices {
+        let Self { set, buff, adjust, pin } = self;
+        filled!(Choices { set, buffs: buff, adjust, pin })
+    }
 }
 
 /// The table, its scenario and the memory to start from.
@@ -74,14 +87,8 @@ pub struct ScenarioFlags {
     /// The table to use [default: the file's first]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
-    /// Replace a stat's base, as in crit=35%
-    #[arg(long, value_name = "STAT=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
-    /// Turn a buff on
-    #[arg(long, value_name = "NAME")]
-    buff: Vec<String>,
     #[command(flatten)]
-    chances: ChanceFlags,
+    effects: EffectFlags,
     /// Start from so many rolls without an outcome
     #[arg(long, value_name = "OUTCOME=N", value_parser = counter)]
     since: Vec<(String, u64)>,
@@ -93,7 +100,6 @@ pub struct ScenarioFlags {
 impl ScenarioFlags {
     /// The choices, with a save that is read if `is_read` holds for it, and else only named.
     pub fn choices(self, is_read: fn(&Path) -> bool) -> Result<Choices, Failure> {
-        let Self { table, set, buff, chances: ChanceFlags { adjust, pin }, since, state } = self;
         let save = |path: PathBuf| {
             let name = path.to_string_lossy();
             if !is_read(&path) {
@@ -102,8 +108,10 @@ impl ScenarioFlags {
             let save = File::open(&path).and_then(|file| Save::read(&name, file));
             save.map_err(|error| Failure::file("read", &path, error))
         };
-        let state = state.map(save).transpose()?;
-        Ok(filled!(Choices { table, set, buffs: buff, pin, adjust, since, state }))
+        let mut choices = self.effects.choices();
+        (choices.table, choices.since) = (self.table, self.since);
+        choices.state = self.state.map(save).transpose()?;
+        Ok(choices)
     }
 }
 

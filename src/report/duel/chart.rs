@@ -44,22 +44,13 @@ pub fn openings(subtitle: &str, first: &str, solution: &DuelSolution) -> Bars {
         .iter()
         .map(|action| (format!("opening with {}", action.action()), action.score()));
     let rows = [("best play".to_owned(), solution.score())].into_iter().chain(actions);
-    Bars {
-        heading: Heading { title: format!("The score of {first}"), subtitle: subtitle.into() },
-        axis: Axis::new("score", Unit::Percent),
-        series: Vec::new(),
-        rows: rows.map(|(name, score)| Bar::new(name, [(score.value(), chance(score))])).collect(),
-    }
+    let rows = rows.map(|(name, score)| Bar::new(name, [(score.value(), chance(score))]));
+    Bars::new(&format!("The score of {first}"), subtitle, "score", rows)
 }
 
 pub fn worth(subtitle: &str, solution: &DuelSolution) -> Bars {
     let rows = solution.worth().iter().map(|action| {
         Bar::new(format!("{}: {}", action.side(), action.action()), [worth_of(action)])
     });
-    Bars {
-        heading: Heading { title: "What each action is worth".into(), subtitle: subtitle.into() },
-        axis: Axis::new("score that its side loses without it", Unit::Percent),
-        series: Vec::new(),
-        rows: rows.collect(),
-    }
+    Bars::new("What each action is worth", subtitle, "score that its side loses without it", rows)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::duel::{ActionWorth, DuelSolution};
 use crate::escape::printable;
 use crate::number::Quantity;
-use crate::report::text::{Columns, bar, cell_if, counted, fraction, percent, rounded};
+use crate::report::text::{Columns, bar, cell_if, counted, fraction, probability, rounded};
 
 /// Whether a quantity is 0, or so near that its bounds cannot tell.
 fn may_be_zero(quantity: &Quantity) -> bool {
@@ -19,7 +19,7 @@ pub fn chance(quantity: &Quantity) -> String {
     if quantity.exact().is_none() && quantity.value() < 1e-6 {
         "<0.0001%".into()
     } else {
-        percent(quantity)
+        probability(quantity)
     }
 }
 

@@ -43,7 +43,7 @@ impl Answer for Searched {
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let lengths = |(preperiod, period)| object! { preperiod: preperiod, period: period };
+        let lengths = |(preperiod, period)| object! { preperiod, period };
         let all = object! {
             game: &self.game,
             proved: self.proved.is_some(),

@@ -53,7 +53,7 @@ impl SolveQuestion {
             }
             let (position, solution) = solve(&mut solver, text, context).map_err(|error| {
                 let origin = format!("line {} of the input", lines.number);
-                context.blame(&origin, error, "correct that line")
+                context.blame(&origin, error, Some("correct that line"))
             })?;
             write_line(out, format, &position, &solution)?;
         }
@@ -90,8 +90,8 @@ fn write_line(
             let all = object! {
                 position: position.to_string(),
                 outcome: outcome.name(),
-                grundy: grundy,
-                moves: moves,
+                grundy,
+                moves,
                 more_moves: solution.has_more_moves(),
                 reason: solution.reason(),
             };

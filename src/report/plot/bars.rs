@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::axis::{Axis, Scale, extent};
+use super::axis::{Axis, Scale, Unit, extent};
 use super::canvas::{
     Anchor, COLOURS, Canvas, GREY, GRID, Heading, INK, LEFT, LINE, RIGHT, SIZE, Swatch,
 };
@@ -43,11 +43,17 @@ pub struct Bars {
     pub heading: Heading,
     pub axis: Axis,
     /// The legend, which a single series does without.
-    pub series: Vec<String>,
+    pub series: &'static [&'static str],
     pub rows: Vec<Bar>,
 }
 
 impl Bars {
+    /// One series, on an axis in percent.
+    pub fn new(title: &str, subtitle: &str, axis: &str, rows: impl Iterator<Item = Bar>) -> Self {
+        let heading = Heading { title: title.into(), subtitle: subtitle.into() };
+        Self { heading, axis: Axis::new(axis, Unit::Percent), series: &[], rows: rows.collect() }
+    }
+
     fn gathered(&self) -> Cow<'_, [Bar]> {
         if self.rows.len() <= MOST_ROWS {
             return Cow::Borrowed(&self.rows);
@@ -75,9 +81,7 @@ impl Bars {
     pub fn svg(&self) -> String {
         let mut canvas = Canvas::new(&self.heading);
         if self.series.len() > 1 {
-            canvas.legend(
-                COLOURS.map(Swatch::Area).into_iter().zip(self.series.iter().map(String::as_str)),
-            );
+            canvas.legend(COLOURS.map(Swatch::Area).into_iter().zip(self.series.iter().copied()));
         }
         let rows = self.gathered();
         let names: Vec<_> = rows.iter().map(|row| wrapped(&row.name, SIZE, NAME_ROOM, 2)).collect();

@@ -42,7 +42,7 @@ impl AuditQuestion {
         let options = AuditOptions::new().alpha(alpha).sheet_options(self.sheet.clone());
         let options = self.rolls.into_iter().fold(options, AuditOptions::rolls);
         let audit = table.audit(name, log, &options, &context.budget)?;
-        audit.spelled_notes(&*context.spell).iter().for_each(|note| context.note(note));
+        context.pass_on(&audit.notes);
         Ok(Report::of(Audited { table, title, alpha, audit, context: context.clone() }))
     }
 }
@@ -144,7 +144,7 @@ impl Answer for Audited {
         let chart = Bars {
             heading: Heading { title: self.title.clone(), subtitle },
             axis: Axis::new("times in the log", Unit::Number),
-            series: vec!["expected".into(), "observed".into()],
+            series: &["expected", "observed"],
             rows: listed(&self.audit).map(bar).collect(),
         };
         Ok(chart.svg())
@@ -157,7 +157,7 @@ impl Answer for Audited {
 
 fn figures(outcome: &AuditedOutcome) -> impl Serialize {
     let (observed, expected) = (json::whole(outcome.observed()), finite(outcome.expected()));
-    object! { observed: observed, expected: expected, off: outcome.is_off() }
+    object! { observed, expected, off: outcome.is_off() }
 }
 
 fn listed(audit: &Audit) -> impl Iterator<Item = &AuditedOutcome> {

@@ -29,7 +29,7 @@ impl CheckQuestion {
         }
         let allow: Vec<&str> = self.allow.iter().map(String::as_str).collect();
         let check = source.document.check(&choices.scenario(source)?, &allow, &context.budget)?;
-        check.spelled_notes(&*context.spell).iter().for_each(|note| context.note(note));
+        context.pass_on(&check.notes);
         Ok(Report::of(Checked { file: source.name.clone(), check, context: context.clone() }))
     }
 }
@@ -97,7 +97,7 @@ impl Answer for Checked {
                 column: finding.place().map(Place::column),
             }),
             allowed: self.check.accepted(),
-            notes: self.check.spelled_notes(&*self.context.spell),
+            notes: self.check.notes.spelled(&*self.context.spell),
         };
         json::line(out, all)
     }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
+use super::odds::AXIS;
 use crate::analysis::{Change, Diff, Measure};
 use crate::error::Result;
 use crate::number::Quantity;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
-use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
-use crate::report::text::{Columns, counted, heading, percent, rounded};
+use crate::report::plot::{Bar, Bars};
+use crate::report::text::{Columns, counted, heading, probability, rounded};
 use crate::report::{Choices, Context, Source, csv};
 
 /// How the final odds of two versions of a file differ.
@@ -29,7 +30,7 @@ impl DiffQuestion {
             context
                 .note("only tables are compared; for the duel, run `oddsmith duel` on each file");
         }
-        let blame = |file: &Source, error| context.blame(&file.name, error, "");
+        let blame = |file: &Source, error| context.blame(&file.name, error, None);
         let diff = if choices.is_of_one_table() {
             let table = |file| choices.table(file, context).map_err(|error| blame(file, error));
             table(old)?.0.diff(&table(new)?.0, &context.budget)?
@@ -115,15 +116,10 @@ impl Answer for Compared {
     fn svg(&mut self) -> Result<String> {
         let is_drawn =
             |change: &&Change| matches!(change.measure(), Measure::Chance | Measure::Nothing);
-        let rows: Vec<Bar> = self.diff.changes().iter().filter(is_drawn).map(bar).collect();
-        let subtitle = counted(rows.len(), "changed chance") + ".";
-        let chart = Bars {
-            heading: Heading { title: self.title.clone(), subtitle },
-            axis: Axis::new("chance of at least one in a roll", Unit::Percent),
-            series: vec!["old".into(), "new".into()],
-            rows,
-        };
-        Ok(chart.svg())
+        let drawn = self.diff.changes().iter().filter(is_drawn);
+        let subtitle = counted(drawn.clone().count(), "changed chance") + ".";
+        let chart = Bars::new(&self.title, &subtitle, AXIS, drawn.map(bar));
+        Ok(Bars { series: &["old", "new"], ..chart }.svg())
     }
 
     fn has_found(&self) -> bool {
@@ -157,7 +153,7 @@ fn figures(change: &Change) -> [String; 2] {
     let show = |digits| {
         pair.map(|figure| match (figure, digits) {
             (None, _) => "none".into(),
-            (Some(chance), 5) if is_chance(change) => percent(chance),
+            (Some(chance), 5) if is_chance(change) => probability(chance),
             (Some(chance), _) if is_chance(change) => rounded(chance.value() * 100.0, digits) + "%",
             (Some(figure), _) => rounded(figure.value(), digits),
         })

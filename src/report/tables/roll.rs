@@ -81,7 +81,7 @@ fn with_origin(table: &Table, stream: &Stream, rest: impl Serialize) -> impl Ser
         seed: stream.seed().to_string(),
         stream: stream.number(),
         first_draw: stream.position().to_string(),
-        #[serde(flatten)] rest: rest,
+        #[serde(flatten)] rest,
     }
 }
 
@@ -127,10 +127,10 @@ impl Answer for Listed {
         self.list(|listed, rolls| {
             let rolls = list(rolls, |(number, rolled)| {
                 let (damage, value) = (ratio(&rolled.damage()), ratio(&rolled.value()));
-                object! { roll: number, outcomes: Hits(rolled), damage: damage, value: value }
+                object! { roll: number, outcomes: Hits(rolled), damage, value }
             });
             let origin = listed.before.stream();
-            json::line(out, with_origin(&listed.table, origin, object! { rolls: rolls }))
+            json::line(out, with_origin(&listed.table, origin, object! { rolls }))
         })
     }
 
@@ -161,7 +161,7 @@ impl Serialize for Hits<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.hits().map(|hit| {
             let (count, damage) = (json::whole(hit.count()), ratio(hit.damage()));
-            object! { outcome: hit.outcome(), count: count, damage: damage }
+            object! { outcome: hit.outcome(), count, damage }
         }))
     }
 }

@@ -11,7 +11,7 @@ use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
 use crate::report::plot::{Heading, Histogram, Marker};
 use crate::report::text::{
-    Columns, bar, counted, decimal, exactly, heading, is_zero, percent, rounded, whole,
+    Columns, bar, counted, decimal, exactly, heading, is_zero, probability, rounded, whole,
 };
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
@@ -65,7 +65,7 @@ pub fn percentiles(wait: &Wait) -> [Option<&Ratio>; 4] {
 
 pub fn summary(wait: &Wait) -> impl Serialize {
     let [p50, p90, p99, max] = percentiles(wait).map(|rolls| rolls.map(json::whole));
-    object! { mean: wait.mean().map(quantity), p50: p50, p90: p90, p99: p99, max: max }
+    object! { mean: wait.mean().map(quantity), p50, p90, p99, max }
 }
 
 struct Waited {
@@ -95,7 +95,7 @@ impl Answer for Waited {
         }
         let mean = match curve.wait().mean() {
             Some(mean) => rounded(mean.value(), 6) + &exactly(mean),
-            None => format!("none: it comes at all with a chance of {}", percent(curve.ever())),
+            None => format!("none: it comes at all with a chance of {}", probability(curve.ever())),
         };
         let mut lines = vec![("mean".to_owned(), mean)];
         for (rolls, label) in percentiles(curve.wait()).into_iter().zip(LABELS) {
@@ -104,7 +104,7 @@ impl Answer for Waited {
         }
         if let Some((rolls, chance)) = self.within.zip(curve.within()) {
             let label = format!("within {}", counted(rolls, noun));
-            lines.push((label, percent(chance) + &exactly(chance)));
+            lines.push((label, probability(chance) + &exactly(chance)));
         }
         let width = lines.iter().map(|line| line.0.len()).max().unwrap_or(0);
         lines.iter().try_for_each(|(label, figure)| writeln!(out, "{label:width$}   {figure}"))?;
@@ -141,14 +141,14 @@ impl Answer for Waited {
         let wait = curve.wait();
         let mut subtitle = match (wait.mean(), wait.max()) {
             _ if is_zero(curve.ever()) => "That can never happen.".into(),
-            (None, _) => format!("It comes at all with a chance of {}.", percent(curve.ever())),
+            (None, _) => format!("It comes at all with a chance of {}.", probability(curve.ever())),
             (Some(mean), None) => format!("Mean {}, with no guarantee.", rounded(mean.value(), 6)),
             (Some(mean), Some(most)) => {
                 format!("Mean {}, at most {}.", rounded(mean.value(), 6), whole(most))
             }
         };
         if let Some((rolls, chance)) = self.within.zip(curve.within()) {
-            subtitle += &format!(" Within {}: {}.", counted(rolls, noun), percent(chance));
+            subtitle += &format!(" Within {}: {}.", counted(rolls, noun), probability(chance));
         }
         let marker = |(rolls, name): (Option<&Ratio>, &&str)| {
             rolls.map(|rolls| Marker {
@@ -205,7 +205,12 @@ fn histogram(out: &mut dyn Write, noun: &str, curve: &WaitCurve) -> io::Result<(
     let most = lines.iter().map(|line| line.1).fold(f64::MIN_POSITIVE, f64::max);
     let mut columns = Columns::new(&[&*format!(">{noun}s"), ">chance", ">by then", ""]);
     for (rolls, chance, by) in lines {
-        columns.row([rolls, format!("{:.2}%", 100.0 * chance), percent(by), bar(chance / most)]);
+        columns.row([
+            rolls,
+            format!("{:.2}%", 100.0 * chance),
+            probability(by),
+            bar(chance / most),
+        ]);
     }
     columns.write(out)
 }

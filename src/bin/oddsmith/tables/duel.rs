@@ -7,12 +7,12 @@ use crate::failure::{Failure, Status};
 use crate::files::write_file;
 use crate::flags::{assignment, filled};
 use crate::output::Plotted;
-use crate::scenario::{ChanceFlags, Limits, SheetFlags};
+use crate::scenario::{EffectFlags, Limits, SheetFlags};
 
 /// Find best play in a turn-based fight
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  oddsmith duel example:duel --worth\n  oddsmith duel example:boss --set hero.crit=40% --at me.hp=30 --plot hp.svg\n  oddsmith duel example:pig --set goal=10 --exact --policy pig.csv"
+    after_help = "A buff is on for both sides. So is a stat's new base, unless it names one side.\n\nExamples:\n  oddsmith duel example:duel --worth\n  oddsmith duel example:boss --set hero.crit=40% --at me.hp=30 --plot hp.svg\n  oddsmith duel example:pig --set goal=10 --exact --policy pig.csv"
 )]
 pub struct Duel {
     /// A TOML file with a [duel], or example:NAME
@@ -36,22 +36,17 @@ pub struct Duel {
     /// Start with another value of a variable, as in me.hp=60; `me` moves first
     #[arg(long, value_name = "VARIABLE=N", value_parser = assignment, help_heading = "Scenario")]
     at: Vec<(String, String)>,
-    /// Replace a stat's base, as in crit=35%, or one side's, as in foe.crit=35%
-    #[arg(long, value_name = "STAT=VALUE", value_parser = assignment, help_heading = "Scenario")]
-    set: Vec<(String, String)>,
-    /// Turn a buff on for both sides
-    #[arg(long, value_name = "NAME", help_heading = "Scenario")]
-    buff: Vec<String>,
     #[command(flatten)]
-    chances: ChanceFlags,
+    effects: EffectFlags,
 }
 
 impl Duel {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Self { worth, exact, along, at, set, chances: ChanceFlags { adjust, pin }, .. } = self;
+        let Self { worth, exact, along, .. } = self;
         let context = self.limits.context();
         let source = SheetFlags::default().load(&self.file, &context)?;
-        let choices = filled!(Choices { at, set, buffs: self.buff, adjust, pin });
+        let mut choices = self.effects.choices();
+        choices.at = self.at;
         let question =
             filled!(DuelQuestion { worth, exact, plot: self.output.plot.is_some(), along });
         let report = question.ask(&source, &choices, &context)?;

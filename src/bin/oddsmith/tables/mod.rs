@@ -47,11 +47,8 @@ pub enum Command {
         /// The goal: a formula in which got(OUTCOME) counts over all rolls so far
         #[arg(long, value_name = "GOAL")]
         until: String,
-        /// Also give the chance that so many are enough
-        #[arg(long, value_name = "N", value_parser = count)]
-        within: Option<u64>,
         #[command(flatten)]
-        flags: AnalysisFlags,
+        flags: WaitFlags,
     },
     /// Show how many swings a kill takes
     #[command(after_help = "Example:\n  oddsmith kill example:attack --hp 1000 --within 20")]
@@ -59,11 +56,8 @@ pub enum Command {
         /// The target's hit points
         #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
         hp: Ratio,
-        /// Also give the chance that so many are enough
-        #[arg(long, value_name = "N", value_parser = count)]
-        within: Option<u64>,
         #[command(flatten)]
-        flags: AnalysisFlags,
+        flags: WaitFlags,
     },
     /// Find mistakes and surprises in the tables and the duel; exit 1 if there are any
     #[command(
@@ -139,10 +133,10 @@ impl Command {
             Self::Odds { why, paths, flags } => {
                 flags.ask(filled!(OddsQuestion { why, paths }), OddsQuestion::ask, out)
             }
-            Self::Wait { until, within, flags } => {
+            Self::Wait { until, flags: WaitFlags { within, flags } } => {
                 flags.ask(filled!(WaitQuestion { until, within }), WaitQuestion::ask, out)
             }
-            Self::Kill { hp, within, flags } => {
+            Self::Kill { hp, flags: WaitFlags { within, flags } } => {
                 flags.ask(filled!(KillQuestion { hp, within }), KillQuestion::ask, out)
             }
             Self::Sweep { stat, from, to, steps, flags } => {
@@ -168,6 +162,15 @@ impl Command {
             Self::Duel(command) => command.run(out),
         }
     }
+}
+
+#[derive(clap::Args)]
+pub struct WaitFlags {
+    /// Also give the chance that so many are enough
+    #[arg(long, value_name = "N", value_parser = count)]
+    within: Option<u64>,
+    #[command(flatten)]
+    flags: AnalysisFlags,
 }
 
 // The flags that the questions about one table share. A doc comment would become their help.

@@ -3,19 +3,17 @@
 use super::text::{means, one_in};
 use crate::analysis::{Odds, OutcomeOdds};
 use crate::number::Quantity;
-use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
-use crate::report::text::{cell_if, is_zero, percent};
+use crate::report::plot::{Bar, Bars};
+use crate::report::text::{cell_if, is_zero, probability};
 use crate::table::Table;
 
-pub fn axis() -> Axis {
-    Axis::new("chance of at least one in a roll", Unit::Percent)
-}
+pub const AXIS: &str = "chance of at least one in a roll";
 
 /// A bar's length, and the text after it.
 pub fn cell(chance: &Quantity) -> (f64, String) {
     let is_rare = chance.value() < 0.01 && !is_zero(chance);
     let rarity = cell_if(is_rare, || format!(" (1 in {})", one_in(chance)));
-    (chance.value(), percent(chance) + &rarity)
+    (chance.value(), probability(chance) + &rarity)
 }
 
 pub fn chart(table: &Table, title: &str, odds: &Odds) -> Bars {
@@ -28,10 +26,6 @@ pub fn chart(table: &Table, title: &str, odds: &Odds) -> Bars {
     let nothing = Bar { is_muted: true, ..Bar::new("(nothing)", [cell(odds.nothing())]) };
     let nothing = (!is_zero(odds.nothing())).then_some(nothing);
     let subtitle = means(odds).collect::<Vec<_>>().join(" ");
-    Bars {
-        heading: Heading { title: title.into(), subtitle },
-        axis: axis(),
-        series: series.iter().map(ToString::to_string).collect(),
-        rows: odds.outcomes().iter().map(bar).chain(nothing).collect(),
-    }
+    let rows = odds.outcomes().iter().map(bar).chain(nothing);
+    Bars { series, ..Bars::new(title, &subtitle, AXIS, rows) }
 }

@@ -6,13 +6,16 @@ mod why;
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::wait::{percentiles, summary};
-use crate::analysis::{Odds, Wait};
+use crate::analysis::{Odds, OutcomeOdds, Wait};
 use crate::error::Result;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
+pub use chart::AXIS;
 use why::Why;
 
 /// Each outcome's exact chance, mean count and wait.
@@ -43,6 +46,17 @@ impl OddsQuestion {
     }
 }
 
+pub fn chances(outcome: &OutcomeOdds) -> impl Serialize {
+    let [chance, next, expected] =
+        [outcome.chance(), outcome.next(), outcome.expected()].map(quantity);
+    object! { outcome: outcome.outcome(), chance, next, expected }
+}
+
+pub fn totals(odds: &Odds) -> impl Serialize {
+    let [nothing, damage, value] = [odds.nothing(), odds.damage(), odds.value()].map(quantity);
+    object! { nothing, damage, value }
+}
+
 struct Found {
     table: Table,
     title: String,
@@ -62,15 +76,10 @@ impl Answer for Found {
         let all = object! {
             table: self.table.name(),
             outcomes: list(self.odds.outcomes(), |outcome| object! {
-                outcome: outcome.outcome(),
-                chance: quantity(outcome.chance()),
-                next: quantity(outcome.next()),
-                expected: quantity(outcome.expected()),
+                #[serde(flatten)] chances: chances(outcome),
                 wait: outcome.wait().map(summary),
             }),
-            nothing: quantity(self.odds.nothing()),
-            damage: quantity(self.odds.damage()),
-            value: quantity(self.odds.value()),
+            #[serde(flatten)] totals: totals(&self.odds),
             pushed_off: list(self.odds.pushed_off(), |pushed| object! {
                 table: pushed.table(),
                 row: pushed.row(),

@@ -8,7 +8,7 @@ use crate::escape::printable;
 use crate::number::{Quantity, Ratio};
 use crate::report::tables::wait::percentiles;
 use crate::report::text::{
-    Columns, bar, cell_if, fraction, heading, is_zero, percent, rounded, whole,
+    Columns, bar, cell_if, fraction, heading, is_zero, probability, rounded, whole,
 };
 use crate::table::Table;
 
@@ -65,12 +65,12 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
     }
     let mut columns = Columns::new(&HEADINGS.split(',').collect::<Vec<_>>());
     let start = |name: &str, chance: &Quantity| {
-        vec![name.to_owned(), percent(chance), fraction(chance), one_in(chance)]
+        vec![name.to_owned(), probability(chance), fraction(chance), one_in(chance)]
     };
     for outcome in odds.outcomes() {
         let mut cells = start(outcome.outcome(), outcome.chance());
         cells.push(cell_if(has_counts, || rounded(outcome.expected().value(), 4)));
-        cells.push(cell_if(has_memory, || percent(outcome.next())));
+        cells.push(cell_if(has_memory, || probability(outcome.next())));
         if let Some(wait) = outcome.wait().filter(|_| has_memory) {
             cells.push(wait.mean().map_or("-".into(), |mean| rounded(mean.value(), 4)));
             cells.extend(percentiles(wait).map(|rolls| rolls.map_or("-".into(), whole)));

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::chart::{axis, cell};
+use super::chart::{AXIS, cell};
 use super::text::one_in;
 use crate::analysis::{OutcomeOdds, OutcomePath, PathStep, Paths};
 use crate::number::{Quantity, Ratio};
 use crate::report::csv;
 use crate::report::json::{self, list, object, quantity};
-use crate::report::plot::{Bar, Bars, Heading};
+use crate::report::plot::{Bar, Bars};
 use crate::report::text::{
-    Columns, cell_if, exactly, fraction, grouped, heading, percent, rounded, whole,
+    Columns, cell_if, exactly, fraction, grouped, heading, probability, rounded, whole,
 };
 
 pub struct Why {
@@ -34,7 +34,7 @@ fn as_written(chance: &Quantity) -> String {
     let is_round = chance.exact().is_some_and(|exact| (exact * Ratio::from(10_000)).is_integer());
     match fraction(chance) {
         short if !is_round && (1..12).contains(&short.len()) => short,
-        _ => percent(chance).replace(".0%", "%"),
+        _ => probability(chance).replace(".0%", "%"),
     }
 }
 
@@ -59,7 +59,7 @@ impl Why {
             Some(all) if all == listed as i64 => format!("{} paths", whole(total)),
             _ => format!("{} paths ({} shown)", whole(total), grouped(listed)),
         };
-        format!("In all {}{}, by {paths}.", percent(chance), exactly(chance))
+        format!("In all {}{}, by {paths}.", probability(chance), exactly(chance))
     }
 
     pub fn text(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -71,7 +71,7 @@ impl Why {
         for path in paths {
             let share = path.expected().value() / self.outcome.expected().value();
             columns.row([
-                percent(path.chance()),
+                probability(path.chance()),
                 fraction(path.chance()),
                 one_in(path.chance()),
                 cell_if(may_repeat, || rounded(path.expected().value(), 4)),
@@ -123,11 +123,6 @@ impl Why {
 
     pub fn chart(&self) -> Bars {
         let bar = |path| Bar::new(route(path, |_| String::new()), [cell(path.chance())]);
-        Bars {
-            heading: Heading { title: self.title.clone(), subtitle: self.summary() },
-            axis: axis(),
-            series: Vec::new(),
-            rows: self.paths.likeliest().iter().map(bar).collect(),
-        }
+        Bars::new(&self.title, &self.summary(), AXIS, self.paths.likeliest().iter().map(bar))
     }
 }

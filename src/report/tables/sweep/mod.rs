@@ -6,6 +6,7 @@ mod text;
 
 use std::io::{self, Write};
 
+use super::odds::{chances, totals};
 use crate::error::Result;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
@@ -62,18 +63,11 @@ impl Answer for Swept {
                 zero_there: cap.is_zero_there(),
             }),
             caps_complete: self.sweep.caps_complete(),
-            doubt: self.doubt(),
+            doubt: self.sweep.doubt(),
             points: list(self.sweep.points(), |point| object! {
                 at: ratio(point.at()),
-                outcomes: list(point.odds().outcomes(), |outcome| object! {
-                    outcome: outcome.outcome(),
-                    chance: quantity(outcome.chance()),
-                    next: quantity(outcome.next()),
-                    expected: quantity(outcome.expected()),
-                }),
-                nothing: quantity(point.odds().nothing()),
-                damage: quantity(point.odds().damage()),
-                value: quantity(point.odds().value()),
+                outcomes: list(point.odds().outcomes(), chances),
+                #[serde(flatten)] totals: totals(point.odds()),
             }),
         };
         json::line(out, all)

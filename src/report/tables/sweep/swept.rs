@@ -61,11 +61,7 @@ impl Swept {
         outcomes
     }
 
-    pub fn doubt(&self) -> Option<String> {
-        self.sweep.doubt().map(Into::into)
-    }
-
     pub fn warning(&self) -> Option<String> {
-        self.doubt().map(|doubt| format!("Caps may be missing: {doubt}."))
+        self.sweep.doubt().map(|doubt| format!("Caps may be missing: {doubt}."))
     }
 }

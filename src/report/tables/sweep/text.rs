@@ -7,7 +7,7 @@ use crate::analysis::{Cap, CapKind, Odds};
 use crate::escape::printable;
 use crate::message::setting;
 use crate::number::{Quantity, Ratio};
-use crate::report::text::{Columns, fraction, grouped, heading, is_zero, percent, rounded};
+use crate::report::text::{Columns, fraction, grouped, heading, is_zero, probability, rounded};
 
 const MOST_OUTCOMES: usize = 8;
 const MOST_CAPS: usize = 40;
@@ -25,7 +25,7 @@ impl Swept {
         outcomes.truncate(MOST_OUTCOMES);
         let mean = |mean: &Quantity| rounded(mean.value(), 6);
         let mut totals: Vec<Total> = vec![
-            ("(nothing)", Odds::nothing, percent),
+            ("(nothing)", Odds::nothing, probability),
             ("mean damage", Odds::damage, mean),
             ("mean value", Odds::value, mean),
         ];
@@ -40,7 +40,7 @@ impl Swept {
         for point in points {
             let odds = point.odds();
             let chances =
-                outcomes.iter().map(|&outcome| percent(odds.outcomes()[outcome].chance()));
+                outcomes.iter().map(|&outcome| probability(odds.outcomes()[outcome].chance()));
             let at = self.unit.show(point.at().to_f64(), DIGITS);
             let totals = totals.iter().map(|(_, figure, show)| show(figure(odds)));
             columns.row([at].into_iter().chain(chances).chain(totals));

@@ -1,0 +1,53 @@
+//! Numbers as sentences and reports write them.
+
+use std::fmt::Display;
+
+/// A whole number with its thousands grouped: `1,000,000`.
+pub(crate) fn grouped(whole: impl Display) -> String {
+    let mut text = whole.to_string();
+    let digits = text.trim_start_matches('-').len();
+    let end = text.len();
+    for from_end in (3..digits).step_by(3) {
+        text.insert(end - from_end, ',');
+    }
+    text
+}
+
+/// A number to so many significant digits, without trailing zeros. A whole part is never cut.
+pub(crate) fn rounded(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    if !(1e-7..1e12).contains(&value.abs()) {
+        let text = format!("{value:.*e}", digits - 1);
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+        return format!("{}e{exponent}", without_trailing_zeros(mantissa));
+    }
+    let places = (digits as i32 - 1 - value.abs().log10().floor() as i32).max(0) as usize;
+    let text = format!("{value:.places$}");
+    let text = without_trailing_zeros(&text);
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    grouped(whole) + fraction
+}
+
+fn without_trailing_zeros(text: &str) -> &str {
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+}
+
+/// A share in percent, to so many significant digits, or to those that tell it from 100%.
+pub(crate) fn percent(share: f64, digits: usize) -> String {
+    let mut texts = (digits..=f64::DIGITS as usize).map(|digits| rounded(100.0 * share, digits));
+    texts.find(|text| text != "100").unwrap_or("100".into()) + "%"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_whole_reads_as_100_percent() {
+        let shown =
+            [1.0, 0.999_999_7, 1.000_000_01, 0.123_456, 25.0].map(|share| percent(share, 4));
+        assert_eq!(shown, ["100%", "99.99997%", "100.000001%", "12.35%", "2,500%"]);
+    }
+}
