@@ -6,14 +6,14 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::message::{message, setting};
 
-/// What a search finds out about each cell.
+/// Which value a search gives each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum Valuation {
     Outcomes,
     GrundyValues,
 }
 
-impl Finding {
+impl Valuation {
     /// The most cells that such a search may visit.
     pub fn max_cells(self, budget: &Budget) -> u64 {
         // Leaves room in 64 bits for sums of coordinates, and for an outcome beside a cell's number.

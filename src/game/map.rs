@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::heap::{Heap, Heaps};
-use super::limits::Finding;
+use super::limits::Valuation;
 use super::outcome::GameOutcome;
 use super::piece::Chart;
 use super::rules::{Game, Rules};
@@ -28,7 +28,7 @@ use crate::error::{Error, Result};
 /// ```
 pub struct GameMap {
     size: [u64; 2],
-    finding: Finding,
+    valuation: Valuation,
     budget: Budget,
     subject: Subject,
 }
@@ -109,29 +109,29 @@ impl Solver {
         if size.contains(&0) {
             return Err(Error::invalid("the map is empty").cure("give it a size of at least 1"));
         }
-        let finding = if self.needs_grundy {
+        let valuation = if self.needs_grundy {
             convention.check_normal_play()?;
             game.check_no_draws(convention, "Grundy values need")?;
-            Finding::GrundyValues
+            Valuation::GrundyValues
         } else {
-            Finding::Outcomes
+            Valuation::Outcomes
         };
         let subject = match game.rules() {
             Rules::Piece(piece) => {
-                Subject::Piece(Chart::new(piece, convention, size, finding, budget)?)
+                Subject::Piece(Chart::new(piece, convention, size, valuation, budget)?)
             }
             Rules::Heap(heap) => {
                 let misere = convention.misere;
                 if misere && matches!(heap, Heap::Octal(_)) {
                     return Err(misere_is_unsolved(game));
                 }
-                finding.check_cells(&width.into(), budget)?;
+                valuation.check_cells(&width.into(), budget)?;
                 let mut known = Heaps::default();
-                known.values(heap, finding, misere, &(width - 1).into(), budget)?;
+                known.values(heap, valuation, misere, &(width - 1).into(), budget)?;
                 Subject::Heap { heap: heap.clone(), misere, known }
             }
         };
-        Ok(GameMap { size, finding, budget: budget.clone(), subject })
+        Ok(GameMap { size, valuation, budget: budget.clone(), subject })
     }
 }
 
@@ -153,7 +153,7 @@ impl GameMap {
             Subject::Piece(chart) => chart.count_lost_and_drawn(&self.budget)?,
             Subject::Heap { heap, misere, known } => {
                 let last = UBig::from(width - 1);
-                let values = known.values(heap, self.finding, *misere, &last, &self.budget)?;
+                let values = known.values(heap, self.valuation, *misere, &last, &self.budget)?;
                 (values.count_zeros(width), 0)
             }
         };
@@ -170,19 +170,21 @@ impl GameMap {
         let mut visit = |cell: MapCell| {
             if only.is_none_or(|only| only == cell.outcome) { visit(cell) } else { Ok(()) }
         };
-        match (&mut self.subject, self.finding) {
-            (Subject::Piece(chart), Finding::Outcomes) => chart.outcomes(only, &self.budget, visit),
-            (Subject::Piece(chart), Finding::GrundyValues) => chart.values(&self.budget, visit),
-            (Subject::Heap { heap, misere, known }, finding) => {
+        match (&mut self.subject, self.valuation) {
+            (Subject::Piece(chart), Valuation::Outcomes) => {
+                chart.outcomes(only, &self.budget, visit)
+            }
+            (Subject::Piece(chart), Valuation::GrundyValues) => chart.values(&self.budget, visit),
+            (Subject::Heap { heap, misere, known }, valuation) => {
                 let width = self.size[0];
                 let values =
-                    known.values(heap, finding, *misere, &(width - 1).into(), &self.budget)?;
+                    known.values(heap, valuation, *misere, &(width - 1).into(), &self.budget)?;
                 for size in 0..width {
                     if size % (1 << 16) == 0 {
                         self.budget.report("listing heaps", size, Some(width))?;
                     }
                     let cell = MapCell::with_grundy([size, 0], values.of_small(size));
-                    let grundy = cell.grundy.filter(|_| finding == Finding::GrundyValues);
+                    let grundy = cell.grundy.filter(|_| valuation == Valuation::GrundyValues);
                     visit(MapCell { grundy, ..cell })?;
                 }
                 Ok(())

@@ -17,7 +17,7 @@ use std::str::FromStr;
 use dashu_int::{IBig, UBig};
 
 use super::heap::{Heap, Octal};
-use super::piece::{Piece, Step, named_steps};
+use super::piece::{Leap, Piece, named_leaps};
 use super::position::{Part, Position};
 use super::rules::{Game, Rules};
 use crate::error::{Error, Result, brief};
@@ -28,7 +28,7 @@ const HEAPS: [&str; 4] = ["nim", "kayles", "officers", "grundy"];
 const WITH_ARGUMENTS: [&str; 3] = ["leap", "ride", "take"];
 /// Moves of a piece, and digits of an octal code.
 const MAX_MOVES: usize = 256;
-const MAX_STEP: i64 = 1_000_000_000_000;
+const MAX_LEAP: i64 = 1_000_000_000_000;
 
 impl FromStr for Game {
     type Err = Error;
@@ -276,21 +276,21 @@ fn octal(word: Word<'_>) -> Result<Heap> {
 }
 
 fn piece(word: Word<'_>) -> Result<Piece> {
-    let mut steps = Vec::new();
+    let mut leaps = Vec::new();
     for term in word.split('+') {
-        match named_steps(term.text) {
-            Some(named) => steps.extend(named),
-            None => steps.push(step(term)?),
+        match named_leaps(term.text) {
+            Some(named) => leaps.extend(named),
+            None => leaps.push(leap(term)?),
         }
-        if steps.len() > MAX_MOVES {
+        if leaps.len() > MAX_MOVES {
             let error = Error::limit(format!("the piece passes the limit of {MAX_MOVES} moves"));
             return Err(term.blame(error.cure("use fewer moves")));
         }
     }
-    Ok(Piece::new(steps))
+    Ok(Piece::new(leaps))
 }
 
-fn step(term: Word<'_>) -> Result<Step> {
+fn leap(term: Word<'_>) -> Result<Leap> {
     let (kind, arguments) = term.split_once(":").unwrap_or((term, term));
     if !matches!(kind.text, "leap" | "ride") {
         return Err(not_a_piece(term, kind));
@@ -301,8 +301,8 @@ fn step(term: Word<'_>) -> Result<Step> {
     };
     let length = |word| {
         let length = i64::try_from(integer(word)?).ok();
-        length.filter(|length| (-MAX_STEP..=MAX_STEP).contains(length)).ok_or_else(|| {
-            let error = Error::limit(format!("a step passes the limit of {MAX_STEP} squares"));
+        length.filter(|length| (-MAX_LEAP..=MAX_LEAP).contains(length)).ok_or_else(|| {
+            let error = Error::limit(format!("a step passes the limit of {MAX_LEAP} squares"));
             word.blame(error.cure("use a shorter step"))
         })
     };
@@ -313,7 +313,7 @@ fn step(term: Word<'_>) -> Result<Step> {
             "a move takes X,Y to X-A,Y-B, and A + B must be above 0",
         ));
     }
-    Ok(Step { by, rides: kind.text == "ride" })
+    Ok(Leap { by, rides: kind.text == "ride" })
 }
 
 fn not_a_piece(term: Word<'_>, kind: Word<'_>) -> Error {

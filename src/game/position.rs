@@ -5,10 +5,6 @@ use std::fmt;
 use dashu_int::UBig;
 
 use super::rules::Game;
-use super::solution::Solution;
-use super::solver::Solver;
-use crate::budget::Budget;
-use crate::error::Result;
 use crate::number::Ratio;
 
 /// One game and where it stands, such as `queen@5,7` or `nim@3,4,5`, or a sum of several with
@@ -39,11 +35,6 @@ pub struct Part {
 }
 
 impl Position {
-    /// The outcome and the best moves under the usual rules. A [`Solver`] has the others.
-    pub fn solve(&self, budget: &Budget) -> Result<Solution> {
-        Solver::new().solve(self, budget)
-    }
-
     /// The games of the sum, in order. There is at least one.
     pub fn parts(&self) -> &[Part] {
         &self.parts

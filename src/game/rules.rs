@@ -74,7 +74,7 @@ impl Game {
     /// A move that gives up little ground, if there is any move.
     pub(super) fn slow_move(&self, from: &[UBig], convention: Convention) -> Option<Vec<UBig>> {
         match self.rules() {
-            Rules::Piece(piece) => (piece.single_steps(from))
+            Rules::Piece(piece) => (piece.single_leaps(from))
                 .filter(|to| convention.is_on_board(to))
                 .max_by_key(|to| &to[0] + &to[1]),
             Rules::Heap(heap) => heap.slow_move(from),

@@ -5,7 +5,7 @@ use dashu_int::UBig;
 
 use super::convention::Convention;
 use super::heap::{Heap, Heaps, misere_nim};
-use super::limits::Finding;
+use super::limits::Valuation;
 use super::outcome::{GameOutcome, Target};
 use super::piece::{Piece, Pieces};
 use super::position::{Part, Position};
@@ -201,7 +201,7 @@ impl Solver {
         budget: &Budget,
     ) -> Result<Analysis> {
         let misere = self.convention.misere;
-        let values = self.heaps.values(heap, Finding::Outcomes, misere, size, budget)?;
+        let values = self.heaps.values(heap, Valuation::Outcomes, misere, size, budget)?;
         let outcome = GameOutcome::lose_if(values.of(size).is_zero());
         let options = values.options(size, &UBig::ZERO, wanted);
         Ok(Analysis {
@@ -256,6 +256,13 @@ impl Solver {
                 Ok(at.iter().map(|size| values.of(size)).collect())
             }
         }
+    }
+}
+
+impl Position {
+    /// The outcome and the best moves under the usual rules. A [`Solver`] has the others.
+    pub fn solve(&self, budget: &Budget) -> Result<Solution> {
+        Solver::new().solve(self, budget)
     }
 }
 

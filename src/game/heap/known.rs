@@ -8,17 +8,17 @@ use super::range::swapped;
 use super::sequence::Sequence;
 use crate::budget::Budget;
 use crate::error::{Result, brief};
-use crate::game::limits::Finding;
+use crate::game::limits::Valuation;
 
 /// The sequences that have been searched so far, oldest first.
 #[derive(Default)]
-pub struct Heaps(Vec<(Heap, Finding, bool, Sequence)>);
+pub struct Heaps(Vec<(Heap, Valuation, bool, Sequence)>);
 
 /// The values of one game's heaps up to some size. A heap is lost just when its value is 0.
 pub struct Values<'a> {
     heap: &'a Heap,
     /// Whether they are Grundy values.
-    finding: Finding,
+    valuation: Valuation,
     misere: bool,
     sequence: Option<&'a Sequence>,
 }
@@ -31,14 +31,14 @@ impl Heaps {
         budget: &Budget,
     ) -> Result<Values<'a>> {
         let largest = sizes.iter().max().expect("a position has a heap");
-        self.values(heap, Finding::GrundyValues, false, largest, budget)
+        self.values(heap, Valuation::GrundyValues, false, largest, budget)
     }
 
     /// The values up to heap `largest`. Misère play is for Nim and `take` only.
     pub fn values<'a>(
         &'a mut self,
         heap: &'a Heap,
-        finding: Finding,
+        valuation: Valuation,
         misere: bool,
         largest: &UBig,
         budget: &Budget,
@@ -46,21 +46,21 @@ impl Heaps {
         const MOST_SEQUENCES: usize = 64;
         const MOST_VALUES: u64 = 1 << 28;
         if matches!(heap, Heap::Nim | Heap::TakeRange(_)) {
-            return Ok(Values { heap, finding, misere, sequence: None });
+            return Ok(Values { heap, valuation, misere, sequence: None });
         }
         let found =
-            self.0.iter().position(|kept| (&kept.0, kept.1, kept.2) == (heap, finding, misere));
+            self.0.iter().position(|kept| (&kept.0, kept.1, kept.2) == (heap, valuation, misere));
         let index = found.unwrap_or_else(|| {
             while self.0.len() >= MOST_SEQUENCES
                 || self.0.iter().map(|(.., sequence)| sequence.len()).sum::<u64>() > MOST_VALUES
             {
                 self.0.remove(0);
             }
-            self.0.push((heap.clone(), finding, misere, Sequence::new(heap, finding, misere)));
+            self.0.push((heap.clone(), valuation, misere, Sequence::new(heap, valuation, misere)));
             self.0.len() - 1
         });
         self.0[index].3.reach(largest, budget)?;
-        Ok(Values { heap, finding, misere, sequence: Some(&self.0[index].3) })
+        Ok(Values { heap, valuation, misere, sequence: Some(&self.0[index].3) })
     }
 }
 
@@ -137,10 +137,10 @@ impl Values<'_> {
     /// Why one heap has its value.
     pub fn reason(&self, size: &UBig) -> String {
         let value = self.of(size);
-        let worth = match self.finding {
-            Finding::GrundyValues => format!("has the Grundy value {}", brief(&value)),
-            Finding::Outcomes if value.is_zero() => "is lost".into(),
-            Finding::Outcomes => "is won".into(),
+        let worth = match self.valuation {
+            Valuation::GrundyValues => format!("has the Grundy value {}", brief(&value)),
+            Valuation::Outcomes if value.is_zero() => "is lost".into(),
+            Valuation::Outcomes => "is won".into(),
         };
         if self.heap.slow_move(std::slice::from_ref(size)).is_none() {
             return "no move is left".into();

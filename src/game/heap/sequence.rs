@@ -8,7 +8,7 @@ use super::splitting::OctalValues;
 use super::subtraction::{SetValues, SquareOutcomes, SquareValues};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::game::limits::{Finding, check_memory, roughly};
+use crate::game::limits::{Valuation, check_memory, roughly};
 
 /// Work is counted in steps of about a processor cycle, so that limits do not depend on a clock.
 /// For each cell that the budget allows, so many steps may go into the hunt for a period.
@@ -51,24 +51,24 @@ macro_rules! with_values {
 
 /// The budget's cells, but no fewer than the default: a lower limit bounds the heaps, not the work.
 fn effort(budget: &Budget) -> u64 {
-    let limit = |budget| Finding::GrundyValues.max_cells(budget);
+    let limit = |budget| Valuation::GrundyValues.max_cells(budget);
     limit(budget).max(limit(&Budget::default()))
 }
 
 impl Sequence {
     pub fn of_grundy_values(heap: &Heap) -> Self {
-        Self::new(heap, Finding::GrundyValues, false)
+        Self::new(heap, Valuation::GrundyValues, false)
     }
 
     /// The values of a game with no closed form. For outcomes, only whether each is 0 has meaning.
-    pub(super) fn new(heap: &Heap, finding: Finding, misere: bool) -> Self {
+    pub(super) fn new(heap: &Heap, valuation: Valuation, misere: bool) -> Self {
         let (source, theorem) = match heap {
             Heap::TakeSet(ranges) => {
                 let window = *ranges[ranges.len() - 1].end();
                 let values = SetValues::new(ranges.clone(), misere);
                 (Source::Set(values), Some(Theorem::Subtraction { window }))
             }
-            Heap::TakeSquares if finding == Finding::Outcomes => {
+            Heap::TakeSquares if valuation == Valuation::Outcomes => {
                 (Source::SquareOutcomes(SquareOutcomes::new(misere)), None)
             }
             Heap::TakeSquares => (Source::Squares(SquareValues::default()), None),
@@ -121,7 +121,7 @@ impl Sequence {
 
     /// Makes sure that the value of `size` is known, from a search or from a period.
     pub(super) fn reach(&mut self, size: &UBig, budget: &Budget) -> Result<()> {
-        let most = Finding::GrundyValues.max_cells(budget);
+        let most = Valuation::GrundyValues.max_cells(budget);
         let end = u64::try_from(size + 1u8).ok().filter(|&end| end <= most);
         if self.period.is_some() || end.is_some_and(|end| end <= self.len()) {
             return Ok(());
@@ -161,7 +161,7 @@ impl Sequence {
 
     /// Searches for some seconds at most, for a period or for the heaps below `end`.
     fn hunt(&mut self, end: u64, budget: &Budget) -> Result<()> {
-        let most = Finding::GrundyValues.max_cells(budget).min(effort(budget) / HUNT_SHARE);
+        let most = Valuation::GrundyValues.max_cells(budget).min(effort(budget) / HUNT_SHARE);
         let total = (end < u64::MAX).then_some(end);
         self.search(
             end.min(most).min(1 << 29),
@@ -175,7 +175,7 @@ impl Sequence {
     /// needs or, without one, that was searched.
     pub fn seek_period(&mut self, limit: Option<u64>, budget: &Budget) -> Result<u64> {
         if let Some(limit) = limit {
-            Finding::GrundyValues.check_cells(&limit.into(), budget)?;
+            Valuation::GrundyValues.check_cells(&limit.into(), budget)?;
         }
         self.hunt(limit.map_or(u64::MAX, |limit| limit + 1), budget)?;
         if let Some(limit) = limit.filter(|_| self.period.is_none()) {

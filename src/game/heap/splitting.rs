@@ -98,7 +98,7 @@ impl OctalValues {
             #[inline(always)]
             || {
                 self.sift();
-                self.settle(first)
+                self.find_values(first)
             },
         )?;
         Ok(std::mem::take(&mut self.work))
@@ -197,7 +197,7 @@ impl OctalValues {
     /// Finds the value of each heap of the batch in turn. The sieve knew neither the heaps of this
     /// batch nor those far back, so the rare partings that leave one of those are tried here.
     #[inline(always)]
-    fn settle(&mut self, first: usize) -> Result<()> {
+    fn find_values(&mut self, first: usize) -> Result<()> {
         let listed = self.rare.len();
         let [nearest, far] = [GROUP - 1, REACH].map(|most| within(&self.rare, most).len());
         for start in (0..LANES).step_by(GROUP) {

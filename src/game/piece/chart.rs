@@ -13,7 +13,7 @@ use super::survey::{Sweep, Table};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::convention::Convention;
-use crate::game::limits::{Finding, check_memory};
+use crate::game::limits::{Valuation, check_memory};
 use crate::game::map::MapCell;
 use crate::game::outcome::GameOutcome::{self, Draw, Lose, Win};
 use crate::game::vector::{set_bits, vectorised};
@@ -66,14 +66,14 @@ impl Chart {
         piece: &Piece,
         convention: Convention,
         size: [u64; 2],
-        finding: Finding,
+        valuation: Valuation,
         budget: &Budget,
     ) -> Result<Self> {
         let corner = size.map(|side| UBig::from(side - 1));
-        let region = Region::within_budget(piece, convention.board, &corner, finding, budget)?;
+        let region = Region::within_budget(piece, convention.board, &corner, valuation, budget)?;
         OutcomeSweep::new(piece, convention, &region)?;
         let chart = Self { piece: piece.clone(), convention, size, region };
-        if finding == Finding::GrundyValues && chart.columns().is_none() {
+        if valuation == Valuation::GrundyValues && chart.columns().is_none() {
             GrundySweep::check(piece, &chart.region.short_rows())?;
             check_memory(4 * chart.region.cells() + 8 * u128::from(size[0] + size[1]))?;
         }

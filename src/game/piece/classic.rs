@@ -105,7 +105,7 @@ impl Classic {
             (Self::Queen, Target::Grundy(_)) => return None,
             (Self::Queen, Target::Outcome(_)) => wythoff::winning_moves(x, y, convention.misere),
             (Self::King | Self::Knight, _) => {
-                self.steps().iter().filter_map(|step| step.taken_from(square)).collect()
+                self.leaps().iter().filter_map(|leap| leap.taken_from(square)).collect()
             }
             (Self::Rook, _) => {
                 let flips = match target {

@@ -123,7 +123,7 @@ impl GrundySweep {
         })
     }
 
-    /// Settles the next row and gives its number, unless all are done.
+    /// Solves the next row and gives its number, unless all are done.
     pub fn advance(&mut self) -> Option<u64> {
         let row = self.done;
         if row == self.rows.count() {
@@ -134,14 +134,14 @@ impl GrundySweep {
             self.riders.iter().map(|rider| self.cursor(rider, row)).collect();
         // With their number known, the loops over a queen's three riders are unrolled.
         match <[Cursor; 3]>::try_from(cursors) {
-            Ok(three) => self.settle(row, three),
-            Err(cursors) => self.settle(row, cursors),
+            Ok(three) => self.solve_row(row, three),
+            Err(cursors) => self.solve_row(row, cursors),
         }
         self.done += 1;
         Some(row)
     }
 
-    /// The places of the row that was settled last.
+    /// The places of the row that was solved last.
     pub fn places(&self) -> &Range<u64> {
         &self.places
     }
@@ -176,15 +176,15 @@ impl GrundySweep {
         }
     }
 
-    fn settle(&mut self, row: u64, mut cursors: impl AsMut<[Cursor]>) {
+    fn solve_row(&mut self, row: u64, mut cursors: impl AsMut<[Cursor]>) {
         vectorised(
             #[inline(always)]
-            move || self.settle_squares(row, cursors.as_mut()),
+            move || self.solve_squares(row, cursors.as_mut()),
         );
     }
 
     #[inline(always)]
-    fn settle_squares(&mut self, row: u64, cursors: &mut [Cursor]) {
+    fn solve_squares(&mut self, row: u64, cursors: &mut [Cursor]) {
         let leaps: Vec<(Range<u64>, i64)> = (self.leaps.iter().filter(|leap| leap.back <= row))
             .map(|&leap| {
                 (self.rows.movable(row, leap), self.start_of(row - leap.back) as i64 - leap.shift)

@@ -10,7 +10,7 @@ use super::survey::Surveys;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::convention::Convention;
-use crate::game::limits::Finding;
+use crate::game::limits::Valuation;
 use crate::game::outcome::{GameOutcome, Target};
 
 /// Answers about pieces under one convention, with the searches so far.
@@ -57,8 +57,8 @@ impl Pieces {
         if closed_grundy(piece, square).is_some() {
             return Ok(());
         }
-        let (board, finding) = (self.convention.board, Finding::GrundyValues);
-        let region = Region::within_budget(piece, board, square, finding, budget)?;
+        let (board, valuation) = (self.convention.board, Valuation::GrundyValues);
+        let region = Region::within_budget(piece, board, square, valuation, budget)?;
         GrundySweep::check(piece, &region.short_rows())
     }
 
@@ -105,7 +105,7 @@ impl Pieces {
         if square.iter().all(UBig::is_zero) {
             return "the piece is at the goal, so the opponent made the last move".into();
         }
-        if !piece.single_steps(square).any(|to| self.convention.is_on_board(&to)) {
+        if !piece.single_leaps(square).any(|to| self.convention.is_on_board(&to)) {
             return "the piece is stuck away from the goal".into();
         }
         if let Some(classic) = piece.classic() {

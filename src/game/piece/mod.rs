@@ -14,4 +14,4 @@ mod wythoff;
 pub(super) use chart::Chart;
 pub(super) use classic::Classic;
 pub(super) use known::Pieces;
-pub(super) use moves::{Piece, Step, named_steps};
+pub(super) use moves::{Leap, Piece, named_leaps};

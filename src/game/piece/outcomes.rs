@@ -3,7 +3,7 @@
 //! A square is won if a move reaches a lost one. Failing that it is drawn if a move reaches a
 //! drawn one, and else it is lost. For a leap, the squares that reach a set are that set, shifted.
 //! A rider keeps a trail of all the squares that see one, and shifts that. Only as many diagonals
-//! are kept as the longest step spans.
+//! are kept as the longest leap spans.
 
 use std::ops::Range;
 
@@ -136,7 +136,7 @@ impl OutcomeSweep {
         })
     }
 
-    /// Settles the next row and gives its number, unless all are done.
+    /// Solves the next row and gives its number, unless all are done.
     pub fn advance(&mut self) -> Option<u64> {
         let row = self.done;
         if row == self.rows.count() {
@@ -144,14 +144,14 @@ impl OutcomeSweep {
         }
         vectorised(
             #[inline(always)]
-            || self.settle(row),
+            || self.solve_row(row),
         );
         self.done += 1;
         Some(row)
     }
 
     #[inline(always)]
-    fn settle(&mut self, row: u64) {
+    fn solve_row(&mut self, row: u64) {
         self.places = self.rows.places(row);
         let words = words_of(&self.places);
         self.lost.begin_row(&self.strides, &words);
@@ -191,7 +191,7 @@ impl OutcomeSweep {
         marks.insert(start..self.places.end);
     }
 
-    /// The places of the row that was settled last.
+    /// The places of the row that was solved last.
     pub fn places(&self) -> &Range<u64> {
         &self.places
     }

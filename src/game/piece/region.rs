@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::moves::{Piece, Step};
+use super::moves::{Leap, Piece};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::game::limits::Finding;
+use crate::game::limits::Valuation;
 
 /// X and Y.
 pub type Square = [u64; 2];
@@ -40,15 +40,15 @@ impl Region {
         piece: &Piece,
         board: Option<Square>,
         square: &[UBig],
-        finding: Finding,
+        valuation: Valuation,
         budget: &Budget,
     ) -> Result<Self> {
-        finding.check_cells(&((&square[0] + 1u8) * (&square[1] + 1u8)), budget)?;
+        valuation.check_cells(&((&square[0] + 1u8) * (&square[1] + 1u8)), budget)?;
         let corner =
             [0, 1].map(|axis| u64::try_from(&square[axis]).expect("it is below the limit"));
         let region = Self::new(piece, board, corner);
-        finding.check_cells(&region.cells().into(), budget)?;
-        finding.check_rows(corner[0] + corner[1] + 1, budget)?;
+        valuation.check_cells(&region.cells().into(), budget)?;
+        valuation.check_rows(corner[0] + corner[1] + 1, budget)?;
         Ok(region)
     }
 
@@ -56,8 +56,8 @@ impl Region {
     pub fn new(piece: &Piece, board: Option<Square>, corner: Square) -> Self {
         let bounds = [0, 1].map(|axis| {
             let (mut own, mut other) = (1, 0);
-            for step in &piece.steps {
-                let (rise, fall) = (-i128::from(step.by[axis]), i128::from(step.by[1 - axis]));
+            for leap in &piece.leaps {
+                let (rise, fall) = (-i128::from(leap.by[axis]), i128::from(leap.by[1 - axis]));
                 if rise > 0 && rise * own > other * fall {
                     (own, other) = (fall, rise);
                 }
@@ -88,20 +88,20 @@ impl Region {
             })
     }
 
-    /// The squares that `step` reaches from one in the region, nearest first.
-    pub fn ray(&self, from: Square, step: Step) -> impl Iterator<Item = Square> {
+    /// The squares that `leap` reaches from one in the region, nearest first.
+    pub fn ray(&self, from: Square, leap: Leap) -> impl Iterator<Item = Square> {
         let next = move |&[x, y]: &Square| {
-            let to = [x.checked_add_signed(-step.by[0])?, y.checked_add_signed(-step.by[1])?];
+            let to = [x.checked_add_signed(-leap.by[0])?, y.checked_add_signed(-leap.by[1])?];
             (to[0] < self.extent[0] && to[1] < self.extent[1]).then_some(to)
         };
-        std::iter::successors(next(&from), next).take(if step.rides { usize::MAX } else { 1 })
+        std::iter::successors(next(&from), next).take(if leap.rides { usize::MAX } else { 1 })
     }
 
     fn shorter_axis(&self) -> usize {
         usize::from(self.extent[1] < self.extent[0])
     }
 
-    /// Rows of equal X + Y. No move stays within one, so all its squares can be settled at once.
+    /// Rows of equal X + Y. No move stays within one, so all its squares can be solved at once.
     pub fn diagonals(&self) -> Rows {
         Rows { region: self.clone(), along: self.shorter_axis(), slanted: true }
     }
@@ -128,7 +128,7 @@ pub struct Rows {
     slanted: bool,
 }
 
-/// A step as the rows see it: it goes `back` so many rows, and `shift` places towards place 0.
+/// A leap as the rows see it: it goes `back` so many rows, and `shift` places towards place 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Stride {
     pub back: u64,
@@ -160,17 +160,17 @@ impl Rows {
         if self.along == 0 { [place, other] } else { [other, place] }
     }
 
-    /// The steps that fit in the region.
+    /// The leaps that fit in the region.
     pub fn strides(&self, piece: &Piece) -> Vec<Stride> {
-        let stride = |step: &Step| {
-            let shift = step.by[self.along];
-            let back = step.by[1 - self.along] + if self.slanted { shift } else { 0 };
-            Stride { back: back as u64, shift, rides: step.rides }
+        let stride = |leap: &Leap| {
+            let shift = leap.by[self.along];
+            let back = leap.by[1 - self.along] + if self.slanted { shift } else { 0 };
+            Stride { back: back as u64, shift, rides: leap.rides }
         };
         let fits = |stride: &Stride| {
             stride.back < self.count() && stride.shift.unsigned_abs() < self.width()
         };
-        piece.steps.iter().map(stride).filter(fits).collect()
+        piece.leaps.iter().map(stride).filter(fits).collect()
     }
 
     /// The places of a row that are in the region. There is at least one.

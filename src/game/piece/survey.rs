@@ -12,7 +12,7 @@ use super::region::{Region, Rows, Square};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::convention::Convention;
-use crate::game::limits::{Finding, check_memory};
+use crate::game::limits::{Valuation, check_memory};
 use crate::game::outcome::GameOutcome;
 
 /// The most that one table may take. Past it, only one position's own moves are kept.
@@ -23,8 +23,8 @@ const MOST_SURVEYS: usize = 64;
 
 /// A search of a region, row by row.
 pub trait Sweep: Sized {
-    const FINDING: Finding;
-    /// How many squares it settles in about a tenth of a millisecond.
+    const VALUATION: Valuation;
+    /// How many squares it solves in about a tenth of a millisecond.
     const PACE: u64;
     type Value: Copy + PartialEq;
     /// What a stretch of a row is kept as.
@@ -32,7 +32,7 @@ pub trait Sweep: Sized {
 
     fn start(piece: &Piece, convention: Convention, region: &Region) -> Result<Self>;
     fn rows(&self) -> &Rows;
-    /// Settles the next row, and gives its number and its places.
+    /// Solves the next row, and gives its number and its places.
     fn next_row(&mut self) -> Option<(u64, Range<u64>)>;
     /// The value at a place of that row.
     fn value(&self, place: u64) -> Self::Value;
@@ -53,7 +53,7 @@ pub trait Sweep: Sized {
             }
             unreported += places.end - places.start + Self::PACE / 4096;
             if unreported >= 8 * Self::PACE {
-                budget.report(Self::FINDING.stage(), row, Some(self.rows().count()))?;
+                budget.report(Self::VALUATION.stage(), row, Some(self.rows().count()))?;
                 unreported = 0;
             }
         }
@@ -69,7 +69,7 @@ pub struct Run {
 }
 
 impl Sweep for OutcomeSweep {
-    const FINDING: Finding = Finding::Outcomes;
+    const VALUATION: Valuation = Valuation::Outcomes;
     const PACE: u64 = 1 << 22;
     type Value = GameOutcome;
     type Entry = Run;
@@ -109,7 +109,7 @@ impl Sweep for OutcomeSweep {
 }
 
 impl Sweep for GrundySweep {
-    const FINDING: Finding = Finding::GrundyValues;
+    const VALUATION: Valuation = Valuation::GrundyValues;
     const PACE: u64 = 1 << 13;
     type Value = u32;
     type Entry = u32;
@@ -203,10 +203,10 @@ impl<S: Sweep> Survey<S> {
     ) -> Result<Self> {
         let mut sweep = S::start(piece, convention, &region)?;
         let rows = sweep.rows().clone();
-        let riders = piece.steps.iter().filter(|step| step.rides);
-        let rides = riders.map(|step| u128::from(rows.count() / (step.by[0] + step.by[1]) as u64));
+        let riders = piece.leaps.iter().filter(|leap| leap.rides);
+        let rides = riders.map(|leap| u128::from(rows.count() / (leap.by[0] + leap.by[1]) as u64));
         check_memory(64 * rides.sum::<u128>())?;
-        let options = piece.steps.iter().flat_map(|&step| region.ray(region.corner, step));
+        let options = piece.leaps.iter().flat_map(|&leap| region.ray(region.corner, leap));
         let mut waiting: Vec<_> =
             options.chain([region.corner]).map(|at| rows.locate(at)).collect();
         waiting.sort_unstable_by(|a, b| b.cmp(a));
@@ -246,7 +246,7 @@ impl<S: Sweep> Survey<S> {
 
     /// The first `wanted` moves from `square` that reach `target`, in order.
     pub fn moves_to(&self, square: Square, target: S::Value, wanted: usize) -> Vec<Vec<UBig>> {
-        let options = self.piece.steps.iter().flat_map(|&step| self.region.ray(square, step));
+        let options = self.piece.leaps.iter().flat_map(|&leap| self.region.ray(square, leap));
         let mut moves: Vec<Square> = options.filter(|&to| self.value(to) == target).collect();
         moves.sort_unstable();
         moves.dedup();
@@ -272,7 +272,7 @@ impl<S: Sweep> Surveys<S> {
         square: &[UBig],
         budget: &Budget,
     ) -> Result<(&Survey<S>, Square)> {
-        let region = Region::within_budget(piece, convention.board, square, S::FINDING, budget)?;
+        let region = Region::within_budget(piece, convention.board, square, S::VALUATION, budget)?;
         let square = region.corner;
         if let Some(index) = self.0.iter().rposition(|survey| survey.answers(piece, square)) {
             return Ok((&self.0[index], square));
@@ -323,6 +323,6 @@ impl<S: Sweep> Surveys<S> {
         });
         let region = Region::new(piece, convention.board, corner);
         let worthwhile = 4 * (old.cells() + needed.cells()) + u128::from(S::PACE);
-        (region.cells() <= worthwhile.min(S::FINDING.max_cells(budget).into())).then_some(region)
+        (region.cells() <= worthwhile.min(S::VALUATION.max_cells(budget).into())).then_some(region)
     }
 }
