@@ -1,15 +1,13 @@
 //! A file that has been loaded.
 
 use std::fmt;
-use std::path::Path;
 
-use super::loader::Loader;
 use crate::duel::Duel;
 use crate::error::{Error, Result};
 use crate::message::Messages;
 use crate::table::{Draft, Rules};
 
-/// A file that a [`Loader`] has read and checked, with all that it includes.
+/// A file that a [`Loader`](super::Loader) has read and checked, with all that it includes.
 #[derive(Clone)]
 pub struct Document {
     pub(super) draft: Draft,
@@ -43,23 +41,5 @@ impl Document {
 impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Document").field("rules", &self.rules).finish_non_exhaustive()
-    }
-}
-
-impl Rules {
-    /// Loads a file and all that it includes. [`Loader`] has more ways.
-    ///
-    /// # Errors
-    /// If a file cannot be read or has faults.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Loader::new().load(path)?.rules)
-    }
-
-    /// Loads the text of a TOML file that includes no other.
-    ///
-    /// # Errors
-    /// If it has faults.
-    pub fn from_toml(text: &str) -> Result<Self> {
-        Ok(Loader::new().load_bytes("rules.toml", text.as_bytes())?.rules)
     }
 }

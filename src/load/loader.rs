@@ -13,7 +13,7 @@ use crate::duel::{Duel, DuelDraft};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::Message;
 use crate::place::Place;
-use crate::table::{Draft, Written};
+use crate::table::{Draft, Rules, Written};
 
 const FORMAT: u64 = 1;
 
@@ -73,17 +73,32 @@ impl<'a> Loader<'a> {
     /// # Errors
     /// If it has faults, or an include cannot be had.
     pub fn load_bytes(self, name: &str, bytes: &[u8]) -> Result<Document> {
-        Gathered { files: self.files, ..Gathered::default() }.finish(
-            Path::new(name),
-            bytes,
-            &self.sheet,
-        )
+        let gathered = Gathered { files: self.files, ..Gathered::default() };
+        gathered.finish(Path::new(name), bytes, &self.sheet)
     }
 }
 
 impl fmt::Debug for Loader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Loader").field("sheet", &self.sheet).finish_non_exhaustive()
+    }
+}
+
+impl Rules {
+    /// Loads a file and all that it includes. [`Loader`] has more ways.
+    ///
+    /// # Errors
+    /// If a file cannot be read or has faults.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Loader::new().load(path)?.rules)
+    }
+
+    /// Loads the text of a TOML file that includes no other.
+    ///
+    /// # Errors
+    /// If it has faults.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Ok(Loader::new().load_bytes("rules.toml", text.as_bytes())?.rules)
     }
 }
 
@@ -127,16 +142,12 @@ impl Gathered<'_> {
                 .cure("supply it to the loader, or fold it in with `oddsmith export`"));
             }
         };
+        let cure = match self.open.is_empty() {
+            true => "check the path",
+            false => "check the path, which starts from the folder of the file that includes it",
+        };
         bytes.map_err(|error| {
-            Error::of_kind(ErrorKind::Io, format!("cannot read `{name}`: {error}")).cure(match self
-                .open
-                .is_empty()
-            {
-                true => "check the path",
-                false => {
-                    "check the path, which starts from the folder of the file that includes it"
-                }
-            })
+            Error::of_kind(ErrorKind::Io, format!("cannot read `{name}`: {error}")).cure(cure)
         })
     }
 

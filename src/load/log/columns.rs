@@ -1,8 +1,7 @@
 //! Which columns a log has, and whether they are enough for the table.
 
-use super::{missing, untestable};
 use crate::analysis::Shape;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, brief};
 use crate::load::sheet::{self, Field, Record, Schema};
 use crate::message::{Message, message, setting};
 use crate::table::Table;
@@ -160,7 +159,7 @@ impl Columns {
     pub(super) fn times(&self, record: &Record<'_>) -> Result<u64> {
         let Some(field) = self.times else { return Ok(1) };
         match record.whole(field)? {
-            None => Err(missing(record, field, SCHEMA.fields[field].key)),
+            None => Err(missing(record, field)),
             Some(2..) if self.has_memory => {
                 Err(Error::invalid(format!("the log cannot be tested: the table {ORDER_IS_LOST}"))
                     .cure("log each roll on lines of its own")
@@ -172,3 +171,14 @@ impl Columns {
 }
 
 const ORDER_IS_LOST: &str = "has memory, and a counted log has lost the order of its rolls";
+
+pub(super) fn missing(record: &Record<'_>, field: usize) -> Error {
+    Error::invalid(format!("this line has no `{}`", SCHEMA.fields[field].key))
+        .cure("fill in the cell, or delete the line")
+        .at(&record.place(field))
+}
+
+/// `reason` goes on from the table's name.
+pub(super) fn untestable(table: &Table, reason: &str) -> Error {
+    Error::invalid(format!("the log cannot be tested: table `{}` {reason}", brief(table.name())))
+}

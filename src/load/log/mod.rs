@@ -11,11 +11,11 @@ use std::rc::Rc;
 use columns::{Columns, SCHEMA};
 use rolls::Log;
 
-use super::sheet::{Record, scan};
+use super::sheet::scan;
 use super::sheet_options::SheetOptions;
 use crate::analysis::{Audit, Shape};
 use crate::budget::Budget;
-use crate::error::{Error, Result, brief};
+use crate::error::{Error, Result};
 use crate::message::message;
 use crate::table::Table;
 
@@ -113,20 +113,9 @@ impl Table {
             reader.add(record)
         })?;
         let reader = reader.map_or_else(|| Log::new(self, shape, Columns::default()), Ok)?;
-        let (mut audit, remarks) = reader.finish(options)?;
+        let (mut audit, remarks) = reader.finish(options.alpha, options.rolls)?;
         notes.extend(remarks.into_iter().map(|remark| message![name, ": ", remark]));
         audit.notes = notes.into();
         Ok(audit)
     }
-}
-
-fn missing(record: &Record<'_>, field: usize, key: &str) -> Error {
-    Error::invalid(format!("this line has no `{key}`"))
-        .cure("fill in the cell, or delete the line")
-        .at(&record.place(field))
-}
-
-/// `reason` goes on from the table's name.
-fn untestable(table: &Table, reason: &str) -> Error {
-    Error::invalid(format!("the log cannot be tested: table `{}` {reason}", brief(table.name())))
 }

@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{COUNT, Columns, OUTCOME, PLAYER, ROLL, TIMES};
+use super::columns::{COUNT, Columns, OUTCOME, PLAYER, ROLL, TIMES, missing, untestable};
 use super::names::{Name, Names};
 use super::order::Order;
-use super::{AuditOptions, missing, untestable};
 use crate::analysis::{Audit, Auditor, Line, Shape, Verdict};
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result, brief};
@@ -78,7 +77,7 @@ impl<'a> Log<'a> {
         self.total = self.total.saturating_add(times);
         let count = match name {
             Name::Outcome(_) if self.columns.shows_counts => match record.whole(COUNT)? {
-                None if self.shape.has_counts => return Err(missing(record, COUNT, "count")),
+                None if self.shape.has_counts => return Err(missing(record, COUNT)),
                 count => count.unwrap_or(1),
             },
             _ => 1,
@@ -144,7 +143,7 @@ impl<'a> Log<'a> {
     fn roll_of(&mut self, record: &Record<'_>, times: u64) -> Result<&mut Player> {
         let name = if self.columns.follows_players { record.text(PLAYER)? } else { "" };
         if name.is_empty() && self.columns.follows_players && self.shape.has_memory {
-            return Err(missing(record, PLAYER, "player"));
+            return Err(missing(record, PLAYER));
         }
         let known = if self.columns.follows_players {
             self.player_numbers.get(name).copied()
@@ -167,7 +166,7 @@ impl<'a> Log<'a> {
         });
         let roll = record.text(ROLL)?;
         if roll.is_empty() && record.has(ROLL) {
-            return Err(missing(record, ROLL, "roll"));
+            return Err(missing(record, ROLL));
         }
         let player = &mut self.players[index];
         if roll.is_empty() || player.roll != roll {
@@ -196,17 +195,21 @@ impl<'a> Log<'a> {
         Ok(player)
     }
 
-    pub(super) fn finish(mut self, options: &AuditOptions) -> Result<(Audit, Vec<Message>)> {
+    pub(super) fn finish(
+        mut self,
+        alpha: f64,
+        rolls: Option<u64>,
+    ) -> Result<(Audit, Vec<Message>)> {
         self.players.iter_mut().try_for_each(|player| player.close(&mut self.auditor))?;
         let listed = self.auditor.rolls();
         let may_omit = self.can_give_nothing
             && listed > 0
             && !self.lists_nothing
-            && options.rolls.is_none()
+            && rolls.is_none()
             && !self.order.is_unbroken();
         let omits = || untestable(self.table, "can give nothing, and the log has no such roll");
         let by_roll = "log every roll, with an empty outcome for a roll of nothing";
-        match options.rolls.filter(|&rolls| rolls != listed && !self.columns.has_only_totals) {
+        match rolls.filter(|&rolls| rolls != listed && !self.columns.has_only_totals) {
             Some(rolls) if rolls < listed => {
                 let message =
                     format!("the log has {listed} rolls, which is more than the {rolls} given");
@@ -237,8 +240,8 @@ impl<'a> Log<'a> {
             }
             None => {}
         }
-        let totals_of = options.rolls.filter(|_| self.columns.has_only_totals);
-        let audit = self.auditor.finish(options.alpha, totals_of)?;
+        let totals_of = rolls.filter(|_| self.columns.has_only_totals);
+        let audit = self.auditor.finish(alpha, totals_of)?;
         if audit.verdict() == Verdict::Differs && self.shape.has_memory {
             if may_omit {
                 return Err(omits()

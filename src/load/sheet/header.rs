@@ -2,7 +2,6 @@
 
 use super::caption::Scale;
 use super::grid::{Cell, Grid, Row, letters};
-use super::notes::Notes;
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 
@@ -129,28 +128,5 @@ impl Header {
             char::from(separator)
         ))
         .at(&row.place(self.width)))
-    }
-
-    /// Names the columns with a header that nothing reads, and those whose header is a loose fit.
-    pub(super) fn describe(&self, schema: &Schema, grid: &Grid, notes: &mut Notes) {
-        if let Some(what) = grid.hidden {
-            notes.say(format!("read {what} too"));
-        }
-        for (index, _) in self.captions.iter().filter(|(index, _)| !self.is_read(*index)) {
-            notes.ignore(*index);
-        }
-        for (field, column) in schema.fields.iter().zip(&self.columns) {
-            // The last tier of several holds words that often mean something else.
-            let is_loose = |column: &&Column| {
-                column.rank > 1 && column.rank == field.names.len() && column.scale.is_none()
-            };
-            if let Some(column) = column.as_ref().filter(is_loose) {
-                notes.say(format!(
-                    "read column {} as `{}`",
-                    self.label(grid, column.index),
-                    field.key
-                ));
-            }
-        }
     }
 }

@@ -25,12 +25,3 @@ pub(crate) use header::{Field, Schema};
 pub(crate) use records::{Record, scan};
 pub(crate) use tables::read;
 pub(crate) use words::OUTCOME;
-
-use crate::error::Error;
-
-/// Names the file in an error that is about no one cell.
-fn in_file(name: &str) -> impl Fn(Error) -> Error {
-    move |error| {
-        if error.place().is_some() { error } else { error.during(format_args!("in `{name}`")) }
-    }
-}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::grid::{Grid, Row};
-use super::header::Header;
+use super::header::{Column, Header, Schema};
 use crate::error::brief;
 use crate::message::{Message, message};
 
@@ -40,6 +40,31 @@ fn list(named: &[String], count: usize) -> String {
 }
 
 impl Notes {
+    /// Names the columns with a header that nothing reads, and those whose header is a loose fit.
+    pub(super) fn of(header: &Header, schema: &Schema, grid: &Grid) -> Self {
+        let mut notes = Self::default();
+        if let Some(what) = grid.hidden {
+            notes.say(format!("read {what} too"));
+        }
+        for (index, _) in header.captions.iter().filter(|(index, _)| !header.is_read(*index)) {
+            notes.ignore(*index);
+        }
+        for (field, column) in schema.fields.iter().zip(&header.columns) {
+            // The last tier of several holds words that often mean something else.
+            let is_loose = |column: &&Column| {
+                column.rank > 1 && column.rank == field.names.len() && column.scale.is_none()
+            };
+            if let Some(column) = column.as_ref().filter(is_loose) {
+                notes.say(format!(
+                    "read column {} as `{}`",
+                    header.label(grid, column.index),
+                    field.key
+                ));
+            }
+        }
+        notes
+    }
+
     pub(super) fn skip(&mut self, row: Row<'_>, reason: &'static str) {
         let at =
             self.skipped.iter().position(|skipped| skipped.reason == reason).unwrap_or_else(|| {
@@ -68,31 +93,20 @@ impl Notes {
 
     pub(super) fn finish(self, grid: &Grid, header: &Header, lines: &mut Vec<Message>) {
         let title = grid.title();
+        let mut add = |line: Message| lines.push(message![&title, ": ", line]);
         for Skipped { reason, rows, count } in self.skipped {
-            lines.push(
-                format!(
-                    "{title}: skipped {} {} ({reason})",
-                    plural("row", count),
-                    list(&rows, count)
-                )
-                .into(),
-            );
+            let rows = list(&rows, count);
+            add(format!("skipped {} {rows} ({reason})", plural("row", count)).into());
         }
         let count = self.ignored.len();
         if count > 0 {
             let named: Vec<_> =
                 self.ignored.iter().take(LISTED).map(|&index| header.label(grid, index)).collect();
-            lines.push(
-                format!("{title}: ignored {} {}", plural("column", count), list(&named, count))
-                    .into(),
-            );
+            add(format!("ignored {} {}", plural("column", count), list(&named, count)).into());
         }
-        lines.extend(self.remarks.into_iter().map(|remark| message![&title, ": ", remark]));
+        self.remarks.into_iter().for_each(&mut add);
         if self.unsaid > 0 {
-            lines.push(
-                format!("{title}: and {} more such {}", self.unsaid, plural("remark", self.unsaid))
-                    .into(),
-            );
+            add(format!("and {} more such {}", self.unsaid, plural("remark", self.unsaid)).into());
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
-use super::file::{self, File};
+use super::file::{self, File, in_file};
 use super::finder::{Finder, SEARCHED_ROWS};
 use super::grid::{Cell, Grid, Row, too_many_rows};
 use super::header::{Header, Schema};
 use super::notes::Notes;
 use super::sieve::Sieve;
 use super::totals::is_total;
-use super::{faults, in_file, numbers};
+use super::{faults, numbers};
 use crate::budget::MAX_ROWS;
 use crate::error::Result;
 use crate::load::sheet_options::SheetOptions;
@@ -69,8 +69,7 @@ struct Walk<'a, F> {
 
 impl<'a, F: FnMut(&Record<'_>) -> Result<()>> Walk<'a, F> {
     fn new(finder: &'a Finder<'a>, grid: &Grid, header: &'a Header, each: &'a mut F) -> Self {
-        let (sieve, mut notes) = (Sieve::new(finder, header), Notes::default());
-        header.describe(finder.schema, grid, &mut notes);
+        let (sieve, notes) = (Sieve::new(finder, header), Notes::of(header, finder.schema, grid));
         Self { header, next: sieve.first_row(), sieve, notes, each }
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::caption::Scale;
-use super::file::{self, File};
+use super::file::{self, File, in_file};
 use super::finder::Finder;
 use super::grid::{Grid, Row};
 use super::groups::{Group, groups};
@@ -11,7 +11,7 @@ use super::header::{Header, Schema};
 use super::notes::Notes;
 use super::values::{Key, Values, mode_named};
 use super::words::TABLE_FIELDS;
-use super::{body, in_file, totals, units};
+use super::{body, totals, units};
 use crate::error::{Error, Result, brief};
 use crate::load::sheet_options::SheetOptions;
 use crate::message::{Message, message, setting};
@@ -48,8 +48,7 @@ pub(crate) fn read(
     let mut tables = Vec::new();
     let sheets = finder.find_all(&grids, notes).map_err(in_file(name))?;
     for (grid, header) in &sheets {
-        let mut remarks = Notes::default();
-        header.describe(&SCHEMA, grid, &mut remarks);
+        let mut remarks = Notes::of(header, &SCHEMA, grid);
         let rows = body::rows(grid, header, &finder, &mut remarks)?;
         if rows.is_empty() {
             remarks.say("skipped, since it has no rows below its header".to_owned());
@@ -192,7 +191,7 @@ impl<'a> Sheet<'a, '_> {
         Ok(tables.into_iter().map(|(table, _)| table).collect())
     }
 
-    /// Settles the unit of the tables whose bare chances are in the column `key`.
+    /// Decides the unit of the tables whose bare chances are in the column `key`.
     fn give_unit(
         &mut self,
         mut tables: Vec<&mut TableDraft>,

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{damaged, encrypted, xml};
+use super::workbook::{damaged, encrypted};
+use super::xml;
 use crate::budget::MAX_INPUT;
 use crate::error::{Error, Result};
 use crate::load::sheet::grid::too_large;

@@ -8,9 +8,24 @@ use encoding_rs::{
     WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
 };
 
-use super::{CHUNK, read_more, unsupported};
-use crate::error::{Error, Result, brief};
+use super::workbook::unsupported;
+use crate::error::{Error, ErrorKind, Result, brief};
 use crate::message::{message, setting};
+
+/// How much of a file is read at once, and shows its kind, encoding and separator.
+pub(super) const CHUNK: usize = 1 << 18;
+
+/// Appends up to `length` bytes, fewer only at the end of the input.
+pub(super) fn read_more(
+    input: &mut impl Read,
+    length: usize,
+    bytes: &mut Vec<u8>,
+) -> Result<usize> {
+    input.take(length as u64).read_to_end(bytes).map_err(|error| {
+        Error::of_kind(ErrorKind::Io, format!("the file cannot be read: {error}"))
+            .cure("check the path, and that you may use it")
+    })
+}
 
 pub(super) struct Text<R> {
     input: R,

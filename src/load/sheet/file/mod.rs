@@ -5,26 +5,22 @@ mod delimited;
 mod encoding;
 mod format;
 mod ods;
+mod workbook;
 mod xlsx;
 mod xml;
 
 use std::io::{Cursor, Read};
 
 use super::finder::Finder;
-use super::grid::{Allowance, Grid, past, too_large};
+use super::grid::{Allowance, Grid, too_large};
 use crate::budget::MAX_INPUT;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::load::sheet_options::{COMPOUND, SheetOptions, ZIP, is_named_as_workbook};
 use crate::message::{message, setting};
 use archive::Archive;
 pub(super) use delimited::Delimited;
-
-/// How much of a file is read at once, and shows its kind, encoding and separator.
-const CHUNK: usize = 1 << 18;
-const MAX_SHEETS: usize = 1 << 16;
-/// What [`Grid::hidden`] says.
-const HIDDEN_SHEET: &str = "this hidden sheet";
-const HIDDEN_ROWS: &str = "its hidden rows";
+use encoding::{CHUNK, read_more};
+use workbook::{Selection, damaged, encrypted, unsupported};
 
 pub(super) enum File<R> {
     Text(Box<Delimited<R>>),
@@ -32,30 +28,15 @@ pub(super) enum File<R> {
     Workbook(Vec<Grid>),
 }
 
-/// Appends up to `length` bytes, fewer only at the end of the input.
-fn read_more(input: &mut impl Read, length: usize, bytes: &mut Vec<u8>) -> Result<usize> {
-    input.take(length as u64).read_to_end(bytes).map_err(|error| {
-        Error::of_kind(ErrorKind::Io, format!("the file cannot be read: {error}"))
-            .cure("check the path, and that you may use it")
-    })
+/// Names the file in an error that is about no one cell.
+pub(super) fn in_file(name: &str) -> impl Fn(Error) -> Error {
+    move |error| {
+        if error.place().is_some() { error } else { error.during(format_args!("in `{name}`")) }
+    }
 }
 
 fn contains(bytes: &[u8], part: &[u8]) -> bool {
     bytes.windows(part.len()).any(|window| window == part)
-}
-
-fn damaged(detail: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("the workbook is cut off or damaged ({detail})"))
-        .cure("copy it again, or open it in a spreadsheet and save it anew")
-}
-
-fn encrypted() -> Error {
-    Error::invalid("the workbook is encrypted").cure("save a copy without the password")
-}
-
-fn unsupported(what: &str) -> Error {
-    Error::invalid(format!("the file is {what}, which cannot be read"))
-        .cure("save it from a spreadsheet as .xlsx, .ods or .csv")
 }
 
 /// Opens a file by what it holds, whatever its name says.
@@ -91,23 +72,6 @@ pub(super) fn open<R: Read>(
     }
     let text = encoding::Text::new(input, bytes, options.encoding.as_deref())?;
     Ok(File::Text(Box::new(Delimited::new(text, finder)?)))
-}
-
-/// Decides which sheets are read, and remembers the others for a message.
-struct Selection<'a> {
-    wanted: Option<&'a str>,
-    seen: Vec<String>,
-}
-
-impl Selection<'_> {
-    /// Spreadsheets ignore the case of a sheet's name too.
-    fn admits(&mut self, sheet: &str) -> Result<bool> {
-        if self.seen.len() == MAX_SHEETS {
-            return Err(past("65,536 sheets"));
-        }
-        self.seen.push(sheet.to_owned());
-        Ok(self.wanted.is_none_or(|wanted| wanted.trim().to_lowercase() == sheet.to_lowercase()))
-    }
 }
 
 fn workbook(

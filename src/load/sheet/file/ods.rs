@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::format::{Format, is_sum};
+use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection};
 use super::xml::{self, Node, Tag, Xml};
-use super::{HIDDEN_ROWS, HIDDEN_SHEET, Selection};
 use crate::budget::MAX_ROWS;
 use crate::error::Result;
 use crate::load::sheet::grid::{Allowance, Grid, Kind, MAX_COLUMNS, Merge, too_many_rows};

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::archive::Archive;
 use super::format::{Format, is_sum};
+use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection, damaged, unsupported};
 use super::xml::{self, Tag, Xml};
-use super::{HIDDEN_ROWS, HIDDEN_SHEET, Selection, damaged, unsupported};
 use crate::error::{Result, brief};
 use crate::load::sheet::grid::{Allowance, Grid, Kind, Merge, column_of};
 

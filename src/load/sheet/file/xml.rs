@@ -7,7 +7,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::damaged;
+use super::workbook::damaged;
 use crate::error::{Result, brief};
 
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
