@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use oddsmith::Ratio;
+use oddsmith::{Ratio, Rules, Table};
 use serde_json::Value;
 
 /// A scratch folder in which the command runs.
@@ -113,15 +113,54 @@ impl Ran {
     #[track_caller]
     pub fn refused(self, parts: &[&str]) {
         assert_eq!(self.status, Some(2), "{}{}", self.stdout, self.stderr);
-        for part in parts {
-            assert!(self.stderr.contains(part), "no `{part}` in:\n{}", self.stderr);
-        }
+        assert_contains(&self.stderr, parts);
     }
 }
 
 #[track_caller]
 pub fn ratio(text: &str) -> Ratio {
     text.parse().unwrap()
+}
+
+/// The first table of a file, with nothing chosen.
+#[track_caller]
+pub fn table(toml: &str) -> Table {
+    Rules::from_toml(toml).unwrap().scenario().build().unwrap().main_table().unwrap()
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+/// How many random cases to try: `usual`, or `ODDSMITH_CASES` if that is more.
+pub fn cases(usual: u64) -> u64 {
+    std::env::var("ODDSMITH_CASES").map_or(usual, |cases| usual.max(cases.parse().unwrap()))
+}
+
+/// Runs `check` on the same random values every time. If it panics, the value is shrunk to a small
+/// one on which it still does, and that is shown.
+#[cfg(not(target_family = "wasm"))]
+#[track_caller]
+pub fn for_all<S: proptest::strategy::Strategy>(usual: u64, values: S, check: impl Fn(S::Value)) {
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    let mut runner = TestRunner::new(Config {
+        cases: cases(usual).try_into().unwrap(),
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        max_shrink_iters: 10_000,
+        ..Config::default()
+    });
+    let ran = runner.run(&values, |value| {
+        check(value);
+        Ok(())
+    });
+    if let Err(failure) = ran {
+        panic!("{failure}");
+    }
 }
 
 /// Seeded choices for property tests (SplitMix64), independent of the stream under test.
@@ -149,5 +188,23 @@ impl Random {
 
     pub fn choose<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())].clone()
+    }
+
+    /// Replaces a few bytes with none, with any byte, with a copy of others, or with one of
+    /// `pieces`, which has `¦` between them.
+    pub fn damage(&mut self, bytes: &mut Vec<u8>, pieces: &str) {
+        let start = self.below(bytes.len() + 1);
+        let end = bytes.len().min(start + self.choose(&[0, 0, 1, 1, 2, 3, 9]));
+        let piece = match self.below(8) {
+            0 => Vec::new(),
+            1 => vec![self.word() as u8],
+            2 => bytes[self.below(bytes.len() + 1)..].iter().take(12).copied().collect(),
+            _ => self.piece(pieces).into(),
+        };
+        bytes.splice(start..end, piece);
+    }
+
+    pub fn piece<'a>(&mut self, pieces: &'a str) -> &'a str {
+        self.choose(&pieces.split('¦').collect::<Vec<_>>())
     }
 }

@@ -3,6 +3,9 @@
 //! A page's blocks run in order in an empty folder. A block marked `file=NAME` is written to that
 //! file. In a `console` block each `$` line is run, and what follows it must be its standard error
 //! and then its standard output, where a line `...` stands for any lines.
+//!
+//! A line must exit 0, and so must each part of a pipeline, unless `$ echo $?` comes next and shows
+//! its status.
 
 #![cfg(all(feature = "cli", unix))]
 
@@ -38,46 +41,82 @@ fn matches(expected: &[&str], found: &[&str]) -> bool {
     }
 }
 
-/// Runs a line in a shell. `cargo run` stands for the command, which is already built.
-fn shell(folder: &Folder, line: &str) -> String {
+const SHOW_STATUS: &str = "echo $?";
+
+/// Runs a line in a shell, after one that exited with `status`. `cargo run` stands for the command,
+/// which is already built.
+fn shell(folder: &Folder, status: i32, line: &str) -> Ran {
     let built = Path::new(env!("CARGO_BIN_EXE_oddsmith")).parent().unwrap();
-    let mut shell = Command::new("sh");
-    shell
-        .arg("-c")
-        .arg(line.replace("cargo run -q --release --", "oddsmith"))
-        .current_dir(folder.path(""));
+    let line = line.replace("cargo run -q --release --", "oddsmith");
+    let mut shell = Command::new("bash");
+    shell.args(["-o", "pipefail", "-c", &format!("(exit {status}); {line}")]);
     shell.env("PATH", format!("{}:{}", built.display(), std::env::var("PATH").unwrap()));
-    let ran = Ran::of(shell, b"");
-    ran.stderr + &ran.stdout
+    shell.current_dir(folder.path(""));
+    Ran::of(shell, b"")
+}
+
+/// For each command of a page, what it did if that is not what the page shows.
+fn replay(page: &str) -> Vec<Option<String>> {
+    let (folder, mut faults) = (Folder::new(), Vec::new());
+    for block in page.split("\n```").skip(1).step_by(2) {
+        let (marks, body) = block.split_once('\n').unwrap_or((block, ""));
+        if let Some((_, name)) = marks.split_once("file=") {
+            folder.write(name.trim(), format!("{body}\n"));
+        }
+        if marks != "console" {
+            continue;
+        }
+        let body = body.strip_prefix("$ ").expect("a console block starts with a command");
+        let commands: Vec<Vec<_>> =
+            body.split("\n$ ").map(|command| command.trim_end().lines().collect()).collect();
+        let mut status = 0;
+        for (index, lines) in commands.iter().enumerate() {
+            let ran = shell(&folder, status, lines[0]);
+            status = ran.status.expect("no signal ends the shell");
+            let printed = ran.stderr + &ran.stdout;
+            let is_shown = commands.get(index + 1).is_some_and(|next| next[0] == SHOW_STATUS);
+            let is_true = (status == 0 || is_shown)
+                && matches(&lines[1..], &printed.trim_end().lines().collect::<Vec<_>>());
+            faults.push((!is_true).then(|| format!("$ {}\n{printed}[exit {status}]", lines[0])));
+        }
+    }
+    faults
 }
 
 #[test]
-fn commands_print_what_the_pages_show() {
-    let (mut commands, mut faults) = (0, Vec::new());
+fn commands_do_what_the_pages_show() {
+    let (mut commands, mut faults) = (0, String::new());
     for page in pages() {
-        let (text, folder) = (std::fs::read_to_string(&page).unwrap(), Folder::new());
-        for block in text.split("\n```").skip(1).step_by(2) {
-            let (marks, body) = block.split_once('\n').unwrap_or((block, ""));
-            if let Some((_, name)) = marks.split_once("file=") {
-                folder.write(name.trim(), format!("{body}\n"));
-            }
-            for session in format!("\n{body}").split("\n$ ").skip(1).filter(|_| marks == "console")
-            {
-                let lines: Vec<_> = session.trim_end().lines().collect();
-                let found = shell(&folder, lines[0]);
-                if !matches(&lines[1..], &found.trim_end().lines().collect::<Vec<_>>()) {
-                    faults.push(format!("{}\n$ {}\n{found}", page.display(), lines[0]));
-                }
-                commands += 1;
-            }
+        let replayed = replay(&std::fs::read_to_string(&page).unwrap());
+        commands += replayed.len();
+        for fault in replayed.into_iter().flatten() {
+            faults += &format!("\n{}\n{fault}\n", page.display());
         }
     }
-    assert!(faults.is_empty(), "these print something else:\n\n{}", faults.join("\n"));
-    assert!(commands > 10);
+    assert!(faults.is_empty(), "these print something else, or fail unseen:\n{faults}");
+    assert!(commands > 50, "{commands}");
+}
+
+#[test]
+fn a_page_must_show_each_failure() {
+    for (block, is_true) in [
+        ("$ echo a | cat\na", true),
+        ("$ echo a\nb", false),
+        ("$ false", false),
+        ("$ false | cat", false),
+        ("$ false\n$ true", false),
+        ("$ false | cat\n$ echo $?\n1", true),
+        ("$ false\n$ echo $?\n2", false),
+        ("$ true\n$ echo $?\n1", false),
+    ] {
+        let faults = replay(&format!("\n```console\n{block}\n```\n"));
+        assert_eq!(faults.iter().all(Option::is_none), is_true, "{block}");
+    }
 }
 
 #[test]
 fn links_lead_somewhere() {
+    let mut links = 0;
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         let prose: String = text.split("\n```").step_by(2).collect();
@@ -108,20 +147,24 @@ fn links_lead_somewhere() {
                     .any(|line| line.starts_with('#') && anchor(line) == heading)
             };
             assert!(heading.is_empty() || has_heading(), "{}: {link}", page.display());
+            links += 1;
         }
     }
+    assert!(links > 20, "{links}");
 }
 
 #[test]
 fn the_commands_that_examples_suggest_work() {
-    let list = run("example --format json").json();
+    let (list, mut suggested) = (run("example --format json").json(), 0);
     for example in list["examples"].as_array().unwrap() {
         let text = run(&format!("example {}", example["name"].as_str().unwrap())).text();
         for line in text.lines().filter_map(|line| line.strip_prefix("#   oddsmith ")) {
             let arguments = line.split("  ").next().unwrap().replace('"', "'");
             assert!(!run(&arguments).text().is_empty(), "{line}");
+            suggested += 1;
         }
     }
+    assert!(suggested >= 10, "{suggested}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use oddsmith::{Budget, Loader};
 
-use crate::common::Random;
+use crate::common::{Random, cases};
 
 const SEEDS: [&str; 4] = [
     include_str!("../../examples/duel.toml"),
@@ -11,38 +11,8 @@ const SEEDS: [&str; 4] = [
     include_str!("../../examples/piglet.toml"),
 ];
 
-const PIECES: [&str; 30] = [
-    "",
-    "=",
-    "+=",
-    "-=",
-    "let ",
-    "me.",
-    "foe.",
-    "hp",
-    "pot",
-    "damage",
-    "0",
-    "1",
-    "2",
-    "-1",
-    "1/3",
-    "1d4",
-    "9e15",
-    "-9223372036854775808",
-    "'",
-    " ",
-    "＝",
-    "剑",
-    "(",
-    "/",
-    "*",
-    ".",
-    "got(hit)",
-    "true",
-    "power",
-    "\\n",
-];
+const PIECES: &str = "¦=¦+=¦-=¦let ¦me.¦foe.¦hp¦pot¦damage¦0¦1¦2¦-1¦1/3¦1d4¦9e15\
+    ¦-9223372036854775808¦'¦ ¦＝¦剑¦(¦/¦*¦.¦got(hit)¦true¦power¦\\n";
 
 fn damaged(random: &mut Random) -> String {
     let small = random
@@ -81,7 +51,7 @@ fn damaged(random: &mut Random) -> String {
                 });
                 lines[line] = [
                     &words[..at],
-                    &[random.choose(&PIECES), kept],
+                    &[random.piece(PIECES), kept],
                     words.get(at + 1..).unwrap_or(&[]),
                 ]
                 .concat()
@@ -92,10 +62,9 @@ fn damaged(random: &mut Random) -> String {
     lines.join("\n")
 }
 
-/// `ODDSMITH_FUZZ=1000000` runs it for longer.
 #[test]
 fn damaged_duels_are_answered_or_refused() {
-    let rounds = std::env::var("ODDSMITH_FUZZ").map_or(2000, |rounds| rounds.parse().unwrap());
+    let rounds = cases(2000);
     let (mut random, mut answered) = (Random(11), 0);
     for _ in 0..rounds {
         let text = damaged(&mut random);

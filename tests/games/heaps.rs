@@ -3,9 +3,9 @@
 use oddsmith::GameOutcome::{Lose, Win};
 use oddsmith::{Budget, Game, Solver};
 
-use crate::common::{Random, ratio};
+use crate::common::{Random, cases, ratio};
 use crate::plain::{Moves, Plain, Rules};
-use crate::{cases, cells, grundy, map, moves, solve, solve_with};
+use crate::{cells, grundy, map, moves, solve, solve_with};
 
 fn values(game: &str, heaps: usize) -> Vec<usize> {
     let cells = cells(&mut map(&Solver::new().grundy(true), game, heaps as u64, 1), None);
@@ -75,6 +75,7 @@ fn misere_heaps_equal_a_plain_recursion() {
         let heaps = if plain.name == "nim" { 90 } else { 300 };
         let mut map = map(&solver, &plain.name, heaps, 1);
         let all = cells(&mut map, None);
+        assert_eq!(all.len() as u64, heaps);
         for cell in &all {
             plain.check(&mut solver, &[cell.x() as i64]);
             assert_eq!(cell.outcome(), plain.outcome(&[cell.x() as i64]));
@@ -111,7 +112,9 @@ fn taking_squares_has_the_same_outcomes_by_the_sieve() {
         let cells = cells(&mut map(&solver, "take:squares", 300_000, 1), Some(Lose));
         cells.iter().map(|cell| cell.x()).collect::<Vec<_>>()
     };
-    assert_eq!(lost(Solver::new()), lost(Solver::new().grundy(true)));
+    let sieved = lost(Solver::new());
+    assert_eq!(sieved[..6], [0, 2, 5, 7, 10, 12]);
+    assert_eq!(sieved, lost(Solver::new().grundy(true)));
     let mut solver = Solver::new();
     let far = solve_with(&mut solver, "take:squares@2000000");
     assert_eq!((far.outcome(), far.grundy()), (Win, None));
@@ -170,7 +173,7 @@ fn a_period_answers_for_heaps_of_any_size() {
             let big = &extra + &ratio(&small.to_string());
             let [near, far] =
                 [small.to_string(), big.to_string()].map(|n| solve(&format!("{game}@{n}")));
-            assert_eq!(grundy(&near), grundy(&far));
+            assert_eq!(grundy(&near).unwrap(), grundy(&far).unwrap());
             // The same moves, with the larger heap larger by as much as the whole was.
             let grown = near.moves().iter().map(|to| {
                 let mut heaps = to.parts()[0].coordinates();

@@ -50,8 +50,3 @@ fn cells(map: &mut GameMap, only: Option<GameOutcome>) -> Vec<MapCell> {
     map.for_each(only, collect).unwrap();
     cells
 }
-
-/// How many random cases to try: `usual`, times `ODDSMITH_CASES` if that is set.
-fn cases(usual: u64) -> u64 {
-    usual * std::env::var("ODDSMITH_CASES").map_or(1, |times| times.parse().unwrap())
-}

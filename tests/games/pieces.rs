@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use oddsmith::GameOutcome::{self, Draw, Lose, Win};
 use oddsmith::{Budget, ErrorKind, Solver};
 
-use crate::common::{Random, ratio};
+use crate::common::{Random, cases, ratio};
 use crate::plain::{CHESS, Moves, Plain, Rules, chess_steps};
-use crate::{cases, cells, grundy, map, moves, solve, solve_with};
+use crate::{cells, grundy, map, moves, solve, solve_with};
 
 fn conventions() -> impl Iterator<Item = Rules> {
     (0..4).map(|flags| Rules { board: None, stuck_loses: flags & 1 != 0, misere: flags & 2 != 0 })
@@ -103,8 +103,9 @@ fn random_maps_equal_a_plain_recursion() {
         let context = format!("{} under {rules:?}, {width}x{height}", plain.name);
 
         let all = cells(&mut map, None);
-        let height = map.height();
-        let squares = (0..map.width()).flat_map(|x| (0..height).map(move |y| (x, y)));
+        let (most_x, most_y) = rules.board.unwrap_or((i64::MAX, i64::MAX));
+        let height = height.min(most_y as u64);
+        let squares = (0..width.min(most_x as u64)).flat_map(|x| (0..height).map(move |y| (x, y)));
         assert!(all.iter().map(|cell| (cell.x(), cell.y())).eq(squares), "{context}");
         for cell in &all {
             let at = [cell.x() as i64, cell.y() as i64];
@@ -151,6 +152,7 @@ fn grundy_values_in_the_hundreds_equal_the_mex_over_all_moves() {
         &mut map(&Solver::new().grundy(true), "queen+knight+ride:1,3", SIDE as u64, SIDE as u64),
         None,
     );
+    assert_eq!(all.len(), SIDE * SIDE);
     for cell in &all {
         let mut seen = [false; 4 * SIDE];
         for &(a, b, rides) in &steps {

@@ -3,8 +3,7 @@
 use oddsmith::GameOutcome::{Draw, Lose, Win};
 use oddsmith::{Budget, Play};
 
-use crate::cases;
-use crate::common::{Folder, Ran, Random};
+use crate::common::{Folder, Ran, Random, cases};
 use crate::plain::{Moves, Plain, Rules};
 
 fn play(arguments: &str, input: &str) -> Ran {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use oddsmith::GameOutcome::{Lose, Win};
 
-use crate::common::Random;
+use crate::common::{Random, cases};
 use crate::plain::{Plain, Rules, mex};
-use crate::{cases, grundy, moves, solve_with};
+use crate::{grundy, moves, solve_with};
 
 type Places = Vec<Vec<i64>>;
 

@@ -199,6 +199,7 @@ fn a_roll_with_two_readings_counts_for_each_by_its_chance() {
         + &named("b", "weights", &["gem 3", "y 1"]);
     let audit = audit(&table(&layers), "outcome,times\ngem,400\nx,300\ny,100");
     assert!(audit.chi_square() < 1e-20 && audit.degrees_of_freedom() == 3);
+    assert_eq!(audit.outcomes().len(), 3);
     assert!(
         audit
             .outcomes()

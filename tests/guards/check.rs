@@ -26,13 +26,16 @@ fn finds(file: &str, expected: &[&str]) {
 
 #[test]
 fn the_examples_raise_no_alarm() {
+    let mut checked = 0;
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap() {
         let path = file.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "toml") {
             let ran = run(&format!("check '{}'", path.display()));
             assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""), "{}", ran.stdout);
+            checked += 1;
         }
     }
+    assert!(checked >= 10, "{checked}");
 }
 
 #[test]

@@ -171,6 +171,7 @@ fn skipping_unedited_tables_loses_no_change() {
                 .filter(|(old, new)| old.chance() != new.chance());
             plain.extend(moved.map(|(odds, _)| format!("{name} {}", odds.outcome())));
         }
+        assert!(!plain.is_empty(), "{old}{new}");
         let diff = diff(&old, &new);
         assert!(diff.changes().iter().all(|change| change.measure() == Measure::Chance));
         let found = diff

@@ -2,12 +2,12 @@
 
 use oddsmith::{AuditOptions, Verdict};
 
-use crate::common::Random;
+use crate::common::{Random, cases};
 use crate::{CHEST, GENSHIN, PRD, audit, log, named, table, toml, try_audit};
 
-/// A high alpha shows an excess in fewer logs. `ODDSMITH_LOGS` runs more, and then 1% tells too.
+/// A high alpha shows an excess in fewer logs. In a longer run, 1% tells too.
 fn seldom_accused(rules: &str, rolls: u64) {
-    let logs: u64 = std::env::var("ODDSMITH_LOGS").map_or(100, |logs| logs.parse().unwrap());
+    let logs = cases(100);
     let (table, mut accused) = (table(rules), [(0.2, 0.0), (0.01, 0.0)]);
     for seed in 0..logs {
         let log = log(&table, rolls, seed);

@@ -142,26 +142,9 @@ fn a_log_that_cannot_be_tested_is_refused_with_the_reason() {
 
 #[test]
 fn mutated_logs_get_a_verdict_or_an_error() {
-    const PIECES: [&str; 16] = [
-        ",",
-        "\n",
-        "\"",
-        "0",
-        "-1",
-        "9007199254740992",
-        "18446744073709551615",
-        "times",
-        "player",
-        "count",
-        "roll",
-        "Total",
-        "\u{feff}",
-        "\r",
-        ";",
-        "gold",
-    ];
-    let rounds: usize =
-        std::env::var("ODDSMITH_FUZZ").map_or(1500, |rounds| rounds.parse().unwrap());
+    const PIECES: &str = ",¦\n¦\"¦0¦-1¦9007199254740992¦18446744073709551615¦times¦player¦count\
+        ¦roll¦Total¦\u{feff}¦\r¦;¦gold";
+    let rounds = crate::common::cases(1500);
     let tables = [
         CHEST,
         GENSHIN,
@@ -179,16 +162,7 @@ fn mutated_logs_get_a_verdict_or_an_error() {
     for _ in 0..rounds {
         let (table, seed) = &seeds[random.below(seeds.len())];
         let mut bytes = seed.clone().into_bytes();
-        for _ in 0..=random.below(3) {
-            let at = random.below(bytes.len());
-            let end = bytes.len().min(at + random.below(9));
-            let piece = match random.below(4) {
-                0 => vec![random.word() as u8],
-                1 => bytes[at..end].repeat(2),
-                _ => random.choose(&PIECES).into(),
-            };
-            bytes.splice(at..if random.one_in(2) { at } else { end }, piece);
-        }
+        (0..=random.below(3)).for_each(|_| random.damage(&mut bytes, PIECES));
         let options = if random.one_in(3) {
             AuditOptions::new().rolls(random.choose(&[0, 20, u64::MAX]))
         } else {

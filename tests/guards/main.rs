@@ -10,11 +10,8 @@ mod diff;
 mod honesty;
 mod logs;
 
-use oddsmith::{Audit, AuditOptions, Budget, Player, Rules, Stream, Table};
-
-fn table(toml: &str) -> Table {
-    Rules::from_toml(toml).unwrap().scenario().build().unwrap().main_table().unwrap()
-}
+use common::table;
+use oddsmith::{Audit, AuditOptions, Budget, Player, Stream, Table};
 
 fn try_audit(
     table: &Table,

@@ -2,9 +2,9 @@
 
 use oddsmith::{Budget, Cap, CapKind, Ratio, Rules, Sweep};
 
-use crate::common::{Random, ratio};
+use crate::common::{Random, cases, ratio};
 use crate::files::File;
-use crate::{seeds, table};
+use crate::table;
 
 /// What the caps say of an outcome's chance at `x`, from the nearest one at or below it.
 fn is_zero_by(caps: &[Cap], outcome: &str, x: &Ratio) -> Option<bool> {
@@ -67,12 +67,12 @@ fn check_against_plain_odds(seed: u64, with_memory: bool) -> usize {
 
 #[test]
 fn caps_tell_where_plain_odds_are_zero() {
-    assert!(seeds(100).map(|seed| check_against_plain_odds(seed, false)).sum::<usize>() > 200);
+    assert!((0..cases(100)).map(|seed| check_against_plain_odds(seed, false)).sum::<usize>() > 200);
 }
 
 #[test]
 fn caps_tell_where_long_run_odds_are_zero() {
-    assert!(seeds(30).map(|seed| check_against_plain_odds(seed, true)).sum::<usize>() > 30);
+    assert!((0..cases(30)).map(|seed| check_against_plain_odds(seed, true)).sum::<usize>() > 30);
 }
 
 fn swept(rows: &str, from: &str, to: &str) -> Sweep {

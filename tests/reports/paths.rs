@@ -2,9 +2,9 @@
 
 use oddsmith::{Budget, Paths, Quantity, Ratio, Rules};
 
-use crate::common::{Folder, Random, ratio, run};
+use crate::common::{Folder, Random, cases, ratio, run};
 use crate::files::File;
-use crate::{seeds, table};
+use crate::table;
 
 fn exact(quantity: &Quantity) -> Ratio {
     quantity.exact().unwrap().clone()
@@ -29,7 +29,7 @@ fn unrolled(file: &File, number: usize, way: &str) -> String {
 #[test]
 fn each_path_has_the_odds_of_an_outcome_of_its_own() {
     let (budget, mut compared) = (&Budget::default(), 0);
-    for seed in seeds(400) {
+    for seed in 0..cases(400) {
         let file = File::random(&mut Random(seed), false);
         let Ok(all) = table(&file.written()).paths("a", 100, budget) else { continue };
         let odds = table(&file.with(unrolled(&file, 0, ""))).odds(budget).unwrap();
@@ -63,7 +63,7 @@ fn each_path_has_the_odds_of_an_outcome_of_its_own() {
 #[test]
 fn with_memory_the_paths_make_up_the_outcome() {
     let (budget, mut compared) = (&Budget::default(), 0);
-    for seed in seeds(200) {
+    for seed in 0..cases(200) {
         let file = File::random(&mut Random(seed), true).written();
         let table = table(&file);
         let Ok(paths) = table.paths("a", 100, budget) else { continue };

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::common::{Folder, Ran, run};
-use crate::{CLEAN, assert_holds, data};
+use crate::{CLEAN, assert_contains, data};
 
 fn odds(file: &str) -> Ran {
     run(&format!("odds '{}' --format json", data(file)))
@@ -46,7 +46,7 @@ fn every_way_of_saving_gives_the_same_odds() {
 fn an_exporters_drop_groups_nest() {
     for file in ["drop-groups.xlsx", "drop-groups.ods"] {
         let ran = odds(file);
-        assert_holds(&ran.stderr, &["skipped row 2", "skipped row 3", "ignored column A"]);
+        assert_contains(&ran.stderr, &["skipped row 2", "skipped row 3", "ignored column A"]);
         let odds = ran.json();
         assert_eq!(listed(&odds, "chance"), "2001 1/10, 3001 1/40000, 3002 4999/40000");
         assert_eq!(listed(&odds, "expected"), "2001 1/5, 3001 1/40000, 3002 4999/20000");
@@ -58,7 +58,7 @@ fn an_exporters_drop_groups_nest() {
 fn merges_formats_and_hidden_rows_survive_each_writer() {
     for file in ["styled-openpyxl.xlsx", "styled.xlsx", "styled.ods"] {
         let ran = odds(file);
-        assert_holds(
+        assert_contains(
             &ran.stderr,
             &[
                 "sheet Read me: skipped",

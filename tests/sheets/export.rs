@@ -1,7 +1,7 @@
 //! An export has its source's odds and rolls.
 
 use crate::common::{Folder, run};
-use crate::{assert_holds, data};
+use crate::{assert_contains, data};
 
 /// Exports `source` into a folder of its own, and compares what each of `commands` prints.
 #[track_caller]
@@ -21,11 +21,14 @@ const ODDS_AND_ROLLS: [&str; 2] = ["odds --format json", "roll --seed 7 --times 
 #[test]
 fn every_example_is_kept() {
     let examples = run("example --format json").json();
+    let mut rolled = 0;
     for example in examples["examples"].as_array().unwrap() {
         let source = format!("example:{}", example["name"].as_str().unwrap());
         let has_tables = run(&format!("export {source}")).text().contains("[tables.");
         assert_equal(&Folder::new(), &source, if has_tables { &ODDS_AND_ROLLS } else { &[] });
+        rolled += usize::from(has_tables);
     }
+    assert!(rolled >= 10, "{rolled}");
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn stats_buffs_includes_and_odd_names_are_kept() {
         r#"["gap"] }"#,
         "[\"gap\"]\n",
     ];
-    assert_holds(&toml, &kept);
+    assert_contains(&toml, &kept);
     assert!(!toml.contains(['\x1b']) && !toml.contains("include"));
 }
 
@@ -117,7 +120,7 @@ fn a_duel_is_kept() {
     let folder = Folder::with("duel.toml", duel);
     folder.write("swing.csv", "outcome,chance,damage\nmiss,miss,\ncrit,10%,2\nhit,rest,1\n");
     let toml = assert_equal(&folder, "duel.toml", &["duel --format json"]);
-    assert_holds(&toml, &["cooldown = 2", "uses = 1", "each_turn = []", "[duel.actions.wait]"]);
+    assert_contains(&toml, &["cooldown = 2", "uses = 1", "each_turn = []", "[duel.actions.wait]"]);
 }
 
 #[test]

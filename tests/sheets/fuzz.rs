@@ -1,10 +1,10 @@
-//! Spoiled files end in an error, or in rules that export faithfully. `FUZZ_ROUNDS` runs longer.
+//! Spoiled files end in an error, or in rules that export faithfully.
 
 use std::io::{Cursor, Read};
 
 use oddsmith::{Loader, SheetOptions};
 
-use crate::common::Random;
+use crate::common::{Random, cases};
 use crate::writers::zip;
 use crate::{data, load_with};
 
@@ -17,26 +17,17 @@ const PIECES: &str = "\" , ; \t \n \r | # ## = ' % ‰ / - ~ . 0 1 1,250 9999999
     r=\"A1\" t=\"s\" s=\"9\" XFD1048576 4294967295";
 
 fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
-    let pieces: Vec<&str> = PIECES.split(' ').collect();
+    let pieces = PIECES.replace(' ', "¦");
     for _ in 0..=random.below(3) {
-        let at = random.below(bytes.len() + 1);
-        let end = bytes.len().min(at + random.choose(&[0, 1, 1, 4, 30]));
-        match random.below(8) {
-            0 => drop(bytes.splice(at..end, [random.word() as u8])),
-            1 => drop(bytes.drain(at..end)),
-            2 => {
-                let (copy, to) = (bytes[at..end].to_vec(), random.below(bytes.len() + 1));
-                bytes.splice(to..to, copy);
-            }
-            3 | 4 => {
-                // A new value between quotes or tags leaves XML well formed.
-                let is_edge = |byte: &u8| b"\"<>;,\n".contains(byte);
-                let start = bytes[..at].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
-                let end =
-                    bytes[at..].iter().position(is_edge).map_or(bytes.len(), |edge| at + edge);
-                bytes.splice(start..end, random.choose(&pieces).bytes());
-            }
-            _ => drop(bytes.splice(at..end, random.choose(&pieces).bytes())),
+        if random.one_in(4) {
+            // A new value between quotes or tags leaves XML well formed.
+            let at = random.below(bytes.len() + 1);
+            let is_edge = |byte: &u8| b"\"<>;,\n".contains(byte);
+            let start = bytes[..at].iter().rposition(is_edge).map_or(0, |edge| edge + 1);
+            let end = bytes[at..].iter().position(is_edge).map_or(bytes.len(), |edge| at + edge);
+            bytes.splice(start..end, random.piece(&pieces).bytes());
+        } else {
+            random.damage(bytes, &pieces);
         }
     }
 }
@@ -58,7 +49,7 @@ fn parts(file: &str) -> Vec<(String, Vec<u8>)> {
 
 #[test]
 fn spoiled_files_never_panic() {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
+    let rounds = cases(1500);
     let random = &mut Random(rounds);
     let mut files = vec![SHEET.as_bytes().to_vec(); 5];
     let saved = [

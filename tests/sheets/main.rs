@@ -16,6 +16,7 @@ mod units;
 mod workbooks;
 mod writers;
 
+use common::assert_contains;
 use oddsmith::{Document, Error, Loader, SheetOptions};
 
 /// Three rows whose chances are 1/8, 3/10 and 23/40.
@@ -67,13 +68,13 @@ impl Loaded {
     /// Asserts that the exported rules hold each of `parts`.
     #[track_caller]
     fn holds(self, parts: &[&str]) -> Self {
-        assert_holds(&self.document().export(), parts);
+        assert_contains(&self.document().export(), parts);
         self
     }
 
     #[track_caller]
     fn notes(self, parts: &[&str]) -> Self {
-        assert_holds(&self.document().notes().join("\n"), parts);
+        assert_contains(&self.document().notes().join("\n"), parts);
         self
     }
 
@@ -87,14 +88,7 @@ impl Loaded {
     fn refused(self, parts: &[&str]) -> Error {
         let error = self.0.map(|document| document.export()).unwrap_err();
         assert!(error.hint().is_some(), "no cure in: {error}");
-        assert_holds(&error.to_string(), parts);
+        assert_contains(&error.to_string(), parts);
         error
-    }
-}
-
-#[track_caller]
-fn assert_holds(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
     }
 }

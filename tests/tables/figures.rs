@@ -22,7 +22,7 @@ fn matches(found: &Value, figure: &str) -> bool {
         Some((_, digits)) => {
             format!("{:.*}", digits.len(), found["value"].as_f64().unwrap()) == figure
         }
-        None if found.is_number() => found.as_u64() == figure.parse().ok(),
+        None if found.is_number() => found.as_u64() == Some(figure.parse().unwrap()),
         None => found["exact"] == ratio(figure).to_string(),
     }
 }

@@ -4,7 +4,7 @@ use oddsmith::{Budget, Draft, ErrorKind, Ratio, Result, RowDraft, TableDraft};
 
 use crate::common::ratio;
 
-fn value(formula: &str) -> Result<Ratio> {
+pub fn value(formula: &str) -> Result<Ratio> {
     let rules =
         Draft::new().stat("x", 3).stat("力量", 4).stat("max hp", 5).stat("it", formula).check()?;
     rules.scenario().build()?.stat("it").cloned()

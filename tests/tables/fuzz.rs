@@ -2,71 +2,19 @@
 
 use oddsmith::{Budget, Draft, Loader, Player, Ratio, RowDraft, Stream, TableDraft};
 
-use crate::common::Random;
+use crate::common::{Random, cases};
 
-const PIECES: [&str; 40] = [
-    "0",
-    "1",
-    "-1",
-    "9",
-    "1e30",
-    "1e-30",
-    "0.5",
-    "%",
-    "/",
-    "*",
-    "-",
-    "^",
-    "(",
-    ")",
-    ",",
-    "\"",
-    "'",
-    ".",
-    "=",
-    "\n",
-    "{",
-    "}",
-    "[",
-    "]",
-    "rest",
-    "2d6",
-    "0d1",
-    "uniform(0, 3)",
-    "since(a)",
-    "x",
-    " and ",
-    "not ",
-    "剑",
-    "\u{1b}",
-    "mod(",
-    "pow(2, 0.5, ",
-    "prd(",
-    "chance_of(",
-    "18446744073709551616",
-    " < ",
-];
+const PIECES: &str = "0¦1¦-1¦9¦1e30¦1e-30¦0.5¦%¦/¦*¦-¦^¦(¦)¦,¦\"¦'¦.¦=¦\n¦{¦}¦[¦]¦rest¦2d6\
+    ¦0d1¦uniform(0, 3)¦since(a)¦x¦ and ¦not ¦剑¦\u{1b}¦mod(¦pow(2, 0.5, ¦prd(¦chance_of(\
+    ¦18446744073709551616¦ < ";
 
-/// `ODDSMITH_CASES` makes a longer run.
-fn mutants<'a>(samples: &'a [&str], cases: usize) -> impl Iterator<Item = Vec<u8>> + 'a {
-    let mut random = Random(cases as u64);
-    (0..std::env::var("ODDSMITH_CASES").map_or(cases, |cases| cases.parse().unwrap())).map(
-        move |_| {
-            let mut bytes = random.choose(samples).as_bytes().to_vec();
-            for _ in 0..=random.below(2) {
-                let start = random.below(bytes.len() + 1);
-                let end = bytes.len().min(start + random.below(4));
-                let piece = match random.below(8) {
-                    0 => vec![random.word() as u8],
-                    1 => bytes[random.below(bytes.len() + 1)..].iter().take(12).copied().collect(),
-                    2 => Vec::new(),
-                    _ => random.choose(&PIECES).into(),
-                };
-                bytes.splice(start..end, piece);
-            }
-            bytes
-        },
-    )
+fn mutants<'a>(samples: &'a [&str], usual: u64) -> impl Iterator<Item = Vec<u8>> + 'a {
+    let mut random = Random(usual);
+    (0..cases(usual)).map(move |_| {
+        let mut bytes = random.choose(samples).as_bytes().to_vec();
+        (0..=random.below(2)).for_each(|_| random.damage(&mut bytes, PIECES));
+        bytes
+    })
 }
 
 /// Counts the inputs that are accepted, and shows the errors of the others.
@@ -129,8 +77,12 @@ fn formulas() {
 #[test]
 fn numbers() {
     let read = |bytes: &[u8]| {
-        let number: Ratio = String::from_utf8_lossy(bytes).parse()?;
-        assert_eq!(number.to_string().parse::<Ratio>().unwrap_or(number.clone()), number);
+        let text = String::from_utf8_lossy(bytes);
+        let number: Ratio = text.parse()?;
+        assert_eq!(number.to_string().parse::<Ratio>().unwrap(), number);
+        if let Ok(float) = text.replace('_', "").parse::<f64>() {
+            assert_eq!(number.to_f64(), float);
+        }
         Ok(())
     };
     assert!(accepted(mutants(&["12.5%", "-1/128", "1_000e-4", "１２．５"], 20_000), read) > 1000);

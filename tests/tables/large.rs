@@ -62,13 +62,8 @@ fn independent_rows_are_folded() {
     let pity = |row| format!("{{ outcome = {row}, chance = 'since({row}) >= {}' }}", row + 1);
     let file = format!("tables.t = {{ mode = 'independent', rows = [{}] }}", rows(6, pity));
     let pitied = odds(&file);
-    assert!(
-        pitied
-            .outcomes()
-            .iter()
-            .zip(2..)
-            .all(|(outcome, rolls)| outcome.chance().exact() == Some(&Ratio::new(1, rolls)))
-    );
+    let chances: Vec<_> = pitied.outcomes().iter().map(|each| each.chance().to_string()).collect();
+    assert_eq!(chances, ["1/2", "1/3", "1/4", "1/5", "1/6", "1/7"]);
     // A roll is empty when no prime up to 7 divides its number.
     assert_eq!(pitied.nothing().exact(), Some(&ratio("48/210")));
 }
@@ -195,7 +190,7 @@ fn far_waits_are_leapt_to() {
     assert_near(curve.within().unwrap(), 1.0 - left(3e9));
     assert!(
         !curve.is_complete()
-            && curve.points().len() < 2000
+            && (100..2000).contains(&curve.points().len())
             && curve.points().last().unwrap().by().low() >= 0.9999
     );
     curve
@@ -284,6 +279,7 @@ fn long_kills_equal_a_plain_loop() {
             left.push(masses.iter().sum());
         }
         assert_wait(curve.wait(), &left);
+        assert_eq!(Some(curve.points().len()), left.iter().position(|&left| left <= 1e-4));
         for (point, left) in curve.points().iter().zip(&left[1..]) {
             assert!(
                 (point.by().value() - (1.0 - left)).abs() < 1e-10

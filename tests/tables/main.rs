@@ -10,21 +10,18 @@ mod budgets;
 mod figures;
 mod formulas;
 mod fuzz;
+mod grammar;
 mod large;
 mod marks;
 mod model;
+mod models;
 mod output;
 mod random;
 mod saves;
 mod scenarios;
 
-use oddsmith::{Budget, Odds, Quantity, Ratio, Rules, Table};
-
-/// The first table of a file, with nothing chosen.
-#[track_caller]
-fn table(toml: &str) -> Table {
-    Rules::from_toml(toml).unwrap().scenario().build().unwrap().main_table().unwrap()
-}
+use common::table;
+use oddsmith::{Budget, Odds, Quantity, Ratio, Table};
 
 #[track_caller]
 fn odds(toml: &str) -> Odds {

@@ -1,19 +1,17 @@
-//! A second, plain meaning of tables, which shares no code with the library: random small rules,
-//! and one function that rolls them, from a stream or along every path.
+//! A second, plain meaning of tables, which shares no code with the library: small rules, and
+//! one function that rolls them, from a stream or along every path.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use oddsmith::{Draws, Ratio, Stream};
 
-use crate::common::Random;
-
 pub const OUTCOMES: [&str; 3] = ["a", "b", "c"];
 /// No formula here tells greater counts apart.
-const HORIZON: i64 = 3;
+pub const HORIZON: i64 = 3;
 
-#[derive(Clone)]
-enum Formula {
+#[derive(Clone, Debug)]
+pub enum Formula {
     Plain(Ratio),
     /// base + step * min(since(outcome), most)
     Ramp(Ratio, Ratio, usize, i64),
@@ -23,26 +21,33 @@ enum Formula {
     Dice(i64, i64),
 }
 
-#[derive(Clone, Default)]
-struct Row {
-    outcome: Option<usize>,
-    then: Option<usize>,
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub outcome: Option<usize>,
+    pub then: Option<usize>,
     /// `None` is `rest`.
-    share: Option<Formula>,
-    when: Option<Formula>,
-    count: Option<Formula>,
-    damage: Option<Formula>,
-    value: Option<Formula>,
+    pub share: Option<Formula>,
+    pub when: Option<Formula>,
+    pub count: Option<Formula>,
+    pub damage: Option<Formula>,
+    pub value: Option<Formula>,
 }
 
-struct Table {
-    mode: &'static str,
-    rows: Vec<Row>,
-    pin: Option<(usize, Ratio)>,
-    adjustments: Vec<(usize, Ratio)>,
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub mode: &'static str,
+    pub rows: Vec<Row>,
+    pub pin: Option<(usize, Ratio)>,
+    pub adjustments: Vec<(usize, Ratio)>,
 }
 
-pub struct Model(Vec<Table>);
+pub struct Model(pub Vec<Table>);
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{}", self.toml())
+    }
+}
 
 /// By table: the counters that are read, by outcome, and the cards drawn, by row.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,82 +113,6 @@ impl Formula {
 }
 
 impl Table {
-    fn random(random: &mut Random, below: std::ops::Range<usize>, has_memory: bool) -> Self {
-        let mode = random.choose(
-            &["push-off", "weights", "chain", "independent", "bag"][..4 + usize::from(has_memory)],
-        );
-        let mut rows = vec![Row::default(); 1 + random.below(3)];
-        rows.iter_mut().for_each(|row| {
-            row.outcome = (!random.one_in(4)).then(|| random.below(OUTCOMES.len()))
-        });
-        let own: Vec<_> = rows.iter().filter_map(|row| row.outcome).collect();
-        // A number of `unit`s, or sometimes a formula of memory.
-        let amount = |random: &mut Random, most: i64, unit: Ratio, rarity: usize| {
-            let (plain, other) = (
-                &unit * Ratio::from(random.among(0..=most)),
-                &unit * Ratio::from(random.among(0..=most)),
-            );
-            match has_memory && !own.is_empty() && random.one_in(rarity) {
-                false => Formula::Plain(plain),
-                true if random.one_in(2) => {
-                    Formula::Switch(random.choose(&own), random.among(1..=HORIZON), plain, other)
-                }
-                true => Formula::Ramp(
-                    plain,
-                    other - unit,
-                    random.choose(&own),
-                    random.among(1..=HORIZON),
-                ),
-            }
-        };
-        let rests = if matches!(mode, "push-off" | "chain") { random.below(3) } else { 0 };
-        let first_rest = rows.len().saturating_sub(rests);
-        for (index, row) in rows.iter_mut().enumerate() {
-            row.share = match mode {
-                _ if index >= first_rest => None,
-                "bag" | "weights" if index == 0 => Some(Formula::Plain(random.among(1..=2).into())),
-                "bag" => Some(Formula::Plain(random.among(0..=2).into())),
-                "weights" => Some(amount(random, 4, Ratio::new(1, 2), 2)),
-                _ => Some(amount(random, 6, Ratio::new(1, 6), 2)),
-            };
-            row.then = (!below.is_empty() && random.one_in(2))
-                .then(|| below.start + random.below(below.len()));
-            row.when =
-                (mode != "bag" && random.one_in(5)).then(|| amount(random, 1, Ratio::ONE, 2));
-            row.count = random.one_in(3).then(|| {
-                if random.one_in(2) {
-                    Formula::Uniform(random.among(-1..=1), 2)
-                } else {
-                    amount(random, 4, Ratio::new(1, 2), 6)
-                }
-            });
-            row.damage = random.one_in(2).then(|| match random.below(5) {
-                0 => Formula::Uniform(random.among(0..=2), 3),
-                1 => Formula::Dice(random.among(1..=2), 2),
-                2 if has_memory && !own.is_empty() => {
-                    Formula::Switch(own[0], 2, 4.into(), 1.into())
-                }
-                _ => Formula::Plain(Ratio::new(random.among(0..=6), 2)),
-            });
-            row.value = random.one_in(4).then(|| amount(random, 9, Ratio::ONE, 3));
-        }
-        let can_fix = |outcome: &usize| {
-            mode != "bag"
-                && (mode != "independent" || own.iter().filter(|own| *own == outcome).count() == 1)
-        };
-        let fixable: Vec<_> = own.iter().copied().filter(can_fix).collect();
-        let mut fix = |rarity| {
-            (!fixable.is_empty() && random.one_in(rarity))
-                .then(|| (random.choose(&fixable), Ratio::new(random.among(0..=4), 4)))
-        };
-        Self {
-            mode,
-            pin: fix(10),
-            adjustments: [fix(10), fix(10)].into_iter().flatten().collect(),
-            rows,
-        }
-    }
-
     fn counters(&self) -> Vec<usize> {
         let formulas = self
             .rows
@@ -238,14 +167,7 @@ impl Table {
 }
 
 impl Model {
-    pub fn random(random: &mut Random) -> Self {
-        let (tables, has_memory) = (1 + random.below(3), !random.one_in(4));
-        Self(
-            (0..tables).map(|table| Table::random(random, table + 1..tables, has_memory)).collect(),
-        )
-    }
-
-    pub fn toml(&self) -> String {
+    fn toml(&self) -> String {
         let mut toml = String::new();
         for (number, table) in self.0.iter().enumerate() {
             writeln!(toml, "[tables.t{number}]\nmode = \"{}\"\nrows = [", table.mode).unwrap();

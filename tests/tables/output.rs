@@ -77,7 +77,9 @@ fn names_stay_text() {
         );
         assert!(csv.contains("'=1+1") && json.contains("\"=1+1\""));
     }
-    assert!(!folder.run("odds a.toml --adjust x=1").stderr.contains('\x1b'));
+    let ran = folder.run("odds a.toml --adjust x=1");
+    assert!(!ran.stderr.contains('\x1b'));
+    ran.refused(&["[2J"]);
 }
 
 #[test]

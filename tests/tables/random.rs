@@ -1,17 +1,16 @@
 //! On random small rules, the library equals a plain walk of all paths.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use oddsmith::{Budget, Player, Quantity, Ratio, Stream, Wait, WaitCurve};
+use oddsmith::{Budget, Player, Quantity, Ratio, Stream, Table, Wait, WaitCurve};
+use proptest::strategy::{Just, Strategy};
 
-use crate::common::Random;
+use crate::common::{cases, for_all};
 use crate::model::{Memory, Model, OUTCOMES, Result};
+use crate::models::models;
 
-/// `ODDSMITH_CASES` makes a longer run.
-fn models(cases: u64) -> impl Iterator<Item = (u64, Model)> {
-    let cases = std::env::var("ODDSMITH_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    (0..cases).map(|seed| (seed, Model::random(&mut Random(seed))))
-}
+const SEEDS: std::ops::Range<u64> = 0..1 << 32;
 
 /// By memory, from the start on: each path's chance, result and next memory.
 struct Paths(Vec<Vec<(Ratio, Result, usize)>>);
@@ -83,21 +82,28 @@ impl Paths {
             moves.push(own);
         }
         let (mut masses, mut by) = (BTreeMap::from([(0, Ratio::ONE)]), Ratio::ZERO);
-        for point in curve.iter().flat_map(|curve| curve.points()).take(WITHIN) {
-            let mut next = BTreeMap::<Option<usize>, Ratio>::new();
-            masses.iter().for_each(|(&state, mass)| {
-                moves[state]
-                    .iter()
-                    .for_each(|(to, chance)| *next.entry(*to).or_default() += mass * chance)
-            });
-            let chance = next.remove(&None).unwrap_or_default();
-            by += &chance;
-            assert_eq!((point.chance().exact(), point.by().exact()), (Some(&chance), Some(&by)));
-            assert!(
-                *point.rolls() != WITHIN.into()
-                    || curve.unwrap().within().unwrap().exact() == Some(&by)
-            );
-            masses = next.into_iter().map(|(state, mass)| (state.unwrap(), mass)).collect();
+        if let Some(curve) = curve {
+            let mut points = curve.points().iter();
+            for rolls in 1..=WITHIN {
+                let mut next = BTreeMap::<Option<usize>, Ratio>::new();
+                for (&state, mass) in &masses {
+                    for (to, chance) in &moves[state] {
+                        *next.entry(*to).or_default() += mass * chance;
+                    }
+                }
+                let chance = next.remove(&None).unwrap_or_default();
+                let to_come = curve.ever().value() - by.to_f64();
+                by += &chance;
+                match points.next() {
+                    Some(point) => assert_eq!(
+                        (point.rolls(), point.chance().exact(), point.by().exact()),
+                        (&rolls.into(), Some(&chance), Some(&by))
+                    ),
+                    None => assert!(to_come < 1e-4 + 1e-9, "roll {rolls} is not listed"),
+                }
+                masses = next.into_iter().map(|(state, mass)| (state.unwrap(), mass)).collect();
+            }
+            assert_eq!(curve.within().unwrap().exact(), Some(&by));
         }
         let moves: Vec<Vec<_>> = moves
             .iter()
@@ -149,34 +155,22 @@ fn assert_close(quantity: &Quantity, value: f64) {
     assert!(quantity.high().unwrap() - quantity.low() <= 1e-9, "{quantity} is loose");
 }
 
-/// Prints the rules if a check of them fails.
-struct Context(u64, String);
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            eprintln!("seed {}:\n{}", self.0, self.1);
-        }
-    }
-}
-
-/// Each model that has few enough paths, from the memory after some rolls.
-fn walked(cases: u64, check: impl Fn(u64, &oddsmith::Table, &Paths)) {
-    let mut checked = 0;
-    for (seed, model) in models(cases) {
-        let _context = Context(seed, model.toml());
+/// Each model that has few enough paths, from the memory after some rolls, with a random question.
+fn walked<S: Strategy>(usual: u64, questions: S, check: impl Fn(&Table, &Paths, S::Value)) {
+    let checked = Cell::new(0);
+    for_all(usual, (models(), 0..4, SEEDS, questions), |(model, rolls, seed, question)| {
         let (table, mut player, mut memory, mut stream) =
             (model.table(), Player::new(Stream::new(seed)), Memory::default(), Stream::new(seed));
-        for _ in 0..seed % 4 {
+        for _ in 0..rolls {
             table.roll(&mut player).unwrap();
             model.roll(&mut memory, &mut stream);
         }
         if let Some(paths) = Paths::of(&model, memory) {
-            check(seed, &table.after(&player).unwrap(), &paths);
-            checked += 1;
+            check(&table.after(&player).unwrap(), &paths, question);
+            checked.set(checked.get() + 1);
         }
-    }
-    assert!(checked > cases * 3 / 4);
+    });
+    assert!(checked.get() > cases(usual) * 3 / 4, "only {checked:?} were small enough");
 }
 
 fn index(outcome: &str) -> usize {
@@ -185,8 +179,7 @@ fn index(outcome: &str) -> usize {
 
 #[test]
 fn rolls_follow_the_stream() {
-    for (seed, model) in models(500) {
-        let _context = Context(seed, model.toml());
+    for_all(500, (models(), SEEDS), |(model, seed)| {
         let (table, mut player, mut memory, mut stream) =
             (model.table(), Player::new(Stream::new(seed)), Memory::default(), Stream::new(seed));
         for roll in 0..30 {
@@ -204,12 +197,12 @@ fn rolls_follow_the_stream() {
                 player = Player::restore(table.scenario().rules(), &player.save()).unwrap().0;
             }
         }
-    }
+    });
 }
 
 #[test]
 fn odds_equal_all_paths() {
-    walked(600, |_, table, paths| {
+    walked(600, Just(()), |table, paths, ()| {
         let (odds, shares) = (table.odds(&Budget::default()).unwrap(), paths.shares());
         let check = |quantity: &Quantity, amount: &dyn Fn(&Result) -> Ratio| match shares.len() {
             1 => assert_eq!(quantity.exact(), Some(&paths.mean(0, amount))),
@@ -225,6 +218,9 @@ fn odds_equal_all_paths() {
         check(odds.nothing(), &|result| u8::from(result.hits.is_empty()).into());
         check(odds.damage(), &|result| result.damage.clone());
         check(odds.value(), &|result| result.value.clone());
+        for hit in paths.0.iter().flatten().flat_map(|(_, result, _)| &result.hits) {
+            assert!(odds.outcome(OUTCOMES[hit.0]).is_some(), "{} is missing", OUTCOMES[hit.0]);
+        }
         for outcome in odds.outcomes() {
             let number = index(outcome.outcome());
             let is_given = |result: &Result| u8::from(result.got(number) > 0).into();
@@ -241,13 +237,14 @@ fn odds_equal_all_paths() {
 
 #[test]
 fn waits_equal_all_paths() {
-    walked(400, |seed, table, paths| {
+    let asked = Cell::new(0);
+    walked(400, 0..4, |table, paths, goal| {
         let odds = table.odds(&Budget::default()).unwrap();
         let Some((first, last)) = odds.outcomes().first().zip(odds.outcomes().last()) else {
             return;
         };
         let (x, y) = (first.outcome(), last.outcome());
-        let (goal, holds): (_, fn(i64, i64) -> bool) = match seed / 4 % 4 {
+        let (goal, holds): (_, fn(i64, i64) -> bool) = match goal {
             0 => (format!("got({x}) >= 3"), |x, _| x >= 3),
             1 => (format!("got({x}) >= 2 and got({y})"), |x, y| x >= 2 && y > 0),
             2 => (format!("got({x}) == 2 or got({y}) > 2"), |x, y| x == 2 || y > 2),
@@ -258,13 +255,15 @@ fn waits_equal_all_paths() {
             Some((3.min(total.0 + result.got(index(x))), 3.min(total.1 + result.got(index(y)))))
                 .filter(|total| !holds(total.0, total.1))
         });
+        asked.set(asked.get() + 1);
     });
+    assert!(asked.get() > 250, "only {asked:?} had an outcome");
 }
 
 #[test]
 fn kills_equal_all_paths() {
-    walked(400, |seed, table, paths| {
-        let hp = Ratio::new(1 + seed % 23, 3);
+    walked(400, 1..=23, |table, paths, thirds| {
+        let hp = Ratio::new(thirds, 3);
         let curve = table.kill(&hp, Some(WITHIN as u64), &Budget::default()).unwrap();
         paths.check(curve.wait(), Some(&curve), |dealt: &Ratio, result| {
             Some(dealt + &result.damage).filter(|dealt| *dealt < hp)
@@ -275,18 +274,15 @@ fn kills_equal_all_paths() {
 #[test]
 fn tallies_fit_the_odds() {
     const ROLLS: u64 = 40_000;
-    for (seed, model) in models(120) {
-        let (_context, table) = (Context(seed, model.toml()), model.table());
+    for_all(120, (models(), SEEDS), |(model, seed)| {
+        let table = model.table();
         // Memory may settle in one of several places, so the odds are those of where it has.
         let mut player = Player::new(Stream::new(seed));
         table.tally(&mut player, 2000, &Budget::default()).unwrap();
         let odds = table.after(&player).unwrap().odds(&Budget::default()).unwrap();
-        for ((name, count), outcome) in table
-            .tally(&mut player, ROLLS, &Budget::default())
-            .unwrap()
-            .into_iter()
-            .zip(odds.outcomes())
-        {
+        let tally = table.tally(&mut player, ROLLS, &Budget::default()).unwrap();
+        assert_eq!(tally.len(), odds.outcomes().len());
+        for ((name, count), outcome) in tally.into_iter().zip(odds.outcomes()) {
             let expected = outcome.expected().value() * ROLLS as f64;
             assert_eq!(name, outcome.outcome());
             assert!(
@@ -294,5 +290,5 @@ fn tallies_fit_the_odds() {
                 "{count} of {name}, not {expected}"
             );
         }
-    }
+    });
 }

@@ -110,6 +110,7 @@ fn rolls_in_parts_equal_rolls_at_once() {
         };
         let mut parts = outcomes("--times 100 --seed 5 --stream 2 --state s.json");
         parts.extend(outcomes("--times 100 --state s.json"));
+        assert!(parts.len() >= 200);
         assert_eq!(parts, outcomes("--times 200 --seed 5 --stream 2"));
         folder
             .run(&format!(

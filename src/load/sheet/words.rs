@@ -63,7 +63,7 @@ pub(crate) const OUTCOME: Field = Field {
     ],
 };
 
-/// What a sheet of tables may hold, in the order of [`Key`](super::values::Key).
+/// What a sheet of tables may hold, in the order of `Key`.
 pub(super) const TABLE_FIELDS: [Field; 15] = [
     OUTCOME,
     Field {
