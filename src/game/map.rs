@@ -2,10 +2,10 @@
 
 use dashu_int::UBig;
 
-use super::heap::{Heap, Heaps};
+use super::heap::{Heap, HeapSolver};
 use super::limits::Valuation;
 use super::outcome::GameOutcome;
-use super::piece::Chart;
+use super::piece::Rectangle;
 use super::rules::{Game, Rules};
 use super::solver::{Solver, misere_is_unsolved};
 use crate::budget::Budget;
@@ -30,12 +30,12 @@ pub struct GameMap {
     size: [u64; 2],
     valuation: Valuation,
     budget: Budget,
-    subject: Subject,
+    positions: Positions,
 }
 
-enum Subject {
-    Piece(Chart),
-    Heap { heap: Heap, misere: bool, known: Heaps },
+enum Positions {
+    Piece(Rectangle),
+    Heap { heap: Heap, misere: bool, solver: HeapSolver },
 }
 
 /// One position of a [`GameMap`].
@@ -116,9 +116,9 @@ impl Solver {
         } else {
             Valuation::Outcomes
         };
-        let subject = match game.rules() {
+        let positions = match game.rules() {
             Rules::Piece(piece) => {
-                Subject::Piece(Chart::new(piece, convention, size, valuation, budget)?)
+                Positions::Piece(Rectangle::new(piece, convention, size, valuation, budget)?)
             }
             Rules::Heap(heap) => {
                 let misere = convention.misere;
@@ -126,12 +126,12 @@ impl Solver {
                     return Err(misere_is_unsolved(game));
                 }
                 valuation.check_cells(&width.into(), budget)?;
-                let mut known = Heaps::default();
-                known.values(heap, valuation, misere, &(width - 1).into(), budget)?;
-                Subject::Heap { heap: heap.clone(), misere, known }
+                let mut solver = HeapSolver::default();
+                solver.values(heap, valuation, misere, &(width - 1).into(), budget)?;
+                Positions::Heap { heap: heap.clone(), misere, solver }
             }
         };
-        Ok(GameMap { size, valuation, budget: budget.clone(), subject })
+        Ok(GameMap { size, valuation, budget: budget.clone(), positions })
     }
 }
 
@@ -149,11 +149,11 @@ impl GameMap {
     /// Counts the outcomes, in memory that grows only with a board's side.
     pub fn tally(&mut self) -> Result<MapTally> {
         let [width, height] = self.size;
-        let (lose, draw) = match &mut self.subject {
-            Subject::Piece(chart) => chart.count_lost_and_drawn(&self.budget)?,
-            Subject::Heap { heap, misere, known } => {
+        let (lose, draw) = match &mut self.positions {
+            Positions::Piece(rectangle) => rectangle.count_lost_and_drawn(&self.budget)?,
+            Positions::Heap { heap, misere, solver } => {
                 let last = UBig::from(width - 1);
-                let values = known.values(heap, self.valuation, *misere, &last, &self.budget)?;
+                let values = solver.values(heap, self.valuation, *misere, &last, &self.budget)?;
                 (values.count_zeros(width), 0)
             }
         };
@@ -170,15 +170,17 @@ impl GameMap {
         let mut visit = |cell: MapCell| {
             if only.is_none_or(|only| only == cell.outcome) { visit(cell) } else { Ok(()) }
         };
-        match (&mut self.subject, self.valuation) {
-            (Subject::Piece(chart), Valuation::Outcomes) => {
-                chart.outcomes(only, &self.budget, visit)
+        match (&mut self.positions, self.valuation) {
+            (Positions::Piece(rectangle), Valuation::Outcomes) => {
+                rectangle.outcomes(only, &self.budget, visit)
             }
-            (Subject::Piece(chart), Valuation::GrundyValues) => chart.values(&self.budget, visit),
-            (Subject::Heap { heap, misere, known }, valuation) => {
+            (Positions::Piece(rectangle), Valuation::GrundyValues) => {
+                rectangle.values(&self.budget, visit)
+            }
+            (Positions::Heap { heap, misere, solver }, valuation) => {
                 let width = self.size[0];
                 let values =
-                    known.values(heap, valuation, *misere, &(width - 1).into(), &self.budget)?;
+                    solver.values(heap, valuation, *misere, &(width - 1).into(), &self.budget)?;
                 for size in 0..width {
                     if size % (1 << 16) == 0 {
                         self.budget.report("listing heaps", size, Some(width))?;

@@ -4,10 +4,10 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::convention::Convention;
-use super::heap::{Heap, Heaps, misere_nim};
+use super::heap::{Heap, HeapSolver, misere_nim};
 use super::limits::Valuation;
 use super::outcome::{GameOutcome, Target};
-use super::piece::{Piece, Pieces};
+use super::piece::{Piece, PieceSolver};
 use super::position::{Part, Position};
 use super::rules::Rules;
 use super::solution::Solution;
@@ -31,12 +31,12 @@ pub struct Solver {
     pub(super) convention: Convention,
     pub(super) needs_grundy: bool,
     pub(super) max_moves: usize,
-    pieces: Pieces,
-    heaps: Heaps,
+    pieces: PieceSolver,
+    heaps: HeapSolver,
 }
 
 /// A solution whose moves are still the part that moves and where it then stands.
-struct Analysis {
+struct Answer {
     outcome: GameOutcome,
     grundy: Option<UBig>,
     moves: Vec<(usize, Vec<UBig>)>,
@@ -62,13 +62,13 @@ impl Solver {
             convention: Convention::default(),
             needs_grundy: false,
             max_moves: 20,
-            pieces: Pieces::default(),
-            heaps: Heaps::default(),
+            pieces: PieceSolver::default(),
+            heaps: HeapSolver::default(),
         }
     }
 
     fn under(self, convention: Convention) -> Self {
-        Self { convention, pieces: Pieces::new(convention), ..self }
+        Self { convention, pieces: PieceSolver::new(convention), ..self }
     }
 
     /// Keeps a piece's X below `width` and its Y below `height`.
@@ -116,7 +116,7 @@ impl Solver {
         self.check(position, budget)?;
         let room = room_for_moves(position);
         let wanted = self.max_moves.min(room) + 1;
-        let Analysis { outcome, grundy, mut moves, reason } =
+        let Answer { outcome, grundy, mut moves, reason } =
             self.analyse(position, wanted, budget)?;
         let has_more_moves = moves.len() >= wanted;
         if has_more_moves && self.max_moves > room {
@@ -151,7 +151,7 @@ impl Solver {
         Ok(())
     }
 
-    fn analyse(&mut self, position: &Position, wanted: usize, budget: &Budget) -> Result<Analysis> {
+    fn analyse(&mut self, position: &Position, wanted: usize, budget: &Budget) -> Result<Answer> {
         let misere = self.convention.misere;
         if let [Part { game, at }] = &position.parts[..] {
             match (game.rules(), &at[..]) {
@@ -173,7 +173,7 @@ impl Solver {
         at: &[UBig],
         wanted: usize,
         budget: &Budget,
-    ) -> Result<Analysis> {
+    ) -> Result<Answer> {
         let outcome = self.pieces.outcome(piece, at, budget)?;
         let moves = match outcome.after_best_move() {
             Some(left) => self.pieces.moves(piece, at, &Target::Outcome(left), wanted, budget)?,
@@ -189,7 +189,7 @@ impl Solver {
             None
         };
         let moves = moves.into_iter().map(|to| (0, to)).collect();
-        Ok(Analysis { outcome, grundy, moves, reason: self.pieces.reason(piece, at, outcome) })
+        Ok(Answer { outcome, grundy, moves, reason: self.pieces.reason(piece, at, outcome) })
     }
 
     /// One heap, for which only the outcome is found.
@@ -199,12 +199,12 @@ impl Solver {
         size: &UBig,
         wanted: usize,
         budget: &Budget,
-    ) -> Result<Analysis> {
+    ) -> Result<Answer> {
         let misere = self.convention.misere;
         let values = self.heaps.values(heap, Valuation::Outcomes, misere, size, budget)?;
         let outcome = GameOutcome::lose_if(values.of(size).is_zero());
         let options = values.options(size, &UBig::ZERO, wanted);
-        Ok(Analysis {
+        Ok(Answer {
             outcome,
             grundy: (!misere && outcome == GameOutcome::Lose).then_some(UBig::ZERO),
             moves: options.into_iter().map(|to| (0, to)).collect(),
@@ -213,7 +213,7 @@ impl Solver {
     }
 
     /// By the Sprague-Grundy theorem a sum is lost just when the nim-sum of its values is 0.
-    fn sum(&mut self, position: &Position, wanted: usize, budget: &Budget) -> Result<Analysis> {
+    fn sum(&mut self, position: &Position, wanted: usize, budget: &Budget) -> Result<Answer> {
         let values = position.parts.iter().map(|part| self.values(part, budget));
         let values = values.collect::<Result<Vec<_>>>()?;
         let total = values.iter().flatten().fold(UBig::ZERO, |total, value| total ^ value);
@@ -244,7 +244,7 @@ impl Solver {
             _ => nim_sum_reason(position, &values, &total),
         };
         let outcome = GameOutcome::lose_if(total.is_zero());
-        Ok(Analysis { outcome, grundy: Some(total), moves, reason })
+        Ok(Answer { outcome, grundy: Some(total), moves, reason })
     }
 
     /// The Grundy value of a piece, or of each heap.
@@ -277,7 +277,7 @@ fn is_nim(position: &Position) -> bool {
     position.parts.iter().all(|part| *part.game.rules() == Rules::Heap(Heap::Nim))
 }
 
-fn misere_sum(position: &Position, wanted: usize) -> Result<Analysis> {
+fn misere_sum(position: &Position, wanted: usize) -> Result<Answer> {
     if !is_nim(position) {
         return Err(misere_is_unsolved(position));
     }
@@ -290,7 +290,7 @@ fn misere_sum(position: &Position, wanted: usize) -> Result<Analysis> {
         to[heap] = size;
         Some((index, to))
     });
-    Ok(Analysis {
+    Ok(Answer {
         outcome: misere_nim::outcome(&heaps),
         grundy: None,
         moves: moves.take(wanted).collect(),

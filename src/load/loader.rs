@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::document::Document;
-use super::node::Node;
+use super::node::{Node, match_keys};
 use super::sheet_options::{SheetOptions, is_sheet};
 use super::{syntax, tables};
 use crate::budget::{MAX_DEPTH, MAX_INPUT};
@@ -62,9 +62,9 @@ impl<'a> Loader<'a> {
     /// # Errors
     /// If it or an include cannot be read, or has faults.
     pub fn load(self, path: impl AsRef<Path>) -> Result<Document> {
-        let mut gathered = Gathered { files: self.files, uses_disk: true, ..Gathered::default() };
-        let bytes = gathered.fetch(path.as_ref())?;
-        gathered.finish(path.as_ref(), &bytes, &self.sheet)
+        let mut gatherer = Gatherer { files: self.files, uses_disk: true, ..Gatherer::default() };
+        let bytes = gatherer.fetch(path.as_ref())?;
+        gatherer.finish(path.as_ref(), &bytes, &self.sheet)
     }
 
     /// Loads a file's contents. Its name stands in messages, and its extension tells a sheet from
@@ -73,8 +73,8 @@ impl<'a> Loader<'a> {
     /// # Errors
     /// If it has faults, or an include cannot be had.
     pub fn load_bytes(self, name: &str, bytes: &[u8]) -> Result<Document> {
-        let gathered = Gathered { files: self.files, ..Gathered::default() };
-        gathered.finish(Path::new(name), bytes, &self.sheet)
+        let gatherer = Gatherer { files: self.files, ..Gatherer::default() };
+        gatherer.finish(Path::new(name), bytes, &self.sheet)
     }
 }
 
@@ -103,7 +103,7 @@ impl Rules {
 }
 
 #[derive(Default)]
-struct Gathered<'a> {
+struct Gatherer<'a> {
     files: Option<Box<Files<'a>>>,
     uses_disk: bool,
     draft: Draft,
@@ -121,7 +121,7 @@ struct Include {
     options: SheetOptions,
 }
 
-impl Gathered<'_> {
+impl Gatherer<'_> {
     fn finish(mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<Document> {
         self.add(path, bytes, options)?;
         let rules = self.draft.check()?;
@@ -229,35 +229,21 @@ impl Gathered<'_> {
     fn add_toml(&mut self, name: &str, bytes: &[u8]) -> Result<Vec<Include>> {
         let source = syntax::decode(name, bytes)?;
         let root = syntax::parse(&source)?;
-        let entries = Node::root(&source, &root).entries()?;
-        if let Some(format) = entries.iter().find(|entry| entry.key == "format") {
+        let root = Node::root(&source, &root);
+        // A later format may have keys that this one lacks, so it is looked at first.
+        if let Some(format) = root.entries()?.iter().find(|entry| entry.key == "format") {
             check_format(format.node.whole()?, &format.node.place())?;
         }
         let mut includes = Vec::new();
-        for entry in entries {
-            let node = entry.node;
-            match entry.key {
-                "format" => {}
-                "duel" => super::duel::add(&entry, &mut self.duel)?,
-                "include" => includes = node.items()?.map(include).collect::<Result<_>>()?,
-                "allow" => self.draft.allow.extend(node.names()?),
-                "stats" => self.draft.stats.extend(node.values()?),
-                "buffs" => self
-                    .draft
-                    .buffs
-                    .extend(node.entries()?.iter().map(tables::buff).collect::<Result<Vec<_>>>()?),
-                "tables" => self
-                    .draft
-                    .tables
-                    .extend(node.entries()?.iter().map(tables::table).collect::<Result<Vec<_>>>()?),
-                _ => {
-                    return Err(entry.unknown(
-                        "a file",
-                        &["format", "include", "allow", "stats", "buffs", "tables", "duel"],
-                    ));
-                }
-            }
-        }
+        match_keys!(root, "a file", |entry| {
+            "format" => {},
+            "include" => includes = entry.node.items()?.map(include).collect::<Result<_>>()?,
+            "allow" => self.draft.allow.extend(entry.node.names()?),
+            "stats" => self.draft.stats.extend(entry.node.values()?),
+            "buffs" => self.draft.buffs.extend(entry.node.each(tables::buff)?),
+            "tables" => self.draft.tables.extend(entry.node.each(tables::table)?),
+            "duel" => super::duel::add(&entry, &mut self.duel)?,
+        });
         Ok(includes)
     }
 }
@@ -310,11 +296,7 @@ fn include(node: Node<'_>) -> Result<Include> {
 /// `{ outcome = "ItemID" }`, or as the flag has it: `["outcome=ItemID"]`.
 fn columns(node: Node<'_>) -> Result<Vec<(String, String)>> {
     if node.is_table() {
-        return node
-            .entries()?
-            .iter()
-            .map(|entry| Ok((entry.key.to_owned(), entry.node.name()?.text)))
-            .collect();
+        return node.each(|entry| Ok((entry.key.to_owned(), entry.node.name()?.text)));
     }
     let split = |Written { text, place }| match text.split_once('=') {
         Some((key, header)) => Ok((key.to_owned(), header.to_owned())),

@@ -8,6 +8,20 @@ use crate::error::{Error, Result, brief};
 use crate::place::{Place, Source};
 use crate::table::Written;
 
+/// Runs the arm of each entry's key, in file order, with the entry as `$entry`. Any other key is
+/// an error that names `$owner` and offers the arms' keys.
+macro_rules! match_keys {
+    ($table:expr, $owner:literal, |$entry:ident| { $($key:literal => $arm:expr,)* }) => {
+        for $entry in $table.entries()? {
+            match $entry.key {
+                $($key => $arm,)*
+                _ => return Err($entry.unknown($owner, &[$($key),*])),
+            }
+        }
+    };
+}
+pub(super) use match_keys;
+
 /// A value, and the key that it stands under.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
@@ -80,6 +94,11 @@ impl<'a> Node<'a> {
         Ok(entries)
     }
 
+    /// What `read` makes of each entry of a table.
+    pub(super) fn each<T>(&self, read: impl Fn(&Entry<'a>) -> Result<T>) -> Result<Vec<T>> {
+        self.entries()?.iter().map(read).collect()
+    }
+
     /// The items of a list.
     pub(super) fn items(&self) -> Result<impl ExactSizeIterator<Item = Self> + use<'a>> {
         let items = self
@@ -129,7 +148,7 @@ impl<'a> Node<'a> {
 
     /// A table of numbers and formulas by name.
     pub(super) fn values(&self) -> Result<Vec<(Written, Written)>> {
-        self.entries()?.iter().map(|entry| Ok((entry.name(), entry.node.value()?))).collect()
+        self.each(|entry| Ok((entry.name(), entry.node.value()?)))
     }
 
     /// A whole number from 0 up.

@@ -1,63 +1,48 @@
 //! Reads the stats, buffs and tables of a TOML file into drafts.
 
-use super::node::{Entry, Node};
+use super::node::{Entry, Node, match_keys};
 use crate::error::Result;
 use crate::table::{BuffDraft, RowDraft, TableDraft, Written};
 
 pub(super) fn table(table: &Entry<'_>) -> Result<TableDraft> {
     let mut draft = TableDraft { name: table.name(), ..TableDraft::default() };
-    for entry in table.node.entries()? {
-        match entry.key {
-            "mode" => draft.mode = Some(entry.node.name()?),
-            "out_of" => draft.out_of = Some(entry.node.value()?),
-            "was" => draft.was = entry.node.names()?,
-            "allow" => draft.allow = entry.node.names()?,
-            "rows" => draft.rows = entry.node.items()?.map(row).collect::<Result<_>>()?,
-            _ => return Err(entry.unknown("a table", &["mode", "rows", "out_of", "was", "allow"])),
-        }
-    }
+    match_keys!(table.node, "a table", |entry| {
+        "mode" => draft.mode = Some(entry.node.name()?),
+        "rows" => draft.rows = entry.node.items()?.map(row).collect::<Result<_>>()?,
+        "out_of" => draft.out_of = Some(entry.node.value()?),
+        "was" => draft.was = entry.node.names()?,
+        "allow" => draft.allow = entry.node.names()?,
+    });
     Ok(draft)
 }
 
 fn row(row: Node<'_>) -> Result<RowDraft> {
-    const KEYS: [&str; 10] =
-        ["outcome", "then", "chance", "weight", "when", "count", "damage", "value", "was", "allow"];
     let mut draft = RowDraft { place: Some(row.place()), ..RowDraft::default() };
-    for entry in row.entries()? {
-        match entry.key {
-            "outcome" => draft.outcome = Some(entry.node.name()?),
-            "then" => draft.then = Some(entry.node.name()?),
-            "chance" => draft.chance = Some(entry.node.value()?),
-            "weight" => draft.weight = Some(entry.node.value()?),
-            "when" => draft.when = Some(entry.node.value()?),
-            "count" => draft.count = Some(entry.node.value()?),
-            "damage" => draft.damage = Some(entry.node.value()?),
-            "value" => draft.value = Some(entry.node.value()?),
-            "was" => draft.was = entry.node.names()?,
-            "allow" => draft.allow = entry.node.names()?,
-            _ => return Err(entry.unknown("a row", &KEYS)),
-        }
-    }
+    match_keys!(row, "a row", |entry| {
+        "outcome" => draft.outcome = Some(entry.node.name()?),
+        "then" => draft.then = Some(entry.node.name()?),
+        "chance" => draft.chance = Some(entry.node.value()?),
+        "weight" => draft.weight = Some(entry.node.value()?),
+        "when" => draft.when = Some(entry.node.value()?),
+        "count" => draft.count = Some(entry.node.value()?),
+        "damage" => draft.damage = Some(entry.node.value()?),
+        "value" => draft.value = Some(entry.node.value()?),
+        "was" => draft.was = entry.node.names()?,
+        "allow" => draft.allow = entry.node.names()?,
+    });
     Ok(draft)
 }
 
 pub(super) fn buff(buff: &Entry<'_>) -> Result<BuffDraft> {
     let mut draft = BuffDraft { name: buff.name(), ..BuffDraft::default() };
-    for entry in buff.node.entries()? {
-        match entry.key {
-            "add" => draft.add = entry.node.values()?,
-            "multiply" => draft.multiply = entry.node.values()?,
-            "set" => draft.set = entry.node.values()?,
-            "pin" => draft.pin = pins(entry.node)?,
-            "group" => draft.group = Some(entry.node.name()?),
-            "rank" => draft.rank = Some(entry.node.value()?),
-            _ => {
-                return Err(
-                    entry.unknown("a buff", &["add", "multiply", "set", "pin", "group", "rank"])
-                );
-            }
-        }
-    }
+    match_keys!(buff.node, "a buff", |entry| {
+        "add" => draft.add = entry.node.values()?,
+        "multiply" => draft.multiply = entry.node.values()?,
+        "set" => draft.set = entry.node.values()?,
+        "pin" => draft.pin = pins(entry.node)?,
+        "group" => draft.group = Some(entry.node.name()?),
+        "rank" => draft.rank = Some(entry.node.value()?),
+    });
     Ok(draft)
 }
 

@@ -100,7 +100,7 @@ impl Sequence {
     }
 
     /// A heap of 64 bits that plays as `size` does, for all moves that part or take less than 2^62.
-    pub(super) fn stand_in(&self, size: &UBig) -> u64 {
+    pub(super) fn representative(&self, size: &UBig) -> u64 {
         u64::try_from(size).unwrap_or_else(|_| {
             let length = self.period.expect("only a period reaches so far").length;
             (1 << 63) / length * length + size % length

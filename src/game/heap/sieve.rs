@@ -1,7 +1,7 @@
 //! Finds the values that splits reach for a batch of consecutive heaps at once.
 //!
-//! For each value there is a row of bits that marks the recent heaps which have it. Parting one
-//! small heap of value g from each heap of the batch leaves consecutive heaps, so one read of the
+//! For each value there is a row of bits that marks the recent heaps which have it. Splitting one
+//! small heap of value g off each heap of the batch leaves consecutive heaps, so one read of the
 //! row for v xor g shows which of them reach v that way.
 
 /// The heaps in a batch.
@@ -16,25 +16,25 @@ pub type Lanes = [u64; LANES / 64];
 /// number of cache lines, which keeps the rows from competing for the same ones.
 const ROW: usize = 2 * REACH / 8 + 192;
 
-/// Parting a heap of this value, and taking some amount: the heap that is left is `back` smaller.
+/// A heap of this value is split off, and some amount taken: what is left is `back` smaller.
 #[derive(Clone, Copy)]
-pub struct Parting {
+pub struct Split {
     pub back: u32,
     pub value: u16,
 }
 
-/// Partings within the sieve's reach whose reads all start at the same bit of a byte. They are
+/// Splits within the sieve's reach whose reads all start at the same bit of a byte. They are
 /// combined as whole bytes, and only the result is shifted.
 pub struct Bundle {
     shift: usize,
-    /// For each parting, how many bytes back its read starts, and its value.
+    /// For each split, how many bytes back its read starts, and its value.
     reads: Vec<[u32; 2]>,
 }
 
 impl Bundle {
-    pub fn all(partings: &[Parting]) -> impl Iterator<Item = Self> {
+    pub fn all(splits: &[Split]) -> impl Iterator<Item = Self> {
         let mut bundles: [Self; 8] = std::array::from_fn(|shift| Self { shift, reads: Vec::new() });
-        for &Parting { back, value } in partings {
+        for &Split { back, value } in splits {
             bundles[back.wrapping_neg() as usize % 8].reads.push([back.div_ceil(8), value.into()]);
         }
         bundles.into_iter().filter(|bundle| !bundle.reads.is_empty())
@@ -73,7 +73,7 @@ impl Sieve {
         self.batch = (first + REACH - self.slid) / 8;
     }
 
-    /// Adds to `found` the heaps of the batch that reach `target` by one of some partings, and
+    /// Adds to `found` the heaps of the batch that reach `target` by one of some splits, and
     /// leave a heap from before the batch. It gives the work that this took.
     #[inline(always)]
     pub fn search(&self, found: &mut Lanes, bundles: &[Bundle], target: u16) -> u64 {

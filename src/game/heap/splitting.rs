@@ -7,12 +7,12 @@
 //! 2. Any other value needs just one witness, and nearly always has one among a few likely splits.
 //! 3. Both are tried for a batch of heaps at once (`sieve`).
 //!
-//! What is still in doubt for a heap is then settled by looking at every split.
+//! What is still in doubt for a heap is then decided by looking at every split.
 
 use std::ops::Range;
 
 use super::moves::{Leaves, Octal};
-use super::sieve::{Bundle, LANES, Lanes, Parting, REACH, Sieve};
+use super::sieve::{Bundle, LANES, Lanes, REACH, Sieve, Split};
 use super::sparse::SparseSpace;
 use crate::error::{Error, Result};
 use crate::game::vector::{set_bits, vectorised};
@@ -21,7 +21,7 @@ use crate::game::vector::{set_bits, vectorised};
 const WITNESSES: usize = 32;
 /// The most witnesses that are tried for one value in a batch.
 const TRIES: usize = 512;
-/// The heaps for which partings within the batch are tried together.
+/// The heaps for which splits within the batch are tried together.
 const GROUP: usize = 16;
 
 pub struct OctalValues {
@@ -37,11 +37,11 @@ pub struct OctalValues {
     /// The heap at which the plan is made again.
     next_plan: usize,
     space: Option<SparseSpace>,
-    /// The partings of every rare heap, by ascending `back`.
-    rare: Vec<Parting>,
+    /// The splits of every rare heap, by ascending `back`.
+    rare: Vec<Split>,
     /// The same, as far as the sieve reaches. They are made again when there are more.
     rare_bundles: Option<Vec<Bundle>>,
-    /// For each value that the sieve looks for, the partings that most likely reach it.
+    /// For each value that the sieve looks for, the splits that most likely reach it.
     likely: Vec<Vec<Bundle>>,
     sieve: Sieve,
     /// For each 64 values and each heap of the batch, those that the sieve did not find.
@@ -51,9 +51,9 @@ pub struct OctalValues {
     work: u64,
 }
 
-/// Those of some sorted partings that go back at most `most`.
-fn within(partings: &[Parting], most: usize) -> &[Parting] {
-    &partings[..partings.partition_point(|parting| parting.back as usize <= most)]
+/// Those of some sorted splits that go back at most `most`.
+fn within(splits: &[Split], most: usize) -> &[Split] {
+    &splits[..splits.partition_point(|split| split.back as usize <= most)]
 }
 
 fn too_large(size: usize) -> Error {
@@ -104,12 +104,12 @@ impl OctalValues {
         Ok(std::mem::take(&mut self.work))
     }
 
-    /// Chooses the sparse space and the likely partings from the values so far.
+    /// Chooses the sparse space and the likely splits from the values so far.
     fn plan(&mut self) {
         let known = self.values.len();
         let (space, rare) = SparseSpace::best(&self.counts, &self.to_two);
         // Past this share of rare heaps, looking at every split costs less than keeping the list.
-        // From the third batch on, a parting within a batch never leaves two equal heaps.
+        // From the third batch on, a split within a batch never leaves two equal heaps.
         self.space = (rare * 4 <= known as u64 && known >= 2 * LANES).then_some(space);
         self.rare.clear();
         self.rare_bundles = None;
@@ -136,13 +136,13 @@ impl OctalValues {
             let list = &mut witnesses[usize::from(value)];
             let room = WITNESSES.saturating_sub(list.len());
             let backs = self.to_two.iter().map(|taken| (size + taken) as u32);
-            list.extend(backs.map(|back| Parting { back, value }).take(room));
+            list.extend(backs.map(|back| Split { back, value }).take(room));
         }
         let likely = |target: usize| {
-            let partings = popular.iter().flat_map(|value| &witnesses[value ^ target]);
+            let splits = popular.iter().flat_map(|value| &witnesses[value ^ target]);
             let tries = if self.common_lanes(target as u16) == u64::MAX { 0 } else { TRIES };
-            let partings: Vec<Parting> = partings.copied().take(tries).collect();
-            partings.chunks(TRIES / 2).flat_map(Bundle::all).collect()
+            let splits: Vec<Split> = splits.copied().take(tries).collect();
+            splits.chunks(TRIES / 2).flat_map(Bundle::all).collect()
         };
         self.likely = (0..=largest.unwrap_or(0)).map(likely).collect();
     }
@@ -152,7 +152,7 @@ impl OctalValues {
         let value = self.values[size];
         if self.space.is_some_and(|space| !space.is_common(value, size)) {
             let backs = self.to_two.iter().map(|taken| (size + taken) as u32);
-            self.rare.extend(backs.map(|back| Parting { back, value }));
+            self.rare.extend(backs.map(|back| Split { back, value }));
             self.rare_bundles = None;
         }
     }
@@ -165,11 +165,11 @@ impl OctalValues {
         (if is_common(0) { EVEN } else { 0 }) | (if is_common(1) { !EVEN } else { 0 })
     }
 
-    /// Fills `unsieved`. For a common value the sieve tries every rare parting within its reach.
+    /// Fills `unsieved`. For a common value the sieve tries every rare split within its reach.
     #[inline(always)]
     fn sift(&mut self) {
         let rare = self.rare_bundles.take().unwrap_or_else(|| {
-            self.rare.sort_by_key(|parting| parting.back);
+            self.rare.sort_by_key(|split| split.back);
             Bundle::all(within(&self.rare, REACH)).collect()
         });
         self.unsieved.clear();
@@ -195,7 +195,7 @@ impl OctalValues {
     }
 
     /// Finds the value of each heap of the batch in turn. The sieve knew neither the heaps of this
-    /// batch nor those far back, so the rare partings that leave one of those are tried here.
+    /// batch nor those far back, so the rare splits that leave one of those are tried here.
     #[inline(always)]
     fn find_values(&mut self, first: usize) -> Result<()> {
         let listed = self.rare.len();
@@ -213,13 +213,13 @@ impl OctalValues {
         Ok(())
     }
 
-    /// Strikes from `unsieved` what the next group of heaps reaches by some rare partings, all of
+    /// Strikes from `unsieved` what the next group of heaps reaches by some rare splits, all of
     /// which leave a heap from before the group.
     #[inline(always)]
     fn sift_group(&mut self, start: usize, rare: Range<usize>) {
         for (word, unsieved) in self.unsieved.iter_mut().enumerate() {
             let mut reached = [0u64; GROUP];
-            for &Parting { back, value } in &self.rare[rare.clone()] {
+            for &Split { back, value } in &self.rare[rare.clone()] {
                 let rests = &self.values[self.values.len() - back as usize..][..GROUP];
                 let offset = u64::from(value) ^ (64 * word as u64);
                 for (reached, &rest) in reached.iter_mut().zip(rests) {
@@ -252,7 +252,7 @@ impl OctalValues {
         Some(value)
     }
 
-    /// Notes the values that `size` reaches without a split, and by some of the rare partings.
+    /// Notes the values that `size` reaches without a split, and by some of the rare splits.
     #[inline(always)]
     fn mark(&mut self, size: usize, rare: [Range<usize>; 2]) {
         let reached_by: &mut [u32; 1 << 16] =
@@ -269,11 +269,11 @@ impl OctalValues {
         // Equal heaps add up to 0, so where they are not allowed that value is left in doubt.
         let zero = reached_by[0];
         let rests = values.get(1..).unwrap_or_default();
-        for partings in rare {
-            self.work += partings.len() as u64 + 20;
-            for parting in &self.rare[partings] {
-                if let Some(rest) = rests.get(rests.len().wrapping_sub(parting.back as usize)) {
-                    reached_by[usize::from(rest ^ parting.value)] = stamp;
+        for splits in rare {
+            self.work += splits.len() as u64 + 20;
+            for split in &self.rare[splits] {
+                if let Some(rest) = rests.get(rests.len().wrapping_sub(split.back as usize)) {
+                    reached_by[usize::from(rest ^ split.value)] = stamp;
                 }
             }
         }
@@ -293,7 +293,7 @@ impl OctalValues {
                 return false;
             }
             self.work += self.rare.len() as u64;
-            return self.rare.iter().any(|&Parting { back, value: parted }| {
+            return self.rare.iter().any(|&Split { back, value: parted }| {
                 (back as usize) < size && self.values[size - back as usize] ^ parted == value
             });
         }

@@ -61,13 +61,13 @@ fn slots(stride: Stride, width: u64) -> u128 {
 }
 
 /// What a sweep keeps.
-struct Room {
+struct Footprint {
     recent_values: u128,
     lines: u128,
     blocks_per_line: u128,
 }
 
-impl Room {
+impl Footprint {
     fn of(piece: &Piece, rows: &Rows) -> Result<Self> {
         let (strides, width) = (rows.strides(piece), rows.width());
         let (riders, leaps): (Vec<Stride>, Vec<Stride>) = strides.iter().partition(|s| s.rides);
@@ -84,26 +84,28 @@ impl Room {
                 .cure("use smaller coordinates"));
         }
         let back = leaps.iter().map(|leap| leap.back).max().unwrap_or(0);
-        let room = Self {
+        let footprint = Self {
             recent_values: u128::from(back + 1) * u128::from(width),
             lines: riders.iter().map(|&rider| slots(rider, width)).sum(),
             blocks_per_line: largest / BLOCK_VALUES as u128 + 1,
         };
         let per_line =
-            room.blocks_per_line * size_of::<Block>() as u128 + size_of::<Line>() as u128;
-        check_memory(room.lines.saturating_mul(per_line).saturating_add(4 * room.recent_values))?;
-        Ok(room)
+            footprint.blocks_per_line * size_of::<Block>() as u128 + size_of::<Line>() as u128;
+        check_memory(
+            footprint.lines.saturating_mul(per_line).saturating_add(4 * footprint.recent_values),
+        )?;
+        Ok(footprint)
     }
 }
 
 impl GrundySweep {
     /// Refuses rows whose sweep would not fit in memory.
     pub fn check(piece: &Piece, rows: &Rows) -> Result<()> {
-        Room::of(piece, rows).map(drop)
+        Footprint::of(piece, rows).map(drop)
     }
 
     pub fn new(piece: &Piece, rows: Rows) -> Result<Self> {
-        let room = Room::of(piece, &rows)?;
+        let footprint = Footprint::of(piece, &rows)?;
         let (riding, leaps): (Vec<Stride>, _) = rows.strides(piece).iter().partition(|s| s.rides);
         let mut lines = 0;
         let rider = |stride| {
@@ -116,9 +118,9 @@ impl GrundySweep {
             riders: riding.into_iter().map(rider).collect(),
             done: 0,
             places: 0..0,
-            recent: vec![0; room.recent_values as usize],
+            recent: vec![0; footprint.recent_values as usize],
             lines: vec![Line::default(); lines],
-            blocks: vec![0; BLOCK_WORDS * lines * room.blocks_per_line as usize],
+            blocks: vec![0; BLOCK_WORDS * lines * footprint.blocks_per_line as usize],
             rows,
         })
     }

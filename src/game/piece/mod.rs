@@ -1,17 +1,17 @@
 //! A piece that races to the corner.
 
 mod bits;
-mod chart;
 mod classic;
 mod grundy;
-mod known;
 mod moves;
 mod outcomes;
+mod rectangle;
 mod region;
-mod survey;
+mod search;
+mod solver;
 mod wythoff;
 
-pub(super) use chart::Chart;
 pub(super) use classic::Classic;
-pub(super) use known::Pieces;
 pub(super) use moves::{Leap, Piece, named_leaps};
+pub(super) use rectangle::Rectangle;
+pub(super) use solver::PieceSolver;

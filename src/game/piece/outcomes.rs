@@ -25,7 +25,7 @@ pub struct OutcomeSweep {
     places: Range<u64>,
     lost: Plane,
     drawn: Option<Plane>,
-    /// Room to sort the ranges of places that have a move.
+    /// Footprint to sort the ranges of places that have a move.
     movable: Vec<Range<u64>>,
     nothing: Bits,
 }

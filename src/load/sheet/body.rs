@@ -2,12 +2,12 @@
 
 use super::caption::{Caption, Scale, scale_of};
 use super::faults::{is_date, is_failure};
-use super::finder::Finder;
+use super::filter::RowFilter;
+use super::finder::HeaderFinder;
 use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::is_number;
-use super::sieve::Sieve;
 use super::values::Key;
 use super::words::{REST, TABLE_FIELDS, fold, is_among};
 use crate::error::{Error, Result};
@@ -81,23 +81,23 @@ fn is_remark(row: Row<'_>, header: &Header, is_footer: bool) -> bool {
 pub(super) fn rows<'g>(
     grid: &'g Grid,
     header: &Header,
-    finder: &Finder<'_>,
+    finder: &HeaderFinder<'_>,
     notes: &mut Notes,
 ) -> Result<Vec<Row<'g>>> {
     let last =
         grid.rows().filter(|&row| is_number(share(header, row).text)).last().map_or(0, Row::index);
     let has_tables = header.columns[Key::Table as usize].is_some();
-    let mut sieve = Sieve::new(finder, header);
+    let mut filter = RowFilter::new(finder, header);
     let mut body = Vec::new();
     let mut rows = grid.rows().peekable();
     while let Some(row) = rows.next() {
-        if !sieve.admits(row, grid, notes)? {
+        if !filter.admits(row, grid, notes)? {
             continue;
         }
         if header.is_blank(row) {
             notes.skip(row, "nothing in the columns that are read");
-        } else if sieve.is_leading
-            && is_explanation(row, rows.peek().copied(), header, sieve.has_types)
+        } else if filter.is_leading
+            && is_explanation(row, rows.peek().copied(), header, filter.has_types)
         {
             notes.skip(row, "comment");
         } else if is_remark(row, header, row.index() > last) {
@@ -109,7 +109,7 @@ pub(super) fn rows<'g>(
                 .cure("give each table its own sheet or add a `table` column; if it is one table, delete this row")
                 .at(&row.place(row.first().column)));
         } else {
-            sieve.is_leading = false;
+            filter.is_leading = false;
             body.push(row);
         }
     }

@@ -21,7 +21,7 @@ pub(super) const SEARCHED_ROWS: usize = 100;
 const SEARCHED_CELLS: usize = 1000;
 
 /// Finds headers of one schema, as the options direct.
-pub(super) struct Finder<'a> {
+pub(super) struct HeaderFinder<'a> {
     pub(super) schema: &'a Schema,
     pub(super) options: &'a SheetOptions,
     /// The field and the tier of each header.
@@ -32,7 +32,7 @@ pub(super) struct Finder<'a> {
     captions: RefCell<FxHashMap<String, Rc<Caption>>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> HeaderFinder<'a> {
     pub(super) fn new(schema: &'a Schema, options: &'a SheetOptions) -> Result<Self> {
         let mut names = FxHashMap::default();
         for (field, Field { names: tiers, .. }) in schema.fields.iter().enumerate() {

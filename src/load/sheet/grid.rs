@@ -46,7 +46,7 @@ impl Cell<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Stored {
+struct StoredCell {
     text: (u32, u32),
     column: u16,
     kind: Kind,
@@ -63,13 +63,13 @@ struct Line {
 
 /// What one file may still unpack to. Shared strings, repeats and merges all count, since each
 /// lets a small file stand for a huge one.
-pub(super) struct Allowance {
+pub(super) struct Quota {
     bytes: usize,
     cells: usize,
     rows: usize,
 }
 
-impl Allowance {
+impl Quota {
     pub(super) fn new() -> Self {
         Self { bytes: MAX_INPUT, cells: MAX_CELLS, rows: MAX_ROWS + SPARE_ROWS }
     }
@@ -104,7 +104,7 @@ pub(super) struct Grid {
     /// What a spreadsheet does not show of it, in words.
     pub(super) hidden: Option<&'static str>,
     text: String,
-    cells: Vec<Stored>,
+    cells: Vec<StoredCell>,
     lines: Vec<Line>,
 }
 
@@ -146,11 +146,11 @@ impl Grid {
         (row, column): (usize, usize),
         text: &str,
         kind: Kind,
-        allowance: &mut Allowance,
+        quota: &mut Quota,
     ) -> Result<()> {
         // Charged before trimming, so that a long blank cannot be repeated for nothing.
         if !text.is_empty() {
-            allowance.take_cell(text.len()).map_err(|error| error.at(&self.place(row, column)))?;
+            quota.take_cell(text.len()).map_err(|error| error.at(&self.place(row, column)))?;
         }
         let text = trim(text);
         if text.is_empty() {
@@ -168,14 +168,14 @@ impl Grid {
         }
         let count = self.cells.len() as u32;
         if last.is_none_or(|(last_row, _)| last_row < row) {
-            let left = allowance.rows.checked_sub(1);
-            allowance.rows = left.ok_or_else(|| too_many_rows().at(&self.place(row, column)))?;
+            let left = quota.rows.checked_sub(1);
+            quota.rows = left.ok_or_else(|| too_many_rows().at(&self.place(row, column)))?;
             self.lines.push(Line { index: row, cells: count..count, width: 0, height: 1 });
         }
         let start = self.text.len() as u32;
         self.text.push_str(text);
         let text = (start, self.text.len() as u32);
-        self.cells.push(Stored { text, column: column as u16, kind, is_wide: false });
+        self.cells.push(StoredCell { text, column: column as u16, kind, is_wide: false });
         if let Some(line) = self.lines.last_mut() {
             line.cells.end += 1;
             line.width = column as u32 + 1;
@@ -191,7 +191,7 @@ impl Grid {
     }
 
     /// Gives every row of a merged cell its value, in the merge's first column.
-    pub(super) fn merge(&mut self, merges: &[Merge], allowance: &mut Allowance) -> Result<()> {
+    pub(super) fn merge(&mut self, merges: &[Merge], quota: &mut Quota) -> Result<()> {
         let mut copies = Vec::new();
         for Merge { rows, columns } in merges {
             let Ok(top) = self.lines.binary_search_by_key(&rows.start, |line| line.index) else {
@@ -207,7 +207,7 @@ impl Grid {
             let origin = cells[at];
             for below in (top + 1..self.lines.len()).take_while(|&i| self.lines[i].index < rows.end)
             {
-                let taken = allowance.take_cell((origin.text.1 - origin.text.0) as usize);
+                let taken = quota.take_cell((origin.text.1 - origin.text.0) as usize);
                 taken.map_err(|error| error.at(&self.place(rows.start, columns.start)))?;
                 copies.push((below, origin));
             }
@@ -280,11 +280,11 @@ impl<'a> Row<'a> {
         self.line.width as usize
     }
 
-    fn stored(self) -> &'a [Stored] {
+    fn stored(self) -> &'a [StoredCell] {
         &self.grid.cells[self.line.cells.start as usize..self.line.cells.end as usize]
     }
 
-    fn open(self, &Stored { text, column, kind, is_wide }: &Stored) -> Cell<'a> {
+    fn open(self, &StoredCell { text, column, kind, is_wide }: &StoredCell) -> Cell<'a> {
         let text = &self.grid.text[text.0 as usize..text.1 as usize];
         Cell { text, kind, column: column.into(), is_wide }
     }

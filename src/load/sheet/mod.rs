@@ -1,12 +1,13 @@
 //! Designers' sheets (CSV, TSV, XLSX and ODS), as tables and as logs.
 //!
-//! `file` makes grids of cells, `finder` finds their columns and `sieve` their rows of data.
+//! `file` makes grids of cells, `finder` finds their columns and `filter` their rows of data.
 //! From there `tables` makes drafts, and `records` streams a log.
 
 mod body;
 mod caption;
 mod faults;
 mod file;
+mod filter;
 mod finder;
 mod grid;
 mod groups;
@@ -14,7 +15,6 @@ mod header;
 mod notes;
 mod numbers;
 mod records;
-mod sieve;
 mod tables;
 mod totals;
 mod units;

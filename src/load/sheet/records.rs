@@ -3,11 +3,11 @@
 use std::io::Read;
 
 use super::file::{self, File, in_file};
-use super::finder::{Finder, SEARCHED_ROWS};
+use super::filter::RowFilter;
+use super::finder::{HeaderFinder, SEARCHED_ROWS};
 use super::grid::{Cell, Grid, Row, too_many_rows};
 use super::header::{Header, Schema};
 use super::notes::Notes;
-use super::sieve::Sieve;
 use super::totals::is_total;
 use super::{faults, numbers};
 use crate::budget::MAX_ROWS;
@@ -58,19 +58,20 @@ impl<'a> Record<'a> {
 }
 
 /// The way down one sheet, which may come in several grids.
-struct Walk<'a, F> {
+struct Scanner<'a, F> {
     header: &'a Header,
-    sieve: Sieve<'a>,
+    filter: RowFilter<'a>,
     notes: Notes,
     /// The first row that has not been handed over or skipped.
     next: usize,
     each: &'a mut F,
 }
 
-impl<'a, F: FnMut(&Record<'_>) -> Result<()>> Walk<'a, F> {
-    fn new(finder: &'a Finder<'a>, grid: &Grid, header: &'a Header, each: &'a mut F) -> Self {
-        let (sieve, notes) = (Sieve::new(finder, header), Notes::of(header, finder.schema, grid));
-        Self { header, next: sieve.first_row(), sieve, notes, each }
+impl<'a, F: FnMut(&Record<'_>) -> Result<()>> Scanner<'a, F> {
+    fn new(finder: &'a HeaderFinder<'a>, grid: &Grid, header: &'a Header, each: &'a mut F) -> Self {
+        let (filter, notes) =
+            (RowFilter::new(finder, header), Notes::of(header, finder.schema, grid));
+        Self { header, next: filter.first_row(), filter, notes, each }
     }
 
     fn blanks_until(&mut self, end: usize, grid: &Grid) -> Result<()> {
@@ -84,10 +85,10 @@ impl<'a, F: FnMut(&Record<'_>) -> Result<()>> Walk<'a, F> {
         for row in grid.rows() {
             self.blanks_until(row.index(), grid)?;
             self.next = self.next.max(row.below());
-            if !self.sieve.admits(row, grid, &mut self.notes)? {
+            if !self.filter.admits(row, grid, &mut self.notes)? {
                 continue;
             }
-            self.sieve.is_leading = self.sieve.is_leading && header.is_blank(row);
+            self.filter.is_leading = self.filter.is_leading && header.is_blank(row);
             if header.is_repeated_by(row) {
                 self.notes.skip(row, "the header again");
             } else {
@@ -110,7 +111,7 @@ pub(crate) fn scan(
     mut each: impl FnMut(&Record<'_>) -> Result<()>,
 ) -> Result<()> {
     const BATCH: usize = 10 * SEARCHED_ROWS;
-    let finder = Finder::new(schema, options)?;
+    let finder = HeaderFinder::new(schema, options)?;
     match file::open(name, input, options, &finder).map_err(in_file(name))? {
         File::Workbook(grids) => {
             let mut rows = 0usize;
@@ -120,9 +121,9 @@ pub(crate) fn scan(
                 if rows > MAX_ROWS {
                     return Err(too_many_rows().at(&grid.place(end - 1, 0)));
                 }
-                let mut walk = Walk::new(&finder, grid, &header, &mut each);
-                walk.rows(grid)?;
-                walk.notes.finish(grid, &header, notes);
+                let mut scanner = Scanner::new(&finder, grid, &header, &mut each);
+                scanner.rows(grid)?;
+                scanner.notes.finish(grid, &header, notes);
             }
         }
         File::Text(mut text) => {
@@ -130,15 +131,15 @@ pub(crate) fn scan(
             let mut has_more = text.fill(&mut grid, Some(BATCH), &finder)?;
             let found = finder.find_all(std::slice::from_ref(&grid), notes);
             let (_, header) = found.map_err(in_file(name))?.remove(0);
-            let mut walk = Walk::new(&finder, &grid, &header, &mut each);
-            walk.rows(&grid)?;
+            let mut scanner = Scanner::new(&finder, &grid, &header, &mut each);
+            scanner.rows(&grid)?;
             while has_more {
                 grid.clear();
                 has_more = text.fill(&mut grid, Some(BATCH), &finder)?;
-                walk.rows(&grid)?;
+                scanner.rows(&grid)?;
             }
-            walk.blanks_until(text.lines(), &grid)?;
-            walk.notes.finish(&grid, &header, notes);
+            scanner.blanks_until(text.lines(), &grid)?;
+            scanner.notes.finish(&grid, &header, notes);
             notes.extend(text.guess(name));
         }
     }

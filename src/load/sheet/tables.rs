@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::caption::Scale;
 use super::file::{self, File, in_file};
-use super::finder::Finder;
+use super::finder::HeaderFinder;
 use super::grid::{Grid, Row};
 use super::groups::{Group, groups};
 use super::header::{Header, Schema};
@@ -33,7 +33,7 @@ pub(crate) fn read(
     options: &SheetOptions,
     notes: &mut Vec<Message>,
 ) -> Result<Vec<TableDraft>> {
-    let finder = Finder::new(&SCHEMA, options)?;
+    let finder = HeaderFinder::new(&SCHEMA, options)?;
     let mut defaults = Defaults::new(options)?;
     let grids = match file::open(name, bytes, options, &finder).map_err(in_file(name))? {
         File::Workbook(grids) => grids,

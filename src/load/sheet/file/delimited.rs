@@ -8,8 +8,8 @@ use std::io::Read;
 
 use super::encoding::Text;
 use crate::error::{Error, Result};
-use crate::load::sheet::finder::{Finder, SEARCHED_ROWS};
-use crate::load::sheet::grid::{Allowance, Grid, Kind, MAX_COLUMNS};
+use crate::load::sheet::finder::{HeaderFinder, SEARCHED_ROWS};
+use crate::load::sheet::grid::{Grid, Kind, MAX_COLUMNS, Quota};
 use crate::message::{Message, message, setting};
 
 /// Of two that fit equally well, the later is taken: `a;1,5` has a decimal comma.
@@ -94,7 +94,7 @@ impl Splitter {
         is_all: bool,
         most: usize,
         grid: &mut Grid,
-        allowance: &mut Allowance,
+        quota: &mut Quota,
     ) -> Result<()> {
         let bytes = text.as_bytes();
         let mut fields = Vec::new();
@@ -125,7 +125,7 @@ impl Splitter {
                 return Ok(());
             }
             for (column, field) in &fields {
-                grid.push((self.line, *column), unguard(field), Kind::Text, allowance)?;
+                grid.push((self.line, *column), unguard(field), Kind::Text, quota)?;
             }
             grid.set_size(self.line, width, lines);
             self.start = (at + usize::from(bytes[at - 1..].starts_with(b"\r\n"))).min(bytes.len());
@@ -136,11 +136,11 @@ impl Splitter {
 
     /// How well this separator suits the head of a file: the columns that it lets us recognise,
     /// and then the rows that are as wide as the header.
-    fn fit(mut self, text: &str, is_all: bool, finder: &Finder<'_>) -> (usize, usize) {
+    fn fit(mut self, text: &str, is_all: bool, finder: &HeaderFinder<'_>) -> (usize, usize) {
         let mut grid = Grid::new("", None);
         let most = SEARCHED_ROWS.max(finder.options.header_row.unwrap_or(0) as usize);
         // A fault is met again, and reported, if this separator is taken.
-        let _ = self.split(text, is_all, most, &mut grid, &mut Allowance::new());
+        let _ = self.split(text, is_all, most, &mut grid, &mut Quota::new());
         let as_wide = |width| grid.rows().filter(|row| row.width() == width).count();
         match finder.likeliest_row(&grid) {
             Some((row, recognised)) => (recognised, as_wide(row.width())),
@@ -168,7 +168,7 @@ fn declared(text: &str) -> Option<(u8, usize)> {
 }
 
 impl<R: Read> Delimited<R> {
-    pub(super) fn new(mut input: Text<R>, finder: &Finder<'_>) -> Result<Self> {
+    pub(super) fn new(mut input: Text<R>, finder: &HeaderFinder<'_>) -> Result<Self> {
         let mut text = String::new();
         input.read(&mut text, |head| finder.known_words(head))?;
         let splitter = |(separator, start)| Splitter { separator, start, line: 0 };
@@ -185,13 +185,13 @@ impl<R: Read> Delimited<R> {
         &mut self,
         grid: &mut Grid,
         most: Option<usize>,
-        finder: &Finder<'_>,
+        finder: &HeaderFinder<'_>,
     ) -> Result<bool> {
-        let allowance = &mut Allowance::new();
+        let quota = &mut Quota::new();
         grid.separator = Some(self.splitter.separator);
         loop {
             let is_all = self.input.is_ended();
-            self.splitter.split(&self.text, is_all, most.unwrap_or(usize::MAX), grid, allowance)?;
+            self.splitter.split(&self.text, is_all, most.unwrap_or(usize::MAX), grid, quota)?;
             if most.is_some_and(|most| grid.len() >= most || !is_all && grid.bytes() > LONGEST_ROW)
             {
                 return Ok(true);

@@ -11,8 +11,8 @@ mod xml;
 
 use std::io::{Cursor, Read};
 
-use super::finder::Finder;
-use super::grid::{Allowance, Grid, too_large};
+use super::finder::HeaderFinder;
+use super::grid::{Grid, Quota, too_large};
 use crate::budget::MAX_INPUT;
 use crate::error::{Error, Result};
 use crate::load::sheet_options::{COMPOUND, SheetOptions, ZIP, is_named_as_workbook};
@@ -44,7 +44,7 @@ pub(super) fn open<R: Read>(
     name: &str,
     mut input: R,
     options: &SheetOptions,
-    finder: &Finder<'_>,
+    finder: &HeaderFinder<'_>,
 ) -> Result<File<R>> {
     let mut bytes = Vec::new();
     read_more(&mut input, CHUNK, &mut bytes)?;
@@ -93,12 +93,12 @@ fn workbook(
         });
     }
     let mut selection = Selection { wanted: options.sheet.as_deref(), seen: vec![] };
-    let allowance = &mut Allowance::new();
+    let quota = &mut Quota::new();
     let grids = if is_markup {
         if !contains(bytes, b"opendocument.spreadsheet") {
             return Err(unsupported("a web page or XML"));
         }
-        ods::read(name, &xml::decode(bytes.to_vec())?, &mut selection, allowance)?
+        ods::read(name, &xml::decode(bytes.to_vec())?, &mut selection, quota)?
     } else {
         let mut archive = Archive::new(Cursor::new(bytes))?;
         let manifest = archive.part("META-INF/manifest.xml")?;
@@ -106,8 +106,8 @@ fn workbook(
             return Err(encrypted());
         }
         match archive.part("content.xml")? {
-            Some(content) => ods::read(name, &content, &mut selection, allowance)?,
-            None => xlsx::read(name, &mut archive, &mut selection, allowance)?,
+            Some(content) => ods::read(name, &content, &mut selection, quota)?,
+            None => xlsx::read(name, &mut archive, &mut selection, quota)?,
         }
     };
     match selection.wanted {

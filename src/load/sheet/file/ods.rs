@@ -7,7 +7,7 @@ use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection};
 use super::xml::{self, Node, Tag, Xml};
 use crate::budget::MAX_ROWS;
 use crate::error::Result;
-use crate::load::sheet::grid::{Allowance, Grid, Kind, MAX_COLUMNS, Merge, too_many_rows};
+use crate::load::sheet::grid::{Grid, Kind, MAX_COLUMNS, Merge, Quota, too_many_rows};
 
 /// The formats that a cell's type does not tell, by the name of a number style or a cell style.
 type Formats = FxHashMap<String, Format>;
@@ -16,7 +16,7 @@ pub(super) fn read(
     file: &str,
     content: &str,
     selection: &mut Selection<'_>,
-    allowance: &mut Allowance,
+    quota: &mut Quota,
 ) -> Result<Vec<Grid>> {
     let mut xml = Xml::new(content);
     let mut formats = Formats::default();
@@ -44,7 +44,7 @@ pub(super) fn read(
                     .get("style-name")?
                     .filter(|style| hiding_styles.contains(&**style))
                     .map(|_| HIDDEN_SHEET);
-                read_table(&mut xml, &formats, &mut grid, allowance)?;
+                read_table(&mut xml, &formats, &mut grid, quota)?;
                 grids.push(grid);
             }
             "table" | "dde-links" | "tracked-changes" => xml.skip()?,
@@ -78,7 +78,7 @@ fn read_table(
     xml: &mut Xml<'_>,
     formats: &Formats,
     grid: &mut Grid,
-    allowance: &mut Allowance,
+    quota: &mut Quota,
 ) -> Result<()> {
     let format_of =
         |style: Option<&str>| style.map(|name| formats.get(name).copied().unwrap_or_default());
@@ -116,7 +116,7 @@ fn read_table(
                         (row..end).flat_map(|row| runs.iter().map(move |run| (row, run)))
                     {
                         for column in (run.column..usize::MAX).take(run.repeats) {
-                            grid.push((row, column), &run.text, run.kind, allowance)?;
+                            grid.push((row, column), &run.text, run.kind, quota)?;
                         }
                     }
                 }
@@ -126,7 +126,7 @@ fn read_table(
             _ => {}
         }
     }
-    grid.merge(&merges, allowance)
+    grid.merge(&merges, quota)
 }
 
 /// The cells of the row that has just opened, without the empty ones.

@@ -7,7 +7,7 @@ use super::format::{Format, is_sum};
 use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection, damaged, unsupported};
 use super::xml::{self, Tag, Xml};
 use crate::error::{Result, brief};
-use crate::load::sheet::grid::{Allowance, Grid, Kind, Merge, column_of};
+use crate::load::sheet::grid::{Grid, Kind, Merge, Quota, column_of};
 
 /// What all sheets of a workbook refer to.
 #[derive(Default)]
@@ -56,7 +56,7 @@ pub(super) fn read(
     file: &str,
     archive: &mut Archive<'_>,
     selection: &mut Selection<'_>,
-    allowance: &mut Allowance,
+    quota: &mut Quota,
 ) -> Result<Vec<Grid>> {
     let root = links(archive, "")?;
     let main = linked(&root, "officeDocument").unwrap_or("xl/workbook.xml");
@@ -96,7 +96,7 @@ pub(super) fn read(
         shared.read_formats(&archive.required(part)?)?;
     }
     let read_sheet = |(mut grid, part): (Grid, &String)| {
-        shared.read_cells(&archive.required(part)?, &mut grid, allowance)?;
+        shared.read_cells(&archive.required(part)?, &mut grid, quota)?;
         Ok(grid)
     };
     sheets.into_iter().map(read_sheet).collect()
@@ -187,7 +187,7 @@ impl Shared {
     }
 
     /// The size that a sheet declares is ignored: writers get it wrong in both directions.
-    fn read_cells(&self, text: &str, grid: &mut Grid, allowance: &mut Allowance) -> Result<()> {
+    fn read_cells(&self, text: &str, grid: &mut Grid, quota: &mut Quota) -> Result<()> {
         let mut xml = Xml::new(text);
         let mut merges = Vec::new();
         let (mut next_row, mut at, mut is_hidden) = (0, (0, 0), false);
@@ -201,7 +201,7 @@ impl Shared {
                 }
                 "c" => {
                     let kind = self.read_cell(&tag, &mut xml, &mut at, &mut value)?;
-                    grid.push(at, &value, kind, allowance)?;
+                    grid.push(at, &value, kind, quota)?;
                     at.1 += 1;
                     if is_hidden && !value.is_empty() {
                         grid.hidden.get_or_insert(HIDDEN_ROWS);
@@ -217,7 +217,7 @@ impl Shared {
                 _ => {}
             }
         }
-        grid.merge(&merges, allowance)
+        grid.merge(&merges, quota)
     }
 
     /// Reads the cell that has just opened into `value`, and moves `at` to it.

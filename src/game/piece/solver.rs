@@ -6,7 +6,7 @@ use super::grundy::GrundySweep;
 use super::moves::Piece;
 use super::outcomes::OutcomeSweep;
 use super::region::Region;
-use super::survey::Surveys;
+use super::search::SearchCache;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::convention::Convention;
@@ -15,17 +15,17 @@ use crate::game::outcome::{GameOutcome, Target};
 
 /// Answers about pieces under one convention, with the searches so far.
 #[derive(Default)]
-pub struct Pieces {
+pub struct PieceSolver {
     convention: Convention,
-    outcomes: Surveys<OutcomeSweep>,
-    values: Surveys<GrundySweep>,
+    outcomes: SearchCache<OutcomeSweep>,
+    values: SearchCache<GrundySweep>,
 }
 
 fn closed_grundy(piece: &Piece, square: &[UBig]) -> Option<UBig> {
     piece.classic()?.grundy(square)
 }
 
-impl Pieces {
+impl PieceSolver {
     pub fn new(convention: Convention) -> Self {
         Self { convention, ..Self::default() }
     }
@@ -39,8 +39,8 @@ impl Pieces {
         if let Some(classic) = piece.classic() {
             return Ok(classic.outcome(square, self.convention));
         }
-        let (survey, square) = self.outcomes.around(piece, self.convention, square, budget)?;
-        Ok(survey.value(square))
+        let (search, square) = self.outcomes.around(piece, self.convention, square, budget)?;
+        Ok(search.value(square))
     }
 
     /// The Grundy value of a piece that cannot draw.
@@ -48,8 +48,8 @@ impl Pieces {
         if let Some(value) = closed_grundy(piece, square) {
             return Ok(value);
         }
-        let (survey, square) = self.values.around(piece, self.convention, square, budget)?;
-        Ok(survey.value(square).into())
+        let (search, square) = self.values.around(piece, self.convention, square, budget)?;
+        Ok(search.value(square).into())
     }
 
     /// Refuses a Grundy value whose search would pass the limits.
@@ -90,13 +90,13 @@ impl Pieces {
         }
         Ok(match target {
             Target::Outcome(outcome) => {
-                let (survey, square) = self.outcomes.around(piece, convention, square, budget)?;
-                survey.moves_to(square, *outcome, wanted)
+                let (search, square) = self.outcomes.around(piece, convention, square, budget)?;
+                search.moves_to(square, *outcome, wanted)
             }
             Target::Grundy(value) => {
-                let (survey, square) = self.values.around(piece, convention, square, budget)?;
+                let (search, square) = self.values.around(piece, convention, square, budget)?;
                 u32::try_from(value)
-                    .map_or(Vec::new(), |value| survey.moves_to(square, value, wanted))
+                    .map_or(Vec::new(), |value| search.moves_to(square, value, wanted))
             }
         })
     }

@@ -9,7 +9,7 @@ use super::grundy::GrundySweep;
 use super::moves::Piece;
 use super::outcomes::{OutcomeSweep, outcome_in};
 use super::region::{Region, Rows};
-use super::survey::{Sweep, Table};
+use super::search::{Sweep, Table};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::convention::Convention;
@@ -18,7 +18,7 @@ use crate::game::map::MapCell;
 use crate::game::outcome::GameOutcome::{self, Draw, Lose, Win};
 use crate::game::vector::{set_bits, vectorised};
 
-pub struct Chart {
+pub struct Rectangle {
     piece: Piece,
     convention: Convention,
     size: [u64; 2],
@@ -60,7 +60,7 @@ impl Band {
     }
 }
 
-impl Chart {
+impl Rectangle {
     /// Checks that a search of the rectangle, which is on the board, stays within the limits.
     pub fn new(
         piece: &Piece,
@@ -72,12 +72,12 @@ impl Chart {
         let corner = size.map(|side| UBig::from(side - 1));
         let region = Region::within_budget(piece, convention.board, &corner, valuation, budget)?;
         OutcomeSweep::new(piece, convention, &region)?;
-        let chart = Self { piece: piece.clone(), convention, size, region };
-        if valuation == Valuation::GrundyValues && chart.columns().is_none() {
-            GrundySweep::check(piece, &chart.region.short_rows())?;
-            check_memory(4 * chart.region.cells() + 8 * u128::from(size[0] + size[1]))?;
+        let rectangle = Self { piece: piece.clone(), convention, size, region };
+        if valuation == Valuation::GrundyValues && rectangle.columns().is_none() {
+            GrundySweep::check(piece, &rectangle.region.short_rows())?;
+            check_memory(4 * rectangle.region.cells() + 8 * u128::from(size[0] + size[1]))?;
         }
-        Ok(chart)
+        Ok(rectangle)
     }
 
     pub fn count_lost_and_drawn(&self, budget: &Budget) -> Result<(u64, u64)> {
@@ -160,7 +160,7 @@ impl Chart {
         Ok(())
     }
 
-    /// Rows that are the chart's columns, if Grundy values can be found in that order, and in no
+    /// Rows that are the rectangle's columns, if Grundy values can be found in that order, and in no
     /// more memory than a table of them would take.
     fn columns(&self) -> Option<Rows> {
         let [width, height] = self.size;

@@ -12,7 +12,7 @@ use crate::game::limits::Valuation;
 
 /// The sequences that have been searched so far, oldest first.
 #[derive(Default)]
-pub struct Heaps(Vec<(Heap, Valuation, bool, Sequence)>);
+pub struct HeapSolver(Vec<(Heap, Valuation, bool, Sequence)>);
 
 /// The values of one game's heaps up to some size. A heap is lost just when its value is 0.
 pub struct Values<'a> {
@@ -23,7 +23,7 @@ pub struct Values<'a> {
     sequence: Option<&'a Sequence>,
 }
 
-impl Heaps {
+impl HeapSolver {
     pub fn grundy_values<'a>(
         &'a mut self,
         heap: &'a Heap,
@@ -67,7 +67,7 @@ impl Heaps {
 impl Values<'_> {
     pub fn of(&self, size: &UBig) -> UBig {
         match (self.sequence, self.heap) {
-            (Some(sequence), _) => sequence.value(sequence.stand_in(size)).into(),
+            (Some(sequence), _) => sequence.value(sequence.representative(size)).into(),
             (None, Heap::TakeRange(range)) => range.value(size, self.misere),
             (None, _) => swapped(size.clone(), self.misere),
         }
@@ -117,7 +117,7 @@ impl Values<'_> {
             (None, _) => (target < size).then(|| target.clone()).into_iter().collect(),
             (Some(sequence), heap) => {
                 let Ok(target) = u64::try_from(target) else { return Vec::new() };
-                let like = sequence.stand_in(size);
+                let like = sequence.representative(size);
                 let amounts: Box<dyn Iterator<Item = u64>> = match heap {
                     Heap::Octal(octal) => {
                         return octal_options(octal, sequence, size, target, wanted);
@@ -151,7 +151,7 @@ impl Values<'_> {
                 _ => "a single Nim heap can be taken whole".into(),
             };
         };
-        let like = sequence.stand_in(size);
+        let like = sequence.representative(size);
         match sequence.period() {
             Some(period @ Period { start, length }) if period.reduce(like) < like => format!(
                 "the values have period {length} from heap {start}, so this is like heap {}, which {worth}",
@@ -170,8 +170,10 @@ fn octal_options(
     wanted: usize,
 ) -> Vec<Vec<UBig>> {
     let mut options = octal.simplest_options(size);
-    options.retain(|left| left.len() == 1 && sequence.value(sequence.stand_in(&left[0])) == target);
-    let like = sequence.stand_in(size);
+    options.retain(|left| {
+        left.len() == 1 && sequence.value(sequence.representative(&left[0])) == target
+    });
+    let like = sequence.representative(size);
     for taken in octal.amounts(Leaves::Two).map(|taken| taken as u64).filter(|&taken| taken < like)
     {
         let rest = like - taken;

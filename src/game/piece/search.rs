@@ -10,16 +10,16 @@ use super::moves::Piece;
 use super::outcomes::{OutcomeSweep, outcome_in};
 use super::region::{Region, Rows, Square};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::convention::Convention;
 use crate::game::limits::{Valuation, check_memory};
 use crate::game::outcome::GameOutcome;
 
 /// The most that one table may take. Past it, only one position's own moves are kept.
 const TABLE_BYTES: usize = 256 << 20;
-/// The most that all of a solver's surveys may take, and the most that there may be.
+/// The most that all of a solver's searches may take, and the most that there may be.
 const ALL_BYTES: usize = 1 << 30;
-const MOST_SURVEYS: usize = 64;
+const MOST_SEARCHES: usize = 64;
 
 /// A search of a region, row by row.
 pub trait Sweep: Sized {
@@ -41,7 +41,7 @@ pub trait Sweep: Sized {
     fn kept_value(row: &[Self::Entry], first: u64, place: u64) -> Self::Value;
 
     /// Calls `visit` after each row, until it gives `false`. Says whether it never did.
-    fn run<E: From<crate::error::Error>>(
+    fn run<E: From<Error>>(
         &mut self,
         budget: &Budget,
         mut visit: impl FnMut(&Self, u64) -> Result<bool, E>,
@@ -172,7 +172,7 @@ impl<S: Sweep> Table<S> {
 }
 
 /// What is known of one piece's squares.
-pub struct Survey<S: Sweep> {
+pub struct Search<S: Sweep> {
     piece: Piece,
     region: Region,
     kept: Kept<S>,
@@ -184,7 +184,7 @@ enum Kept<S: Sweep> {
     Moves(Vec<(Square, S::Value)>),
 }
 
-impl<S: Sweep> Survey<S> {
+impl<S: Sweep> Search<S> {
     fn table(
         piece: &Piece,
         convention: Convention,
@@ -254,53 +254,47 @@ impl<S: Sweep> Survey<S> {
     }
 }
 
-/// The surveys that a solver has made, oldest first.
-pub struct Surveys<S: Sweep>(Vec<Survey<S>>);
+/// The searches that a solver has made, oldest first.
+pub struct SearchCache<S: Sweep>(Vec<Search<S>>);
 
-impl<S: Sweep> Default for Surveys<S> {
+impl<S: Sweep> Default for SearchCache<S> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<S: Sweep> Surveys<S> {
-    /// A survey that answers for `square`, made now if need be, and the square in small numbers.
+impl<S: Sweep> SearchCache<S> {
+    /// A search that answers for `square`, made now if need be, and the square in small numbers.
     pub fn around(
         &mut self,
         piece: &Piece,
         convention: Convention,
         square: &[UBig],
         budget: &Budget,
-    ) -> Result<(&Survey<S>, Square)> {
+    ) -> Result<(&Search<S>, Square)> {
         let region = Region::within_budget(piece, convention.board, square, S::VALUATION, budget)?;
         let square = region.corner;
-        if let Some(index) = self.0.iter().rposition(|survey| survey.answers(piece, square)) {
+        if let Some(index) = self.0.iter().rposition(|search| search.answers(piece, square)) {
             return Ok((&self.0[index], square));
         }
         // What keeps the roomier search from ending well will stop the plain one too, if it must.
         let roomier = self.roomier(piece, convention, &region, budget);
-        let mut survey =
-            match roomier.map(|region| Survey::table(piece, convention, region, budget)) {
-                Some(Err(error)) if error.kind() == crate::error::ErrorKind::Cancelled => {
-                    return Err(error);
-                }
-                Some(Ok(survey)) => survey,
-                _ => None,
-            };
-        if survey.is_none() {
-            survey = Survey::table(piece, convention, region.clone(), budget)?;
-        }
-        let survey = match survey {
-            Some(survey) => survey,
-            None => Survey::moves(piece, convention, region, budget)?,
+        let table = |region| Search::table(piece, convention, region, budget);
+        let mut search = match roomier.map_or(Ok(None), table) {
+            Err(error) if error.kind() != ErrorKind::Cancelled => None,
+            search => search?,
         };
-        self.0.retain(|old| !survey.answers(&old.piece, old.region.corner));
-        while self.0.len() >= MOST_SURVEYS
-            || self.0.iter().map(Survey::bytes).sum::<usize>() > ALL_BYTES
+        if search.is_none() {
+            search = table(region.clone())?;
+        }
+        let search = search.map_or_else(|| Search::moves(piece, convention, region, budget), Ok)?;
+        self.0.retain(|old| !search.answers(&old.piece, old.region.corner));
+        while self.0.len() >= MOST_SEARCHES
+            || self.0.iter().map(Search::bytes).sum::<usize>() > ALL_BYTES
         {
             self.0.remove(0);
         }
-        self.0.push(survey);
+        self.0.push(search);
         Ok((&self.0[self.0.len() - 1], square))
     }
 
@@ -315,7 +309,7 @@ impl<S: Sweep> Surveys<S> {
     ) -> Option<Region> {
         let tables =
             self.0.iter().filter(|s| s.piece == *piece && matches!(s.kept, Kept::Table(_)));
-        let old = tables.map(|survey| &survey.region).max_by_key(|region| region.cells())?;
+        let old = tables.map(|search| &search.region).max_by_key(|region| region.cells())?;
         let corner = [0, 1].map(|axis| {
             let (old, needed) = (old.corner[axis], needed.corner[axis]);
             let grown = if needed > old { needed.max(old + old / 3 + 16) } else { old };

@@ -2,7 +2,7 @@
 
 use super::caption::scale_of;
 use super::faults::is_failure;
-use super::finder::Finder;
+use super::finder::HeaderFinder;
 use super::grid::{Cell, Grid, Row};
 use super::header::Header;
 use super::notes::Notes;
@@ -10,8 +10,8 @@ use super::numbers::is_number;
 use super::words::{AUDIENCES, TYPES, fold, is_among};
 use crate::error::Result;
 
-pub(super) struct Sieve<'a> {
-    finder: &'a Finder<'a>,
+pub(super) struct RowFilter<'a> {
+    finder: &'a HeaderFinder<'a>,
     header: &'a Header,
     /// Whether no data has come yet.
     pub(super) is_leading: bool,
@@ -33,8 +33,8 @@ fn is_filler(cell: &Cell<'_>) -> bool {
         || scale_of(cell.text.trim_matches(['(', ')', '[', ']'])).is_some()
 }
 
-impl<'a> Sieve<'a> {
-    pub(super) fn new(finder: &'a Finder<'a>, header: &'a Header) -> Self {
+impl<'a> RowFilter<'a> {
+    pub(super) fn new(finder: &'a HeaderFinder<'a>, header: &'a Header) -> Self {
         Self { finder, header, is_leading: finder.options.first_row.is_none(), has_types: false }
     }
 
