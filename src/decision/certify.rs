@@ -14,7 +14,9 @@
 //! move loses, rounding included, and `length` falls by at least 1 with each move of the second
 //! kind. Both conditions are checked here, so nothing rests on how the numbers were found.
 
-use super::attract::seed_if;
+use std::convert::Infallible;
+
+use super::attract::{Attractor, seed_if};
 use super::graph::Chooser;
 use super::improve::Play;
 use super::part::Part;
@@ -58,7 +60,7 @@ pub(super) struct Proof<N> {
     measured: (Vec<bool>, f64),
     stays: Vec<bool>,
     refuges: Vec<u32>,
-    refuge_count: usize,
+    refuge_count: u32,
     levelled: Vec<N>,
     lengths: Vec<N>,
     longest: Vec<usize>,
@@ -94,16 +96,12 @@ impl<N: Rounding> Proof<N> {
     ) -> Result<f64, Stop> {
         let is_reply = |each: usize| part.chooser(part.state_of(each)) != chooser;
         self.is_close.clear();
-        self.is_close.extend((0..part.moves.len()).map(|each| {
-            if is_reply(each) {
-                play.is_tight[each]
-            } else {
-                play.policy[part.state_of(each)] == each
-            }
-        }));
+        let is_taken = |each: usize| play.policy[part.state_of(each)] == each;
+        let is_close = |each| if is_reply(each) { play.is_tight[each] } else { is_taken(each) };
+        self.is_close.extend((0..part.moves.len()).map(is_close));
         for _ in 0..MAX_ROUNDS {
             if self.measured.0 != self.is_close {
-                self.find_refuges(part, play)?;
+                self.find_refuges(part, &mut play.attractor);
                 self.measured.1 = self.measure(part, play, effort)?;
                 self.measured.0.clone_from(&self.is_close);
             }
@@ -136,7 +134,7 @@ impl<N: Rounding> Proof<N> {
     }
 
     /// Finds the maximal end components of the close moves, and the moves that stay in them.
-    fn find_refuges(&mut self, part: &Part<N>, play: &mut Play<N>) -> Result<(), Stop> {
+    fn find_refuges(&mut self, part: &Part<N>, attractor: &mut Attractor) {
         let Self { is_close, stays, refuges, refuge_count, components, .. } = self;
         stays.clear();
         stays.extend(
@@ -147,29 +145,21 @@ impl<N: Rounding> Proof<N> {
             refuges.resize(part.len(), NO_REFUGE);
             *refuge_count = 0;
             if !stays.contains(&true) {
-                return Ok(());
+                return;
             }
-            play.attractor.search(
-                part,
-                |each| is_close[each],
-                |each| seed_if(!stays[each]),
-                |_| true,
-            );
-            stays
-                .iter_mut()
-                .enumerate()
-                .for_each(|(each, stays)| *stays &= !play.attractor.reaches_move(each));
+            attractor.search(part, |each| is_close[each], |each| seed_if(!stays[each]), |_| true);
+            for (each, stays) in stays.iter_mut().enumerate() {
+                *stays &= !attractor.reaches_move(each);
+            }
             let successors = |state: u32, list: &mut Vec<u32>| {
                 let staying = part.moves_of(state as usize).filter(|&each| stays[each]);
                 list.extend(staying.flat_map(|each| part.edges_of(each)).map(|edge| edge.target));
-                Ok::<(), Stop>(())
+                Ok::<(), Infallible>(())
             };
             components.reset(part.len());
-            for root in (0..part.len()).filter(|&state| !play.attractor.reaches(state)) {
-                while let Some(members) = components.next(root as u32, successors)? {
-                    members
-                        .iter()
-                        .for_each(|&state| refuges[state as usize] = *refuge_count as u32);
+            for root in (0..part.len()).filter(|&state| !attractor.reaches(state)) {
+                while let Ok(Some(members)) = components.next(root as u32, successors) {
+                    members.iter().for_each(|&state| refuges[state as usize] = *refuge_count);
                     *refuge_count += 1;
                 }
             }
@@ -181,7 +171,7 @@ impl<N: Rounding> Proof<N> {
                 is_settled &= *stays;
             }
             if is_settled {
-                return Ok(());
+                return;
             }
         }
     }
@@ -245,28 +235,20 @@ impl<N: Rounding> Proof<N> {
         }
         let is_worse = |a: &N, b: &N| chooser.prefers(b, a, 0.0);
         level(&self.refuges, self.refuge_count, &mut self.levelled, is_worse);
-        let changes = values
-            .iter()
-            .zip(&self.levelled)
-            .map(|(value, level)| value.minus(level).float().abs());
-        changes.fold(0.0, f64::max)
+        let changes = values.iter().zip(&self.levelled).map(|(value, level)| value.minus(level));
+        changes.fold(0.0, |most, change| change.float().abs().max(most))
     }
 }
 
 /// Sets the numbers of each refuge to the one among them and 0 that `beats` the others.
-fn level<N: Rounding>(
-    refuges: &[u32],
-    count: usize,
-    numbers: &mut [N],
-    beats: impl Fn(&N, &N) -> bool,
-) {
-    let mut levels = vec![N::zero(); count];
-    for (&refuge, number) in refuges.iter().zip(&*numbers) {
+fn level<N: Rounding>(refuges: &[u32], count: u32, all: &mut [N], beats: impl Fn(&N, &N) -> bool) {
+    let mut levels = vec![N::zero(); count as usize];
+    for (&refuge, number) in refuges.iter().zip(&*all) {
         if let Some(level) = levels.get_mut(refuge as usize).filter(|level| beats(number, level)) {
             *level = number.clone();
         }
     }
-    for (&refuge, number) in refuges.iter().zip(numbers) {
+    for (&refuge, number) in refuges.iter().zip(all) {
         if let Some(level) = levels.get(refuge as usize) {
             *number = level.clone();
         }

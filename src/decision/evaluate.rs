@@ -49,9 +49,28 @@ impl<N: Rounding> Evaluator<N> {
                     continue;
                 }
                 members.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
-                let moves = members.iter().map(|&state| policy[state as usize]);
+                system.rows.clear();
+                system.edges.clear();
+                let mut leaks = false;
+                for (&state, place) in members.iter().zip(0..) {
+                    let each = policy[state as usize];
+                    let (mut gain, mut exit) = (reward(each), part.moves[each].exit.clone());
+                    leaks |= part.moves[each].leaves();
+                    for edge in part.edges_of(each) {
+                        let chance = &part.chances[edge.chance as usize];
+                        match places[edge.target as usize] {
+                            OUTSIDE => {
+                                gain = gain.plus(&chance.times(&values[edge.target as usize]));
+                                (exit, leaks) = (exit.plus(chance), true);
+                            }
+                            target if target == place => {}
+                            target => system.edges.push(Edge { target, ..*edge }),
+                        }
+                    }
+                    system.push_row(gain, exit);
+                }
                 solution.clear();
-                if fill(system, part, moves, &reward, places, values) {
+                if leaks {
                     solution.extend(members.iter().map(|&state| values[state as usize].clone()));
                     solver.solve(system, &part.chances, solution, effort)?;
                 } else {
@@ -64,35 +83,4 @@ impl<N: Rounding> Evaluator<N> {
         }
         Ok(())
     }
-}
-
-/// Takes the equations of the states that have `places`, and tells whether play can leave them.
-fn fill<N: Rounding>(
-    system: &mut System<N>,
-    part: &Part<N>,
-    moves: impl Iterator<Item = usize>,
-    reward: impl Fn(usize) -> N,
-    places: &[u32],
-    values: &[N],
-) -> bool {
-    system.rows.clear();
-    system.edges.clear();
-    let mut leaks = false;
-    for (each, place) in moves.zip(0..) {
-        let (mut gain, mut exit) = (reward(each), part.moves[each].exit.clone());
-        leaks |= part.moves[each].leaves();
-        for edge in part.edges_of(each) {
-            let chance = &part.chances[edge.chance as usize];
-            match places[edge.target as usize] {
-                OUTSIDE => {
-                    gain = gain.plus(&chance.times(&values[edge.target as usize]));
-                    (exit, leaks) = (exit.plus(chance), true);
-                }
-                target if target != place => system.edges.push(Edge { target, ..*edge }),
-                _ => {}
-            }
-        }
-        system.push_row(gain, exit);
-    }
-    leaks
 }

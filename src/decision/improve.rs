@@ -20,6 +20,8 @@ use crate::number::Rounding;
 const JOINT_ROUNDS: usize = 32;
 /// Sweeps of value iteration before each of those rounds, which carry a gain across many states.
 const SWEEPS: usize = 3;
+/// A gain of so many margins cannot be rounding.
+const CLEAR_GAIN: f64 = 1024.0;
 
 /// A move and a value for each state of a part, and the buffers that finding them takes.
 #[derive(Default)]
@@ -73,10 +75,8 @@ impl<N: Rounding> Play<N> {
             effort.spend((part.edges.len() + part.moves.len()) as u64 * self.values[0].cost())?;
             // No switch harms the chooser that makes it, so what it seems to lose is rounding.
             if let Some((chooser, before)) = &before {
-                let losses = before
-                    .iter()
-                    .zip(&self.values)
-                    .map(|(old, new)| chooser.view(&old.minus(new)).float());
+                let loss = |(old, new): (&N, &N)| chooser.view(&old.minus(new)).float();
+                let losses = before.iter().zip(&self.values).map(loss);
                 self.margin = losses.fold(self.margin, |margin, loss| margin.max(2.0 * loss));
             }
             let (better, is_clear) = self.compare(part);
@@ -85,10 +85,9 @@ impl<N: Rounding> Play<N> {
                 self.margin *= 2.0;
             }
             let switches = |play: &mut Self, chooser: Chooser| {
-                better[chooser as usize]
-                    .iter()
-                    .for_each(|&each| play.policy[part.state_of(each)] = each);
-                !better[chooser as usize].is_empty()
+                let better = &better[chooser as usize];
+                better.iter().for_each(|&each| play.policy[part.state_of(each)] = each);
+                !better.is_empty()
             };
             // Min's reply is made the best before Max changes anything.
             let gainer = if is_joint {
@@ -139,23 +138,17 @@ impl<N: Rounding> Play<N> {
                 }
                 let worth = part.worth(each, &self.values);
                 self.is_tight.push(!chooser.prefers(value, &worth, self.margin));
-                if chooser.prefers(
-                    &worth,
-                    best.as_ref().map_or(value, |(_, best)| best),
-                    self.margin,
-                ) {
+                let to_beat = best.as_ref().map_or(value, |(_, best)| best);
+                if chooser.prefers(&worth, to_beat, self.margin) {
                     best = Some((each, worth));
                 }
             }
-            is_clear |= best
-                .as_ref()
-                .is_some_and(|(_, best)| chooser.prefers(best, value, 1024.0 * self.margin));
-            better[chooser as usize].extend(best.map(|(each, _)| each));
-            self.leaders.push(
-                Chooser::BOTH
-                    .into_iter()
-                    .find(|chooser| chooser.prefers(value, &even, self.margin)),
-            );
+            if let Some((each, worth)) = best {
+                is_clear |= chooser.prefers(&worth, value, CLEAR_GAIN * self.margin);
+                better[chooser as usize].push(each);
+            }
+            let is_ahead = |chooser: &Chooser| chooser.prefers(value, &even, self.margin);
+            self.leaders.push(Chooser::BOTH.into_iter().find(is_ahead));
         }
         (better, is_clear)
     }

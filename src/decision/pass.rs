@@ -103,11 +103,8 @@ impl<'a, N: Rounding> Pass<'a, N> {
     }
 
     fn expand(&mut self, state: u32) -> Result<(), Stop> {
-        let only = self
-            .question
-            .followed_from
-            .and(self.question.policy)
-            .map(|policy| policy[state as usize]);
+        let Question { policy, followed_from, .. } = self.question;
+        let only = followed_from.and(policy).map(|policy| policy[state as usize]);
         self.graph.moves(state, only, &mut self.moves)?;
         self.effort.spend(self.moves.edges.len() as u64)
     }
@@ -163,13 +160,8 @@ impl<'a, N: Rounding> Pass<'a, N> {
         };
         for (place, &state) in states.iter().enumerate() {
             let label = self.part.moves[self.play.policy[place]].label;
-            self.settle(
-                state,
-                self.play.values[place].clone(),
-                error,
-                self.known[state as usize].rank,
-                label,
-            );
+            let (value, rank) = (self.play.values[place].clone(), self.known[state as usize].rank);
+            self.settle(state, value, error, rank, label);
         }
         Ok(())
     }
@@ -187,13 +179,8 @@ impl<'a, N: Rounding> Pass<'a, N> {
             } else {
                 self.part.moves_of(place).start
             };
-            self.settle(
-                state,
-                chooser.view(&N::one()),
-                0.0,
-                attractor.state_ranks[place],
-                self.part.moves[each].label,
-            );
+            let (rank, label) = (attractor.state_ranks[place], self.part.moves[each].label);
+            self.settle(state, chooser.view(&N::one()), 0.0, rank, label);
             false
         });
     }
@@ -212,22 +199,17 @@ impl<'a, N: Rounding> Pass<'a, N> {
 
     fn settle(&mut self, state: u32, value: N, error: f64, rank: u32, label: u16) {
         let (zero, one) = (N::zero(), N::one());
+        let is_ahead = |chooser: Chooser| chooser.prefers(&value, &zero, 2.0 * error);
         let mut secured = Secured::default();
         for chooser in Chooser::BOTH {
-            let own = chooser.view(&value);
-            let is_even_or_ahead = if error == 0.0 {
-                !zero.exceeds(&own, 0.0)
-            } else {
-                own.exceeds(&zero, 2.0 * error)
-            };
-            if error == 0.0 && !one.exceeds(&own, 0.0) {
+            if error == 0.0 && !one.exceeds(&chooser.view(&value), 0.0) {
                 secured = secured.with(Secured::win(chooser));
-            } else if is_even_or_ahead {
+            } else if is_ahead(chooser) || (error == 0.0 && !is_ahead(chooser.other())) {
                 secured = secured.with(Secured::half(chooser));
             }
         }
         // Play that goes on for ever does so among states that are worth 0.
-        self.may_draw |= !value.exceeds(&zero, 2.0 * error) && !zero.exceeds(&value, 2.0 * error);
+        self.may_draw |= !Chooser::BOTH.into_iter().any(is_ahead);
         self.known[state as usize] = Known { value, error, rank, label, secured, is_open: false };
     }
 
@@ -238,8 +220,8 @@ impl<'a, N: Rounding> Pass<'a, N> {
             (known.rank, known.is_open) = (place, true);
         }
         self.part.clear();
-        for (&state, place) in states.iter().zip(0..) {
-            self.expand(state)?;
+        for (&number, state) in states.iter().zip(0..) {
+            self.expand(number)?;
             let Self { part, known, moves, may_draw, .. } = self;
             let first = part.moves.len();
             for (label, edges) in moves.iter() {
@@ -262,16 +244,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
                 });
                 let gain = N::dot(&N::zero(), leaving);
                 let (terms, edges) = (edges.len() as u32, start..part.edges.len() as u32);
-                part.moves.push(Move {
-                    state: place,
-                    label,
-                    edges,
-                    terms,
-                    exit,
-                    gain,
-                    rank,
-                    secured,
-                });
+                part.moves.push(Move { state, label, edges, terms, exit, gain, rank, secured });
             }
             part.states.push((moves.chooser, first..part.moves.len()));
             self.check_edges(self.part.edges.len())?;

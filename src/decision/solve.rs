@@ -5,10 +5,10 @@
 //! where they come out too wide the graph is solved again in longer numbers.
 
 use super::graph::{Chooser, DRAW, ENDS, Graph, Obstacle};
-use super::pass::{Known, Pass, Question};
+use super::pass::{Pass, Question};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::markov::{Edge, Effort, Stop};
+use crate::markov::{Edge, Effort, unless_given_up};
 use crate::number::{Estimate, Fixed, Ratio, Rounding};
 
 /// The work that fractions may take when nobody asked for them, and the most states for which
@@ -18,21 +18,10 @@ const CASUAL_STATES: usize = 20_000;
 /// The work after which longer numbers are given up: some minutes' worth.
 const PATIENT_WORK: u64 = 100_000_000_000;
 
-/// The states' values, in whichever numbers they were found.
-trait Values: Send + Sync {
-    fn of(&self, state: u32) -> Estimate;
-}
-
-impl<N: Rounding + Send + Sync> Values for Vec<Known<N>> {
-    fn of(&self, state: u32) -> Estimate {
-        let known = &self[state as usize];
-        Estimate { middle: known.value.to_ratio(), error: known.error }
-    }
-}
-
 /// A value for each state, and strategies that secure it.
 pub(crate) struct Solved {
-    values: Box<dyn Values>,
+    /// It hides the numbers in which they were found.
+    values: Box<dyn Fn(u32) -> Estimate + Send + Sync>,
     /// The label of each state's move.
     pub(crate) policy: Vec<u16>,
     may_draw: bool,
@@ -51,14 +40,16 @@ fn attempt<N: Rounding + Send + Sync + 'static>(
     work: u64,
 ) -> Result<Option<Solved>> {
     let effort = Effort::new(budget, stage, graph.states() - ENDS as usize, work);
-    match Pass::<N>::run(graph, question, effort) {
-        Ok(Pass { known, may_draw, .. }) => {
-            let policy = known.iter().map(|known| known.label).collect();
-            Ok(Some(Solved { values: Box::new(known), policy, may_draw, is_exact: N::IS_EXACT }))
-        }
-        Err(Stop::GaveUp) => Ok(None),
-        Err(Stop::Failed(error)) => Err(error),
-    }
+    let Some(pass) = unless_given_up(Pass::<N>::run(graph, question, effort))? else {
+        return Ok(None);
+    };
+    let Pass { known, may_draw, .. } = pass;
+    let policy = known.iter().map(|known| known.label).collect();
+    let values = Box::new(move |state: u32| {
+        let known = &known[state as usize];
+        Estimate { middle: known.value.to_ratio(), error: known.error }
+    });
+    Ok(Some(Solved { values, policy, may_draw, is_exact: N::IS_EXACT }))
 }
 
 /// Answers in fractions if they are `wanted` or cheap, and otherwise within bounds.
@@ -103,7 +94,7 @@ impl Solved {
 
     /// Max's P(win) - P(lose) from a state.
     pub(crate) fn value(&self, state: u32) -> Estimate {
-        self.values.of(state)
+        (self.values)(state)
     }
 
     /// The mean value after some edges.
@@ -130,11 +121,8 @@ impl Solved {
         let may_draw = self.may_draw || start.iter().any(|edge| edge.target == DRAW);
         let decided = if may_draw { chance_of([1, 1, 0])? } else { Estimate::exactly(Ratio::ONE) };
         if decided.is_exactly(&Ratio::ONE) {
-            return Ok([
-                Chooser::Max.score(&value),
-                Estimate::exactly(Ratio::ZERO),
-                Chooser::Min.score(&value),
-            ]);
+            let [win, loss] = Chooser::BOTH.map(|chooser| chooser.score(&value));
+            return Ok([win, Estimate::exactly(Ratio::ZERO), loss]);
         }
         let draw = Estimate::exactly(Ratio::ONE).plus(&-Ratio::ONE, &decided);
         Ok([chance_of([1, 0, 0])?, draw, chance_of([0, 1, 0])?])

@@ -17,22 +17,14 @@ pub(super) fn find_wins<N: Rounding>(
         return false;
     }
     let mut spoilt: Vec<bool> = (0..part.moves.len()).map(|each| !is_clean(each)).collect();
+    let is_own = |state: usize| part.chooser(state) == chooser;
+    let rank = |each: usize| part.moves[each].rank;
     loop {
-        attractor.search(
-            part,
-            |_| true,
-            |each| seed_if(spoilt[each]),
-            |state| part.chooser(state) == chooser,
-        );
+        attractor.search(part, |_| true, |each| seed_if(spoilt[each]), is_own);
         for (each, spoilt) in spoilt.iter_mut().enumerate() {
             *spoilt = attractor.reaches_move(each) || attractor.reaches(part.state_of(each));
         }
-        attractor.search(
-            part,
-            |each| !spoilt[each],
-            |each| part.moves[each].rank,
-            |state| part.chooser(state) != chooser,
-        );
+        attractor.search(part, |each| !spoilt[each], rank, |state| !is_own(state));
         // Where the win cannot be brought nearer, the other chooser can hold a draw.
         let mut is_settled = true;
         for (each, spoilt) in spoilt.iter_mut().enumerate() {

@@ -64,10 +64,8 @@ impl Branches {
     #[inline]
     pub(super) fn get_mut(&mut self, branch: usize) -> (&mut [i64], &mut [Ratio]) {
         let (variables, locals) = self.widths;
-        (
-            &mut self.states[branch * variables..][..variables],
-            &mut self.locals[branch * locals..][..locals],
-        )
+        let state = &mut self.states[branch * variables..][..variables];
+        (state, &mut self.locals[branch * locals..][..locals])
     }
 
     /// Becomes `other`, with the branches that are alike made one.
@@ -107,9 +105,8 @@ impl Stepper {
     ) -> Result<()> {
         for (done, step) in steps.steps.iter().enumerate() {
             if step.formula.is_random() {
-                self.split(step, setup, side, branches, |local| {
-                    steps.lifetimes[local] <= done + 1
-                })?;
+                let is_spent = |local: usize| steps.lifetimes[local] <= done + 1;
+                self.split(step, setup, side, branches, is_spent)?;
                 continue;
             }
             for branch in 0..branches.len() {
@@ -135,10 +132,8 @@ impl Stepper {
         for (branch, chance) in branches.chances.iter().enumerate() {
             let (state, locals) = branches.get(branch);
             let inputs = setup.inputs(side, state, locals);
-            let key = (
-                std::ptr::from_ref(step).addr(),
-                read.iter().map(|&input| inputs(input)).collect(),
-            );
+            let values = read.iter().map(|&input| inputs(input)).collect();
+            let key = (std::ptr::from_ref(step).addr(), values);
             if !self.distributions.contains_key(&key) {
                 if self.kept > MAX_KEPT {
                     (self.distributions, self.kept) = Default::default();

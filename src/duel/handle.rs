@@ -84,7 +84,7 @@ impl Duel {
         let mut targets = having(stat);
         let has_own =
             |&(side, stat): &(usize, usize)| duel.sides[side].stats.iter().any(|own| own.0 == stat);
-        if let Some((side, name)) = duel.split_side(stat).filter(|_| targets.is_empty()) {
+        if let ((Some(side), name), true) = (duel.split_side(stat), targets.is_empty()) {
             targets.extend(having(name).into_iter().filter(|target| target.0 == side));
         } else if !targets.iter().all(has_own)
             && let Some(keeper) = targets.iter().position(has_own)
@@ -108,8 +108,7 @@ impl Duel {
 
     fn no_stat(&self, path: &str) -> Error {
         let duel = &self.rules;
-        let (side, name) =
-            duel.split_side(path).map_or((None, path), |(side, name)| (Some(side), name));
+        let (side, name) = duel.split_side(path);
         let own = (0..2)
             .filter(|&each| side.is_none_or(|side| side == each))
             .flat_map(|side| &duel.sides[side].own_stats);
@@ -147,33 +146,24 @@ impl Duel {
 
     fn variable(&self, path: &str) -> Result<usize> {
         let duel = &self.rules;
-        let (side, name) =
-            duel.split_side(path).map_or((None, path), |(side, name)| (Some(side), name));
-        duel.variables
-            .iter()
-            .position(|variable| variable.side == side && variable.name == name)
-            .ok_or_else(|| {
-                let known: Vec<_> =
-                    duel.listed_for(0).map(|variable| duel.name_for(0, variable)).collect();
-                let asked =
-                    side.map_or(path.to_owned(), |side| format!("{}.{name}", ["me", "foe"][side]));
-                let error = Error::unknown(
-                    format!("there is no variable `{}`", brief(path)),
-                    &asked,
-                    known.iter().map(String::as_str),
-                );
-                match duel.variables.iter().position(|variable| variable.name == name) {
-                    Some(variable) => {
-                        error.cure(format!("did you mean `{}`?", duel.name_for(0, variable)))
-                    }
-                    None if duel.stat(side.unwrap_or(0), name).is_some() => {
-                        let base = setting("set").to(format!("{}=...", brief(path)));
-                        error.cure(message!["it is a stat: use ", base])
-                    }
-                    None if known.is_empty() => error.cure("the duel has no `state`"),
-                    None => error,
-                }
-            })
+        let (side, name) = duel.split_side(path);
+        let named = || (0..duel.variables.len()).filter(|&it| duel.variables[it].name == name);
+        if let Some(variable) = named().find(|&it| duel.variables[it].side == side) {
+            return Ok(variable);
+        }
+        let known: Vec<_> = duel.listed_for(0).map(|variable| duel.name_for(0, variable)).collect();
+        let asked = side.map_or(path.to_owned(), |side| format!("{}.{name}", ["me", "foe"][side]));
+        let message = format!("there is no variable `{}`", brief(path));
+        let error = Error::unknown(message, &asked, known.iter().map(String::as_str));
+        Err(match named().next() {
+            Some(variable) => error.cure(format!("did you mean `{}`?", duel.name_for(0, variable))),
+            None if duel.stat(side.unwrap_or(0), name).is_some() => {
+                let base = setting("set").to(format!("{}=...", brief(path)));
+                error.cure(message!["it is a stat: use ", base])
+            }
+            None if known.is_empty() => error.cure("the duel has no `state`"),
+            None => error,
+        })
     }
 
     /// Asks for fractions, even if they are slow. Without this, only a small duel gets them.

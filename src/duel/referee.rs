@@ -2,7 +2,7 @@
 
 use super::branches::{Branches, Stepper};
 use super::rolls::Rolls;
-use super::rules::{Action, Expr, Kind, variables_in};
+use super::rules::{Action, Kind, variables_in};
 use super::setup::Setup;
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
@@ -42,12 +42,8 @@ impl Event {
     }
 }
 
-/// A state that can follow.
-pub(super) struct Sequel<'a> {
-    pub(super) state: &'a [i64],
-    pub(super) chance: Ratio,
-    pub(super) ends_turn: bool,
-}
+/// Hears of a state that can follow, its chance, and whether the turn ends with it.
+type Listener<'a> = &'a mut dyn FnMut(&[i64], Ratio, bool);
 
 pub(super) struct Referee {
     pub(super) setup: Setup,
@@ -63,13 +59,8 @@ impl Referee {
         let of = |side: usize| {
             setup.duel.sides[side].actions.iter().filter_map(|action| action.cooldown).collect()
         };
-        Self {
-            cooldowns: [of(0), of(1)],
-            setup,
-            rolls,
-            stepper: Stepper::default(),
-            branches: Branches::default(),
-        }
+        let (cooldowns, (stepper, branches)) = ([of(0), of(1)], Default::default());
+        Self { setup, rolls, cooldowns, stepper, branches }
     }
 
     /// The variables that an event reads or changes. It treats states that agree on them alike.
@@ -99,17 +90,18 @@ impl Referee {
         side: usize,
         event: Event,
         state: &[i64],
-        each: &mut dyn FnMut(Sequel<'_>),
+        each: Listener<'_>,
     ) -> Result<()> {
+        let rules = &self.setup.duel.sides[side];
         let played = match event {
-            Event::Win => self.has_won(side, state).map(|has_won| {
-                has_won.then(|| each(Sequel { state, chance: Ratio::ONE, ends_turn: false }));
+            Event::Win => self.setup.holds(&rules.win, side, state, &[]).map(|has_won| {
+                (has_won == Some(true)).then(|| each(state, Ratio::ONE, false));
             }),
             Event::EachTurn => self.begin_turn(side, state, each),
             Event::Pass => {
                 let mut state = state.to_vec();
                 cool_down(&self.cooldowns[side], &mut state);
-                each(Sequel { state: &state, chance: Ratio::ONE, ends_turn: true });
+                each(&state, Ratio::ONE, true);
                 Ok(())
             }
             Event::Script => {
@@ -118,9 +110,8 @@ impl Referee {
                     return self.play(side, Event::Pass, state, each);
                 }
                 return script.into_iter().try_for_each(|(action, share)| {
-                    let mut scaled = |sequel: Sequel<'_>| {
-                        each(Sequel { chance: sequel.chance * &share, ..sequel })
-                    };
+                    let mut scaled =
+                        |state: &[i64], chance, ends| each(state, chance * &share, ends);
                     self.play(side, Event::Act(action), state, &mut scaled)
                 });
             }
@@ -155,28 +146,12 @@ impl Referee {
         error.during(format_args!("when `{name}` {doing}{with}{}", values.join(", ")))
     }
 
-    fn holds(
-        &self,
-        condition: Option<&Expr>,
-        side: usize,
-        state: &[i64],
-        locals: &[Ratio],
-    ) -> Result<Option<bool>> {
-        condition
-            .map(|condition| Ok(!self.setup.value(condition, side, state, locals)?.is_zero()))
-            .transpose()
-    }
-
-    fn has_won(&self, side: usize, state: &[i64]) -> Result<bool> {
-        Ok(self.holds(self.setup.duel.sides[side].win.as_ref(), side, state, &[])? == Some(true))
-    }
-
     fn is_available(&self, side: usize, action: usize, state: &[i64]) -> Result<bool> {
         let rules = &self.setup.duel.sides[side].actions[action];
         Ok(self.setup.banned != Some((side, action))
             && rules.cooldown.is_none_or(|cooldown| state[cooldown] == 0)
             && rules.uses.is_none_or(|uses| state[uses] > 0)
-            && self.holds(rules.when.as_ref(), side, state, &[])? != Some(false))
+            && self.setup.holds(&rules.when, side, state, &[])? != Some(false))
     }
 
     /// The actions that a scripted side may take, with their chances: the first that is available
@@ -200,34 +175,19 @@ impl Referee {
         Ok(weighted.into_iter().map(|(action, weight)| (action, weight / &total)).collect())
     }
 
-    fn begin_turn(
-        &mut self,
-        side: usize,
-        state: &[i64],
-        each: &mut dyn FnMut(Sequel<'_>),
-    ) -> Result<()> {
+    fn begin_turn(&mut self, side: usize, state: &[i64], each: Listener<'_>) -> Result<()> {
         let Self { setup, stepper, branches, .. } = self;
         let steps = &setup.duel.sides[side].each_turn;
         branches.reset(state.len(), steps.lifetimes.len());
         branches.push(state, &[], Ratio::ONE)?;
         stepper.take(steps, setup, side, branches)?;
         for (branch, chance) in branches.chances.iter().enumerate() {
-            each(Sequel {
-                state: branches.get(branch).0,
-                chance: chance.clone(),
-                ends_turn: false,
-            });
+            each(branches.get(branch).0, chance.clone(), false);
         }
         Ok(())
     }
 
-    fn act(
-        &mut self,
-        side: usize,
-        action: usize,
-        state: &[i64],
-        each: &mut dyn FnMut(Sequel<'_>),
-    ) -> Result<()> {
+    fn act(&mut self, side: usize, action: usize, state: &[i64], each: Listener<'_>) -> Result<()> {
         if !self.is_available(side, action, state)? {
             return Ok(());
         }
@@ -239,23 +199,19 @@ impl Referee {
             None => _ = branches.push(state, &[], Ratio::ONE)?,
         }
         stepper.take(&rules.steps, setup, side, branches)?;
-        let rules = &self.setup.duel.sides[side].actions[action];
-        for branch in 0..self.branches.len() {
-            let (state, locals) = self.branches.get(branch);
-            let ends_turn = self.holds(rules.again.as_ref(), side, state, locals)? != Some(true);
-            let chance = std::mem::take(&mut self.branches.chances[branch]);
-            let state = self.branches.get_mut(branch).0;
+        for branch in 0..branches.len() {
+            let chance = std::mem::take(&mut branches.chances[branch]);
+            let (state, locals) = branches.get_mut(branch);
+            let ends_turn = setup.holds(&rules.again, side, state, locals)? != Some(true);
             rules.uses.into_iter().for_each(|uses| state[uses] -= 1);
             // The rest of this turn is waited too, and is counted off when it ends.
-            if let Some(cooldown) =
-                rules.cooldown.filter(|&cooldown| self.setup.cooldowns[cooldown] > 0)
-            {
-                state[cooldown] = self.setup.cooldowns[cooldown] + 1;
+            if let Some(cooldown) = rules.cooldown.filter(|&it| setup.cooldowns[it] > 0) {
+                state[cooldown] = setup.cooldowns[cooldown] + 1;
             }
             if ends_turn {
                 cool_down(&self.cooldowns[side], state);
             }
-            each(Sequel { state, chance, ends_turn });
+            each(state, chance, ends_turn);
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::decision::{ENDS, Moves};
 use crate::error::{Error, ErrorKind, Result, brief};
 use crate::formula::Step;
+use crate::markov::Edge;
 use crate::table::Written;
 
 /// The kinds of mistake in a duel.
@@ -71,25 +72,23 @@ struct Seen {
 }
 
 impl Seen {
+    fn note_ends(&mut self, edges: &[Edge]) {
+        let ends = edges.iter().filter(|edge| edge.target < ENDS);
+        ends.for_each(|edge| self.ends[edge.target as usize] = true);
+    }
+
     fn in_play(setup: &Setup, budget: &Budget) -> Result<Self> {
         let Explored { mut space, start, reached, .. } = explore(setup, None, budget)?;
         let actions = [0, 1].map(|side| vec![false; setup.duel.sides[side].actions.len()]);
         let (mut seen, mut moves, mut variables) =
             (Self { actions, ends: [false; 3] }, Moves::default(), Vec::new());
-        start
-            .iter()
-            .filter(|edge| edge.target < ENDS)
-            .for_each(|edge| seen.ends[edge.target as usize] = true);
+        seen.note_ends(&start);
         for state in ENDS..reached {
             if state % 4096 == 0 {
                 budget.report("checking the duel", state.into(), Some(reached.into()))?;
             }
             space.moves(state, None, &mut moves)?;
-            moves
-                .edges
-                .iter()
-                .filter(|edge| edge.target < ENDS)
-                .for_each(|edge| seen.ends[edge.target as usize] = true);
+            seen.note_ends(&moves.edges);
             let side = moves.chooser as usize;
             let actions = &mut seen.actions[side];
             for (label, _) in moves.iter() {
@@ -97,11 +96,8 @@ impl Seen {
                     Event::Act(action) => actions[action] = true,
                     Event::Script if actions.contains(&false) => {
                         space.unpack(state, &mut variables);
-                        space
-                            .referee()
-                            .script(side, &variables)?
-                            .iter()
-                            .for_each(|&(action, _)| actions[action] = true);
+                        let script = space.referee().script(side, &variables)?;
+                        script.iter().for_each(|&(action, _)| actions[action] = true);
                     }
                     _ => {}
                 }

@@ -192,12 +192,11 @@ impl DuelRules {
     }
 
     /// The side that `me`, `foe` or a side's name stands for, seen from the first side, and what
-    /// follows the dot.
-    pub(super) fn split_side<'a>(&self, path: &'a str) -> Option<(usize, &'a str)> {
+    /// follows the dot; or else the whole path.
+    pub(super) fn split_side<'a>(&self, path: &'a str) -> (Option<usize>, &'a str) {
         let names =
             [(0, &*self.sides[0].name.text), (1, &self.sides[1].name.text), (0, "me"), (1, "foe")];
-        names
-            .into_iter()
-            .find_map(|(side, name)| Some((side, path.strip_prefix(name)?.strip_prefix('.')?)))
+        let split = |(side, name)| Some((Some(side), path.strip_prefix(name)?.strip_prefix('.')?));
+        names.into_iter().find_map(split).unwrap_or((None, path))
     }
 }

@@ -63,11 +63,8 @@ impl Setup {
                 .kind
                 .whole(&variable.name, &amount)
                 .map_err(|error| formula.blame(error))?;
-            *if variable.kind == Kind::Cooldown {
-                &mut setup.cooldowns[number]
-            } else {
-                &mut setup.start[number]
-            } = amount;
+            let is_length = variable.kind == Kind::Cooldown;
+            (if is_length { &mut setup.cooldowns } else { &mut setup.start })[number] = amount;
         }
         choices.start.iter().for_each(|&(variable, value)| setup.start[variable] = value);
         Ok(setup)
@@ -124,5 +121,16 @@ impl Setup {
         locals: &[Ratio],
     ) -> Result<Ratio> {
         formula.value(&self.inputs(side, state, locals))
+    }
+
+    /// Whether a condition is true, if there is one.
+    pub(super) fn holds(
+        &self,
+        condition: &Option<Expr>,
+        side: usize,
+        state: &[i64],
+        locals: &[Ratio],
+    ) -> Result<Option<bool>> {
+        condition.as_ref().map(|it| Ok(!self.value(it, side, state, locals)?.is_zero())).transpose()
     }
 }

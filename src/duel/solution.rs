@@ -155,21 +155,17 @@ impl Opening {
                 let mut after = solved.value(edge.target);
                 if edge.target >= ENDS {
                     space.unpack(edge.target, &mut state);
-                    let script = duel.sides[0]
-                        .is_scripted
-                        .then(|| space.referee().script(0, &state))
-                        .transpose()?;
+                    let (mut is_open, mut is_taken) =
+                        (true, solved.policy[edge.target as usize] == label);
+                    if duel.sides[0].is_scripted {
+                        let script = space.referee().script(0, &state)?;
+                        is_open = script.iter().any(|option| option.0 == action);
+                        is_taken = script.len() == 1;
+                    }
                     moves.edges.clear();
-                    if script
-                        .as_ref()
-                        .is_none_or(|script| script.iter().any(|option| option.0 == action))
-                    {
+                    if is_open {
                         space.moves(edge.target, Some(label), &mut moves)?;
                     }
-                    let is_taken = script
-                        .map_or(solved.policy[edge.target as usize] == label, |script| {
-                            script.len() == 1
-                        });
                     is_best &= is_taken && !moves.edges.is_empty();
                     is_available |= !moves.edges.is_empty();
                     if !is_taken && !moves.edges.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::growth::too_many_states;
-use super::referee::{Event, Referee, Sequel};
+use super::referee::{Event, Referee};
 use super::rolls::Rolls;
 use super::setup::Setup;
 use crate::budget::Budget;
@@ -18,8 +18,6 @@ use crate::number::{Ratio, too_many_digits};
 const SECOND_SIDE: u64 = 1;
 const BEFORE_TURN: u64 = 2;
 const FLAGS: usize = 2;
-/// States are numbered in 32 bits, with room for the solver's ranks.
-const MAX_STATES: u64 = 1 << 29;
 /// The most starting values along a curve.
 const CURVE_POINTS: usize = 60;
 
@@ -50,16 +48,21 @@ pub(super) fn explore(setup: &Setup, along: Option<usize>, budget: &Budget) -> R
     while let Some(search) = searches.get(width) {
         match search(setup, along, &mut rolls, budget) {
             Ok(explored) => return Ok(explored),
-            Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::Crowded) => width += 1,
             Err(Halt::Outdated) => {}
-            Err(Halt::LongChance) => {
-                return Err(too_many_digits().during("in the chances of one action"));
-            }
+            Err(halt) => return Err(failure(halt)),
         }
     }
     Err(Error::limit("a state of the duel passes the limit of 8192 bits")
         .cure("use fewer variables, or smaller numbers"))
+}
+
+fn failure(halt: Halt) -> Error {
+    match halt {
+        Halt::Failed(error) => error,
+        Halt::LongChance => too_many_digits().during("in the chances of one action"),
+        _ => unreachable!("the search deals with it"),
+    }
 }
 
 fn search<const WORDS: usize>(
@@ -100,6 +103,10 @@ fn search<const WORDS: usize>(
         Ok((start, reached, others)) => {
             Ok(Explored { space: Box::new(space), start, reached, others })
         }
+        Err(Halt::Full(passed)) => {
+            let unpack = |state, variables: &mut _| _ = space.unpack(state, variables);
+            Err(too_many_states(setup, space.states() as u32, unpack, passed).into())
+        }
         Err(halt) => {
             *rolls = space.referee.rolls;
             Err(halt)
@@ -118,7 +125,7 @@ struct Packed<const WORDS: usize> {
     /// By side, the number that `changes` has for its first event.
     first_events: [usize; 2],
     keys: Keys<WORDS>,
-    /// The keys that a move leads to, each tagged with its edge.
+    /// The keys that a move leads to.
     arrivals: Vec<Search<WORDS>>,
     begins_with_dice: [bool; 2],
     /// How many actions each side chooses from, unless it is scripted.
@@ -132,24 +139,9 @@ impl<const WORDS: usize> Packed<WORDS> {
         let key = self.changes.pack(state)?.flip(BEFORE_TURN);
         self.add_move(key, Event::EachTurn, &mut moves)?;
         let start = std::mem::take(&mut moves.edges);
-        let most_states = budget.max_states.min(MAX_STATES);
-        // The index of the keys takes the last quarter.
-        let most_bytes = budget.bytes() / 4 * 3;
         let mut work = 0;
         while next < self.states() {
-            let found = (self.states() - ENDS as usize) as u64;
-            let bytes = found * size_of::<Key<WORDS>>() as u64 + self.changes.chance_bytes as u64;
-            if found > most_states || bytes > most_bytes {
-                let unpack = |state, variables: &mut _| _ = self.unpack(state, variables);
-                let passed = (found > most_states).then_some(most_states);
-                return Err(too_many_states(
-                    &self.referee.setup,
-                    self.states() as u32,
-                    unpack,
-                    passed,
-                )
-                .into());
-            }
+            let found = self.keys.count(self.changes.chance_bytes, budget)?;
             self.expand(next as u32, None, &mut moves)?;
             next += 1;
             work += 16 + moves.edges.len();
@@ -163,17 +155,11 @@ impl<const WORDS: usize> Packed<WORDS> {
 
     /// Some of the values that a variable takes, evenly spread, and `start` among them.
     fn values_of(&self, variable: usize, start: i64) -> BTreeSet<i64> {
+        let keys = self.keys.keys[ENDS as usize..].iter().filter(|key| !key.has(BEFORE_TURN));
         let mut all = BTreeSet::new();
-        for &key in self.keys.keys[ENDS as usize..].iter().filter(|key| !key.has(BEFORE_TURN)) {
-            all.insert(self.changes.layout.read(key, variable));
-        }
-        let last = all.last().copied();
-        all.iter()
-            .copied()
-            .step_by(all.len().div_ceil(CURVE_POINTS).max(1))
-            .chain(last)
-            .chain([start])
-            .collect()
+        all.extend(keys.map(|&key| self.changes.layout.read(key, variable)));
+        let some = all.iter().step_by(all.len().div_ceil(CURVE_POINTS).max(1));
+        some.chain(all.last()).copied().chain([start]).collect()
     }
 
     #[inline]
@@ -203,20 +189,17 @@ impl<const WORDS: usize> Packed<WORDS> {
         event: Event,
         key: Key<WORDS>,
     ) -> Result<Range<usize>, Halt> {
-        let referee = &mut self.referee;
-        self.changes.of(
-            self.first_events[side] + usize::from(event.label()),
-            key,
-            move |state, each| {
-                let has_steps = !referee.setup.duel.sides[1 - side].each_turn.steps.is_empty();
-                let at_the_end = SECOND_SIDE | if has_steps { BEFORE_TURN } else { 0 };
-                let within = if event == Event::EachTurn { BEFORE_TURN } else { 0 };
-                referee.play(side, event, state, &mut |Sequel { state, chance, ends_turn }| {
-                    each(state, if ends_turn { at_the_end } else { within }, chance)
-                })?;
-                if referee.rolls.was_cut_short { Err(Halt::Outdated) } else { Ok(()) }
-            },
-        )
+        let (referee, number) =
+            (&mut self.referee, self.first_events[side] + usize::from(event.label()));
+        self.changes.of(number, key, move |state, each| {
+            let has_steps = !referee.setup.duel.sides[1 - side].each_turn.steps.is_empty();
+            let at_the_end = SECOND_SIDE | if has_steps { BEFORE_TURN } else { 0 };
+            let within = if event == Event::EachTurn { BEFORE_TURN } else { 0 };
+            referee.play(side, event, state, &mut |state, chance, ends_turn| {
+                each(state, if ends_turn { at_the_end } else { within }, chance)
+            })?;
+            if referee.rolls.was_cut_short { Err(Halt::Outdated) } else { Ok(()) }
+        })
     }
 
     /// Adds an event to the moves, if it can happen.
@@ -228,24 +211,25 @@ impl<const WORDS: usize> Packed<WORDS> {
         self.arrivals.clear();
         for place in places {
             let (flips, chance) = self.changes.list[place];
-            let (mut next, mut end) = (key ^ flips, None);
+            let (mut next, mut end) = (key.xor(flips), None);
             // An `each_turn` without dice is taken at once.
             if next.has(BEFORE_TURN) && !self.begins_with_dice[side_of(next)] {
                 end = self.end(next)?;
                 if end.is_none() {
                     let place = self.changes_of(side_of(next), Event::EachTurn, next)?.start;
-                    next = next ^ self.changes.list[place].0;
+                    next = next.xor(self.changes.list[place].0);
                 }
             }
             if end.is_none() {
-                self.arrivals.push(Search::new(next, moves.edges.len()));
+                self.arrivals.push(Search { key: next, edge: moves.edges.len() as u32, number: 0 });
             }
             moves.edges.push(Edge { target: end.unwrap_or_default(), chance });
         }
         self.keys.glance(&mut self.arrivals);
         for arrival in 0..self.arrivals.len() {
-            let Search { key, tag, number } = self.arrivals[arrival];
-            moves.edges[tag as usize].target = if number == 0 { self.arrive(key)? } else { number };
+            let Search { key, edge, number } = self.arrivals[arrival];
+            moves.edges[edge as usize].target =
+                if number == 0 { self.arrive(key)? } else { number };
         }
         moves.ends.push((event.label(), moves.edges.len()));
         Ok(())
@@ -275,10 +259,8 @@ impl<const WORDS: usize> Graph for Packed<WORDS> {
     }
 
     fn moves(&mut self, state: u32, only: Option<u16>, moves: &mut Moves) -> Result<()> {
-        self.expand(state, only, moves).map_err(|halt| match halt {
-            Halt::Failed(error) => error,
-            _ => unreachable!("every move was made once before, when the states were found"),
-        })
+        // Every move was made once before, when the states were found.
+        self.expand(state, only, moves).map_err(failure)
     }
 
     fn refusal(&self, obstacle: Obstacle) -> Error {

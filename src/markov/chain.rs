@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::hash::Hash;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -37,6 +38,12 @@ pub(crate) struct Edge {
     pub(crate) chance: u32,
 }
 
+/// Where a row stands in a flat list, given where each row ends.
+#[inline]
+fn span(ends: &[usize], row: usize) -> Range<usize> {
+    row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]
+}
+
 /// It is built state by state: push a state's moves, and then end it.
 #[derive(Default)]
 pub(crate) struct Chain {
@@ -61,8 +68,8 @@ impl Chain {
 
     /// Where a state's moves are in `moves`.
     #[inline]
-    pub(crate) fn span(&self, state: usize) -> std::ops::Range<usize> {
-        state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]
+    pub(crate) fn span(&self, state: usize) -> Range<usize> {
+        span(&self.ends, state)
     }
 
     #[inline]
@@ -79,12 +86,8 @@ impl Chain {
         let (mut search, mut classes) = (Components::default(), Classes::default());
         search.reset(self.len());
         let successors = |state, list: &mut Vec<u32>| {
-            list.extend(
-                self.moves_of(state)
-                    .iter()
-                    .map(|edge| edge.target)
-                    .filter(|&target| target < NEVER),
-            );
+            let targets = self.moves_of(state).iter().map(|edge| edge.target);
+            list.extend(targets.filter(|&target| target < NEVER));
             Ok::<(), Infallible>(())
         };
         while let Ok(Some(component)) = search.next(0, successors) {
@@ -99,10 +102,8 @@ impl Chain {
     /// The classes that the chain never leaves.
     pub(crate) fn closed_classes(&self) -> Vec<Vec<u32>> {
         let is_closed = |class: &&[u32]| {
-            class
-                .iter()
-                .flat_map(|&state| self.moves_of(state))
-                .all(|edge| class.binary_search(&edge.target).is_ok())
+            let mut edges = class.iter().flat_map(|&state| self.moves_of(state));
+            edges.all(|edge| class.binary_search(&edge.target).is_ok())
         };
         self.components().iter().filter(is_closed).map(Vec::from).collect()
     }
@@ -146,19 +147,19 @@ impl Chain {
                 longest[state as usize] = if loops && most != DOOMED { ENDLESS } else { most }
             });
         }
-        let mut is_sure = true;
-        for edge in self
-            .moves
-            .iter_mut()
-            .filter(|edge| edge.target != GOAL && longest[edge.target as usize] == DOOMED)
-        {
-            edge.target = NEVER;
+        for edge in &mut self.moves {
+            if edge.target != GOAL && longest[edge.target as usize] == DOOMED {
+                edge.target = NEVER;
+            }
         }
+        let mut is_sure = vec![true; self.len()];
         for class in self.components().iter() {
-            is_sure &= class
-                .iter()
-                .flat_map(|&state| self.moves_of(state))
-                .all(|edge| edge.target != NEVER);
+            let mut edges = class.iter().flat_map(|&state| self.moves_of(state));
+            if edges
+                .any(|edge| edge.target != GOAL && is_sure.get(edge.target as usize) != Some(&true))
+            {
+                class.iter().for_each(|&state| is_sure[state as usize] = false);
+            }
         }
         Prospect { is_sure, longest: Some(longest[0]).filter(|&longest| longest != ENDLESS) }
     }
@@ -166,7 +167,8 @@ impl Chain {
 
 /// What the graph alone says of reaching the goal.
 pub(super) struct Prospect {
-    pub(super) is_sure: bool,
+    /// By state, whether it is certain. This holds only for the states that the start reaches.
+    pub(super) is_sure: Vec<bool>,
     /// The most moves in a run that reaches it, if there is a most.
     pub(super) longest: Option<u64>,
 }
@@ -180,9 +182,6 @@ pub(super) struct Classes {
 
 impl Classes {
     pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
-        (0..self.ends.len()).map(|class| {
-            &self.states
-                [class.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[class]]
-        })
+        (0..self.ends.len()).map(|class| &self.states[span(&self.ends, class)])
     }
 }

@@ -16,6 +16,14 @@ impl From<Error> for Stop {
     }
 }
 
+pub(crate) fn unless_given_up<T>(result: Result<T, Stop>) -> Result<Option<T>, Error> {
+    match result {
+        Ok(found) => Ok(Some(found)),
+        Err(Stop::GaveUp) => Ok(None),
+        Err(Stop::Failed(error)) => Err(error),
+    }
+}
+
 /// Work in the units of [`cost`](crate::number::Rounding::cost). Limits are on work, and never
 /// on time, so that an answer is the same on every machine.
 pub(crate) struct Effort<'a> {

@@ -2,12 +2,13 @@
 //! shares of those that it does not.
 
 use super::chain::{Chain, Edge, GOAL, NEVER};
-use super::effort::{Effort, Stop};
+use super::effort::{Effort, unless_given_up};
 use super::linear::{self, Class, Solver, System};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
 
+#[derive(Default)]
 pub(crate) struct Flow {
     /// By state, the share of all time in the long run.
     pub(crate) shares: Vec<Enclosure>,
@@ -23,8 +24,7 @@ impl Chain {
         let quota = ExactQuota::default();
         let mut inflows = vec![Enclosure::ZERO; self.len()];
         inflows[0] = Enclosure::ONE;
-        let mut flow =
-            Flow { shares: Vec::new(), visits: Enclosure::ZERO, arrived: Enclosure::ZERO };
+        let mut flow = Flow::default();
         let add = |sum: &mut Enclosure, term: &Enclosure| *sum = quota.keep(sum.plus(term));
         for (done, states) in self.components().iter().rev().enumerate() {
             if done % 4096 == 4095 {
@@ -45,13 +45,11 @@ impl Chain {
             }
             for (&state, visits) in states.iter().zip(visits) {
                 add(&mut flow.visits, &visits);
-                for edge in self.moves_of(state).iter().filter(|edge| {
-                    edge.target != NEVER && states.binary_search(&edge.target).is_err()
-                }) {
-                    let sum = if edge.target == GOAL {
-                        &mut flow.arrived
-                    } else {
-                        &mut inflows[edge.target as usize]
+                for edge in self.moves_of(state) {
+                    let sum = match edge.target {
+                        GOAL => &mut flow.arrived,
+                        next if next == NEVER || states.binary_search(&next).is_ok() => continue,
+                        next => &mut inflows[next as usize],
                     };
                     add(sum, &visits.times(self.chance(edge)));
                 }
@@ -62,49 +60,32 @@ impl Chain {
 
     /// The chance of reaching the goal of a pruned chain as a fraction, unless that is too long or
     /// rests on a chance that has only bounds.
-    pub(super) fn exact_arrival(&self, budget: &Budget) -> Result<Option<Ratio>> {
-        const SURE: u32 = u32::MAX;
-        let (mut system, mut rows) = (System::default(), vec![SURE; self.len()]);
-        // States that cannot fail count as the goal, which keeps their fractions out of it.
-        for class in self.components().iter() {
-            let mut targets =
-                class.iter().flat_map(|&state| self.moves_of(state)).map(|edge| edge.target);
-            if targets
-                .all(|target| target == GOAL || (target != NEVER && rows[target as usize] == SURE))
-            {
+    pub(super) fn exact_arrival(&self, is_sure: &[bool], budget: &Budget) -> Result<Option<Ratio>> {
+        // Later states come first, so that most rows refer only to rows that are solved.
+        let (mut system, last) = (System::default(), self.len() as u32 - 1);
+        for state in (0..=last).rev() {
+            // A state that cannot fail is worth 1, however long its own fractions are.
+            if is_sure[state as usize] {
+                system.push_row(Ratio::ONE, Ratio::ONE);
                 continue;
             }
-            class
-                .iter()
-                .zip(system.rows.len()..)
-                .for_each(|(&state, row)| rows[state as usize] = row as u32);
-            for &state in class {
-                let (mut gain, mut exit) = (Ratio::ZERO, Ratio::ZERO);
-                for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {
-                    let Some(chance) = self.chance(edge).exact() else { return Ok(None) };
-                    match rows.get(edge.target as usize) {
-                        _ if edge.target == NEVER => exit += chance,
-                        None | Some(&SURE) => (gain, exit) = (gain + chance, exit + chance),
-                        Some(&target) => system.edges.push(Edge { target, ..*edge }),
-                    }
+            let (mut gain, mut exit) = (Ratio::ZERO, Ratio::ZERO);
+            for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {
+                let Some(chance) = self.chance(edge).exact() else { return Ok(None) };
+                match edge.target {
+                    GOAL => (gain, exit) = (gain + chance, exit + chance),
+                    NEVER => exit += chance,
+                    target => system.edges.push(Edge { target: last - target, ..*edge }),
                 }
-                system.push_row(gain, exit);
             }
+            system.push_row(gain, exit);
         }
-        let chances =
-            self.chances.list.iter().map(|chance| chance.exact().cloned().unwrap_or_default());
-        let mut values = vec![Ratio::ZERO; system.rows.len()];
-        let mut effort = Effort::new(budget, "finding fractions", values.len(), budget.affords(1));
-        match Solver::default().solve(
-            &system,
-            &chances.collect::<Vec<_>>(),
-            &mut values,
-            &mut effort,
-        ) {
-            Ok(()) => Ok(Some(values.get(rows[0] as usize).cloned().unwrap_or(Ratio::ONE))),
-            Err(Stop::GaveUp) => Ok(None),
-            Err(Stop::Failed(error)) => Err(error),
-        }
+        let exact = |chance: &Enclosure| chance.exact().cloned().unwrap_or_default();
+        let chances: Vec<_> = self.chances.list.iter().map(exact).collect();
+        let mut values = vec![Ratio::ZERO; self.len()];
+        let mut effort = Effort::new(budget, "finding fractions", self.len(), budget.affords(1));
+        let solved = Solver::default().solve(&system, &chances, &mut values, &mut effort);
+        Ok(unless_given_up(solved)?.and(values.pop()))
     }
 
     fn class(&self, states: &[u32], inflows: &mut [Enclosure]) -> Class<'_> {
@@ -119,7 +100,7 @@ impl Chain {
             }
             class.moves.push(moves);
             class.leaks.push(leak);
-            class.inflows.push(std::mem::replace(&mut inflows[state as usize], Enclosure::ZERO));
+            class.inflows.push(std::mem::take(&mut inflows[state as usize]));
         }
         class
     }

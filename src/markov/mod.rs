@@ -14,7 +14,7 @@ mod walk;
 
 pub(crate) use chain::{Chain, Chances, Edge, GOAL};
 pub(crate) use components::Components;
-pub(crate) use effort::{Effort, Stop};
+pub(crate) use effort::{Effort, Stop, unless_given_up};
 pub(crate) use explore::{Explorer, too_many_states};
 pub(crate) use passage::{Passage, Wanted};
 pub(crate) use renewal::Renewal;

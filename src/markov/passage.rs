@@ -27,7 +27,7 @@ pub(crate) struct Wanted {
     pub(crate) within: Option<u64>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Passage {
     pub(crate) mean: Option<Enclosure>,
     pub(crate) ever: Enclosure,
@@ -44,21 +44,15 @@ pub(crate) struct Passage {
 impl Passage {
     /// For a goal that holds at the start, or else one that never will.
     pub(crate) fn decided(holds: bool, wanted: Wanted) -> Self {
-        let (ever, count) =
-            if holds { (Enclosure::ONE, Some(Ratio::ZERO)) } else { (Enclosure::ZERO, None) };
-        let list =
-            count.iter().map(|zero| (zero.clone(), Ratio::ONE.into(), Ratio::ONE.into())).collect();
-        let (percentiles, within) =
-            ([(); 3].map(|()| count.clone()), wanted.within.map(|_| ever.clone()));
-        Self {
-            mean: holds.then_some(Enclosure::ZERO),
-            ever,
-            most: count,
-            percentiles,
-            within,
-            list,
-            is_complete: true,
+        let mut passage = Self { is_complete: true, ..Self::default() };
+        if holds {
+            (passage.mean, passage.ever) = (Some(Enclosure::ZERO), Enclosure::ONE);
+            passage.most = Some(Ratio::ZERO);
+            passage.percentiles.fill(Some(Ratio::ZERO));
+            passage.list.push((Ratio::ZERO, Ratio::ONE.into(), Ratio::ONE.into()));
         }
+        passage.within = wanted.within.map(|_| passage.ever.clone());
+        passage
     }
 
     /// For one chance, above 0, on every move.
@@ -85,15 +79,7 @@ impl Passage {
         if percentiles.iter().all(Option::is_some) {
             let (mean, most) =
                 (Some(Enclosure::ONE.over(chance)), chance.is_one().then_some(Ratio::ONE));
-            return Ok(Self {
-                mean,
-                ever: Enclosure::ONE,
-                most,
-                percentiles,
-                within: None,
-                list: Vec::new(),
-                is_complete: false,
-            });
+            return Ok(Self { mean, ever: Enclosure::ONE, most, percentiles, ..Self::default() });
         }
         let mut chain = Chain::default();
         for (target, chance) in [(GOAL, chance), (0, &Enclosure::ONE.minus(chance))] {
@@ -111,13 +97,13 @@ impl Chain {
             return Ok(Passage::decided(false, wanted));
         }
         let flow = self.flow(budget)?;
-        let ever = (!prospect.is_sure).then(|| flow.arrived.within_unit());
+        let ever = (!prospect.is_sure[0]).then(|| flow.arrived.within_unit());
         let marks = MARKS.map(|(above, below)| Ratio::new(above, below));
         let bounds = ever.as_ref().unwrap_or(&Enclosure::ONE);
         let reach = match marks.each_ref().map(|mark| bounds.order(&Enclosure::of(mark))) {
             [Some(p50), Some(p90), Some(p99)] => [p50, p90, p99],
             _ => {
-                let exact = self.exact_arrival(budget)?.ok_or_else(too_near)?;
+                let exact = self.exact_arrival(&prospect.is_sure, budget)?.ok_or_else(too_near)?;
                 marks.map(|mark| exact.cmp(&mark))
             }
         };
@@ -161,10 +147,12 @@ fn follow(
     const EXACT_WORK: u64 = 100_000_000;
     let is_sure = outline.ever.is_none();
     let longest = outline.longest.map(Ratio::from);
-    let mut known = Passage::decided(false, Wanted::default());
-    (known.mean, known.most) =
-        (is_sure.then(|| outline.moves.clone()), longest.clone().filter(|_| is_sure));
-    known.ever = outline.ever.clone().unwrap_or(Enclosure::ONE);
+    let mut known = Passage {
+        mean: is_sure.then(|| outline.moves.clone()),
+        ever: outline.ever.clone().unwrap_or(Enclosure::ONE),
+        most: longest.clone().filter(|_| is_sure),
+        ..Passage::default()
+    };
     known.within = match wanted.within {
         Some(0) => Some(Enclosure::ZERO),
         Some(within) if outline.longest.is_some_and(|longest| longest <= within) => {
@@ -188,10 +176,8 @@ fn follow(
     };
     let limbs = least_limbs.max((2 * bits + 24).div_ceil(64));
     if limbs > MOST_LIMBS {
-        known.within = wanted
-            .within
-            .map(|_| Enclosure::ZERO.interval().up_to(Enclosure::ONE.interval()).into());
-        return Ok(Passage { is_complete: false, ..known });
+        let any_chance = Enclosure::ZERO.interval().up_to(Enclosure::ONE.interval());
+        return Ok(Passage { within: wanted.within.map(|_| any_chance.into()), ..known });
     }
     let first_work = if wanted.list || wanted.within.is_some() { EXACT_WORK } else { 0 };
     for (exact_bits, exact_work, limbs) in [
@@ -203,15 +189,8 @@ fn follow(
         let within = wanted.within.filter(|_| known.within.is_none());
         let stride = (outline.moves.roughly() > MEAN_LISTED).then(|| UBig::ONE << (bits - 7));
         let found = Passage { is_complete: stride.is_none(), ..known.clone() };
-        let mut search = Search {
-            outline,
-            marks: 0..marks,
-            within,
-            is_listing: wanted.list,
-            stride,
-            found,
-            budget,
-        };
+        let (marks, is_listing) = (0..marks, wanted.list);
+        let mut search = Search { outline, marks, within, is_listing, stride, found, budget };
         if search.run(walk)? {
             return Ok(search.found);
         }
@@ -292,18 +271,10 @@ impl Search<'_> {
         }
         if self.is_listing {
             let is_last = walk.ended().reaches(one, LIST_ENDS) == Some(true);
-            if is_last
-                || self
-                    .stride
-                    .as_ref()
-                    .is_none_or(|stride| (UBig::from(walk.moves - 1) % stride).is_zero())
-            {
-                let enclosure = |chance: &Between| chance.enclosure(one, LISTED_BITS).into();
-                self.found.list.push((
-                    walk.moves.into(),
-                    enclosure(&walk.last()),
-                    enclosure(&arrived),
-                ));
+            let is_on = |stride: &UBig| (UBig::from(walk.moves - 1) % stride).is_zero();
+            if is_last || self.stride.as_ref().is_none_or(is_on) {
+                let listed = |chance: &Between| chance.enclosure(one, LISTED_BITS).into();
+                self.found.list.push((walk.moves.into(), listed(&walk.last()), listed(&arrived)));
             }
             let is_full = self.found.list.len() == MOST_LISTED;
             self.found.is_complete &= is_last || !is_full;
@@ -342,13 +313,10 @@ impl Search<'_> {
             while self.found.list.last().is_none_or(|last| last.2.low() < end)
                 && self.found.list.len() < MOST_LISTED / 100
             {
-                let (before, after) = (arrived(&moves)?, arrived(&(&moves + 1u8))?);
-                let chance = after.enclosure(one, 0).minus(&before.enclosure(one, 0)).within_unit();
-                self.found.list.push((
-                    Ratio::from_integer(&moves + 1u8),
-                    chance.into(),
-                    after.enclosure(one, 0).into(),
-                ));
+                let (before, next) = (arrived(&moves)?.enclosure(one, 0), &moves + 1u8);
+                let after = arrived(&next)?.enclosure(one, 0);
+                let chance = after.minus(&before).within_unit();
+                self.found.list.push((Ratio::from_integer(next), chance.into(), after.into()));
                 moves += stride;
             }
         }

@@ -23,6 +23,8 @@ pub(crate) enum Halt {
     Outdated,
     /// The chances of one event pass the limit on digits.
     LongChance,
+    /// The states pass a limit on their number, or else the one on bytes.
+    Full(Option<u64>),
     Failed(Error),
 }
 
@@ -41,6 +43,7 @@ struct Kept<const WORDS: usize> {
     places: FxHashMap<Key<WORDS>, (u32, u32)>,
 }
 
+#[derive(Default)]
 pub(crate) struct Changes<const WORDS: usize> {
     pub(crate) layout: Layout,
     pub(crate) chances: Chances<Ratio>,
@@ -63,20 +66,12 @@ impl<const WORDS: usize> Changes<WORDS> {
         events: impl Iterator<Item = Vec<usize>>,
     ) -> Self {
         let kept = |variables| Kept { variables, mask: Key::ZERO, places: FxHashMap::default() };
-        Self {
-            layout: Layout::new(origin, flags),
-            chances: Chances::default(),
-            chance_bytes: 0,
-            list: vec![],
-            kept: events.map(kept).collect(),
-            bytes: 0,
-            state: vec![],
-            sequels: vec![],
-        }
+        let kept = events.map(kept).collect();
+        Self { layout: Layout::new(origin, flags), kept, ..Self::default() }
     }
 
     pub(crate) fn pack(&mut self, state: &[i64]) -> Result<Key<WORDS>, Halt> {
-        let key = self.layout.pack(state).ok_or(Halt::Crowded);
+        let key = self.layout.difference(&self.layout.origins.clone(), state).ok_or(Halt::Crowded);
         self.widen_masks();
         key
     }
@@ -105,7 +100,7 @@ impl<const WORDS: usize> Changes<WORDS> {
         play: impl FnOnce(&[i64], &mut Listener<'_>) -> Result<(), Halt>,
     ) -> Result<Range<usize>, Halt> {
         let kept = &self.kept[event];
-        match kept.places.get(&(key & kept.mask)) {
+        match kept.places.get(&key.masked(kept.mask)) {
             Some(&(start, end)) => Ok(start as usize..end as usize),
             None => self.work_out(event, key, play),
         }
@@ -148,7 +143,7 @@ impl<const WORDS: usize> Changes<WORDS> {
             self.widen_masks();
         }
         let kept = &mut self.kept[event];
-        kept.places.insert(key & kept.mask, (start as u32, self.list.len() as u32));
+        kept.places.insert(key.masked(kept.mask), (start as u32, self.list.len() as u32));
         Ok(start..self.list.len())
     }
 }

@@ -1,6 +1,11 @@
 //! The set of states that were found.
 
+use super::changes::Halt;
 use super::layout::Key;
+use crate::budget::Budget;
+
+/// States are numbered in 32 bits, with room for the solver's ranks.
+const MAX_STATES: u64 = 1 << 29;
 
 /// Keys, numbered in the order in which they were added.
 pub(crate) struct Keys<const WORDS: usize> {
@@ -14,6 +19,19 @@ impl<const WORDS: usize> Keys<WORDS> {
     /// The first numbers, at least one, are `reserved` and have no key.
     pub(crate) fn new(reserved: u32) -> Self {
         Self { keys: vec![Key::ZERO; reserved as usize], slots: vec![0; 64], reserved }
+    }
+
+    /// How many there are, unless they pass the budget when so many bytes are added.
+    #[inline]
+    pub(crate) fn count(&self, other_bytes: usize, budget: &Budget) -> Result<u64, Halt> {
+        let count = self.keys.len() - self.reserved as usize;
+        let (most, bytes) = (budget.max_states.min(MAX_STATES), count * 8 * WORDS + other_bytes);
+        match count as u64 {
+            count if count > most => Err(Halt::Full(Some(most))),
+            // The slots take the last quarter.
+            _ if bytes as u64 > budget.bytes() / 4 * 3 => Err(Halt::Full(None)),
+            count => Ok(count),
+        }
     }
 
     /// Finds the keys that lie in their first slot, which most do. Nothing here branches on what
@@ -63,13 +81,7 @@ impl<const WORDS: usize> Keys<WORDS> {
 #[derive(Clone, Copy)]
 pub(crate) struct Search<const WORDS: usize> {
     pub(crate) key: Key<WORDS>,
-    pub(crate) tag: u32,
+    /// The edge that leads to it.
+    pub(crate) edge: u32,
     pub(crate) number: u32,
-}
-
-impl<const WORDS: usize> Search<WORDS> {
-    #[inline]
-    pub(crate) fn new(key: Key<WORDS>, tag: usize) -> Self {
-        Self { key, tag: tag as u32, number: 0 }
-    }
 }

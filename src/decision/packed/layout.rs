@@ -4,7 +4,6 @@
 //! next free bit of the key. Earlier keys have 0 there and keep their meaning.
 
 use std::hash::{Hash, Hasher};
-use std::ops::{BitAnd, BitXor};
 
 /// A state. Its lowest bits are flags, which mean what the caller likes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +16,16 @@ impl<const WORDS: usize> Key<WORDS> {
     pub(crate) fn flip(mut self, flags: u64) -> Self {
         self.0[0] ^= flags;
         self
+    }
+
+    #[inline]
+    pub(crate) fn xor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+
+    #[inline]
+    pub(super) fn masked(self, mask: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & mask.0[word]))
     }
 
     #[inline]
@@ -40,27 +49,10 @@ impl<const WORDS: usize> Hash for Key<WORDS> {
     }
 }
 
-impl<const WORDS: usize> BitXor for Key<WORDS> {
-    type Output = Self;
-
-    #[inline]
-    fn bitxor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> BitAnd for Key<WORDS> {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
 /// Which bits of a key hold each variable's distance from its origin.
+#[derive(Default)]
 pub(crate) struct Layout {
-    origins: Vec<i64>,
+    pub(super) origins: Vec<i64>,
     /// For each variable, its bits from the lowest up.
     bits: Vec<Vec<u16>>,
     pub(super) used: usize,
@@ -118,10 +110,6 @@ impl Layout {
             }
         }
         Some(key)
-    }
-
-    pub(super) fn pack<const WORDS: usize>(&mut self, state: &[i64]) -> Option<Key<WORDS>> {
-        self.difference(&self.origins.clone(), state)
     }
 
     /// The bits of these variables.

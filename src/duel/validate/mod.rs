@@ -37,12 +37,8 @@ impl DuelDraft {
             .for_each(|(name, start)| declared.add(name, None, Kind::State, Some(start)));
 
         let side_names = [0, 1].map(|side| sides[side].name.text.as_str());
-        let known = Known {
-            rules: checked,
-            variables: &declared.variables,
-            side_names,
-            own_stats: &own_stats,
-        };
+        let (variables, own_stats) = (&declared.variables, &own_stats);
+        let known = Known { rules: checked, variables, side_names, own_stats };
         let amounts = declared.variables.iter().zip(&declared.amounts).map(|(variable, amount)| {
             check_name(variable, known)?;
             let mut scope = known.scope(variable.side.unwrap_or(0));
@@ -152,13 +148,8 @@ impl DuelDraft {
         let actions =
             together(list.iter().map(|&number| self.actions[number].check(number, side, known)));
         let win = win.transpose();
-        let faults = [
-            win.as_ref().err(),
-            each_turn.as_ref().err(),
-            stats.as_ref().err(),
-            actions.as_ref().err(),
-        ];
-        Error::all(faults.into_iter().flatten().cloned().collect())?;
+        let faults = [win.as_ref().err(), each_turn.as_ref().err(), stats.as_ref().err()];
+        Error::all(faults.into_iter().flatten().chain(actions.as_ref().err()).cloned().collect())?;
         Ok(Side {
             name: draft.name.clone(),
             is_scripted: draft.scripted,
@@ -239,15 +230,7 @@ impl ActionDraft {
                     .collect(),
             }
         });
-        Ok(Action {
-            number,
-            when,
-            weight,
-            cooldown: counter("cooldown"),
-            uses: counter("uses"),
-            roll,
-            steps,
-            again,
-        })
+        let (cooldown, uses) = (counter("cooldown"), counter("uses"));
+        Ok(Action { number, when, weight, cooldown, uses, roll, steps, again })
     }
 }

@@ -24,11 +24,8 @@ impl<'a> Known<'a> {
     }
 
     fn state(self, side: Option<usize>) -> impl Iterator<Item = (usize, &'a str)> {
-        let declared = self
-            .variables
-            .iter()
-            .enumerate()
-            .filter(move |(_, it)| it.side == side && it.kind == Kind::State);
+        let all = self.variables.iter().enumerate();
+        let declared = all.filter(move |(_, it)| it.side == side && it.kind == Kind::State);
         declared.map(|(variable, it)| (variable, it.name.as_str()))
     }
 

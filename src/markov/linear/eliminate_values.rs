@@ -13,6 +13,9 @@ use crate::number::{MAX_BITS, Rounding};
 /// The most bytes that the rows may fill.
 const MAX_FILL: usize = 1 << 30;
 
+/// Columns, the least first.
+type Heap = BinaryHeap<Reverse<u32>>;
+
 /// Each state in terms of later states only.
 #[derive(Default)]
 pub(super) struct Elimination<N> {
@@ -20,7 +23,7 @@ pub(super) struct Elimination<N> {
     entries: Vec<(u32, N)>,
     /// The row that is being reduced, by column.
     open: Vec<Option<N>>,
-    earlier: BinaryHeap<Reverse<u32>>,
+    earlier: Heap,
     later: Vec<u32>,
 }
 
@@ -42,21 +45,21 @@ impl<N: Rounding> Elimination<N> {
         open.resize(system.rows.len(), None);
         let mut bytes = 0;
         for (row, given) in (0..).zip(&system.rows) {
-            let mut add =
-                |open: &mut [Option<N>], earlier: &mut BinaryHeap<_>, column: u32, term: N| {
-                    match &mut open[column as usize] {
-                        Some(sum) => *sum = sum.plus(&term),
-                        _ if column == row => {}
-                        empty => {
-                            *empty = Some(term);
-                            if column < row {
-                                earlier.push(Reverse(column))
-                            } else {
-                                later.push(column)
-                            }
+            let mut add = |open: &mut [Option<N>], earlier: &mut Heap, column: u32, term: N| {
+                let entry = &mut open[column as usize];
+                match entry {
+                    Some(sum) => *sum = sum.plus(&term),
+                    None if column == row => {}
+                    None => {
+                        *entry = Some(term);
+                        if column < row {
+                            earlier.push(Reverse(column))
+                        } else {
+                            later.push(column)
                         }
                     }
-                };
+                }
+            };
             for edge in system.edges_of(row as usize) {
                 add(open, earlier, edge.target, chances[edge.chance as usize].clone());
             }
@@ -79,27 +82,19 @@ impl<N: Rounding> Elimination<N> {
                 entries[start..].iter().fold(exit.clone(), |sum, (_, chance)| sum.plus(chance));
             effort.spend(taken * gain.cost().max(onward.cost()))?;
             bytes += (entries.len() - start) * (size_of::<(u32, N)>() + onward.heap_bytes());
-            if !onward.exceeds(&N::zero(), 0.0)
-                || taken > steps
-                || bytes > MAX_FILL
-                || gain.bits() > MAX_BITS
-            {
+            let is_too_big = taken > steps || bytes > MAX_FILL || gain.bits() > MAX_BITS;
+            if is_too_big || !onward.exceeds(&N::zero(), 0.0) {
                 return Ok(false);
             }
             steps -= taken;
             entries[start..].iter_mut().for_each(|(_, chance)| *chance = chance.over(&onward));
-            rows.push(Row {
-                gain: gain.over(&onward),
-                exit: exit.over(&onward),
-                end: entries.len(),
-            });
+            let (gain, exit) = (gain.over(&onward), exit.over(&onward));
+            rows.push(Row { gain, exit, end: entries.len() });
         }
         for row in (0..rows.len()).rev() {
             let terms = span(rows, entries, row);
-            let value = N::dot(
-                &rows[row].gain,
-                terms.iter().map(|(next, chance)| (chance, &solution[*next as usize])),
-            );
+            let pairs = terms.iter().map(|(next, chance)| (chance, &solution[*next as usize]));
+            let value = N::dot(&rows[row].gain, pairs);
             effort.spend(terms.len() as u64 * value.cost())?;
             solution[row] = value;
         }

@@ -1,7 +1,7 @@
 //! What the solvers are given: a [`Class`] for visits, and a [`System`] for values.
 
 use crate::markov::chain::Edge;
-use crate::number::{Arithmetic, Enclosure, Rounding};
+use crate::number::{Arithmetic, Enclosure};
 
 /// One strongly connected component, with its states numbered from 0.
 pub(crate) struct Class<'a> {
@@ -43,15 +43,6 @@ impl<N> System<N> {
     #[inline]
     pub(super) fn edges_of(&self, row: usize) -> &[Edge] {
         span(&self.rows, &self.edges, row)
-    }
-}
-
-impl<N: Rounding> System<N> {
-    /// Each state's chance of moving on, in floats.
-    pub(super) fn onward(&self, chances: &[f64]) -> Vec<f64> {
-        let inner =
-            |row| self.edges_of(row).iter().map(|edge| chances[edge.chance as usize]).sum::<f64>();
-        self.rows.iter().enumerate().map(|(row, given)| inner(row) + given.exit.float()).collect()
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::eliminate_values::Elimination;
 use super::equations::System;
-use super::iterate_values::iterate;
+use super::iterate_values::{Sweeps, iterate};
 use crate::markov::chain::Edge;
 use crate::markov::effort::{Effort, Stop};
 use crate::number::Rounding;
@@ -48,17 +48,13 @@ pub(super) fn solve_around_hubs<N: Rounding>(
 
     let (mut small, mut links) = (System::default(), Vec::new());
     for &hub in &hubs {
-        let edges = || {
-            system
-                .edges_of(hub)
-                .iter()
-                .map(|edge| (&chances[edge.chance as usize], edge.target as usize))
-        };
+        let edges = system.edges_of(hub).iter();
+        let chance = |edge: &Edge| &chances[edge.chance as usize];
         let mean = |start: &N, values: &[N]| {
-            edges().fold(start.clone(), |sum, (chance, to)| sum.plus(&chance.times(&values[to])))
+            N::dot(start, edges.clone().map(|edge| (chance(edge), &values[edge.target as usize])))
         };
-        let mut exit =
-            edges().fold(system.rows[hub].exit.clone(), |sum, (chance, _)| sum.plus(chance));
+        let exit = system.rows[hub].exit.clone();
+        let mut exit = edges.clone().fold(exit, |sum, edge| sum.plus(chance(edge)));
         for (target, arrivals) in (0..).zip(&arrivals) {
             let link = mean(&N::zero(), arrivals);
             exit = exit.minus(&link);
@@ -73,10 +69,9 @@ pub(super) fn solve_around_hubs<N: Rounding>(
         return Err(Stop::GaveUp);
     }
     for (value, arrivals) in values.iter().zip(&arrivals) {
-        solution
-            .iter_mut()
-            .zip(arrivals)
-            .for_each(|(sum, chance)| *sum = sum.plus(&chance.times(value)));
+        for (sum, chance) in solution.iter_mut().zip(arrivals) {
+            *sum = sum.plus(&chance.times(value));
+        }
     }
     Ok(true)
 }
@@ -88,8 +83,8 @@ fn find_hubs<N: Rounding>(
     chances: &[N],
     effort: &mut Effort<'_>,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let chances: Vec<f64> = chances.iter().map(N::float).collect();
-    let mut shares: Vec<f64> = system.onward(&chances).into_iter().map(f64::recip).collect();
+    let Sweeps { chances, onward, .. } = Sweeps::new(system, chances);
+    let mut shares: Vec<f64> = onward.into_iter().map(f64::recip).collect();
     let (mut play, mut hubs) = (vec![1.0; shares.len()], Vec::new());
     while hubs.len() <= MAX_HUBS {
         let mut visits = vec![0.0; shares.len()];
@@ -151,10 +146,9 @@ mod tests {
         let budget = Budget::default();
         let mut effort = Effort::new(&budget, "", 0, u64::MAX);
         let [mut direct, mut around] = [0, 1].map(|_| vec![Long::zero(); STATES as usize]);
-        assert!(matches!(
-            Elimination::default().solve(&system, &chances, u64::MAX, &mut direct, &mut effort),
-            Ok(true)
-        ));
+        let solved =
+            Elimination::default().solve(&system, &chances, u64::MAX, &mut direct, &mut effort);
+        assert!(matches!(solved, Ok(true)));
         assert!(matches!(solve_around_hubs(&system, &chances, &mut around, &mut effort), Ok(true)));
         assert!(direct.iter().zip(&around).all(|(a, b)| a.minus(b).float().abs() < 1e-20));
         assert!(direct[30].float() < direct[91].float() - 0.1);

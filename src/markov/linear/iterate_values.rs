@@ -72,17 +72,21 @@ fn add(vector: &mut [f64], factor: f64, other: &[f64]) {
 }
 
 /// A system's edges in floats.
-struct Sweeps<'a, N> {
+pub(super) struct Sweeps<'a, N> {
     system: &'a System<N>,
-    chances: Vec<f64>,
+    pub(super) chances: Vec<f64>,
     /// Each state's chance of moving on.
-    onward: Vec<f64>,
+    pub(super) onward: Vec<f64>,
 }
 
 impl<'a, N: Rounding> Sweeps<'a, N> {
-    fn new(system: &'a System<N>, chances: &[N]) -> Self {
+    pub(super) fn new(system: &'a System<N>, chances: &[N]) -> Self {
         let chances: Vec<f64> = chances.iter().map(N::float).collect();
-        Self { system, onward: system.onward(&chances), chances }
+        let onward = system.rows.iter().enumerate().map(|(row, given)| {
+            let inner = system.edges_of(row).iter().map(|edge| chances[edge.chance as usize]);
+            inner.sum::<f64>() + given.exit.float()
+        });
+        Self { system, onward: onward.collect(), chances }
     }
 
     /// One sweep in place, in which each state also gains its `reward`.

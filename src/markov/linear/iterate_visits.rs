@@ -50,20 +50,17 @@ pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure
         waiting[..held.len()].copy_from_slice(&held);
         let (mut visits, mut leaked) = (Vec::with_capacity(count), Interval::zero());
         for state in 0..count {
-            let here = std::mem::replace(&mut waiting[state], Interval::zero())
-                .times(&stays[state])
-                .ends()
-                .0;
+            let arrived = std::mem::replace(&mut waiting[state], Interval::zero());
+            let here = arrived.times(&stays[state]).ends().0;
             flows.moves[state].iter().for_each(|(target, chance)| {
                 waiting[*target] = waiting[*target].plus(&here.times(chance))
             });
             leaked = leaked.plus(&here.times(&flows.leaks[state]));
             visits.push(here);
         }
-        waiting
-            .iter_mut()
-            .zip(&restarts)
-            .for_each(|(mass, restart)| *mass = mass.plus(&leaked.times(restart)));
+        for (mass, restart) in waiting.iter_mut().zip(&restarts) {
+            *mass = mass.plus(&leaked.times(restart));
+        }
         waiting.iter_mut().zip(&held).for_each(|(mass, held)| *mass = mass.plus(held));
         if sweep % 8 == 7 && leaked.to_f64_bounds().0 > 0.0 {
             let scale = entering.over(&leaked);
@@ -71,15 +68,11 @@ pub(super) fn visits(class: &Class<'_>, budget: &Budget) -> Result<Vec<Enclosure
             let error = flows.imbalance(&visits) * farthest;
             if error * count as f64 <= TOLERANCE {
                 let error = Interval::of(&Ratio::try_from(2.0 * error)?);
-                let low = |visits: &Interval| {
-                    Some(visits.minus(&error)).filter(|low| low.to_f64_bounds().0 > 0.0)
+                let widened = |visits: &Interval| {
+                    let low = Some(visits.minus(&error)).filter(|low| low.to_f64_bounds().0 > 0.0);
+                    low.unwrap_or(Interval::zero()).up_to(visits.plus(&error)).into()
                 };
-                return Ok(visits
-                    .iter()
-                    .map(|visits| {
-                        low(visits).unwrap_or(Interval::zero()).up_to(visits.plus(&error)).into()
-                    })
-                    .collect());
+                return Ok(visits.iter().map(widened).collect());
             }
         }
     }
@@ -103,10 +96,8 @@ impl Flows {
                     .fold(*leak, |leak, edge| leak.plus(&edge.1));
             }
         }
-        let leaving = moves
-            .iter()
-            .zip(&leaks)
-            .map(|(moves, leak)| moves.iter().fold(*leak, |sum, edge| sum.plus(&edge.1)));
+        let add = |sum: Interval, edge: &(usize, Interval)| sum.plus(&edge.1);
+        let leaving = moves.iter().zip(&leaks).map(|(moves, leak)| moves.iter().fold(*leak, add));
         Self { leaving: leaving.collect(), moves, leaks, inflows }
     }
 
@@ -121,10 +112,8 @@ impl Flows {
             for state in (0..known.len()).rev() {
                 let (mut time, mut exit) = (1.0, self.leaks[state].to_f64_bounds().0);
                 for (target, chance) in &self.moves[state] {
-                    (time, exit) = (
-                        time + float(chance) * known[*target].0,
-                        exit + float(chance) * known[*target].1,
-                    );
+                    time += float(chance) * known[*target].0;
+                    exit += float(chance) * known[*target].1;
                 }
                 known[state] =
                     (time / float(&self.leaving[state]), exit / float(&self.leaving[state]));
