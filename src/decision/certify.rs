@@ -163,14 +163,14 @@ impl<N: Rounding> Proof<N> {
                     *refuge_count += 1;
                 }
             }
-            let mut is_settled = true;
+            let mut is_stable = true;
             for (each, stays) in stays.iter_mut().enumerate().filter(|(_, stays)| **stays) {
                 let home = refuges[part.state_of(each)];
                 *stays =
                     part.edges_of(each).iter().all(|edge| refuges[edge.target as usize] == home);
-                is_settled &= *stays;
+                is_stable &= *stays;
             }
-            if is_settled {
+            if is_stable {
                 return;
             }
         }

@@ -82,7 +82,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
         };
         pass.part.chances.extend(pass.graph.chances().iter().map(N::of));
         for (end, payoff) in (0..).zip(question.payoffs) {
-            pass.settle(end, N::of(&payoff.into()), 0.0, 0, 0);
+            pass.record(end, N::of(&payoff.into()), 0.0, 0, 0);
         }
         pass.may_draw = false;
         let (mut components, mut open) = (Components::default(), Vec::new());
@@ -127,7 +127,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
         self.gather(states)?;
         for chooser in Chooser::BOTH {
             if sure::find_wins(&self.part, chooser, &mut self.play.attractor) {
-                self.settle_wins(states, chooser);
+                self.record_wins(states, chooser);
                 if states.is_empty() {
                     return Ok(());
                 }
@@ -136,7 +136,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
         }
         if let Some(policy) = sure::find_draw(&self.part) {
             for (&state, each) in states.iter().zip(policy) {
-                self.settle(state, N::zero(), 0.0, FAR, self.part.moves[each].label);
+                self.record(state, N::zero(), 0.0, FAR, self.part.moves[each].label);
             }
             return Ok(());
         }
@@ -161,13 +161,13 @@ impl<'a, N: Rounding> Pass<'a, N> {
         for (place, &state) in states.iter().enumerate() {
             let label = self.part.moves[self.play.policy[place]].label;
             let (value, rank) = (self.play.values[place].clone(), self.known[state as usize].rank);
-            self.settle(state, value, error, rank, label);
+            self.record(state, value, error, rank, label);
         }
         Ok(())
     }
 
-    /// Settles the states that the attractor reaches as wins for `chooser`, and leaves the others.
-    fn settle_wins(&mut self, states: &mut Vec<u32>, chooser: Chooser) {
+    /// Records the states that the attractor reaches as wins for `chooser`, and leaves the others.
+    fn record_wins(&mut self, states: &mut Vec<u32>, chooser: Chooser) {
         let mut places = 0..;
         states.retain(|&state| {
             let (place, attractor) = (places.next().unwrap_or_default(), &self.play.attractor);
@@ -180,7 +180,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
                 self.part.moves_of(place).start
             };
             let (rank, label) = (attractor.state_ranks[place], self.part.moves[each].label);
-            self.settle(state, chooser.view(&N::one()), 0.0, rank, label);
+            self.record(state, chooser.view(&N::one()), 0.0, rank, label);
             false
         });
     }
@@ -197,7 +197,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
         self.effort.expect(self.effort.unsolved().saturating_mul(2 * values[0].cost()))
     }
 
-    fn settle(&mut self, state: u32, value: N, error: f64, rank: u32, label: u16) {
+    fn record(&mut self, state: u32, value: N, error: f64, rank: u32, label: u16) {
         let (zero, one) = (N::zero(), N::one());
         let is_ahead = |chooser: Chooser| chooser.prefers(&value, &zero, 2.0 * error);
         let mut secured = Secured::default();

@@ -26,13 +26,13 @@ pub(super) fn find_wins<N: Rounding>(
         }
         attractor.search(part, |each| !spoilt[each], rank, |state| !is_own(state));
         // Where the win cannot be brought nearer, the other chooser can hold a draw.
-        let mut is_settled = true;
+        let mut is_stable = true;
         for (each, spoilt) in spoilt.iter_mut().enumerate() {
             if !*spoilt && !attractor.reaches(part.state_of(each)) {
-                (*spoilt, is_settled) = (true, false);
+                (*spoilt, is_stable) = (true, false);
             }
         }
-        if is_settled {
+        if is_stable {
             return spoilt.contains(&false);
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::rules::{Operand, Steps};
 use super::setup::Setup;
 use crate::error::{Error, Result};
-use crate::formula::Step;
+use crate::formula::Assignment;
 use crate::number::Ratio;
 
 /// The most numbers in all the branches of one move.
@@ -121,7 +121,7 @@ impl Stepper {
     /// A step with dice. Locals that are spent are forgotten, so that more branches are alike.
     fn split(
         &mut self,
-        step: &Step<Operand>,
+        step: &Assignment<Operand>,
         setup: &Setup,
         side: usize,
         branches: &mut Branches,

@@ -34,7 +34,7 @@ pub(super) fn too_many_states(
     let middle = ENDS.midpoint(end);
     let (early, late) = (widen(ENDS, middle), widen(middle, end));
     // A variable that `win` reads is likely to end the fight before it grows far.
-    let watched: Vec<_> =
+    let deciding: Vec<_> =
         duel.sides.iter().flat_map(|side| &side.win).flat_map(variables_in).collect();
     let suspicion = |&variable: &usize| {
         let is_free = matches!(duel.variables[variable].kind, Kind::State | Kind::Since(_));
@@ -42,7 +42,7 @@ pub(super) fn too_many_states(
         std::cmp::Reverse((
             growth > 0,
             is_free,
-            !watched.contains(&variable),
+            !deciding.contains(&variable),
             growth,
             late[variable],
         ))

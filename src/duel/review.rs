@@ -8,7 +8,7 @@ use super::space::{Explored, explore};
 use crate::budget::Budget;
 use crate::decision::{ENDS, Moves};
 use crate::error::{Error, ErrorKind, Result, brief};
-use crate::formula::Step;
+use crate::formula::Assignment;
 use crate::markov::Edge;
 use crate::table::Written;
 
@@ -109,7 +109,7 @@ impl Seen {
 
 impl<'a> Review<'a> {
     fn unused_state(&mut self, duel: &'a DuelRules) {
-        let of_step = |step: &Step<Operand>| -> Vec<usize> {
+        let of_step = |step: &Assignment<Operand>| -> Vec<usize> {
             variables_in(&step.formula).filter(|&read| Some(read) != step.variable()).collect()
         };
         let mut read = Vec::new();

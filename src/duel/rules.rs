@@ -3,7 +3,7 @@
 
 use super::draft::DuelDraft;
 use crate::error::{Error, Result, brief};
-use crate::formula::{self, Formula, MAX_WHOLE, Step};
+use crate::formula::{self, Assignment, Formula, MAX_WHOLE};
 use crate::number::Ratio;
 use crate::place::Place;
 use crate::table::{Checked, Rules, Written};
@@ -116,7 +116,7 @@ pub(super) struct Roll {
 
 #[derive(Default)]
 pub(super) struct Steps {
-    pub(super) steps: Vec<Step<Operand>>,
+    pub(super) steps: Vec<Assignment<Operand>>,
     /// For each local, how many steps are done once it is last read; past them all for `again`.
     pub(super) lifetimes: Vec<usize>,
 }
@@ -128,7 +128,7 @@ impl Steps {
 
     /// The variables that they change.
     pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
-        self.steps.iter().filter_map(Step::variable)
+        self.steps.iter().filter_map(Assignment::variable)
     }
 }
 

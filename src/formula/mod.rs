@@ -19,5 +19,5 @@ pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
 pub(crate) use parse::Names;
-pub(crate) use step::{MAX_WHOLE, Step, Target, Targets, whole};
+pub(crate) use step::{Assignment, MAX_WHOLE, Target, Targets, whole};
 pub(crate) use syntax::{Formula, Query};

@@ -40,7 +40,7 @@ enum Change {
 
 /// A checked assignment. The caller evaluates its formula, since that may roll dice.
 #[derive(Clone, Debug)]
-pub(crate) struct Step<V> {
+pub(crate) struct Assignment<V> {
     pub(crate) formula: Formula<V>,
     target: Target,
     change: Change,
@@ -50,7 +50,7 @@ pub(crate) struct Step<V> {
     bytes: Range<usize>,
 }
 
-impl<V: Copy> Step<V> {
+impl<V: Copy> Assignment<V> {
     /// Parses `text`, which stands at `place`.
     pub(crate) fn parse(
         text: &str,

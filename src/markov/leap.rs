@@ -6,15 +6,15 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::walk::{Between, Masses, Moved, Walk, rounded_weights};
+use super::walk::{Masses, Moved, Walk, rounded_weights};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::limbs::{Limbs, add_product, big, unrolled};
-use crate::number::{Arithmetic, Interval};
+use crate::number::{Arithmetic, Interval, ScaledBounds};
 
 pub(super) trait Leap {
     /// The chance of having reached the goal after so many moves, over 2^(64 limbs).
-    fn arrived(&mut self, moves: &UBig, budget: &Budget) -> Result<Between>;
+    fn arrived(&mut self, moves: &UBig, budget: &Budget) -> Result<ScaledBounds>;
 }
 
 /// For few states: the moves' matrix, squared again and again.
@@ -91,7 +91,7 @@ impl Squares {
 }
 
 impl Leap for Squares {
-    fn arrived(&mut self, moves: &UBig, budget: &Budget) -> Result<Between> {
+    fn arrived(&mut self, moves: &UBig, budget: &Budget) -> Result<ScaledBounds> {
         let (earlier, row) = self.known.range(..=moves).next_back().expect("the start is known");
         let (ahead, mut row) = (moves - earlier, row.clone());
         while self.powers.len() < ahead.bit_len() {
@@ -105,7 +105,7 @@ impl Leap for Squares {
         let low = big(row.get(self.columns - 2));
         let high = &low + (UBig::ONE << (64 * row.width)) - row.sum();
         self.known.insert(moves.clone(), row);
-        Ok(Between(low, high))
+        Ok(ScaledBounds(low, high))
     }
 }
 
@@ -154,7 +154,7 @@ impl Tail {
 }
 
 impl Leap for Tail {
-    fn arrived(&mut self, moves: &UBig, _: &Budget) -> Result<Between> {
+    fn arrived(&mut self, moves: &UBig, _: &Budget) -> Result<ScaledBounds> {
         let (ahead, mut live, mut power) = (moves - &self.moves, self.live, self.factor);
         for bit in 0..ahead.bit_len() {
             if ahead.bit(bit) {
@@ -164,6 +164,6 @@ impl Leap for Tail {
         }
         let (low, high) = Interval::one().minus(&live).scaled(self.places);
         let unsigned = |bound| UBig::try_from(bound).unwrap_or_default();
-        Ok(Between(unsigned(low - &self.error), unsigned(high + &self.error)))
+        Ok(ScaledBounds(unsigned(low - &self.error), unsigned(high + &self.error)))
     }
 }

@@ -7,10 +7,10 @@ use dashu_int::UBig;
 use super::chain::{Chain, Edge, GOAL};
 use super::leap::{Leap, Squares, Tail};
 use super::renewal::Renewal;
-use super::walk::{Between, Outline, Precision, Process, Walk};
+use super::walk::{Outline, Precision, Process, Walk};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Quantity, Ratio};
+use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Quantity, Ratio, ScaledBounds};
 
 const MARKS: [(u32, u32); 3] = [(50, 100), (90, 100), (99, 100)];
 const LIST_ENDS: (u32, u32) = (9999, 10_000);
@@ -273,7 +273,7 @@ impl Search<'_> {
             let is_last = walk.ended().reaches(one, LIST_ENDS) == Some(true);
             let is_on = |stride: &UBig| (UBig::from(walk.moves - 1) % stride).is_zero();
             if is_last || self.stride.as_ref().is_none_or(is_on) {
-                let listed = |chance: &Between| chance.enclosure(one, LISTED_BITS).into();
+                let listed = |chance: &ScaledBounds| chance.enclosure(one, LISTED_BITS).into();
                 self.found.list.push((walk.moves.into(), listed(&walk.last()), listed(&arrived)));
             }
             let is_full = self.found.list.len() == MOST_LISTED;

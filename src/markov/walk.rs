@@ -4,12 +4,12 @@
 //! are exact. Then it stays a power of two and they are rounded down, so each is a lower bound,
 //! and what they lack of 1 in all bounds the error of every one.
 
-use dashu_base::{BitTest, PowerOfTwo};
+use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::chain::{Chain, GOAL, NEVER};
 use crate::number::limbs::{Limbs, add_product, big, unrolled};
-use crate::number::{Enclosure, Interval, Ratio};
+use crate::number::{Enclosure, ScaledBounds};
 
 /// The chances of some states.
 #[derive(Clone, Default)]
@@ -110,35 +110,6 @@ pub(super) struct Precision {
     pub(super) exact_bits: usize,
     pub(super) exact_work: u64,
     pub(super) limbs: usize,
-}
-
-/// Bounds on a chance, over some denominator.
-#[derive(Clone)]
-pub(super) struct Between(pub(super) UBig, pub(super) UBig);
-
-impl Between {
-    /// Whether it is at least `share`, if the bounds can tell.
-    pub(super) fn reaches(&self, one: &UBig, (above, below): (u32, u32)) -> Option<bool> {
-        let mark = one * above;
-        if &self.1 * below < mark { Some(false) } else { (&self.0 * below >= mark).then_some(true) }
-    }
-
-    /// It is exact if the bounds agree and the denominator has at most `exact_bits`.
-    pub(super) fn enclosure(&self, one: &UBig, exact_bits: usize) -> Enclosure {
-        const PLACES: usize = 192;
-        if self.0 == self.1 && (one.bit_len() <= exact_bits || self.0.is_zero() || self.0 == *one) {
-            return Ratio::from_parts(self.0.clone(), one.clone()).into();
-        }
-        let bounds = match one.is_power_of_two() {
-            true => Interval::from_scaled(self.0.clone(), self.1.clone(), one.bit_len() - 1),
-            false => Interval::from_scaled(
-                (&self.0 << PLACES) / one,
-                (&self.1 << PLACES) / one + 1u8,
-                PLACES,
-            ),
-        };
-        bounds.within_unit().into()
-    }
 }
 
 pub(super) struct Walk<'a> {
@@ -254,22 +225,22 @@ impl<'a> Walk<'a> {
     }
 
     /// The chance of reaching the goal on the last move.
-    pub(super) fn last(&self) -> Between {
-        Between(self.last.clone(), &self.last + self.deficit())
+    pub(super) fn last(&self) -> ScaledBounds {
+        ScaledBounds(self.last.clone(), &self.last + self.deficit())
     }
 
     /// The chance of having reached the goal.
-    pub(super) fn arrived(&self) -> Between {
-        Between(self.arrived.clone(), &self.one - &self.lost - &self.live)
+    pub(super) fn arrived(&self) -> ScaledBounds {
+        ScaledBounds(self.arrived.clone(), &self.one - &self.lost - &self.live)
     }
 
     /// The chance of having reached it after any later move.
-    pub(super) fn later(&self) -> Between {
-        Between(self.arrived.clone(), &self.one - &self.lost)
+    pub(super) fn later(&self) -> ScaledBounds {
+        ScaledBounds(self.arrived.clone(), &self.one - &self.lost)
     }
 
     /// The chance of having reached it, or of being unable to.
-    pub(super) fn ended(&self) -> Between {
-        Between(&self.arrived + &self.lost, &self.one - &self.live)
+    pub(super) fn ended(&self) -> ScaledBounds {
+        ScaledBounds(&self.arrived + &self.lost, &self.one - &self.live)
     }
 }

@@ -11,6 +11,8 @@ mod quantity;
 mod quota;
 mod ratio;
 mod rounding;
+mod scaled;
+mod traced;
 mod typed;
 
 pub(crate) use arithmetic::{Arithmetic, Scalar};
@@ -23,5 +25,7 @@ pub(crate) use quota::ExactQuota;
 pub use ratio::Ratio;
 pub(crate) use ratio::{MAX_BITS, gcd};
 pub(crate) use rounding::{Fixed, Rounding};
+pub(crate) use scaled::ScaledBounds;
+pub(crate) use traced::{Trace, Traced};
 pub use typed::Number;
 pub(crate) use typed::{Typed, Unit, narrow_char, too_many_digits};

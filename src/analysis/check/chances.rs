@@ -1,6 +1,6 @@
 //! Findings about the chances that rows get: as the stats stand, and under each buff.
 
-use super::finding::{Collector, Flaw, Subject};
+use super::flaws::{Collector, Flaw, Subject};
 use super::remarks::{deciders, gap, is_pity, never, over, plainly_never, pushed_off};
 use super::survey::Survey;
 use crate::analysis::phrases::row_called;

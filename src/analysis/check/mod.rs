@@ -1,15 +1,15 @@
 //! Finds what ships by mistake.
 
 mod chances;
-mod finding;
+mod flaws;
 mod remarks;
 mod survey;
 mod unused;
 mod written;
 
-pub use finding::Finding;
-pub(crate) use finding::Flaw;
-use finding::{Collector, Subject};
+pub use flaws::Finding;
+pub(crate) use flaws::Flaw;
+use flaws::{Collector, Subject};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};

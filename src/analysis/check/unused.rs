@@ -1,6 +1,6 @@
 //! Stats, buffs and tables that make no difference.
 
-use super::finding::{Collector, Flaw, Subject};
+use super::flaws::{Collector, Flaw, Subject};
 use crate::error::{Error, brief};
 use crate::number::Ratio;
 use crate::table::{Effect, Expr, Row};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::finding::{Collector, Flaw, Subject};
+use super::flaws::{Collector, Flaw, Subject};
 use crate::analysis::phrases::{DIGITS, row_called};
 use crate::error::{Error, brief};
 use crate::number::digits::{grouped, percent, rounded};

@@ -3,7 +3,6 @@
 mod caps;
 mod search;
 mod support;
-mod traced;
 
 pub use caps::{Cap, CapKind};
 use search::Search;

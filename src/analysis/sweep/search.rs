@@ -6,10 +6,9 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::support::{Prober, Support};
-use super::traced::{Trace, Traced};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Ratio};
+use crate::number::{Arithmetic, Ratio, Trace, Traced};
 
 /// The values that are tried where nothing can be proved lie at most this share of the range apart.
 const GRID: u64 = 1024;

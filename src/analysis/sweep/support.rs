@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::traced::Traced;
 use crate::analysis::alone::Alone;
 use crate::analysis::horizon::{LONGEST_RUN, NO_HORIZON, horizon_for};
 use crate::analysis::needs::{Depth, Links};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::formula::Reach;
-use crate::number::{Arithmetic, Ratio, Scalar};
+use crate::number::{Arithmetic, Ratio, Scalar, Traced};
 use crate::table::{Expr, Operand, Slot, Table, TableRules, Values, inputs};
 
 /// The work of evaluating one row in traced numbers, with its share of the search.

@@ -2,7 +2,7 @@
 
 use crate::duel::rules::{Expr, Kind, Operand, Steps, Variable, stat_number};
 use crate::error::{Error, Result, brief};
-use crate::formula::{Formula, Names, Query, Step, Target, Targets};
+use crate::formula::{Assignment, Formula, Names, Query, Target, Targets};
 use crate::table::{Checked, Written};
 
 /// What exists in the whole duel.
@@ -84,7 +84,7 @@ impl Scope<'_> {
     ) -> Result<(Steps, Option<Expr>)> {
         let steps = steps.iter().map(|step| {
             self.done += 1;
-            Step::parse(&step.text, step.place.as_ref(), self)
+            Assignment::parse(&step.text, step.place.as_ref(), self)
         });
         let steps = steps.collect::<Result<_>>()?;
         self.done += 1;

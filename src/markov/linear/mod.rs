@@ -7,6 +7,15 @@
 //! Both forms are eliminated while the rows stay sparse, and iterated otherwise. An elimination
 //! finds the chance of moving on from a state as a sum, and never as 1 less the chance of staying
 //! (Grassmann, Taksar and Heyman), so a rare exit loses no digits.
+//!
+//! The five methods stay apart because the two forms pay for different things.
+//!
+//! - `eliminate_visits` searches for the order with the least fill, which is worth its maps when
+//!   each product is a long fraction. `eliminate_values` runs for every policy on every part,
+//!   mostly in floats, where that search would cost more than the products that it saves.
+//! - `iterate_visits` must prove its own bounds, so it sweeps in intervals. `iterate_values` need
+//!   prove nothing, so it can take Krylov steps in floats, whose subtractions intervals cannot bear.
+//! - `hubs` only divides a system between `iterate_values` and `eliminate_values`.
 
 mod eliminate_values;
 mod eliminate_visits;

@@ -7,10 +7,10 @@ use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use crate::number::{Arithmetic, Ratio, Scalar};
+use super::{Arithmetic, Ratio, Scalar};
 
 /// What the comparisons so far have shown. Steps are measured from the stat's present value.
-pub(super) struct Trace {
+pub(crate) struct Trace {
     /// The nearest steps down and up at which a comparison changes. Both are 0 for a tie.
     nearest: RefCell<(Ratio, Ratio)>,
     is_lost: Cell<bool>,
@@ -18,17 +18,17 @@ pub(super) struct Trace {
 
 impl Trace {
     /// A trace that looks no further than these steps.
-    pub(super) fn within(down: Ratio, up: Ratio) -> Rc<Self> {
+    pub(crate) fn within(down: Ratio, up: Ratio) -> Rc<Self> {
         Rc::new(Self { nearest: RefCell::new((down, up)), is_lost: Cell::new(false) })
     }
 
-    pub(super) fn nearest(&self) -> (Ratio, Ratio) {
+    pub(crate) fn nearest(&self) -> (Ratio, Ratio) {
         self.nearest.borrow().clone()
     }
 
     /// Whether something was asked of a number whose course is not known, so that a comparison
     /// may change sooner.
-    pub(super) fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         self.is_lost.get()
     }
 
@@ -58,7 +58,7 @@ enum Course {
 }
 
 #[derive(Clone)]
-pub(super) struct Traced {
+pub(crate) struct Traced {
     value: Ratio,
     /// `None` if it stands still within the trace's range.
     motion: Option<(Course, Rc<Trace>)>,
@@ -66,13 +66,13 @@ pub(super) struct Traced {
 
 impl Traced {
     /// The stat itself.
-    pub(super) fn stat(value: Ratio, trace: &Rc<Trace>) -> Self {
+    pub(crate) fn stat(value: Ratio, trace: &Rc<Trace>) -> Self {
         let course = Course::Known { slope: Ratio::ONE, bend: Ratio::ZERO };
         Self { value, motion: Some((course, trace.clone())) }
     }
 
     /// The least and the greatest that it can be within the trace's range, if it has such.
-    pub(super) fn ends(&self) -> Option<(Ratio, Ratio)> {
+    pub(crate) fn ends(&self) -> Option<(Ratio, Ratio)> {
         match &self.motion {
             Some((Course::Known { slope, bend }, trace)) => {
                 let at = |step: Ratio| {
