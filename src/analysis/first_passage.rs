@@ -6,6 +6,7 @@ use super::fold::Fold;
 use super::horizon::{NO_HORIZON, WIDEST_RUN};
 use super::joint::{Gain, Joint, sorted};
 use super::slice::Slice;
+use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::markov::{
@@ -36,12 +37,8 @@ impl Goal<'_> {
 
     /// The count, or else the damage, that stands highest.
     fn highest(&self, gain: &Gain) -> String {
-        let counts = gain
-            .counts
-            .iter()
-            .zip(&self.counted)
-            .map(|(&count, counted)| (count, counted.0.clone()));
-        counts.max().map_or("the damage dealt".into(), |(_, name)| name)
+        let counts = gain.counts.iter().zip(self.counted.iter().map(|counted| &counted.0));
+        counts.max().map_or("the damage dealt".into(), |(_, name)| name.clone())
     }
 }
 
@@ -49,12 +46,12 @@ pub(super) fn first_passage(
     table: &Table,
     joint: &Joint,
     goal: &Goal<'_>,
-    wanted: Wanted,
+    within: Option<u64>,
     budget: &Budget,
-) -> Result<Passage> {
-    let none = joint.none();
+) -> Result<WaitCurve> {
+    let (none, wanted) = (joint.none(), Wanted { list: true, within });
     if (goal.holds)(&none)? {
-        return Ok(Passage::decided(true, wanted));
+        return Ok(WaitCurve::of(Passage::decided(true, wanted)));
     }
     let slice = joint.slice(table);
     let mut fold = Fold::new(&slice, joint, budget);
@@ -64,7 +61,7 @@ pub(super) fn first_passage(
             gains.into_iter().map(|(gain, chance)| (goal.amount(&gain), chance)).collect();
         let most = amounts.iter().map(|amount| &amount.0).max().unwrap_or(&Ratio::ZERO);
         if most.is_zero() {
-            return Ok(Passage::decided(false, wanted));
+            return Ok(WaitCurve::of(Passage::decided(false, wanted)));
         }
         let (rolls, totals) = (total / most, Renewal::scale(&amounts, total).0);
         let is_many = amounts.len() > FEW_AMOUNTS;
@@ -76,19 +73,12 @@ pub(super) fn first_passage(
             return Err(too_many_states(budget, &goal.highest(&none)));
         }
         if let Some(renewal) = is_dense.then(|| Renewal::new(&amounts, total)).flatten() {
-            return renewal.passage(wanted, budget);
+            return renewal.passage(wanted, budget).map(WaitCurve::of);
         }
     }
-    let chain = GoalChain {
-        slice: &slice,
-        fold,
-        joint,
-        goal,
-        memories: States::new(),
-        effects: Vec::new(),
-        totals: Totals::default(),
-    };
-    chain.explore(budget)?.passage(wanted, budget)
+    let (memories, effects, totals) = (States::new(), Vec::new(), Totals::default());
+    let chain = GoalChain { slice: &slice, fold, joint, goal, memories, effects, totals };
+    chain.explore(budget)?.passage(wanted, budget).map(WaitCurve::of)
 }
 
 /// A way in which a roll can go: its gain, the next memory, and its chance's number.
@@ -183,11 +173,8 @@ impl GoalChain<'_> {
             let mut effects = Vec::new();
             for (next, gains) in self.fold.roll(&state)? {
                 let next = self.memories.number(&next);
-                effects.extend(
-                    sorted(gains)
-                        .into_iter()
-                        .map(|(gain, chance)| (gain, next, chances.number(&chance))),
-                );
+                let effect = |(gain, chance)| (gain, next, chances.number(&chance));
+                effects.extend(sorted(gains).into_iter().map(effect));
             }
             self.effects[memory] = Some(effects);
         }
@@ -196,12 +183,8 @@ impl GoalChain<'_> {
 
     /// Refuses early a search that has grown long and cannot end within the limit.
     fn check_hope(&self, total: &Gain, states: usize, budget: &Budget) -> Result<()> {
-        let endless = total
-            .counts
-            .iter()
-            .zip(&self.goal.counted)
-            .filter(|(_, counted)| counted.1 == NO_HORIZON)
-            .max();
+        let counts = total.counts.iter().zip(&self.goal.counted);
+        let endless = counts.filter(|(_, counted)| counted.1 == NO_HORIZON).max();
         if let Some((_, (name, _))) =
             endless.filter(|&(&count, _)| count.saturating_mul(states as u64) > WIDEST_RUN)
         {

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::formula::{Distribution, Formula};
 use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Frame, Operand, Row, inputs, repeats};
+use crate::table::{Frame, Operand, Row, inputs, repeats};
 
 pub(crate) type Inputs<'a> = &'a dyn Fn(Operand) -> Ratio;
 
@@ -44,6 +44,14 @@ pub(crate) trait Measure {
 
     /// Learns that these are all the ways, which bounds may have blurred.
     fn complete(&self, _mass: &mut Self::Mass) {}
+}
+
+/// How often a row is repeated.
+pub(super) fn counts(row: &Row, inputs: Inputs<'_>) -> Result<Distribution> {
+    match row.count.formula().filter(|count| count.is_random()) {
+        Some(dice) => dice.distribution(inputs)?.map(|count| Ok(repeats(count))),
+        None => Ok(Distribution::certain(repeats(&row.count.value(&inputs)?))),
+    }
 }
 
 /// The ways in which something can go, by the state in which they end.
@@ -243,9 +251,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         let key = (number, overlaid(&self.slice.start, state));
         let ends = match self.known.get(&key) {
             Some(known) => known.clone(),
-            None if self.depth == DEEPEST => {
-                return Err(Halt::Needs(key.0, key.1));
-            }
+            None if self.depth == DEEPEST => return Err(Halt::Needs(key.0, key.1)),
             None => {
                 self.depth += 1;
                 let ends = self.table(number, &key.1);
@@ -262,23 +268,16 @@ impl<'a, M: Measure> Fold<'a, M> {
         let slice = self.slice;
         let row = &slice.table.checked().tables[at.0].rows[at.1];
         let then = row.then.filter(|then| slice.tables.contains_key(then));
-        let counts = match &row.count {
-            Expr::Formula(count) if count.is_random() => {
-                // A row that is never repeated has no damage to fail on, so that waits below.
-                if let (None, Ok(once)) = (then, self.measure.once(at, row, inputs))
-                    && let Some(mass) = self.measure.repeated(&once, count, inputs)?
-                {
-                    return Ok(self.only(state, mass));
-                }
-                count.distribution(inputs)?.map(|count| Ok(repeats(count)))?
-            }
-            count => Distribution::certain(repeats(&count.value(&inputs)?)),
-        };
-        let (mut sum, mut ends, mut done) = (
-            Ends::<M>::default(),
-            self.only(state, self.measure.idle(Enclosure::ONE)),
-            Ratio::ZERO,
-        );
+        // A row that is never repeated has no damage to fail on, so that waits below.
+        if let (None, Some(count)) = (then, row.count.formula().filter(|count| count.is_random()))
+            && let Ok(once) = self.measure.once(at, row, inputs)
+            && let Some(mass) = self.measure.repeated(&once, count, inputs)?
+        {
+            return Ok(self.only(state, mass));
+        }
+        let counts = counts(row, inputs)?;
+        let mut ends = self.only(state, self.measure.idle(Enclosure::ONE));
+        let (mut sum, mut done) = (Ends::<M>::default(), Ratio::ZERO);
         let (mut counts, mut once) = (counts.chances().peekable(), None);
         while let Some((count, chance)) = counts.next() {
             if !count.is_zero() {

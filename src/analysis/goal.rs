@@ -7,7 +7,6 @@ use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, Names, Query, Reach, horizon};
-use crate::markov::Wanted;
 use crate::number::{Number, Ratio};
 use crate::table::Table;
 
@@ -87,12 +86,7 @@ impl Table {
         let horizon_of = |place| {
             horizon(|count| reach(place, Reach::counter(count)).varies()).unwrap_or(NO_HORIZON)
         };
-        let outcomes: Vec<_> = names
-            .outcomes
-            .iter()
-            .enumerate()
-            .map(|(place, &outcome)| (outcome, horizon_of(place)))
-            .collect();
+        let outcomes: Vec<_> = names.outcomes.into_iter().zip((0..).map(horizon_of)).collect();
         let holds = |gain: &Gain| {
             let inputs = |reading| match reading {
                 Reading::Stat(stat) => stats[stat].clone(),
@@ -112,13 +106,7 @@ impl Table {
             (format!("got({})", self.checked().outcome_names[outcome]), horizon)
         });
         let target = Goal { counted: counted.collect(), holds: &holds, threshold };
-        Ok(WaitCurve::of(first_passage(
-            self,
-            &Joint::new(outcomes, Damage::Ignored),
-            &target,
-            Wanted { list: true, within },
-            budget,
-        )?))
+        first_passage(self, &Joint::new(outcomes, Damage::Ignored), &target, within, budget)
     }
 
     /// The rolls that it takes for their damage to reach `hp`. `within` asks for the chance that
@@ -138,12 +126,7 @@ impl Table {
             holds: &|gain| Ok(gain.damage >= hp),
             threshold: Some(hp.clone()),
         };
-        Ok(WaitCurve::of(first_passage(
-            self,
-            &Joint::new(Vec::new(), Damage::UpTo(hp.clone())),
-            &target,
-            Wanted { list: true, within },
-            budget,
-        )?))
+        let joint = Joint::new(Vec::new(), Damage::UpTo(hp.clone()));
+        first_passage(self, &joint, &target, within, budget)
     }
 }

@@ -53,24 +53,17 @@ impl Joint {
     /// The memory that the measured results depend on.
     pub(crate) fn slice(&self, table: &Table) -> Slice {
         let links = Links::new(table);
+        let is_counted = |row: &Row| self.outcomes.iter().any(|it| row.outcome == Some(it.0));
         let counted = links.rows().filter_map(|(at, row)| match self.damage {
             Damage::Summed | Damage::UpTo(_) if row.damage.is_some() => Some((at, Depth::Priced)),
-            _ => self
-                .outcomes
-                .iter()
-                .any(|counted| row.outcome == Some(counted.0))
-                .then_some((at, Depth::Counted)),
+            _ => is_counted(row).then_some((at, Depth::Counted)),
         });
         Slice::new(table, &links, &links.needs(counted))
     }
 
     pub(crate) fn sum(&self, a: &Gain, b: &Gain) -> Gain {
-        let counts = a
-            .counts
-            .iter()
-            .zip(&b.counts)
-            .zip(&self.outcomes)
-            .map(|((a, b), counted)| a.saturating_add(*b).min(counted.1));
+        let counts = a.counts.iter().zip(&b.counts).zip(&self.outcomes);
+        let counts = counts.map(|((a, b), counted)| a.saturating_add(*b).min(counted.1));
         let damage = &a.damage + &b.damage;
         let damage =
             if let Damage::UpTo(most) = &self.damage { damage.min(most.clone()) } else { damage };
@@ -103,7 +96,7 @@ impl Measure for &Joint {
 
     fn add(&self, sum: &mut Gains, chance: &Enclosure, mass: &Gains) -> Result<()> {
         for (gain, share) in mass {
-            let sum = sum.entry(gain.clone()).or_insert(Enclosure::ZERO);
+            let sum = sum.entry(gain.clone()).or_default();
             self.quota.add_product(sum, chance, share);
         }
         Ok(())
@@ -118,7 +111,7 @@ impl Measure for &Joint {
         let Some(((these, below), (those, under))) = whole(&first).zip(whole(second)) else {
             for (a, chance) in &first {
                 for (b, share) in second {
-                    let sum = sum.entry(self.sum(a, b)).or_insert(Enclosure::ZERO);
+                    let sum = sum.entry(self.sum(a, b)).or_default();
                     self.quota.add_product(sum, chance, share);
                 }
             }
@@ -127,18 +120,13 @@ impl Measure for &Joint {
         // Over one denominator only the results are reduced, and not every product.
         let mut weights = FxHashMap::<Gain, UBig>::default();
         for (a, this) in first.keys().zip(&these) {
-            second
-                .keys()
-                .zip(&those)
-                .for_each(|(b, that)| *weights.entry(self.sum(a, b)).or_default() += this * that);
+            for (b, that) in second.keys().zip(&those) {
+                *weights.entry(self.sum(a, b)).or_default() += this * that;
+            }
         }
         let total = below * under;
-        Ok(weights
-            .into_iter()
-            .map(|(gain, weight)| {
-                (gain, self.quota.keep(Ratio::from_parts(weight, total.clone()).into()))
-            })
-            .collect())
+        let chance = |weight| self.quota.keep(Ratio::from_parts(weight, total.clone()).into());
+        Ok(weights.into_iter().map(|(gain, weight)| (gain, chance(weight))).collect())
     }
 
     fn once(&self, _: At, row: &Row, inputs: Inputs<'_>) -> Result<Gains> {
@@ -158,13 +146,8 @@ impl Measure for &Joint {
                 ))
                 .cure("keep it from going below 0, as in max(0, attack - armour)"));
             }
-            let sum =
-                gains
-                    .entry(self.sum(
-                        &self.none(),
-                        &Gain { damage: damage.clone(), counts: counts.clone() },
-                    ))
-                    .or_insert(Enclosure::ZERO);
+            let gain = Gain { damage: damage.clone(), counts: counts.clone() };
+            let sum = gains.entry(self.sum(&self.none(), &gain)).or_default();
             *sum = sum.plus(&chance.into());
         }
         Ok(gains)

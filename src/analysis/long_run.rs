@@ -1,12 +1,11 @@
 //! The odds of some outcomes over all the memories that a table can reach.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
+use super::cache::cached;
 use super::fold::Fold;
 use super::slice::Slice;
-use super::sums::{Summed, Summing};
+use super::sums::{Summed, Summing, Sums};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::markov::{Chain, Chances, Edge, GOAL, Passage, Wanted};
@@ -48,23 +47,13 @@ pub(super) fn long_run(
         let mut waits = FxHashMap::<Enclosure, Passage>::default();
         let found = |(outcome, chance, expected): (usize, &Enclosure, &Enclosure)| {
             let (chance, expected) = (chance.clone().within_unit(), expected.clone());
-            let wait = match waits.entry(chance.clone()) {
-                _ if !with_waits => None,
-                Entry::Occupied(known) => Some(known.get().clone()),
-                Entry::Vacant(new) => {
-                    Some(new.insert(Passage::geometric(&chance, budget)?).clone())
-                }
-            };
+            let solve = || Passage::geometric(&chance, budget);
+            let wait = with_waits.then(|| cached(&mut waits, chance.clone(), solve)).transpose()?;
             Ok((outcome, Found { next: chance.clone(), chance, expected, wait }))
         };
         let outcomes = sums.outcomes().map(found).collect::<Result<_>>()?;
-        return Ok(LongRun {
-            outcomes,
-            nothing: sums.nothing,
-            damage: sums.damage,
-            value: sums.value,
-            periods: Vec::new(),
-        });
+        let Sums { nothing, damage, value, .. } = sums;
+        return Ok(LongRun { outcomes, nothing, damage, value, periods: Vec::new() });
     }
     let (mut sources, mut amounts) = (Vec::new(), Chances::default());
     let mut totals: [Profile; 3] = Default::default();
@@ -98,13 +87,9 @@ pub(super) fn long_run(
         budget.report("finding the waits", done as u64, Some(profiles.len() as u64))?;
         let [chance, expected] = [given, count]
             .map(|profile| means.entry(profile).or_insert_with(|| solved.mean(profile)).clone());
-        let wait = match waits.entry(given) {
-            _ if !with_waits || chance.is_zero() => None,
-            Entry::Occupied(known) => Some(known.get().clone()),
-            Entry::Vacant(new) => {
-                Some(new.insert(solved.until(given).passage(Wanted::default(), budget)?).clone())
-            }
-        };
+        let solve = || solved.until(given).passage(Wanted::default(), budget);
+        let has_wait = with_waits && !chance.is_zero();
+        let wait = has_wait.then(|| cached(&mut waits, given, solve)).transpose()?;
         let at_start = given.iter().take_while(|&&(index, _)| solved.sources[index as usize] == 0);
         let next = Enclosure::total(at_start.map(|&(_, amount)| &solved.amounts[amount as usize]));
         outcomes.insert(

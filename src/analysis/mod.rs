@@ -3,6 +3,7 @@
 mod alone;
 #[cfg(feature = "sheets")]
 mod audit;
+mod cache;
 mod check;
 mod diff;
 mod first_passage;

@@ -35,11 +35,8 @@ impl Sums {
     /// Each outcome, with the chance of the ways that give it, and its count.
     pub(super) fn outcomes(&self) -> impl Iterator<Item = (usize, &Enclosure, &Enclosure)> {
         self.outcomes.iter().map(|(&outcome, given)| {
-            (
-                outcome,
-                if given.sure_parts == self.parts { &self.chance } else { &given.chance },
-                &given.count,
-            )
+            let is_sure = given.sure_parts == self.parts;
+            (outcome, if is_sure { &self.chance } else { &given.chance }, &given.count)
         })
     }
 }
@@ -121,11 +118,8 @@ impl Measure for Summing<'_> {
     fn then(&self, mut first: Sums, second: &Sums) -> Result<Sums> {
         let (before, after) = (first.chance.clone(), &second.chance);
         if !after.is_one() {
-            for (_, sums) in first
-                .outcomes
-                .iter_mut()
-                .filter(|(outcome, _)| !second.outcomes.contains_key(outcome))
-            {
+            let is_absent = |outcome: &usize| !second.outcomes.contains_key(outcome);
+            for (_, sums) in first.outcomes.iter_mut().filter(|(outcome, _)| is_absent(outcome)) {
                 (sums.chance, sums.count) =
                     (self.product(&sums.chance, after), self.product(&sums.count, after));
             }
@@ -150,10 +144,8 @@ impl Measure for Summing<'_> {
         if let Some(outcome) = row.outcome {
             sums.nothing = Enclosure::ZERO;
             if self.summed.is_none_or(|summed| summed.outcomes.contains(&outcome)) {
-                sums.outcomes.insert(
-                    outcome,
-                    Given { chance: Enclosure::ONE, count: Enclosure::ONE, sure_parts: 1 },
-                );
+                let given = Given { chance: Enclosure::ONE, count: Enclosure::ONE, sure_parts: 1 };
+                sums.outcomes.insert(outcome, given);
             }
         }
         if self.summed.is_none_or(|summed| summed.priced.contains(&at)) {
@@ -175,18 +167,12 @@ impl Measure for Summing<'_> {
         count: &Formula<Operand>,
         inputs: Inputs<'_>,
     ) -> Result<Option<Sums>> {
-        let outline = count.outline(inputs)?;
-        let (given, mean) = match outline.is_natural {
-            true => (Enclosure::ONE, outline.mean.into()),
-            false => {
-                let (given, mean) = count.repeats(inputs)?;
-                (given.into(), mean.into())
-            }
-        };
+        let (given, mean) = count.repeats(inputs)?;
+        let (given, mean) = (Enclosure::from(given), Enclosure::from(mean));
         let mut sums = self.idle(Enclosure::ONE.minus(&given));
         self.add(&mut sums, &given, once)?;
         sums.outcomes.retain(|_, _| !given.is_zero());
-        sums.outcomes.values_mut().for_each(|sums| sums.count = Enclosure::clone(&mean));
+        sums.outcomes.values_mut().for_each(|sums| sums.count = mean.clone());
         (sums.damage, sums.value) = (once.damage.times(&mean), once.value.times(&mean));
         Ok(Some(sums))
     }

@@ -39,13 +39,8 @@ pub(super) fn too_many_states(
     let suspicion = |&variable: &usize| {
         let is_free = matches!(duel.variables[variable].kind, Kind::State | Kind::Since(_));
         let growth = late[variable] - early[variable];
-        std::cmp::Reverse((
-            growth > 0,
-            is_free,
-            !deciding.contains(&variable),
-            growth,
-            late[variable],
-        ))
+        let is_ignored = !deciding.contains(&variable);
+        std::cmp::Reverse((growth > 0, is_free, is_ignored, growth, late[variable]))
     };
     let mut suspects: Vec<_> = (0..ranges.len()).filter(|&variable| late[variable] > 0).collect();
     suspects.sort_by_key(suspicion);
@@ -64,7 +59,7 @@ pub(super) fn too_many_states(
         let (low, high) = ranges[variable];
         format!("`{}` ({low} to {high})", brief(duel.name_for(0, variable)))
     });
-    let how = if grows(first) { "still growing" } else { "the widest variable is" };
+    let how = if grows(first) { "still growing:" } else { "the widest variable is" };
     let variable = &duel.variables[first];
     let name = brief(duel.name_for(variable.side.unwrap_or(0), first));
     let clamp = match variable.kind {
@@ -72,11 +67,8 @@ pub(super) fn too_many_states(
         Kind::Since(_) => "clamp it in the table's formulas, as in min(since(...), 50)".to_owned(),
         _ => "use smaller numbers".to_owned(),
     };
-    Error::limit(format!(
-        "{message}; {how}{} {}",
-        if grows(first) { ":" } else { "" },
-        named.collect::<Vec<_>>().join(", ")
-    ))
-    .cure_or_raise(&clamp, limit)
-    .at(&variable.place)
+    let named = named.collect::<Vec<_>>().join(", ");
+    Error::limit(format!("{message}; {how} {named}"))
+        .cure_or_raise(&clamp, limit)
+        .at(&variable.place)
 }

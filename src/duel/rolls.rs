@@ -64,16 +64,8 @@ impl Rolls {
     }
 
     fn with(budget: &Budget, horizons: [Vec<Horizon>; 2], starts: u32) -> Self {
-        let (slices, effects) = Default::default();
-        Self {
-            budget: budget.clone(),
-            slices,
-            effects,
-            kept: 0,
-            horizons,
-            was_cut_short: false,
-            starts,
-        }
+        let (budget, (slices, effects, kept)) = (budget.clone(), Default::default());
+        Self { budget, slices, effects, kept, horizons, was_cut_short: false, starts }
     }
 
     /// Adds a branch for each way in which the roll of a side's action can go from `state`.
@@ -98,14 +90,12 @@ impl Rolls {
         }
         for effect in &self.effects[&key] {
             let (state, locals) = branches.push(state, &[], effect.chance.clone())?;
-            roll.memory
-                .iter()
-                .zip(&effect.memory)
-                .for_each(|(&(variable, _), &value)| state[variable] = value);
-            roll.counts
-                .iter()
-                .zip(&effect.counts)
-                .for_each(|(&(_, local), count)| locals[local] = count.into());
+            for (&(variable, _), &value) in roll.memory.iter().zip(&effect.memory) {
+                state[variable] = value;
+            }
+            for (&(_, local), count) in roll.counts.iter().zip(&effect.counts) {
+                locals[local] = count.into();
+            }
             roll.damage.into_iter().for_each(|local| locals[local] = effect.damage.clone());
         }
         Ok(())
@@ -125,15 +115,12 @@ impl Rolls {
         let horizons = &mut self.horizons[occasion.0];
         slice.horizons().for_each(|(slot, horizon)| *horizon = horizons[slot].count);
         let mut memory = setup.duel.rules.0.layout.fresh();
-        roll.memory
-            .iter()
-            .zip(before)
-            .for_each(|(&(_, slot), value)| memory[slot] = value.unsigned_abs());
+        for (&(_, slot), value) in roll.memory.iter().zip(before) {
+            memory[slot] = value.unsigned_abs();
+        }
         let counted = roll.counts.iter().map(|&(outcome, _)| (outcome, u64::MAX)).collect();
-        let joint = Joint::new(
-            counted,
-            if roll.damage.is_some() { Damage::Summed } else { Damage::Ignored },
-        );
+        let damage = if roll.damage.is_some() { Damage::Summed } else { Damage::Ignored };
+        let joint = Joint::new(counted, damage);
         let mut effects = Vec::new();
         for (after, gains) in
             Fold::new(slice, &joint, &self.budget).roll(&slice.state_of(&memory))?

@@ -167,11 +167,13 @@ impl<V: Copy> Formula<V> {
 
     /// As a count, which is rounded down and at least 0: the chance that it is above 0, and its mean.
     pub(crate) fn repeats(&self, inputs: &dyn Fn(V) -> Ratio) -> Result<(Ratio, Ratio)> {
-        if let Some((low, high)) = self
-            .root
-            .whole_ends(inputs)
-            .filter(|(low, high)| *low <= Ratio::ZERO && *high > Ratio::ZERO)
-        {
+        let outline = self.outline(inputs)?;
+        if outline.is_natural {
+            return Ok((Ratio::ONE, outline.mean));
+        }
+        let reaches_zero =
+            |(low, high): &(Ratio, Ratio)| *low <= Ratio::ZERO && *high > Ratio::ZERO;
+        if let Some((low, high)) = self.root.whole_ends(inputs).filter(reaches_zero) {
             let values = &high - low + Ratio::ONE;
             return Ok((&high / &values, &high * (&high + Ratio::ONE) / values / Ratio::from(2)));
         }

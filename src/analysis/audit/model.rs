@@ -1,11 +1,11 @@
 //! The chances of each pick that a log has led to, and how often each way was taken.
 
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
+use crate::analysis::cache::cached;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Distribution;
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
@@ -220,10 +220,7 @@ impl<'a> Model<'a> {
             self.words += 16 + 5 * law.counts.len();
             return Ok(law);
         }
-        Ok(match self.laws.entry((row.count.to_string(), is_shown)) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(new) => new.insert(make()?).clone(),
-        })
+        cached(&mut self.laws, (row.count.to_string(), is_shown), make)
     }
 
     /// The site of a row's count.

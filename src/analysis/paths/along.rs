@@ -61,17 +61,11 @@ impl Measure for Along<'_> {
     fn then(&self, first: Ways, second: &Ways) -> Result<Ways> {
         let before = if second.is_detour { Often::NEVER } else { first.rest };
         let not_yet = first.all.minus(&before.chance).within_unit();
+        let (chance, expected) =
+            (before.chance.times(&second.all), before.expected.times(&second.all));
         let rest = Often {
-            chance: self.add_product(
-                &before.chance.times(&second.all),
-                &not_yet,
-                &second.rest.chance,
-            ),
-            expected: self.add_product(
-                &before.expected.times(&second.all),
-                &first.all,
-                &second.rest.expected,
-            ),
+            chance: self.add_product(&chance, &not_yet, &second.rest.chance),
+            expected: self.add_product(&expected, &first.all, &second.rest.expected),
         };
         Ok(Ways { all: self.quota.keep(first.all.times(&second.all)), rest, is_detour: false })
     }

@@ -11,11 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::along::{Often, long_run};
 use crate::analysis::alone::table_alone;
+use crate::analysis::fold::counts;
 use crate::analysis::needs::{At, Links};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
-use crate::table::{Expr, Row, Table, inputs, repeats};
+use crate::table::{Row, Table, inputs};
 
 /// A row that leads to the outcome.
 pub(super) struct Hop {
@@ -83,22 +84,17 @@ impl<'a> Ranking<'a> {
         for step in self.steps(number)? {
             self.budget.report("ranking the paths", self.known.len() as u64, None)?;
             let (row, step) = (&rows[step.at.1], Rc::new(step));
+            let route = |rest, often| Route { step: step.clone(), rest, often };
             if row.outcome == Some(self.outcome) {
                 total += Ratio::ONE;
-                self.offer(
-                    &mut routes,
-                    Route { step: step.clone(), rest: None, often: step.often.clone() },
-                );
+                self.offer(&mut routes, route(None, step.often.clone()));
             }
             let Some(onward) = self.onward(row) else { continue };
             let onward = self.best(onward)?;
             total += &onward.total;
             for rest in &onward.routes {
                 let often = self.through(&step, &rest.often);
-                if !self.offer(
-                    &mut routes,
-                    Route { step: step.clone(), rest: Some(rest.clone()), often },
-                ) {
+                if !self.offer(&mut routes, route(Some(rest.clone()), often)) {
                     break;
                 }
             }
@@ -126,10 +122,8 @@ impl<'a> Ranking<'a> {
         for (count, share) in &step.counts {
             let more = (count - done).big().numerator().unsigned_abs();
             let in_more = (0..more.bit_len()).rev().fold(Enclosure::ZERO, |half, bit| {
-                either(
-                    &either(&half, &half),
-                    if more.bit(bit) { &rest.chance } else { &Enclosure::ZERO },
-                )
+                let odd = if more.bit(bit) { &rest.chance } else { &Enclosure::ZERO };
+                either(&either(&half, &half), odd)
             });
             (so_far, done) = (either(&so_far, &in_more), count);
             chance = self.quota.keep(chance.plus(&share.times(&so_far)));
@@ -169,34 +163,22 @@ impl<'a> Ranking<'a> {
     fn plain_step(&self, at: At, row: &Row, width: &Enclosure) -> Result<Hop> {
         let inputs = inputs(&self.table.scenario.0.values.stats, &[]);
         let scaled = |share: Ratio| width.times(&share.into());
-        let mut counts = match &row.count {
-            // Only repeats that roll on need a list of the counts, which may be long.
-            Expr::Formula(dice) if dice.is_random() && self.onward(row).is_none() => {
-                let outline = dice.outline(&inputs)?;
-                let (given, mean) = if outline.is_natural {
-                    (Ratio::ONE, outline.mean)
-                } else {
-                    dice.repeats(&inputs)?
-                };
-                let often = Often { chance: scaled(given), expected: scaled(mean) };
-                return Ok(Hop { at, often, counts: Vec::new() });
-            }
-            Expr::Formula(dice) if dice.is_random() => {
-                let distribution = dice.distribution(&inputs)?.map(|count| Ok(repeats(count)))?;
-                distribution.chances().map(|(count, share)| (count.clone(), share)).collect()
-            }
-            count => vec![(repeats(&count.value(&inputs)?), Ratio::ONE)],
-        };
-        counts.retain(|(count, _)| !count.is_zero());
+        // Only repeats that roll on need a list of the counts, which may be long.
+        if let Some(dice) = row.count.formula().filter(|count| count.is_random())
+            && self.onward(row).is_none()
+        {
+            let (given, mean) = dice.repeats(&inputs)?;
+            let often = Often { chance: scaled(given), expected: scaled(mean) };
+            return Ok(Hop { at, often, counts: Vec::new() });
+        }
+        let all = counts(row, &inputs)?;
+        let counts: Vec<_> = all.chances().filter(|(count, _)| !count.is_zero()).collect();
         let often = Often {
             chance: scaled(counts.iter().map(|(_, share)| share.clone()).sum()),
-            expected: scaled(counts.iter().map(|(count, share)| count * share).sum()),
+            expected: scaled(counts.iter().map(|(count, share)| *count * share).sum()),
         };
-        Ok(Hop {
-            at,
-            often,
-            counts: counts.into_iter().map(|(count, share)| (count, scaled(share))).collect(),
-        })
+        let counts = counts.into_iter().map(|(count, share)| (count.clone(), scaled(share)));
+        Ok(Hop { at, often, counts: counts.collect() })
     }
 }
 

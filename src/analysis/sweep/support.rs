@@ -145,13 +145,9 @@ impl<'a> Prober<'a> {
                 self.work += (own.rows.len() + alone.roll(memory, &pick, usize::MAX)) as u64;
             }
             for state in alone.explorer.chain.closed_classes().concat() {
-                let (memory, rows) =
-                    (alone.explorer.states.words(state as usize), &taken[state as usize]);
-                lasting.extend(counted(
-                    own,
-                    rows.iter().copied(),
-                    &inputs(&values.stats, &memory),
-                )?);
+                let memory = alone.explorer.states.words(state as usize);
+                let rows = taken[state as usize].iter().copied();
+                lasting.extend(counted(own, rows, &inputs(&values.stats, &memory))?);
             }
         }
         Ok(lasting)
@@ -192,8 +188,7 @@ fn counted(
         if let Some(counts) = moves.then(|| dice.possible(inputs)).flatten() {
             return Ok(counts.iter().any(is_enough));
         }
-        let plain = |input| inputs(input).ratio();
-        Ok(dice.outline(&plain)?.is_natural || dice.repeats(&plain)?.0 > Ratio::ZERO)
+        Ok(dice.repeats(&|input| inputs(input).ratio())?.0 > Ratio::ZERO)
     };
     let kept = rows.map(|row| Ok(is_counted(&table.rows[row].count)?.then_some(row)));
     kept.filter_map(Result::transpose).collect()

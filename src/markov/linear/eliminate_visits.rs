@@ -42,7 +42,7 @@ pub(super) fn visits(
     let mut sources = vec![FxHashSet::<u32>::default(); count];
     for (state, own) in class.moves.iter().enumerate() {
         for &(target, chance) in own {
-            add(moves[state].entry(target).or_insert(Enclosure::ZERO), chance, &Enclosure::ONE);
+            add(moves[state].entry(target).or_default(), chance, &Enclosure::ONE);
             sources[target as usize].insert(state as u32);
         }
     }
@@ -78,11 +78,7 @@ pub(super) fn visits(
         for (source, entering) in &from {
             add(&mut leaks[*source as usize], entering, &leak);
             for (target, chance) in onward.iter().filter(|edge| edge.0 != *source) {
-                add(
-                    moves[*source as usize].entry(*target).or_insert(Enclosure::ZERO),
-                    entering,
-                    chance,
-                );
+                add(moves[*source as usize].entry(*target).or_default(), entering, chance);
                 sources[*target as usize].insert(*source);
             }
         }
