@@ -71,5 +71,4 @@ pub use table::*;
 #[doc = include_str!("../docs/games.md")]
 #[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/stream.md")]
-#[doc = include_str!("../docs/duels.md")]
 struct Manual;
