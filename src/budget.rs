@@ -28,7 +28,7 @@ type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 
 /// How much work an analysis or a search may do, and who hears of its progress.
 ///
-/// A budget never changes an answer. Work that would pass it ends in an error.
+/// Work that would pass it ends in an error, so a lower limit never changes an answer.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -64,16 +64,18 @@ impl Budget {
         self
     }
 
-    /// Limits the work of each stage of a table's analysis. Work is counted and never timed, in
-    /// steps of about one multiplication of machine words. The default of 2 × 10^10 takes about a
-    /// minute.
+    /// Limits each stretch of a table's analysis whose length the states do not bound: the ways of
+    /// one roll, an iteration, the walk to the percentiles and the search for a sweep's caps. Work
+    /// is counted and never timed, in steps of about one multiplication of machine words. The
+    /// default of 2 × 10^10 takes about a minute.
     #[must_use]
     pub fn max_work(mut self, steps: u64) -> Self {
         self.max_work = Some(steps);
         self
     }
 
-    /// Limits the memory that the states of a wait, a kill or a duel take. The default is 1 GB.
+    /// Limits the memory that the states of a wait, a kill or a duel take with their moves. Solving
+    /// them takes more. The default is 1 GB.
     #[must_use]
     pub fn max_bytes(mut self, bytes: u64) -> Self {
         self.max_bytes = Some(bytes);

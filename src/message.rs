@@ -22,7 +22,7 @@ impl Setting {
         Self { value: Some(value.into()), ..self }
     }
 
-    /// Its name, in snake case.
+    /// Its name in snake case, as the questions of `report` have it.
     pub fn name(&self) -> &str {
         self.name
     }

@@ -1,7 +1,7 @@
 //! The memories that one table can reach, whoever rolls it.
 //!
 //! Each slot has [one table](crate::table::Slot::table) that reads and writes it, so a table can be
-//! followed without its callers. Only this file relies on that.
+//! followed without its callers.
 
 use crate::markov::Explorer;
 use crate::number::{Arithmetic, Enclosure};

@@ -57,7 +57,9 @@ impl Duel {
         match Setup::new(&self.rules, &self.choices).and_then(|setup| Seen::in_play(&setup, budget))
         {
             Ok(seen) => review.unseen(duel, &seen),
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) if error.kind() == ErrorKind::Cancelled || budget.is_lowered_for(&error) => {
+                return Err(error);
+            }
             Err(error) => review.lapses.push((Lapse::Fails, error.at(&duel.draft.place), &[])),
         }
         Ok(review)

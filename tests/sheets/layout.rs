@@ -47,6 +47,7 @@ fn rows_around_the_header_are_skipped_and_named() {
     }
     for below in [
         "string,float\n",
+        "text,real\n",
         "##,for the server\n",
         "// tuned in spring\n",
         "string,float\nwhat it drops,how often it does\n",

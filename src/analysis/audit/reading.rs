@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 
 /// The most events and joins in the readings of one roll.
 const MAX_NODES: usize = 4_000_000;
-/// The log of the chance that a lenient reading lends to a event that has none.
+/// The log of the chance that a lenient reading lends to an event that has none.
 const BARRED: f64 = -1000.0;
 
 /// One line of a roll.
@@ -148,7 +148,7 @@ impl<'m, 'a> Reader<'m, 'a> {
     fn merged(&mut self, mut ways: Vec<Way>) -> Result<Vec<Way>> {
         if self.nodes.len() + self.memories.len() * self.memories[0].len() > MAX_NODES {
             return Err(Error::limit(format!(
-                "the ways to read one roll pass the limit of {MAX_NODES} events"
+                "the ways to read one roll pass the limit of {MAX_NODES} steps"
             ))
             .cure("audit the table that it repeats, or give the rows that roll tables an outcome and log it"));
         }

@@ -62,7 +62,7 @@ impl ChiSquare {
     }
 
     /// A p-value that errs towards the log. The textbook one is too small when a rare cell is seen
-    /// too often, which the deviance mends, and when counts move in coarse events, which Yates's
+    /// too often, which the deviance mends, and when counts move in coarse steps, which Yates's
     /// correction mends. Steps matter less, the more cells there are.
     pub(super) fn cautious_p_value(&self) -> f64 {
         let correction = (self.lesser - self.corrected) / (self.degrees.max(1) as f64).sqrt();

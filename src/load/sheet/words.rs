@@ -196,7 +196,7 @@ pub(super) const TRUTHS: [(&str, &str); 2] =
 
 /// The types that exporters' type rows name.
 pub(super) const TYPES: &str = "int integer uint long ulong short ushort byte float double number decimal numeric \
-    enclosure num string str text bool boolean fixed int8 int16 int32 int64 uint8 uint16 uint32 uint64 \
+    real num string str text bool boolean fixed int8 int16 int32 int64 uint8 uint16 uint32 uint64 \
     float32 float64 i32 i64 u32 u64 f32 f64 varchar 整数 整型 整形 数字 数值 小数 浮点 浮点数 浮点型 字符串 字串 文本";
 
 /// What exporters write to say which program gets a column.
