@@ -30,12 +30,12 @@ fn the_closest_header_wins_and_a_tie_is_refused() {
     csv("item,chance,drop rate\na,1%,2%\n").refused(&[
         "cell C1",
         "could both",
-        "--column chance=B",
+        "column(chance=B)",
     ]);
     csv("item,weight,min,max\na,1,1,2\n").notes(&["column C `min` as `count_min`"]);
-    csv("Title\nthing,weight\na,1\n").refused(&["cell A2", "`thing`", "--column outcome=HEADER"]);
+    csv("Title\nthing,weight\na,1\n").refused(&["cell A2", "`thing`", "column(outcome=HEADER)"]);
     csv("物品，权重\n剑，1\n").refused(&["nothing separates", "ASCII commas"]);
-    csv("sword,1\n").refused(&["--header-row 0"]);
+    csv("sword,1\n").refused(&["header_row(0)"]);
     csv("item,weight\n").refused(&["no rows"]);
     csv("item,weight\n,1\n,2\n").refused(&["no row has an outcome"]);
 }

@@ -51,7 +51,7 @@ fn legacy_encodings_are_recognised_and_named() {
     ] {
         let text = format!("{header}\n{first},1\n{second},3\n");
         let (bytes, odds) = (encoding.encode(&text).0, format!("{first} 1/4, {second} 3/4"));
-        csv(&bytes).gives(&odds).notes(&[encoding.name(), "--encoding"]);
+        csv(&bytes).gives(&odds).notes(&[encoding.name(), "give `encoding`"]);
         csv_with(&bytes, SheetOptions::new().encoding(encoding.name()))
             .gives(&odds)
             .without_notes();
@@ -63,7 +63,7 @@ fn bytes_of_another_encoding_are_refused_at_their_line() {
     csv(["item,weight\n长剑,1\n盾牌,1\n".as_bytes(), b"Gro\xdf,1\n"].concat()).refused(&[
         "line 4",
         "not UTF-8",
-        "--encoding",
+        "encoding(gbk)",
     ]);
     csv_with(b"item,weight\nGro\xdf,1\n", SheetOptions::new().encoding("utf-8"))
         .refused(&["line 2", "not UTF-8"]);

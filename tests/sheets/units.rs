@@ -47,7 +47,7 @@ fn a_unit_is_inferred_only_from_complete_tables() {
         "item,chance\na,40\nb,rest\n",
         "item,chance\na,40\nb,60%\n",
     ] {
-        csv(doubtful).refused(&["no unit", "--out-of"]);
+        csv(doubtful).refused(&["no unit", "out_of(100)"]);
     }
 }
 
@@ -85,7 +85,7 @@ fn chances_beside_weights_must_agree_or_be_told_apart() {
     csv("item,weight,chance\na,1,33.3%\nb,2,66.7%\n").gives("a 1/3, b 2/3").notes(&["restates"]);
     csv("table,item,then,weight,chance\nx,,y,,50%\ny,a,,1,\n,b,,3,\n").gives("a 1/8, b 3/8");
     let both = "item,weight,chance\na,1,10%\nb,3,20%\n";
-    csv(both).refused(&["cell C1", "both", "--mode"]);
+    csv(both).refused(&["cell C1", "both", "mode(weights)"]);
     csv_with(both, SheetOptions::new().mode("weights"))
         .gives("a 1/4, b 3/4")
         .notes(&["ignored column C"]);
