@@ -1,10 +1,18 @@
 //! Words that the sentences of reports share.
 
 use crate::error::brief;
+use crate::number::digits;
 use crate::table::{Checked, TableRules};
 
-/// The significant digits of a figure in a finding.
-pub(super) const DIGITS: usize = 6;
+/// A figure of a finding, as a file would have it: to six digits, with no thousands grouped.
+pub(super) fn figure(value: f64) -> String {
+    digits::rounded(value, 6).replace(',', "")
+}
+
+/// The same for a share.
+pub(super) fn percent(share: f64) -> String {
+    digits::percent(share, 6).replace(',', "")
+}
 
 /// A table's counters, if it has any, as in "with since(crit) = 11".
 pub(super) fn memory_called(rules: &Checked, table: &TableRules, values: &[u64]) -> Option<String> {

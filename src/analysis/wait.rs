@@ -29,7 +29,8 @@ impl Wait {
     }
 
     /// The fewest rolls that bring it with a chance of 50% or more, if any do. Percentiles are
-    /// also missing when the mean passes about 10^150.
+    /// also missing when the mean passes about 10^150, and when only bounds are known on the chance
+    /// that it ever comes, and 50% lies between them.
     pub fn p50(&self) -> Option<&Ratio> {
         self.percentiles[0].as_ref()
     }

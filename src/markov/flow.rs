@@ -83,7 +83,8 @@ impl Chain {
         let exact = |chance: &Enclosure| chance.exact().cloned().unwrap_or_default();
         let chances: Vec<_> = self.chances.list.iter().map(exact).collect();
         let mut values = vec![Ratio::ZERO; self.len()];
-        let mut effort = Effort::new(budget, "finding fractions", self.len(), budget.affords(1));
+        let mut effort =
+            Effort::new(budget, "finding fractions", self.len(), Budget::default().affords(1));
         let solved = Solver::default().solve(&system, &chances, &mut values, &mut effort);
         Ok(unless_given_up(solved)?.and(values.pop()))
     }

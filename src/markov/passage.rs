@@ -100,13 +100,12 @@ impl Chain {
         let ever = (!prospect.is_sure[0]).then(|| flow.arrived.within_unit());
         let marks = MARKS.map(|(above, below)| Ratio::new(above, below));
         let bounds = ever.as_ref().unwrap_or(&Enclosure::ONE);
-        let reach = match marks.each_ref().map(|mark| bounds.order(&Enclosure::of(mark))) {
-            [Some(p50), Some(p90), Some(p99)] => [p50, p90, p99],
-            _ => {
-                let exact = self.exact_arrival(&prospect.is_sure, budget)?.ok_or_else(too_near)?;
-                marks.map(|mark| exact.cmp(&mark))
-            }
-        };
+        let mut reach = marks.each_ref().map(|mark| bounds.order(&Enclosure::of(mark)));
+        if reach.contains(&None)
+            && let Some(exact) = self.exact_arrival(&prospect.is_sure, budget)?
+        {
+            reach = marks.map(|mark| Some(exact.cmp(&mark)));
+        }
         let outline = Outline { moves: flow.visits, ever, longest: prospect.longest };
         follow(&self, &outline, reach, wanted, 2, budget)
     }
@@ -119,7 +118,7 @@ impl Renewal {
             return Err(too_long());
         }
         let limbs = if cost > 1e7 { 1 } else { 2 };
-        follow(self, &self.outline(budget)?, [Ordering::Greater; 3], wanted, limbs, budget)
+        follow(self, &self.outline(budget)?, [Some(Ordering::Greater); 3], wanted, limbs, budget)
     }
 }
 
@@ -128,17 +127,12 @@ fn too_long() -> Error {
         .cure_or_raise("choose a nearer goal or coarser amounts", "max_work")
 }
 
-fn too_near() -> Error {
-    Error::limit("a percentile lies too near its mark for bounds to decide it")
-        .cure("use chances with fewer digits")
-}
-
 /// Walks with ever more precision, until bounds decide every percentile. `reach` compares the
-/// chance of ever arriving with each mark.
+/// chance of ever arriving with each mark, and a percentile is missing where it cannot.
 fn follow(
     process: &dyn Process,
     outline: &Outline,
-    reach: [Ordering; 3],
+    reach: [Option<Ordering>; 3],
     wanted: Wanted,
     least_limbs: usize,
     budget: &Budget,
@@ -163,10 +157,10 @@ fn follow(
     let mut marks = 0;
     for (percentile, reach) in known.percentiles.iter_mut().zip(reach) {
         match reach {
-            Ordering::Greater => marks += 1,
-            Ordering::Less => {}
+            Some(Ordering::Greater) => marks += 1,
+            Some(Ordering::Less) | None => {}
             // It takes every run that succeeds to reach this mark.
-            Ordering::Equal => *percentile = longest.clone(),
+            Some(Ordering::Equal) => *percentile = longest.clone(),
         }
     }
     // Telling move n from the next takes an error well below 1 / n, after n roundings.
@@ -195,7 +189,8 @@ fn follow(
             return Ok(search.found);
         }
     }
-    Err(too_near())
+    Err(Error::limit("a percentile lies too near its mark for bounds to decide it")
+        .cure("use chances with fewer digits"))
 }
 
 struct Search<'a> {

@@ -36,13 +36,18 @@ fn without_trailing_zeros(text: &str) -> &str {
 
 /// A share in percent, to so many significant digits, or to those that tell it from 100%.
 pub(crate) fn percent(share: f64, digits: usize) -> String {
-    let mut texts = (digits..=f64::DIGITS as usize).map(|digits| rounded(100.0 * share, digits));
+    let mut texts = (digits..=17).map(|digits| rounded(100.0 * share, digits));
     texts.find(|text| text != "100").unwrap_or("100".into()) + "%"
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_nearest_floats_are_told_from_100_percent() {
+        assert_eq!(percent(1.0 + 1e-15, 4), "100.0000000000001%");
+    }
 
     #[test]
     fn only_the_whole_reads_as_100_percent() {

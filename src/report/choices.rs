@@ -82,9 +82,15 @@ impl Choices {
 
     /// The table in its scenario, starting from the chosen memory, and the title of a report on it.
     pub(super) fn table(&self, source: &Source, context: &Context) -> Result<(Table, String)> {
+        let table = self.table_after(source, self.saved(source, context)?)?;
+        let title = self.title(&table);
+        Ok((table, title))
+    }
+
+    pub(super) fn table_after(&self, source: &Source, saved: Option<Player>) -> Result<Table> {
         let table = self.scenario(source)?.main_table()?;
-        let player = self.saved(source, context)?.unwrap_or_else(|| Player::new(Stream::new(0)));
-        Ok((table.after(&self.with_counters(&table, player)?)?, self.title(&table)))
+        let player = saved.unwrap_or_else(|| Player::new(Stream::new(0)));
+        table.after(&self.with_counters(&table, player)?)
     }
 
     /// The player in the save, with a note on anything that the rules have no place for.

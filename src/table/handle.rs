@@ -29,7 +29,7 @@ impl Scenario {
         Ok(Table::new(self, self.checked().table_names.find("table", name)?))
     }
 
-    /// The first table, or the one that [`ScenarioBuilder::main_table`] chose.
+    /// The first table, or the one that [`main_table`](crate::ScenarioBuilder::main_table) chose.
     ///
     /// # Errors
     /// If the rules have no tables.

@@ -97,16 +97,17 @@ impl TableRules {
             self.frame.cards_left(memory).1.for_each(|cards| note(Some(N::of(&cards.into()))));
             return Ok(());
         }
+        let out_of = self.out_of.as_ref().map(N::of);
         for (number, row) in self.rows.iter().enumerate() {
             note(match (&row.when, &row.share) {
                 (Some(expr), _) if when(number, expr)?.is_zero() => Some(N::zero()),
                 (_, None) => None,
                 (_, Some(expr)) => {
                     let share = share(number, expr)?;
-                    Some(match (expr, &self.out_of) {
+                    Some(match (expr, &out_of) {
                         (Expr::Plain(_), _) => share,
                         _ if self.mode.is_weighted() => at_least_zero(share),
-                        (_, Some(out_of)) => clamp_chance(share.over(&N::of(out_of))),
+                        (_, Some(out_of)) => clamp_chance(share.over(out_of)),
                         (_, None) => clamp_chance(share),
                     })
                 }

@@ -27,11 +27,7 @@ fn headers_match_in_many_languages() {
 #[test]
 fn the_closest_header_wins_and_a_tie_is_refused() {
     csv("id,name,item,weight\n1,x,a,1\n").gives("a 1").notes(&["ignored columns A `id`, B `name`"]);
-    csv("item,chance,drop rate\na,1%,2%\n").refused(&[
-        "cell C1",
-        "could both",
-        "column(chance=B)",
-    ]);
+    csv("item,chance,drop rate\na,1%,2%\n").refused(&["cell C1", "could both", "column(chance=B)"]);
     csv("item,weight,min,max\na,1,1,2\n").notes(&["column C `min` as `count_min`"]);
     csv("Title\nthing,weight\na,1\n").refused(&["cell A2", "`thing`", "column(outcome=HEADER)"]);
     csv("物品，权重\n剑，1\n").refused(&["nothing separates", "ASCII commas"]);

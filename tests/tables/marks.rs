@@ -44,3 +44,14 @@ fn a_guarantee_is_the_median_only_if_half_of_all_runs_keep_it() {
     assert_eq!(median(&gem, &curse("1/2")), Some(300.into()));
     assert_eq!(median(&gem, &curse("1/2 + 1e-60")), None);
 }
+
+#[test]
+fn a_race_whose_rolls_have_only_bounds_is_answered_without_a_median() {
+    let file = r#"
+        tables.t.rows = [{ then = "a", weight = 1, count = 5000 }, { then = "b", weight = 1, count = 5000 }]
+        tables.a.rows = [{ outcome = "a", chance = "1/10000" }]
+        tables.b.rows = [{ outcome = "b", chance = "1/10000" }]"#;
+    let answer = table(file).wait("got(a) > 0 and got(b) == 0", None, &Budget::default()).unwrap();
+    assert!(answer.ever().low() < 0.5 && answer.ever().high() > Some(0.5));
+    assert_eq!(answer.wait().p50(), None);
+}

@@ -1,10 +1,9 @@
 //! The faults that one survey of a table can show, and their wording.
 
 use super::survey::{Fate, Survey};
-use crate::analysis::phrases::{DIGITS, row_called};
+use crate::analysis::phrases::{percent, row_called};
 use crate::error::{Error, brief};
 use crate::number::Ratio;
-use crate::number::digits::percent;
 use crate::table::{Checked, Expr, Mode, Row, Values, inputs};
 
 /// Chances that total less than this leave the rest to nothing on purpose.
@@ -52,14 +51,14 @@ pub(super) fn pushed_off(
         Mode::PushOff | Mode::Weights | Mode::Independent | Mode::Bag => {}
     }
     let totals = match total > 1.0 + 1e-12 {
-        true => format!("the chances total {}, which passes 100%", percent(total, DIGITS)),
+        true => format!("the chances total {}, which passes 100%", percent(total)),
         false => "the rows before it use up 100%".into(),
     };
     let message = match fate.first {
         (Some(ask), got) if got > 0.0 => format!(
             "{called} is partly pushed off: it asks for {} and gets {}, as {totals}",
-            percent(ask, DIGITS),
-            percent(got, DIGITS)
+            percent(ask),
+            percent(got)
         ),
         _ => format!("{called} is pushed off and can never come up, as {totals}"),
     };
@@ -80,7 +79,7 @@ pub(super) fn over(
     let chance =
         formula.value(&inputs(&values.stats, &[])).ok()? / rules.tables[table].ceiling()?;
     (chance > Ratio::ONE).then(|| {
-        let (called, chance) = (row_called(rules, table, row), percent(chance.to_f64(), DIGITS));
+        let (called, chance) = (row_called(rules, table, row), percent(chance.to_f64()));
         Error::invalid(format!("the chance of {called} comes to {chance}, which passes 100%"))
             .cure("a bare 30 means 3000%; if the cap is meant, write min(100%, ...)")
     })
@@ -116,8 +115,8 @@ pub(super) fn gap(
         {
             let message = format!(
                 "the chances of table `{name}` total {}, which leaves a gap of {} in which a roll gives nothing",
-                percent(total, DIGITS),
-                percent(1.0 - total, DIGITS)
+                percent(total),
+                percent(1.0 - total)
             );
             (message, "correct a chance, or end with a `rest` row, which may be empty")
         }
@@ -125,7 +124,7 @@ pub(super) fn gap(
             let left: f64 = survey.asks.iter().flatten().map(|ask| 1.0 - ask.to_f64()).product();
             let message = format!(
                 "the chances of table `{name}` total 100%, but as a chain it leaves a gap of {} in which a roll gives nothing",
-                percent(left, DIGITS)
+                percent(left)
             );
             Some((message, "make it `push-off`, or end with a `rest` row"))
                 .filter(|_| left > 0.0)?

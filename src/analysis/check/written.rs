@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::flaws::{Collector, Flaw, Subject};
-use crate::analysis::phrases::{DIGITS, row_called};
+use crate::analysis::phrases::{figure, percent, row_called};
 use crate::error::{Error, brief};
-use crate::number::digits::{grouped, percent, rounded};
 use crate::number::{Ratio, Typed, Unit, narrow_char};
 use crate::table::{Expr, TableDraft};
 
@@ -98,16 +97,16 @@ pub(super) fn weights(collector: &mut Collector<'_>, table: usize, draft: &Table
         return;
     }
     let (kind, total_text, whole_text) = match whole {
-        1 if has_signs => ("percentages", percent(total, DIGITS), "100%".into()),
-        1 => ("probabilities", rounded(total, DIGITS), "1".into()),
-        100 => ("percentages", rounded(total, DIGITS), "100".into()),
-        _ => ("parts of a whole", rounded(total, DIGITS), grouped(whole)),
+        1 if has_signs => ("percentages", percent(total), "100%".into()),
+        1 => ("probabilities", figure(total), "1".into()),
+        100 => ("percentages", figure(total), "100".into()),
+        _ => ("parts of a whole", figure(total), whole.to_string()),
     };
     let message = format!(
         "the weights of table `{}` look like {kind} but total {total_text}, not {whole_text}, so what reads as {} comes up {} of the time",
         brief(&collector.rules.table_names[table]),
-        percent(most / f64::from(whole), DIGITS),
-        percent(most / total, DIGITS),
+        percent(most / f64::from(whole)),
+        percent(most / total),
     );
     let remark = Error::invalid(message).cure("correct a weight, or add the missing row");
     collector.add(Flaw::PercentWeights, Subject::Table(table), remark);

@@ -32,8 +32,11 @@ impl DiffQuestion {
         }
         let blame = |file: &Source, error| context.blame(&file.name, error, None);
         let diff = if choices.is_of_one_table() {
-            let table = |file| choices.table(file, context).map_err(|error| blame(file, error));
-            table(old)?.0.diff(&table(new)?.0, &context.budget)?
+            let table = |file| {
+                let saved = choices.saved(file, context)?;
+                choices.table_after(file, saved).map_err(|error| blame(file, error))
+            };
+            table(old)?.diff(&table(new)?, &context.budget)?
         } else {
             let scenario = |file| choices.scenario(file).map_err(|error| blame(file, error));
             scenario(old)?.diff(&scenario(new)?, &context.budget)?

@@ -32,7 +32,7 @@ use crate::roll::Draws;
 
 impl Table {
     /// What [`roll_into`](Self::roll_into) writes for a roll that gives no outcome.
-    pub const NOTHING: u32 = gives::NO_OUTCOME;
+    pub const NOTHING: u32 = u32::MAX;
 
     #[inline]
     fn ready(&self) -> &Ready {
