@@ -122,7 +122,7 @@ impl Solver {
             }
             Rules::Heap(heap) => {
                 let misere = convention.misere;
-                if misere && matches!(heap, Heap::Octal(_)) {
+                if misere && matches!(heap, Heap::Octal(_) | Heap::Lasker) {
                     return Err(misere_is_unsolved(game));
                 }
                 valuation.check_cells(&width.into(), budget)?;

@@ -9,6 +9,7 @@ mod heap;
 mod judge;
 mod limits;
 mod map;
+mod names;
 mod notation;
 mod outcome;
 mod period;

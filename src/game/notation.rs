@@ -6,8 +6,9 @@
 //! game     = piece { "+" piece } | heap
 //! piece    = "king" | "rook" | "bishop" | "knight" | "queen" | "wythoff" | "nightrider"
 //!          | ("leap" | "ride") ":" integer "," integer
-//! heap     = "nim" | "kayles" | "officers" | "grundy" | [digit] "." { digit }
-//!          | "take:" ("squares" | amount { "," amount })
+//! heap     = "nim" | "kayles" | "officers" | "grundy" | "lasker"
+//!          | "dawson" [ ":chess" | ":kayles" ] | [digit] "." { digit }
+//!          | "take:" ("squares" | "primes" | "fibonacci" | "powers" | amount { "," amount })
 //! amount   = number [ ".." number ]
 //! numbers  = number { "," number }
 //! ```
@@ -24,7 +25,8 @@ use crate::error::{Error, Result, brief};
 use crate::number::{Typed, Unit, narrow_char};
 
 const PIECES: [&str; 7] = ["king", "rook", "bishop", "knight", "queen", "wythoff", "nightrider"];
-const HEAPS: [&str; 4] = ["nim", "kayles", "officers", "grundy"];
+const HEAPS: [&str; 6] = ["nim", "kayles", "officers", "grundy", "dawson", "lasker"];
+const AMOUNTS: &str = "write `take:1..4`, `take:1,3,4`, or `take:squares`, `take:primes`, `take:fibonacci` or `take:powers`";
 const WITH_ARGUMENTS: [&str; 3] = ["leap", "ride", "take"];
 /// Moves of a piece, and digits of an octal code.
 const MAX_MOVES: usize = 256;
@@ -212,11 +214,18 @@ fn heap(word: Word<'_>) -> Option<Result<Heap>> {
         "kayles" => Ok(Heap::Octal(Octal::new(vec![0, 7, 7]))),
         "officers" => Ok(Heap::Octal(Octal::new(vec![0, 6]))),
         "grundy" => Ok(Heap::Octal(Octal::grundys_game())),
-        "take:squares" => Ok(Heap::TakeSquares),
-        "take" | "take:" => Err(word.fault(
-            "`take` does not say how many may be taken",
-            "write `take:1..4`, `take:1,3,4` or `take:squares`",
+        "lasker" => Ok(Heap::Lasker),
+        "dawson" | "dawson:chess" => Ok(Heap::Octal(Octal::new(vec![0, 1, 3, 7]))),
+        "dawson:kayles" => Ok(Heap::Octal(Octal::new(vec![0, 0, 7]))),
+        text if text.starts_with("dawson:") => Err(word.fault(
+            format!("{} is not one of Dawson's games", word.quoted()),
+            "write `dawson:chess`, which is 0.137, or `dawson:kayles`, which is 0.07",
         )),
+        "take:squares" => Ok(Heap::TakeSquares),
+        "take:primes" => Ok(Heap::TakePrimes),
+        "take:fibonacci" => Ok(Heap::TakeFibonacci),
+        "take:powers" => Ok(Heap::TakePowers),
+        "take" | "take:" => Err(word.fault("`take` does not say how many may be taken", AMOUNTS)),
         text if text.starts_with("take:") => take(word.slice("take:".len(), text.len())),
         text if text.starts_with(|c: char| c == '.' || c.is_ascii_digit()) => octal(word),
         _ => return None,
@@ -225,10 +234,7 @@ fn heap(word: Word<'_>) -> Option<Result<Heap>> {
 
 fn take(list: Word<'_>) -> Result<Heap> {
     if list.text.starts_with(char::is_alphabetic) {
-        return Err(list.fault(
-            format!("{} is not a list of amounts", list.quoted()),
-            "write `take:1..4`, `take:1,3,4` or `take:squares`",
-        ));
+        return Err(list.fault(format!("{} is not a list of amounts", list.quoted()), AMOUNTS));
     }
     let amount = |word: Word<'_>| {
         let (least, most) = word.split_once("..").unwrap_or((word, word));

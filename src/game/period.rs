@@ -65,6 +65,21 @@ impl Game {
             Heap::TakeSquares => {
                 never("with a period p, taking p^2 would join two heaps of the same value")
             }
+            Heap::Lasker => never("no two heaps have the same value"),
+            Heap::TakeFibonacci => never(
+                "a period divides some Fibonacci number, and taking that would join two heaps of the same value",
+            ),
+            Heap::TakePrimes => Periodicity {
+                proved: None,
+                searched: limit.unwrap_or(0),
+                reason: "none is known, and no repeat can prove one, since the primes have no end"
+                    .into(),
+            },
+            Heap::TakePowers => Periodicity {
+                proved: Some(Period { start: 0, length: 3 }),
+                searched: 2,
+                reason: "1 and 2 may be taken but no multiple of 3, so G(n) = n mod 3".into(),
+            },
             Heap::TakeRange(range) => {
                 let proved = range.period()?;
                 let reason = range.law();

@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 
+use super::names::Named;
 use super::notation::{bare_numbers, plain};
 use super::outcome::GameOutcome;
 use super::position::{Part, Position};
@@ -68,9 +69,10 @@ impl Play {
         self.position.parts.get(part).is_some_and(|part| self.is_move(part, &to))
     }
 
-    /// Makes a move that is written as the whole new position (`queen@4,7 nim@3`), as the part
-    /// that changes (`queen@4,7`), or as its new coordinates or heaps (`4,7`). Where several
-    /// parts could be meant, the part's number comes first, counting from 1 (`2: 4,7`).
+    /// Makes a move that is written as its [name](Solution::names) (`take 3`), as the whole new
+    /// position (`queen@4,7 nim@3`), as the part that changes (`queen@4,7`), or as its new
+    /// coordinates or heaps (`4,7`). Where several parts could be meant, the part's number comes
+    /// first, counting from 1 (`2: 4,7`).
     ///
     /// # Errors
     ///
@@ -79,6 +81,10 @@ impl Play {
         let mut readings = self.readings(plain(text).trim())?;
         readings.retain(|(part, to)| self.is_move(&self.position.parts[*part], to));
         if let [(first, _), (second, _), ..] = readings[..] {
+            if first == second {
+                return Err(Error::invalid("that is a move in more than one heap")
+                    .cure("say which, counting from 1, as in `take 1 from heap 2`"));
+            }
             let (first, second) = (first + 1, second + 1);
             return Err(Error::invalid(format!(
                 "that is a move in game {first} and in game {second}"
@@ -145,6 +151,11 @@ impl Play {
             }
             None => ((0..parts.len()).collect(), text),
         };
+        if let Some(named) = Named::read(text)? {
+            let of =
+                |index: usize| named.readings(&parts[index]).into_iter().map(move |to| (index, to));
+            return Ok(meant.into_iter().flat_map(of).collect());
+        }
         if !text.contains('@') {
             let to = bare_numbers(text)?;
             return Ok(meant.into_iter().map(|index| (index, to.clone())).collect());

@@ -40,6 +40,12 @@ impl Position {
         &self.parts
     }
 
+    /// How many coordinates and heaps it has in all.
+    #[cfg(feature = "report")]
+    pub(crate) fn numbers(&self) -> usize {
+        self.parts.iter().map(|part| part.at.len()).sum()
+    }
+
     /// This position with one part standing elsewhere.
     pub(super) fn with(&self, part: usize, at: Vec<UBig>) -> Self {
         let mut moved = self.clone();

@@ -15,8 +15,8 @@ use crate::message::{message, setting};
 ///
 /// | Pieces | Heaps |
 /// |---|---|
-/// | `king`, `rook`, `bishop`, `knight`, `queen` or `wythoff`, `nightrider` | `nim`, `kayles`, `officers`, `grundy` |
-/// | `leap:A,B` and `ride:A,B` | `take:1..4`, `take:1,3,4`, `take:squares` |
+/// | `king`, `rook`, `bishop`, `knight`, `queen` or `wythoff`, `nightrider` | `nim`, `kayles`, `officers`, `grundy`, `lasker`, `dawson`, `dawson:kayles` |
+/// | `leap:A,B` and `ride:A,B` | `take:1..4`, `take:1,3,4`, `take:squares`, `take:primes`, `take:fibonacci`, `take:powers` |
 /// | any of those joined by `+` | an octal code such as `0.07` |
 ///
 /// ```

@@ -10,6 +10,7 @@ pub struct Solution {
     pub(super) outcome: GameOutcome,
     pub(super) grundy: Option<Ratio>,
     pub(super) moves: Vec<Position>,
+    pub(super) names: Vec<String>,
     pub(super) has_more_moves: bool,
     pub(super) reason: String,
 }
@@ -31,6 +32,12 @@ impl Solution {
     /// sorted by the part that moves and then by its coordinates.
     pub fn moves(&self) -> &[Position] {
         &self.moves
+    }
+
+    /// The name of each of the [`moves`](Self::moves), which [`Play`](super::Play) takes too:
+    /// `to 4,7`, `take 3`, `take 1 from heap 2 leaving 2,4`, or in a sum `2: take 3`.
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// Whether [`Solver::max_moves`](super::Solver::max_moves) cut the list short.

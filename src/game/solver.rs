@@ -127,6 +127,7 @@ impl Solver {
         Ok(Solution {
             outcome,
             grundy: grundy.map(Ratio::from_integer),
+            names: moves.iter().map(|(part, at)| position.name_of(*part, at)).collect(),
             moves: moves.into_iter().map(|(part, at)| position.with(part, at)).collect(),
             has_more_moves,
             reason,

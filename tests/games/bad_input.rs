@@ -22,7 +22,7 @@ fn a_bad_position_is_pointed_at() {
         ("leap:1e13,1@3,3", ["limit", "shorter step"]),
         ("take:0..3@5", ["for ever", "at least 1"]),
         ("take:4..1@5", ["is empty", "smaller number first"]),
-        ("take:primes@5", ["not a list of amounts", "take:squares"]),
+        ("take:cubes@5", ["not a list of amounts", "take:squares"]),
         ("take@5", ["how many", "take:1..4"]),
         ("take:1,1e19@5", ["limit", "single range"]),
         ("queen", ["does not say where", "queen@5,7"]),

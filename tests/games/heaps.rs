@@ -7,13 +7,13 @@ use crate::common::{Random, cases, ratio};
 use crate::plain::{Moves, Plain, Rules};
 use crate::{cells, grundy, map, moves, solve, solve_with};
 
-fn values(game: &str, heaps: usize) -> Vec<usize> {
+pub fn values(game: &str, heaps: usize) -> Vec<usize> {
     let cells = cells(&mut map(&Solver::new().grundy(true), game, heaps as u64, 1), None);
     cells.iter().map(|cell| cell.grundy().unwrap() as usize).collect()
 }
 
 /// The mex over every move, heap by heap.
-fn plain_values(game: &Plain, heaps: usize) -> Vec<usize> {
+pub fn plain_values(game: &Plain, heaps: usize) -> Vec<usize> {
     let (mut values, mut reached_by) = (Vec::<usize>::new(), vec![usize::MAX; 1 << 16]);
     for heap in 0..heaps {
         let mut split = |rest: usize, most: usize| {

@@ -10,6 +10,7 @@ mod commands;
 mod figures;
 mod fuzz;
 mod heaps;
+mod named;
 mod pieces;
 mod plain;
 mod play;

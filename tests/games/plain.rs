@@ -14,6 +14,7 @@ pub enum Moves {
     Take(Vec<i64>),
     Octal(Vec<i64>),
     Grundy,
+    Lasker,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -152,6 +153,7 @@ impl Plain {
                 .map(|taken| vec![heap - taken])
                 .collect(),
             Moves::Grundy => splits(heap).filter(|split| split[0] != split[1]).collect(),
+            Moves::Lasker => (0..heap).map(|left| vec![left]).chain(splits(heap)).collect(),
             Moves::Octal(digits) => {
                 let mut left = Vec::new();
                 for (digit, taken) in digits.iter().zip(0..) {

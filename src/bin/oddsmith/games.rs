@@ -18,7 +18,8 @@ macro_rules! games_help {
     () => {
         "Games:
   pieces   king rook bishop knight queen (or wythoff) nightrider leap:A,B ride:A,B, joined by +
-  heaps    nim take:1..4 take:1,3,4 take:squares kayles officers grundy, octal codes such as 0.07
+  heaps    nim take:1..4 take:1,3,4 take:squares take:primes take:fibonacci take:powers
+           kayles officers grundy lasker dawson (his chess) dawson:kayles, octal codes such as 0.07
 
 "
     };
@@ -36,7 +37,7 @@ pub enum Command {
         after_help = "Examples:\n  oddsmith period kayles\n  oddsmith period 0.007 --limit 1e5"
     )]
     Period {
-        /// An octal code such as 0.07, a subtraction game such as take:1,3,4, kayles, officers or grundy
+        /// An octal code such as 0.07, a subtraction game such as take:1,3,4, or a name such as kayles
         game: String,
         /// Search heaps up to this size [default: as far as some seconds allow]
         #[arg(long, value_name = "N", value_parser = count)]
@@ -48,9 +49,9 @@ pub enum Command {
     },
     /// Play a position against the solver
     ///
-    /// Type where the piece goes or what the heaps become, such as 4,7. In a sum, type the part that
-    /// changes, such as queen@4,7, or its number first, as in 2: 4,7. The other commands are hint, undo,
-    /// help and quit.
+    /// Type a move's name, such as take 3, or where the piece goes or what the heaps become, such as 4,7.
+    /// In a sum, type the part that changes, such as queen@4,7, or its number first, as in 2: 4,7. The
+    /// other commands are hint, undo, help and quit.
     #[command(after_help = concat!(games_help!(), "Examples:
   oddsmith play queen@9,12
   oddsmith play nim@3,4,5 --misere --second"))]
@@ -114,9 +115,9 @@ pub struct Solve {
     /// The parts of one position, or - to read a position a line from standard input, and answer each in a line
     #[arg(required = true, value_name = "POSITION")]
     parts: Vec<String>,
-    /// List at most this many moves
-    #[arg(long, value_name = "N", default_value = "20", value_parser = count)]
-    moves: u64,
+    /// List at most this many moves [default: 20]
+    #[arg(long, value_name = "N", value_parser = count)]
+    moves: Option<u64>,
     /// Find the Grundy value even if that takes a long search
     #[arg(long)]
     grundy: bool,

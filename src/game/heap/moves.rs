@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use dashu_base::SquareRoot;
+use dashu_base::{PowerOfTwo, SquareRoot};
 use dashu_int::UBig;
 
 use super::range::TakeRange;
+use super::subtraction::{fibonacci_numbers, is_prime};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +16,11 @@ pub enum Heap {
     /// Two or more ranges of amounts, ascending and apart.
     TakeSet(Vec<RangeInclusive<u64>>),
     TakeSquares,
+    TakePrimes,
+    TakeFibonacci,
+    /// The powers of two. No power is a multiple of 3, so the values are those of taking 1 or 2.
+    TakePowers,
+    Lasker,
     Octal(Octal),
 }
 
@@ -74,7 +80,7 @@ impl Octal {
 }
 
 /// The heaps, with the one at `index` replaced by what a move `left` of it.
-pub(super) fn replaced(heaps: &[UBig], index: usize, left: &[UBig]) -> Vec<UBig> {
+pub fn replaced(heaps: &[UBig], index: usize, left: &[UBig]) -> Vec<UBig> {
     [&heaps[..index], left, &heaps[index + 1..]].concat()
 }
 
@@ -103,12 +109,16 @@ impl Heap {
     }
 
     pub fn is_take(&self) -> bool {
-        matches!(self, Self::TakeRange(_) | Self::TakeSet(_) | Self::TakeSquares)
+        !matches!(self, Self::Nim | Self::Lasker | Self::Octal(_))
     }
 
     /// Whether a heap's Grundy value takes seconds more to find than its outcome.
     pub fn is_slow(&self, size: &UBig) -> bool {
-        *self == Self::TakeSquares && *size > 1_000_000u32.into()
+        match self {
+            Self::TakeSquares => *size > 1_000_000u32.into(),
+            Self::TakePrimes => *size > 10_000_000u32.into(),
+            _ => false,
+        }
     }
 
     /// Whether one move turns the first heaps into the second, in any order, empty heaps aside.
@@ -137,12 +147,16 @@ impl Heap {
                 };
                 octal.amounts(leaves).any(|amount| *taken == amount.into())
             }
+            Self::Lasker if left.len() == 2 => taken.is_zero(),
             _ if left.len() > 1 || taken.is_zero() => false,
-            Self::Nim => true,
+            Self::Nim | Self::Lasker => true,
             Self::TakeRange(range) => range.least <= *taken && *taken <= range.most,
             Self::TakeSet(ranges) => u64::try_from(taken)
                 .is_ok_and(|taken| ranges.iter().any(|range| range.contains(&taken))),
             Self::TakeSquares => taken.sqrt().sqr() == *taken,
+            Self::TakePrimes => u64::try_from(taken).is_ok_and(is_prime),
+            Self::TakeFibonacci => fibonacci_numbers().any(|amount| *taken == amount.into()),
+            Self::TakePowers => taken.is_power_of_two(),
         }
     }
 
@@ -154,7 +168,12 @@ impl Heap {
                     let options = octal.simplest_options(size).into_iter();
                     return options.max_by_key(|left| left.iter().sum::<UBig>());
                 }
-                Self::Nim | Self::TakeSquares => UBig::ONE,
+                Self::Nim
+                | Self::Lasker
+                | Self::TakeSquares
+                | Self::TakeFibonacci
+                | Self::TakePowers => UBig::ONE,
+                Self::TakePrimes => 2u8.into(),
                 Self::TakeRange(range) => range.least.clone(),
                 Self::TakeSet(ranges) => UBig::from(*ranges[0].start()),
             };

@@ -5,7 +5,7 @@ use dashu_int::UBig;
 use super::moves::Heap;
 use super::periodicity::{Evidence, Period, Theorem};
 use super::splitting::OctalValues;
-use super::subtraction::{SetValues, SquareOutcomes, SquareValues};
+use super::subtraction::{FibonacciValues, PrimeValues, SetValues, SquareOutcomes, SquareValues};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::limits::{Valuation, check_memory, roughly};
@@ -31,6 +31,8 @@ enum Source {
     Set(SetValues),
     Squares(SquareValues),
     SquareOutcomes(SquareOutcomes),
+    Primes(PrimeValues),
+    Fibonacci(FibonacciValues),
     Octal(Box<OctalValues>),
 }
 
@@ -39,8 +41,10 @@ macro_rules! with_values {
     ($source:expr, $values:ident => $body:expr) => {
         match $source {
             Source::Set(SetValues { values: $values, .. })
-            | Source::Squares(SquareValues { values: $values, .. }) => $body,
-            Source::SquareOutcomes(SquareOutcomes { values: $values, .. }) => $body,
+            | Source::Squares(SquareValues { values: $values, .. })
+            | Source::Primes(PrimeValues { values: $values, .. }) => $body,
+            Source::SquareOutcomes(SquareOutcomes { values: $values, .. })
+            | Source::Fibonacci(FibonacciValues { values: $values, .. }) => $body,
             Source::Octal(octal) => {
                 let $values = &octal.values;
                 $body
@@ -72,13 +76,20 @@ impl Sequence {
                 (Source::SquareOutcomes(SquareOutcomes::new(misere)), None)
             }
             Heap::TakeSquares => (Source::Squares(SquareValues::default()), None),
+            Heap::TakePrimes => {
+                let most = if valuation == Valuation::Outcomes { 1 } else { u32::MAX };
+                (Source::Primes(PrimeValues::new(misere, most)), None)
+            }
+            Heap::TakeFibonacci => (Source::Fibonacci(FibonacciValues::new(misere)), None),
             Heap::Octal(octal) => {
                 let most_taken = octal.most_taken() as u64;
                 let theorem =
                     if octal.unequal { Theorem::Unequal } else { Theorem::Octal { most_taken } };
                 (Source::Octal(Box::new(OctalValues::new(octal))), Some(theorem))
             }
-            Heap::Nim | Heap::TakeRange(_) => unreachable!("these have closed forms"),
+            Heap::Nim | Heap::TakeRange(_) | Heap::TakePowers | Heap::Lasker => {
+                unreachable!("these have closed forms")
+            }
         };
         Self { source, theorem, period: None, next_check: 64, work: 0 }
     }
@@ -207,6 +218,8 @@ impl Sequence {
                 Source::Set(set) => set.extend(stop),
                 Source::Squares(squares) => squares.extend(stop),
                 Source::SquareOutcomes(squares) => squares.extend(stop),
+                Source::Primes(primes) => primes.extend(stop),
+                Source::Fibonacci(fibonacci) => fibonacci.extend(stop),
                 Source::Octal(octal) => octal.extend()?,
             };
             if self.len() >= self.next_check {

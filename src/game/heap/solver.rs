@@ -1,11 +1,14 @@
 //! What a heap is worth: by a closed form if there is one, and else from its game's sequence.
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
 
+use super::lasker;
 use super::moves::{Heap, Leaves, Octal, replaced};
 use super::periodicity::Period;
 use super::range::swapped;
 use super::sequence::Sequence;
+use super::subtraction::{fibonacci_numbers, is_prime};
 use crate::budget::Budget;
 use crate::error::{Result, brief};
 use crate::game::limits::Valuation;
@@ -45,7 +48,7 @@ impl HeapSolver {
     ) -> Result<Values<'a>> {
         const MOST_SEQUENCES: usize = 64;
         const MOST_VALUES: u64 = 1 << 28;
-        if matches!(heap, Heap::Nim | Heap::TakeRange(_)) {
+        if matches!(heap, Heap::Nim | Heap::TakeRange(_) | Heap::TakePowers | Heap::Lasker) {
             return Ok(Values { heap, valuation, misere, sequence: None });
         }
         let found =
@@ -69,6 +72,8 @@ impl Values<'_> {
         match (self.sequence, self.heap) {
             (Some(sequence), _) => sequence.value(sequence.representative(size)).into(),
             (None, Heap::TakeRange(range)) => range.value(size, self.misere),
+            (None, Heap::TakePowers) => swapped((size % 3u8).into(), self.misere),
+            (None, Heap::Lasker) => lasker::value(size),
             (None, _) => swapped(size.clone(), self.misere),
         }
     }
@@ -78,7 +83,7 @@ impl Values<'_> {
         match self.sequence {
             Some(sequence) => sequence.value(size),
             None => {
-                u64::try_from(self.of(&size.into())).expect("a value is at most the size, or 1")
+                u64::try_from(self.of(&size.into())).expect("a value is at most the size plus 1")
             }
         }
     }
@@ -88,6 +93,7 @@ impl Values<'_> {
         match (self.sequence, self.heap) {
             (Some(sequence), _) => sequence.count_zeros(end),
             (None, Heap::TakeRange(range)) => range.count_zeros(end, self.misere),
+            (None, Heap::TakePowers) => (end - u64::from(self.misere).min(end)).div_ceil(3),
             (None, _) => (end > self.misere.into()).into(),
         }
     }
@@ -114,6 +120,13 @@ impl Values<'_> {
     pub fn options(&self, size: &UBig, target: &UBig, wanted: usize) -> Vec<Vec<UBig>> {
         let left = match (self.sequence, self.heap) {
             (None, Heap::TakeRange(range)) => range.options(size, target, self.misere, wanted),
+            (None, Heap::TakePowers) => {
+                // The powers' remainders by 3 are 1 and 2 in turn, so the first two speak for all.
+                let reaches = [1u8, 2].map(|power| self.of(&(size + (3 - power))) == *target);
+                let bits = (0..size.bit_len()).rev().filter(|bit| reaches[bit % 2]);
+                bits.take(wanted).map(|bit| size - (UBig::ONE << bit)).collect()
+            }
+            (None, Heap::Lasker) => return lasker::options(size, target, wanted),
             (None, _) => (target < size).then(|| target.clone()).into_iter().collect(),
             (Some(sequence), heap) => {
                 let Ok(target) = u64::try_from(target) else { return Vec::new() };
@@ -125,9 +138,16 @@ impl Values<'_> {
                     Heap::TakeSet(ranges) => Box::new(
                         ranges.iter().rev().flat_map(|r| (*r.start()..=like.min(*r.end())).rev()),
                     ),
+                    Heap::TakePrimes => Box::new((2..=like).rev()),
+                    Heap::TakeFibonacci => {
+                        let amounts = fibonacci_numbers().take_while(|&amount| amount <= like);
+                        Box::new(amounts.collect::<Vec<_>>().into_iter().rev())
+                    }
                     _ => Box::new((1..=like.isqrt()).rev().map(|root| root * root)),
                 };
                 let amounts = amounts.filter(|amount| sequence.value(like - amount) == target);
+                let amounts =
+                    amounts.filter(|&amount| *heap != Heap::TakePrimes || is_prime(amount));
                 amounts.take(wanted).map(|amount| size - amount).collect()
             }
         };
@@ -148,6 +168,15 @@ impl Values<'_> {
         let Some(sequence) = self.sequence else {
             return match self.heap {
                 Heap::TakeRange(range) => range.reason(size, self.misere),
+                Heap::TakePowers => format!(
+                    "{} mod 3 is {}; 1 and 2 may be taken but no multiple of 3, so a remainder of {} loses",
+                    brief(size),
+                    size % 3u8,
+                    u8::from(self.misere)
+                ),
+                Heap::Lasker => format!(
+                    "the values are Nim's, except that 4k + 3 and 4k + 4 trade theirs, so this heap {worth}"
+                ),
                 _ => "a single Nim heap can be taken whole".into(),
             };
         };

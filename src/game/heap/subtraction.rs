@@ -116,3 +116,116 @@ impl SquareOutcomes {
         work
     }
 }
+
+/// 1, 2, 3, 5, 8, ... as far as they fit.
+pub fn fibonacci_numbers() -> impl Iterator<Item = u64> {
+    let pairs = std::iter::successors(Some((1u64, 1u64)), |&(a, b)| Some((b, a.checked_add(b)?)));
+    pairs.map(|(_, number)| number)
+}
+
+/// The Grundy values of taking a Fibonacci number.
+pub struct FibonacciValues {
+    misere: bool,
+    pub values: Vec<u8>,
+}
+
+impl FibonacciValues {
+    pub fn new(misere: bool) -> Self {
+        Self { misere, values: Vec::new() }
+    }
+
+    /// Finds some more values, but none from `end` on, and gives the work that it took.
+    pub fn extend(&mut self, end: usize) -> u64 {
+        let start = self.values.len();
+        if start == 0 {
+            self.values.push(self.misere.into());
+            return 1;
+        }
+        // A stretch ends where another amount comes into play. A heap that fits in memory has
+        // fewer than 64 moves, so a word holds the values that they reach.
+        let amounts = fibonacci_numbers().map(|amount| amount as usize);
+        let amounts: Vec<usize> = amounts.take_while(|&amount| amount <= start).collect();
+        let next = fibonacci_numbers().nth(amounts.len()).map_or(end, |amount| amount as usize);
+        let end = end.min(next).min(start + (1 << 16));
+        for size in start..end {
+            let reached = amounts
+                .iter()
+                .fold(0u64, |reached, amount| reached | 1 << self.values[size - amount]);
+            self.values.push(reached.trailing_ones() as u8);
+        }
+        (2 * (end - start) * amounts.len()) as u64
+    }
+}
+
+/// By trial division, which is quick for any heap that a search reaches.
+pub fn is_prime(number: u64) -> bool {
+    number >= 2 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+}
+
+/// The values of taking a prime.
+///
+/// Every prime but 2 changes a heap's parity, so a value is looked for among the heaps of the other
+/// parity that have it. If those are many, one of the first few is a prime away. If they are few,
+/// trying them all is quick.
+pub struct PrimeValues {
+    misere: bool,
+    /// A larger value counts as this one. It is 1 where only outcomes are wanted.
+    most: u32,
+    pub values: Vec<u32>,
+    /// For each value below `most`, the even and the odd heaps that have it.
+    heaps: Vec<[Vec<u32>; 2]>,
+    /// Bit k is set if 2k + 1 is no prime.
+    composites: Vec<u64>,
+}
+
+impl PrimeValues {
+    pub fn new(misere: bool, most: u32) -> Self {
+        Self { misere, most, values: Vec::new(), heaps: Vec::new(), composites: Vec::new() }
+    }
+
+    /// Finds some more values, but none from `end` on, and gives the work that it took.
+    pub fn extend(&mut self, end: usize) -> u64 {
+        let start = self.values.len();
+        let end = end.min(start + (1 << 14));
+        if 128 * self.composites.len() < end {
+            self.sieve(end.div_ceil(64));
+        }
+        let mut tries = 0;
+        for size in start..end {
+            let two_back = size.checked_sub(2).map(|left| self.values[left]);
+            let mut is_reached = |(value, heaps): &(u32, &[Vec<u32>; 2])| {
+                two_back == Some(*value)
+                    || heaps[1 - size % 2].iter().any(|&heap| {
+                        let bit = (size - heap as usize) / 2;
+                        tries += 1;
+                        self.composites[bit / 64] >> (bit % 64) & 1 == 0
+                    })
+            };
+            let value = match two_back {
+                None => self.misere.into(),
+                Some(_) => (0..).zip(&self.heaps).take_while(&mut is_reached).count() as u32,
+            };
+            self.values.push(value);
+            if value < self.most {
+                if self.heaps.len() <= value as usize {
+                    self.heaps.resize_with(value as usize + 1, Default::default);
+                }
+                self.heaps[value as usize][size % 2].push(size as u32);
+            }
+        }
+        4 * tries + (end - start) as u64
+    }
+
+    fn sieve(&mut self, words: usize) {
+        let bits = &mut self.composites;
+        *bits = vec![0; words];
+        bits[0] = 1;
+        for odd in (3..=(128 * words).isqrt()).step_by(2) {
+            if bits[odd / 128] >> (odd / 2 % 64) & 1 == 0 {
+                (odd * odd / 2..64 * words)
+                    .step_by(odd)
+                    .for_each(|k| bits[k / 64] |= 1 << (k % 64));
+            }
+        }
+    }
+}

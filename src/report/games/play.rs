@@ -113,8 +113,8 @@ impl Dialogue<'_> {
     fn help(&mut self) -> io::Result<()> {
         let how = match self.game.position().parts() {
             [part] if part.game().is_piece() => "the square to move to, as X,Y",
-            [_] => "the heaps as your move leaves them, with commas between",
-            _ => "a game's number, a colon, and its square or heaps after your move",
+            [_] => "a move such as `take 2 from heap 1`, or the heaps that it leaves",
+            _ => "a game's number, a colon, and a move such as `take 2` or what it leaves",
         };
         writeln!(self.out, "Type {how}; or hint, undo, help or quit.")
     }

@@ -3,21 +3,27 @@
 use std::io::{self, Read, Write};
 
 use super::rules::GameRules;
-use crate::error::Result;
+use crate::error::{Result, brief};
 use crate::game::{GameOutcome, Position, Solution, Solver};
 use crate::message::setting;
 use crate::report::answer::{Answer, Format, Report};
 use crate::report::input::Lines;
 use crate::report::json::{self, object};
+use crate::report::text::grouped;
 use crate::report::{Context, csv};
 
 const CSV_HEADER: &str = "position,outcome,grundy,moves";
+/// Text abridges a position of more numbers than this, and gives its moves by name alone.
+const MOST_SHOWN: usize = 1000;
+/// Unless their number is asked for, the moves in JSON and CSV hold no more numbers than this in
+/// all, or are just one.
+const MOST_LISTED: usize = 200_000;
 
 /// Whether a position is won, lost or drawn, by which moves, and why.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SolveQuestion {
-    /// The most moves to list, if not 20.
+    /// The most moves to list, if not 20, or fewer in JSON and CSV past 10,000 heaps.
     pub moves: Option<u64>,
     /// Finds the Grundy value even if that takes a long search.
     pub grundy: bool,
@@ -55,7 +61,7 @@ impl SolveQuestion {
                 let origin = format!("line {} of the input", lines.number);
                 context.blame(&origin, error, Some("correct that line"))
             })?;
-            write_line(out, format, &position, &solution)?;
+            self.write_line(out, format, &position, &solution)?;
         }
         Ok(())
     }
@@ -64,6 +70,53 @@ impl SolveQuestion {
         let moves = usize::try_from(self.moves.unwrap_or(20)).unwrap_or(usize::MAX);
         self.rules.solver().max_moves(moves).grundy(self.grundy)
     }
+
+    fn write_line(
+        &self,
+        out: &mut dyn Write,
+        format: Format,
+        position: &Position,
+        solution: &Solution,
+    ) -> io::Result<()> {
+        let outcome = solution.outcome();
+        let grundy = solution.grundy().map(ToString::to_string);
+        let most = match (format, self.moves) {
+            (Format::Text, _) | (_, Some(_)) => usize::MAX,
+            _ => (MOST_LISTED / position.numbers()).max(1),
+        };
+        let names = &solution.names()[..solution.names().len().min(most)];
+        let more_moves = solution.has_more_moves() || solution.names().len() > most;
+        let moves: Vec<String> = if format == Format::Text && position.numbers() > MOST_SHOWN {
+            names.to_vec()
+        } else {
+            solution.moves().iter().take(most).map(ToString::to_string).collect()
+        };
+        match format {
+            Format::Text if moves.is_empty() => writeln!(out, "{}: {outcome}", abridged(position)),
+            Format::Text => {
+                let more = if more_moves { "; ..." } else { "" };
+                writeln!(out, "{}: {outcome}, by {}{more}", abridged(position), moves.join("; "))
+            }
+            Format::Json => {
+                let all = object! {
+                    position: position.to_string(),
+                    outcome: outcome.name(),
+                    grundy,
+                    moves,
+                    more_moves,
+                    reason: solution.reason(),
+                    names,
+                    score: None::<String>,
+                };
+                json::line(out, all)
+            }
+            Format::Csv => {
+                let (position, grundy) = (position.to_string(), csv::optional(grundy));
+                let (position, moves) = (csv::text(&position), moves.join("; "));
+                writeln!(out, "{position},{outcome},{grundy},{}", csv::text(&moves))
+            }
+        }
+    }
 }
 
 fn solve(solver: &mut Solver, text: &str, context: &Context) -> Result<(Position, Solution)> {
@@ -71,37 +124,10 @@ fn solve(solver: &mut Solver, text: &str, context: &Context) -> Result<(Position
     solver.solve(&position, &context.budget).map(|solution| (position, solution))
 }
 
-fn write_line(
-    out: &mut dyn Write,
-    format: Format,
-    position: &Position,
-    solution: &Solution,
-) -> io::Result<()> {
-    let outcome = solution.outcome();
-    let grundy = solution.grundy().map(ToString::to_string);
-    let moves: Vec<String> = solution.moves().iter().map(ToString::to_string).collect();
-    match format {
-        Format::Text if moves.is_empty() => writeln!(out, "{position}: {outcome}"),
-        Format::Text => {
-            let more = if solution.has_more_moves() { "; ..." } else { "" };
-            writeln!(out, "{position}: {outcome}, by {}{more}", moves.join("; "))
-        }
-        Format::Json => {
-            let all = object! {
-                position: position.to_string(),
-                outcome: outcome.name(),
-                grundy,
-                moves,
-                more_moves: solution.has_more_moves(),
-                reason: solution.reason(),
-            };
-            json::line(out, all)
-        }
-        Format::Csv => {
-            let (position, grundy) = (position.to_string(), csv::optional(grundy));
-            let (position, moves) = (csv::text(&position), moves.join("; "));
-            writeln!(out, "{position},{outcome},{grundy},{}", csv::text(&moves))
-        }
+fn abridged(position: &Position) -> String {
+    match position.numbers() {
+        ..=MOST_SHOWN => position.to_string(),
+        numbers => format!("{} ({} numbers)", brief(position), grouped(numbers as u64)),
     }
 }
 
@@ -120,14 +146,21 @@ impl Answer for Solved {
             GameOutcome::Lose => "the player to move loses",
             GameOutcome::Draw => "a draw",
         };
-        writeln!(out, "{}: {verdict}\n", question.rules.title(position))?;
+        writeln!(out, "{}: {verdict}\n", question.rules.title(abridged(position)))?;
         writeln!(out, "why       {}", solution.reason())?;
         if let Some(grundy) = solution.grundy() {
             writeln!(out, "grundy    {grundy}")?;
         }
         let labels = std::iter::once("move to").chain(std::iter::repeat("or"));
-        for (label, to) in labels.zip(solution.moves()) {
-            writeln!(out, "{label:<10}{to}")?;
+        for (label, (to, name)) in labels.zip(solution.moves().iter().zip(solution.names())) {
+            match position.parts() {
+                _ if position.numbers() > MOST_SHOWN => {
+                    writeln!(out, "{:<10}{name}", label.trim_end_matches(" to"))?;
+                }
+                // A lone piece's move is named after its square.
+                [part] if part.game().is_piece() => writeln!(out, "{label:<10}{to}")?,
+                _ => writeln!(out, "{label:<10}{to}   ({name})")?,
+            }
         }
         if solution.has_more_moves() && question.moves != Some(0) {
             writeln!(out, "or        more, which {} lists", context.say(setting("moves")))?;
@@ -136,11 +169,11 @@ impl Answer for Solved {
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        write_line(out, Format::Json, &self.position, &self.solution)
+        self.question.write_line(out, Format::Json, &self.position, &self.solution)
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{CSV_HEADER}")?;
-        write_line(out, Format::Csv, &self.position, &self.solution)
+        self.question.write_line(out, Format::Csv, &self.position, &self.solution)
     }
 }
