@@ -1,5 +1,7 @@
 //! A player's save, as JSON. Every later release reads format 1.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::remembered::{Card, Remembered, TableMemory};
@@ -104,6 +106,7 @@ impl<'a> Node<'a> {
 pub(in crate::table) fn read(text: &str) -> Result<(Stream, Remembered)> {
     let root: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|error| damaged(format_args!("it is not JSON ({error})")))?;
+    refuse_repeated_keys(text)?;
     let root = Node(&root, String::new());
     root.object()?;
     match root.get("format").whole(u64::MAX)? {
@@ -121,6 +124,30 @@ pub(in crate::table) fn read(text: &str) -> Result<(Stream, Remembered)> {
         .with_number(saved.get("number").whole(u32::MAX.into())? as u32);
     stream.seek(saved.get("draw").whole(u64::MAX)?);
     Ok((stream, Remembered(root.get("tables").entries(table)?.collect::<Result<_>>()?)))
+}
+
+/// Of a key that comes twice in an object, parsing keeps only the last value. `json` is valid.
+fn refuse_repeated_keys(json: &str) -> Result<()> {
+    let (mut objects, mut rest) = (Vec::new(), json);
+    while let Some(at) = rest.find(['{', '}', '"']) {
+        rest = &rest[at..];
+        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+        let string = rest.starts_with('"').then(|| strings.next()?.ok()).flatten();
+        match rest.as_bytes()[0] {
+            b'{' => objects.push(BTreeSet::new()),
+            b'}' => drop(objects.pop()),
+            _ => {}
+        }
+        rest = &rest[strings.byte_offset().max(1)..];
+        if let Some((key, keys)) = string.zip(objects.last_mut())
+            && rest.trim_start().starts_with(':')
+            && let Some(key) = keys.replace(key)
+        {
+            let line = json[..json.len() - rest.len()].lines().count();
+            return Err(damaged(format_args!("line {line} repeats the key `{}`", brief(key))));
+        }
+    }
+    Ok(())
 }
 
 fn table(table: Node<'_>) -> Result<TableMemory> {
