@@ -1,6 +1,7 @@
 //! A file that has been loaded.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use crate::duel::Duel;
 use crate::error::{Error, Result};
@@ -14,6 +15,7 @@ pub struct Document {
     pub(super) rules: Rules,
     pub(super) duel: Option<Duel>,
     pub(crate) notes: Messages,
+    pub(super) files: Vec<PathBuf>,
 }
 
 impl Document {
@@ -35,6 +37,11 @@ impl Document {
     /// units that were inferred.
     pub fn notes(&self) -> &[String] {
         self.notes.texts()
+    }
+
+    /// The files that the loader fetched for it, in order.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
     }
 }
 

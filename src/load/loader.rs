@@ -110,6 +110,7 @@ struct Gatherer<'a> {
     duel: Option<DuelDraft>,
     notes: Vec<Message>,
     bytes: usize,
+    fetched: Vec<PathBuf>,
     /// The files that are being read, outermost first: what identifies each, and its name.
     open: Vec<(PathBuf, String)>,
     /// A file that two others include counts once.
@@ -126,7 +127,13 @@ impl Gatherer<'_> {
         self.add(path, bytes, options)?;
         let rules = self.draft.check()?;
         let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
-        Ok(Document { rules, duel, draft: self.draft, notes: self.notes.into() })
+        Ok(Document {
+            rules,
+            duel,
+            draft: self.draft,
+            notes: self.notes.into(),
+            files: self.fetched,
+        })
     }
 
     fn fetch(&mut self, path: &Path) -> Result<Vec<u8>> {
@@ -142,6 +149,7 @@ impl Gatherer<'_> {
                 .cure("supply it to the loader, or fold it in with `oddsmith export`"));
             }
         };
+        self.fetched.extend(bytes.is_ok().then(|| path.to_owned()));
         let cure = match self.open.is_empty() {
             true => "check the path",
             false => "check the path, which starts from the folder of the file that includes it",

@@ -16,6 +16,8 @@ mod marks;
 mod model;
 mod models;
 mod output;
+#[cfg(unix)]
+mod overwriting;
 mod random;
 mod saves;
 mod scenarios;

@@ -1,14 +1,14 @@
 //! The commands about games.
 
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 use clap::{Args, Subcommand, ValueEnum};
 use oddsmith::report::{self, Context, GameRules};
 use oddsmith::{Budget, Error, GameOutcome};
 
 use crate::failure::{Failure, Status};
-use crate::files::write_file;
+use crate::files::{self, Output, write_file};
 use crate::flags::{count, filled, flag, size};
 use crate::output::Written;
 use crate::terminal;
@@ -84,7 +84,7 @@ impl Command {
             Self::Period { game, limit, output, cells } => output
                 .show(&mut filled!(PeriodQuestion { limit }).ask(&game, &cells.context())?, out),
             Self::Play { parts, second, limit, rules } => {
-                let (input, rules) = (io::stdin().lock(), rules.rules());
+                let (input, rules) = (files::stdin()?, rules.rules());
                 let game = filled!(PlayQuestion { second, is_echoed: input.is_terminal(), rules });
                 let refused = |error: Error| {
                     terminal::to_stderr(format_args!("try again: {}", error.spelled(&flag)))
@@ -97,7 +97,7 @@ impl Command {
                     &limit.context(),
                 ))
             }
-            Self::Judge => Status::Done.after(report::judge(io::stdin().lock(), out)),
+            Self::Judge => Status::Done.after(report::judge(files::stdin()?, out)),
         }
     }
 }
@@ -134,7 +134,7 @@ impl Solve {
         let Self { parts, moves, grundy, output, limit, rules } = self;
         let question = filled!(SolveQuestion { moves, grundy, rules: rules.rules() });
         if parts == ["-"] {
-            let (input, format) = (io::stdin().lock(), output.format.of_report());
+            let (input, format) = (files::stdin()?, output.format.of_report());
             return Status::Done.after(question.ask_each(input, format, out, &limit.context()));
         }
         if parts.iter().any(|part| part == "-") {
@@ -170,7 +170,7 @@ pub struct Map {
     tally: bool,
     /// Draw the map in a file whose name ends in .svg or .png
     #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
+    plot: Option<Output>,
     #[command(flatten)]
     output: Written,
     #[command(flatten)]

@@ -40,6 +40,7 @@ enum Command {
 }
 
 fn run(command: Command) -> Result<Status, Failure> {
+    files::check_outputs()?;
     let mut out = terminal::Stdout::new();
     let status = match command {
         Command::Tables(command) => command.run(&mut out),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use oddsmith::report::{self, Report};
 
 use crate::failure::{Failure, Status};
-use crate::files::write_file;
+use crate::files::{Output, write_file};
 use crate::terminal::clear_progress;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -48,7 +48,7 @@ pub struct Plotted {
     written: Written,
     /// Also draw the result, as a picture in this file
     #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
-    pub plot: Option<PathBuf>,
+    pub plot: Option<Output>,
 }
 
 impl Plotted {
@@ -62,7 +62,7 @@ impl Plotted {
 }
 
 /// Checked with the other flags, so that no long work ends in a file that cannot be written.
-fn svg_file(name: &str) -> Result<PathBuf, String> {
+fn svg_file(name: &str) -> Result<Output, String> {
     let path = PathBuf::from(name);
     if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
         return Err("plots are written as SVG; end the name in .svg".into());
@@ -70,5 +70,5 @@ fn svg_file(name: &str) -> Result<PathBuf, String> {
     if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         return Err("there is no such folder; make it, or name another".into());
     }
-    Ok(path)
+    Ok(path.into_os_string().into())
 }

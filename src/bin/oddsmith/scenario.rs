@@ -1,6 +1,5 @@
 //! The flags that say which file, scenario and memory a command works on, and within what limits.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use oddsmith::report::{Choices, Context, Save, Source};
@@ -8,7 +7,7 @@ use oddsmith::{Budget, Loader, SheetOptions};
 
 use crate::failure::Failure;
 use crate::flags::{assignment, column, count, counter, filled};
-use crate::terminal;
+use crate::{files, terminal};
 
 /// How to read a file that is a sheet.
 #[derive(clap::Args, Default)]
@@ -51,7 +50,9 @@ impl SheetFlags {
     }
 
     pub fn load(&self, file: &Path, context: &Context) -> Result<Source, Failure> {
-        Ok(Source::load(Loader::new().sheet_options(self.options()), file, context)?)
+        let source = Source::load(Loader::new().sheet_options(self.options()), file, context)?;
+        source.document().files().try_for_each(files::protect)?;
+        Ok(source)
     }
 }
 
@@ -105,7 +106,7 @@ impl ScenarioFlags {
             if !is_read(&path) {
                 return Ok(Save::unwritten(&name));
             }
-            let save = File::open(&path).and_then(|file| Save::read(&name, file));
+            let save = Save::read(&name, files::open(&path)?);
             save.map_err(|error| Failure::file("read", &path, error))
         };
         let mut choices = self.effects.choices();

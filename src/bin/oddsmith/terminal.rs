@@ -68,12 +68,14 @@ pub fn note(remark: &str) {
 pub struct Stdout {
     buffer: BufWriter<StdoutLock<'static>>,
     is_terminal: bool,
+    is_checked: bool,
 }
 
 impl Stdout {
     pub fn new() -> Self {
         let out = io::stdout().lock();
-        Self { is_terminal: out.is_terminal(), buffer: BufWriter::with_capacity(1 << 16, out) }
+        let is_terminal = out.is_terminal();
+        Self { is_terminal, is_checked: false, buffer: BufWriter::with_capacity(1 << 16, out) }
     }
 }
 
@@ -83,6 +85,10 @@ impl Write for Stdout {
     }
 
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if !self.is_checked {
+            crate::files::check_stdout()?;
+            self.is_checked = true;
+        }
         if self.is_terminal {
             clear_progress();
         }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
+use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::escape::printable;
 use crate::message::{message, setting};
@@ -39,6 +40,9 @@ impl RollQuestion {
             None => Player::new(self.new_stream(context)?),
         };
         let (mut player, times) = (choices.with_counters(&table, player)?, self.times.unwrap_or(1));
+        if let Some(save) = &choices.state {
+            refuse_wrapping(&table, &player, times, &save.name, context)?;
+        }
         if !self.tally {
             return Ok(Report::of(Listed { table, times, before: player, after: None }));
         }
@@ -72,6 +76,33 @@ impl RollQuestion {
         }
         Ok(())
     }
+}
+
+/// Refuses rolls that would take a save past its stream's last draw, and so back to its first rolls.
+fn refuse_wrapping(
+    table: &Table,
+    player: &Player,
+    times: u64,
+    save: &str,
+    context: &Context,
+) -> Result<()> {
+    let draw = player.stream().position();
+    let left = u64::MAX - draw;
+    // From the first half of a stream, its end is centuries of rolling away.
+    if left > draw || times <= left / MAX_DRAWS {
+        return Ok(());
+    }
+    if times <= left {
+        let mut trial = player.clone();
+        table.tally(&mut trial, times, &context.budget)?;
+        if trial.stream().position() >= draw {
+            return Ok(());
+        }
+    }
+    Err(Error::limit(format!(
+        "{save} is at draw {draw}, so these rolls would pass the stream's end and wrap to its start"
+    ))
+    .cure("in the save, give the stream a new `number` and set its `draw` to 0"))
 }
 
 /// What it takes to replay the rolls, and then `rest`.

@@ -1,45 +1,73 @@
-//! Files that are written whole or not at all.
+//! Every file that a command reads or writes passes through here, so that no output replaces an
+//! input or another output, and each is written whole or not at all.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+mod claims;
+mod turn;
+mod write;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, StdinLock};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use claims::{Identity, Use, claim};
+pub use turn::Turn;
+pub use write::write_file;
 
 use crate::failure::Failure;
 
-/// `fill` writes a neighbour, which then takes its name.
-pub fn write_file(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
-    replace(path, fill).map_err(|error| Failure::file("write", path, error))
+/// A file to write, which is the only kind that [`write_file`] takes. As the type of a flag it is
+/// claimed while the call is parsed, so that a clash is refused before any work is done.
+#[derive(Clone)]
+pub struct Output(PathBuf);
+
+impl From<OsString> for Output {
+    fn from(name: OsString) -> Self {
+        let path = PathBuf::from(name);
+        claim(Use::Output, &path, Identity::of_path(&path));
+        Self(path)
+    }
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A pipe or a device is written to, never replaced.
-        return fill_file(&fs::File::create(path)?, fill);
+impl Deref for Output {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.0
     }
-    // Through a link, it is the link's target that is replaced.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let draft = tempfile::Builder::new()
-        .prefix(".oddsmith-")
-        .make_in(folder.unwrap_or(Path::new(".")), |path| fs::File::create_new(path))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    fill_file(draft.as_file(), fill)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
-fn fill_file(
-    file: &fs::File,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut writer = BufWriter::new(file);
-    fill(&mut writer)?;
-    writer.flush()
+/// Refuses the outputs so far if they clash, or if one could not be written.
+pub fn check_outputs() -> Result<(), Failure> {
+    claims::check()?;
+    claims::outputs().iter().try_for_each(|path| write::check(path))
+}
+
+/// Keeps outputs off a file that was read.
+pub fn protect(path: &Path) -> Result<(), Failure> {
+    claim(Use::Input, path, Identity::of_path(path));
+    claims::check()
+}
+
+pub fn open(path: &Path) -> Result<File, Failure> {
+    let file = File::open(path).map_err(|error| Failure::file("read", path, error))?;
+    protect(path).map(|()| file)
+}
+
+/// Standard input, which may be redirected from a file.
+pub fn stdin() -> Result<StdinLock<'static>, Failure> {
+    claim(Use::Input, Path::new("standard input"), Identity::of_stream(io::stdin()));
+    claims::check().map(|()| io::stdin().lock())
+}
+
+/// Refuses standard output if it is redirected to a file that the command uses.
+pub fn check_stdout() -> io::Result<()> {
+    match Identity::of_stream(io::stdout()).and_then(|identity| claims::holder(&identity)) {
+        Some(path) => Err(io::Error::other(format!(
+            "standard output goes to `{}`, which this command also uses",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
 }

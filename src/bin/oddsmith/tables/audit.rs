@@ -1,7 +1,6 @@
 //! `audit`, which reads a log beside the file.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use oddsmith::{Budget, Ratio, SheetOptions};
@@ -10,7 +9,7 @@ use crate::failure::{Failure, Status};
 use crate::flags::{column, count, filled, number};
 use crate::output::Plotted;
 use crate::scenario::{FileFlags, SheetFlags};
-use crate::terminal;
+use crate::{files, terminal};
 
 /// Test whether logged rolls fit a table; exit 1 if they differ
 #[derive(clap::Args)]
@@ -49,11 +48,10 @@ impl Audit {
         let context = terminal::context(Budget::default());
         let (source, choices) = self.file.open(|_| true, &context)?;
         let report = if self.log.as_os_str() == "-" {
-            question.ask(&source, &choices, "standard input", io::stdin().lock(), &context)
+            question.ask(&source, &choices, "standard input", files::stdin()?, &context)
         } else {
-            let log =
-                File::open(&self.log).map_err(|error| Failure::file("read", &self.log, error));
-            question.ask(&source, &choices, &self.log.to_string_lossy(), log?, &context)
+            let log = files::open(&self.log)?;
+            question.ask(&source, &choices, &self.log.to_string_lossy(), log, &context)
         };
         self.output.show(report?, out)
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::failure::{Failure, Status};
-use crate::files::write_file;
+use crate::files::{Output, write_file};
 use crate::flags::{assignment, filled};
 use crate::output::Plotted;
 use crate::scenario::{EffectFlags, Limits, SheetFlags};
@@ -25,7 +25,7 @@ pub struct Duel {
     exact: bool,
     /// Write the best action in each state
     #[arg(long, value_name = "FILE.csv")]
-    policy: Option<PathBuf>,
+    policy: Option<Output>,
     #[command(flatten)]
     output: Plotted,
     /// The starting value that the plot varies [default: the first variable]

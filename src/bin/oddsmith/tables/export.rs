@@ -7,7 +7,7 @@ use oddsmith::Budget;
 use oddsmith::report::ExportQuestion;
 
 use crate::failure::{Failure, Status};
-use crate::files::write_file;
+use crate::files::{Output, write_file};
 use crate::output::{Format, Written};
 use crate::scenario::SheetFlags;
 use crate::terminal;
@@ -22,7 +22,7 @@ pub struct Export {
     file: PathBuf,
     /// Write this file, whole or not at all, instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     #[command(flatten)]
     written: Written,
     #[command(flatten)]
@@ -35,13 +35,6 @@ impl Export {
             return Err(Failure::new(
                 "`export` writes TOML, not CSV",
                 "leave out `--format`, or use `odds --format csv` for a sheet of the odds",
-            ));
-        }
-        let existing = self.output.as_ref().and_then(|output| output.canonicalize().ok());
-        if existing.is_some() && existing == self.file.canonicalize().ok() {
-            return Err(Failure::new(
-                "the output would replace its own source",
-                "give `--output` another name",
             ));
         }
         let source = self.sheet.load(&self.file, &terminal::context(Budget::default()))?;

@@ -1,12 +1,11 @@
 //! `roll`, which takes a random seed and writes the save.
 
 use std::io::Write;
-use std::path::Path;
 
 use oddsmith::Budget;
 
 use crate::failure::{Failure, Status};
-use crate::files::write_file;
+use crate::files::Turn;
 use crate::flags::{count, filled};
 use crate::output::Written;
 use crate::scenario::FileFlags;
@@ -38,9 +37,11 @@ pub struct Roll {
 
 impl Roll {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Self { times, seed, stream, tally, output, file } = self;
-        let (save, context) = (file.scenario.state.clone(), terminal::context(Budget::default()));
-        let (source, choices) = file.open(Path::exists, &context)?;
+        let Self { times, seed, stream, tally, output, mut file } = self;
+        let (save, context) = (file.scenario.state.take(), terminal::context(Budget::default()));
+        let (source, mut choices) = file.open(|_| true, &context)?;
+        let save = save.map(Turn::take).transpose()?;
+        choices.state = save.as_ref().map(Turn::read).transpose()?;
         let random_seed = getrandom::u64().ok();
         let question = filled!(RollQuestion { times, seed, random_seed, stream, tally });
         let mut report = question.ask(&source, &choices, &context)?;
@@ -49,11 +50,9 @@ impl Roll {
         // The save moves on only once all its rolls have been delivered.
         let delivered = written.and_then(|status| status.after(out.flush()));
         match (&delivered, report.player()) {
-            (Ok(_), Some(player)) => {
-                write_file(&save, |file| file.write_all(player.save().as_bytes()))?
-            }
+            (Ok(_), Some(player)) => save.write(&player.save())?,
             (Err(Failure::PipeClosed), _) => {
-                let save = save.display();
+                let save = save.path().display();
                 terminal::note(&format!("the output was closed early, so {save} is unchanged"));
             }
             _ => {}
