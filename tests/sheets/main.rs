@@ -6,6 +6,7 @@ mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod export;
+mod formats;
 mod fuzz;
 mod layout;
 mod limits;

@@ -1,6 +1,7 @@
 //! The cells of one sheet, whatever kind of file they came from.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::budget::{MAX_INPUT, MAX_ROWS};
 use crate::error::{Error, Result};
@@ -28,6 +29,15 @@ pub(super) enum Kind {
     Failed,
     /// A formula that was saved without its value.
     Unsaved,
+}
+
+/// What a number's format adds to it if it is a chance. Elsewhere the same words may be any label.
+#[derive(Clone, PartialEq)]
+pub(super) enum AsChance {
+    /// It is shown in so many parts, as in `50 bp`.
+    OutOf(u32),
+    /// Why it is not known what chance it shows.
+    Doubt(Arc<str>),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,6 +116,8 @@ pub(super) struct Grid {
     text: String,
     cells: Vec<StoredCell>,
     lines: Vec<Line>,
+    /// By where a cell's text starts, which the copies of a merged cell share.
+    as_chances: Vec<(u32, AsChance)>,
 }
 
 /// Cells that are shown as one.
@@ -131,6 +143,7 @@ impl Grid {
             text: String::new(),
             cells: vec![],
             lines: vec![],
+            as_chances: vec![],
         }
     }
 
@@ -138,6 +151,7 @@ impl Grid {
         self.text.clear();
         self.cells.clear();
         self.lines.clear();
+        self.as_chances.clear();
     }
 
     /// Adds a cell after all others. Rows and columns count from 0.
@@ -180,6 +194,13 @@ impl Grid {
             line.cells.end += 1;
             line.width = column as u32 + 1;
         }
+        Ok(())
+    }
+
+    /// Records what the last cell's format adds to it, which takes the room of two cells.
+    pub(super) fn qualify(&mut self, as_chance: AsChance, quota: &mut Quota) -> Result<()> {
+        (0..2).try_for_each(|_| quota.take_cell(0))?;
+        self.as_chances.extend(self.cells.last().map(|cell| (cell.text.0, as_chance)));
         Ok(())
     }
 
@@ -303,6 +324,13 @@ impl<'a> Row<'a> {
             Ok(at) => self.open(&self.stored()[at]),
             Err(_) => Cell { column, ..Cell::default() },
         }
+    }
+
+    pub(super) fn as_chance(self, column: usize) -> Option<&'a AsChance> {
+        let at = self.stored().binary_search_by_key(&column, |cell| cell.column.into()).ok()?;
+        let all = &self.grid.as_chances;
+        let found = all.binary_search_by_key(&self.stored()[at].text.0, |&(start, _)| start);
+        found.ok().map(|found| &all[found].1)
     }
 
     pub(super) fn place(self, column: usize) -> Place {

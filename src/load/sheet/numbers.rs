@@ -86,7 +86,9 @@ pub(super) fn narrow(text: &str) -> Cow<'_, str> {
         '\u{2009}' => ' ',
         '’' => '\'',
         '。' => '.',
-        '﹪' => '%',
+        '﹪' | '٪' => '%',
+        '؉' => '‰',
+        '؊' => '‱',
         c => narrow_char(c),
     };
     if text.is_ascii() { text.into() } else { text.chars().map(twin).collect::<String>().into() }

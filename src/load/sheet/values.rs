@@ -1,7 +1,7 @@
 //! The cells of a table's row, rewritten as a table file would have them.
 
 use super::faults;
-use super::grid::{Cell, Grid, Kind, Row};
+use super::grid::{AsChance, Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
@@ -155,7 +155,18 @@ impl<'a> Values<'a> {
             return Ok(None);
         }
         let place = row.place(cell.column);
-        let text = if matches!(cell.kind, Kind::Number | Kind::Sum)
+        let text = if key == Key::Chance
+            && let Some(as_chance) = row.as_chance(cell.column)
+        {
+            match as_chance {
+                AsChance::OutOf(whole) => format!("{}/{whole}", cell.text),
+                AsChance::Doubt(cause) => {
+                    return Err(Error::invalid(&**cause)
+                        .cure("format the cell as a percentage or as General, or type the chance as text, such as 0.5% or 1/200")
+                        .at(&place));
+                }
+            }
+        } else if matches!(cell.kind, Kind::Number | Kind::Sum)
             || cell.kind == Kind::Text && cell.text.bytes().all(|byte| byte.is_ascii_digit())
         {
             cell.text.to_owned()

@@ -15,14 +15,31 @@ use crate::load::sheet::grid::too_large;
 pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     /// By [`key`].
-    parts: FxHashMap<String, usize>,
+    parts: FxHashMap<Vec<u8>, usize>,
     /// The bytes that may still be unpacked, whatever sizes the archive declares.
     left: usize,
 }
 
-/// Writers differ in the case and the slashes of a part's name.
-fn key(name: &str) -> String {
-    name.replace('\\', "/").trim_start_matches('/').to_ascii_lowercase()
+/// Writers differ in the case, the slashes and the `%20` escapes of a part's name, and a link may
+/// reach it through `.` and `..`.
+fn key(name: &str) -> Vec<u8> {
+    let mut steps = Vec::new();
+    for step in name.split(['/', '\\']) {
+        match step {
+            "" | "." => {}
+            ".." => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    let path = steps.join("/");
+    let mut pieces = path.split('%');
+    let mut key = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        let byte = piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        key.push(byte.unwrap_or(b'%'));
+        key.extend(&piece.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
+    }
+    key.to_ascii_lowercase()
 }
 
 fn failure(error: ZipError) -> Error {

@@ -1,88 +1,195 @@
 //! What a workbook's number means, given the format that it is shown in.
 
-use crate::load::sheet::grid::Kind;
+use std::rc::Rc;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Format {
-    #[default]
-    Plain,
-    /// 0.125 is shown as 12.5%.
-    Percent,
-    /// 0.125 is shown as 1/8.
-    Fraction,
-    /// 12.5 is shown with a sign such as `%` after it, and is not scaled.
-    Signed(char),
+use super::code;
+use super::condition::Condition;
+use crate::error::{Result, brief};
+use crate::load::sheet::grid::{AsChance, Grid, Kind, Quota};
+
+/// How a section of a format turns the stored number into the one that a person reads.
+#[derive(Clone, PartialEq)]
+pub(super) enum Meaning {
+    /// The number times 10^`shift`, perhaps with a sign such as `%`.
+    Scaled {
+        shift: i32,
+        sign: Option<char>,
+    },
+    /// The number is the denominator of this numerator, as in `1 in 40`.
+    Under(u32),
+    /// 0.125 is shown as 1/8. A mixed fraction shows its whole part apart.
+    Fraction {
+        greatest_denominator: u32,
+        is_mixed: bool,
+    },
     Date,
 }
 
+#[derive(Clone, PartialEq)]
+pub(super) struct Section {
+    pub(super) meaning: Meaning,
+    pub(super) as_chance: Option<AsChance>,
+}
+
+impl Section {
+    pub(super) const PLAIN: Self = Self::of(Meaning::Scaled { shift: 0, sign: None });
+
+    pub(super) const fn of(meaning: Meaning) -> Self {
+        Self { meaning, as_chance: None }
+    }
+}
+
+/// A number as a table file would have it.
+#[derive(Clone, PartialEq)]
+pub(super) struct Reading {
+    pub(super) text: String,
+    pub(super) kind: Kind,
+    pub(super) as_chance: Option<AsChance>,
+}
+
+impl Reading {
+    /// Adds it to a grid. `is_sum` says whether a `SUM` formula gave the number.
+    pub(super) fn put(
+        &self,
+        at: (usize, usize),
+        is_sum: bool,
+        grid: &mut Grid,
+        quota: &mut Quota,
+    ) -> Result<()> {
+        let kind = if is_sum && self.kind == Kind::Number { Kind::Sum } else { self.kind };
+        grid.push(at, &self.text, kind, quota)?;
+        self.as_chance.clone().map_or(Ok(()), |as_chance| grid.qualify(as_chance, quota))
+    }
+}
+
+/// The first section whose condition holds shows the number. With none, it is shown plainly.
+#[derive(Clone, Default)]
+pub(super) struct Format {
+    sections: Rc<[(Condition, Section)]>,
+    /// Whether it shows only words, or nothing, in every number's place.
+    pub(super) is_wordy: bool,
+}
+
+pub(super) fn not_understood(code: &str) -> AsChance {
+    let cause = format!("the number format `{}` does not say what chance it shows", brief(code));
+    AsChance::Doubt(cause.into())
+}
+
 impl Format {
-    /// The formats that XLSX numbers without defining them (ECMA-376, part 1, 18.8.30).
-    pub(super) fn built_in(id: usize) -> Self {
-        match id {
-            9 | 10 | 67 | 68 => Self::Percent,
-            12 | 13 | 69 | 70 => Self::Fraction,
-            14..=22 | 27..=36 | 45..=47 | 50..=58 | 71..=81 => Self::Date,
-            _ => Self::Plain,
-        }
+    /// Of sections, of which those that are `None` show no digits. Such a section, as in
+    /// `[<0.0001]"<0.01%";0.00%`, stands in for what the others would show, if they agree.
+    pub(super) fn of_sections(sections: Vec<(Condition, Option<Section>)>, code: &str) -> Self {
+        let mut numeric = sections.iter().filter_map(|(_, section)| section.as_ref());
+        let first = numeric.next();
+        let agreed = first.filter(|&first| numeric.all(|other| other == first)).cloned();
+        let stand_in =
+            agreed.unwrap_or(Section { as_chance: Some(not_understood(code)), ..Section::PLAIN });
+        let is_wordy = first.is_none();
+        let filled = sections.into_iter().flat_map(|(condition, section)| {
+            // `never` in the place of `1 in 0` is a chance of 0.
+            let is_never = section.is_none()
+                && matches!(stand_in.meaning, Meaning::Under(_))
+                && condition.holds(0.0) == Some(true);
+            let never = is_never.then_some((Condition::ZERO, Section::PLAIN));
+            never.into_iter().chain([(condition, section.unwrap_or_else(|| stand_in.clone()))])
+        });
+        Self { sections: filled.collect(), is_wordy }
     }
 
-    /// Reads the part of a format code that is for positive numbers.
     pub(super) fn of_code(code: &str) -> Self {
-        let code = code.to_lowercase().replace("general", "0").replace("standard", "0");
-        let mut format = Self::Plain;
-        let mut literal = String::new();
-        let mut characters = code.chars();
-        while let Some(character) = characters.next() {
-            match character {
-                ';' => break,
-                '"' => literal.extend(characters.by_ref().take_while(|&c| c != '"')),
-                '\\' => literal.extend(characters.next()),
-                '_' | '*' => drop(characters.next()),
-                '[' => {
-                    let inside: String = characters.by_ref().take_while(|&c| c != ']').collect();
-                    if matches!(&*inside, "h" | "hh" | "m" | "mm" | "s" | "ss") {
-                        return Self::Date;
-                    }
-                }
-                'd' | 'm' | 'y' | 'h' | 's' => return Self::Date,
-                '%' => format = Self::Percent,
-                '/' if code.contains('?') => format = Self::Fraction,
-                other => literal.push(other),
+        Self::of_sections(code::sections(code), code)
+    }
+
+    /// A format that the file names and does not define.
+    pub(super) fn missing() -> Self {
+        let doubt = AsChance::Doubt("this cell's number format is missing from the file".into());
+        let section = Section { as_chance: Some(doubt), ..Section::PLAIN };
+        Self { sections: [(Condition::Always, section)].into(), is_wordy: false }
+    }
+
+    /// The formats that XLSX numbers without defining them (ECMA-376, part 1, 18.8.30), by a code
+    /// that means the same. Those from 59 are Thai, and the currencies go by the locale.
+    pub(super) fn built_in(id: usize) -> Self {
+        Self::of_code(match id {
+            0..=4 | 11 | 37..=41 | 43 | 48 | 49 | 59..=62 => return Self::default(),
+            5..=8 | 42 | 44 | 63..=66 => "$#,##0",
+            9 | 10 | 67 | 68 => "0%",
+            12 | 69 => "# ?/?",
+            13 | 70 => "# ??/??",
+            14..=22 | 27..=36 | 45..=47 | 50..=58 | 71..=81 => "d",
+            _ => return Self::missing(),
+        })
+    }
+
+    /// Whether every number is shown as it is stored.
+    pub(super) fn is_plain(&self) -> bool {
+        self.sections.iter().all(|(_, section)| *section == Section::PLAIN)
+    }
+
+    pub(super) fn read(&self, value: f64) -> Reading {
+        let chosen = self.sections.iter().find(|(when, _)| when.holds(value) == Some(true));
+        let Section { meaning, mut as_chance } =
+            chosen.map_or(Section::PLAIN, |(_, section)| section.clone());
+        let text = match meaning {
+            Meaning::Date => decimal(value, 0),
+            Meaning::Scaled { shift, sign } => {
+                let mut text = decimal(value, shift);
+                text.extend(sign);
+                text
             }
-        }
-        if format == Self::Plain { Self::of_literal(&literal) } else { format }
-    }
-
-    /// The format whose fixed text is `literal`.
-    pub(super) fn of_literal(literal: &str) -> Self {
-        literal.chars().find(|c| matches!(c, '%' | '‰' | '‱')).map_or(Self::Plain, Self::Signed)
-    }
-
-    /// Replaces a stored number with what it means, and says what kind of cell that makes.
-    pub(super) fn apply(self, number: &mut String) -> Kind {
-        let is_whole = matches!(number.len(), 1..=15) && number.bytes().all(|b| b.is_ascii_digit());
-        if self == Self::Plain && is_whole {
-            return Kind::Number;
-        }
-        let Some(value) = number.trim().parse::<f64>().ok().filter(|value| value.is_finite())
-        else {
-            return Kind::Text;
+            Meaning::Under(above) => {
+                let below = decimal(value, 0);
+                if value < above.into() {
+                    let cause = format!("this cell shows {above} in {below}, which is no chance");
+                    as_chance = Some(AsChance::Doubt(cause.into()));
+                }
+                format!("{above}/{below}")
+            }
+            Meaning::Fraction { greatest_denominator, is_mixed } => {
+                fraction(value, greatest_denominator, is_mixed)
+            }
         };
-        match self {
-            Self::Date => return Kind::Date,
-            Self::Percent => *number = decimal(value, 2) + "%",
-            // As a percentage it keeps its meaning under any `out_of`, as a typed fraction does.
-            Self::Fraction if value < 1.0 => *number = decimal(value, 2) + "%",
-            Self::Signed(sign) => *number = format!("{}{sign}", decimal(value, 0)),
-            Self::Plain | Self::Fraction => *number = decimal(value, 0),
-        }
-        Kind::Number
+        let kind = if meaning == Meaning::Date { Kind::Date } else { Kind::Number };
+        // 0 is the same in every unit.
+        Reading { as_chance: as_chance.filter(|_| text != "0"), text, kind }
     }
+}
+
+/// The number that a cell stores, if it is one.
+pub(super) fn stored(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// A number that is shown as a fraction. It keeps its meaning under any `out_of`, as a typed
+/// fraction does, unless it is shown with a whole part.
+fn fraction(value: f64, greatest_denominator: u32, is_mixed: bool) -> String {
+    let digits = decimal(value, 0);
+    if is_mixed && value >= 1.0 {
+        return digits;
+    }
+    // A decimal that fills all its digits stands for the fraction that is shown, if that has the
+    // same ones. It is then among the convergents of its continued fraction.
+    let (mut before, mut last, mut left) = ((0.0, 1.0), (1.0, 0.0), value);
+    while digits.len() > 14 && value > 0.0 {
+        let term = left.floor();
+        (before, last) = (last, (term * last.0 + before.0, term * last.1 + before.1));
+        if last.1 > greatest_denominator.into() {
+            break;
+        }
+        if decimal(last.0 / last.1, 0) == digits {
+            return format!("{}/{}", decimal(last.0, 0), last.1);
+        }
+        left = 1.0 / (left - term);
+    }
+    if value < 1.0 { decimal(value, 2) + "%" } else { digits + "/1" }
 }
 
 /// `value` times 10^`shift`, to the 15 digits that a spreadsheet shows. Further digits are the
 /// noise of binary arithmetic.
 fn decimal(value: f64, shift: i32) -> String {
+    if shift == 0 && value.abs() < 1e15 && value == (value as i64) as f64 {
+        return (value as i64).to_string();
+    }
     let scientific = format!("{:.14e}", value.abs());
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let digits = mantissa.replace('.', "");
@@ -105,32 +212,4 @@ pub(super) fn is_sum(formula: &str) -> bool {
     let formula = formula.trim_start_matches("of:").trim_start_matches('=');
     let range = ["SUM(", "SUBTOTAL("].iter().find_map(|name| formula.strip_prefix(name));
     range.and_then(|range| range.strip_suffix(')')).is_some_and(|range| !range.contains('('))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_mean_what_they_show() {
-        for (code, stored, meant) in [
-            ("General", "0.57499999999999984", "0.575"),
-            ("0.0%", "0.57499999999999984", "57.5%"),
-            ("0%;[Red]-0%", "1", "100%"),
-            ("0.0\"%\"", "12.5", "12.5%"),
-            ("0\\‰", "5", "5‰"),
-            ("# ???/???", "7.8125E-3", "0.78125%"),
-            ("0.00E+00", "1E-30", "1e-30"),
-            ("[Red][$-409]#,##0 \"days\"", "1250.0", "1250"),
-            ("General", "-1234567890123456789", "-1234567890123460000"),
-            ("0_%", "-0", "0"),
-        ] {
-            let mut number = stored.to_owned();
-            assert_eq!(Format::of_code(code).apply(&mut number), Kind::Number, "{code}");
-            assert_eq!(number, meant, "{code}");
-        }
-        for code in ["d\\-mmm", "m\"月\"d\"日\"", "[h]", "[$-F800]dddd", "MM/DD/YY"] {
-            assert_eq!(Format::of_code(code), Format::Date, "{code}");
-        }
-    }
 }

@@ -1,12 +1,17 @@
 //! From a file's bytes to grids of cells.
 
 mod archive;
+mod code;
+mod condition;
 mod delimited;
 mod encoding;
 mod format;
 mod ods;
+mod ods_styles;
+mod shown;
 mod workbook;
 mod xlsx;
+mod xlsx_styles;
 mod xml;
 
 use std::io::{Cursor, Read};
@@ -98,7 +103,7 @@ fn workbook(
         if !contains(bytes, b"opendocument.spreadsheet") {
             return Err(unsupported("a web page or XML"));
         }
-        ods::read(name, &xml::decode(bytes.to_vec())?, &mut selection, quota)?
+        ods::read(name, &xml::decode(bytes.to_vec())?, "", &mut selection, quota)?
     } else {
         let mut archive = Archive::new(Cursor::new(bytes))?;
         let manifest = archive.part("META-INF/manifest.xml")?;
@@ -106,7 +111,10 @@ fn workbook(
             return Err(encrypted());
         }
         match archive.part("content.xml")? {
-            Some(content) => ods::read(name, &content, &mut selection, quota)?,
+            Some(content) => {
+                let styles = archive.part("styles.xml")?.unwrap_or_default();
+                ods::read(name, &content, &styles, &mut selection, quota)?
+            }
             None => xlsx::read(name, &mut archive, &mut selection, quota)?,
         }
     };

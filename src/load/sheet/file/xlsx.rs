@@ -3,11 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::archive::Archive;
-use super::format::{Format, is_sum};
+use super::condition::{self, Effort, under};
+use super::format::{is_sum, stored};
 use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection, damaged, unsupported};
-use super::xml::{self, Tag, Xml};
+use super::xlsx_styles::Styles;
+use super::xml::{self, Tag, Xml, unescape};
 use crate::error::{Result, brief};
-use crate::load::sheet::grid::{Grid, Kind, Merge, Quota, column_of};
+use crate::load::sheet::grid::{Grid, Kind, Merge, Quota};
 
 /// What all sheets of a workbook refer to.
 #[derive(Default)]
@@ -15,8 +17,7 @@ struct Shared {
     /// The shared strings end to end, and where each ends.
     strings: String,
     ends: Vec<u32>,
-    /// By style.
-    formats: Vec<Format>,
+    styles: Styles,
     /// Libraries that cannot calculate store 0 for each formula, and ask the reader to calculate.
     is_uncalculated: bool,
 }
@@ -29,7 +30,7 @@ struct Link {
 
 /// The links of `part`, by id.
 fn links(archive: &mut Archive<'_>, part: &str) -> Result<FxHashMap<String, Link>> {
-    let (folder, file) = part.split_at(part.rfind('/').map_or(0, |slash| slash + 1));
+    let (folder, file) = part.split_at(part.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
     let text = archive.part(&format!("{folder}_rels/{file}.rels"))?.unwrap_or_default();
     let mut xml = Xml::new(&text);
     let mut links = FxHashMap::default();
@@ -38,11 +39,8 @@ fn links(archive: &mut Archive<'_>, part: &str) -> Result<FxHashMap<String, Link
             (tag.get("Id")?, tag.get("Type")?, tag.get("Target")?)
         {
             let kind = kind.rsplit('/').next().unwrap_or_default().to_owned();
-            let base = if to.starts_with('/') { "" } else { folder };
-            links.insert(
-                id.into(),
-                Link { kind, part: format!("{base}{}", to.trim_start_matches("./")) },
-            );
+            let base = if to.starts_with(['/', '\\']) { "" } else { folder };
+            links.insert(id.into(), Link { kind, part: format!("{base}{to}") });
         }
     }
     Ok(links)
@@ -92,38 +90,17 @@ pub(super) fn read(
     {
         shared.read_strings(&text)?;
     }
-    if let Some(part) = linked(&links, "styles") {
-        shared.read_formats(&archive.required(part)?)?;
-    }
+    let styles = match linked(&links, "styles") {
+        Some(part) => archive.required(part)?,
+        None => archive.part("xl/styles.xml")?.unwrap_or_default(),
+    };
+    shared.styles = Styles::read(&styles)?;
+    let mut effort = Effort::default();
     let read_sheet = |(mut grid, part): (Grid, &String)| {
-        shared.read_cells(&archive.required(part)?, &mut grid, quota)?;
+        shared.read_cells(&archive.required(part)?, &mut grid, quota, &mut effort)?;
         Ok(grid)
     };
     sheets.into_iter().map(read_sheet).collect()
-}
-
-/// Undoes `_x000D_`, which stands for a character that XML cannot hold.
-fn unescape(text: String) -> String {
-    if !text.contains("_x") {
-        return text;
-    }
-    let mut plain = String::new();
-    let mut rest = &*text;
-    while let Some((before, after)) = rest.split_once("_x") {
-        plain.push_str(before);
-        let code = after.get(..5).and_then(|code| code.strip_suffix('_'));
-        match code.and_then(|code| char::from_u32(u32::from_str_radix(code, 16).ok()?)) {
-            Some(character) => {
-                plain.push(character);
-                rest = &after[5..];
-            }
-            None => {
-                plain.push_str("_x");
-                rest = after;
-            }
-        }
-    }
-    plain + rest
 }
 
 /// The string that has just opened: its runs, without their guides to pronunciation.
@@ -140,11 +117,8 @@ fn string(xml: &mut Xml<'_>) -> Result<String> {
     Ok(unescape(text))
 }
 
-/// The row and the column of a name such as `B3`, counted from 0.
 fn position(name: &str) -> Result<(usize, usize)> {
-    let (letters, digits) = name.split_at(name.bytes().take_while(u8::is_ascii_uppercase).count());
-    let row = digits.parse::<u32>().ok().and_then(|row| (row as usize).checked_sub(1));
-    row.zip(column_of(letters)).ok_or_else(|| damaged(format_args!("`{}` is no cell", brief(name))))
+    condition::position(name).ok_or_else(|| damaged(format_args!("`{}` is no cell", brief(name))))
 }
 
 impl Shared {
@@ -165,29 +139,15 @@ impl Shared {
         Ok(&self.strings[start as usize..end as usize])
     }
 
-    fn read_formats(&mut self, text: &str) -> Result<()> {
-        let mut xml = Xml::new(text);
-        let mut defined = FxHashMap::default();
-        while let Some(list) = xml.next_tag()? {
-            if !matches!(list.name(), "numFmts" | "cellXfs") {
-                continue;
-            }
-            let depth = xml.depth();
-            while let Some(tag) = xml.next_tag_within(depth)? {
-                let id = tag.number("numFmtId")?.unwrap_or(0);
-                if tag.name() == "numFmt" {
-                    defined
-                        .insert(id, Format::of_code(&tag.get("formatCode")?.unwrap_or_default()));
-                } else if tag.name() == "xf" {
-                    self.formats.push(defined.get(&id).copied().unwrap_or(Format::built_in(id)));
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// The size that a sheet declares is ignored: writers get it wrong in both directions.
-    fn read_cells(&self, text: &str, grid: &mut Grid, quota: &mut Quota) -> Result<()> {
+    fn read_cells(
+        &self,
+        text: &str,
+        grid: &mut Grid,
+        quota: &mut Quota,
+        effort: &mut Effort,
+    ) -> Result<()> {
+        let rules = self.styles.rules(text)?;
         let mut xml = Xml::new(text);
         let mut merges = Vec::new();
         let (mut next_row, mut at, mut is_hidden) = (0, (0, 0), false);
@@ -200,8 +160,20 @@ impl Shared {
                     is_hidden = tag.is_true("hidden")?;
                 }
                 "c" => {
-                    let kind = self.read_cell(&tag, &mut xml, &mut at, &mut value)?;
-                    grid.push(at, &value, kind, quota)?;
+                    let (kind, style) = self.read_cell(&tag, &mut xml, &mut at, &mut value)?;
+                    if !matches!(kind, Kind::Number | Kind::Sum) {
+                        grid.push(at, &value, kind, quota)?;
+                    } else if let Some(number) = stored(&value) {
+                        let own = self.styles.format(style).read(number);
+                        under(rules.at(at, effort)?, number, own, effort)?.put(
+                            at,
+                            kind == Kind::Sum,
+                            grid,
+                            quota,
+                        )?;
+                    } else {
+                        grid.push(at, &value, Kind::Text, quota)?;
+                    }
                     at.1 += 1;
                     if is_hidden && !value.is_empty() {
                         grid.hidden.get_or_insert(HIDDEN_ROWS);
@@ -213,29 +185,30 @@ impl Shared {
                         merges.push(Merge { rows: from.0..to.0 + 1, columns: from.1..to.1 + 1 });
                     }
                 }
-                "extLst" | "AlternateContent" => xml.skip()?,
+                // The anchor of a control has a `row` too.
+                "extLst" | "anchor" => xml.skip()?,
                 _ => {}
             }
         }
         grid.merge(&merges, quota)
     }
 
-    /// Reads the cell that has just opened into `value`, and moves `at` to it.
+    /// Reads the cell that has just opened into `value`, and moves `at` to it. Gives its kind and
+    /// its style.
     fn read_cell(
         &self,
         tag: &Tag<'_>,
         xml: &mut Xml<'_>,
         at: &mut (usize, usize),
         value: &mut String,
-    ) -> Result<Kind> {
-        let (mut class, mut format) = ("n".into(), Format::Plain);
+    ) -> Result<(Kind, usize)> {
+        let (mut class, mut style) = ("n".into(), 0);
         for attribute in tag.attributes() {
             match attribute? {
+                (_, text) if text.is_empty() => {}
                 ("r", name) => *at = position(&name)?,
                 ("t", text) => class = text,
-                ("s", style) => {
-                    format = self.formats.get(xml::number(&style)?).copied().unwrap_or_default()
-                }
+                ("s", number) => style = xml::number(&number)?,
                 _ => {}
             }
         }
@@ -257,10 +230,10 @@ impl Shared {
                 value.is_empty() && !(is_saved && matches!(&*class, "str" | "inlineStr"));
             if is_blank || self.is_uncalculated && value == "0" && class == "n" {
                 *value = format!("={formula}");
-                return Ok(Kind::Unsaved);
+                return Ok((Kind::Unsaved, style));
             }
         }
-        Ok(match &*class {
+        let kind = match &*class {
             _ if value.is_empty() => Kind::Text,
             "s" => {
                 self.string(xml::number(value)?)?.clone_into(value);
@@ -273,11 +246,14 @@ impl Shared {
             }
             "e" => Kind::Failed,
             "d" => Kind::Date,
-            "n" => match format.apply(value) {
-                Kind::Number if formula.is_some_and(|formula| is_sum(&formula)) => Kind::Sum,
-                kind => kind,
-            },
+            "n" if formula.is_some_and(|formula| is_sum(&formula)) => Kind::Sum,
+            "n" => Kind::Number,
+            "str" => {
+                *value = unescape(std::mem::take(value));
+                Kind::Text
+            }
             _ => Kind::Text,
-        })
+        };
+        Ok((kind, style))
     }
 }

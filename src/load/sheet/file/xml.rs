@@ -17,6 +17,28 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
     }
 }
 
+/// Undoes XLSX's `_x000D_`, which stands for a unit of UTF-16 that XML may be unable to hold.
+pub(super) fn unescape(text: String) -> String {
+    if !text.contains("_x") {
+        return text;
+    }
+    let unit = |text: &str| {
+        let digits = text.strip_prefix("_x")?.get(..5)?.strip_suffix('_')?;
+        u16::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+    };
+    let (mut plain, mut rest) = (String::new(), &*text);
+    while let Some(first) = rest.chars().next() {
+        let units = (0..2).map_while(|index| unit(rest.get(7 * index..)?));
+        let (character, length) = match char::decode_utf16(units).next() {
+            Some(Ok(escaped)) => (escaped, 7 * escaped.len_utf16()),
+            _ => (first, first.len_utf8()),
+        };
+        plain.push(character);
+        rest = &rest[length..];
+    }
+    plain
+}
+
 pub(super) enum Node<'a> {
     /// An empty element opens and closes too.
     Open(Tag<'a>),
@@ -57,7 +79,7 @@ impl Tag<'_> {
     }
 
     pub(super) fn number(&self, name: &str) -> Result<Option<usize>> {
-        self.get(name)?.map(|value| number(&value)).transpose()
+        self.get(name)?.filter(|value| !value.is_empty()).map(|value| number(&value)).transpose()
     }
 }
 
@@ -68,16 +90,59 @@ pub(super) fn number(text: &str) -> Result<usize> {
     Ok(number.min(u32::MAX.into()) as usize)
 }
 
+/// Of each `mc:AlternateContent` it gives one branch, as if that stood in its place (ECMA-376, part
+/// 3): the fallback, since we know no extensions, or without one the first choice.
+#[derive(Clone)]
 pub(super) struct Xml<'a> {
     reader: Reader<&'a [u8]>,
     depth: usize,
+    /// The depths at which such elements and their branches are open, unseen.
+    wrappers: Vec<usize>,
+    takes_choice: bool,
 }
 
 impl<'a> Xml<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, depth: 0 }
+        Self { reader, depth: 0, wrappers: Vec::new(), takes_choice: false }
+    }
+
+    /// Whether the element that has just opened holds a `Fallback`.
+    fn has_fallback(&self) -> bool {
+        let mut ahead = Reader::from_reader(*self.reader.get_ref());
+        ahead.config_mut().expand_empty_elements = true;
+        loop {
+            match ahead.read_event() {
+                Ok(Event::Start(tag)) if tag.local_name().into_inner() == "Fallback" => {
+                    return true;
+                }
+                Ok(Event::Start(tag))
+                    if tag.local_name().into_inner() == "Choice"
+                        && ahead.read_to_end(tag.name()).is_ok() => {}
+                Ok(Event::Start(_) | Event::End(_) | Event::Eof) | Err(_) => return false,
+                Ok(_) => {}
+            }
+        }
+    }
+
+    /// Enters or skips the element that has just opened if it only wraps others, and says so.
+    fn pass_wrapper(&mut self, tag: &Tag<'_>) -> Result<bool> {
+        let is_branch = self.wrappers.last() == Some(&self.depth);
+        match tag.name() {
+            // Only the outermost looks ahead, so that no text is read more than twice.
+            "AlternateContent" => {
+                self.takes_choice = self.wrappers.is_empty() && !self.has_fallback();
+            }
+            "Choice" if is_branch && !std::mem::take(&mut self.takes_choice) => {
+                self.reader.read_to_end(tag.0.name()).map_err(|error| damaged(brief(error)))?;
+                return Ok(true);
+            }
+            "Choice" | "Fallback" if is_branch => {}
+            _ => return Ok(false),
+        }
+        self.wrappers.push(self.depth);
+        Ok(true)
     }
 
     fn next(&mut self) -> Result<Option<Node<'a>>> {
@@ -85,12 +150,19 @@ impl<'a> Xml<'a> {
         loop {
             return Ok(Some(
                 match self.reader.read_event().map_err(|error| damaged(brief(error)))? {
-                    Event::Start(_) if self.depth == DEEPEST => {
+                    Event::Start(_) if self.depth + self.wrappers.len() == DEEPEST => {
                         return Err(damaged("it nests too deeply"));
                     }
                     Event::Start(tag) => {
+                        let tag = Tag(tag);
+                        if self.pass_wrapper(&tag)? {
+                            continue;
+                        }
                         self.depth += 1;
-                        Node::Open(Tag(tag))
+                        Node::Open(tag)
+                    }
+                    Event::End(_) if self.wrappers.pop_if(|at| *at == self.depth).is_some() => {
+                        continue;
                     }
                     Event::End(_) => {
                         self.depth = self.depth.saturating_sub(1);
