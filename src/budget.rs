@@ -16,6 +16,10 @@ pub(crate) const MAX_INPUT: usize = 256 << 20;
 pub(crate) const MAX_ROWS: usize = 2_000_000;
 /// Dice in one term.
 pub(crate) const MAX_DICE: u32 = 10_000;
+/// Turns of one loop, and items in a list that a formula makes.
+pub(crate) const MAX_ITEMS: usize = 1_000_000;
+/// Steps of one loop, with all that is inside it. A step is about one operation.
+pub(crate) const MAX_STEPS: u64 = 10_000_000;
 /// Draws in one roll.
 pub(crate) const MAX_DRAWS: u64 = 10_000_000;
 

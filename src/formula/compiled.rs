@@ -3,8 +3,14 @@
 //! Its constant parts are worked out once, and the rest in 64-bit fractions. It gives the
 //! formula's exact value, or else leaves the value and any error to the formula itself.
 
+mod lists;
+
+use super::dice::{Form, Term};
+use super::evaluate::Locals;
+use super::scope::Scope;
 use super::syntax::{Formula, Function, Kind, Node, Operator};
 use crate::number::{Arithmetic, Fraction64, Ratio};
+use lists::{Frame, Listed, steps};
 
 #[derive(Clone)]
 pub(crate) struct Compiled<V>(Shape<V>);
@@ -13,44 +19,78 @@ pub(crate) struct Compiled<V>(Shape<V>);
 enum Shape<V> {
     Number(Fraction64),
     Input(V),
-    Dice { count: u32, sides: i64 },
+    Term(Box<Term>),
+    /// A term whose numbers change.
+    Dice(Form, Box<[Compiled<V>]>),
     Chain(Box<Compiled<V>>, Vec<(Operator, Compiled<V>)>),
     Call(Function, Box<[Compiled<V>]>),
+    Listed(Box<Listed<V>>),
 }
 
 impl<V: Copy> Formula<V> {
     /// `known` gives each input that never changes.
     pub(crate) fn compile(&self, known: &dyn Fn(V) -> Option<Ratio>) -> Compiled<V> {
-        self.root.compile(known)
+        Compiler { known, is_in_loop: false }.number(&self.root)
     }
 }
 
-impl<V: Copy> Node<V> {
-    fn compile(&self, known: &dyn Fn(V) -> Option<Ratio>) -> Compiled<V> {
-        let mut is_constant = !self.random;
-        self.visit(&mut |node| {
-            is_constant &= !matches!(node.kind, Kind::Input(input) if known(input).is_none())
-        });
-        Compiled(match &self.kind {
-            _ if is_constant => {
-                let value = self.value(&|input| known(input).unwrap_or_default());
-                Shape::Number(value.map_or(Fraction64::UNKNOWN, |value| Fraction64::of(&value)))
-            }
+#[derive(Clone, Copy)]
+struct Compiler<'a, V> {
+    known: &'a dyn Fn(V) -> Option<Ratio>,
+    is_in_loop: bool,
+}
+
+impl<V: Copy> Compiler<'_, V> {
+    /// Evaluates a node now, if it is constant. In a loop that must take none of the loop's steps, or
+    /// the compiled formula could finish where the formula itself passes their limit.
+    fn fold<R>(
+        self,
+        node: &Node<V>,
+        evaluate: impl FnOnce(&dyn Fn(V) -> Ratio, Locals<V, Ratio>) -> Option<R>,
+    ) -> Option<Option<R>> {
+        let mut is_constant = !node.random;
+        node.inputs(&mut |input| is_constant = is_constant && (self.known)(input).is_some());
+        node.locals(&mut |_| is_constant = false);
+        let inputs = |input| (self.known)(input).unwrap_or_default();
+        match (is_constant, self.is_in_loop) {
+            (false, _) => None,
+            (true, false) => Some(evaluate(&inputs, Scope::empty())),
+            (true, true) => Scope::empty().looping_within(0, |s| evaluate(&inputs, s)).map(Some),
+        }
+    }
+
+    fn constant(self, node: &Node<V>) -> Option<Fraction64> {
+        let value = self.fold(node, |inputs, scope| node.value(inputs, scope).ok())?;
+        Some(value.map_or(Fraction64::UNKNOWN, |value| Fraction64::of(&value)))
+    }
+
+    fn number(self, node: &Node<V>) -> Compiled<V> {
+        if let Some(constant) = self.constant(node) {
+            return Compiled(Shape::Number(constant));
+        }
+        Compiled(match &node.kind {
             Kind::Input(input) => Shape::Input(*input),
-            &Kind::Dice { count, sides } if u128::from(count) * u128::from(sides) < 1 << 63 => {
-                Shape::Dice { count, sides: sides as i64 }
+            Kind::Dice(form, numbers) => {
+                let fixed = numbers.iter().map(|number| self.constant(number)?.ratio());
+                match fixed.collect::<Option<Vec<_>>>().map(|fixed| Term::new(*form, &fixed)) {
+                    Some(Ok(term)) => Shape::Term(Box::new(term)),
+                    _ => Shape::Dice(*form, self.numbers(numbers)),
+                }
             }
             Kind::Chain(first, rest) => {
-                let rest =
-                    rest.iter().map(|(operator, operand)| (*operator, operand.compile(known)));
-                Shape::Chain(Box::new(first.compile(known)), rest.collect())
+                let rest = rest.iter().map(|(operator, operand)| (*operator, self.number(operand)));
+                Shape::Chain(Box::new(self.number(first)), rest.collect())
             }
-            Kind::Call(function, arguments) if *function != Function::ChanceOf => Shape::Call(
-                *function,
-                arguments.iter().map(|argument| argument.compile(known)).collect(),
-            ),
-            _ => Shape::Number(Fraction64::UNKNOWN),
+            Kind::Number(_) | Kind::Call(Function::ChanceOf, _) => {
+                Shape::Number(Fraction64::UNKNOWN)
+            }
+            Kind::Call(function, arguments) => Shape::Call(*function, self.numbers(arguments)),
+            _ => Shape::Listed(Box::new(self.listed(node))),
         })
+    }
+
+    fn numbers(self, nodes: &[Node<V>]) -> Box<[Compiled<V>]> {
+        nodes.iter().map(|node| self.number(node)).collect()
     }
 }
 
@@ -94,14 +134,27 @@ impl<V: Copy> Compiled<V> {
         inputs: &impl Fn(V) -> Fraction64,
         dice: &mut impl FnMut(u64) -> Option<u64>,
     ) -> Fraction64 {
+        self.roll_in(inputs, dice, None)
+    }
+
+    #[inline(always)]
+    fn roll_in(
+        &self,
+        inputs: &impl Fn(V) -> Fraction64,
+        dice: &mut impl FnMut(u64) -> Option<u64>,
+        frame: Option<&Frame<V>>,
+    ) -> Fraction64 {
         match &self.0 {
             Shape::Number(number) => *number,
             Shape::Input(input) => inputs(*input),
-            Shape::Chain(first, rest) => first.chain(rest, inputs, dice),
-            Shape::Call(function, arguments) => call(*function, arguments, inputs, dice),
-            &Shape::Dice { count, sides } => {
-                let sum = (0..count).map(|_| dice(sides as u64).map(|face| face as i64 + 1));
-                sum.sum::<Option<i64>>().map_or(Fraction64::UNKNOWN, Fraction64::whole)
+            Shape::Chain(first, rest) => first.chain(rest, inputs, dice, frame),
+            Shape::Call(function, arguments) => call(*function, arguments, inputs, dice, frame),
+            Shape::Term(term) => throw(term, dice, frame),
+            Shape::Dice(form, numbers) => {
+                changing_dice(*form, numbers, inputs, dice, frame).unwrap_or(Fraction64::UNKNOWN)
+            }
+            Shape::Listed(listed) => {
+                listed.roll(inputs, dice, frame).unwrap_or(Fraction64::UNKNOWN)
             }
         }
     }
@@ -111,14 +164,15 @@ impl<V: Copy> Compiled<V> {
         rest: &[(Operator, Self)],
         inputs: &impl Fn(V) -> Fraction64,
         dice: &mut impl FnMut(u64) -> Option<u64>,
+        frame: Option<&Frame<V>>,
     ) -> Fraction64 {
-        let mut left = self.roll(inputs, dice);
+        let mut left = self.roll_in(inputs, dice, frame);
         for (operator, right) in rest {
             left = match operator {
                 _ if !left.is_known() => break,
                 Operator::And if left.is_zero() => left,
                 Operator::Or if !left.is_zero() => Fraction64::one(),
-                _ => apply(*operator, left, right.roll(inputs, dice)),
+                _ => apply(*operator, left, right.roll_in(inputs, dice, frame)),
             };
         }
         left
@@ -156,14 +210,15 @@ fn call<V: Copy>(
     arguments: &[Compiled<V>],
     inputs: &impl Fn(V) -> Fraction64,
     dice: &mut impl FnMut(u64) -> Option<u64>,
+    frame: Option<&Frame<V>>,
 ) -> Fraction64 {
     let mut values = [Fraction64::one(); 3];
     for (value, argument) in values.iter_mut().zip(arguments) {
-        *value = argument.roll(inputs, dice);
+        *value = argument.roll_in(inputs, dice, frame);
         if !value.is_known() {
             return Fraction64::UNKNOWN;
         } else if function == Function::If {
-            return arguments[1 + usize::from(value.is_zero())].roll(inputs, dice);
+            return arguments[1 + usize::from(value.is_zero())].roll_in(inputs, dice, frame);
         }
     }
     let [x, y, z] = values;
@@ -179,6 +234,34 @@ fn call<V: Copy>(
             value.map_or(Fraction64::UNKNOWN, |value| Fraction64::of(&value))
         }
     }
+}
+
+#[inline]
+fn throw<V>(
+    term: &Term,
+    dice: &mut impl FnMut(u64) -> Option<u64>,
+    frame: Option<&Frame<V>>,
+) -> Fraction64 {
+    if !steps(frame).afford(term.count().into()) {
+        return Fraction64::UNKNOWN;
+    }
+    let total = term.roll(&mut |sides| dice(sides).ok_or(())).ok();
+    total.and_then(|total| total.try_into().ok()).map_or(Fraction64::UNKNOWN, Fraction64::whole)
+}
+
+#[inline(never)]
+fn changing_dice<V: Copy>(
+    form: Form,
+    numbers: &[Compiled<V>],
+    inputs: &dyn Fn(V) -> Fraction64,
+    mut dice: &mut dyn FnMut(u64) -> Option<u64>,
+    frame: Option<&Frame<V>>,
+) -> Option<Fraction64> {
+    let mut values = [Ratio::ZERO; Term::NUMBERS];
+    for (value, number) in values.iter_mut().zip(numbers) {
+        *value = number.known(inputs, dice, frame)?.ratio()?;
+    }
+    Some(throw(&Term::new(form, &values).ok()?, &mut dice, frame))
 }
 
 #[inline]

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use super::syntax::{Function, Operator};
-use super::{power, prd};
+use super::{integer, power, prd};
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, Scalar, too_many_digits};
 
@@ -25,6 +25,14 @@ impl Operator {
             Self::And if left.is_zero() => Some(N::zero()),
             Self::Or if !left.is_zero() => Some(N::one()),
             _ => None,
+        }
+    }
+
+    /// What a loop that joins its values by this starts from, unless that is its first value.
+    pub(super) fn start(self) -> Option<i64> {
+        match self {
+            Self::Min | Self::Max => None,
+            _ => Some((self == Self::And).into()),
         }
     }
 
@@ -55,6 +63,8 @@ impl Operator {
             Self::Power => N::of(&power::whole(&a.ratio(), &b.ratio())?),
             Self::Min => if a.compare(b).is_le() { a } else { b }.clone(),
             Self::Max => if a.compare(b).is_ge() { a } else { b }.clone(),
+            Self::Xor => N::of(&integer::xor(&a.ratio(), &b.ratio())?),
+            Self::Gcd => N::of(&integer::gcd(&a.ratio(), &b.ratio())?),
             Self::And | Self::Or => truth(!b.is_zero()),
             comparison => truth(comparison.holds(a.compare(b)) == Some(true)),
         };
@@ -83,6 +93,8 @@ impl Function {
                 N::of(&power::any(&x.ratio(), &arguments[1].ratio(), &arguments[2].ratio())?)
             }
             Self::Prd => N::of(&prd::constant(&x.ratio())?),
+            Self::Isqrt => N::of(&integer::isqrt(&x.floor().ratio())?),
+            Self::IsPrime => truth(integer::is_prime(&x.ratio())?),
             Self::If | Self::Uniform | Self::ChanceOf => unreachable!("evaluators handle {self:?}"),
         })
     }

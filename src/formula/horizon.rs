@@ -3,8 +3,12 @@
 //! A pity counter can grow for ever, but `min(since(rare), 50)` treats all counts from 50 alike, so
 //! analysis may merge them. That is proved by evaluating the formula on ranges of values.
 
+mod lists;
+
+use super::scope::Scope;
 use super::syntax::{Formula, Function, Kind, Node, Operator};
 use crate::number::Ratio;
+use lists::Locals;
 
 /// An end of a range, which may be infinite.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,15 +155,17 @@ impl Reach {
             Operator::And => self.truth().apply(Operator::Min, other.truth()),
             Operator::Or => self.truth().apply(Operator::Max, other.truth()),
             Operator::Power => self.power(&other),
-            Operator::Divide | Operator::Mod => match (self.point(), other.point()) {
-                (Some(a), Some(b)) => {
-                    operator.apply(a, b).map_or(Self::anything(false), Self::exactly)
+            Operator::Divide | Operator::Mod | Operator::Xor | Operator::Gcd => {
+                match (self.point(), other.point()) {
+                    (Some(a), Some(b)) => {
+                        operator.apply(a, b).map_or(Self::anything(false), Self::exactly)
+                    }
+                    _ if operator == Operator::Mod => {
+                        Self::new(other.low.min(ZERO), other.high.max(ZERO), varies)
+                    }
+                    _ => Self::anything(varies),
                 }
-                _ if operator == Operator::Mod => {
-                    Self::new(other.low.min(ZERO), other.high.max(ZERO), varies)
-                }
-                _ => Self::anything(varies),
-            },
+            }
             comparison => {
                 let equal = self.low <= other.high && other.low <= self.high;
                 let orders = [(-1, self.low < other.high), (0, equal), (1, self.high > other.low)];
@@ -249,37 +255,38 @@ impl Reach {
                 )
             }
             (Function::Pow, _) => Self::anything(varies),
-            (Function::Prd, _) => Self::new(ZERO, ONE, varies),
+            (Function::Isqrt, _) => {
+                let root = |x: &Ratio| function.apply(std::slice::from_ref(x)).unwrap_or_default();
+                Self::new(x.low.map(root).max(ZERO), x.high.map(root), varies)
+            }
+            (Function::Prd | Function::IsPrime, _) => Self::new(ZERO, ONE, varies),
         }
     }
 }
 
 impl<V: Copy> Node<V> {
-    fn reach(&self, inputs: &dyn Fn(V) -> Reach) -> Reach {
+    fn reach(&self, inputs: &dyn Fn(V) -> Reach, scope: Locals<V>) -> Reach {
         match &self.kind {
             Kind::Number(number) => Reach::exactly(number.clone()),
             Kind::Input(input) => inputs(*input),
-            Kind::Dice { count, sides } => {
-                let most = u128::from(*count) * u128::from(*sides);
-                Reach::new(End::At(count.into()), End::At(most.into()), false)
-            }
             Kind::Chain(first, rest) => {
-                rest.iter().fold(first.reach(inputs), |left, (operator, right)| {
-                    left.apply(*operator, right.reach(inputs))
+                rest.iter().fold(first.reach(inputs, scope), |left, (operator, right)| {
+                    left.apply(*operator, right.reach(inputs, scope))
                 })
             }
             Kind::Call(function, arguments) => {
                 let reaches: Vec<_> =
-                    arguments.iter().map(|argument| argument.reach(inputs)).collect();
+                    arguments.iter().map(|argument| argument.reach(inputs, scope)).collect();
                 Reach::call(*function, &reaches)
             }
+            _ => self.reach_rest(inputs, scope),
         }
     }
 }
 
 impl<V: Copy> Formula<V> {
     pub(crate) fn reach(&self, inputs: &dyn Fn(V) -> Reach) -> Reach {
-        self.root.reach(inputs)
+        self.root.reach(inputs, Scope::empty())
     }
 }
 

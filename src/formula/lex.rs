@@ -3,17 +3,14 @@
 use std::ops::Range;
 
 use super::syntax::Fault;
-use crate::budget::MAX_DICE;
 use crate::error::{Error, brief};
 use crate::number::{Typed, narrow_char};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
     Number(Typed),
-    Dice {
-        count: u32,
-        sides: u64,
-    },
+    /// The start of a term of dice, which the parser reads letter by letter.
+    Dice,
     /// A plain word, which may be a keyword or a function.
     Word(String),
     /// A name of which some part was in quotes.
@@ -22,8 +19,8 @@ pub(super) enum Token {
     End,
 }
 
-const SYMBOLS: [&str; 14] =
-    ["==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "^", "(", ")", ","];
+const SYMBOLS: [&str; 16] =
+    ["==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "^", "(", ")", ",", "[", "]"];
 
 /// What people bring from other languages, and what to write here.
 const FOREIGN: [(&str, &str); 9] = [
@@ -38,9 +35,18 @@ const FOREIGN: [(&str, &str); 9] = [
     (";", "separate arguments with commas"),
 ];
 
+/// The cure for a range that is out of place.
+pub(super) const RANGE: &str =
+    "a range belongs in a loop, as in sum(i in 1..3: i); for a random number write uniform(1, 3)";
+
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
-    text: &'a str,
-    at: usize,
+    pub(super) text: &'a str,
+    pub(super) at: usize,
+    /// Whether a `let` has begun, so that `;` is a symbol.
+    pub(super) has_let: bool,
+    /// Whether a loop has begun, so that `:` and `..` are symbols. Before, `a..b` is one name.
+    pub(super) has_loop: bool,
 }
 
 /// The ASCII twin of a character, with the signs that word processors put in.
@@ -55,29 +61,55 @@ fn plain(c: char) -> char {
 }
 
 /// Words may be in any script, with its combining marks.
-fn is_in_word(c: char) -> bool {
+pub(super) fn is_in_word(c: char) -> bool {
     let is_sign = c.is_whitespace() || c.is_control() || "‰‱≤≥≠–—、。".contains(c);
     c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || is_sign)
 }
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, has_let: false, has_loop: false }
     }
 
-    fn ahead(&self) -> impl Iterator<Item = char> + use<'a> {
+    pub(super) fn ahead(&self) -> impl Iterator<Item = char> + use<'a> {
         self.text[self.at..].chars().map(plain)
     }
 
-    fn skip_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+    pub(super) fn skip_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let rest = &self.text[self.at..];
         let length = rest.find(|c| !wanted(plain(c))).unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
     }
 
-    fn eat(&mut self, symbol: &str) -> bool {
-        let found = self.ahead().take(symbol.chars().count()).eq(symbol.chars());
+    pub(super) fn sees(&self, symbol: &str) -> bool {
+        let ahead = self.ahead().map(|c| c.to_ascii_lowercase());
+        ahead.take(symbol.chars().count()).eq(symbol.chars())
+    }
+
+    /// Whether a `d` and the start of a die's sides come next.
+    pub(super) fn sees_die(&self) -> bool {
+        let is_sides = |c: char| c.is_ascii_digit() || "%(fF".contains(c);
+        self.sees("d") && self.ahead().nth(1).is_some_and(is_sides)
+    }
+
+    /// Whether a dot comes next that belongs to a name or a number.
+    pub(super) fn sees_dot(&self) -> bool {
+        self.sees(".") && !(self.has_loop && self.sees(".."))
+    }
+
+    /// Passes letters, digits and dots.
+    pub(super) fn skip_word(&mut self) {
+        self.skip_while(is_in_word);
+        while self.sees_dot() {
+            self.eat(".");
+            self.skip_while(is_in_word);
+        }
+    }
+
+    /// Passes `symbol` if it comes next, in small or capital letters.
+    pub(super) fn eat(&mut self, symbol: &str) -> bool {
+        let found = self.sees(symbol);
         if found {
             let taken = self.text[self.at..].chars().take(symbol.chars().count());
             self.at += taken.map(char::len_utf8).sum::<usize>();
@@ -117,6 +149,10 @@ impl<'a> Lexer<'a> {
         }
         if is_in_word(first) || first == '"' || first == '\'' {
             return self.name();
+        }
+        let binding = [(";", self.has_let), (":", self.has_loop), ("..", self.has_loop)];
+        if let Some((symbol, _)) = binding.into_iter().find(|&(s, is_on)| is_on && self.eat(s)) {
+            return Ok(Token::Symbol(symbol));
         }
         let foreign = |lexer: &mut Self, length| {
             let (symbol, cure) = FOREIGN.iter().find(|(s, _)| s.len() == length && lexer.eat(s))?;
@@ -161,7 +197,7 @@ impl<'a> Lexer<'a> {
             } else {
                 name += self.skip_while(is_in_word);
             }
-            if !self.eat(".") {
+            if !(self.sees_dot() && self.eat(".")) {
                 return Ok(if quoted { Token::Quoted(name) } else { Token::Word(name) });
             }
             name.push('.');
@@ -170,37 +206,27 @@ impl<'a> Lexer<'a> {
 
     fn number(&mut self) -> Result<Token, Error> {
         let start = self.at;
-        let word = self.skip_while(|c| c == '.' || is_in_word(c));
-        if word.ends_with(['e', 'E']) && (self.eat("-") || self.eat("+")) {
+        let is_dice = !self.skip_while(|c| c.is_ascii_digit()).is_empty() && self.sees_die();
+        self.skip_word();
+        if is_dice {
+            return Ok(Token::Dice);
+        }
+        if self.text[..self.at].ends_with(['e', 'E']) && (self.eat("-") || self.eat("+")) {
             self.skip_while(is_in_word);
         }
         let written: String = self.text[start..self.at].chars().map(plain).collect();
-        if let Some((count, sides)) = written.split_once(['d', 'D'])
-            && [count, sides].iter().all(|n| !n.is_empty() && n.bytes().all(|b| b.is_ascii_digit()))
-        {
-            return dice(count, sides);
-        }
         let end = self.at;
         self.skip_while(|c| c == ' ');
         if !["%", "‰", "‱"].iter().any(|sign| self.eat(sign)) {
             self.at = end;
         }
         Typed::read(&self.text[start..self.at])?.map(Token::Number).ok_or_else(|| {
-            Error::invalid(format!("`{}` is not a number", brief(written))).cure(
-                "write it like 0.2, 20%, 1e-4 or 2d6, with `*` before a name that it multiplies",
-            )
+            let cure = if written.contains("..") {
+                RANGE
+            } else {
+                "write it like 0.2, 20%, 1e-4 or 2d6, with `*` before a name that it multiplies"
+            };
+            Error::invalid(format!("`{}` is not a number", brief(written))).cure(cure)
         })
     }
-}
-
-fn dice(count: &str, sides: &str) -> Result<Token, Error> {
-    let count = count.parse().ok().filter(|&count| count <= MAX_DICE).ok_or_else(|| {
-        Error::limit(format!("{} dice pass the limit of {MAX_DICE} in a term", brief(count)))
-            .cure("roll fewer dice")
-    })?;
-    let sides = sides.parse().ok().filter(|&sides| sides > 0).ok_or_else(|| {
-        Error::invalid(format!("a die cannot have {} sides", brief(sides)))
-            .cure(format!("give it from 1 to {}", u64::MAX))
-    })?;
-    Ok(Token::Dice { count, sides })
 }

@@ -6,18 +6,26 @@ mod distribution;
 mod evaluate;
 mod functions;
 mod horizon;
+mod integer;
 mod lex;
+mod list;
 mod parse;
 mod possible;
 mod power;
 mod prd;
+mod scope;
 mod step;
 mod syntax;
+mod uniform;
+mod ways;
 
 pub(crate) use compiled::Compiled;
 pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
-pub(crate) use parse::Names;
+#[allow(unused_imports)]
+pub(crate) use list::List;
+#[allow(unused_imports)]
+pub(crate) use parse::{Binder, Names};
 pub(crate) use step::{Assignment, MAX_WHOLE, Target, Targets, whole};
 pub(crate) use syntax::{Formula, Query};

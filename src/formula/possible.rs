@@ -7,7 +7,10 @@
 use rustc_hash::FxHashSet;
 
 use super::distribution;
-use super::syntax::{Fault, Formula, Function, Kind, Node};
+use super::evaluate::Locals;
+use super::list::{Items, Value};
+use super::scope::Scope;
+use super::syntax::{Binding, Fault, Formula, Function, Kind, Node, Operator};
 use crate::number::{Ratio, Scalar};
 
 /// The most results of one operation that are followed.
@@ -16,72 +19,145 @@ const MAX_RESULTS: usize = 100_000;
 impl<V: Copy> Formula<V> {
     /// Every value that the dice can give, and perhaps more. `None` if they cannot be followed.
     pub(crate) fn possible<N: Scalar>(&self, inputs: &impl Fn(V) -> N) -> Option<Vec<N>> {
-        self.root.possible(inputs)
+        self.root.possible(inputs, Scope::empty())
     }
 }
 
 /// `chance_of`, which stays as it is for as long as no roll of the dice changes its truth.
 pub(super) fn chance_of<V: Copy, N: Scalar>(
     condition: &Node<V>,
-    inputs: &impl Fn(V) -> N,
+    inputs: &dyn Fn(V) -> N,
+    scope: Locals<V, N>,
 ) -> Result<N, Fault> {
-    let results = condition.moves(inputs).then(|| condition.possible(inputs)).flatten();
+    let moves = condition.moves(inputs, scope);
+    let results = moves.then(|| condition.possible(inputs, scope)).flatten();
     results.iter().flatten().for_each(|result| _ = result.is_zero());
-    let plain = |input| {
-        let value = inputs(input);
-        value.moving().filter(|_| results.is_some()).unwrap_or_else(|| value.ratio())
-    };
-    Ok(N::of(&distribution::chance_of(condition, &plain)?))
+    let chance = in_plain(inputs, scope, results.is_some(), |inputs, scope| {
+        distribution::chance_of(condition, inputs, scope)
+    });
+    Ok(N::of(&chance?))
+}
+
+/// Runs `body` on plain values. Reading one that moves loses the trace, unless it `is_followed`.
+fn in_plain<V: Copy, N: Scalar, R>(
+    inputs: &dyn Fn(V) -> N,
+    scope: Locals<V, N>,
+    is_followed: bool,
+    body: impl FnOnce(&dyn Fn(V) -> Ratio, Locals<V, Ratio>) -> R,
+) -> R {
+    let plain = |value: &N| value.moving().filter(|_| is_followed).unwrap_or_else(|| value.ratio());
+    let locals = |slot| scope.get(slot).map(plain);
+    body(&|input| plain(&inputs(input)), Scope { locals: &locals, steps: scope.steps })
 }
 
 impl<V: Copy> Node<V> {
-    fn moves<N: Scalar>(&self, inputs: &impl Fn(V) -> N) -> bool {
+    fn moves<N: Scalar>(&self, inputs: &dyn Fn(V) -> N, scope: Locals<V, N>) -> bool {
         let mut moves = false;
-        self.visit(&mut |node| {
-            moves |= matches!(node.kind, Kind::Input(input) if inputs(input).moving().is_some());
+        self.inputs(&mut |input| moves |= inputs(input).moving().is_some());
+        self.locals(&mut |slot| {
+            moves |= match scope.get(slot) {
+                Value::Number(number) => number.moving().is_some(),
+                Value::List(items) => items.iter(inputs).any(|item| item.moving().is_some()),
+            }
         });
         moves
     }
 
-    fn possible<N: Scalar>(&self, inputs: &impl Fn(V) -> N) -> Option<Vec<N>> {
+    fn possible<N: Scalar>(&self, inputs: &dyn Fn(V) -> N, scope: Locals<V, N>) -> Option<Vec<N>> {
         if !self.random {
-            return Some(vec![self.value(inputs).ok()?]);
+            return Some(vec![self.value(inputs, scope).ok()?]);
+        } else if !self.moves(inputs, scope) {
+            return self.listed(inputs, scope);
         }
-        let moves = self.moves(inputs);
+        let each = |parts: &[Self]| -> Option<Vec<_>> {
+            parts.iter().map(|part| part.possible(inputs, scope)).collect()
+        };
         match &self.kind {
-            Kind::Chain(first, rest) if moves => {
-                rest.iter().try_fold(first.possible(inputs)?, |left, (operator, right)| {
-                    combined(&[left, right.possible(inputs)?], |pair| {
-                        operator
-                            .shortcut(&pair[0])
-                            .or_else(|| operator.apply(&pair[0], &pair[1]).ok())
-                    })
+            Kind::Chain(first, rest) => {
+                rest.iter().try_fold(first.possible(inputs, scope)?, |left, (operator, right)| {
+                    joined(left, *operator, right.possible(inputs, scope)?)
                 })
             }
-            Kind::Call(function, arguments) if moves => {
-                let arguments = arguments.iter().map(|argument| argument.possible(inputs));
-                let arguments = arguments.collect::<Option<Vec<_>>>()?;
-                match function {
-                    Function::If => combined(&arguments, |chosen| {
-                        Some(chosen[if chosen[0].is_zero() { 2 } else { 1 }].clone())
-                    }),
-                    Function::Uniform => {
-                        // Its ends must stand still, as they do in uniform(1, floor(level)).
-                        let is_still = arguments.iter().flatten().all(|end| end.moving().is_none());
-                        is_still.then(|| self.listed(inputs)).flatten()
-                    }
-                    _ => combined(&arguments, |chosen| function.apply(chosen).ok()),
-                }
+            Kind::Call(Function::If, arguments) => combined(&each(arguments)?, |chosen| {
+                Some(chosen[if chosen[0].is_zero() { 2 } else { 1 }].clone())
+            }),
+            Kind::Call(Function::Uniform, numbers) | Kind::Dice(_, numbers) => {
+                // Its numbers must stand still, as they do in uniform(1, floor(level)).
+                let is_still = each(numbers)?.iter().flatten().all(|n| n.moving().is_none());
+                is_still.then(|| self.listed(inputs, scope)).flatten()
             }
-            _ => self.listed(inputs),
+            Kind::Call(function, arguments) => {
+                combined(&each(arguments)?, |chosen| function.apply(chosen).ok())
+            }
+            Kind::Let(binding) => {
+                let values: Vec<_> = match binding.value.is_list() {
+                    true => vec![Value::List(binding.value.fixed(inputs, scope)?)],
+                    false => {
+                        let numbers = binding.value.possible(inputs, scope)?;
+                        numbers.into_iter().map(Value::Number).collect()
+                    }
+                };
+                scope.looping(|scope| {
+                    let each = values.into_iter().map(|v| binding.possible(v, inputs, scope));
+                    combined(&[each.collect::<Option<Vec<_>>>()?.concat()], |v| Some(v[0].clone()))
+                })
+            }
+            Kind::Loop(operator, binding) => scope.looping(|scope| {
+                let items = binding.value.fixed(inputs, scope)?;
+                let turn = |item| binding.possible(Value::Number(item), inputs, scope);
+                let mut turns = items.iter(inputs).map(turn);
+                let start = operator.start().map(|start| vec![N::of(&start.into())]);
+                let first = start.or_else(|| turns.next()?)?;
+                turns.try_fold(first, |left, right| {
+                    let right = right?;
+                    let pairs = left.len() as u64 * right.len() as u64;
+                    scope.steps.afford(pairs).then(|| joined(left, *operator, right))?
+                })
+            }),
+            Kind::Index(pair, name) => {
+                let items = pair[0].fixed(inputs, scope)?;
+                combined(&[pair[1].possible(inputs, scope)?], |index| {
+                    Some(items.get(items.find(&index[0].ratio(), name).ok()?, inputs))
+                })
+            }
+            _ => None,
         }
     }
 
-    /// The values of its distribution, where the stat stands now.
-    fn listed<N: Scalar>(&self, inputs: &impl Fn(V) -> N) -> Option<Vec<N>> {
-        let plain = |input| inputs(input).moving().unwrap_or_else(|| inputs(input).ratio());
-        Some(self.distribution(&plain).ok()?.chances().map(|(value, _)| N::of(value)).collect())
+    /// The items of a list. Those of one with dice are not followed.
+    fn fixed<N: Scalar>(
+        &self,
+        inputs: &dyn Fn(V) -> N,
+        scope: Locals<V, N>,
+    ) -> Option<Items<V, N>> {
+        (!self.random).then(|| self.list(inputs, scope).ok())?
     }
+
+    /// The values of its distribution, where the stat stands now.
+    fn listed<N: Scalar>(&self, inputs: &dyn Fn(V) -> N, scope: Locals<V, N>) -> Option<Vec<N>> {
+        let listed =
+            in_plain(inputs, scope, true, |inputs, scope| self.distribution(inputs, scope));
+        Some(listed.ok()?.chances().map(|(value, _)| N::of(value)).collect())
+    }
+}
+
+impl<V: Copy> Binding<V> {
+    /// What the body can give when the local holds `value`.
+    fn possible<N: Scalar>(
+        &self,
+        value: Value<V, N>,
+        inputs: &dyn Fn(V) -> N,
+        scope: Locals<V, N>,
+    ) -> Option<Vec<N>> {
+        let results = scope.with(self.slot, value, |scope| self.body.possible(inputs, scope))?;
+        scope.steps.afford(results.len() as u64 * u64::from(self.body.steps)).then_some(results)
+    }
+}
+
+fn joined<N: Scalar>(left: Vec<N>, operator: Operator, right: Vec<N>) -> Option<Vec<N>> {
+    combined(&[left, right], |pair| {
+        operator.shortcut(&pair[0]).or_else(|| operator.apply(&pair[0], &pair[1]).ok())
+    })
 }
 
 /// The results of an operation on every choice of its operands.

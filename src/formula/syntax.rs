@@ -1,7 +1,10 @@
 //! The tree of a formula.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::dice::Form;
+use super::list::List;
 use crate::error::Error;
 use crate::number::Ratio;
 use crate::place::Place;
@@ -24,23 +27,52 @@ pub(super) struct Node<V> {
     pub(super) bytes: Range<usize>,
     /// Whether evaluating it may roll dice.
     pub(super) random: bool,
+    /// What evaluating it once costs, if that is in a loop.
+    pub(super) steps: u32,
 }
 
+/// The parser has checked that numbers and lists each stand where they belong. `Let` and `if` give
+/// whichever their last part does.
 #[derive(Clone, Debug)]
 pub(super) enum Kind<V> {
     Number(Ratio),
     Input(V),
-    /// `count` dice of so many sides.
-    Dice {
-        count: u32,
-        sides: u64,
-    },
+    /// The number in a [`Binding`]'s slot.
+    Local(usize),
+    /// A term of dice, with the numbers that [`Term::new`](super::dice::Term::new) takes.
+    Dice(Form, Vec<Node<V>>),
     /// Operators of one precedence, applied left to right. A long sum is therefore not deep.
     Chain(Box<Node<V>>, Vec<(Operator, Node<V>)>),
     Call(Function, Vec<Node<V>>),
+    Let(Box<Binding<V>>),
+    /// The body's values for each item of a list, joined by `+`, `and`, `or`, `min` or `max`.
+    Loop(Operator, Box<Binding<V>>),
+    /// A list and an index, and what messages call the list.
+    Index(Box<[Node<V>; 2]>, Box<str>),
+    Length(Box<Node<V>>),
+
+    // The rest are lists.
+    Named(Arc<List<V>>),
+    /// The list in a [`Binding`]'s slot.
+    LocalList(usize),
+    Items(Vec<Node<V>>),
+    /// The first and the last whole number. Only a loop or a binder has one.
+    Range(Box<[Node<V>; 2]>),
+    /// A count, and an item that is evaluated so many times.
+    Fill(Box<[Node<V>; 2]>),
+    Sort(Box<Node<V>>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A local name: for a `let`'s value, or for each item of a loop's.
+#[derive(Clone, Debug)]
+pub(super) struct Binding<V> {
+    /// How many other locals the body can see.
+    pub(super) slot: usize,
+    pub(super) value: Node<V>,
+    pub(super) body: Node<V>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operator {
     Or,
     And,
@@ -58,6 +90,8 @@ pub(super) enum Operator {
     Min,
     Max,
     Mod,
+    Xor,
+    Gcd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +106,8 @@ pub(super) enum Function {
     Abs,
     Pow,
     Prd,
+    Isqrt,
+    IsPrime,
     Uniform,
     ChanceOf,
 }
@@ -83,20 +119,93 @@ pub(crate) enum Query {
     Got,
 }
 
-impl<V> Node<V> {
+impl<V> Kind<V> {
+    /// What it costs in a loop, apart from its parts.
+    pub(super) fn steps(&self) -> u32 {
+        match self {
+            Self::Call(Function::Prd, _) => 10_000,
+            Self::Call(Function::Pow, _) => 500,
+            Self::Call(Function::IsPrime, _) => 5,
+            _ => 1,
+        }
+    }
+
+    /// Visits the nodes just below it, left to right.
+    pub(super) fn parts<'a>(&'a self, visitor: &mut impl FnMut(&'a Node<V>)) {
+        match self {
+            Self::Number(_) | Self::Input(_) | Self::Named(_) => {}
+            Self::Local(_) | Self::LocalList(_) => {}
+            Self::Chain(first, rest) => {
+                visitor(first);
+                rest.iter().for_each(|(_, operand)| visitor(operand));
+            }
+            Self::Dice(_, parts) | Self::Call(_, parts) | Self::Items(parts) => {
+                parts.iter().for_each(visitor);
+            }
+            Self::Let(binding) | Self::Loop(_, binding) => {
+                visitor(&binding.value);
+                visitor(&binding.body);
+            }
+            Self::Index(pair, _) | Self::Range(pair) | Self::Fill(pair) => {
+                pair.iter().for_each(visitor);
+            }
+            Self::Length(list) | Self::Sort(list) => visitor(list),
+        }
+    }
+}
+
+impl<V: Copy> Node<V> {
+    pub(super) fn new(kind: Kind<V>, bytes: Range<usize>) -> Self {
+        let mut random = matches!(kind, Kind::Dice(..) | Kind::Call(Function::Uniform, _));
+        let mut steps = kind.steps();
+        kind.parts(&mut |part| {
+            random |= part.random;
+            steps = steps.saturating_add(part.steps);
+        });
+        random &= !matches!(kind, Kind::Call(Function::ChanceOf, _));
+        Self { kind, bytes, random, steps }
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        match &self.kind {
+            Kind::Named(_) | Kind::LocalList(_) | Kind::Items(_) => true,
+            Kind::Range(_) | Kind::Fill(_) | Kind::Sort(_) => true,
+            Kind::Let(binding) => binding.body.is_list(),
+            Kind::Call(Function::If, arguments) => arguments[2].is_list(),
+            _ => false,
+        }
+    }
+
     /// Visits this node and all below it, left to right.
     pub(super) fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         visitor(self);
-        match &self.kind {
-            Kind::Number(_) | Kind::Input(_) | Kind::Dice { .. } => {}
-            Kind::Chain(first, rest) => {
-                first.visit(visitor);
-                rest.iter().for_each(|(_, operand)| operand.visit(visitor));
-            }
-            Kind::Call(_, arguments) => {
-                arguments.iter().for_each(|argument| argument.visit(visitor))
-            }
-        }
+        self.kind.parts(&mut |part| part.visit(visitor));
+    }
+
+    /// Visits each input that it may read.
+    pub(super) fn inputs(&self, visitor: &mut impl FnMut(V)) {
+        self.visit(&mut |node| match &node.kind {
+            Kind::Input(input) => visitor(*input),
+            Kind::Named(list) => list.items.iter().for_each(|item| visitor(*item)),
+            _ => {}
+        });
+    }
+
+    /// Visits the slot of each local that it reads and does not bind itself.
+    pub(super) fn locals(&self, visitor: &mut impl FnMut(usize)) {
+        // An inner binding has a higher slot than any local from outside.
+        let mut own = usize::MAX;
+        self.visit(&mut |node| match &node.kind {
+            Kind::Let(binding) | Kind::Loop(_, binding) => own = own.min(binding.slot),
+            Kind::Local(slot) | Kind::LocalList(slot) if *slot < own => visitor(*slot),
+            _ => {}
+        });
+    }
+
+    /// Points an error at this part of the formula.
+    #[cold]
+    pub(super) fn fault(&self, error: Error) -> Fault {
+        Fault::new(error, &self.bytes)
     }
 }
 
@@ -111,14 +220,10 @@ impl<V: Copy> Formula<V> {
         self.root.random
     }
 
-    /// Everything that it reads, with repeats.
+    /// Everything that it may read, with repeats. An index may read any item of its list.
     pub(crate) fn inputs(&self) -> Vec<V> {
         let mut inputs = Vec::new();
-        self.root.visit(&mut |node| {
-            if let Kind::Input(input) = node.kind {
-                inputs.push(input);
-            }
-        });
+        self.root.inputs(&mut |input| inputs.push(input));
         inputs
     }
 

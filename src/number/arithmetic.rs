@@ -48,6 +48,8 @@ pub(crate) trait Scalar: Arithmetic {
     fn ratio(&self) -> Ratio;
     /// Whether it has passed the limit on digits.
     fn is_too_long(&self) -> bool;
+    /// The length of its numerator or its denominator, whichever is longer.
+    fn bits(&self) -> usize;
 
     /// The present value of a number that follows a moving stat.
     #[inline]
@@ -119,6 +121,11 @@ impl Scalar for Ratio {
 
     fn ratio(&self) -> Ratio {
         self.clone()
+    }
+
+    #[inline]
+    fn bits(&self) -> usize {
+        self.bits()
     }
 
     #[inline]

@@ -212,6 +212,10 @@ impl Scalar for Traced {
         self.value.clone()
     }
 
+    fn bits(&self) -> usize {
+        self.value.bits()
+    }
+
     fn is_too_long(&self) -> bool {
         self.value.is_too_long()
     }

@@ -79,7 +79,7 @@ fn faults_have_a_cause_and_a_cure() {
         ("x = 3", "no `=`", "`==`"),
         ("x && x", "no `&`", "`and`"),
         ("2d6", "cannot roll dice", "chance_of"),
-        ("d6", "no stat", "1d6"),
+        ("d6", "cannot roll dice", "chance_of"),
         ("since(a)", "a stat or a buff cannot", "row"),
         ("prd(0.01%)", "no constant", "0.1%"),
         ("it + 1", "it -> it", "number"),
