@@ -112,6 +112,12 @@ impl Error {
         self
     }
 
+    /// Offers another way out, after the cure that it has.
+    pub(crate) fn or_cure(mut self, other: Message) -> Self {
+        let first = self.0.hint.take().map(|hint| hint.and("; "));
+        self.cure(first.unwrap_or_default().and(other))
+    }
+
     /// Says how to stay within a budget's limit, and which limit to raise otherwise.
     pub(crate) fn cure_or_raise(self, advice: &str, limit: &'static str) -> Self {
         self.cure(message![advice, ", or raise ", setting(limit)])

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::fold::Fold;
-use super::horizon::{NO_HORIZON, WIDEST_RUN};
+use super::growth::{Growth, Run, WIDEST_RUN};
+use super::horizon::NO_HORIZON;
 use super::joint::{Gain, Joint, sorted};
-use super::slice::Slice;
+use super::slice::{Observer, Slice};
 use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -24,21 +25,30 @@ const TOTALS_FOR_A_ROLL: u32 = 1000;
 pub(super) struct Goal<'a> {
     /// What each count is called, and its horizon.
     pub(super) counted: Vec<(String, u64)>,
-    pub(super) holds: &'a dyn Fn(&Gain) -> Result<bool>,
-    /// If the goal is just that the one count, or else the damage, reaches a total: that total.
+    /// The place among those of the one that counts the rolls themselves.
+    pub(super) rolls: Option<usize>,
+    /// The variables that it reads, and how.
+    pub(super) variables: Vec<usize>,
+    pub(super) observer: Observer<'a>,
+    /// For the damage and the value: whether nothing is seen to stop it on its way up, and down.
+    pub(super) is_open: [[bool; 2]; 2],
+    pub(super) holds: &'a dyn Fn(&Gain, &[i64]) -> Result<bool>,
+    /// If the goal is just that the one thing that is measured reaches a total: that total.
     pub(super) threshold: Option<Ratio>,
 }
 
 impl Goal<'_> {
     /// The one amount that a threshold is for.
     fn amount(&self, gain: &Gain) -> Ratio {
-        gain.counts.first().map_or_else(|| gain.damage.clone(), Ratio::from)
+        let amount = if gain.value.is_zero() { &gain.damage } else { &gain.value };
+        gain.counts.first().map_or_else(|| amount.clone(), Ratio::from)
     }
 
-    /// The count, or else the damage, that stands highest.
+    /// The count, or else the amount, that stands highest.
     fn highest(&self, gain: &Gain) -> String {
         let counts = gain.counts.iter().zip(self.counted.iter().map(|counted| &counted.0));
-        counts.max().map_or("the damage dealt".into(), |(_, name)| name.clone())
+        let amount = if gain.value.is_zero() { "the damage dealt" } else { "the value so far" };
+        counts.max().map_or(amount.into(), |(_, name)| name.clone())
     }
 }
 
@@ -50,13 +60,13 @@ pub(super) fn first_passage(
     budget: &Budget,
 ) -> Result<WaitCurve> {
     let (none, wanted) = (joint.none(), Wanted { list: true, within });
-    if (goal.holds)(&none)? {
+    if (goal.holds)(&none, bytemuck::cast_slice(&table.start()))? {
         return Ok(WaitCurve::of(Passage::decided(true, wanted)));
     }
-    let slice = joint.slice(table);
+    let slice = joint.slice(table, &goal.variables, goal.observer);
     let mut fold = Fold::new(&slice, joint, budget);
-    if let Some(total) = goal.threshold.as_ref().filter(|_| slice.start.is_empty()) {
-        let gains = sorted(fold.roll(&[])?.swap_remove(0).1);
+    if let Some(total) = goal.threshold.as_ref().filter(|_| !slice.remembers()) {
+        let gains = sorted(fold.first_roll()?);
         let amounts: Vec<(Ratio, Enclosure)> =
             gains.into_iter().map(|(gain, chance)| (goal.amount(&gain), chance)).collect();
         let most = amounts.iter().map(|amount| &amount.0).max().unwrap_or(&Ratio::ZERO);
@@ -77,14 +87,15 @@ pub(super) fn first_passage(
         }
     }
     let (memories, effects, totals) = (States::new(), Vec::new(), Totals::default());
-    let chain = GoalChain { slice: &slice, fold, joint, goal, memories, effects, totals };
+    let growth = Growth::new(&slice, goal.threshold.is_some() && goal.counted.is_empty());
+    let chain = GoalChain { slice: &slice, growth, fold, joint, goal, memories, effects, totals };
     chain.explore(budget)?.passage(wanted, budget).map(WaitCurve::of)
 }
 
 /// A way in which a roll can go: its gain, the next memory, and its chance's number.
 type Effect = (Gain, u32, u32);
 
-/// Totals as words. Whole damage is its own word, doubled, and any other is numbered.
+/// Totals as words. A whole amount from 0 up is its own word, doubled, and any other is numbered.
 #[derive(Default)]
 struct Totals {
     odd: Vec<Ratio>,
@@ -93,33 +104,34 @@ struct Totals {
 
 impl Totals {
     fn pack(&mut self, memory: u32, total: &Gain, words: &mut Vec<u64>) {
-        let damage = total
-            .damage
-            .to_i64()
-            .map_or_else(|| self.number(&total.damage) * 2 + 1, |whole| whole.unsigned_abs() * 2);
         words.clear();
-        words.extend([memory.into(), damage].iter().chain(&total.counts));
+        words.extend([memory.into(), self.word(&total.damage), self.word(&total.value)]);
+        words.extend(&total.counts);
     }
 
-    fn number(&mut self, damage: &Ratio) -> u64 {
-        *self.numbers.entry(damage.clone()).or_insert_with(|| {
-            self.odd.push(damage.clone());
-            self.odd.len() as u64 - 1
+    fn word(&mut self, amount: &Ratio) -> u64 {
+        if let Some(whole @ 0..) = amount.to_i64() {
+            return whole.unsigned_abs() * 2;
+        }
+        *self.numbers.entry(amount.clone()).or_insert_with(|| {
+            self.odd.push(amount.clone());
+            self.odd.len() as u64 * 2 - 1
         })
     }
 
     fn unpack(&self, words: &[u64]) -> (usize, Gain) {
-        let damage = if words[1].is_multiple_of(2) {
-            (words[1] / 2).into()
-        } else {
-            self.odd[words[1] as usize / 2].clone()
+        let amount = |word: u64| match word.is_multiple_of(2) {
+            true => (word / 2).into(),
+            false => self.odd[word as usize / 2].clone(),
         };
-        (words[0] as usize, Gain { damage, counts: words[2..].into() })
+        let (damage, value) = (amount(words[1]), amount(words[2]));
+        (words[0] as usize, Gain { damage, value, counts: words[3..].into() })
     }
 }
 
 struct GoalChain<'a> {
     slice: &'a Slice,
+    growth: Growth<'a>,
     fold: Fold<'a, &'a Joint>,
     joint: &'a Joint,
     goal: &'a Goal<'a>,
@@ -133,15 +145,16 @@ impl GoalChain<'_> {
     fn explore(mut self, budget: &Budget) -> Result<Chain> {
         let mut words = Vec::new();
         self.totals.pack(self.memories.number(&self.slice.start), &self.joint.none(), &mut words);
-        let mut explorer = Explorer::new(&words);
+        let (mut explorer, mut runs) = (Explorer::new(&words), Default::default());
         while let Some(state) = explorer.pending() {
             let Explorer { states, chain } = &mut explorer;
             let (memory, total) = self.totals.unpack(&state);
-            self.roll_from(memory, chain.len(), &mut chain.chances)?;
+            self.roll_from(memory, chain.len(), &mut chain.chances, budget)?;
+            self.check_totals(&total, chain.len(), &mut runs)?;
             for (gain, next, chance) in self.effects[memory].iter().flatten() {
                 let total = self.joint.sum(&total, gain);
                 let holds = self.goal.threshold.as_ref().map_or_else(
-                    || (self.goal.holds)(&total),
+                    || (self.goal.holds)(&total, &self.variables(*next)),
                     |least| Ok(self.goal.amount(&total) >= *least),
                 )?;
                 let target = if holds {
@@ -165,18 +178,55 @@ impl GoalChain<'_> {
         Ok(explorer.chain)
     }
 
-    fn roll_from(&mut self, memory: usize, done: usize, chances: &mut Chances) -> Result<()> {
+    fn roll_from(
+        &mut self,
+        memory: usize,
+        done: usize,
+        chances: &mut Chances,
+        budget: &Budget,
+    ) -> Result<()> {
         self.effects.resize(self.memories.len(), None);
         if self.effects[memory].is_none() {
             let state = self.memories.words(memory);
-            self.slice.check_finite(&state, done)?;
+            self.growth.check(&state, done, budget)?;
             let mut effects = Vec::new();
             for (next, gains) in self.fold.roll(&state)? {
                 let next = self.memories.number(&next);
                 let effect = |(gain, chance)| (gain, next, chances.number(&chance));
                 effects.extend(sorted(gains).into_iter().map(effect));
             }
+            if let Some(rolls) = self.goal.rolls {
+                effects.iter_mut().for_each(|effect: &mut Effect| effect.0.counts[rolls] = 1);
+            }
             self.effects[memory] = Some(effects);
+        }
+        Ok(())
+    }
+
+    /// All variables, if the goal reads any.
+    fn variables(&self, memory: u32) -> Vec<i64> {
+        let read = || self.slice.variables(&self.memories.words(memory as usize));
+        if self.goal.variables.is_empty() { Vec::new() } else { read() }
+    }
+
+    /// Refuses a damage or a value that has run too far.
+    fn check_totals(&self, total: &Gain, states: usize, runs: &mut [[Run; 2]; 2]) -> Result<()> {
+        for (which, (name, amount)) in
+            [("damage", &total.damage), ("value", &total.value)].into_iter().enumerate()
+        {
+            let side = usize::from(amount.is_negative());
+            let distance = || amount.to_f64().abs() as u64;
+            if self.goal.is_open[which][side] && runs[which][side].passes_limit(distance(), states)
+            {
+                let moves = ["grows", "falls"][side];
+                return Err(Error::limit(format!(
+                    "the {name} {moves} without end and keeps mattering to the goal"
+                ))
+                .cure(format!(
+                    "let the goal end there too, as in ... or {name} {}1000",
+                    [">= ", "<= -"][side]
+                )));
+            }
         }
         Ok(())
     }

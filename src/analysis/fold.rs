@@ -2,22 +2,26 @@
 //!
 //! Paths are never listed: each table is folded once for each memory that it is entered with.
 
+use std::collections::BTreeMap;
 use std::mem::replace;
 use std::rc::Rc;
 
 use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::FxHashMap;
 
+use super::growth::Growth;
 use super::needs::{At, Depth};
-use super::slice::{Slice, State};
+use super::slice::{Kept, Slice, State};
+use super::symmetry::UNIQUE;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::formula::{Distribution, Formula};
 use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Frame, Operand, Row, inputs, repeats};
+use crate::table::{Expr, Operand, Part, Row, live_inputs, repeats};
 
 pub(crate) type Inputs<'a> = &'a dyn Fn(Operand) -> Ratio;
+pub(crate) type Amounts<'a> = [Option<&'a Expr>; 2];
 
 /// What is measured of a set of ways in which a roll, or a part of one, can go.
 pub(crate) trait Measure {
@@ -29,8 +33,14 @@ pub(crate) trait Measure {
     fn add(&self, sum: &mut Self::Mass, chance: &Enclosure, mass: &Self::Mass) -> Result<()>;
     /// One thing and then another.
     fn then(&self, first: Self::Mass, second: &Self::Mass) -> Result<Self::Mass>;
-    /// One repeat of a row, without its `then`.
-    fn once(&self, at: At, row: &Row, inputs: Inputs<'_>) -> Result<Self::Mass>;
+    /// One repeat of a row, with this damage and value, and without its `then`.
+    fn once(
+        &self,
+        at: At,
+        row: &Row,
+        amounts: Amounts<'_>,
+        inputs: Inputs<'_>,
+    ) -> Result<Self::Mass>;
 
     /// All repeats of a row without a `then`, if that needs no list of the counts.
     fn repeated(
@@ -61,19 +71,39 @@ pub(crate) struct Fold<'a, M: Measure> {
     slice: &'a Slice,
     measure: M,
     budget: &'a Budget,
-    /// By table and state, both with only the memory below that table.
-    known: FxHashMap<(usize, State), Rc<Ends<M>>>,
+    /// Its states have only the memory below the table.
+    known: FxHashMap<Call, Rc<Ends<M>>>,
     /// Products of masses in the roll that is being folded.
     work: u64,
     /// How many tables are being folded inside each other.
     depth: usize,
 }
 
+/// A roll of a table.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Call {
+    table: usize,
+    state: State,
+    /// Whether the outermost roll ends with it, so that the rows it takes need not be remembered.
+    is_last: bool,
+}
+
+/// A row that was taken, in a table whose frame was `entry`.
+struct Taken<'a, Mass> {
+    at: At,
+    row: &'a Row,
+    entry: &'a [u64],
+    /// The table that it rolls, if that matters.
+    then: Option<usize>,
+    /// One repeat without that table, once it is known, if that is the same in every state.
+    once: Option<Mass>,
+}
+
 /// Why a table was not folded.
 enum Halt {
     Failed(Error),
-    /// It needs this table, from this state, which lies too deep for the stack.
-    Needs(usize, State),
+    /// It needs this call, which lies too deep for the stack.
+    Needs(Call),
 }
 
 impl From<Error> for Halt {
@@ -100,23 +130,52 @@ impl<'a, M: Measure> Fold<'a, M> {
         if self.known.len() > 1 << 18 {
             self.known.clear();
         }
-        let (mut next, mut waiting) = ((self.slice.table.number, State::from(state)), Vec::new());
-        loop {
-            match self.table(next.0, &next.1) {
+        let (slice, mut waiting) = (self.slice, Vec::new());
+        let is_last = !slice.lapsing.is_empty();
+        let mut next = Call { table: slice.table.number, state: state.into(), is_last };
+        let mut ends = loop {
+            match self.table(&next) {
+                Err(Halt::Failed(error)) if error.kind() == ErrorKind::Invalid => {
+                    return Err(slice
+                        .variables_called(state)
+                        .into_iter()
+                        .fold(error, Error::during));
+                }
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Needs(table, state)) => waiting.push(replace(&mut next, (table, state))),
+                Err(Halt::Needs(call)) => waiting.push(replace(&mut next, call)),
                 Ok(ends) => match waiting.pop() {
                     Some(caller) => {
                         drop(self.known.insert(replace(&mut next, caller), ends.into()))
                     }
-                    None => {
-                        let mut ends: Vec<_> = ends.into_iter().collect();
-                        ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-                        return Ok(ends);
-                    }
+                    None => break ends,
                 },
             }
+        };
+        if is_last {
+            let mut sum = Ends::<M>::default();
+            let lapsed = ends.into_iter().map(|(state, mass)| (self.lapsed(state), mass));
+            self.add(&mut sum, &Enclosure::ONE, lapsed)?;
+            ends = self.completed(sum);
         }
+        let mut ends: Vec<_> = ends.into_iter().collect();
+        ends.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(ends)
+    }
+
+    /// The first roll, wherever it ends.
+    pub(super) fn first_roll(&mut self) -> Result<M::Mass> {
+        let mut ends = self.roll(&self.slice.start)?.into_iter().map(|(_, mass)| mass);
+        let mut sum = ends.next().expect("a roll ends somewhere");
+        if ends.len() > 0 {
+            ends.try_for_each(|mass| self.measure.add(&mut sum, &Enclosure::ONE, &mass))?;
+            self.measure.complete(&mut sum);
+        }
+        Ok(sum)
+    }
+
+    fn lapsed(&self, mut state: State) -> State {
+        self.slice.lapsing.iter().for_each(|&at| state[at] = 0);
+        state
     }
 
     /// The chain of all the states that rolls can reach. `each` is given the state that a move
@@ -126,8 +185,9 @@ impl<'a, M: Measure> Fold<'a, M> {
         mut each: impl FnMut(usize, usize, M::Mass) -> Result<Enclosure>,
     ) -> Result<Chain> {
         let mut explorer = Explorer::new(&self.slice.start);
+        let mut growth = Growth::new(self.slice, false);
         while let Some(state) = explorer.pending() {
-            self.slice.check_finite(&state, explorer.states.len())?;
+            growth.check(&state, explorer.states.len(), self.budget)?;
             for (next, mass) in self.roll(&state)? {
                 explorer.add(&next, &each(explorer.chain.len(), explorer.chain.moves.len(), mass)?);
             }
@@ -140,7 +200,12 @@ impl<'a, M: Measure> Fold<'a, M> {
         [(state.into(), mass)].into_iter().collect()
     }
 
-    fn add(&self, sum: &mut Ends<M>, chance: &Enclosure, ends: Ends<M>) -> Result<()> {
+    fn add(
+        &self,
+        sum: &mut Ends<M>,
+        chance: &Enclosure,
+        ends: impl IntoIterator<Item = (State, M::Mass)>,
+    ) -> Result<()> {
         for (state, mass) in ends {
             match sum.get_mut(&state) {
                 None if chance.is_one() => drop(sum.insert(state, mass)),
@@ -169,7 +234,7 @@ impl<'a, M: Measure> Fold<'a, M> {
                 .into_iter()
                 .zip(masses)
                 .map(|((state, second), mass)| Ok((state, self.measure.then(mass, &second)?)));
-            self.add(&mut sum, &Enclosure::ONE, ends.collect::<Result<_>>()?)?;
+            self.add(&mut sum, &Enclosure::ONE, ends.collect::<Result<Vec<_>>>()?)?;
         }
         Ok(self.completed(sum))
     }
@@ -194,43 +259,43 @@ impl<'a, M: Measure> Fold<'a, M> {
             .cure_or_raise("lower the `count` of a row that rolls a table with memory", "max_work"))
     }
 
-    fn table(&mut self, number: usize, state: &[u64]) -> Folded<M> {
+    fn table(&mut self, &Call { table: number, ref state, is_last }: &Call) -> Folded<M> {
         let (slice, idle) = (self.slice, self.measure.idle(Enclosure::ONE));
         let Some(kept) = slice.tables.get(&number) else { return Ok(self.only(state, idle)) };
         let (rules, values) = (slice.table.checked(), &slice.table.scenario.0.values);
-        let (table, entry) = (&rules.tables[number], &slice.values(number, state));
-        let mut ends =
-            Ends::<M>::from_iter([(slice.after(number, state.into(), Frame::enter), idle)]);
-        let pick = values.pick::<Enclosure>(rules, number, entry)?;
-        for part in
-            pick.parts().filter(|part| part.rows.clone().any(|row| kept.rows[row].is_some()))
-        {
-            let possible =
-                || part.rows.clone().zip(part.widths).filter(|(_, width)| !width.is_zero());
-            // Rows that do not matter are all alike, so the first stands for them.
-            let others = || possible().filter(|&(row, _)| kept.rows[row].is_none());
-            let other = others()
-                .next()
-                .map(|(row, _)| (row, Enclosure::total(others().map(|(_, width)| width))));
+        let (table, entry) = (&rules.tables[number], &slice.entry(number, state)?);
+        let entered = slice.after(number, state.clone(), |frame, values| {
+            values.copy_from_slice(entry);
+            frame.enter(values);
+        });
+        let mut ends = Ends::<M>::from_iter([(entered, idle)]);
+        let asks =
+            values.asks_but(rules, number, entry, |row| kept.is_skipped.get(row) == Some(&true))?;
+        let pick = values.pick_from::<Enclosure>(rules, number, asks);
+        let matters = |part: &Part<'_, _>| part.rows.clone().any(|row| kept.rows[row].is_some());
+        let mut parts = pick.parts().filter(matters).peekable();
+        while let Some(part) = parts.next() {
+            let (rows, is_last) = (distinct_rows(kept, &part), is_last && parts.peek().is_none());
             ends = self.then(ends, |this, state| {
                 let mut sum = Ends::<M>::default();
                 if !part.nothing.is_zero() {
                     sum = this.only(state, this.measure.idle(part.nothing.clone()));
                 }
-                let rows = possible().filter(|&(row, _)| kept.rows[row].is_some());
-                for (row, width) in rows.chain(other.iter().map(|(row, width)| (*row, width))) {
+                for &(index, ref width) in &rows {
+                    let row = &table.rows[index];
+                    let then = row.then.filter(|then| slice.tables.contains_key(then));
                     let state =
-                        slice.after(number, state.into(), |frame, values| frame.take(row, values));
-                    let ends = match kept.rows[row] {
+                        slice.after(number, state.into(), |it, values| it.take(index, values));
+                    let state = if is_last && then.is_none() { this.lapsed(state) } else { state };
+                    let taken = Taken { at: (number, index), row, entry, then, once: None };
+                    let ends = match kept.rows[index] {
                         Some(Depth::Taken) | None => {
                             this.only(&state, this.measure.idle(Enclosure::ONE))
                         }
-                        _ => this
-                            .row((number, row), &inputs(&values.stats, entry), &state)
-                            .map_err(|halt| match halt {
-                                Halt::Failed(error) => error.at(&table.rows[row].place).into(),
-                                deeper => deeper,
-                            })?,
+                        _ => this.row(taken, &state, is_last).map_err(|halt| match halt {
+                            Halt::Failed(error) => error.at(&row.place).into(),
+                            deeper => deeper,
+                        })?,
                     };
                     this.add(&mut sum, width, ends)?;
                 }
@@ -241,91 +306,134 @@ impl<'a, M: Measure> Fold<'a, M> {
     }
 
     /// A table that a row rolls. It is folded with only the memory that it can read.
-    fn callee(&mut self, number: usize, state: &[u64]) -> Folded<M> {
-        let below = &self.slice.tables[&number].below;
+    fn callee(
+        &mut self,
+        table: usize,
+        state: &[u64],
+        is_last: bool,
+    ) -> Result<Vec<(State, M::Mass)>, Halt> {
+        let below = &self.slice.tables[&table].below;
         let overlaid = |base: &[u64], over: &[u64]| {
             let mut state = State::from(base);
             below.iter().for_each(|&at| state[at] = over[at]);
             state
         };
-        let key = (number, overlaid(&self.slice.start, state));
-        let ends = match self.known.get(&key) {
+        let call = Call { table, state: overlaid(&self.slice.start, state), is_last };
+        let ends = match self.known.get(&call) {
             Some(known) => known.clone(),
-            None if self.depth == DEEPEST => return Err(Halt::Needs(key.0, key.1)),
+            None if self.depth == DEEPEST => return Err(Halt::Needs(call)),
             None => {
                 self.depth += 1;
-                let ends = self.table(number, &key.1);
+                let ends = self.table(&call);
                 self.depth -= 1;
                 let ends = Rc::new(ends?);
-                self.known.insert(key, ends.clone());
+                self.known.insert(call, ends.clone());
                 ends
             }
         };
         Ok(ends.iter().map(|(end, mass)| (overlaid(state, end), mass.clone())).collect())
     }
 
-    fn row(&mut self, at: At, inputs: Inputs<'_>, state: &[u64]) -> Folded<M> {
-        let slice = self.slice;
-        let row = &slice.table.checked().tables[at.0].rows[at.1];
-        let then = row.then.filter(|then| slice.tables.contains_key(then));
+    fn row(&mut self, mut taken: Taken<'_, M::Mass>, state: &[u64], is_last: bool) -> Folded<M> {
+        let (slice, Taken { at, row, entry, then, .. }) = (self.slice, &taken);
+        let (at, row, then, variables) = (*at, *row, *then, slice.variables(state));
+        let inputs = &live_inputs(slice.stats(), entry, &variables, &[]);
+        let is_live = slice.tables[&at.0].live.contains_key(&at.1);
         // A row that is never repeated has no damage to fail on, so that waits below.
-        if let (None, Some(count)) = (then, row.count.formula().filter(|count| count.is_random()))
-            && let Ok(once) = self.measure.once(at, row, inputs)
+        if let (None, false, Some(count)) =
+            (then, is_live, row.count.formula().filter(|it| it.is_random()))
+            && let Ok(once) = self.measure.once(at, row, row.amounts(), inputs)
             && let Some(mass) = self.measure.repeated(&once, count, inputs)?
         {
             return Ok(self.only(state, mass));
         }
+        if row.count.plain() == Some(&Ratio::ONE) {
+            return self.one_repeat(&mut taken, state, is_last);
+        }
         let counts = counts(row, inputs)?;
         let mut ends = self.only(state, self.measure.idle(Enclosure::ONE));
         let (mut sum, mut done) = (Ends::<M>::default(), Ratio::ZERO);
-        let (mut counts, mut once) = (counts.chances().peekable(), None);
+        let mut counts = counts.chances().peekable();
         while let Some((count, chance)) = counts.next() {
-            if !count.is_zero() {
-                let once = match &once {
-                    Some(once) => once,
-                    None => once.insert(self.measure.once(at, row, inputs)?),
-                };
-                ends = self.repeat(ends, once, then, &(count - &done))?;
-                done = count.clone();
+            // The repeat that ends the roll is made apart, since it leaves far fewer states.
+            let is_apart = is_last && then.is_some() && !count.is_zero();
+            let before = count - Ratio::from(u8::from(is_apart));
+            if before > done {
+                ends = self.repeat(ends, &mut taken, &(&before - &done))?;
+                done = before;
             }
-            let ends =
+            let mut ends =
                 if counts.peek().is_some() { ends.clone() } else { std::mem::take(&mut ends) };
+            if is_apart {
+                ends = self.then(ends, |this, state| this.one_repeat(&mut taken, state, true))?;
+            }
             self.add(&mut sum, &chance.into(), ends)?;
         }
         Ok(sum)
+    }
+
+    fn one_repeat(
+        &mut self,
+        taken: &mut Taken<'_, M::Mass>,
+        state: &[u64],
+        is_last: bool,
+    ) -> Folded<M> {
+        let (slice, &mut Taken { at, row, entry, then, ref mut once }) = (self.slice, taken);
+        let variables = slice.variables(state);
+        let inputs = &live_inputs(slice.stats(), entry, &variables, &[]);
+        let mut sum = Ends::<M>::default();
+        let mut go_on = |this: &mut Self, state: &[u64], chance, once: &M::Mass| {
+            let Some(then) = then else {
+                return Ok(this.add(&mut sum, &chance, [(state.into(), once.clone())])?);
+            };
+            for (end, mass) in this.callee(then, state, is_last)? {
+                this.add(&mut sum, &chance, [(end, this.measure.then(mass, once)?)])?;
+            }
+            Ok::<(), Halt>(())
+        };
+        let effects =
+            slice.tables[&at.0].live.get(&at.1).map(|live| slice.effects(at, live, entry, state));
+        let Some(effects) = effects.transpose()? else {
+            let once = match once {
+                Some(once) => once,
+                None => once.insert(self.measure.once(at, row, row.amounts(), inputs)?),
+            };
+            go_on(self, state, Enclosure::ONE, once)?;
+            return Ok(sum);
+        };
+        self.spend(effects.len())?;
+        for effect in effects {
+            let amounts =
+                std::array::from_fn(|it| effect.amounts[it].as_ref().or(row.amounts()[it]));
+            let once = self.measure.once(at, row, amounts, inputs)?;
+            go_on(self, &effect.state, effect.chance.into(), &once)?;
+        }
+        Ok(self.completed(sum))
     }
 
     /// `ends`, and then so many repeats of a row.
     fn repeat(
         &mut self,
         mut ends: Ends<M>,
-        once: &M::Mass,
-        then: Option<usize>,
+        taken: &mut Taken<'_, M::Mass>,
         times: &Ratio,
     ) -> Folded<M> {
-        let one_repeat = |this: &mut Self, state: &[u64]| match then {
-            Some(then) => this
-                .callee(then, state)?
-                .into_iter()
-                .map(|(end, mass)| Ok((end, this.measure.then(mass, once)?)))
-                .collect(),
-            None => Ok(this.only(state, once.clone())),
-        };
+        let slice = self.slice;
         if *times == Ratio::ONE
-            || then.is_some_and(|then| !self.slice.tables[&then].below.is_empty())
+            || slice.tables[&taken.at.0].live.contains_key(&taken.at.1)
+            || taken.then.is_some_and(|then| !slice.tables[&then].below.is_empty())
         {
             let times = times.to_i64().unwrap_or(i64::MAX);
             // Each repeat costs at least one product, so a count past the limit is refused now.
             self.spend((times - 1).min(1 << 30) as usize)?;
             for _ in 0..times {
-                ends = self.then(ends, one_repeat)?;
+                ends = self.then(ends, |this, state| this.one_repeat(taken, state, false))?;
             }
             return Ok(ends);
         }
         // Without memory all repeats are alike, and squaring gives any number of them.
         let times = times.big().numerator().unsigned_abs();
-        let slice = self.slice;
-        let Some(base) = one_repeat(self, &slice.start)?.into_values().next() else {
+        let Some(base) = self.one_repeat(taken, &slice.start, false)?.into_values().next() else {
             return Ok(ends);
         };
         let mut power = base.clone();
@@ -338,4 +446,18 @@ impl<'a, M: Measure> Fold<'a, M> {
         }
         self.then(ends, |this, state| Ok(this.only(state, power.clone())))
     }
+}
+
+/// The rows that a part can take, with their chances. The first of those that are alike stands for
+/// them all, and with repeats those are the rows that do not matter.
+fn distinct_rows(kept: &Kept, part: &Part<'_, Enclosure>) -> Vec<(usize, Enclosure)> {
+    let (mut rows, mut alike) = (Vec::new(), BTreeMap::<u32, (usize, Vec<_>)>::new());
+    for (row, width) in part.rows.clone().zip(part.widths).filter(|(_, width)| !width.is_zero()) {
+        match kept.classes.get(row).copied().unwrap_or(kept.rows[row].map_or(0, |_| UNIQUE)) {
+            UNIQUE => rows.push((row, width.clone())),
+            class => alike.entry(class).or_insert((row, Vec::new())).1.push(width),
+        }
+    }
+    rows.extend(alike.into_values().map(|(row, widths)| (row, Enclosure::total(widths))));
+    rows
 }

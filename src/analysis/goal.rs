@@ -1,20 +1,32 @@
-//! What a wait is for: a condition on counts of outcomes, or a total of damage.
+//! What a wait is for: a condition on the state and on what the rolls have given, or a total of
+//! damage.
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
 
 use super::first_passage::{Goal, first_passage};
 use super::horizon::NO_HORIZON;
-use super::joint::{Damage, Gain, Joint};
+use super::joint::{Gain, Joint, Total};
+use super::needs::Links;
 use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
-use crate::formula::{Formula, Names, Query, Reach, horizon};
+use crate::formula::{Formula, List, Names, Query, Reach, horizon};
 use crate::number::{Number, Ratio};
-use crate::table::Table;
+use crate::table::{DAMAGE, Expr, Operand, Table, VALUE};
 
-#[derive(Clone, Copy)]
+/// In place of an outcome, for the count of the rolls themselves.
+const ROLLS: usize = usize::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Reading {
     Stat(usize),
+    Variable(usize),
     /// By its place among the outcomes that the goal counts.
     Got(usize),
+    /// The [`DAMAGE`] or the [`VALUE`] so far.
+    Amount(usize),
 }
 
 struct GoalNames<'a> {
@@ -22,17 +34,46 @@ struct GoalNames<'a> {
     outcomes: Vec<usize>,
 }
 
+impl GoalNames<'_> {
+    fn count(&mut self, outcome: usize) -> Reading {
+        if !self.outcomes.contains(&outcome) {
+            self.outcomes.push(outcome);
+        }
+        Reading::Got(self.outcomes.iter().take_while(|&&known| known != outcome).count())
+    }
+}
+
 impl Names for GoalNames<'_> {
     type Meaning = Reading;
 
+    fn list(&mut self, name: &str) -> Option<Arc<List<Reading>>> {
+        let List { name, keys, items } = &**self.table.checked().list(name)?;
+        let items = items.iter().filter_map(|item| item.stat()).map(Reading::Stat).collect();
+        Some(Arc::new(List { name: name.clone(), keys: keys.clone(), items }))
+    }
+
     fn variable(&mut self, name: &str) -> Result<Reading> {
         let rules = self.table.checked();
-        rules.stat_names.find("stat", name).map(Reading::Stat).map_err(|error| {
-            match rules.outcome_names.get(name) {
-                Some(_) => error.cure(format!("to count the outcome, write got({name}) >= 1")),
-                None => error,
+        let variable = || rules.variable_names.get(name).map(Reading::Variable);
+        if let Some(own) = rules.stat_names.get(name).map(Reading::Stat).or_else(variable) {
+            return Ok(own);
+        }
+        let unknown = |kind| {
+            let known = rules.stat_names.iter().chain(rules.variable_names.iter());
+            Error::unknown(format!("there is no {kind} `{}`", brief(name)), name, known)
+        };
+        match name {
+            _ if rules.outcome_names.get(name).is_some() => {
+                Err(unknown("stat").cure(format!("to count the outcome, write got({name}) >= 1")))
             }
-        })
+            "damage" => Ok(Reading::Amount(DAMAGE)),
+            "value" => Ok(Reading::Amount(VALUE)),
+            "rolls" => Ok(self.count(ROLLS)),
+            _ if rules.variables.is_empty() => {
+                rules.stat_names.find("stat", name).map(Reading::Stat)
+            }
+            _ => Err(unknown("stat or variable")),
+        }
     }
 
     fn query(&mut self, query: Query, name: &str) -> Result<Reading> {
@@ -40,17 +81,82 @@ impl Names for GoalNames<'_> {
             return Err(Error::invalid("a goal cannot read `since`")
                 .cure("count outcomes with got(OUTCOME)"));
         }
-        let outcome = self.table.checked().outcome_in(self.table.number, name)?;
-        if !self.outcomes.contains(&outcome) {
-            self.outcomes.push(outcome);
+        Ok(self.count(self.table.checked().outcome_in(self.table.number, name)?))
+    }
+}
+
+/// A goal's formula, with the stats that it reads.
+struct Condition<'a> {
+    formula: Formula<Reading>,
+    stats: &'a [Ratio],
+}
+
+impl Condition<'_> {
+    fn holds(&self, gain: &Gain, variables: &[i64]) -> Result<bool> {
+        let inputs = |reading| match reading {
+            Reading::Stat(stat) => self.stats[stat].clone(),
+            Reading::Variable(variable) => variables[variable].into(),
+            Reading::Got(place) => gain.counts[place].into(),
+            Reading::Amount(which) => [&gain.damage, &gain.value][which].clone(),
+        };
+        self.formula.value(&inputs).map(|value: Ratio| !value.is_zero())
+    }
+
+    /// Its truth, when one thing that it reads has these values.
+    fn reach(&self, subject: Reading, values: &Reach) -> Reach {
+        let inputs = |reading| match reading {
+            _ if reading == subject => values.clone(),
+            Reading::Stat(stat) => Reach::exactly(self.stats[stat].clone()),
+            Reading::Got(_) => Reach::other_counter(),
+            Reading::Variable(_) | Reading::Amount(_) => Reach::between(None, None),
+        };
+        self.formula.reach(&inputs).truth()
+    }
+
+    /// The whole number from which something that never falls makes no difference.
+    fn horizon(&self, subject: Reading) -> Option<u64> {
+        horizon(|least| self.reach(subject, &Reach::counter(least)).varies())
+    }
+
+    /// The total that its only subject must reach, if it asks for no more than that.
+    fn threshold(&self, subject: Reading) -> Option<Ratio> {
+        let least = Ratio::from(self.horizon(subject).filter(|&least| least > 0)?);
+        // An amount may be a fraction, and bounds on a formula tell no finer ones apart than this.
+        let finest = || Ratio::from_parts(UBig::ONE, UBig::ONE << 4000);
+        let below = &least - if let Reading::Got(_) = subject { Ratio::ONE } else { finest() };
+        let is_met = self.reach(subject, &Reach::exactly(least.clone())).is_at_least(&Ratio::ONE);
+        let before = self.reach(subject, &Reach::moving(Some(Ratio::ZERO), Some(below)));
+        (is_met && before.is_zero()).then_some(least)
+    }
+
+    /// How the damage or the value is measured, and whether it may run on upwards, and downwards.
+    fn total(&self, table: &Table, which: usize) -> (Total, [bool; 2]) {
+        let subject = Reading::Amount(which);
+        if !self.formula.inputs().contains(&subject) {
+            return (Total::Ignored, [false; 2]);
         }
-        Ok(Reading::Got(self.outcomes.iter().take_while(|&&known| known != outcome).count()))
+        let inputs = |input: Operand| match input {
+            Operand::Stat(stat) => Reach::exactly(self.stats[stat].clone()),
+            Operand::Since(_) => Reach::other_counter(),
+            _ => Reach::between(None, None),
+        };
+        let is_never_negative = |amount: &Expr| amount.reach(&inputs).is_at_least(&Ratio::ZERO);
+        let links = Links::new(table);
+        let never_falls =
+            links.rows().filter_map(|(_, row)| row.amounts()[which]).all(is_never_negative);
+        if let Some(most) = self.horizon(subject).filter(|_| never_falls) {
+            return (Total::UpTo(most.into()), [false; 2]);
+        }
+        let is_met =
+            |far: i64| self.reach(subject, &Reach::exactly(far.into())).is_at_least(&Ratio::ONE);
+        (Total::Summed, [!is_met(i64::MAX), !is_met(-i64::MAX)])
     }
 }
 
 impl Table {
     /// The rolls that it takes for a goal to hold, such as `got(featured) >= 7`, where `got`
-    /// counts over all rolls so far. `within` asks for the chance that so many are enough.
+    /// counts over all rolls so far. A goal may also read the variables, and the `damage`, `value`
+    /// and `rolls` so far. `within` asks for the chance that so many are enough.
     ///
     /// ```
     /// use oddsmith::{Budget, Ratio, Rules};
@@ -64,49 +170,54 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If the goal is no formula of counts and stats, and as for [`odds`](Self::odds).
+    /// If the goal is no formula of those and of stats, and as for [`odds`](Self::odds).
     pub fn wait(&self, goal: &str, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
         let mut names = GoalNames { table: self, outcomes: Vec::new() };
-        let goal = Formula::parse(goal, None, &mut names)?.without_dice("a goal")?;
-        if names.outcomes.is_empty() {
-            return Err(goal.blame(
+        let formula = Formula::parse(goal, None, &mut names)?.without_dice("a goal")?;
+        let mut subjects = formula.inputs();
+        subjects.retain(|reading| !matches!(reading, Reading::Stat(_)));
+        let Some(&first) = subjects.first() else {
+            return Err(formula.blame(
                 Error::invalid("the goal counts no outcome")
                     .cure("write it like got(OUTCOME) >= 1"),
             ));
-        }
-        let stats = &self.scenario.0.values.stats;
-        let reach = |counted: usize, counts: Reach| {
-            let inputs = |reading| match reading {
-                Reading::Stat(stat) => Reach::exactly(stats[stat].clone()),
-                Reading::Got(place) if place == counted => counts.clone(),
-                Reading::Got(_) => Reach::other_counter(),
-            };
-            goal.reach(&inputs).truth()
         };
-        let horizon_of = |place| {
-            horizon(|count| reach(place, Reach::counter(count)).varies()).unwrap_or(NO_HORIZON)
-        };
+        let condition = Condition { formula, stats: &self.scenario.0.values.stats };
+        let horizon_of = |place| condition.horizon(Reading::Got(place)).unwrap_or(NO_HORIZON);
         let outcomes: Vec<_> = names.outcomes.into_iter().zip((0..).map(horizon_of)).collect();
-        let holds = |gain: &Gain| {
-            let inputs = |reading| match reading {
-                Reading::Stat(stat) => stats[stat].clone(),
-                Reading::Got(place) => gain.counts[place].into(),
-            };
-            goal.value(&inputs).map(|value: Ratio| !value.is_zero())
+        let [(damage, is_damage_open), (value, is_value_open)] =
+            [DAMAGE, VALUE].map(|it| condition.total(self, it));
+        let rolls = outcomes.iter().position(|counted| counted.0 == ROLLS);
+        let only_rises = match first {
+            Reading::Amount(which) => matches!([&damage, &value][which], Total::UpTo(_)),
+            _ => rolls.is_none() && !outcomes.is_empty(),
         };
-        let threshold = match outcomes[..] {
-            [(_, least @ 1..)]
-                if least != NO_HORIZON && reach(0, Reach::counter_up_to(least - 1)).is_zero() =>
-            {
-                holds(&Gain { damage: Ratio::ZERO, counts: [least].into() })?.then(|| least.into())
-            }
-            _ => None,
+        let is_simple = only_rises && subjects.iter().all(|&subject| subject == first);
+        let called = |outcome| match outcome {
+            ROLLS => "rolls".into(),
+            _ => format!("got({})", self.checked().outcome_names[outcome]),
         };
-        let counted = outcomes.iter().map(|&(outcome, horizon)| {
-            (format!("got({})", self.checked().outcome_names[outcome]), horizon)
-        });
-        let target = Goal { counted: counted.collect(), holds: &holds, threshold };
-        first_passage(self, &Joint::new(outcomes, Damage::Ignored), &target, within, budget)
+        let variable =
+            |subject: &Reading| if let Reading::Variable(it) = *subject { Some(it) } else { None };
+        let target = Goal {
+            counted: outcomes
+                .iter()
+                .map(|&(outcome, horizon)| (called(outcome), horizon))
+                .collect(),
+            rolls,
+            variables: subjects.iter().filter_map(variable).collect(),
+            observer: &|variable, values| condition.reach(Reading::Variable(variable), values),
+            is_open: [is_damage_open, is_value_open],
+            holds: &|gain, variables| condition.holds(gain, variables),
+            threshold: is_simple.then(|| condition.threshold(first)).flatten(),
+        };
+        first_passage(
+            self,
+            &Joint::new(outcomes, damage).with_value(value),
+            &target,
+            within,
+            budget,
+        )
     }
 
     /// The rolls that it takes for their damage to reach `hp`. `within` asks for the chance that
@@ -123,10 +234,14 @@ impl Table {
         }
         let target = Goal {
             counted: Vec::new(),
-            holds: &|gain| Ok(gain.damage >= hp),
+            rolls: None,
+            variables: Vec::new(),
+            observer: &|_, _| Reach::exactly(Ratio::ZERO),
+            is_open: [[false; 2]; 2],
+            holds: &|gain, _| Ok(gain.damage >= hp),
             threshold: Some(hp.clone()),
         };
-        let joint = Joint::new(Vec::new(), Damage::UpTo(hp.clone()));
+        let joint = Joint::new(Vec::new(), Total::UpTo(hp.clone()));
         first_passage(self, &joint, &target, within, budget)
     }
 }

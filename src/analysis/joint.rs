@@ -1,18 +1,18 @@
-//! The measure behind waits, kills and duels: the joint chances of a roll's damage and of its
-//! counts of a few outcomes.
+//! The measure behind waits, kills and duels: the joint chances of a roll's damage, its value
+//! and its counts of a few outcomes.
 
 use std::cell::Cell;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::fold::{Inputs, Measure};
+use super::fold::{Amounts, Inputs, Measure};
 use super::needs::{At, Depth, Links};
-use super::slice::Slice;
+use super::slice::{Observer, Slice};
 use crate::error::{Error, Result, brief};
 use crate::formula::Distribution;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
-use crate::table::{Expr, Row, Table};
+use crate::table::{DAMAGE, Expr, Row, Table, VALUE};
 
 /// The most pairs of results that one roll may combine.
 const MAX_PAIRS: u64 = 100_000_000;
@@ -21,12 +21,14 @@ const MAX_PAIRS: u64 = 100_000_000;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Gain {
     pub(crate) damage: Ratio,
+    pub(crate) value: Ratio,
     /// In the order of [`Joint::outcomes`].
     pub(crate) counts: Box<[u64]>,
 }
 
+/// How a roll's damage, or its value, is measured.
 #[derive(Clone, Default)]
-pub(crate) enum Damage {
+pub(crate) enum Total {
     #[default]
     Ignored,
     Summed,
@@ -34,11 +36,28 @@ pub(crate) enum Damage {
     UpTo(Ratio),
 }
 
+impl Total {
+    fn sum(&self, a: &Ratio, b: &Ratio) -> Ratio {
+        match self {
+            Self::Ignored => Ratio::ZERO,
+            Self::Summed => a + b,
+            Self::UpTo(most) => (a + b).min(most.clone()),
+        }
+    }
+
+    /// The distribution of one repeat's amount.
+    fn of(&self, amount: Option<&Expr>, inputs: Inputs<'_>) -> Result<Distribution> {
+        let amount = amount.filter(|_| !matches!(self, Self::Ignored));
+        amount.map_or(Ok(Distribution::certain(Ratio::ZERO)), |amount| amount.distribution(inputs))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Joint {
     /// Each with the count from which all are alike.
     outcomes: Vec<(usize, u64)>,
-    damage: Damage,
+    damage: Total,
+    value: Total,
     quota: ExactQuota,
     pairs: Cell<u64>,
 }
@@ -46,32 +65,50 @@ pub(crate) struct Joint {
 type Gains = FxHashMap<Gain, Enclosure>;
 
 impl Joint {
-    pub(crate) fn new(outcomes: Vec<(usize, u64)>, damage: Damage) -> Self {
+    pub(crate) fn new(outcomes: Vec<(usize, u64)>, damage: Total) -> Self {
         Self { outcomes, damage, ..Self::default() }
     }
 
-    /// The memory that the measured results depend on.
-    pub(crate) fn slice(&self, table: &Table) -> Slice {
+    pub(super) fn with_value(self, value: Total) -> Self {
+        Self { value, ..self }
+    }
+
+    /// The memory that the measured results, and some variables, depend on.
+    pub(super) fn slice(
+        &self,
+        table: &Table,
+        variables: &[usize],
+        observer: Observer<'_>,
+    ) -> Slice {
         let links = Links::new(table);
         let is_counted = |row: &Row| self.outcomes.iter().any(|it| row.outcome == Some(it.0));
-        let counted = links.rows().filter_map(|(at, row)| match self.damage {
-            Damage::Summed | Damage::UpTo(_) if row.damage.is_some() => Some((at, Depth::Priced)),
-            _ => is_counted(row).then_some((at, Depth::Counted)),
+        let is_priced = |row: &Row| {
+            let mut amounts = row.amounts().into_iter().zip([&self.damage, &self.value]);
+            amounts.any(|(amount, total)| amount.is_some() && !matches!(total, Total::Ignored))
+        };
+        let counted = links.rows().filter_map(|(at, row)| match is_priced(row) {
+            true => Some((at, Depth::Priced)),
+            false => is_counted(row).then_some((at, Depth::Counted)),
         });
-        Slice::new(table, &links, &links.needs(counted))
+        let mut needs = links.needs_with(counted, variables.to_vec());
+        needs.named = Some(self.outcomes.iter().map(|counted| counted.0).collect());
+        Slice::observed(table, &links, &needs, Some(observer))
     }
 
     pub(crate) fn sum(&self, a: &Gain, b: &Gain) -> Gain {
         let counts = a.counts.iter().zip(&b.counts).zip(&self.outcomes);
         let counts = counts.map(|((a, b), counted)| a.saturating_add(*b).min(counted.1));
-        let damage = &a.damage + &b.damage;
-        let damage =
-            if let Damage::UpTo(most) = &self.damage { damage.min(most.clone()) } else { damage };
-        Gain { damage, counts: counts.collect() }
+        let (damage, value) =
+            (self.damage.sum(&a.damage, &b.damage), self.value.sum(&a.value, &b.value));
+        Gain { damage, value, counts: counts.collect() }
     }
 
     pub(crate) fn none(&self) -> Gain {
-        Gain { damage: Ratio::ZERO, counts: vec![0; self.outcomes.len()].into() }
+        Gain {
+            damage: Ratio::ZERO,
+            value: Ratio::ZERO,
+            counts: vec![0; self.outcomes.len()].into(),
+        }
     }
 
     fn spend(&self, pairs: usize) -> Result<()> {
@@ -129,28 +166,31 @@ impl Measure for &Joint {
         Ok(weights.into_iter().map(|(gain, weight)| (gain, chance(weight))).collect())
     }
 
-    fn once(&self, _: At, row: &Row, inputs: Inputs<'_>) -> Result<Gains> {
+    fn once(&self, _: At, row: &Row, amounts: Amounts<'_>, inputs: Inputs<'_>) -> Result<Gains> {
         let counts: Box<[u64]> =
             self.outcomes.iter().map(|counted| u64::from(row.outcome == Some(counted.0))).collect();
-        let distribution = match (&self.damage, &row.damage) {
-            (Damage::Ignored, _) | (_, None) => Distribution::certain(Ratio::ZERO),
-            (_, Some(Expr::Plain(plain))) => Distribution::certain(plain.clone()),
-            (_, Some(Expr::Formula(formula))) => formula.distribution(inputs)?,
-        };
+        let distribution = self.damage.of(amounts[DAMAGE], inputs)?;
         let mut gains = Gains::default();
         for (damage, chance) in distribution.chances() {
-            if damage.is_negative() && matches!(self.damage, Damage::UpTo(_)) {
+            if damage.is_negative() && matches!(self.damage, Total::UpTo(_)) {
                 return Err(Error::invalid(format!(
                     "this row can deal {} damage, and a kill counts no healing",
                     brief(damage)
                 ))
                 .cure("keep it from going below 0, as in max(0, attack - armour)"));
             }
-            let gain = Gain { damage: damage.clone(), counts: counts.clone() };
+            let gain = Gain { damage: damage.clone(), value: Ratio::ZERO, counts: counts.clone() };
             let sum = gains.entry(self.sum(&self.none(), &gain)).or_default();
             *sum = sum.plus(&chance.into());
         }
-        Ok(gains)
+        if matches!(self.value, Total::Ignored) {
+            return Ok(gains);
+        }
+        let values = self.value.of(amounts[VALUE], inputs)?;
+        let gain = |(value, chance): (&Ratio, Ratio)| {
+            (Gain { value: value.clone(), ..self.none() }, chance.into())
+        };
+        self.then(gains, &values.chances().map(gain).collect())
     }
 }
 

@@ -14,7 +14,17 @@ use crate::number::{Arithmetic, Enclosure, ExactQuota};
 /// An amount on some of a chain's moves: each move's index, and the amount's number.
 type Profile = Vec<(u32, u32)>;
 
+/// Which rolls the odds are of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Span {
+    Next,
+    LongRun,
+    /// The long run, and each outcome's wait too.
+    WithWaits,
+}
+
 /// One outcome's odds.
+#[derive(Clone)]
 pub(super) struct Found {
     pub(super) chance: Enclosure,
     pub(super) next: Enclosure,
@@ -38,12 +48,13 @@ pub(super) struct LongRun {
 pub(super) fn long_run(
     slice: &Slice,
     summed: Option<&Summed>,
-    with_waits: bool,
+    span: Span,
     budget: &Budget,
 ) -> Result<LongRun> {
     let mut fold = Fold::new(slice, Summing { summed, quota: ExactQuota::default() }, budget);
-    if slice.start.is_empty() {
-        let (_, sums) = fold.roll(&[])?.swap_remove(0);
+    let with_waits = span == Span::WithWaits;
+    if span == Span::Next || !slice.remembers() {
+        let sums = fold.first_roll()?;
         let mut waits = FxHashMap::<Enclosure, Passage>::default();
         let found = |(outcome, chance, expected): (usize, &Enclosure, &Enclosure)| {
             let (chance, expected) = (chance.clone().within_unit(), expected.clone());

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::long_run::long_run;
+use super::long_run::{Span, long_run};
 use super::needs::{At, Depth, Links};
 use super::slice::Slice;
 use super::sums::Summed;
@@ -54,6 +54,7 @@ pub(super) fn nothing(
     table: &Table,
     links: &Links<'_>,
     chances: &[&Enclosure],
+    span: Span,
     budget: &Budget,
 ) -> Result<Enclosure> {
     let shape = yield_of(table, links);
@@ -68,7 +69,8 @@ pub(super) fn nothing(
     let is_lowered = |error: &Error| {
         error.names("max_states") && budget.max_states < MOST_STATES || budget.is_lowered_for(error)
     };
-    match by_strands(table, links, &smaller) {
+    match by_strands(table, links, if span == Span::Next { span } else { Span::LongRun }, &smaller)
+    {
         // Under a lowered limit there may still be an exact answer, so bounds must not stand for it.
         Err(error) if error.kind() == ErrorKind::Limit && !is_lowered(&error) => {
             let likeliest = chances.iter().max_by(|a, b| a.roughly().total_cmp(&b.roughly()));
@@ -80,10 +82,11 @@ pub(super) fn nothing(
 }
 
 /// Strands are independent, so their long-run chances multiply, unless some cycle in step.
-fn by_strands(table: &Table, links: &Links<'_>, budget: &Budget) -> Result<Enclosure> {
+fn by_strands(table: &Table, links: &Links<'_>, span: Span, budget: &Budget) -> Result<Enclosure> {
     let solve = |rows: &[At]| {
-        let needs = links.needs(rows.iter().map(|&at| (at, Depth::Counted)));
-        long_run(&Slice::new(table, links, &needs), Some(&Summed::default()), false, budget)
+        let mut needs = links.needs(rows.iter().map(|&at| (at, Depth::Counted)));
+        needs.named = Some(Vec::new());
+        long_run(&Slice::new(table, links, &needs), Some(&Summed::default()), span, budget)
     };
     let strands = strands(table, links);
     let (mut product, mut periods) = (Enclosure::ONE, Vec::new());
@@ -117,10 +120,14 @@ fn strands(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
     is_first[root] = true;
     for &number in links.reached.iter().rev() {
         for (index, row) in rules.tables[number].rows.iter().enumerate() {
-            let written = rules.tables[number].frame.written_by(index);
+            let own = &rules.tables[number];
+            let stepped = row.inputs().filter(|_| !row.steps.is_empty());
+            let stepped =
+                stepped.filter_map(|input| own.slot_of(input)).chain(row.assigned_variables());
+            let written = own.frame.written_by(index).chain(stepped);
             let slots =
                 links.slots_read((number, index), Depth::Counted).into_iter().chain(written);
-            for other in slots.map(|slot| first_slot + slot).chain(row.then) {
+            for other in slots.map(|slot| first_slot + slot).chain(row.then).chain(row.refills()) {
                 let (a, b) =
                     (leader(&mut leaders, member((number, index))), leader(&mut leaders, other));
                 leaders[a.min(b)] = a.max(b);

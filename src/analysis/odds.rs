@@ -5,16 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::long_run::{LongRun, long_run};
+use super::long_run::{LongRun, Span, long_run};
 use super::needs::{At, Depth, Links};
 use super::nothing::nothing;
 use super::slice::Slice;
-use super::sums::Summed;
+use super::sums::{Summed, mean};
+use super::symmetry::twins;
 use super::wait::Wait;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::message::{message, setting};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
-use crate::table::Table;
+use crate::table::{Table, inputs};
 
 /// The odds of one roll of a table. With memory they are long-run averages.
 #[derive(Clone, Debug)]
@@ -52,14 +54,37 @@ impl Table {
     /// If a formula fails for a memory that can be reached, if the memory cannot be shown to be
     /// finite, and past the budget.
     pub fn odds(&self, budget: &Budget) -> Result<Odds> {
-        self.odds_with(true, budget)
+        self.odds_with(true, budget).map_err(|error| {
+            let is_later = || self.has_memory() && self.next_odds(budget).is_ok();
+            let is_budget =
+                ["max_states", "max_work", "max_bytes"].iter().any(|it| error.names(it));
+            match error.kind() != ErrorKind::Cancelled && !is_budget && is_later() {
+                true => {
+                    error.or_cure(message![setting("next"), " gives the odds of the coming roll"])
+                }
+                false => error,
+            }
+        })
+    }
+
+    /// The odds of the coming roll alone, with no waits. They exist where there is no long run,
+    /// as for a ladder with a top.
+    ///
+    /// # Errors
+    /// If a formula fails in that roll, and past the budget.
+    pub fn next_odds(&self, budget: &Budget) -> Result<Odds> {
+        self.odds_over(Span::Next, budget)
     }
 
     /// The odds, with or without the waits, which are most of the work when there is memory.
     pub(crate) fn odds_with(&self, waits: bool, budget: &Budget) -> Result<Odds> {
-        let mut found = match self.has_memory() {
-            true => in_groups(self, waits, budget)?,
-            false => long_run(&Slice::whole(self), None, waits, budget)?,
+        self.odds_over(if waits { Span::WithWaits } else { Span::LongRun }, budget)
+    }
+
+    fn odds_over(&self, span: Span, budget: &Budget) -> Result<Odds> {
+        let mut found = match self.has_memory() || self.avoids_repeats() {
+            true => in_groups(self, span, budget)?,
+            false => long_run(&Slice::whole(self), None, span, budget)?,
         };
         let rules = self.checked();
         let outcomes = rules.outcomes_of(self.number).into_iter().map(|number| {
@@ -93,7 +118,7 @@ impl Table {
 }
 
 /// Solves together the outcomes, and the rows' damage and value, that depend on the same memory.
-fn in_groups(table: &Table, waits: bool, budget: &Budget) -> Result<LongRun> {
+fn in_groups(table: &Table, span: Span, budget: &Budget) -> Result<LongRun> {
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
     enum Figure {
         Outcome(usize),
@@ -101,11 +126,16 @@ fn in_groups(table: &Table, waits: bool, budget: &Budget) -> Result<LongRun> {
     }
     let links = Links::new(table);
     let mut figures = BTreeMap::<Figure, Vec<(At, Depth)>>::new();
+    let twins = twins(table, &links);
     for (at, row) in links.rows() {
+        let twin = twins.get(&at);
+        if twin.is_some_and(|&twin| Some(twin) != row.outcome) {
+            continue;
+        }
         row.outcome.into_iter().for_each(|outcome| {
             figures.entry(Figure::Outcome(outcome)).or_default().push((at, Depth::Counted))
         });
-        if row.damage.is_some() || row.value.is_some() {
+        if twin.is_none() && (row.damage.is_some() || row.value.is_some()) {
             figures.insert(Figure::Price(at), vec![(at, Depth::Priced)]);
         }
     }
@@ -127,14 +157,25 @@ fn in_groups(table: &Table, waits: bool, budget: &Budget) -> Result<LongRun> {
     let mut all = LongRun::default();
     for (summed, rows) in groups.into_values() {
         let found =
-            long_run(&Slice::new(table, &links, &links.needs(rows)), Some(&summed), waits, budget)?;
+            long_run(&Slice::new(table, &links, &links.needs(rows)), Some(&summed), span, budget)?;
         all.outcomes.extend(found.outcomes);
         (all.damage, all.value) = (all.damage.plus(&found.damage), all.value.plus(&found.value));
+    }
+    let (rules, stats) = (table.checked(), &table.scenario.0.values.stats);
+    for (&(number, index), twin) in &twins {
+        let (row, inputs) = (&rules.tables[number].rows[index], &inputs(stats, &[]));
+        let Some(found) = all.outcomes.get(twin).cloned() else { continue };
+        for (sum, amount) in [&mut all.damage, &mut all.value].into_iter().zip(row.amounts()) {
+            let each = mean(amount, inputs).map_err(|error| error.at(&row.place))?;
+            *sum = sum.plus(&found.expected.times(&each));
+        }
+        all.outcomes.extend(row.outcome.map(|outcome| (outcome, found)));
     }
     all.nothing = nothing(
         table,
         &links,
         &all.outcomes.values().map(|found| &found.chance).collect::<Vec<_>>(),
+        span,
         budget,
     )?;
     Ok(all)

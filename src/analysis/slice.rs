@@ -6,28 +6,69 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::horizon::{LONGEST_RUN, NO_HORIZON, WIDEST_RUN, counter_horizon};
-use super::needs::{Depth, Links, Needs};
-use crate::error::{Error, Result};
-use crate::table::{Frame, Slot, Table};
+use super::horizon::{Horizon, Readers, deciding};
+use super::needs::{Depth, Links, Live, Needs};
+use super::symmetry::classes;
+use crate::error::{Result, brief};
+use crate::formula::Reach;
+use crate::number::Ratio;
+use crate::table::{Expr, Frame, Slot, Step, Table};
 
 /// The values of a slice's slots.
 pub(crate) type State = Box<[u64]>;
 
+/// What reads variables besides the tables: its result, given one variable and that one's values.
+pub(crate) type Observer<'a> = &'a dyn Fn(usize, &Reach) -> Reach;
+
+/// So far from its start, a variable that nothing stops is not stopped at all.
+const FAR: i64 = 1 << 40;
+
 pub(crate) struct Slice {
     pub(super) table: Table,
     pub(super) tables: FxHashMap<usize, Kept>,
-    /// By position in a state: its slot and, for a counter, the count from which all are alike.
-    slots: Vec<(usize, Option<u64>)>,
+    /// By position in a state. The variables come first.
+    pub(super) followed: Vec<Followed>,
+    variables: usize,
+    /// The positions that go back to 0 when a roll ends.
+    pub(super) lapsing: Vec<usize>,
     pub(crate) start: State,
     /// The whole memory at the start, which stands in for the slots that are not in the state.
     background: Arc<[u64]>,
 }
 
+/// A slot that matters.
+pub(super) struct Followed {
+    pub(super) slot: usize,
+    /// That of its value, and that of its negative.
+    pub(super) horizons: [Horizon; 2],
+    /// Whether nothing is seen to stop it on its way up, and down.
+    pub(super) is_open: [bool; 2],
+}
+
+impl Followed {
+    fn new(slot: usize) -> Self {
+        Self { slot, horizons: [Horizon::NONE; 2], is_open: [false; 2] }
+    }
+
+    #[inline]
+    fn merge(&self, value: i64) -> u64 {
+        let [up, down] = self.horizons;
+        (-down.merge(-up.merge(value))).cast_unsigned()
+    }
+}
+
 /// A table that matters.
+#[derive(Default)]
 pub(super) struct Kept {
     /// By row, how much of it matters.
     pub(super) rows: Vec<Option<Depth>>,
+    /// By row, for those that have steps that matter or amounts that read variables.
+    pub(super) live: FxHashMap<usize, Live>,
+    /// By row, without repeats: the [class](classes) that it stands for.
+    pub(super) classes: Vec<u32>,
+    /// By row, if the pick reads variables: whether the row's chance is of no account. It is then
+    /// not evaluated, since a state need not hold what it reads.
+    pub(super) is_skipped: Vec<bool>,
     /// The values of its frame that are in a state: the index of each, and its position.
     own: Vec<(usize, usize)>,
     /// The positions that it, or any table that it rolls, reads or writes.
@@ -36,71 +77,168 @@ pub(super) struct Kept {
 
 impl Slice {
     pub(crate) fn new(table: &Table, links: &Links<'_>, needs: &Needs) -> Self {
-        let (rules, values) = (table.checked(), &table.scenario.0.values);
-        let mut rows = FxHashMap::<usize, Vec<Option<Depth>>>::default();
-        for (&(number, row), &depth) in &needs.rows {
-            rows.entry(number).or_insert_with(|| vec![None; rules.tables[number].rows.len()])
-                [row] = Some(depth);
-        }
-        let (mut tables, mut slots) = (FxHashMap::<usize, Kept>::default(), Vec::new());
-        for (number, rows) in links.reached.iter().filter_map(|number| rows.remove_entry(number)) {
-            let mut own = Vec::new();
-            for (index, slot) in rules.tables[number].frame.slots().enumerate() {
-                let horizon = match rules.layout[slot] {
-                    Slot::Since { .. } if !needs.slots.contains(&slot) => continue,
-                    Slot::Since { .. } => {
-                        Some(counter_horizon(rules, values, number, &rows, index))
-                    }
-                    // Each card's chance depends on how many are left in all.
-                    Slot::Drawn { .. } => None,
-                };
-                own.push((index, slots.len()));
-                slots.push((slot, horizon));
-            }
-            let mut rolled: Vec<_> =
-                rules.tables[number].rows.iter().flat_map(|row| row.then).collect();
-            rolled.sort_unstable();
-            rolled.dedup();
-            let deeper =
-                rolled.iter().filter_map(|then| tables.get(then)).flat_map(|then| &then.below);
-            let mut below: Vec<_> = deeper.chain(own.iter().map(|own| &own.1)).copied().collect();
-            below.sort_unstable();
-            below.dedup();
-            tables.insert(number, Kept { rows, own, below });
-        }
-        let (start, background) = (State::default(), table.start());
-        let slice = Self { table: table.clone(), tables, slots, start, background };
+        Self::observed(table, links, needs, None)
+    }
+
+    pub(crate) fn observed(
+        table: &Table,
+        links: &Links<'_>,
+        needs: &Needs,
+        observer: Option<Observer<'_>>,
+    ) -> Self {
+        let (followed, lapsing, start) = Default::default();
+        let (tables, background) = (kept_tables(table, needs), table.start());
+        let table = table.clone();
+        let mut slice = Self { table, tables, followed, variables: 0, lapsing, start, background };
+        let variables = needs.slots.range(..slice.table.checked().variables.len());
+        slice.followed = variables.map(|&slot| slice.variable(slot, observer)).collect();
+        slice.variables = slice.followed.len();
+        let kept: Vec<_> =
+            links.reached.iter().filter(|it| slice.tables.contains_key(it)).collect();
+        kept.iter().for_each(|&&number| slice.follow_frame(number, needs));
+        kept.iter().for_each(|&&number| slice.find_below(number));
         Self { start: slice.state_of(&slice.background), ..slice }
     }
 
-    /// The slice in which every row and slot matters.
+    /// The slice in which every row matters.
     pub(crate) fn whole(table: &Table) -> Self {
         let links = Links::new(table);
         Self::new(table, &links, &links.needs(links.rows().map(|(at, _)| (at, Depth::Priced))))
     }
 
+    pub(super) fn stats(&self) -> &[Ratio] {
+        &self.table.scenario.0.values.stats
+    }
+
+    fn add_readers<'a>(&'a self, readers: &mut Readers<'a>, number: usize) {
+        let (own, kept) = (&self.table.checked().tables[number], &self.tables[&number]);
+        let is_fixed = self.table.scenario.0.values.fixes.contains_key(&number);
+        readers.add(own, is_fixed, &kept.rows, |row| kept.live.get(&row));
+    }
+
+    fn variable(&self, slot: usize, observer: Option<Observer<'_>>) -> Followed {
+        let stats = |stat: usize| Reach::exactly(self.stats()[stat].clone());
+        let observer = observer.map(|observer| move |values: &Reach| observer(slot, values));
+        let mut readers = Readers::new(slot, &stats, observer.as_ref().map(|it| it as _));
+        self.tables.keys().for_each(|&number| self.add_readers(&mut readers, number));
+        let start = self.background[slot].cast_signed();
+        let horizons = [readers.up(start), readers.down(start)];
+        let far = [start.max(0) + FAR, start.min(0) - FAR];
+        let is_open =
+            [0, 1].map(|way| horizons[way] == Horizon::NONE && !readers.stops_at(far[way]));
+        Followed { slot, horizons, is_open }
+    }
+
+    fn follow_frame(&mut self, number: usize, needs: &Needs) {
+        let (rules, mut own) = (self.table.checked(), Vec::new());
+        let table = &rules.tables[number];
+        for (index, slot) in table.frame.slots().enumerate() {
+            let mut followed = Followed::new(slot);
+            match rules.layout[slot] {
+                Slot::Since { .. } if needs.slots.contains(&slot) => {
+                    let stats = |stat: usize| Reach::exactly(self.stats()[stat].clone());
+                    let mut readers = Readers::new(slot, &stats, None);
+                    self.add_readers(&mut readers, number);
+                    followed.horizons[0] = readers.up(0);
+                    followed.is_open[0] = followed.horizons[0] == Horizon::NONE;
+                }
+                // Each row's chance depends on what is left in all.
+                Slot::Drawn { .. } | Slot::Taken { .. } => {}
+                Slot::Since { .. } | Slot::Entered { .. } | Slot::Variable { .. } => continue,
+            }
+            self.lapsing.extend(table.lapsing().contains(&slot).then_some(self.followed.len()));
+            own.push((index, self.followed.len()));
+            self.followed.push(followed);
+        }
+        self.tables.entry(number).or_default().own = own;
+    }
+
+    /// For a table whose `then` tables have theirs.
+    fn find_below(&mut self, number: usize) {
+        let (table, kept) = (&self.table.checked().tables[number], &self.tables[&number]);
+        let mut rolled: Vec<_> = table.rows.iter().flat_map(|row| row.then).collect();
+        rolled.sort_unstable();
+        rolled.dedup();
+        let deeper =
+            rolled.iter().filter_map(|then| self.tables.get(then)).flat_map(|it| &it.below);
+        let mut below: Vec<_> = deeper.chain(kept.own.iter().map(|own| &own.1)).copied().collect();
+        let position = |slot| self.followed[..self.variables].iter().position(|it| it.slot == slot);
+        for row in table.rows.iter().filter(|row| row.uses_state()) {
+            below.extend(row.inputs().filter_map(|input| position(table.slot_of(input)?)));
+            for step in &row.steps {
+                match step {
+                    Step::Assign(step) => below.extend(step.variable().and_then(position)),
+                    Step::Refill(other) => below.extend(self.refilled(*other)),
+                }
+            }
+        }
+        below.sort_unstable();
+        below.dedup();
+        self.tables.entry(number).or_default().below = below;
+    }
+
+    /// Whether one roll can change the next.
+    pub(super) fn remembers(&self) -> bool {
+        self.followed.len() > self.lapsing.len()
+    }
+
     /// Each slot that holds a counter that matters, with its horizon.
-    pub(crate) fn horizons(&mut self) -> impl Iterator<Item = (usize, &mut u64)> {
-        self.slots.iter_mut().filter_map(|(slot, horizon)| Some((*slot, horizon.as_mut()?)))
+    pub(crate) fn horizons(&mut self) -> impl Iterator<Item = (usize, &mut Horizon)> {
+        let layout = &self.table.checked().layout;
+        let counters =
+            self.followed.iter_mut().filter(|it| matches!(layout[it.slot], Slot::Since { .. }));
+        counters.map(|it| (it.slot, &mut it.horizons[0]))
     }
 
     /// The state that stands for a player's whole memory.
     pub(crate) fn state_of(&self, memory: &[u64]) -> State {
-        let state = self.slots.iter().map(|&(slot, _)| memory[slot]).collect();
+        let state =
+            self.followed.iter().map(|it| it.merge(memory[it.slot].cast_signed())).collect();
         self.tables.keys().fold(state, |state, &number| self.after(number, state, |_, _| {}))
     }
 
     /// Writes a state over its part of a player's whole memory.
     pub(crate) fn write(&self, state: &[u64], memory: &mut [u64]) {
-        self.slots.iter().zip(state).for_each(|(&(slot, _), &value)| memory[slot] = value);
+        self.followed.iter().zip(state).for_each(|(it, &value)| memory[it.slot] = value);
     }
 
-    /// The values of a table's frame in a state.
-    pub(super) fn values(&self, number: usize, state: &[u64]) -> Vec<u64> {
+    /// All variables, in a state.
+    pub(super) fn variables(&self, state: &[u64]) -> Vec<i64> {
+        let mut all = self.background[..self.table.checked().variables.len()].to_vec();
+        self.write(&state[..self.variables], &mut all);
+        all.into_iter().map(u64::cast_signed).collect()
+    }
+
+    pub(super) fn with_variables(&self, mut state: State, variables: &[i64]) -> State {
+        for (value, it) in state.iter_mut().zip(&self.followed[..self.variables]) {
+            *value = it.merge(variables[it.slot]);
+        }
+        state
+    }
+
+    /// The positions that a refill of a table sets to 0.
+    pub(super) fn refilled(&self, number: usize) -> impl Iterator<Item = usize> {
+        let slots = self.table.checked().tables[number].frame.refilled();
+        let own = self.tables.get(&number).into_iter().flat_map(|kept| &kept.own);
+        own.map(|own| own.1).filter(move |&at| slots.contains(&self.followed[at].slot))
+    }
+
+    fn values(&self, number: usize, state: &[u64]) -> Vec<u64> {
         let frame = &self.table.checked().tables[number].frame;
         let mut values = self.background[frame.slots()].to_vec();
         self.tables[&number].own.iter().for_each(|&(index, at)| values[index] = state[at]);
         values
+    }
+
+    /// The values of a table's frame, as a roll from this state reads them.
+    pub(super) fn entry(&self, number: usize, state: &[u64]) -> Result<Vec<u64>> {
+        let (rules, mut entry) = (self.table.checked(), self.values(number, state));
+        if rules.tables[number].needs_opening() {
+            let variables = self.variables(state);
+            let values = &self.table.scenario.0.values;
+            values.open(rules, number, bytemuck::cast_slice(&variables), &mut entry)?;
+        }
+        Ok(entry)
     }
 
     /// The state that stands for all like the one after a change to a table's frame: counters stop
@@ -119,36 +257,60 @@ impl Slice {
         change(frame, &mut values);
         frame.pool(&mut values, |row| kept.rows[row].is_none());
         for &(index, at) in &kept.own {
-            state[at] = values[index].min(self.slots[at].1.unwrap_or(NO_HORIZON));
+            state[at] =
+                self.followed[at].horizons[0].merge(values[index].cast_signed()).cast_unsigned();
         }
         state
     }
 
-    /// Refuses a state in which a counter without a horizon has run far, after so many states.
-    pub(super) fn check_finite(&self, state: &[u64], states: usize) -> Result<()> {
-        let rules = self.table.checked();
-        for (at, &(slot, horizon)) in self.slots.iter().enumerate() {
-            let run = state[at].saturating_sub(self.start[at]);
-            if horizon == Some(NO_HORIZON)
-                && (run > LONGEST_RUN || run * states as u64 > WIDEST_RUN)
-            {
-                let (called, name) = (rules.slot_called(slot), rules.slot_name(slot));
-                return Err(Error::limit(format!(
-                    "{called} grows without end and keeps changing the odds"
-                ))
-                .cure(format!("cap it, as in min({name}, 1000); the table can be rolled as it is"))
-                .at(&rules.tables[rules.layout[slot].table()].place));
-            }
-        }
-        Ok(())
+    /// The variables that matter, if there are any, as in "from star = 22".
+    pub(super) fn variables_called(&self, state: &[u64]) -> Option<String> {
+        let name = |slot| brief(self.table.checked().slot_name(slot));
+        let variables = self.followed[..self.variables].iter().zip(state).take(8);
+        let all: Vec<_> = variables
+            .map(|(it, value)| format!("{} = {}", name(it.slot), value.cast_signed()))
+            .collect();
+        (!all.is_empty()).then(|| format!("in a roll from {}", all.join(" and ")))
     }
 
-    /// The counter or the bag that stands highest in a state.
+    /// What stands farthest from 0 in a state.
     pub(super) fn highest(&self, state: &[u64]) -> Option<String> {
         let mut totals = BTreeMap::<String, u64>::new();
-        for (&(slot, _), value) in self.slots.iter().zip(state) {
-            *totals.entry(self.table.checked().slot_called(slot)).or_default() += value;
+        for (it, value) in self.followed.iter().zip(state) {
+            let total = totals.entry(self.table.checked().slot_called(it.slot)).or_default();
+            *total += value.cast_signed().unsigned_abs();
         }
         totals.into_iter().max_by_key(|&(_, total)| total).map(|(called, _)| called)
     }
+}
+
+/// The tables that matter, before their slots are placed.
+fn kept_tables(table: &Table, needs: &Needs) -> FxHashMap<usize, Kept> {
+    let (rules, mut tables) = (table.checked(), FxHashMap::<usize, Kept>::default());
+    for (&(number, index), &depth) in &needs.rows {
+        let (rows, kept) = (&rules.tables[number].rows, tables.entry(number).or_default());
+        kept.rows.resize(rows.len(), None);
+        kept.rows[index] = Some(depth);
+        let live = Live::new(
+            &rows[index],
+            |variable| needs.slots.contains(&variable),
+            |it| needs.tables.contains(&it),
+        );
+        if live.steps(&rows[index]).next().is_some()
+            || depth.formulas(&rows[index]).any(Expr::reads_variables)
+        {
+            kept.live.insert(index, live);
+        }
+    }
+    for (&number, kept) in &mut tables {
+        let (own, fixes) = (&rules.tables[number], &table.scenario.0.values.fixes);
+        if own.no_repeats.is_some() {
+            kept.classes = classes(table, number, needs);
+        }
+        if !own.frame.entered().is_empty() {
+            let deciding = deciding(own, fixes.contains_key(&number), &kept.rows);
+            kept.is_skipped = deciding.map(|is_deciding| !is_deciding).collect();
+        }
+    }
+    tables
 }

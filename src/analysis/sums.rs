@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fold::{Inputs, Measure};
+use super::fold::{Amounts, Inputs, Measure};
 use super::needs::At;
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Interval};
-use crate::table::{Expr, Operand, Row};
+use crate::table::{DAMAGE, Expr, Operand, Row, VALUE};
 
 /// Sums over some ways, each weighted by its chance.
 #[derive(Clone)]
@@ -46,6 +46,15 @@ impl Sums {
 pub(super) struct Summed {
     pub(super) outcomes: FxHashSet<usize>,
     pub(super) priced: FxHashSet<At>,
+}
+
+/// The mean of a row's damage or value.
+pub(super) fn mean(amount: Option<&Expr>, inputs: Inputs<'_>) -> Result<Enclosure> {
+    match amount {
+        None => Ok(Enclosure::ZERO),
+        Some(Expr::Plain(plain)) => Ok(Enclosure::of(plain)),
+        Some(Expr::Formula(formula)) => formula.outline(inputs).map(|outline| outline.mean.into()),
+    }
 }
 
 pub(super) struct Summing<'a> {
@@ -139,7 +148,7 @@ impl Measure for Summing<'_> {
         Ok(first)
     }
 
-    fn once(&self, at: At, row: &Row, inputs: Inputs<'_>) -> Result<Sums> {
+    fn once(&self, at: At, row: &Row, amounts: Amounts<'_>, inputs: Inputs<'_>) -> Result<Sums> {
         let mut sums = self.idle(Enclosure::ONE);
         if let Some(outcome) = row.outcome {
             sums.nothing = Enclosure::ZERO;
@@ -149,14 +158,8 @@ impl Measure for Summing<'_> {
             }
         }
         if self.summed.is_none_or(|summed| summed.priced.contains(&at)) {
-            let mean = |amount: &Option<Expr>| match amount {
-                None => Ok(Enclosure::ZERO),
-                Some(Expr::Plain(plain)) => Ok(Enclosure::of(plain)),
-                Some(Expr::Formula(formula)) => {
-                    formula.outline(inputs).map(|outline| outline.mean.into())
-                }
-            };
-            (sums.damage, sums.value) = (mean(&row.damage)?, mean(&row.value)?);
+            (sums.damage, sums.value) =
+                (mean(amounts[DAMAGE], inputs)?, mean(amounts[VALUE], inputs)?);
         }
         Ok(sums)
     }

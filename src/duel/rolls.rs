@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::branches::Branches;
 use super::rules::Roll;
 use super::setup::Setup;
-use crate::analysis::{Damage, Fold, Joint, Slice, sorted};
+use crate::analysis::{self, Fold, Joint, Slice, Total, sorted};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::number::{Arithmetic, Ratio};
@@ -113,13 +113,16 @@ impl Rolls {
         }
         let slice = self.slices.get_mut(occasion).expect("it was just added");
         let horizons = &mut self.horizons[occasion.0];
-        slice.horizons().for_each(|(slot, horizon)| *horizon = horizons[slot].count);
+        slice.horizons().for_each(|(slot, horizon)| {
+            let at = horizons[slot].count.try_into().unwrap_or(i64::MAX);
+            *horizon = analysis::Horizon { at, period: 1 };
+        });
         let mut memory = setup.duel.rules.0.layout.fresh();
         for (&(_, slot), value) in roll.memory.iter().zip(before) {
             memory[slot] = value.unsigned_abs();
         }
         let counted = roll.counts.iter().map(|&(outcome, _)| (outcome, u64::MAX)).collect();
-        let damage = if roll.damage.is_some() { Damage::Summed } else { Damage::Ignored };
+        let damage = if roll.damage.is_some() { Total::Summed } else { Total::Ignored };
         let joint = Joint::new(counted, damage);
         let mut effects = Vec::new();
         for (after, gains) in
@@ -147,7 +150,8 @@ impl Rolls {
         });
         let mut slice =
             Slice::whole(&Table::new(&setup.scenarios[*side].with_bases(bases)?, roll.table));
-        for (slot, &mut needed) in slice.horizons() {
+        for (slot, needed) in slice.horizons() {
+            let needed = needed.count();
             let horizon = &mut self.horizons[*side][slot];
             if needed > horizon.count {
                 self.was_cut_short |= horizon.has_cut;

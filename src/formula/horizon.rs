@@ -7,12 +7,13 @@ mod lists;
 
 use super::scope::Scope;
 use super::syntax::{Formula, Function, Kind, Node, Operator};
+use super::trend::Trend;
 use crate::number::Ratio;
 use lists::Locals;
 
 /// An end of a range, which may be infinite.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum End {
+pub(super) enum End {
     Below,
     At(Ratio),
     Above,
@@ -52,22 +53,24 @@ const ONE: End = End::At(Ratio::ONE);
 /// The values that something can reach, and whether it depends on the counter in question.
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
-    low: End,
-    high: End,
-    varies: bool,
+    pub(super) low: End,
+    pub(super) high: End,
+    pub(super) varies: bool,
+    /// How it varies, if more is known.
+    pub(super) trend: Option<Trend>,
 }
 
 impl Reach {
-    fn new(low: End, high: End, varies: bool) -> Self {
+    pub(super) fn new(low: End, high: End, varies: bool) -> Self {
         let too_long = |end: &End| matches!(end, End::At(value) if value.bits() > 4096);
         if low != high && (too_long(&low) || too_long(&high)) {
             return Self::anything(varies);
         }
-        Self { varies: varies && low != high, low, high }
+        Self { varies: varies && low != high, low, high, trend: None }
     }
 
     fn anything(varies: bool) -> Self {
-        Self { low: End::Below, high: End::Above, varies }
+        Self { low: End::Below, high: End::Above, varies, trend: None }
     }
 
     pub(crate) fn exactly(value: Ratio) -> Self {
@@ -81,12 +84,7 @@ impl Reach {
 
     /// The counter in question, from `least` up.
     pub(crate) fn counter(least: u64) -> Self {
-        Self::new(End::At(least.into()), End::Above, true)
-    }
-
-    /// The counter in question, from 0 to `most`.
-    pub(crate) fn counter_up_to(most: u64) -> Self {
-        Self::new(ZERO, End::At(most.into()), true)
+        Self::moving(Some(least.into()), None)
     }
 
     /// Any other counter.
@@ -114,7 +112,7 @@ impl Reach {
         self.low == ZERO && self.high == ZERO
     }
 
-    fn point(&self) -> Option<&Ratio> {
+    pub(super) fn point(&self) -> Option<&Ratio> {
         if let End::At(value) = &self.low {
             Some(value).filter(|_| self.low == self.high)
         } else {
@@ -126,7 +124,7 @@ impl Reach {
         Self::new(self.high.negated(), self.low.negated(), self.varies)
     }
 
-    fn apply(self, operator: Operator, other: Self) -> Self {
+    pub(super) fn apply_to_ends(self, operator: Operator, other: Self) -> Self {
         let varies = self.varies || other.varies;
         match operator {
             Operator::Add => {
@@ -207,7 +205,7 @@ impl Reach {
         }
     }
 
-    fn call(function: Function, arguments: &[Self]) -> Self {
+    pub(super) fn call_on_ends(function: Function, arguments: &[Self]) -> Self {
         let varies = arguments.iter().any(Self::varies);
         let x = arguments[0].clone();
         let points: Option<Vec<Ratio>> =

@@ -16,6 +16,7 @@ mod prd;
 mod scope;
 mod step;
 mod syntax;
+mod trend;
 mod uniform;
 mod ways;
 
@@ -23,9 +24,9 @@ pub(crate) use compiled::Compiled;
 pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
-#[allow(unused_imports)]
 pub(crate) use list::List;
 #[allow(unused_imports)]
 pub(crate) use parse::{Binder, Names};
 pub(crate) use step::{Assignment, MAX_WHOLE, Target, Targets, whole};
 pub(crate) use syntax::{Formula, Query};
+pub(crate) use trend::common_period;

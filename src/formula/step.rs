@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
+use super::horizon::Reach;
 use super::parse::Names;
-use super::syntax::{Fault, Formula};
+use super::syntax::{Fault, Formula, Operator};
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, narrow_char};
 use crate::place::Place;
@@ -80,6 +81,20 @@ impl<V: Copy> Assignment<V> {
     /// The variable that it changes, unless it changes a local.
     pub(crate) fn variable(&self) -> Option<usize> {
         if let Target::Variable(variable) = self.target { Some(variable) } else { None }
+    }
+
+    /// The local that it changes, unless it changes a variable.
+    pub(crate) fn local(&self) -> Option<usize> {
+        if let Target::Local(local) = self.target { Some(local) } else { None }
+    }
+
+    /// What its target can come to, from what that and its formula can.
+    pub(crate) fn reach(&self, old: &Reach, amount: Reach) -> Reach {
+        match self.change {
+            Change::Set => amount,
+            Change::Add => old.clone().apply(Operator::Add, amount),
+            Change::Subtract => old.clone().apply(Operator::Subtract, amount),
+        }
     }
 
     /// Takes the step, whose formula came to `value`. If that fails, nothing has changed.

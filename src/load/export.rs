@@ -3,7 +3,7 @@
 use super::document::Document;
 use crate::duel::{ActionDraft, DuelDraft, SideDraft};
 use crate::escape::is_active;
-use crate::table::{BuffDraft, Draft, RowDraft, TableDraft, Written};
+use crate::table::{BuffDraft, Draft, ListDraft, RowDraft, TableDraft, VariableDraft, Written};
 
 impl Document {
     /// One TOML file with the same odds and the same rolls, and with sheets and includes folded
@@ -22,15 +22,20 @@ impl Document {
     /// # Ok::<(), oddsmith::Error>(())
     /// ```
     pub fn export(&self) -> String {
-        let Draft { stats, buffs, tables, allow } = &self.draft;
+        let Draft { stats, lists, state, buffs, tables, allow } = &self.draft;
         let mut toml = Toml::default();
         toml.text.push_str(
             "# Written by `oddsmith export`. Edit its source, and export again.\nformat = 1\n",
         );
         toml.names("allow", allow);
-        if !stats.is_empty() {
+        if !stats.is_empty() || !lists.is_empty() {
             toml.section(&["stats"]);
             stats.iter().for_each(|(name, value)| toml.value(&name.text, value));
+            lists.iter().for_each(|list| toml.list_stat(list));
+        }
+        if !state.is_empty() {
+            toml.section(&["state"]);
+            state.iter().for_each(|variable| toml.variable(variable));
         }
         buffs.iter().for_each(|buff| toml.buff(buff));
         tables.iter().for_each(|table| toml.table(table));
@@ -150,6 +155,28 @@ impl Toml {
 
     // Each draft is taken apart in full, so that a new field cannot be left out unnoticed.
 
+    fn list_stat(&mut self, ListDraft { name, is_lookup, items }: &ListDraft) {
+        if !is_lookup {
+            let items: Vec<_> = items.iter().map(|(_, item)| item.clone()).collect();
+            return self.list(&name.text, &items);
+        }
+        let write = |toml: &mut Self| {
+            items.iter().for_each(|(key, item)| toml.value(&key.to_string(), item));
+        };
+        self.entry(&name.text, |toml| toml.inline(write));
+    }
+
+    fn variable(&mut self, VariableDraft { name, start, was }: &VariableDraft) {
+        if was.is_empty() {
+            return self.value(&name.text, start);
+        }
+        let write = |toml: &mut Self| {
+            toml.value("start", start);
+            toml.names("was", was);
+        };
+        self.entry(&name.text, |toml| toml.inline(write));
+    }
+
     fn buff(&mut self, BuffDraft { name, add, multiply, set, pin, group, rank }: &BuffDraft) {
         self.section(&["buffs", &name.text]);
         self.name("group", group);
@@ -159,10 +186,13 @@ impl Toml {
         }
     }
 
-    fn table(&mut self, TableDraft { name, mode, out_of, was, allow, rows }: &TableDraft) {
+    fn table(&mut self, table: &TableDraft) {
+        let TableDraft { name, mode, out_of, no_repeats, label, was, allow, rows } = table;
         self.section(&["tables", &name.text]);
+        self.name("label", label);
         self.name("mode", mode);
         self.value("out_of", out_of);
+        self.name("no_repeats", no_repeats);
         self.names("was", was);
         self.names("allow", allow);
         self.text.push_str("rows = [\n");
@@ -185,6 +215,9 @@ impl Toml {
             count,
             damage,
             value,
+            steps,
+            family,
+            label,
             was,
             allow,
         } = row;
@@ -200,6 +233,9 @@ impl Toml {
         ] {
             self.value(key, formula);
         }
+        self.names("do", steps);
+        self.name("family", family);
+        self.name("label", label);
         self.names("was", was);
         self.names("allow", allow);
     }

@@ -1,8 +1,51 @@
-//! Reads the stats, buffs and tables of a TOML file into drafts.
+//! Reads the stats, state, buffs and tables of a TOML file into drafts.
 
 use super::node::{Entry, Node, match_keys};
-use crate::error::Result;
-use crate::table::{BuffDraft, RowDraft, TableDraft, Written};
+use crate::error::{Error, Result, brief};
+use crate::formula::MAX_WHOLE;
+use crate::table::{BuffDraft, Draft, ListDraft, RowDraft, TableDraft, VariableDraft, Written};
+
+pub(super) fn stats(stats: Node<'_>, draft: &mut Draft) -> Result<()> {
+    for entry in stats.entries()? {
+        let (name, node) = (entry.name(), entry.node);
+        let items = match node.items() {
+            Ok(items) => (0..).zip(items).map(|(key, item)| Ok((key, item.value()?))).collect(),
+            Err(_) if node.is_table() => node.each(keyed),
+            Err(_) => {
+                draft.stats.push((name, node.value()?));
+                continue;
+            }
+        };
+        draft.lists.push(ListDraft { name, is_lookup: node.is_table(), items: items? });
+    }
+    Ok(())
+}
+
+fn keyed(item: &Entry<'_>) -> Result<(i64, Written)> {
+    let key = item.key.parse().ok().filter(|key| (-MAX_WHOLE..=MAX_WHOLE).contains(key));
+    let key = key.ok_or_else(|| {
+        Error::invalid(format!(
+            "a lookup's keys are whole numbers, and `{}` is none",
+            brief(item.key)
+        ))
+        .cure("write it like up = { 12 = \"40%\" }; put a stat's name in quotes if it has a dot")
+        .at(&item.name().place)
+    })?;
+    Ok((key, item.node.value()?))
+}
+
+pub(super) fn variable(variable: &Entry<'_>) -> Result<VariableDraft> {
+    let (name, node, mut start, mut was) = (variable.name(), variable.node, None, Vec::new());
+    if !node.is_table() {
+        return Ok(VariableDraft { name, start: node.value()?, was });
+    }
+    match_keys!(node, "a variable", |entry| {
+        "start" => start = Some(entry.node.value()?),
+        "was" => was = entry.node.names()?,
+    });
+    let missing = || Error::invalid("a variable has no `start`").cure("add one").at(&node.place());
+    Ok(VariableDraft { name, start: start.ok_or_else(missing)?, was })
+}
 
 pub(super) fn table(table: &Entry<'_>) -> Result<TableDraft> {
     let mut draft = TableDraft { name: table.name(), ..TableDraft::default() };
@@ -10,6 +53,8 @@ pub(super) fn table(table: &Entry<'_>) -> Result<TableDraft> {
         "mode" => draft.mode = Some(entry.node.name()?),
         "rows" => draft.rows = entry.node.items()?.map(row).collect::<Result<_>>()?,
         "out_of" => draft.out_of = Some(entry.node.value()?),
+        "no_repeats" => draft.no_repeats = Some(entry.node.value()?),
+        "label" => draft.label = Some(entry.node.name()?),
         "was" => draft.was = entry.node.names()?,
         "allow" => draft.allow = entry.node.names()?,
     });
@@ -27,6 +72,9 @@ fn row(row: Node<'_>) -> Result<RowDraft> {
         "count" => draft.count = Some(entry.node.value()?),
         "damage" => draft.damage = Some(entry.node.value()?),
         "value" => draft.value = Some(entry.node.value()?),
+        "do" => draft.steps = entry.node.names()?,
+        "family" => draft.family = Some(entry.node.name()?),
+        "label" => draft.label = Some(entry.node.name()?),
         "was" => draft.was = entry.node.names()?,
         "allow" => draft.allow = entry.node.names()?,
     });

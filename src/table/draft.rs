@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::mode::Mode;
+use super::mode::{Mode, NoRepeats};
 use crate::place::Place;
 
 /// A name, a number or a formula, and where it stands if it came from a file.
@@ -43,10 +43,28 @@ impl Written {
 #[must_use]
 pub struct Draft {
     pub(crate) stats: Vec<(Written, Written)>,
+    pub(crate) lists: Vec<ListDraft>,
+    pub(crate) state: Vec<VariableDraft>,
     pub(crate) buffs: Vec<BuffDraft>,
     pub(crate) tables: Vec<TableDraft>,
     /// The findings of `check` that are accepted everywhere.
     pub(crate) allow: Vec<Written>,
+}
+
+/// A list or a lookup. Each item is a stat, with a name such as `up[12]`.
+#[derive(Clone, Debug)]
+pub(crate) struct ListDraft {
+    pub(crate) name: Written,
+    /// Whether its keys were written. If not, they count from 0.
+    pub(crate) is_lookup: bool,
+    pub(crate) items: Vec<(i64, Written)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct VariableDraft {
+    pub(crate) name: Written,
+    pub(crate) start: Written,
+    pub(crate) was: Vec<Written>,
 }
 
 /// A table of a [`Draft`].
@@ -56,6 +74,8 @@ pub struct TableDraft {
     pub(crate) name: Written,
     pub(crate) mode: Option<Written>,
     pub(crate) out_of: Option<Written>,
+    pub(crate) no_repeats: Option<Written>,
+    pub(crate) label: Option<Written>,
     pub(crate) was: Vec<Written>,
     pub(crate) allow: Vec<Written>,
     pub(crate) rows: Vec<RowDraft>,
@@ -74,6 +94,10 @@ pub struct RowDraft {
     pub(crate) count: Option<Written>,
     pub(crate) damage: Option<Written>,
     pub(crate) value: Option<Written>,
+    /// Its `do`.
+    pub(crate) steps: Vec<Written>,
+    pub(crate) family: Option<Written>,
+    pub(crate) label: Option<Written>,
     pub(crate) was: Vec<Written>,
     pub(crate) allow: Vec<Written>,
 }
@@ -126,6 +150,40 @@ impl Draft {
         self
     }
 
+    /// Adds a list, whose items `name[0]`, `name[1]` and so on are stats.
+    pub fn list(self, name: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
+        self.with_list(name, false, (0..).zip(items))
+    }
+
+    /// Adds a lookup: a list with keys of its own.
+    pub fn lookup(self, name: &str, items: impl IntoIterator<Item = (i64, impl Display)>) -> Self {
+        self.with_list(name, true, items.into_iter())
+    }
+
+    fn with_list(
+        mut self,
+        name: &str,
+        is_lookup: bool,
+        items: impl Iterator<Item = (i64, impl Display)>,
+    ) -> Self {
+        let items = items.map(|(key, item)| (key, Written::in_code(item))).collect();
+        self.lists.push(ListDraft { name: Written::in_code(name), is_lookup, items });
+        self
+    }
+
+    /// Adds a variable, which starts at a whole number or a formula of stats.
+    pub fn variable(self, name: &str, start: impl Display) -> Self {
+        self.renamed_variable(name, start, &[])
+    }
+
+    /// The same, with earlier names under which saves may hold it.
+    pub fn renamed_variable(mut self, name: &str, start: impl Display, was: &[&str]) -> Self {
+        let (name, start) = (Written::in_code(name), Written::in_code(start));
+        let was = was.iter().map(Written::in_code).collect();
+        self.state.push(VariableDraft { name, start, was });
+        self
+    }
+
     /// Adds a buff.
     pub fn buff(mut self, buff: BuffDraft) -> Self {
         self.buffs.push(buff);
@@ -154,6 +212,14 @@ impl TableDraft {
     fields! {
         /// What bare chances and formulas are divided by, such as 100 or 10,000.
         out_of;
+        /// The name that readers see.
+        label;
+    }
+
+    /// Leaves out the rows that were taken, for so long.
+    pub fn no_repeats(mut self, within: NoRepeats) -> Self {
+        self.no_repeats = Some(Written::in_code(within.name()));
+        self
     }
 
     /// Adds an earlier name, under which saves may hold this table's memory.
@@ -192,6 +258,16 @@ impl RowDraft {
         damage;
         /// The price of each repeat.
         value;
+        /// Without repeats, the rows of one family are taken together.
+        family;
+        /// The name that readers see.
+        label;
+    }
+
+    /// Adds a step to its `do`, such as `star += 1`.
+    pub fn step(mut self, step: &str) -> Self {
+        self.steps.push(Written::in_code(step));
+        self
     }
 
     /// Adds an earlier name, under which saves may hold this outcome's memory.

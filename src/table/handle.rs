@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::mode::Mode;
+use super::memory::start_variables;
+use super::mode::{Mode, NoRepeats};
 use super::rolling::Ready;
 use super::rules::Checked;
 use super::scenario::Scenario;
@@ -54,7 +55,10 @@ impl Table {
 
     /// The memory from which analysis starts.
     pub(crate) fn start(&self) -> Arc<[u64]> {
-        self.start.clone().unwrap_or_else(|| self.checked().layout.fresh().into())
+        let mut memory =
+            self.start.as_deref().map_or_else(|| self.checked().layout.fresh(), Box::from);
+        start_variables(&self.scenario.0.starts, &mut memory);
+        memory.into()
     }
 
     /// The same table, from the same memory, in another scenario of the same rules.
@@ -77,10 +81,19 @@ impl Table {
         &self.scenario
     }
 
-    /// Whether it, or a table that it rolls, has a counter or a bag.
+    /// Whether it, or a table that it rolls, has a counter, a bag or a cycle, or uses the state.
     pub fn has_memory(&self) -> bool {
         let rules = self.checked();
-        rules.reached(self.number).into_iter().any(|table| !rules.tables[table].frame.is_empty())
+        rules.reached(self.number).into_iter().map(|table| &rules.tables[table]).any(|table| {
+            let lasts = table.mode.has_cards() || table.no_repeats == Some(NoRepeats::Cycle);
+            lasts || table.frame.has_counters() || table.uses_state()
+        })
+    }
+
+    /// Whether it, or a table that it rolls, has `no_repeats`.
+    pub(crate) fn avoids_repeats(&self) -> bool {
+        let rules = self.checked();
+        rules.reached(self.number).into_iter().any(|table| rules.tables[table].no_repeats.is_some())
     }
 }
 

@@ -89,3 +89,25 @@ impl Mode {
         }
     }
 }
+
+/// For how long a row that was taken acts as if its `when` were false.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NoRepeats {
+    /// Until the outermost roll ends.
+    Roll,
+    /// Until a roll finds every row that could come up taken, which puts all back.
+    Cycle,
+}
+
+impl NoRepeats {
+    pub(crate) const ALL: [Self; 2] = [Self::Roll, Self::Cycle];
+
+    /// The name that it has in a file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Roll => "roll",
+            Self::Cycle => "cycle",
+        }
+    }
+}

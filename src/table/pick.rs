@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::mode::Mode;
+use super::mode::{Mode, NoRepeats};
 use super::rules::{Expr, TableRules};
 use crate::number::{Arithmetic, Ratio, Scalar};
 
@@ -67,6 +67,12 @@ impl<W> Pick<W> {
     }
 }
 
+/// Whether a row that asks for this could come up.
+#[inline]
+pub(super) fn is_asking<N: Arithmetic>(ask: &Option<N>) -> bool {
+    !ask.as_ref().is_some_and(N::is_zero)
+}
+
 /// Like [`at_least_zero`], it passes on a number that cannot be compared.
 #[inline(always)]
 pub(super) fn clamp_chance<N: Arithmetic>(chance: N) -> N {
@@ -83,6 +89,32 @@ pub(super) fn at_least_zero<N: Arithmetic>(share: N) -> N {
 }
 
 impl TableRules {
+    /// Whether [`open`](Self::open) can do anything.
+    pub(crate) fn needs_opening(&self) -> bool {
+        !self.frame.entered().is_empty() || self.no_repeats == Some(NoRepeats::Cycle)
+    }
+
+    /// Readies the values of its frame for a roll: copies the variables, and puts back the rows of
+    /// a cycle that has run out. `asks_for_any` says whether some row asks for more than 0.
+    #[inline]
+    pub(crate) fn open<E>(
+        &self,
+        variables: &[u64],
+        values: &mut [u64],
+        asks_for_any: impl FnOnce(&[u64]) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        self.frame.copy(variables, values);
+        if self.no_repeats == Some(NoRepeats::Cycle) && !asks_for_any(values)? {
+            self.frame.refill(values);
+        }
+        Ok(())
+    }
+
+    /// The slots that go back to 0 when the outermost roll ends.
+    pub(crate) fn lapsing(&self) -> Range<usize> {
+        if self.no_repeats == Some(NoRepeats::Roll) { self.frame.refilled() } else { 0..0 }
+    }
+
     /// Tells `note` what each row asks for: its chance, its weight or its cards left, and `None`
     /// for a share of the rest. `when` and `share` evaluate those formulas, given the row's number.
     #[inline(always)]
@@ -100,6 +132,7 @@ impl TableRules {
         let out_of = self.out_of.as_ref().map(N::of);
         for (number, row) in self.rows.iter().enumerate() {
             note(match (&row.when, &row.share) {
+                _ if self.frame.has_taken(number, memory) => Some(N::zero()),
                 (Some(expr), _) if when(number, expr)?.is_zero() => Some(N::zero()),
                 (_, None) => None,
                 (_, Some(expr)) => {
@@ -130,6 +163,7 @@ impl TableRules {
     /// those on which any earlier row of the same part depends.
     pub(crate) fn deciding_rows(&self, row: usize, is_fixed: bool) -> Range<usize> {
         match self.mode {
+            _ if self.no_repeats.is_some() => 0..self.rows.len(),
             Mode::Independent => row..row + 1,
             Mode::PushOff | Mode::Chain if !is_fixed && self.rows[row].share.is_some() => {
                 0..row + 1
@@ -149,7 +183,10 @@ impl TableRules {
             if self.mode.is_weighted() { !share.is_zero() } else { *share == Ratio::ONE }
         };
         let mut shares = self.rows.iter().filter(|row| row.when.is_none()).map(|row| &row.share);
-        shares.any(|share| share.as_ref().is_none_or(|share| share.plain().is_some_and(is_enough)))
+        self.no_repeats != Some(NoRepeats::Roll)
+            && shares.any(|share| {
+                share.as_ref().is_none_or(|share| share.plain().is_some_and(is_enough))
+            })
     }
 
     /// The most that a row can ask for, in the unit of its formula.

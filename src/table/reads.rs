@@ -2,17 +2,26 @@
 
 use super::rules::{Expr, Operand, Row, TableRules};
 
+impl Operand {
+    pub(crate) fn stat(self) -> Option<usize> {
+        if let Self::Stat(stat) = self { Some(stat) } else { None }
+    }
+}
+
 impl Expr {
     /// The stats that it reads directly, with repeats.
     pub(crate) fn stats(&self) -> impl Iterator<Item = usize> + use<> {
-        self.inputs().into_iter().filter_map(|input| match input {
-            Operand::Stat(stat) => Some(stat),
-            Operand::Since(_) => None,
-        })
+        self.inputs().into_iter().filter_map(Operand::stat)
     }
 
     pub(crate) fn reads_memory(&self) -> bool {
-        self.inputs().iter().any(|input| matches!(input, Operand::Since(_)))
+        self.inputs().iter().any(|input| input.stat().is_none())
+    }
+
+    pub(crate) fn reads_variables(&self) -> bool {
+        self.inputs()
+            .iter()
+            .any(|input| matches!(input, Operand::Entered(_) | Operand::Variable(_)))
     }
 }
 
@@ -23,19 +32,43 @@ impl Row {
         [share.as_ref(), when.as_ref(), Some(count), damage.as_ref(), value.as_ref()]
     }
 
-    /// All its numbers and formulas.
+    /// All its numbers and formulas, but those of its steps.
     pub(crate) fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.parts().into_iter().flatten()
+    }
+
+    /// Everything that it reads, in its steps too, with repeats.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = Operand> {
+        self.exprs().flat_map(Expr::inputs).chain(self.assigned().flat_map(|step| step.inputs()))
+    }
+
+    /// Whether it has steps or reads a variable.
+    pub(crate) fn uses_state(&self) -> bool {
+        !self.steps.is_empty() || self.exprs().any(Expr::reads_variables)
     }
 }
 
 impl TableRules {
     /// The stats that its rows read directly, each once.
     pub(crate) fn stats(&self) -> Vec<usize> {
-        let mut stats: Vec<usize> =
-            self.rows.iter().flat_map(Row::exprs).flat_map(Expr::stats).collect();
+        let inputs = self.rows.iter().flat_map(Row::inputs);
+        let mut stats: Vec<usize> = inputs.filter_map(Operand::stat).collect();
         stats.sort_unstable();
         stats.dedup();
         stats
+    }
+
+    /// The slot of a player's memory that one of its formulas reads.
+    pub(crate) fn slot_of(&self, input: Operand) -> Option<usize> {
+        match input {
+            Operand::Stat(_) | Operand::Local(_) => None,
+            Operand::Since(index) => Some(self.frame.slot(index)),
+            Operand::Entered(entered) => Some(self.frame.entered()[entered]),
+            Operand::Variable(variable) => Some(variable),
+        }
+    }
+
+    pub(crate) fn uses_state(&self) -> bool {
+        self.rows.iter().any(Row::uses_state)
     }
 }

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Written;
 use super::memory::{Frame, Layout, Slot};
-use super::mode::Mode;
+use super::mode::{Mode, NoRepeats};
+use super::steps::Step;
 use crate::error::{Error, Result, brief};
-use crate::formula::Formula;
+use crate::formula::{Distribution, Formula, List, Reach};
 use crate::number::{Ratio, Scalar};
 use crate::place::Place;
 
@@ -47,7 +48,11 @@ pub(crate) struct Checked {
     pub(crate) buff_names: Index,
     pub(crate) table_names: Index,
     pub(crate) outcome_names: Index,
+    pub(crate) variable_names: Index,
     pub(crate) stats: Vec<Stat>,
+    /// By name. Their items are stats.
+    pub(crate) lists: FxHashMap<Arc<str>, Arc<List<Operand>>>,
+    pub(crate) variables: Vec<Variable>,
     pub(crate) buffs: Vec<Buff>,
     pub(crate) tables: Vec<TableRules>,
     /// Each stat comes after those that it reads.
@@ -115,6 +120,12 @@ pub(crate) enum Operand {
     Stat(usize),
     /// A counter, by its index in the table's frame.
     Since(usize),
+    /// A variable as it was on entry into the table, by its place in [`Frame::entered`].
+    Entered(usize),
+    /// A variable as it is now. A pick never reads one.
+    Variable(usize),
+    /// A local of a row's steps.
+    Local(usize),
 }
 
 /// A number, or a formula that is not constant.
@@ -131,6 +142,21 @@ impl Expr {
         match self {
             Self::Plain(plain) => Ok(N::of(plain)),
             Self::Formula(formula) => formula.value(inputs),
+        }
+    }
+
+    /// Every value with its chance.
+    pub(crate) fn distribution(&self, inputs: &dyn Fn(Operand) -> Ratio) -> Result<Distribution> {
+        match self {
+            Self::Plain(plain) => Ok(Distribution::certain(plain.clone())),
+            Self::Formula(formula) => formula.distribution(inputs),
+        }
+    }
+
+    pub(crate) fn reach(&self, inputs: &dyn Fn(Operand) -> Reach) -> Reach {
+        match self {
+            Self::Plain(plain) => Reach::exactly(plain.clone()),
+            Self::Formula(formula) => formula.reach(inputs),
         }
     }
 
@@ -160,19 +186,40 @@ impl fmt::Display for Expr {
     }
 }
 
-/// What a table's formulas read: the stats, and the values of its frame.
+/// What a table's pick reads: the stats, and the values of its frame.
 #[inline]
 pub(crate) fn inputs<'a, N: Scalar>(
     stats: &'a [N],
     memory: &'a [u64],
 ) -> impl Fn(Operand) -> N + 'a {
+    live_inputs(stats, memory, &[], &[])
+}
+
+/// What a row's count, amounts and steps read.
+#[inline]
+pub(crate) fn live_inputs<'a, N: Scalar>(
+    stats: &'a [N],
+    entry: &'a [u64],
+    variables: &'a [i64],
+    locals: &'a [Ratio],
+) -> impl Fn(Operand) -> N + 'a {
     move |input| match input {
         Operand::Stat(stat) => stats[stat].clone(),
-        Operand::Since(slot) => N::of(&memory[slot].into()),
+        Operand::Since(slot) => N::of(&entry[slot].into()),
+        Operand::Entered(entered) => N::of(&Frame::copy_of(entered, entry).into()),
+        Operand::Variable(variable) => N::of(&variables[variable].into()),
+        Operand::Local(local) => N::of(&locals[local]),
     }
 }
 
+pub(crate) struct Variable {
+    pub(crate) place: Option<Place>,
+    pub(crate) start: Expr,
+    pub(crate) was: Vec<String>,
+}
+
 /// A value that feeds a stat.
+#[derive(Clone)]
 pub(crate) struct Term {
     pub(crate) expr: Expr,
     /// Whether it was written with a `%` or a `prd`, which a table with `out_of` must not reach.
@@ -214,6 +261,8 @@ pub(crate) struct TableRules {
     pub(crate) place: Option<Place>,
     pub(crate) mode: Mode,
     pub(crate) out_of: Option<Ratio>,
+    pub(crate) no_repeats: Option<NoRepeats>,
+    pub(crate) label: Option<Box<str>>,
     pub(crate) rows: Vec<Row>,
     pub(crate) frame: Frame,
     pub(crate) was: Vec<String>,
@@ -231,6 +280,9 @@ pub(crate) struct Row {
     pub(crate) count: Expr,
     pub(crate) damage: Option<Expr>,
     pub(crate) value: Option<Expr>,
+    pub(crate) steps: Box<[Step]>,
+    pub(crate) family: Option<Box<str>>,
+    pub(crate) label: Option<Box<str>>,
     pub(crate) was: Vec<String>,
     pub(crate) allow: Vec<Written>,
 }
@@ -241,6 +293,19 @@ pub(crate) fn repeats(count: &Ratio) -> Ratio {
 }
 
 impl Checked {
+    /// The list or the lookup of this name, whose items are stats.
+    pub(crate) fn list(&self, name: &str) -> Option<&Arc<List<Operand>>> {
+        self.lists.get(name)
+    }
+
+    /// The stat of this name, or every item of such a list.
+    pub(crate) fn stats_called(&self, name: &str) -> Result<Vec<usize>> {
+        match self.list(name) {
+            Some(list) => Ok(list.items.iter().filter_map(|item| item.stat()).collect()),
+            None => Ok(vec![self.stat_names.find("stat", name)?]),
+        }
+    }
+
     /// `root` and every table that it can roll, each after those that it rolls.
     pub(crate) fn reached(&self, root: usize) -> Vec<usize> {
         let (mut seen, mut reached) = (FxHashSet::default(), Vec::new());
@@ -279,6 +344,11 @@ impl Checked {
         match self.layout[slot] {
             Slot::Since { outcome, .. } => format!("since({})", self.outcome_names[outcome]),
             Slot::Drawn { table, .. } => format!("the bag `{}`", self.table_names[table]),
+            Slot::Taken { table, .. } => {
+                format!("the set of rows that `{}` has taken", self.table_names[table])
+            }
+            Slot::Variable { .. } => self.variable_names[slot].to_string(),
+            Slot::Entered { variable, .. } => self.slot_name(variable),
         }
     }
 
@@ -287,7 +357,8 @@ impl Checked {
         let name = self.slot_name(slot);
         match self.layout[slot] {
             Slot::Since { table, .. } => format!("{name} in table `{}`", self.table_names[table]),
-            Slot::Drawn { .. } => name,
+            Slot::Drawn { .. } | Slot::Taken { .. } => name,
+            Slot::Variable { .. } | Slot::Entered { .. } => format!("the variable `{name}`"),
         }
     }
 
@@ -298,7 +369,8 @@ impl Checked {
     ) -> impl Iterator<Item = (usize, usize)> + use<'_> {
         table.frame.slots().filter_map(|slot| match self.layout[slot] {
             Slot::Since { outcome, .. } => Some((slot, outcome)),
-            Slot::Drawn { .. } => None,
+            Slot::Drawn { .. } | Slot::Taken { .. } => None,
+            Slot::Variable { .. } | Slot::Entered { .. } => None,
         })
     }
 
@@ -318,9 +390,14 @@ impl Checked {
 }
 
 impl Rules {
-    /// The stats' names, in file order.
+    /// The stats' names, in file order, and then those of the lists' items, such as `up[12]`.
     pub fn stats(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.stat_names.iter()
+    }
+
+    /// The names of the state's variables, in file order.
+    pub fn variables(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.variable_names.iter()
     }
 
     /// The buffs' names, in file order.

@@ -19,6 +19,8 @@ pub(crate) struct Setting {
     pub(crate) rules: Rules,
     pub(crate) choices: Choices,
     pub(crate) values: Values<Ratio>,
+    /// By variable, where a new player's starts.
+    pub(crate) starts: Box<[i64]>,
     pub(crate) main: Option<usize>,
     pub(super) prepared: Prepared,
 }
@@ -154,7 +156,8 @@ impl Scenario {
     pub(crate) fn new(rules: Rules, choices: Choices, main: Option<usize>) -> Result<Self> {
         choices.check_units(&rules.0)?;
         let values = choices.values(&rules.0, |_| None)?;
-        Ok(Self(Arc::new(Setting { prepared: Prepared::default(), rules, choices, values, main })))
+        let (starts, prepared) = (rules.0.starts(&values.stats)?, Prepared::default());
+        Ok(Self(Arc::new(Setting { rules, choices, values, starts, main, prepared })))
     }
 
     /// This scenario with other bases for some stats, each with whether it is a percentage.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pick::{Fix, Fixes, Pick, clamp_chance};
+use super::pick::{Fix, Fixes, Pick, clamp_chance, is_asking};
 use super::rules::{Buff, Checked, Effect, Expr, Stat, Target, Term, inputs};
 use crate::error::{Error, Result};
 use crate::number::{Arithmetic, Ratio, Scalar, too_many_digits};
@@ -35,11 +35,20 @@ impl<N: Scalar> Values<N> {
         table: usize,
         memory: &[u64],
     ) -> Result<Pick<W>> {
-        let mut pick = rules.tables[table].share_out(self.asks(rules, table, memory)?);
+        Ok(self.pick_from(rules, table, self.asks(rules, table, memory)?))
+    }
+
+    pub(crate) fn pick_from<W: Arithmetic + From<N>>(
+        &self,
+        rules: &Checked,
+        table: usize,
+        asks: Vec<Option<N>>,
+    ) -> Pick<W> {
+        let mut pick = rules.tables[table].share_out(asks);
         if let Some(fixes) = self.fixes.get(&table) {
             pick.fix_all(fixes);
         }
-        Ok(pick)
+        pick
     }
 
     /// What each row [asks](super::TableRules::ask) for.
@@ -49,10 +58,35 @@ impl<N: Scalar> Values<N> {
         table: usize,
         memory: &[u64],
     ) -> Result<Vec<Option<N>>> {
+        self.asks_but(rules, table, memory, |_| false)
+    }
+
+    /// The same, where the formulas of the rows that are skipped come to 0.
+    pub(crate) fn asks_but(
+        &self,
+        rules: &Checked,
+        table: usize,
+        memory: &[u64],
+        is_skipped: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Option<N>>> {
         let (table, inputs) = (&rules.tables[table], inputs(&self.stats, memory));
-        let value = |_, expr: &Expr| expr.value(&inputs);
+        let value =
+            |row, expr: &Expr| if is_skipped(row) { Ok(N::zero()) } else { expr.value(&inputs) };
         let mut asks = Vec::with_capacity(table.rows.len());
         table.ask(memory, value, value, |ask| asks.push(ask)).map(|()| asks)
+    }
+
+    /// [Opens](super::TableRules::open) a table whose own memory is `memory`.
+    pub(crate) fn open(
+        &self,
+        rules: &Checked,
+        table: usize,
+        variables: &[u64],
+        memory: &mut [u64],
+    ) -> Result<()> {
+        let asks_for_any =
+            |memory: &[u64]| Ok(self.asks(rules, table, memory)?.iter().any(is_asking));
+        rules.tables[table].open(variables, memory, asks_for_any)
     }
 }
 

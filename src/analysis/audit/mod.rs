@@ -225,8 +225,8 @@ impl<'a> Auditor<'a> {
 
     fn hidden_memory(&self, slot: usize) -> Error {
         let rules = self.model.rules;
-
-        let name = brief(&rules.table_names[rules.layout[slot].table()]);
+        let name =
+            brief(&rules.table_names[rules.layout[slot].table().unwrap_or(self.table.number)]);
         Error::invalid(format!(
             "the log cannot be tested: this roll can be read in ways that leave table `{name}` different memories"
         ))

@@ -47,7 +47,8 @@ impl Survey {
         let depths = vec![Some(Depth::Priced); table.rows.len()];
         let horizon = |(index, slot)| match rules.layout[slot] {
             Slot::Since { .. } => Some(counter_horizon(rules, values, number, &depths, index)),
-            Slot::Drawn { .. } => None,
+            Slot::Drawn { .. } | Slot::Taken { .. } => None,
+            Slot::Variable { .. } | Slot::Entered { .. } => None,
         };
         let horizons: Vec<_> = table.frame.slots().enumerate().map(horizon).collect();
         let start = vec![0; horizons.len()];

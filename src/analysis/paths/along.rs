@@ -1,6 +1,6 @@
 //! The long-run odds of one path, where memory ties a roll's steps to each other.
 
-use crate::analysis::fold::{Fold, Inputs, Measure};
+use crate::analysis::fold::{Amounts, Fold, Inputs, Measure};
 use crate::analysis::needs::{At, Depth, Links};
 use crate::analysis::slice::Slice;
 use crate::budget::Budget;
@@ -70,7 +70,7 @@ impl Measure for Along<'_> {
         Ok(Ways { all: self.quota.keep(first.all.times(&second.all)), rest, is_detour: false })
     }
 
-    fn once(&self, at: At, row: &Row, _: Inputs<'_>) -> Result<Ways> {
+    fn once(&self, at: At, row: &Row, _: Amounts<'_>, _: Inputs<'_>) -> Result<Ways> {
         let rolls = row.then.is_some_and(|then| self.slice.tables.contains_key(&then));
         let rest = if self.path.last() == Some(&at) { Often::ONCE } else { Often::NEVER };
         Ok(Ways { all: Enclosure::ONE, rest, is_detour: rolls && !self.path.contains(&at) })

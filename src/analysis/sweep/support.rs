@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::alone::Alone;
-use crate::analysis::horizon::{LONGEST_RUN, NO_HORIZON, horizon_for};
+use crate::analysis::growth::LONGEST_RUN;
+use crate::analysis::horizon::{NO_HORIZON, horizon_for};
 use crate::analysis::needs::{Depth, Links};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -124,6 +125,7 @@ impl<'a> Prober<'a> {
                 Slot::Since { .. } => (counters.contains(&slot))
                     .then(|| horizon_for(own, is_fixed, &reach, &group.depths, index)),
                 Slot::Drawn { cards, .. } => Some(cards),
+                Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => None,
             };
             let horizons: Vec<_> = own.frame.slots().enumerate().map(horizon).collect();
             let (mut alone, mut taken) = (Alone::new(&own.frame, start, &horizons), Vec::new());

@@ -79,6 +79,7 @@ impl<'a> Declared<'a> {
             };
             for slot in table.frame.slots() {
                 match rules.layout[slot] {
+                    Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => {}
                     Slot::Since { outcome, .. } => add(
                         format!("since.{name}.{}", rules.outcome_names[outcome]),
                         Kind::Since(slot),

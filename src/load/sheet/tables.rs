@@ -345,6 +345,7 @@ impl<'a> Sheet<'a, '_> {
             value: values.formula(row, Key::Value, notes)?,
             was: values.names(row, Key::Was)?,
             allow: values.names(row, Key::Allow)?,
+            ..RowDraft::default()
         })
     }
 }

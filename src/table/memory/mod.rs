@@ -4,4 +4,5 @@ mod frame;
 mod layout;
 
 pub(crate) use frame::Frame;
-pub(crate) use layout::{Layout, MAX_COUNT, Slot};
+pub(super) use frame::Needed;
+pub(crate) use layout::{Layout, MAX_COUNT, Slot, start_variables};

@@ -1,5 +1,6 @@
 //! A table made ready to roll: all that its pick and its rows give without knowing the player.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -8,9 +9,7 @@ use super::gives::{Gives, NO_OUTCOME, Take};
 use super::sampler::{Method, Sampler};
 use super::scratch::Scratch;
 use super::stats::Stats;
-use crate::number::Ratio;
 use crate::table::rules::Rules;
-use crate::table::values::Values;
 
 /// The bytes that the memos and the listed dice of one scenario may take.
 const ROOM: usize = 16 << 20;
@@ -25,6 +24,11 @@ pub(super) struct CompiledTable {
     pub rows: Box<[CompiledRow]>,
     /// Whether it, or a table that it rolls, has memory.
     pub has_memory: bool,
+    /// Whether its frame must be opened before its pick, or else it has rows without repeats.
+    /// Either keeps it off the fast path.
+    pub is_involved: bool,
+    /// The slots, in it and in the tables that it rolls, that go back to 0 when a roll ends.
+    pub lapsing: Box<[Range<usize>]>,
     /// By row: if it ends the roll without dice, its outcome or [`NO_OUTCOME`]; and else
     /// [`GOES_ON`]. Unlike the rows, these stay in the cache for a large table.
     pub endings: Box<[u32]>,
@@ -66,13 +70,18 @@ impl Compiler {
         let sampler = Sampler::new(rules, stats, number, is_pinned, &mut self.room);
         let mut rows = Vec::with_capacity(table.rows.len() + 1);
         for row in &table.rows {
-            let (gives, take) = Gives::new(row, stats, &mut self.room);
+            let (gives, take) = Gives::new(&rules.0, row, stats, &mut self.room);
             let then = row.then.map(|then| self.compile(rules, stats, then));
             rows.push(CompiledRow { take, gives, then });
         }
         rows.push(CompiledRow { take: Take::NOTHING, gives: Gives::Fixed, then: None });
-        let has_memory = !table.frame.is_empty()
-            || rows.iter().flat_map(|row| &row.then).any(|then| then.has_memory);
+        let rolled = || rows.iter().flat_map(|row| &row.then);
+        let has_memory =
+            !table.frame.is_empty() || table.uses_state() || rolled().any(|then| then.has_memory);
+        let mut lapsing: Vec<_> = rolled().flat_map(|then| &then.lapsing).cloned().collect();
+        lapsing.extend(Some(table.lapsing()).filter(|slots| !slots.is_empty()));
+        lapsing.sort_unstable_by_key(|slots| slots.start);
+        lapsing.dedup();
         let ending = |row: &CompiledRow| match row {
             CompiledRow { take, gives: Gives::Fixed, then: None } => take.index(),
             _ => GOES_ON,
@@ -88,6 +97,8 @@ impl Compiler {
             counter: if has_pity && slots.len() == 1 { slots.start } else { usize::MAX },
             rows: rows.into(),
             has_memory,
+            is_involved: table.needs_opening() || table.no_repeats.is_some(),
+            lapsing: lapsing.into(),
             endings,
             is_one_pick,
         });
@@ -109,10 +120,15 @@ pub(in crate::table) struct Ready {
 
 impl Prepared {
     #[cold]
-    pub(super) fn ready(&self, rules: &Rules, values: &Values<Ratio>, table: usize) -> Ready {
+    pub(super) fn ready(
+        &self,
+        rules: &Rules,
+        stats: impl FnOnce() -> Stats,
+        table: usize,
+    ) -> Ready {
         let mut prepared = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (stats, compiler) = prepared
-            .get_or_insert_with(|| (Arc::new(Stats::new(values)), Compiler::new(Vec::new())));
+        let (stats, compiler) =
+            prepared.get_or_insert_with(|| (Arc::new(stats()), Compiler::new(Vec::new())));
         Ready { compiled: compiler.compile(rules, stats, table), stats: stats.clone() }
     }
 }

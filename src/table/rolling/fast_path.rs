@@ -55,6 +55,9 @@ impl CompiledTable {
             let row = self.sampler.cdf.guide().find(w0).unwrap_or(UNFOUND);
             return (row, self.ending(row));
         }
+        if self.is_involved {
+            return (UNFOUND, GOES_ON);
+        }
         let memory = &mut memory[self.sampler.frame.slots()];
         if self.has_pity {
             return match memory.len() {

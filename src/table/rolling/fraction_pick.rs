@@ -5,7 +5,7 @@ use super::stats::Stats;
 use crate::formula::Compiled;
 use crate::number::{Arithmetic, Fraction64};
 use crate::roll::first_word_over;
-use crate::table::pick::Fixes;
+use crate::table::pick::{Fixes, is_asking};
 use crate::table::rules::{Expr, Operand, Row, TableRules};
 
 /// A row's `when` and share. One that the row lacks is never read.
@@ -22,6 +22,37 @@ impl Formulas {
     }
 }
 
+/// Notes what each row asks for, and fails if any of that is unknown.
+#[inline(always)]
+fn ask(
+    table: &TableRules,
+    formulas: &[Formulas],
+    stats: &Stats,
+    memory: &[u64],
+    mut note: impl FnMut(Option<Fraction64>),
+) -> Option<()> {
+    let (inputs, mut is_known) = (stats.inputs(memory), true);
+    let known = |value: Fraction64| value.is_known().then_some(value).ok_or(());
+    let when = |row: usize, _: &Expr| known(formulas[row].when.value(&inputs));
+    let share = |row: usize, _: &Expr| Ok(formulas[row].share.value(&inputs));
+    let note = |ask: Option<Fraction64>| {
+        is_known &= ask.is_none_or(Fraction64::is_known);
+        note(ask);
+    };
+    table.ask(memory, when, share, note).ok()?;
+    is_known.then_some(())
+}
+
+pub(super) fn asks_for_any(
+    table: &TableRules,
+    formulas: &[Formulas],
+    stats: &Stats,
+    memory: &[u64],
+) -> Option<bool> {
+    let mut any = false;
+    ask(table, formulas, stats, memory, |ask| any |= is_asking(&ask)).map(|()| any)
+}
+
 /// Makes the pick for this memory in `into`, unless a number on the way is unknown. Each part's
 /// widths are then right up to the first that is unknown.
 #[inline]
@@ -33,18 +64,10 @@ pub(super) fn evaluate(
     memory: &[u64],
     into: &mut Buffers,
 ) -> Option<()> {
-    let (Buffers { asks, pick, .. }, inputs) = (into, stats.inputs(memory));
-    let known = |value: Fraction64| value.is_known().then_some(value).ok_or(());
-    let when = |row: usize, _: &Expr| known(formulas[row].when.value(&inputs));
-    let share = |row: usize, _: &Expr| Ok(formulas[row].share.value(&inputs));
+    let Buffers { asks, pick, .. } = into;
     asks.clear();
-    let mut is_known = true;
-    let note = |ask: Option<Fraction64>| {
-        is_known &= ask.is_none_or(Fraction64::is_known);
-        asks.push(ask);
-    };
-    table.ask(memory, when, share, note).ok()?;
-    is_known.then(|| pick.share_out(table, asks))?;
+    ask(table, formulas, stats, memory, |ask| asks.push(ask))?;
+    pick.share_out(table, asks);
     let Some(fixes) = fixes else { return Some(()) };
     pick.widths.iter().all(|width| width.is_known()).then(|| pick.fix_all(fixes))
 }

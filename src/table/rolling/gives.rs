@@ -1,12 +1,16 @@
 //! What taking a row gives: worked out ahead for every way that its dice can fall, or else on
 //! each roll.
 
+use std::ops::Range;
+
+use super::scratch::Scratch;
 use super::stats::Stats;
 use crate::error::{Error, Result, brief};
-use crate::formula::{Compiled, Dice};
+use crate::formula::{Compiled, Dice, Formula};
 use crate::number::Ratio;
 use crate::roll::{Draws, uniform};
-use crate::table::rules::{Expr, Operand, Row, repeats};
+use crate::table::rules::{Checked, Expr, Operand, Row, live_inputs, repeats};
+use crate::table::steps::{DAMAGE, Step, VALUE};
 
 /// In place of an outcome's index.
 pub(super) const NO_OUTCOME: u32 = u32::MAX;
@@ -67,8 +71,41 @@ impl Diced {
 /// A row's compiled formulas, which are evaluated on each roll.
 pub(super) struct Open {
     count: Compiled<Operand>,
-    damage: Compiled<Operand>,
-    value: Compiled<Operand>,
+    /// Its damage and its value.
+    amounts: [Compiled<Operand>; 2],
+    /// For each of those, whether it is worked out anew for each repeat.
+    is_uneven: [bool; 2],
+    steps: Box<[OpenStep]>,
+    locals: usize,
+}
+
+enum OpenStep {
+    Assign(Compiled<Operand>),
+    Refill(Range<usize>),
+}
+
+impl Open {
+    fn new(rules: &Checked, row: &Row, stats: &Stats) -> Self {
+        let is_uneven =
+            |amount: &Expr| amount.is_random() || amount.reads_variables() || !row.steps.is_empty();
+        let steps = row.steps.iter().map(|step| match step {
+            Step::Assign(step) => OpenStep::Assign(stats.compile_formula(&step.formula)),
+            Step::Refill(table) => OpenStep::Refill(rules.tables[*table].frame.refilled()),
+        });
+        Self {
+            count: stats.compile(&row.count),
+            amounts: row.amounts().map(|amount| stats.compile_or_zero(amount)),
+            is_uneven: row.amounts().map(|amount| amount.is_some_and(is_uneven)),
+            steps: steps.collect(),
+            locals: row.locals(),
+        }
+    }
+
+    /// Whether all repeats give the same, and do nothing.
+    #[inline]
+    pub fn is_even(&self) -> bool {
+        self.is_uneven == [false; 2] && self.steps.is_empty()
+    }
 }
 
 /// The most combinations of dice that are listed for a row.
@@ -78,40 +115,34 @@ const MOST_PICKS: usize = 12;
 
 impl Gives {
     /// With the take, if it is fixed. A list of takes comes out of `room`.
-    pub fn new(row: &Row, stats: &Stats, room: &mut usize) -> (Self, Take) {
+    pub fn new(rules: &Checked, row: &Row, stats: &Stats, room: &mut usize) -> (Self, Take) {
         // Every field is named, so that a new thing for a row to do cannot be left out of a roll.
         let Row {
             count,
             damage,
             value,
+            steps,
             then,
             outcome: _,
             share: _,
             when: _,
+            family: _,
+            label: _,
             place: _,
             was: _,
             allow: _,
         } = row;
-        let formulas = [Some(count), damage.as_ref(), value.as_ref()];
-        let [count, damage, value] = formulas.map(|expr| stats.compile_or_zero(expr));
-        let open = Open { count, damage, value };
+        let open = Open::new(rules, row, stats);
         // The dice of such a row alternate with the picks of its `then`.
-        let alternates = then.is_some() && row.damage_dice().is_some();
+        let alternates = then.is_some() && !open.is_even();
+        let mut formulas = damage.iter().chain(value).chain([count]);
         let is_listable =
-            !alternates && formulas.iter().flatten().all(|expr| stats.is_constant(expr));
+            steps.is_empty() && !alternates && formulas.all(|expr| stats.is_constant(expr));
         let taking = Taking { row, open: &open, stats, entry: &[] };
         is_listable
             .then(|| taking.listed(room))
             .flatten()
             .unwrap_or_else(|| (Self::Open(Box::new(open)), Take::NOTHING))
-    }
-}
-
-impl Row {
-    /// Its damage, if that is rolled for each repeat.
-    #[inline]
-    pub(super) fn damage_dice(&self) -> Option<&Expr> {
-        self.damage.as_ref().filter(|damage| damage.is_random())
     }
 }
 
@@ -124,13 +155,13 @@ pub(super) struct Taking<'a> {
 }
 
 impl Taking<'_> {
-    /// Rolls the count, and gives all that the row yields but the damage of dice.
+    /// Rolls the count, and gives all that is the same for each repeat.
     #[inline]
-    pub fn begin(&self, dice: &mut impl Dice) -> Result<Take> {
+    pub fn begin(&self, memory: &[u64], dice: &mut impl Dice) -> Result<Take> {
         let Self { row, open, .. } = self;
         let times = match &row.count {
             Expr::Plain(times) => times.clone(),
-            formula => repeats(&self.roll(formula, &open.count, dice)?),
+            formula => repeats(&self.value(formula, &open.count, memory, dice)?),
         };
         let Some(count) = times.to_i64().map(i64::unsigned_abs) else {
             let message = format!("the count {} passes the limit of 2^63", brief(times));
@@ -139,42 +170,74 @@ impl Taking<'_> {
         let mut take = Take::NOTHING;
         if count > 0 {
             (take.outcome, take.count) = (row.outcome.map(|outcome| outcome as u32), count);
-            let mut total = |each, compiled| {
-                self.roll(each, compiled, dice)
-                    .map(|each| if count == 1 { each } else { each * &times })
-            };
-            if let Some(damage) = row.damage.as_ref().filter(|damage| !damage.is_random()) {
-                take.damage = total(damage, &open.damage)?;
-            }
-            if let Some(value) = &row.value {
-                take.value = total(value, &open.value)?;
+            for (which, total) in [(DAMAGE, &mut take.damage), (VALUE, &mut take.value)] {
+                if let Some(amount) = row.amounts()[which].filter(|_| !open.is_uneven[which]) {
+                    let each = self.value(amount, &open.amounts[which], memory, dice)?;
+                    *total = if count == 1 { each } else { each * &times };
+                }
             }
         }
         Ok(take)
     }
 
-    /// Adds one repeat's damage, if that has dice.
+    /// Adds what else one repeat gives, and takes its steps.
     #[inline]
-    pub fn repeat(&self, take: &mut Take, dice: &mut impl Dice) -> Result<()> {
-        if let Some(damage) = self.row.damage_dice() {
-            let damage = self.roll(damage, &self.open.damage, dice)?;
-            take.damage = if take.damage.is_zero() { damage } else { damage + &take.damage };
+    pub fn repeat(&self, take: &mut Take, memory: &mut [u64], dice: &mut impl Dice) -> Result<()> {
+        let Self { row, open, .. } = self;
+        let mut amounts = [Ratio::ZERO; 2];
+        for (which, total) in [(DAMAGE, &mut take.damage), (VALUE, &mut take.value)] {
+            if let Some(amount) = row.amounts()[which].filter(|_| open.is_uneven[which]) {
+                let each = self.value(amount, &open.amounts[which], memory, dice)?;
+                *total = if total.is_zero() { each.clone() } else { &each + &*total };
+                amounts[which] = each;
+            }
+        }
+        if open.steps.is_empty() { Ok(()) } else { self.step(amounts, memory, dice) }
+    }
+
+    fn step(&self, amounts: [Ratio; 2], memory: &mut [u64], dice: &mut impl Dice) -> Result<()> {
+        let locals = &mut Scratch::new().locals;
+        locals.clear();
+        locals.extend(amounts);
+        locals.resize(self.open.locals, Ratio::ZERO);
+        for pair in self.open.steps.iter().zip(&self.row.steps) {
+            match pair {
+                (OpenStep::Assign(compiled), Step::Assign(step)) => {
+                    let value = self.roll(&step.formula, compiled, (memory, locals), dice)?;
+                    step.assign(value, bytemuck::cast_slice_mut(memory), locals)?;
+                }
+                (OpenStep::Refill(slots), _) => memory[slots.clone()].fill(0),
+                (OpenStep::Assign(_), Step::Refill(_)) => {
+                    unreachable!("they were compiled in order")
+                }
+            }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn value(
+        &self,
+        expr: &Expr,
+        compiled: &Compiled<Operand>,
+        memory: &[u64],
+        dice: &mut impl Dice,
+    ) -> Result<Ratio> {
+        match expr {
+            Expr::Plain(plain) => Ok(plain.clone()),
+            Expr::Formula(formula) => self.roll(formula, compiled, (memory, &[]), dice),
+        }
     }
 
     /// If the compiled formula fails, the plain one gets the dice that have already fallen.
     #[inline]
     fn roll(
         &self,
-        expr: &Expr,
+        formula: &Formula<Operand>,
         compiled: &Compiled<Operand>,
+        (memory, locals): (&[u64], &[Ratio]),
         dice: &mut impl Dice,
     ) -> Result<Ratio> {
-        let formula = match expr {
-            Expr::Plain(plain) => return Ok(plain.clone()),
-            Expr::Formula(formula) => formula,
-        };
         let (mut faces, mut fallen) = ([0; MOST_PICKS], 0);
         let mut pick = |values| {
             let face = faces.get_mut(fallen)?;
@@ -182,12 +245,13 @@ impl Taking<'_> {
             fallen += 1;
             Some(*face)
         };
-        if let Some(value) = compiled.roll(&self.stats.inputs(self.entry), &mut pick).ratio() {
+        let inputs = self.stats.live_inputs(self.entry, memory, locals);
+        if let Some(value) = compiled.roll(&inputs, &mut pick).ratio() {
             return Ok(value);
         }
-        let inputs = |input| match input {
-            Operand::Stat(stat) => self.stats.ratio(stat),
-            Operand::Since(slot) => self.entry[slot].into(),
+        let others = live_inputs(&[], self.entry, bytemuck::cast_slice(memory), locals);
+        let inputs = |input: Operand| {
+            input.stat().map_or_else(|| others(input), |stat| self.stats.ratio(stat))
         };
         formula.roll(&inputs, &mut Replay(faces[..fallen].iter(), dice))
     }
@@ -215,10 +279,10 @@ impl Taking<'_> {
 
     fn play(&self, script: &mut Script) -> Option<Take> {
         script.sizes.clear();
-        let mut take = self.begin(script).ok()?;
-        for _ in 0..self.row.damage_dice().map_or(0, |_| take.count) {
+        let mut take = self.begin(&[], script).ok()?;
+        for _ in 0..if self.open.is_even() { 0 } else { take.count } {
             let picks = script.sizes.len();
-            self.repeat(&mut take, script).ok().filter(|()| script.sizes.len() > picks)?;
+            self.repeat(&mut take, &mut [], script).ok().filter(|()| script.sizes.len() > picks)?;
         }
         Some(take)
     }

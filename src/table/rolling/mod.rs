@@ -22,6 +22,7 @@ mod varying;
 pub(super) use compiled::{Prepared, Ready};
 pub use rolled::{Hit, Rolled};
 use scratch::Scratch;
+use stats::Stats;
 pub use varying::VaryingTable;
 
 use super::handle::Table;
@@ -37,8 +38,8 @@ impl Table {
     #[inline]
     fn ready(&self) -> &Ready {
         self.ready.get_or_init(|| {
-            let Setting { prepared, rules, values, .. } = &*self.scenario.0;
-            prepared.ready(rules, values, self.number)
+            let Setting { prepared, rules, values, starts, .. } = &*self.scenario.0;
+            prepared.ready(rules, || Stats::new(values, starts), self.number)
         })
     }
 

@@ -12,6 +12,7 @@ use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::formula::Dice;
 use crate::roll::{Draws, uniform};
+use crate::table::memory::start_variables;
 
 /// The rest of a roll whose first word is known, and perhaps the row that it picks.
 #[inline(never)]
@@ -24,13 +25,19 @@ pub(super) fn roll_on<'a>(
 ) -> Result<Takes<'a>> {
     let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
     let before = compiled.has_memory.then(|| Scratch::holding(memory));
+    if compiled.has_memory {
+        start_variables(&stats.starts, memory);
+    }
     let counted = Counted { draws, left: MAX_DRAWS - 1 };
     let mut roller = Roller { stats, memory, draws: counted, takes: Takes::default() };
     let rolled = match row {
         UNFOUND => roller.table(compiled, w0),
         row => roller.take(compiled, row),
     };
-    let Err(error) = rolled else { return Ok(roller.takes) };
+    let Err(error) = rolled else {
+        compiled.lapsing.iter().for_each(|slots| roller.memory[slots.clone()].fill(0));
+        return Ok(roller.takes);
+    };
     if let Some(before) = before {
         memory.copy_from_slice(&before.memory);
     }
@@ -80,6 +87,9 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         let sampler = &compiled.sampler;
         if let Some(row) = sampler.cdf.guide().look_up(w0) {
             return self.give(compiled, row, &[]);
+        }
+        if compiled.is_involved {
+            sampler.open(self.stats, self.memory)?;
         }
         if !sampler.table().is_exclusive() {
             return self.each_row(compiled, w0);
@@ -180,15 +190,15 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
 
     #[inline(never)]
     fn open(&mut self, taking: &Taking<'_>, taken: &'a CompiledRow) -> Result<()> {
-        let take = taking.begin(&mut self.draws)?;
+        let take = taking.begin(self.memory, &mut self.draws)?;
         let (count, index) = (take.count, self.takes.owned().len());
         self.takes.owned().push(take);
-        if taking.row.damage_dice().is_none() && taken.then.is_none() {
+        if taking.open.is_even() && taken.then.is_none() {
             return Ok(());
         }
         self.repeat(count, |roller| {
             let left = roller.draws.left;
-            taking.repeat(&mut roller.takes.owned()[index], &mut roller.draws)?;
+            taking.repeat(&mut roller.takes.owned()[index], roller.memory, &mut roller.draws)?;
             if let Some(then) = &taken.then {
                 roller.then(then)?;
             }

@@ -2,7 +2,7 @@
 //! pick, [`Values::pick`](crate::table::Values::pick).
 
 use super::cdf::{Cdf, ends};
-use super::fraction_pick::{Formulas, evaluate, find_among, thresholds};
+use super::fraction_pick::{Formulas, asks_for_any, evaluate, find_among, thresholds};
 use super::memo::{self, Memo};
 use super::scratch::Scratch;
 use super::stats::Stats;
@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::number::{Enclosure, Ratio};
 use crate::roll::{Draws, first_word_of, scaled};
 use crate::table::memory::Frame;
+use crate::table::pick::is_asking;
 use crate::table::rules::{Rules, TableRules};
 
 pub(super) struct Sampler {
@@ -75,6 +76,20 @@ impl Sampler {
     #[inline]
     pub fn table(&self) -> &TableRules {
         &self.rules.0.tables[self.number]
+    }
+
+    /// [Opens](TableRules::open) the table in a player's memory.
+    pub fn open(&self, stats: &Stats, memory: &mut [u64]) -> Result<()> {
+        let (table, slots) = (self.table(), self.frame.slots());
+        let (variables, rest) = memory.split_at_mut(slots.start);
+        table.open(variables, &mut rest[..slots.len()], |own| {
+            let quickly = match &self.method {
+                Method::Evaluated(formulas) => asks_for_any(table, formulas, stats, own),
+                Method::Single | Method::Fixed(_) | Method::Cards => None,
+            };
+            let asks = || stats.values(self.number).asks(&self.rules.0, self.number, own);
+            quickly.map_or_else(|| Ok(asks()?.iter().any(is_asking)), Ok)
+        })
     }
 
     /// For a table of one part with this memory of its own, the row that holds a draw, unless

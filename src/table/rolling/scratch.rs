@@ -4,13 +4,14 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
 use super::gives::Take;
-use crate::number::Fraction64;
+use crate::number::{Fraction64, Ratio};
 use crate::table::pick::Pick;
 
 /// Only `takes` is empty when it is lent.
 pub(super) struct Buffers {
     pub takes: Vec<Take>,
     pub memory: Vec<u64>,
+    pub locals: Vec<Ratio>,
     pub asks: Vec<Option<Fraction64>>,
     pub pick: Pick<Fraction64>,
     /// The next that are not lent.
@@ -51,6 +52,7 @@ impl Scratch {
         Self(Some(Box::new(Buffers {
             takes: Vec::with_capacity(USUAL),
             memory: Vec::with_capacity(USUAL),
+            locals: Vec::with_capacity(USUAL),
             asks: Vec::with_capacity(USUAL),
             pick: Pick::with_capacity(USUAL),
             next: None,

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::formula::Compiled;
+use crate::formula::{Compiled, Formula};
 use crate::number::{Arithmetic, Fraction64, Ratio};
+use crate::table::memory::Frame;
 use crate::table::pick::{Fix, Fixes, Pick};
 use crate::table::rules::{Checked, Expr, Operand};
 use crate::table::values::Values;
@@ -18,6 +19,8 @@ pub(super) struct Stats {
     fractions: Vec<Fraction64>,
     /// For a stat that changes, this is up to date only while its fraction is unknown.
     exact: Vec<Ratio>,
+    /// By variable, where a new player's starts.
+    pub starts: Box<[i64]>,
     /// By stat, whether it changes from roll to roll.
     pub changing: Vec<bool>,
     fixes: FxHashMap<usize, Fixes<Ratio>>,
@@ -25,10 +28,11 @@ pub(super) struct Stats {
 }
 
 impl Stats {
-    pub fn new(values: &Values<Ratio>) -> Self {
+    pub fn new(values: &Values<Ratio>, starts: &[i64]) -> Self {
         let mut stats = Self {
             fractions: values.stats.iter().map(Fraction64::of).collect(),
             exact: values.stats.clone(),
+            starts: starts.into(),
             changing: vec![false; values.stats.len()],
             fixes: FxHashMap::default(),
             fraction_fixes: FxHashMap::default(),
@@ -76,9 +80,23 @@ impl Stats {
     /// What a compiled formula reads in a table whose own memory is `memory`.
     #[inline]
     pub fn inputs<'a>(&'a self, memory: &'a [u64]) -> impl Fn(Operand) -> Fraction64 + 'a {
+        self.live_inputs(memory, &[], &[])
+    }
+
+    /// The same for a row's count, amounts and steps.
+    #[inline]
+    pub fn live_inputs<'a>(
+        &'a self,
+        entry: &'a [u64],
+        variables: &'a [u64],
+        locals: &'a [Ratio],
+    ) -> impl Fn(Operand) -> Fraction64 + 'a {
         |input| match input {
             Operand::Stat(stat) => self.fractions[stat],
-            Operand::Since(slot) => Fraction64::whole(memory[slot] as i64),
+            Operand::Since(slot) => Fraction64::whole(entry[slot].cast_signed()),
+            Operand::Entered(entered) => Fraction64::whole(Frame::copy_of(entered, entry)),
+            Operand::Variable(variable) => Fraction64::whole(variables[variable].cast_signed()),
+            Operand::Local(local) => Fraction64::of(&locals[local]),
         }
     }
 
@@ -99,17 +117,18 @@ impl Stats {
     where
         W: Arithmetic + From<Ratio>,
     {
-        let fixes =
-            self.fixes.get(&table).map(|fixes| (table, fixes.clone())).into_iter().collect();
-        Values { stats: self.ratios().into_owned(), fixes }.pick(rules, table, memory)
+        self.values(table).pick(rules, table, memory)
+    }
+
+    /// All that a table's plain pick reads.
+    pub fn values(&self, table: usize) -> Values<Ratio> {
+        let fixes = self.fixes.get(&table).map(|fixes| (table, fixes.clone()));
+        Values { stats: self.ratios().into_owned(), fixes: fixes.into_iter().collect() }
     }
 
     /// The value of an input that is the same on every roll.
     fn constant(&self, input: Operand) -> Option<Ratio> {
-        match input {
-            Operand::Stat(stat) => (!self.changing[stat]).then(|| self.exact[stat].clone()),
-            Operand::Since(_) => None,
-        }
+        input.stat().filter(|&stat| !self.changing[stat]).map(|stat| self.exact[stat].clone())
     }
 
     /// Whether all that it reads is the same on every roll.
@@ -121,15 +140,20 @@ impl Stats {
     pub fn follows_own_memory(&self, expr: &Expr) -> bool {
         expr.inputs().into_iter().all(|input| match input {
             Operand::Stat(stat) => !self.changing[stat],
-            Operand::Since(_) => true,
+            Operand::Since(_) | Operand::Entered(_) => true,
+            Operand::Variable(_) | Operand::Local(_) => false,
         })
     }
 
     pub fn compile(&self, expr: &Expr) -> Compiled<Operand> {
         match expr {
             Expr::Plain(plain) => Compiled::number(plain),
-            Expr::Formula(formula) => formula.compile(&|input| self.constant(input)),
+            Expr::Formula(formula) => self.compile_formula(formula),
         }
+    }
+
+    pub fn compile_formula(&self, formula: &Formula<Operand>) -> Compiled<Operand> {
+        formula.compile(&|input| self.constant(input))
     }
 
     pub fn compile_or_zero(&self, expr: Option<&Expr>) -> Compiled<Operand> {

@@ -78,7 +78,7 @@ impl Table {
     /// If there is no such stat, or one is named twice.
     pub fn varying(&self, stats: impl IntoIterator<Item: AsRef<str>>) -> Result<VaryingTable> {
         let (rules, setting) = (self.checked(), &*self.scenario.0);
-        let (names, mut stats) = (stats, Box::new(Stats::new(&setting.values)));
+        let (names, mut stats) = (stats, Box::new(Stats::new(&setting.values, &setting.starts)));
         let counting = setting.choices.counting(rules);
         let mut given: Vec<Given> = Vec::new();
         for name in names {

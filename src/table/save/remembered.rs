@@ -86,8 +86,10 @@ impl Remembered {
         let mut tables = BTreeMap::<String, TableMemory>::new();
         let outcome_name = |outcome: usize| rules.outcome_names[outcome].to_string();
         for (slot, &value) in rules.layout.slots().zip(memory) {
-            let saved = tables.entry(rules.table_names[slot.table()].to_string()).or_default();
+            let Some(table) = slot.table() else { continue };
+            let saved = tables.entry(rules.table_names[table].to_string()).or_default();
             match slot {
+                Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => {}
                 Slot::Since { outcome, .. } => saved.since.extend([(outcome_name(outcome), value)]),
                 Slot::Drawn { .. } if value == 0 => {}
                 Slot::Drawn { table, row, .. } => {

@@ -2,6 +2,7 @@
 
 mod cell;
 mod order;
+mod state;
 mod stats;
 mod tables;
 
@@ -79,15 +80,23 @@ impl Draft {
             return Err(too_many_rows());
         }
         let mut faults = Faults::default();
+        let (stats, lists) = (stats::all_stats(self), self.lists.iter().map(|list| &list.name));
+        if !self.lists.is_empty() {
+            faults.index("stat", self.stats.iter().map(|(name, _)| name).chain(lists));
+            faults.raise()?;
+        }
         let mut rules = Checked {
-            stat_names: faults.index("stat", self.stats.iter().map(|(name, _)| name)),
+            stat_names: faults.index("stat", stats.iter().map(|(name, _)| name)),
+            variable_names: faults.index("variable", self.state.iter().map(|state| &state.name)),
             buff_names: faults.index("buff", self.buffs.iter().map(|buff| &buff.name)),
             table_names: faults.index("table", self.tables.iter().map(|table| &table.name)),
             allow: self.allow.clone(),
             ..Checked::default()
         };
         faults.raise()?;
-        stats::add_stats(&mut rules, self, &mut faults);
+        stats::add_lists(&mut rules, self);
+        rules.stats = stats::read_stats(&rules, self, &stats, &mut faults);
+        state::add_variables(&mut rules, self, &mut faults);
         tables::add_tables(&mut rules, self, &mut faults);
         faults.raise()?;
         stats::add_buffs(&mut rules, self, &mut faults);

@@ -1,55 +1,93 @@
 //! Checks tables and their rows.
 
+use rustc_hash::FxHashMap;
+
 use super::cell::{Cell, Scope};
-use super::{Faults, named};
+use super::{Faults, named, state};
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, Unit};
 use crate::table::draft::{Draft, RowDraft, TableDraft, Written};
-use crate::table::memory::MAX_COUNT;
-use crate::table::mode::Mode;
+use crate::table::memory::{MAX_COUNT, Needed};
+use crate::table::mode::{Mode, NoRepeats};
 use crate::table::pick::{at_least_zero, clamp_chance};
 use crate::table::rules::{Checked, Expr, Index, Row, TableRules, repeats};
 use crate::table::values::percent_out_of;
 
 pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults) {
+    let mut outcomes = Index::default();
     for table in &draft.tables {
-        let mut scope = Scope::new(&rules.stat_names, Some(table));
+        let mut scope = Scope::new(rules, draft, Some(table));
         let Some((mode, out_of)) = faults.attempt(|| heading(table, &mut scope)) else { continue };
-        let mut reader = RowReader {
-            table,
-            mode,
-            out_of,
-            scope,
-            tables: &rules.table_names,
-            has_rest: false,
-            has_weight: false,
-        };
-        let outcomes = &mut rules.outcome_names;
-        let rows: Vec<Row> = table
-            .rows
-            .iter()
-            .filter_map(|row| faults.attempt(|| reader.row(row, outcomes)))
-            .collect();
+        let Some(no_repeats) = faults.attempt(|| no_repeats(table, mode)) else { continue };
+        let mut reader =
+            RowReader { table, mode, out_of, scope, has_rest: false, has_weight: false };
+        let read = |row| faults.attempt(|| reader.row(row, &mut outcomes));
+        let rows: Vec<Row> = table.rows.iter().filter_map(read).collect();
         if rows.len() < table.rows.len() {
             continue;
         }
         faults.attempt(|| reader.weigh(&rows).map_err(|error| error.at(&table.name.place)));
-        let counted: Vec<_> = reader.scope.counters.iter().map(|name| outcomes.add(name)).collect();
-        let cards = rows.iter().filter(|_| mode.has_cards());
-        let cards = cards.map(|row| row.share.as_ref()?.plain()?.to_i64());
-        let cards = cards.map(|cards| cards.map_or(0, i64::unsigned_abs));
+        let RowReader { out_of, scope, .. } = reader;
+        let cards = |row: &Row| row.share.as_ref().and_then(|share| share.plain()?.to_i64());
+        let cards = rows.iter().filter(|_| mode.has_cards()).map(cards);
+        let needed = Needed {
+            counted: scope.counters.iter().map(|name| outcomes.add(name)).collect(),
+            cards: cards.map(|cards| cards.map_or(0, i64::unsigned_abs)).collect(),
+            families: no_repeats.map_or(Box::default(), |_| families(&rows)),
+            entered: scope.entered.into(),
+        };
         let given = rows.iter().map(|row| row.outcome);
-        let frame = rules.layout.add(rules.tables.len(), &counted, given, cards.collect());
+        let frame = rules.layout.add(rules.tables.len(), given, needed);
         rules.tables.push(TableRules {
             place: table.name.place.clone(),
             mode,
             rows,
-            out_of: reader.out_of,
+            out_of,
+            no_repeats,
+            label: text(&table.label),
             frame,
             was: texts(&table.was),
             allow: table.allow.clone(),
         });
     }
+    rules.outcome_names = outcomes;
+}
+
+/// By row, its family's number. A row without a family is one by itself.
+fn families(rows: &[Row]) -> Box<[u32]> {
+    let mut numbers = FxHashMap::default();
+    let mut number = |family| {
+        let next = numbers.len() as u32;
+        *numbers.entry(family).or_insert(next)
+    };
+    rows.iter().enumerate().map(|(index, row)| number(row.family.as_ref().ok_or(index))).collect()
+}
+
+fn no_repeats(table: &TableDraft, mode: Mode) -> Result<Option<NoRepeats>> {
+    let family = table.rows.iter().find_map(|row| row.family.as_ref());
+    let Some(Written { text, place }) = table.no_repeats.as_ref().or(family) else {
+        return Ok(None);
+    };
+    let known = NoRepeats::ALL.into_iter().find(|within| within.name() == text);
+    let error = if mode.has_cards() || mode.draws_for_each_row() {
+        let key = if table.no_repeats.is_some() { "no_repeats" } else { "family" };
+        Error::invalid(format!("a table in the mode `{}` takes no `{key}`", mode.name()))
+            .cure("remove it, or make this a `weights` table that another rolls with a `count`")
+    } else if table.no_repeats.is_none() {
+        Error::invalid(format!("a row has a `family`, but table `{}` may repeat", table.name.text))
+            .cure("give the table no_repeats = \"roll\" or \"cycle\", or remove the family")
+    } else if known.is_none() {
+        Error::invalid(format!("`no_repeats` cannot be `{}`", brief(text))).cure(
+            "write \"roll\" for none within one roll, or \"cycle\" for none until all have come",
+        )
+    } else {
+        return Ok(known);
+    };
+    Err(error.at(place))
+}
+
+fn text(written: &Option<Written>) -> Option<Box<str>> {
+    written.as_ref().map(|written| written.text.as_str().into())
 }
 
 fn texts(written: &[Written]) -> Vec<String> {
@@ -120,7 +158,6 @@ struct RowReader<'a> {
     mode: Mode,
     out_of: Option<Ratio>,
     scope: Scope<'a>,
-    tables: &'a Index,
     has_rest: bool,
     /// Whether some weight is a formula or is above 0.
     has_weight: bool,
@@ -139,7 +176,11 @@ impl RowReader<'_> {
             .as_ref()
             .map(|name| named("outcome", name).map(|()| outcomes.add(&name.text)));
         let then = row.then.as_ref().map(|then| {
-            self.tables.find("table", &then.text).map_err(|error| error.at(&then.place))
+            self.scope
+                .rules
+                .table_names
+                .find("table", &then.text)
+                .map_err(|error| error.at(&then.place))
         });
         let mut fixed = |written: &Option<Written>, what| {
             written
@@ -153,12 +194,15 @@ impl RowReader<'_> {
             then: then.transpose()?,
             share,
             when: fixed(&row.when, "`when`")?,
-            value: fixed(&row.value, "a value")?,
+            value: row.value.as_ref().map(|value| self.scope.with_dice(value)).transpose()?,
             count: row
                 .count
                 .as_ref()
                 .map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
             damage: row.damage.as_ref().map(|damage| self.scope.with_dice(damage)).transpose()?,
+            steps: state::steps(&mut self.scope, &row.steps)?,
+            family: text(&row.family),
+            label: text(&row.label),
             was: texts(&row.was),
             allow: row.allow.clone(),
         })
