@@ -87,6 +87,13 @@ impl Reach {
         trend.zone.is_none().then_some(trend.period)
     }
 
+    /// One of these values, which is chosen by `index`.
+    pub(super) fn chosen_by(self, index: &Self) -> Self {
+        let period = self.period().zip(index.period()).and_then(|(a, b)| common_period(a, b));
+        Self::new(self.low, self.high, self.varies || index.varies)
+            .with(period.map(Trend::repeating))
+    }
+
     /// For a variable's new value, if two that differ both lie within `range`: the period that this
     /// takes, and whether they are then apart by a multiple of any period that the old ones were.
     pub(crate) fn stays_within(&self, range: &Self) -> Option<(u64, bool)> {

@@ -25,6 +25,7 @@ fn a_remainder_is_finite() {
     for tenth in [
         "mod(since(ssr), 10) == 9",
         "mod(since(ssr) + 1, 10) == 0",
+        "[0, 0, 0, 0, 0, 0, 0, 0, 0, 1][mod(since(ssr), 10)]",
         "mod(3 * since(ssr), 30) > 26",
         "mod(floor(since(ssr) / 5), 2) == 1 and mod(-since(ssr), 5) == 1",
         "max(mod(since(ssr) / 10, 1), 0.8) > 0.8",

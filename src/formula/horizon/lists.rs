@@ -137,7 +137,7 @@ impl<V: Copy> Span<V> {
         } else if index.varies && places.len() as i128 <= most - least {
             Reach::anything(true)
         } else {
-            Reach::hull(places.map(item)).or_varying(index.varies)
+            Reach::hull(places.map(item)).chosen_by(&index)
         }
     }
 
