@@ -22,6 +22,20 @@ fn sheet(extension: &str, rows: usize) -> std::path::PathBuf {
     file
 }
 
+/// A creature's loot template: each entry has six rows of its own, and a group of four.
+fn loot_template(rows: usize) -> std::path::PathBuf {
+    let row = |row: usize| {
+        let (entry, item, group) = (row / 10, row * 7919 % 50_000, usize::from(row % 10 > 5));
+        let chance = if row % 10 > 7 { 0.0 } else { (1 + row % 397) as f64 / 10.0 };
+        format!("{entry},{item},0,{chance},0,1,{group},1,{}\n", 1 + row % 3)
+    };
+    let header = "Entry,Item,Reference,Chance,QuestRequired,LootMode,GroupId,MinCount,MaxCount\n";
+    let file = scratch(&format!("creature_loot_template-{rows}.csv"));
+    std::fs::write(&file, (0..rows).map(row).fold(header.to_owned(), |all, row| all + &row))
+        .unwrap();
+    file
+}
+
 fn command(name: &str, file: &Path) -> Command {
     let mut command = oddsmith();
     command.arg(name).arg(file).args(["--format", "json"]).stderr(Stdio::null());
@@ -67,6 +81,11 @@ fn main() {
     let ours = Run::best(3, || command("odds", &workbook)).seconds;
     let theirs = Run::best(1, || peer("read", &workbook, ROWS[0])).seconds;
     row(&[&seconds(ours), &seconds(theirs), &format!("{:.1}", theirs / ours)]);
+
+    heading("A loot template of 100,000 rows", &["Time", "Memory"]);
+    let template = loot_template(ROWS[0]);
+    let run = Run::best(3, || command("odds", &template));
+    row(&[&seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);
 
     heading("Refusing a sheet past a limit", &["File", "Time", "Memory"]);
     for (about, file) in [

@@ -33,8 +33,8 @@ impl Document {
         self.duel.clone().ok_or_else(|| Error::invalid("there is no duel").cure(cure))
     }
 
-    /// What a person should know about how sheets were read: skipped rows, ignored columns and
-    /// units that were inferred.
+    /// What a person should know about how sheets and loot tables were read: what was skipped,
+    /// ignored or inferred.
     pub fn notes(&self) -> &[String] {
         self.notes.texts()
     }

@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use super::document::Document;
 use super::node::{Node, match_keys};
 use super::sheet_options::{SheetOptions, is_sheet};
-use super::{syntax, tables};
+use super::world::World;
+use super::{foreign, minecraft, syntax, tables};
 use crate::budget::{MAX_DEPTH, MAX_INPUT};
 use crate::duel::{Duel, DuelDraft};
 use crate::error::{Error, ErrorKind, Result};
@@ -108,6 +109,7 @@ struct Gatherer<'a> {
     uses_disk: bool,
     draft: Draft,
     duel: Option<DuelDraft>,
+    world: World,
     notes: Vec<Message>,
     bytes: usize,
     fetched: Vec<PathBuf>,
@@ -125,6 +127,9 @@ struct Include {
 impl Gatherer<'_> {
     fn finish(mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<Document> {
         self.add(path, bytes, options)?;
+        #[cfg(feature = "sheets")]
+        self.add_templates()?;
+        self.world.finish(&mut self.draft, &mut self.notes);
         let rules = self.draft.check()?;
         let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
         Ok(Document {
@@ -164,7 +169,7 @@ impl Gatherer<'_> {
         on_disk.then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| tidied(path))
     }
 
-    fn add(&mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<()> {
+    fn count(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         let name = path.to_string_lossy();
         self.bytes += bytes.len();
         if self.bytes > MAX_INPUT {
@@ -174,16 +179,28 @@ impl Gatherer<'_> {
             ))
             .cure("split the rules into files that are loaded apart"));
         }
-        if is_sheet(&name, bytes) {
-            return self.add_sheet(&name, bytes, options);
+        Ok(())
+    }
+
+    fn add(&mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<()> {
+        let name = path.to_string_lossy();
+        self.count(path, bytes)?;
+        if foreign::is_object(bytes) && options.is_default() && self.add_loot_table(path, bytes)? {
+            return Ok(());
+        }
+        let is_sheet = is_sheet(&name, bytes);
+        let as_what_it_is = |error| foreign::refusal(&name, bytes, is_sheet).unwrap_or(error);
+        if is_sheet {
+            return self.add_sheet(&name, bytes, options).map_err(as_what_it_is);
         }
         if !options.is_default() {
             return Err(Error::invalid(format!(
-                "`{name}` is read as TOML, so options for sheets do not apply to it"
+                "`{name}` is read as {}, so options for sheets do not apply to it",
+                if foreign::is_object(bytes) { "JSON" } else { "TOML" }
             ))
             .cure("leave them out; a sheet's name ends in .csv, .tsv, .xlsx or .ods"));
         }
-        let includes = self.add_toml(&name, bytes)?;
+        let includes = self.add_toml(&name, bytes).map_err(as_what_it_is)?;
         self.open.push((self.identity(path), name.into_owned()));
         for Include { file, options } in includes {
             let path = path.parent().unwrap_or(Path::new("")).join(file.text.replace('\\', "/"));
@@ -221,7 +238,26 @@ impl Gatherer<'_> {
 
     #[cfg(feature = "sheets")]
     fn add_sheet(&mut self, name: &str, bytes: &[u8], options: &SheetOptions) -> Result<()> {
-        self.draft.tables.extend(super::sheet::read(name, bytes, options, &mut self.notes)?);
+        let (templates, tables) = (&mut self.world.templates, &mut self.draft.tables);
+        tables.extend(super::sheet::read(name, bytes, options, templates, &mut self.notes)?);
+        templates.position = templates.position.or((!templates.is_empty()).then_some(tables.len()));
+        Ok(())
+    }
+
+    /// Adds the tables of all loot templates, with the references beside them if none were given.
+    #[cfg(feature = "sheets")]
+    fn add_templates(&mut self) -> Result<()> {
+        if let Some(file) = self.world.templates.lacking_references().map(PathBuf::from) {
+            let beside = file.with_file_name("reference_loot_template");
+            let beside = beside.with_extension(file.extension().unwrap_or_default());
+            if let Ok(bytes) = self.fetch(&beside) {
+                self.add(&beside, &bytes, &SheetOptions::default())?;
+            }
+        }
+        let templates = std::mem::take(&mut self.world.templates);
+        if let Some(at) = templates.position {
+            self.draft.tables.splice(at..at, templates.tables(&mut self.world, &mut self.notes));
+        }
         Ok(())
     }
 
@@ -231,6 +267,20 @@ impl Gatherer<'_> {
             "`{name}` is a sheet, and this build of oddsmith reads only TOML"
         ))
         .cure("convert it with `oddsmith export`, or turn on the feature `sheets`"))
+    }
+
+    /// Adds a JSON file if it is one of Minecraft's loot tables, and says whether it is.
+    fn add_loot_table(&mut self, path: &Path, bytes: &[u8]) -> Result<bool> {
+        let source = syntax::decode(&path.to_string_lossy(), bytes)?;
+        let (mut world, mut notes) = (std::mem::take(&mut self.world), Vec::new());
+        let paths = [&*tidied(path), &self.identity(path)];
+        let mut find = |path: &Path| {
+            self.fetch(path).ok().map(|bytes| self.count(path, &bytes).map(|()| bytes)).transpose()
+        };
+        let tables = minecraft::read(&source, paths, &mut find, &mut world, &mut notes)?;
+        self.world = world;
+        self.notes.append(&mut notes);
+        Ok(tables.map(|tables| self.draft.tables.extend(tables)).is_some())
     }
 
     /// Adds a file's own parts, which come before those that it includes.

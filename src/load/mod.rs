@@ -1,18 +1,23 @@
-//! TOML and sheets, into the unchecked drafts that `table` and `duel` check.
+//! TOML, sheets and other games' loot tables, into the unchecked drafts that `table` and `duel` check.
 
 mod check;
 mod document;
 mod duel;
 mod export;
+mod foreign;
 mod loader;
 #[cfg(feature = "sheets")]
 mod log;
+mod minecraft;
 mod node;
 #[cfg(feature = "sheets")]
 mod sheet;
 mod sheet_options;
 mod syntax;
 mod tables;
+#[cfg(feature = "sheets")]
+mod trinity;
+mod world;
 
 pub use document::Document;
 pub use loader::Loader;

@@ -26,7 +26,7 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
     let text = text.map_err(|valid| {
         let shown =
             Source::text(name, String::from_utf8_lossy(&bytes[..bytes.len().min(valid + 40)]));
-        Error::invalid("the file is not in UTF-8, as TOML must be")
+        Error::invalid("the file is not in UTF-8, as TOML and JSON must be")
             .cure("save it again as UTF-8")
             .at(&shown.span(valid..valid + 1))
     })?;

@@ -16,6 +16,7 @@ mod notes;
 mod numbers;
 mod records;
 mod tables;
+mod template;
 mod totals;
 mod units;
 mod values;
@@ -23,5 +24,5 @@ mod words;
 
 pub(crate) use header::{Field, Schema};
 pub(crate) use records::{Record, scan};
-pub(crate) use tables::read;
+pub(super) use tables::read;
 pub(crate) use words::OUTCOME;

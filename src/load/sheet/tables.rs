@@ -27,10 +27,11 @@ const SCHEMA: Schema = Schema {
 };
 
 /// The tables in a file. `notes` gains what was skipped, ignored or inferred.
-pub(crate) fn read(
+pub(in crate::load) fn read(
     name: &str,
     bytes: &[u8],
     options: &SheetOptions,
+    templates: &mut crate::load::trinity::Templates,
     notes: &mut Vec<Message>,
 ) -> Result<Vec<TableDraft>> {
     let finder = HeaderFinder::new(&SCHEMA, options)?;
@@ -44,6 +45,9 @@ pub(crate) fn read(
             vec![grid]
         }
     };
+    if super::template::read(name, &grids, options, templates, notes)? {
+        return Ok(Vec::new());
+    }
     let stem = Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy());
     let mut tables = Vec::new();
     let sheets = finder.find_all(&grids, notes).map_err(in_file(name))?;
