@@ -17,6 +17,7 @@ macro_rules! examples {
 /// Each one's name and text. Its first line says what it is.
 const EXAMPLES: &[(&str, &str)] = examples! {
     attack weights layered chest warcraft genshin runescape dota fishing tetris
+    star_force radiance arknights box prizes bolt evasion affixes
     duel boss strikes pig piglet
 };
 

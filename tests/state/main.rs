@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod figures;
 mod horizons;
 mod model;
 mod pools;
