@@ -1,6 +1,7 @@
 //! Loading and analysing tables, and `kill` against icepool.
 
 use std::fmt::Write;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use oddsmith::{Budget, Rules};
 use oddsmith_bench::{Run, checksum, heading, oddsmith, python, race, row, scratch, seconds};
@@ -26,6 +27,67 @@ fn layers(count: usize) -> String {
     text + &format!("tables.t{count}.rows = [{{ outcome = \"prize\", weight = 1 }}]")
 }
 
+fn affixes(draws: usize, count: usize, weight: fn(usize) -> usize) -> String {
+    let pool = rows(count, |row| format!("weight = {}", weight(row)));
+    format!(
+        "tables.item.rows = [{{ then = 'affix', weight = 1, count = {draws} }}]
+         tables.affix = {{ no_repeats = 'roll', rows = [\n{pool}] }}"
+    )
+}
+
+/// Times each job's command, and prints a checksum of what they write.
+fn time_commands(title: &str, jobs: impl IntoIterator<Item = (&'static str, Vec<String>)>) {
+    heading(title, &["The whole command, writing JSON", "Time", "Memory"]);
+    let mut outputs = Vec::new();
+    for (job, arguments) in jobs {
+        let run = Run::best(3, || {
+            let mut command = oddsmith();
+            command.args(&arguments).args(["--format", "json"]);
+            command
+        });
+        row(&[&job, &seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);
+        outputs.push(BuildHasherDefault::<DefaultHasher>::default().hash_one(run.stdout));
+    }
+    checksum(&outputs);
+}
+
+fn odds(name: &str, text: String) -> Vec<String> {
+    call(&["odds", &file(name, &text)])
+}
+
+fn call(arguments: &[&str]) -> Vec<String> {
+    arguments.iter().map(ToString::to_string).collect()
+}
+
+fn remembering() {
+    let sizes = |row| [1000, 400, 50][row % 3];
+    time_commands(
+        "Tables that remember",
+        [
+            (
+                "`wait`, Star Force to 22 stars",
+                call(&["wait", "example:star_force", "--until", "star >= 22"]),
+            ),
+            (
+                "`wait`, seven copies with Capturing Radiance",
+                call(&["wait", "example:radiance", "--until", "got(featured) >= 7"]),
+            ),
+            (
+                "`odds`, 3 affixes among 60 of three weights",
+                odds("few.toml", affixes(3, 60, sizes)),
+            ),
+            (
+                "`odds`, 3 affixes among 60 of different weights",
+                odds("all.toml", affixes(3, 60, |row| 10 + row * 17)),
+            ),
+            (
+                "`odds`, 6 affixes among 150 of three weights",
+                odds("six.toml", affixes(6, 150, sizes)),
+            ),
+        ],
+    );
+}
+
 fn commands() {
     let flat = |count| {
         format!(
@@ -37,35 +99,22 @@ fn commands() {
         "[tables.loot]\nmode = \"independent\"\nrows = [\n{}]",
         rows(200, |row| format!("chance = \"1/{}\"", row + 2))
     );
-    let odds = |name, text: String| vec!["odds".to_owned(), file(name, &text)];
-    let call = |arguments: &[&str]| arguments.iter().map(ToString::to_string).collect();
-    heading("Odds, waits and kills", &["The whole command, writing JSON", "Time", "Memory"]);
-    let mut outputs = Vec::new();
-    for (job, arguments) in [
-        ("`odds`, 60 layers of shared sub-tables", odds("layers.toml", layers(60))),
-        ("`odds`, 200 independent rows", odds("independent.toml", independent)),
-        ("`odds`, 100,000 rows", odds("large.toml", flat(100_000))),
-        ("`odds`, 1,000,000 rows", odds("larger.toml", flat(1_000_000))),
-        ("`odds`, the Genshin banner", call(&["odds", "example:genshin"])),
-        (
-            "`wait`, seven copies of its featured character",
-            call(&["wait", "example:genshin", "--until", "got(featured) >= 7"]),
-        ),
-        ("`kill`, 1,000 HP", call(&["kill", "example:attack", "--hp", "1000"])),
-        ("`kill`, 100,000 HP", call(&["kill", "example:attack", "--hp", "100000"])),
-    ] {
-        let run = Run::best(3, || {
-            let mut command = oddsmith();
-            command.args(&arguments).args(["--format", "json"]);
-            command
-        });
-        row(&[&job, &seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);
-        outputs.push(std::hash::BuildHasher::hash_one(
-            &std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default(),
-            run.stdout,
-        ));
-    }
-    checksum(&outputs);
+    time_commands(
+        "Odds, waits and kills",
+        [
+            ("`odds`, 60 layers of shared sub-tables", odds("layers.toml", layers(60))),
+            ("`odds`, 200 independent rows", odds("independent.toml", independent)),
+            ("`odds`, 100,000 rows", odds("large.toml", flat(100_000))),
+            ("`odds`, 1,000,000 rows", odds("larger.toml", flat(1_000_000))),
+            ("`odds`, the Genshin banner", call(&["odds", "example:genshin"])),
+            (
+                "`wait`, seven copies of its featured character",
+                call(&["wait", "example:genshin", "--until", "got(featured) >= 7"]),
+            ),
+            ("`kill`, 1,000 HP", call(&["kill", "example:attack", "--hp", "1000"])),
+            ("`kill`, 100,000 HP", call(&["kill", "example:attack", "--hp", "100000"])),
+        ],
+    );
 }
 
 fn against_icepool() {
@@ -94,5 +143,6 @@ fn against_icepool() {
 
 fn main() {
     commands();
+    remembering();
     against_icepool();
 }
