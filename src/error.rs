@@ -156,6 +156,11 @@ impl Error {
         self
     }
 
+    /// Its message, to be said in a note.
+    pub(crate) fn cause(&self) -> Message {
+        self.0.message.clone()
+    }
+
     /// Whether its cure names a setting.
     pub(crate) fn names(&self, setting: &str) -> bool {
         self.0.hint.as_ref().is_some_and(|hint| hint.names(setting))

@@ -36,6 +36,52 @@ fn loot_template(rows: usize) -> std::path::PathBuf {
     file
 }
 
+/// A CSV file of 100,000 rows, which `line` writes from their numbers.
+fn shaped(name: &str, header: &str, line: fn(usize) -> String) -> std::path::PathBuf {
+    let file = scratch(&format!("shape-{name}.csv"));
+    let lines: String = (0..ROWS[0]).map(|row| line(row) + "\n").collect();
+    std::fs::write(&file, format!("{header}\n{lines}")).expect("the scratch folder is writable");
+    file
+}
+
+/// Each shape: its name, its flags, its header and its rows.
+type Shape = (&'static str, &'static [&'static str], &'static str, fn(usize) -> String);
+
+const SHAPES: [Shape; 6] = [
+    ("wide", &[], "Class,NoDrop,Item1,Prob1,Item2,Prob2,Item3,Prob3", |row| {
+        format!("c{row},5,i{},3,j{},2,c{},1", row % 5000, row % 700, 2 * row + 1)
+    }),
+    ("packed", &[], "Drop group,Content", |row| {
+        format!("{row},i{}:50;j{}:30;{}:20", row % 5000, row % 700, 2 * row + 1)
+    }),
+    ("matrix", &["--layout", "matrix"], "box,common,rare,epic", |row| {
+        format!("b{row},{},{},5", 80 - row % 9, 15 + row % 9)
+    }),
+    ("matrix-by-column", &["--layout", "matrix-by-column"], "item,imp,orc,elf", |row| {
+        format!("i{row},{},{},5", 1 + row % 9, 1 + row % 70)
+    }),
+    ("joined-name", &["--column", "table=monster+rank"], "monster,rank,item,percent", |row| {
+        format!("m{},r{},i{},25", row / 12, row / 4 % 3, row % 4)
+    }),
+    ("merged", &[], "monster,rank,item,percent", |row| {
+        format!("m{},r{},i{},25", row / 12, row / 4 % 3, row % 4)
+    }),
+];
+
+fn shapes() {
+    heading("Odds from 100,000 rows of each shape", &["Shape", "Time", "Memory"]);
+    for (name, flags, header, line) in SHAPES {
+        let file = shaped(name, header, line);
+        let run = Run::best(3, || {
+            let mut odds = command("odds", &file);
+            odds.args(flags);
+            odds
+        });
+        assert_eq!(run.status, 0, "the shape {name} was refused");
+        row(&[&name, &seconds(run.seconds), &format!("{:.0} MB", run.megabytes)]);
+    }
+}
+
 fn command(name: &str, file: &Path) -> Command {
     let mut command = oddsmith();
     command.arg(name).arg(file).args(["--format", "json"]).stderr(Stdio::null());
@@ -72,6 +118,7 @@ fn main() {
         answers.push(runs[0].stdout.clone());
     }
     assert!(answers.iter().all(|answer| *answer == answers[0]), "the formats give different odds");
+    shapes();
 
     heading(
         "A workbook of 100,000 rows, against openpyxl",

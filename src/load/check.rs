@@ -38,7 +38,8 @@ impl Document {
         }
         let duel = self.duel.clone().map(|duel| duel.in_scenario(scenario)).transpose()?;
         let elsewhere = duel.as_ref().map(|duel| reviewed(duel, budget)).transpose()?;
-        check(&self.draft, scenario, elsewhere.unwrap_or_default(), allow, budget)
+        let elsewhere = Elsewhere { merged: &self.merged, ..elsewhere.unwrap_or_default() };
+        check(&self.draft, scenario, elsewhere, allow, budget)
     }
 }
 
@@ -61,5 +62,6 @@ fn reviewed<'a>(duel: &'a Duel, budget: &Budget) -> Result<Elsewhere<'a>> {
         tables: review.tables,
         findings: findings.collect(),
         allow: draft.allow.iter().chain(of_actions).chain(of_sides).collect(),
+        merged: &[],
     })
 }

@@ -16,6 +16,8 @@ pub struct Document {
     pub(super) duel: Option<Duel>,
     pub(crate) notes: Messages,
     pub(super) files: Vec<PathBuf>,
+    /// Remarks on tables that look like several, each with their names.
+    pub(super) merged: Vec<(Error, Vec<String>)>,
 }
 
 impl Document {

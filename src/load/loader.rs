@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::document::Document;
+use super::doubts::Doubts;
 use super::node::{Node, match_keys};
 use super::sheet_options::{SheetOptions, is_sheet};
 use super::world::World;
@@ -36,6 +37,7 @@ type Files<'a> = dyn FnMut(&str) -> io::Result<Vec<u8>> + 'a;
 #[must_use]
 pub struct Loader<'a> {
     sheet: SheetOptions,
+    needed: Option<String>,
     files: Option<Box<Files<'a>>>,
 }
 
@@ -48,6 +50,13 @@ impl<'a> Loader<'a> {
     /// How to read the file, if it is a sheet. An include has its own options.
     pub fn sheet_options(mut self, options: SheetOptions) -> Self {
         self.sheet = options;
+        self
+    }
+
+    /// Says that only this table will be used. Should a sheet have a fault in a table that this one
+    /// does not need, the document then holds just what it needs, and a note names the fault.
+    pub fn for_table(mut self, name: &str) -> Self {
+        self.needed = Some(name.to_owned());
         self
     }
 
@@ -64,6 +73,7 @@ impl<'a> Loader<'a> {
     /// If it or an include cannot be read, or has faults.
     pub fn load(self, path: impl AsRef<Path>) -> Result<Document> {
         let mut gatherer = Gatherer { files: self.files, uses_disk: true, ..Gatherer::default() };
+        gatherer.doubts.needed = self.needed;
         let bytes = gatherer.fetch(path.as_ref())?;
         gatherer.finish(path.as_ref(), &bytes, &self.sheet)
     }
@@ -74,7 +84,8 @@ impl<'a> Loader<'a> {
     /// # Errors
     /// If it has faults, or an include cannot be had.
     pub fn load_bytes(self, name: &str, bytes: &[u8]) -> Result<Document> {
-        let gatherer = Gatherer { files: self.files, ..Gatherer::default() };
+        let mut gatherer = Gatherer { files: self.files, ..Gatherer::default() };
+        gatherer.doubts.needed = self.needed;
         gatherer.finish(Path::new(name), bytes, &self.sheet)
     }
 }
@@ -111,6 +122,7 @@ struct Gatherer<'a> {
     duel: Option<DuelDraft>,
     world: World,
     notes: Vec<Message>,
+    doubts: Doubts,
     bytes: usize,
     fetched: Vec<PathBuf>,
     /// The files that are being read, outermost first: what identifies each, and its name.
@@ -127,10 +139,16 @@ struct Include {
 impl Gatherer<'_> {
     fn finish(mut self, path: &Path, bytes: &[u8], options: &SheetOptions) -> Result<Document> {
         self.add(path, bytes, options)?;
+        self.doubts.drop_idle_steps(&mut self.draft, &mut self.notes);
         #[cfg(feature = "sheets")]
         self.add_templates()?;
         self.world.finish(&mut self.draft, &mut self.notes);
-        let rules = self.draft.check()?;
+        let spoiled = self.doubts.spoiled.first().map(|(_, fault)| Err(fault.clone()));
+        let rules = spoiled.unwrap_or_else(|| self.draft.check()).or_else(|fault| {
+            self.notes.push(self.doubts.narrow(&mut self.draft, fault)?);
+            self.duel = None;
+            self.draft.check()
+        })?;
         let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
         Ok(Document {
             rules,
@@ -138,6 +156,7 @@ impl Gatherer<'_> {
             draft: self.draft,
             notes: self.notes.into(),
             files: self.fetched,
+            merged: self.doubts.merged,
         })
     }
 
@@ -238,8 +257,9 @@ impl Gatherer<'_> {
 
     #[cfg(feature = "sheets")]
     fn add_sheet(&mut self, name: &str, bytes: &[u8], options: &SheetOptions) -> Result<()> {
-        let (templates, tables) = (&mut self.world.templates, &mut self.draft.tables);
-        tables.extend(super::sheet::read(name, bytes, options, templates, &mut self.notes)?);
+        let Self { draft, world: World { templates, .. }, doubts, notes, .. } = self;
+        super::sheet::read(name, bytes, options, draft, templates, doubts, notes)?;
+        let tables = &draft.tables;
         templates.position = templates.position.or((!templates.is_empty()).then_some(tables.len()));
         Ok(())
     }
@@ -319,8 +339,17 @@ fn check_format(format: u64, place: &Place) -> Result<()> {
 }
 
 fn include(node: Node<'_>) -> Result<Include> {
-    const KEYS: [&str; 8] =
-        ["file", "sheet", "column", "header_row", "first_row", "mode", "out_of", "encoding"];
+    const KEYS: [&str; 9] = [
+        "file",
+        "sheet",
+        "column",
+        "header_row",
+        "first_row",
+        "mode",
+        "out_of",
+        "encoding",
+        "layout",
+    ];
     if !node.is_table() {
         return Ok(Include { file: node.name()?, options: SheetOptions::default() });
     }
@@ -336,6 +365,7 @@ fn include(node: Node<'_>) -> Result<Include> {
             "mode" => options = options.mode(&node.name()?.text),
             "out_of" => options = options.out_of(&node.value()?.text),
             "encoding" => options = options.encoding(&node.name()?.text),
+            "layout" => options = options.layout(&node.name()?.text),
             "column" | "columns" => {
                 options = columns(node)?
                     .iter()

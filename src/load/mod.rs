@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+mod doubts;
 mod duel;
 mod export;
 mod foreign;

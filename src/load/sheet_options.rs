@@ -20,6 +20,7 @@ pub struct SheetOptions {
     pub(crate) mode: Option<String>,
     pub(crate) out_of: Option<String>,
     pub(crate) encoding: Option<String>,
+    pub(crate) layout: Option<String>,
 }
 
 impl SheetOptions {
@@ -36,6 +37,7 @@ impl SheetOptions {
 
     /// Reads `key`, such as `outcome` or `chance`, from the column with this header or, if no
     /// column has it, with this letter. An empty header says that no column holds `key`.
+    /// Several columns may name a `table` together, as in `monster+rank`.
     pub fn column(mut self, key: &str, header: &str) -> Self {
         self.columns.push((key.to_owned(), header.to_owned()));
         self
@@ -69,6 +71,13 @@ impl SheetOptions {
     /// The encoding of a CSV or TSV file, such as `gbk`, `big5` or `windows-1252`.
     pub fn encoding(mut self, label: &str) -> Self {
         self.encoding = Some(label.to_owned());
+        self
+    }
+
+    /// The shape of the sheet: `long`, `wide`, `packed`, `matrix`, `matrix-by-column` or `lists`,
+    /// or the order of a packed entry's fields, such as `item:count:weight`.
+    pub fn layout(mut self, layout: &str) -> Self {
+        self.layout = Some(layout.to_owned());
         self
     }
 

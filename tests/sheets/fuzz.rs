@@ -12,6 +12,12 @@ const SHEET: &str = "sep=;\nLoot\ntable;mode;out of;item;then;Chance (%);weight;
     int;str;int;str;int;float\nx;chain;128;\"a\nb\";0;12,5;;1-3;;;5 €;p,q;TRUE\n;;256;;y;1/8;;;1;1.000\n\
     y;;;长剑;;25;1\n;;;盾;;75;3\n;;;Total;;100;4\n";
 
+const SHAPES: [&str; 3] = [
+    "Class,Picks,NoDrop,Item1,Prob1,Item2,Prob2,Count2\nx,2,5,a,3,y,2,1-3\ny,-3,,b,2,c,2\nz\n",
+    "掉落组,Label,掉落内容\n1,x,\"7:2:50;8*2:30;2:1:20\"\n2,,\"[[9:3],[10:1]]\"\n3,,0\n",
+    "Boss,zone,item,weight,do,no repeats\nx,p,a,1,refill(x),cycle\n,q,a,2\ny,p,a,1\n,p,b,1\n",
+];
+
 const PIECES: &str = "\" , ; \t \n \r | # ## = ' % ‰ / - ~ . 0 1 1,250 99999999999999999999 1e999 ( ) ％ 月 é \0 \u{feff} \
     Total rest item weight chance table min max int sep= < > </c> <c> <row> <v> <f/> &amp; &#0; _x _xD800_ \
     r=\"A1\" t=\"s\" s=\"9\" XFD1048576 4294967295";
@@ -52,6 +58,7 @@ fn spoiled_files_never_panic() {
     let rounds = cases(1500);
     let random = &mut Random(rounds);
     let mut files = vec![SHEET.as_bytes().to_vec(); 5];
+    files.extend(SHAPES.map(|sheet| sheet.as_bytes().to_vec()));
     let saved = [
         "gbk.csv",
         "unicode-text.txt",
@@ -64,6 +71,10 @@ fn spoiled_files_never_panic() {
     let plain = SheetOptions::new;
     let options = [
         plain().mode("weights"),
+        plain().layout("matrix"),
+        plain().layout("matrix-by-column"),
+        plain().layout("lists"),
+        plain().column("table", "A+B"),
         plain().out_of("128").first_row(3),
         plain().header_row(0).column("outcome", "A").column("chance", "B"),
     ];

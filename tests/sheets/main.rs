@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod apart;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
@@ -10,10 +11,12 @@ mod formats;
 mod fuzz;
 mod layout;
 mod limits;
+mod memory;
 mod minecraft;
 mod minecraft_model;
 mod numbers;
 mod options;
+mod shapes;
 mod templates;
 mod text;
 mod units;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
+
 use crate::error::{Error, Result, brief};
 use crate::message::Message;
 use crate::place::Place;
@@ -25,10 +27,11 @@ pub(crate) enum Flaw {
     IdleAction,
     UnusedState,
     CannotWin,
+    Merged,
 }
 
 impl Flaw {
-    const NAMES: [&str; 15] = [
+    const NAMES: [&str; 16] = [
         "pushed-off",
         "never",
         "gap",
@@ -44,6 +47,7 @@ impl Flaw {
         "idle-action",
         "unused-state",
         "cannot-win",
+        "merged",
     ];
 
     fn name(self) -> &'static str {
@@ -205,6 +209,30 @@ impl<'a> Collector<'a> {
             buff,
         };
         self.found.push((subject, finding));
+    }
+
+    /// Adds one finding on `tables` that look like several, in place of all that follow from it.
+    pub(super) fn add_merged(&mut self, remark: &Error, tables: &[String]) {
+        const SIGNS: [Flaw; 3] = [Flaw::PushedOff, Flaw::Repeated, Flaw::PercentWeights];
+        let names = &self.rules.table_names;
+        let Some(first) = tables.iter().find_map(|name| names.get(name)) else {
+            return;
+        };
+        let (subject, tables) = (Subject::Table(first), FxHashSet::from_iter(tables));
+        let count = self.found.len();
+        if !self.accepts(Flaw::Merged, subject) {
+            let is_in =
+                |finding: &Finding| finding.table.as_ref().is_some_and(|it| tables.contains(it));
+            self.found.retain(|(_, finding)| !(SIGNS.contains(&finding.flaw) && is_in(finding)));
+        }
+        // Whoever accepted all the signs has seen that the table is one.
+        let first_rows = 0..self.rules.tables[first].rows.len();
+        let mut subjects = first_rows.map(|row| Subject::Row(first, row));
+        if self.found.len() < count
+            || !subjects.any(|row| SIGNS.iter().any(|&sign| self.accepts(sign, row)))
+        {
+            self.add(Flaw::Merged, subject, remark.clone());
+        }
     }
 
     /// The findings, in the order of the tables and their rows.

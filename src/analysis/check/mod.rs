@@ -52,6 +52,8 @@ pub(crate) struct Elsewhere<'a> {
     pub(crate) findings: Vec<(Flaw, Error, [&'a [Written]; 2])>,
     /// Every name in those lists, and in any others.
     pub(crate) allow: Vec<&'a Written>,
+    /// Remarks on a sheet's tables that look like several, each with their names.
+    pub(crate) merged: &'a [(Error, Vec<String>)],
 }
 
 /// Checks the rules of `scenario`, which were made of `draft`.
@@ -72,6 +74,7 @@ pub(crate) fn check(
         written::repeats(&mut collector, table);
     }
     chances::judge(&mut collector, scenario, &elsewhere.varied_stats, budget)?;
+    elsewhere.merged.iter().for_each(|(remark, tables)| collector.add_merged(remark, tables));
     for (flaw, remark, allows) in elsewhere.findings {
         if allows.into_iter().any(|allow| flaw.is_among(allow)) {
             collector.accepted += 1;

@@ -34,6 +34,9 @@ pub struct SheetFlags {
     /// The encoding of a CSV or TSV file, such as gbk or windows-1252
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// The sheet's shape: long, wide, packed, matrix or matrix-by-column
+    #[arg(long, value_name = "SHAPE")]
+    layout: Option<String>,
 }
 
 impl SheetFlags {
@@ -46,11 +49,23 @@ impl SheetFlags {
         options = self.first_row.into_iter().fold(options, SheetOptions::first_row);
         options = self.mode.as_deref().into_iter().fold(options, SheetOptions::mode);
         options = self.out_of.as_deref().into_iter().fold(options, SheetOptions::out_of);
+        options = self.layout.as_deref().into_iter().fold(options, SheetOptions::layout);
         self.encoding.as_deref().into_iter().fold(options, SheetOptions::encoding)
     }
 
     pub fn load(&self, file: &Path, context: &Context) -> Result<Source, Failure> {
-        let source = Source::load(Loader::new().sheet_options(self.options()), file, context)?;
+        self.load_for(None, file, context)
+    }
+
+    fn load_for(
+        &self,
+        table: Option<&str>,
+        file: &Path,
+        context: &Context,
+    ) -> Result<Source, Failure> {
+        let loader = Loader::new().sheet_options(self.options());
+        let source =
+            Source::load(table.into_iter().fold(loader, Loader::for_table), file, context)?;
         source.document().files().try_for_each(files::protect)?;
         Ok(source)
     }
@@ -134,7 +149,14 @@ impl FileFlags {
         is_read: fn(&Path) -> bool,
         context: &Context,
     ) -> Result<(Source, Choices), Failure> {
-        Ok((self.sheet.load(&self.file, context)?, self.scenario.choices(is_read)?))
+        // A save remembers every table, so it needs them all.
+        let table = self.scenario.table.as_deref().filter(|_| self.scenario.state.is_none());
+        Ok((self.sheet.load_for(table, &self.file, context)?, self.scenario.choices(is_read)?))
+    }
+
+    /// Opens the file with all its tables, whichever is chosen, and with a save only named.
+    pub fn open_whole(self, context: &Context) -> Result<(Source, Choices), Failure> {
+        Ok((self.sheet.load(&self.file, context)?, self.scenario.choices(|_| false)?))
     }
 }
 

@@ -8,6 +8,7 @@ use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::is_number;
+use super::spoiled::Spoiled;
 use super::values::Key;
 use super::words::{REST, TABLE_FIELDS, fold, is_among};
 use crate::error::{Error, Result};
@@ -45,7 +46,15 @@ fn mentions(cell: Cell<'_>, keys: [Key; 2]) -> bool {
 fn is_explanation(row: Row<'_>, next: Option<Row<'_>>, header: &Header, has_types: bool) -> bool {
     let share = share(header, row);
     let is_data = |cell: Cell<'_>| {
-        header.is_read(cell.column) && (cell.kind != Kind::Text || is_number(cell.text))
+        let is_packed = header.is_packed
+            && header.is_also_read(cell.column)
+            && cell
+                .text
+                .trim_end_matches(|c: char| !c.is_alphanumeric())
+                .ends_with(char::is_numeric)
+            && !mentions(cell, [Key::Chance, Key::Weight]);
+        header.is_read(cell.column)
+            && (cell.kind != Kind::Text || is_number(cell.text) || is_packed)
     };
     if row.cells().any(is_data)
         || is_failure(share.text)
@@ -71,28 +80,38 @@ fn is_remark(row: Row<'_>, header: &Header, is_footer: bool) -> bool {
     let first = row.first();
     let is_alone = row.cells().count() == 1 && !is_number(first.text);
     let is_table = Key::Table.of(header, row).text == first.text;
-    let is_footnote = first.text.starts_with(['*', '※', '注'])
-        || first.text.contains(": ")
-        || first.text.contains('：')
-        || first.text.split_whitespace().count() > 4;
-    is_alone && !is_table && (first.is_wide || is_footer && is_footnote)
+    is_alone && !is_table && (first.is_wide || is_footer && is_footnote(first.text))
+}
+
+pub(super) fn is_footnote(text: &str) -> bool {
+    text.starts_with(['*', '※', '注'])
+        || text.contains(": ")
+        || text.contains('：')
+        || text.split_whitespace().count() > 4
 }
 
 pub(super) fn rows<'g>(
     grid: &'g Grid,
     header: &Header,
     finder: &HeaderFinder<'_>,
+    spoiled: &mut Spoiled<'_>,
     notes: &mut Notes,
 ) -> Result<Vec<Row<'g>>> {
     let last =
         grid.rows().filter(|&row| is_number(share(header, row).text)).last().map_or(0, Row::index);
     let has_tables = header.columns[Key::Table as usize].is_some();
+    let table = header.columns[Key::Table as usize].as_ref();
+    let is_named_first = table.is_some_and(|column| column.indices().eq([0]));
     let mut filter = RowFilter::new(finder, header);
     let mut body = Vec::new();
     let mut rows = grid.rows().peekable();
     while let Some(row) = rows.next() {
-        if !filter.admits(row, grid, notes)? {
-            continue;
+        match filter.admits(row, grid, notes) {
+            Ok(true) => {}
+            Ok(false) => continue,
+            // A stray separator moves every cell but the first.
+            Err(error) if is_named_first => spoiled.row(row, error)?,
+            Err(error) => return Err(error),
         }
         if header.is_blank(row) {
             notes.skip(row, "nothing in the columns that are read");
@@ -100,7 +119,7 @@ pub(super) fn rows<'g>(
             && is_explanation(row, rows.peek().copied(), header, filter.has_types)
         {
             notes.skip(row, "comment");
-        } else if is_remark(row, header, row.index() > last) {
+        } else if is_remark(row, header, row.index() > last && !header.is_packed) {
             notes.skip(row, "remark");
         } else if header.is_repeated_by(row) && has_tables {
             notes.skip(row, "the header again");
@@ -130,7 +149,9 @@ pub(super) fn scale(
         let near = grid
             .rows()
             .take_while(|row| row.index() < first.index())
-            .filter(|row| row.index() >= top);
+            .filter(|row| row.index() >= top)
+            // The number of `Per1` is no unit.
+            .filter(|row| header.also().is_empty() || Some(row.index()) != header.row);
         let (row, scale) =
             near.map(|row| (row, row.cell(column.index))).find_map(|(row, cell)| {
                 let caption = Caption::read(cell.text);

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::caption::Caption;
+use super::caption::{Caption, Scale};
 use super::grid::{Cell, Grid, Row, column_of};
 use super::header::{Column, Field, Header, Schema};
 use super::numbers::is_number;
-use super::words::fold;
+use super::shapes::stem;
+use super::words::{fold, is_among};
 use crate::error::{Error, Result, brief};
 use crate::load::sheet_options::SheetOptions;
 use crate::message::{Message, message, setting};
@@ -20,6 +21,9 @@ pub(super) const SEARCHED_ROWS: usize = 100;
 /// So many cells of a row are read as headers. A later column is named by its letters.
 const SEARCHED_CELLS: usize = 1000;
 
+/// How like a header a row is that has every column needed.
+const COMPLETE: usize = 1000;
+
 /// Finds headers of one schema, as the options direct.
 pub(super) struct HeaderFinder<'a> {
     pub(super) schema: &'a Schema,
@@ -28,6 +32,8 @@ pub(super) struct HeaderFinder<'a> {
     names: FxHashMap<&'static str, (usize, usize)>,
     /// The options' columns, by field.
     chosen: Vec<Option<&'a str>>,
+    /// The field that may be in several columns, as in `monster+rank`.
+    pub(super) joined: Option<usize>,
     /// Reading a header is slow, and a workbook can repeat one text millions of times.
     captions: RefCell<FxHashMap<String, Rc<Caption>>>,
 }
@@ -55,7 +61,7 @@ impl<'a> HeaderFinder<'a> {
             return Err(Error::invalid("the first row of data must be below the header")
                 .cure(message!["rows count from 1: give a higher `", setting("first_row"), "`"]));
         }
-        Ok(Self { schema, options, names, chosen, captions: RefCell::default() })
+        Ok(Self { schema, options, names, chosen, joined: None, captions: RefCell::default() })
     }
 
     fn caption(&self, text: &str) -> Rc<Caption> {
@@ -76,7 +82,68 @@ impl<'a> HeaderFinder<'a> {
     }
 
     pub(super) fn field_named(&self, text: &str) -> Option<usize> {
-        self.lookup(&self.caption(text)).map(|(field, _)| field)
+        self.tier_named(text).map(|(field, _)| field)
+    }
+
+    pub(super) fn tier_named(&self, text: &str) -> Option<(usize, usize)> {
+        self.lookup(&self.caption(text))
+    }
+
+    pub(super) fn scale_named(&self, text: &str) -> Option<Scale> {
+        self.caption(text).scale
+    }
+
+    /// Whether a header is one of these folded `words`.
+    pub(super) fn is_named(&self, text: &str, words: &str) -> bool {
+        self.caption(text).names.iter().any(|name| is_among(name, words))
+    }
+
+    /// The header that the options give for `field`.
+    pub(super) fn chosen(&self, field: usize) -> Option<&'a str> {
+        self.chosen[field]
+    }
+
+    /// The columns that nothing reads and that one of `words` heads, unless the options decide
+    /// `field`.
+    pub(super) fn unread(
+        &self,
+        header: &Header,
+        field: usize,
+        words: &str,
+    ) -> std::vec::IntoIter<Column> {
+        let captions =
+            header.captions.iter().take(SEARCHED_CELLS).filter(|_| self.chosen[field].is_none());
+        let fitting =
+            captions.filter(|(index, text)| !header.is_read(*index) && self.is_named(text, words));
+        fitting
+            .map(|(index, text)| Column::new(*index, text, None, 1))
+            .collect::<Vec<_>>()
+            .into_iter()
+    }
+
+    /// The rows in which the header may be.
+    pub(super) fn header_rows<'g>(
+        &self,
+        grid: &'g Grid,
+    ) -> impl Iterator<Item = Row<'g>> + use<'g> {
+        let given = self.options.header_row;
+        let rows =
+            grid.rows().filter(move |row| given.is_none_or(|it| row.index() as u64 + 1 == it));
+        rows.take(if given == Some(0) { 0 } else { SEARCHED_ROWS })
+    }
+
+    /// Whether a header is one that we know but for its number, as `Item2` is.
+    fn is_numbered(&self, text: &str) -> bool {
+        stem(text).is_some_and(|stem| self.field_named(&stem).is_some())
+    }
+
+    /// The row that shows a separator to be right, and how much so. A title that happens to be
+    /// one of our words shows nothing.
+    pub(super) fn telling_row<'g>(&self, grid: &'g Grid) -> Option<(Row<'g>, usize)> {
+        self.likeliest_row(grid).filter(|&(row, likeness)| {
+            let as_wide = grid.rows().filter(|other| other.width() == row.width());
+            likeness >= COMPLETE || row.width() > 1 && (likeness > 3 || as_wide.count() > 1)
+        })
     }
 
     /// How many words of `text` are headers that we know and are not ASCII.
@@ -86,21 +153,17 @@ impl<'a> HeaderFinder<'a> {
         // A wrong encoding can turn a letter into a sign, which folding drops.
         let is_sound = |word: &&str| word.chars().any(|c| !c.is_ascii() && c.is_alphabetic());
         let is_known = |word: &&str| {
-            self.field_named(word).is_some() || self.chosen.contains(&Some(word.trim()))
+            self.field_named(word).is_some()
+                || self.is_numbered(word)
+                || self.chosen.contains(&Some(word.trim()))
         };
         words.filter(is_sound).filter(is_known).count()
     }
 
     /// The columns that `row` would give as a header.
-    fn columns(&self, row: Option<Row<'_>>) -> Vec<Option<Column>> {
+    pub(super) fn columns(&self, row: Option<Row<'_>>) -> Vec<Option<Column>> {
         let cells = || row.into_iter().flat_map(Row::cells).take(SEARCHED_CELLS);
-        let column = |cell: Cell<'_>, scale, rank| Column {
-            index: cell.column,
-            caption: cell.text.to_owned(),
-            scale,
-            rank,
-            rival: None,
-        };
+        let column = |cell: Cell<'_>, scale, rank| Column::new(cell.column, cell.text, scale, rank);
         let choose = |header: &str| {
             let folded = fold(header);
             let by_letter = || {
@@ -118,8 +181,21 @@ impl<'a> HeaderFinder<'a> {
             let cell = cell.or_else(|| cells().find(alike)).or_else(by_letter)?;
             Some(column(cell, self.caption(cell.text).scale, 0))
         };
-        let mut columns: Vec<_> = self.chosen.iter().map(|header| choose((*header)?)).collect();
-        let taken: Vec<usize> = columns.iter().flatten().map(|column| column.index).collect();
+        let join = |header: &str| {
+            let mut parts = header.split(['+', '＋']).map(|part| choose(part.trim()));
+            let first = parts.next()??;
+            Some(Column {
+                parts: parts.map(|part| Some(part?.index)).collect::<Option<_>>()?,
+                ..first
+            })
+        };
+        let chosen = self.chosen.iter().enumerate().map(|(field, header)| {
+            let header = (*header)?;
+            let is_joined = self.joined == Some(field) && !cells().any(|cell| cell.text == header);
+            is_joined.then(|| join(header)).flatten().or_else(|| choose(header))
+        });
+        let mut columns: Vec<_> = chosen.collect();
+        let taken: Vec<usize> = columns.iter().flatten().flat_map(Column::indices).collect();
         for cell in cells().filter(|cell| !taken.contains(&cell.column) && !is_number(cell.text)) {
             let caption = self.caption(cell.text);
             let Some((field, tier)) = self.lookup(&caption) else { continue };
@@ -146,16 +222,21 @@ impl<'a> HeaderFinder<'a> {
 
     /// The row that is most like a header, and how much so: 0 is not at all.
     pub(super) fn likeliest_row<'g>(&self, grid: &'g Grid) -> Option<(Row<'g>, usize)> {
-        const COMPLETE: usize = 1000;
         let has_number =
             |row: Row<'_>| row.cells().take(SEARCHED_CELLS).any(|cell| is_number(cell.text));
-        let likeness = |row| {
+        let likeness = |row: Row<'g>| {
             let columns = self.columns(Some(row));
             let named =
                 columns.iter().flatten().filter(|column| !column.caption.is_empty()).count();
             // `Name, Goblin, Rate, 5` above a table is less like a header than `Name, Rate` is.
             let score = 2 * named + usize::from(named > 0 && !has_number(row));
-            if named > 0 && self.lacking(&columns).is_none() { COMPLETE + score } else { score }
+            if named > 0 && self.lacking(&columns).is_none() {
+                return COMPLETE + score;
+            }
+            let numbered =
+                row.cells().take(SEARCHED_ROWS).filter(|cell| self.is_numbered(cell.text));
+            // One such cell is more likely an outcome, as `item 7` is.
+            score + if has_number(row) { 0 } else { 2 * numbered.count().saturating_sub(1) }
         };
         if let Some(number) = self.options.header_row {
             return grid
@@ -203,18 +284,14 @@ impl<'a> HeaderFinder<'a> {
         if let Some(group) = self.lacking(&columns) {
             return Err(self.no_column(group, row.or(grid.rows().next()), grid));
         }
-        let captions =
-            row.into_iter().flat_map(Row::cells).map(|cell| (cell.column, cell.text.to_owned()));
-        let mut captions: Vec<_> = captions.collect();
-        let mut below = row.map_or(0, Row::below);
-        if let Some(next) = grid.rows().find(|next| row.is_some() && next.index() == below)
-            && self.add_subheader(next, &mut columns)
+        let mut header = Header::at(row, columns);
+        if let Some(next) = grid.rows().find(|next| row.is_some() && next.index() == header.below)
+            && self.add_subheader(next, &mut header.columns)
         {
-            captions.extend(next.cells().map(|cell| (cell.column, cell.text.to_owned())));
-            below = next.below();
+            header.captions.extend(next.cells().map(|cell| (cell.column, cell.text.to_owned())));
+            header.below = next.below();
         }
-        let width = row.map_or(usize::MAX, Row::width);
-        Ok(Header { row: row.map(Row::index), below, columns, captions, width })
+        Ok(header)
     }
 
     /// Takes in a second row that only divides a header, as `Min` and `Max` do under `Count`.
@@ -284,6 +361,10 @@ impl<'a> HeaderFinder<'a> {
 
     fn not_found<'h>(&self, field: usize, headers: impl Iterator<Item = &'h str>) -> Error {
         let (key, header) = (self.schema.fields[field].key, self.chosen[field].unwrap_or_default());
+        let headers: Vec<_> = headers.collect();
+        let is_missing = |part: &&str| headers.iter().all(|known| fold(known) != fold(part));
+        let mut parts = header.split('+').filter(|_| self.joined == Some(field));
+        let header = parts.find(is_missing).unwrap_or(header);
         Error::unknown(
             format!("there is no column `{}` for `{key}`", brief(header)),
             header,
@@ -297,25 +378,34 @@ impl<'a> HeaderFinder<'a> {
         grids: &'g [Grid],
         notes: &mut Vec<Message>,
     ) -> Result<Vec<(&'g Grid, Header)>> {
+        let found = self.find_each(grids, notes, |grid| Ok((self.find(grid)?, ())))?;
+        Ok(found.into_iter().map(|(grid, header, ())| (grid, header)).collect())
+    }
+
+    /// The same, where `find` finds a sheet's header and something more.
+    pub(super) fn find_each<'g, T>(
+        &self,
+        grids: &'g [Grid],
+        notes: &mut Vec<Message>,
+        find: impl Fn(&Grid) -> Result<(Header, T)>,
+    ) -> Result<Vec<(&'g Grid, Header, T)>> {
         let mut found = Vec::new();
         let mut nearest: Option<(usize, Error)> = None;
         for grid in grids.iter().filter(|grid| grid.len() > 0) {
-            match self.find(grid) {
-                Ok(header) => {
+            match find(grid) {
+                Ok((header, more)) => {
                     header.refuse_rivals(self.schema, grid)?;
-                    found.push((grid, header));
+                    found.push((grid, header, more));
                 }
                 Err(error) => {
-                    notes.push(
-                        format!("{}: skipped, since {}", grid.title(), error.message()).into(),
-                    );
+                    notes.push(message![grid.title(), ": skipped, since ", error.cause()]);
                     let likeness = self.likeliest_row(grid).map_or(0, |(_, likeness)| likeness);
                     nearest =
                         nearest.filter(|(best, _)| *best >= likeness).or(Some((likeness, error)));
                 }
             }
         }
-        let Some((grid, first)) = found.first() else {
+        let Some((grid, first, _)) = found.first() else {
             let empty = || {
                 Error::invalid("there is nothing in any cell")
                     .cure("check that the right file and sheet were saved")
@@ -323,7 +413,7 @@ impl<'a> HeaderFinder<'a> {
             return Err(nearest.map_or_else(empty, |(_, error)| error));
         };
         for (field, header) in self.chosen.iter().enumerate() {
-            let has_it = |(_, header): &(_, Header)| {
+            let has_it = |(_, header, _): &(_, Header, T)| {
                 header.columns[field].as_ref().is_some_and(Column::is_chosen)
             };
             if header.is_some_and(|header| !header.is_empty()) && !found.iter().any(has_it) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::numbers::Numeral;
 use crate::budget::{MAX_INPUT, MAX_ROWS};
 use crate::error::{Error, Result};
 use crate::place::{Place, Source};
@@ -52,6 +53,35 @@ pub(super) struct Cell<'a> {
 impl Cell<'_> {
     pub(super) fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+}
+
+/// A cell, or a part of one, on its way into a grid that rewrites its own.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub(super) text: &'a str,
+    pub(super) kind: Kind,
+    pub(super) as_chance: Option<&'a AsChance>,
+    /// Its row and its column.
+    pub(super) at: (usize, usize),
+}
+
+impl<'a> Piece<'a> {
+    pub(super) fn of(row: Row<'a>, column: usize) -> Self {
+        let Cell { text, kind, .. } = row.cell(column);
+        Self { text, kind, as_chance: row.as_chance(column), at: (row.index(), column) }
+    }
+
+    /// Other text in the same place.
+    pub(super) fn saying(self, text: &str) -> Piece<'_> {
+        Piece { text, kind: Kind::Text, as_chance: None, at: self.at }
+    }
+
+    /// Whether it can only be a chance, as `5%` and `1/8` can.
+    pub(super) fn has_unit(self) -> bool {
+        let is_whole = self.text.bytes().all(|byte| byte.is_ascii_digit());
+        matches!(self.as_chance, Some(AsChance::OutOf(_)))
+            || !is_whole && Numeral::read(self.text).is_some_and(|numeral| numeral.has_unit())
     }
 }
 
@@ -118,6 +148,9 @@ pub(super) struct Grid {
     lines: Vec<Line>,
     /// By where a cell's text starts, which the copies of a merged cell share.
     as_chances: Vec<(u32, AsChance)>,
+    /// In a grid that rewrites another: where each column's header is there, and each cell.
+    heads: Vec<(usize, usize)>,
+    origins: Vec<(u32, u32)>,
 }
 
 /// Cells that are shown as one.
@@ -144,7 +177,36 @@ impl Grid {
             cells: vec![],
             lines: vec![],
             as_chances: vec![],
+            heads: vec![],
+            origins: vec![],
         }
+    }
+
+    /// An empty grid for this one's cells in another order. `heads` has a cell for each column.
+    pub(super) fn rewritten(&self, heads: Vec<(usize, usize)>) -> Self {
+        let (source, separator) = (self.source.clone(), self.separator);
+        Self { source, separator, heads, ..Self::new("", self.name.clone()) }
+    }
+
+    pub(super) fn is_rewritten(&self) -> bool {
+        !self.heads.is_empty()
+    }
+
+    /// Adds a row to a rewritten grid. Each piece comes with its column, in order.
+    pub(super) fn push_pieces(
+        &mut self,
+        pieces: &[(usize, Piece<'_>)],
+        quota: &mut Quota,
+    ) -> Result<()> {
+        let row = self.len();
+        for &(column, Piece { text, kind, as_chance, at }) in pieces {
+            self.push((row, column), text, kind, quota)?;
+            if self.cells.len() > self.origins.len() {
+                self.origins.push((at.0 as u32, at.1 as u32));
+                as_chance.into_iter().try_for_each(|it| self.qualify(it.clone(), quota))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn clear(&mut self) {
@@ -267,7 +329,9 @@ impl Grid {
         self.lines.iter().map(|line| Row { grid: self, line })
     }
 
+    /// In a rewritten grid only a [`Row`] knows its cells' places, and this gives the header's.
     pub(super) fn place(&self, row: usize, column: usize) -> Place {
+        let (row, column) = self.heads.get(column).copied().unwrap_or((row, column));
         self.source.cell(row, column)
     }
 
@@ -334,7 +398,12 @@ impl<'a> Row<'a> {
     }
 
     pub(super) fn place(self, column: usize) -> Place {
-        self.grid.place(self.line.index, column)
+        if !self.grid.is_rewritten() {
+            return self.grid.place(self.line.index, column);
+        }
+        let at = self.stored().binary_search_by_key(&column, |cell| cell.column.into());
+        let (row, column) = self.grid.origins[self.line.cells.start as usize + at.unwrap_or(0)];
+        self.grid.source.cell(row as usize, column as usize)
     }
 }
 

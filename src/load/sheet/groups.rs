@@ -3,11 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::body::share;
-use super::grid::{Cell, Row};
+use super::grid::Row;
+use super::naming::Namer;
 use super::notes::Notes;
 use super::numbers::narrow;
-use super::totals::{Totals, is_named_total};
+use super::spoiled::Spoiled;
+use super::totals::Totals;
 use super::values::{Key, Values, mode_named};
+use super::words::{fold, is_among};
 use crate::error::{Error, Result, brief};
 use crate::table::{TableDraft, Written};
 
@@ -43,14 +46,25 @@ impl<'a> Group<'a> {
         {
             self.wholes.push((self.rows.len(), whole));
         }
-        let is_about_table = |cell: Cell<'_>| {
-            let keys = [Key::Table, Key::Mode, Key::OutOf, Key::Was, Key::Allow];
-            keys.into_iter()
-                .any(|key| values.has(key) && values.cell(row, key).column == cell.column)
-        };
-        if row.cells().any(|cell| values.header.is_read(cell.column) && !is_about_table(cell)) {
+        if let Some(mut within) = values.word(row, Key::NoRepeats)? {
+            within.text = within.text.to_lowercase();
+            let is_off = is_among(&fold(&within.text), "none no false 0");
+            let first = self.table.no_repeats.as_ref().map_or(&within.text, |first| &first.text);
+            if *first != within.text {
+                return Err(Error::invalid(format!(
+                    "table `{}` has two kinds of `no_repeats`",
+                    brief(&self.table.name.text)
+                ))
+                .cure("give it one, or put these rows in another table")
+                .at(&within.place));
+            }
+            self.table.no_repeats =
+                self.table.no_repeats.take().or(Some(within).filter(|_| !is_off));
+        }
+        if Key::OF_ROWS.into_iter().any(|key| !values.cell(row, key).is_empty()) {
             self.rows.push(row);
         } else {
+            self.table.label = values.word(row, Key::Label)?.or(self.table.label.take());
             self.table.was.extend(values.names(row, Key::Was)?);
             self.table.allow.extend(values.names(row, Key::Allow)?);
         }
@@ -68,11 +82,13 @@ pub(super) fn groups<'a>(
     rows: &[Row<'a>],
     name: &str,
     values: &Values<'a>,
+    spoiled: &mut Spoiled<'_>,
     notes: &mut Notes,
 ) -> Result<Vec<Group<'a>>> {
-    let has_names = rows.iter().any(|&row| !values.cell(row, Key::Table).is_empty());
-    let mut groups = Vec::new();
-    let mut current = None;
+    let mut namer = Namer::new(values.header);
+    let has_names = rows.iter().any(|&row| namer.is_in(row));
+    let mut groups = Vec::<Group<'a>>::new();
+    let mut current = None::<usize>;
     if let Some(first) = rows.first().filter(|_| !has_names) {
         groups
             .push(Group::new(Written::at(name, first.place(share(values.header, *first).column))));
@@ -81,18 +97,20 @@ pub(super) fn groups<'a>(
     let mut numbers = FxHashMap::default();
     let mut totals = Totals::default();
     let last_candidate = rows.iter().rposition(|&row| Totals::is_candidate(row, values));
-    let mut above = "";
     for (position, &row) in rows.iter().enumerate() {
-        let is_same =
-            |row: Row<'a>, above: &str| ["", above].contains(&values.cell(row, Key::Table).text);
-        let table = values.cell(row, Key::Table).text;
         let may_sum = last_candidate.is_some_and(|last| position <= last);
         if may_sum
             && Totals::is_candidate(row, values)
-            && (is_same(row, above) || is_named_total(table))
+            && (namer.is_same(row) || namer.is_total(row))
         {
-            let is_last = rows.get(position + 1).is_none_or(|&next| !is_same(next, above));
-            if totals.judge(row, is_last, values, notes)? {
+            let is_last = rows.get(position + 1).is_none_or(|&next| !namer.is_same(next));
+            let is_total = totals.judge(row, is_last, values, notes).or_else(|error| {
+                let Some(group) = current.and_then(|number| groups.get(number)) else {
+                    return Err(error);
+                };
+                spoiled.table(&group.table.name.text, error).map(|()| true)
+            });
+            if is_total? {
                 if !is_last && last_candidate == Some(position) {
                     notes.say(format!(
                         "read the rows below the total in row {} too",
@@ -102,22 +120,30 @@ pub(super) fn groups<'a>(
                 continue;
             }
         }
-        if let Some(name) = values.name(row, Key::Table)?.filter(|_| table != above) {
-            let number = *numbers.entry(spelling(&name.text)).or_insert(groups.len());
-            match groups.get(number).map(|group: &Group<'_>| &group.table.name.text) {
+        if namer.advance(row) {
+            let place = row.place(values.cell(row, Key::Table).column);
+            let name = match namer.joined(row)? {
+                Some(joined) => Written::at(joined, place),
+                None => values.name(row, Key::Table)?.unwrap_or_default(),
+            };
+            let entry = numbers.entry(spelling(&name.text));
+            let (number, seams) = &*entry.or_insert((groups.len(), namer.seams()));
+            match groups.get(*number).map(|group| &group.table.name.text) {
                 None => groups.push(Group::new(name)),
-                Some(known) if *known == name.text => {}
+                Some(known) if *known == name.text && *seams == namer.seams() => {}
                 Some(known) => {
-                    return Err(Error::invalid(format!(
+                    let error = Error::invalid(format!(
                         "`{}` and `{}` could be one table or two",
                         brief(known),
                         brief(&name.text)
                     ))
                     .cure("spell them alike, or give one another name")
-                    .at(&name.place));
+                    .at(&name.place);
+                    spoiled.table(known, error.clone())?;
+                    spoiled.table(&name.text, error)?;
                 }
             }
-            (current, above) = (Some(number), table);
+            current = Some(*number);
             totals.start_table();
         }
         let Some(number) = current else {
@@ -125,7 +151,10 @@ pub(super) fn groups<'a>(
                 .cure("write the table's name here")
                 .at(&row.place(values.cell(row, Key::Table).column)));
         };
-        groups[number].add(row, values, notes)?;
+        if let Err(error) = spoiled.raise(row).and_then(|()| groups[number].add(row, values, notes))
+        {
+            spoiled.table(&groups[number].table.name.text, error)?;
+        }
         if may_sum {
             totals.add(row, values);
         }

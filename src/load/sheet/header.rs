@@ -29,9 +29,19 @@ pub(super) struct Column {
     pub(super) rank: usize,
     /// Another column that fits as well.
     pub(super) rival: Option<usize>,
+    /// The further columns of a name that has several parts.
+    pub(super) parts: Vec<usize>,
 }
 
 impl Column {
+    pub(super) fn new(index: usize, caption: &str, scale: Option<Scale>, rank: usize) -> Self {
+        Self { index, caption: caption.to_owned(), scale, rank, rival: None, parts: vec![] }
+    }
+
+    pub(super) fn indices(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.index).chain(self.parts.iter().copied())
+    }
+
     pub(super) fn is_chosen(&self) -> bool {
         self.rank == 0
     }
@@ -47,9 +57,43 @@ pub(super) struct Header {
     /// The text and the column of each of its cells.
     pub(super) captions: Vec<(usize, String)>,
     pub(super) width: usize,
+    /// In order, the columns of a sheet that has several entries in a row.
+    also: Vec<usize>,
+    /// Whether one cell has several entries.
+    pub(super) is_packed: bool,
 }
 
 impl Header {
+    pub(super) fn at(row: Option<Row<'_>>, columns: Vec<Option<Column>>) -> Self {
+        let cells = row.into_iter().flat_map(Row::cells);
+        Self {
+            row: row.map(Row::index),
+            below: row.map_or(0, Row::below),
+            columns,
+            captions: cells.map(|cell| (cell.column, cell.text.to_owned())).collect(),
+            width: row.map_or(usize::MAX, Row::width),
+            also: vec![],
+            is_packed: false,
+        }
+    }
+
+    pub(super) fn has(&self, field: usize) -> bool {
+        self.columns[field].is_some()
+    }
+
+    pub(super) fn read_also(&mut self, mut columns: Vec<usize>) {
+        columns.sort_unstable();
+        self.also = columns;
+    }
+
+    pub(super) fn also(&self) -> &[usize] {
+        &self.also
+    }
+
+    pub(super) fn is_also_read(&self, index: usize) -> bool {
+        self.also.binary_search(&index).is_ok()
+    }
+
     pub(super) fn refuse_rivals(&self, schema: &Schema, grid: &Grid) -> Result<()> {
         for (Field { key, .. }, column) in schema.fields.iter().zip(&self.columns) {
             let Some((column, rival)) =
@@ -80,7 +124,8 @@ impl Header {
     }
 
     pub(super) fn is_read(&self, index: usize) -> bool {
-        self.columns.iter().flatten().any(|column| column.index == index)
+        let is_in = |column: &Column| column.index == index || column.parts.contains(&index);
+        self.is_also_read(index) || self.columns.iter().flatten().any(is_in)
     }
 
     /// Whether `row` has nothing in the columns that are read.
@@ -111,7 +156,8 @@ impl Header {
             return Ok(());
         }
         let has_digits = |index| row.cell(index).text.starts_with(|c: char| c.is_ascii_digit());
-        let read = || self.columns.iter().flatten().map(|column| column.index);
+        let firsts = || self.columns.iter().flatten().map(|column| column.index);
+        let read = || firsts().chain(self.also.iter().copied());
         // Remarks in a last column that nothing reads may run on.
         if !self.is_read(self.width - 1)
             && !read().any(|index| has_digits(index) && has_digits(index + 1))

@@ -1,10 +1,12 @@
 //! Designers' sheets (CSV, TSV, XLSX and ODS), as tables and as logs.
 //!
 //! `file` makes grids of cells, `finder` finds their columns and `filter` their rows of data.
-//! From there `tables` makes drafts, and `records` streams a log.
+//! `shapes` rewrites what has no row for each outcome. From there `tables` makes drafts, and
+//! `records` streams a log.
 
 mod body;
 mod caption;
+mod drafts;
 mod faults;
 mod file;
 mod filter;
@@ -12,9 +14,15 @@ mod finder;
 mod grid;
 mod groups;
 mod header;
+mod merged;
+mod naming;
 mod notes;
 mod numbers;
+mod optional;
 mod records;
+mod shapes;
+mod spoiled;
+mod steps;
 mod tables;
 mod template;
 mod totals;

@@ -91,13 +91,19 @@ impl Notes {
         }
     }
 
-    pub(super) fn finish(self, grid: &Grid, header: &Header, lines: &mut Vec<Message>) {
+    /// Says what must be heard, however much else there is to say.
+    pub(super) fn warn(&mut self, remark: Message) {
+        self.remarks.push(remark);
+    }
+
+    pub(super) fn finish(mut self, grid: &Grid, header: &Header, lines: &mut Vec<Message>) {
         let title = grid.title();
         let mut add = |line: Message| lines.push(message![&title, ": ", line]);
         for Skipped { reason, rows, count } in self.skipped {
             let rows = list(&rows, count);
             add(format!("skipped {} {rows} ({reason})", plural("row", count)).into());
         }
+        self.ignored.retain(|&index| !header.is_read(index));
         let count = self.ignored.len();
         if count > 0 {
             let named: Vec<_> =

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result, brief};
-use crate::number::narrow_char;
+use crate::number::{Ratio, narrow_char};
 
 /// What the cells of a column, or of a sheet, show about its decimal mark.
 #[derive(Clone, Copy, Default)]
@@ -98,7 +98,24 @@ pub(super) fn is_number(text: &str) -> bool {
     is_digits(text) || Numeral::read(text).is_some()
 }
 
+/// About what a cell's number is, where a float will do. A doubtful point is a decimal point.
+pub(super) fn rough(text: &str) -> Option<f64> {
+    if text.len() < 16 && is_digits(text) {
+        return text.parse().ok();
+    }
+    Numeral::read(text)?.rough('.')
+}
+
 impl Numeral {
+    pub(super) fn rough(&self, decimal_mark: char) -> Option<f64> {
+        let written = self.written(decimal_mark);
+        written.parse().ok().or_else(|| Some(written.parse::<Ratio>().ok()?.to_f64()))
+    }
+
+    pub(super) fn has_unit(&self) -> bool {
+        self.sign.is_some() || self.parts.len() > 1
+    }
+
     pub(super) fn read(text: &str) -> Option<Self> {
         let text = narrow(text);
         if !text.starts_with(|c: char| c.is_ascii_digit() || "+-.,".contains(c)) {
@@ -157,6 +174,10 @@ impl Numeral {
 }
 
 impl Marks {
+    pub(super) fn showing(decimal_mark: char) -> Self {
+        Self { point: decimal_mark == '.', comma: decimal_mark == ',' }
+    }
+
     pub(super) fn observe(&mut self, text: &str) {
         if text.is_ascii() && !text.contains(['.', ',']) {
             return;
@@ -188,7 +209,7 @@ pub(super) fn whole(text: &str) -> Result<u64> {
     }
     let numeral = Numeral::read(text).filter(|numeral| numeral.sign.is_none());
     let reading = |mark| {
-        let value = numeral.as_ref()?.written(mark).parse::<crate::number::Ratio>().ok()?;
+        let value = numeral.as_ref()?.written(mark).parse::<Ratio>().ok()?;
         value.to_string().parse::<u64>().ok()
     };
     match (reading('.'), reading(','), &numeral) {

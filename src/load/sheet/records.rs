@@ -11,9 +11,9 @@ use super::notes::Notes;
 use super::totals::is_total;
 use super::{faults, numbers};
 use crate::budget::MAX_ROWS;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::load::sheet_options::SheetOptions;
-use crate::message::Message;
+use crate::message::{Message, message, setting};
 use crate::place::Place;
 
 /// A row of data. Fields go by their index in the [`Schema`].
@@ -112,6 +112,10 @@ pub(crate) fn scan(
 ) -> Result<()> {
     const BATCH: usize = 10 * SEARCHED_ROWS;
     let finder = HeaderFinder::new(schema, options)?;
+    if options.layout.as_deref().is_some_and(|layout| layout != "long") {
+        return Err(Error::invalid("a log has a row for each roll, and no other layout")
+            .cure(message!["leave out `", setting("layout"), "`"]));
+    }
     match file::open(name, input, options, &finder).map_err(in_file(name))? {
         File::Workbook(grids) => {
             let mut rows = 0usize;

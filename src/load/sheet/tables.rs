@@ -2,21 +2,23 @@
 
 use std::path::Path;
 
-use super::caption::Scale;
+use super::drafts::{Defaults, Sheet};
 use super::file::{self, File, in_file};
 use super::finder::HeaderFinder;
-use super::grid::{Grid, Row};
-use super::groups::{Group, groups};
+use super::grid::{Grid, Quota};
 use super::header::{Header, Schema};
 use super::notes::Notes;
-use super::values::{Key, Values, mode_named};
+use super::shapes::{self, Bare, Layout, Rewritten, Shape, lists};
+use super::spoiled::Spoiled;
+use super::values::{Key, Values};
 use super::words::TABLE_FIELDS;
-use super::{body, totals, units};
-use crate::error::{Error, Result, brief};
+use super::{body, merged, optional, template};
+use crate::error::{Error, Result};
+use crate::load::doubts::Doubts;
 use crate::load::sheet_options::SheetOptions;
+use crate::load::trinity::Templates;
 use crate::message::{Message, message, setting};
-use crate::number::Ratio;
-use crate::table::{Mode, RowDraft, TableDraft, Written};
+use crate::table::{Draft, TableDraft};
 
 const SCHEMA: Schema = Schema {
     fields: &TABLE_FIELDS,
@@ -26,16 +28,19 @@ const SCHEMA: Schema = Schema {
     ],
 };
 
-/// The tables in a file. `notes` gains what was skipped, ignored or inferred.
+/// Adds the tables in a file to `draft`. `notes` gains what was skipped, ignored or inferred.
 pub(in crate::load) fn read(
     name: &str,
     bytes: &[u8],
     options: &SheetOptions,
-    templates: &mut crate::load::trinity::Templates,
+    draft: &mut Draft,
+    templates: &mut Templates,
+    doubts: &mut Doubts,
     notes: &mut Vec<Message>,
-) -> Result<Vec<TableDraft>> {
-    let finder = HeaderFinder::new(&SCHEMA, options)?;
-    let mut defaults = Defaults::new(options)?;
+) -> Result<()> {
+    let mut finder = HeaderFinder::new(&SCHEMA, options)?;
+    finder.joined = Some(Key::Table as usize);
+    let (layout, defaults) = (Layout::of(&finder)?, Defaults::new(options)?);
     let grids = match file::open(name, bytes, options, &finder).map_err(in_file(name))? {
         File::Workbook(grids) => grids,
         File::Text(mut text) => {
@@ -45,29 +50,41 @@ pub(in crate::load) fn read(
             vec![grid]
         }
     };
-    if super::template::read(name, &grids, options, templates, notes)? {
-        return Ok(Vec::new());
+    if layout.is_none() && template::read(name, &grids, options, templates, notes)? {
+        return Ok(());
     }
     let stem = Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy());
-    let mut tables = Vec::new();
-    let sheets = finder.find_all(&grids, notes).map_err(in_file(name))?;
-    for (grid, header) in &sheets {
+    let mut sheets =
+        shapes::find_all(&grids, layout.as_ref(), &finder, notes).map_err(in_file(name))?;
+    let (start, faults) = (draft.tables.len(), doubts.spoiled.len());
+    let mut reader = Reader {
+        finder: &finder,
+        defaults,
+        quota: Quota::new(),
+        doubts,
+        start,
+        tables: vec![],
+        linked: vec![],
+    };
+    for (grid, header, shape) in &mut sheets {
         let mut remarks = Notes::of(header, &SCHEMA, grid);
-        let rows = body::rows(grid, header, &finder, &mut remarks)?;
-        if rows.is_empty() {
-            remarks.say("skipped, since it has no rows below its header".to_owned());
+        if layout == Some(Layout::Lists) {
+            draft.lists.extend(lists::read(
+                grid,
+                header,
+                &finder,
+                &mut reader.quota,
+                &mut remarks,
+            )?);
         } else {
-            let mut sheet = Sheet {
-                values: Values::new(grid, header, &rows),
-                defaults: &mut defaults,
-                notes: &mut remarks,
-            };
-            tables.extend(sheet.tables(&rows, grid.name.as_deref().unwrap_or(&stem))?);
+            let sheet = (grid.name.as_deref().unwrap_or(&stem), *grid, &mut *header);
+            reader.add(sheet, shape, &mut remarks)?;
         }
         remarks.finish(grid, header, notes);
     }
-    if tables.is_empty() {
-        let (grid, header) = &sheets[0];
+    let Reader { defaults, mut tables, linked, .. } = reader;
+    if tables.is_empty() && layout != Some(Layout::Lists) && doubts.spoiled.len() == faults {
+        let (grid, header, _) = &sheets[0];
         return Err(Error::invalid("there are no rows of data below the header")
             .cure(message![
                 "add a row for each outcome, or say where they start with `",
@@ -78,6 +95,7 @@ pub(in crate::load) fn read(
     }
     defaults.finish(name, notes)?;
     drop_empty_thens(&mut tables);
+    notes.extend(shapes::link(&mut tables, &linked, &doubts.spoiled[faults..], name));
     let rows = || tables.iter().flat_map(|table| &table.rows);
     if let Some(first) =
         rows().next().filter(|_| rows().all(|row| row.outcome.is_none() && row.then.is_none()))
@@ -90,7 +108,99 @@ pub(in crate::load) fn read(
             ])
             .at(&first.place));
     }
-    Ok(tables)
+    draft.tables.append(&mut tables);
+    Ok(())
+}
+
+/// Gathers the tables of a file's sheets.
+struct Reader<'a> {
+    finder: &'a HeaderFinder<'a>,
+    defaults: Defaults,
+    quota: Quota,
+    doubts: &'a mut Doubts,
+    /// How many tables came before this file's.
+    start: usize,
+    tables: Vec<TableDraft>,
+    /// Those in which an item may name a table.
+    linked: Vec<usize>,
+}
+
+/// A sheet's name, cells and header.
+type Named<'a> = (&'a str, &'a Grid, &'a mut Header);
+
+impl Reader<'_> {
+    fn add(
+        &mut self,
+        (name, grid, header): Named<'_>,
+        shape: &Shape,
+        notes: &mut Notes,
+    ) -> Result<()> {
+        let first = self.tables.len();
+        let read = match shape {
+            Shape::Long => self.add_long((name, grid, header), notes),
+            _ => self.add_other((name, grid, header), shape, notes),
+        };
+        match read {
+            // Such a sheet is one table, so whatever is wrong with it spoils no other.
+            Err(error) if matches!(shape, Shape::Long) && !header.has(Key::Table as usize) => {
+                Spoiled::new(self.doubts.spoiled()).table(name, error)
+            }
+            Ok(()) if self.tables.len() == first => {
+                notes.say("skipped, since it has no rows below its header");
+                Ok(())
+            }
+            read => read,
+        }
+    }
+
+    fn add_long(&mut self, (name, grid, header): Named<'_>, notes: &mut Notes) -> Result<()> {
+        let (finder, spoiled) = (self.finder, &mut Spoiled::new(self.doubts.spoiled()));
+        if let Some(column) =
+            [Key::Picks, Key::NoDrop].iter().find_map(|&key| header.columns[key as usize].as_ref())
+        {
+            return Err(Error::invalid("`picks` and `no_drop` are for sheets in which each row is a table")
+                .cure("here, give a row that rolls the table a `count`, and give nothing a row without an outcome")
+                .at(&grid.place(header.row.unwrap_or(0), column.index)));
+        }
+        shapes::remark(grid, header, finder, notes);
+        optional::add_table(grid, header, finder, notes);
+        let rows = body::rows(grid, header, finder, spoiled, notes)?;
+        optional::add_others(grid, header, &rows, finder, notes);
+        let values = Values::new(grid, header, &rows);
+        let mut sheet =
+            Sheet { values, bare: Bare::Chances, defaults: &mut self.defaults, spoiled, notes };
+        let (tables, rows) = sheet.tables(&rows, name)?;
+        if let Some((remark, names)) = merged::find(grid, header, &tables, &rows) {
+            notes.warn(remark.cause());
+            self.doubts.merged.push((remark, names));
+        }
+        let mut steps = tables.iter().flat_map(|table| &table.rows).flat_map(|row| &row.steps);
+        let column = header.columns[Key::Do as usize].as_ref().filter(|column| !column.is_chosen());
+        if let Some(column) = column.filter(|_| !steps.any(|step| step.text.starts_with("refill(")))
+        {
+            let (first, label) = (self.start + self.tables.len(), header.label(grid, column.index));
+            let note = format!(
+                "{}: ignored column {label}, since no file has a [state] for it to change",
+                grid.title()
+            );
+            self.doubts.assigning.push((first..first + tables.len(), note.into()));
+        }
+        self.tables.extend(tables);
+        Ok(())
+    }
+
+    fn add_other(&mut self, sheet: Named<'_>, shape: &Shape, notes: &mut Notes) -> Result<()> {
+        let (name, spoiled) = (sheet.0, &mut Spoiled::new(self.doubts.spoiled()));
+        let long = shape.rewrite(sheet, self.finder, &mut self.quota, spoiled, notes)?;
+        let Some(Rewritten { grid, header, bare, is_linked }) = long else { return Ok(()) };
+        let rows: Vec<_> = grid.rows().collect();
+        let values = Values::new(&grid, &header, &rows);
+        let mut sheet = Sheet { values, bare, defaults: &mut self.defaults, spoiled, notes };
+        let first = self.tables.len();
+        self.tables.extend(sheet.tables(&rows, name)?.0);
+        self.linked.extend((first..self.tables.len()).filter(|_| is_linked));
+        Ok(())
+    }
 }
 
 /// Exporters write 0 where a row has no table to go on to.
@@ -99,257 +209,5 @@ fn drop_empty_thens(tables: &mut [TableDraft]) {
     let nones: Vec<&str> = ["0", "-"].into_iter().filter(is_free).collect();
     for row in tables.iter_mut().flat_map(|table| &mut table.rows) {
         row.then.take_if(|then| nones.contains(&&*then.text));
-    }
-}
-
-/// The options' mode and unit, which are for the tables that name none.
-struct Defaults {
-    mode: Option<Mode>,
-    out_of: Option<Ratio>,
-    is_mode_used: bool,
-    is_out_of_used: bool,
-    /// A unit in a sheet that differs from `out_of`.
-    other_unit: Option<Written>,
-}
-
-impl Defaults {
-    fn new(options: &SheetOptions) -> Result<Self> {
-        let mode = options.mode.as_deref().map(|name| Mode::named(mode_named(name)));
-        let out_of = options.out_of.as_deref().map(|text| {
-            text.parse().ok().filter(|whole| *whole > Ratio::ZERO).ok_or_else(|| {
-                Error::invalid(format!("chances cannot be out of `{}`", brief(text)))
-                    .cure("give the number that means certainty, such as 100 or 10000")
-            })
-        });
-        let (mode, out_of) = (mode.transpose()?, out_of.transpose()?);
-        Ok(Self { mode, out_of, is_mode_used: false, is_out_of_used: false, other_unit: None })
-    }
-
-    fn finish(self, file: &str, notes: &mut Vec<Message>) -> Result<()> {
-        if self.mode.is_some() && !self.is_mode_used {
-            notes.push(message![
-                format!("{file}: `"),
-                setting("mode"),
-                "` changes nothing, since every table names its own"
-            ]);
-        }
-        match (self.out_of, self.other_unit) {
-            (None, _) => {}
-            _ if self.is_out_of_used => {}
-            (Some(whole), Some(other)) => {
-                return Err(Error::invalid(message![
-                    "`",
-                    setting("out_of"),
-                    format!(
-                        "` is {whole}, but the sheet gives another unit: `{}`",
-                        brief(other.text)
-                    )
-                ])
-                .cure(message!["leave out `", setting("out_of"), "`, or correct the sheet"])
-                .at(&other.place));
-            }
-            (Some(_), None) => notes.push(message![
-                format!("{file}: `"),
-                setting("out_of"),
-                "` changes nothing, since no chance lacks a unit"
-            ]),
-        }
-        Ok(())
-    }
-}
-
-struct Sheet<'a, 'b> {
-    values: Values<'a>,
-    defaults: &'b mut Defaults,
-    notes: &'b mut Notes,
-}
-
-impl<'a> Sheet<'a, '_> {
-    fn header(&self) -> &'a Header {
-        self.values.header
-    }
-
-    /// A column's header, and how a message names the column.
-    fn caption(&self, key: Key) -> (Written, String) {
-        let (grid, header) = (self.values.grid, self.header());
-        let (index, text) = header.columns[key as usize]
-            .as_ref()
-            .map_or((0, ""), |column| (column.index, &column.caption));
-        (Written::at(text, grid.place(header.row.unwrap_or(0), index)), header.label(grid, index))
-    }
-
-    fn tables(&mut self, rows: &[Row<'a>], name: &str) -> Result<Vec<TableDraft>> {
-        let mut tables = Vec::new();
-        for group in groups(rows, name, &self.values, self.notes)? {
-            tables.push(self.table(group)?);
-        }
-        for key in [Key::Chance, Key::Weight] {
-            let in_column =
-                tables.iter_mut().filter(|(_, column)| *column == key).map(|(table, _)| table);
-            let bare: Vec<_> =
-                in_column.filter(|table| units::chances(table).any(units::needs_unit)).collect();
-            if !bare.is_empty() {
-                self.give_unit(bare, key, rows[0])?;
-            }
-        }
-        Ok(tables.into_iter().map(|(table, _)| table).collect())
-    }
-
-    /// Decides the unit of the tables whose bare chances are in the column `key`.
-    fn give_unit(
-        &mut self,
-        mut tables: Vec<&mut TableDraft>,
-        key: Key,
-        first: Row<'a>,
-    ) -> Result<()> {
-        let (caption, label) = self.caption(key);
-        let scale = body::scale(self.values.grid, self.header(), key, first, self.notes);
-        let whole =
-            if let Some(Scale::OutOf(whole)) = scale { Some(Ratio::from(whole)) } else { None };
-        for own in tables.iter().filter_map(|table| table.out_of.as_ref()) {
-            let own_whole = own.text.parse().ok();
-            if scale.is_some() && own_whole != whole {
-                self.notes.say(format!(
-                    "read tables with an `out_of` by that, not by the header of column {label}"
-                ));
-            }
-            if own_whole != self.defaults.out_of {
-                self.defaults.other_unit = Some(own.clone());
-            }
-        }
-        tables.retain(|table| table.out_of.is_none());
-        match (scale, &self.defaults.out_of) {
-            _ if tables.is_empty() => {}
-            (Some(scale), given) => {
-                self.defaults.is_out_of_used |= *given == whole;
-                if given.is_some() && *given != whole {
-                    self.notes.say(message![
-                        format!("read column {label} by its header, not by `"),
-                        setting("out_of"),
-                        "`"
-                    ]);
-                    self.defaults.other_unit = Some(caption.clone());
-                }
-                tables.into_iter().for_each(|table| units::apply(table, scale, &caption));
-            }
-            (None, Some(given)) => {
-                self.defaults.is_out_of_used = true;
-                for table in tables {
-                    table.out_of = Some(Written { text: given.to_string(), ..caption.clone() });
-                }
-            }
-            (None, None) => units::infer(&mut tables, &caption, &label, self.notes)?,
-        }
-        Ok(())
-    }
-
-    /// A table, and the column that its shares came from.
-    fn table(&mut self, Group { mut table, rows, wholes }: Group<'a>) -> Result<(TableDraft, Key)> {
-        if let Some(mode) = self
-            .defaults
-            .mode
-            .filter(|mode| table.mode.as_ref().is_none_or(|own| own.text == mode.name()))
-        {
-            self.defaults.is_mode_used = true;
-            table
-                .mode
-                .get_or_insert(Written { text: mode.name().to_owned(), ..table.name.clone() });
-        }
-        let mode = table.mode.as_ref().and_then(|mode| Mode::named(&mode.text).ok());
-        let column = self.share_column(&rows, mode)?;
-        let is_weighted = mode.map_or(column == Key::Weight, Mode::is_weighted);
-        if is_weighted != (column == Key::Weight) {
-            let kind = if is_weighted { "weights" } else { "chances" };
-            self.notes.say(format!(
-                "read column {} as {kind} where the mode asks for them",
-                self.caption(column).1
-            ));
-        }
-        table.rows =
-            rows.iter().map(|&row| self.row(row, column, is_weighted)).collect::<Result<_>>()?;
-        match &wholes[..] {
-            [] => {}
-            // An exporter fills the column for every table.
-            _ if is_weighted => self.notes.say("ignored `out_of` in tables of weights".to_owned()),
-            [(_, whole)] => table.out_of = Some(whole.clone()),
-            _ => {
-                let mut at = 0;
-                for (position, row) in table.rows.iter_mut().enumerate() {
-                    at +=
-                        wholes[at + 1..].iter().take_while(|(first, _)| *first <= position).count();
-                    row.chance
-                        .iter_mut()
-                        .for_each(|chance| units::divide(chance, &wholes[at].1.text));
-                }
-            }
-        }
-        Ok((table, column))
-    }
-
-    /// Whether these rows go by the column of chances or by that of weights.
-    fn share_column(&mut self, rows: &[Row<'a>], mode: Option<Mode>) -> Result<Key> {
-        let values = &self.values;
-        let is_filled = |key| {
-            values.has(key)
-                && rows.iter().any(|&row| !matches!(values.cell(row, key).text, "" | "-" | "0"))
-        };
-        let is_chosen = |key: Key| {
-            values.header.columns[key as usize].as_ref().is_some_and(|column| column.is_chosen())
-        };
-        let (taken, reason) = match (is_filled(Key::Chance), is_filled(Key::Weight), mode) {
-            (true, false, _) => return Ok(Key::Chance),
-            (false, true, _) => return Ok(Key::Weight),
-            (false, false, _) => {
-                return Ok(if values.has(Key::Chance) { Key::Chance } else { Key::Weight });
-            }
-            _ if is_chosen(Key::Chance) != is_chosen(Key::Weight) => (
-                if is_chosen(Key::Chance) { Key::Chance } else { Key::Weight },
-                message!["`", setting("column"), "` names the other"],
-            ),
-            (_, _, Some(mode)) => (
-                if mode.is_weighted() { Key::Weight } else { Key::Chance },
-                "the mode asks for the other".into(),
-            ),
-            _ if totals::chances_restate_weights(rows, values) => {
-                (Key::Weight, "it only restates the weights".into())
-            }
-            _ => {
-                let ((caption, chances), (_, weights)) =
-                    (self.caption(Key::Chance), self.caption(Key::Weight));
-                return Err(Error::invalid(format!("a table has both chances, in column {chances}, and other weights, in column {weights}"))
-                    .cure(message!["say which count, with `", setting("mode").to("push-off"), "` or `", setting("mode").to("weights"), "`"])
-                    .at(&caption.place));
-            }
-        };
-        let other = if taken == Key::Chance { Key::Weight } else { Key::Chance };
-        self.notes.say(message!["ignored column ", self.caption(other).1, " where ", reason]);
-        Ok(taken)
-    }
-
-    fn row(&mut self, row: Row<'a>, column: Key, is_weighted: bool) -> Result<RowDraft> {
-        let (values, notes) = (&self.values, &mut *self.notes);
-        let share = values.formula(row, column, notes)?.ok_or_else(|| {
-            let noun = if is_weighted { "weight" } else { "chance" };
-            Error::invalid(format!("this row has no {noun}"))
-                .cure("give it one, which may be 0, or start the row with ## to make it a comment")
-                .at(&row.place(values.cell(row, column).column))
-        })?;
-        let (outcome, then) = (values.name(row, Key::Outcome)?, values.name(row, Key::Then)?);
-        let place = outcome.as_ref().unwrap_or(&share).place.clone();
-        let (chance, weight) = if is_weighted { (None, Some(share)) } else { (Some(share), None) };
-        Ok(RowDraft {
-            place,
-            outcome,
-            then,
-            chance,
-            weight,
-            when: values.formula(row, Key::When, notes)?,
-            count: values.count(row, notes)?,
-            damage: values.formula(row, Key::Damage, notes)?,
-            value: values.formula(row, Key::Value, notes)?,
-            was: values.names(row, Key::Was)?,
-            allow: values.names(row, Key::Allow)?,
-            ..RowDraft::default()
-        })
     }
 }

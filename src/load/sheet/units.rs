@@ -2,6 +2,7 @@
 
 use super::caption::Scale;
 use super::notes::Notes;
+use super::spoiled::Spoiled;
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 use crate::number::{Ratio, Typed, Unit};
@@ -14,6 +15,10 @@ fn bare(chance: &Written) -> Option<Ratio> {
         .flatten()
         .filter(|typed| typed.unit == Unit::Bare)
         .map(|typed| typed.value)
+}
+
+pub(super) fn is_bare(chance: &Written) -> bool {
+    bare(chance).is_some()
 }
 
 /// Whether a chance needs a unit: it is a bare number or a formula.
@@ -42,6 +47,13 @@ pub(super) fn divide(chance: &mut Written, whole: &str) {
     }
 }
 
+/// Reads a chance that needs a unit as one in so many.
+pub(super) fn invert(chance: &mut Written) {
+    if needs_unit(chance) {
+        chance.text = format!("1/{}", operand(&chance.text));
+    }
+}
+
 /// Gives a table the unit of its column's header.
 pub(super) fn apply(table: &mut TableDraft, scale: Scale, header: &Written) {
     match scale {
@@ -50,14 +62,7 @@ pub(super) fn apply(table: &mut TableDraft, scale: Scale, header: &Written) {
             table.out_of = Some(Written { text: whole.to_string(), ..header.clone() })
         }
         Scale::OneIn => {
-            for chance in table
-                .rows
-                .iter_mut()
-                .filter_map(|row| row.chance.as_mut())
-                .filter(|chance| needs_unit(chance))
-            {
-                chance.text = format!("1/{}", operand(&chance.text));
-            }
+            table.rows.iter_mut().filter_map(|row| row.chance.as_mut()).for_each(invert)
         }
     }
 }
@@ -76,6 +81,7 @@ pub(super) fn infer(
     tables: &mut [&mut TableDraft],
     header: &Written,
     label: &str,
+    spoiled: &mut Spoiled<'_>,
     notes: &mut Notes,
 ) -> Result<()> {
     let all = || tables.iter().flat_map(|table| chances(table));
@@ -89,16 +95,22 @@ pub(super) fn infer(
         }
         return Ok(());
     };
-    let Some(whole) =
-        wholes[0].filter(|&whole| whole > 1 && wholes.iter().all(|&other| other == Some(whole)))
-    else {
-        return Err(Error::invalid(format!(
+    let no_unit = |large: &Written| {
+        Error::invalid(format!(
             "the chances in column {label} have no unit: {} could be percent, per mille or a weight",
             brief(&large.text)
         ))
         .cure(message!["name the unit in the header, as in `Chance (%)`, or give `", setting("out_of").to("100"), "` or `", setting("mode").to("weights"), "`"])
-        .at(&large.place));
+        .at(&large.place)
     };
+    let count = |whole: u32| wholes.iter().filter(|&&own| own == Some(whole)).count();
+    let whole = [100, 1000, 10_000].into_iter().find(|&whole| 2 * count(whole) >= wholes.len());
+    let whole = whole.ok_or_else(|| no_unit(large))?;
+    // A table that has the total of most others is safe to read, whatever is wrong with the rest.
+    for (table, _) in tables.iter().zip(&wholes).filter(|(_, own)| **own != Some(whole)) {
+        let is_large = |chance: &&Written| bare(chance).is_some_and(|value| value > Ratio::ONE);
+        spoiled.table(&table.name.text, no_unit(chances(table).find(is_large).unwrap_or(large)))?;
+    }
     let unit = if whole == 100 { "percent".to_owned() } else { format!("parts in {whole}") };
     notes.say(format!(
         "read column {label} as {unit}, since each table without a unit totals {whole}"

@@ -6,6 +6,7 @@ use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
 use super::words::{MISSING, REST, TRUTHS, composed, fold, is_among, names_of};
+use super::{steps, totals};
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 use crate::number::Ratio;
@@ -29,9 +30,29 @@ pub(super) enum Key {
     OutOf,
     Was,
     Allow,
+    Do,
+    Family,
+    Label,
+    NoRepeats,
+    Picks,
+    NoDrop,
 }
 
 impl Key {
+    /// A row that has none of these is about its table.
+    pub(super) const OF_ROWS: [Self; 10] = [
+        Self::Outcome,
+        Self::Then,
+        Self::Chance,
+        Self::Weight,
+        Self::When,
+        Self::Count,
+        Self::CountMin,
+        Self::CountMax,
+        Self::Damage,
+        Self::Value,
+    ];
+
     pub(super) const NUMERIC: [Self; 8] = [
         Self::Chance,
         Self::Weight,
@@ -65,7 +86,7 @@ pub(super) fn mode_named(text: &str) -> &str {
     mode.map_or(text, |mode| mode.name())
 }
 
-fn is_dash(text: &str) -> bool {
+pub(super) fn is_dash(text: &str) -> bool {
     matches!(text, "-" | "–" | "—" | "－")
 }
 
@@ -97,6 +118,12 @@ impl<'a> Values<'a> {
         for key in Key::NUMERIC {
             texts(key).for_each(|text| marks[key as usize].observe(text));
         }
+        for key in [Key::Chance, Key::Weight] {
+            if marks[key as usize].is_silent() && header.has(key as usize) && !grid.is_rewritten() {
+                let shown = totals::decimal_mark(header, rows, key);
+                marks[key as usize] = shown.map_or(Marks::default(), Marks::showing);
+            }
+        }
         let all = marks.iter().fold(Marks::default(), |all, &marks| all.join(marks));
         marks.iter_mut().filter(|marks| marks.is_silent()).for_each(|marks| *marks = all);
         let is_float = |name: &&str| {
@@ -107,6 +134,19 @@ impl<'a> Values<'a> {
         let has_float_ids =
             floats.all(|name| name.ends_with(".0") && name.matches('.').count() == 1);
         Self { grid, header, marks, has_float_ids }
+    }
+
+    /// What some cells show about their decimal mark.
+    pub(super) fn marks_of(cells: impl Iterator<Item = Cell<'a>>) -> Marks {
+        let mut marks = Marks::default();
+        cells.filter(|cell| cell.kind == Kind::Text).for_each(|cell| marks.observe(cell.text));
+        marks
+    }
+
+    /// Goes by `others` where the sheet's own cells show nothing.
+    pub(super) fn or_marks(mut self, others: Marks) -> Self {
+        self.marks.iter_mut().filter(|marks| marks.is_silent()).for_each(|marks| *marks = others);
+        self
     }
 
     pub(super) fn has(&self, key: Key) -> bool {
@@ -141,6 +181,22 @@ impl<'a> Values<'a> {
         let names = text.split([',', ';', '|', '\n', '，', '；', '、']).map(str::trim);
         let names = names.filter(|name| !name.is_empty() && !is_dash(name));
         Ok(names.map(|name| Written { text: name.to_owned(), place: place.clone() }).collect())
+    }
+
+    /// The steps of a row's `do`.
+    pub(super) fn steps(&self, row: Row<'a>) -> Result<Vec<Written>> {
+        let Some(Written { text, place }) = self.word(row, Key::Do)? else { return Ok(vec![]) };
+        Ok(steps::split(&text)
+            .into_iter()
+            .map(|text| Written { text, place: place.clone() })
+            .collect())
+    }
+
+    /// A cell's text, or none if it is empty or a dash.
+    pub(super) fn word(&self, row: Row<'a>, key: Key) -> Result<Option<Written>> {
+        let cell = self.cell(row, key);
+        let text = Some(faults::name(row, cell)?).filter(|text| !text.is_empty() && !is_dash(text));
+        Ok(text.map(|text| Written::at(composed(text), row.place(cell.column))))
     }
 
     /// A number or a formula, or none for an empty cell or a dash.

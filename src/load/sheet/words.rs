@@ -14,7 +14,7 @@ use crate::table::Mode;
 const TWINS: &str = "àaáaâaãaäaåaąaçcćcčcèeéeêeëeęeěeìiíiîiïiıiłlñnńnòoóoôoõoöoøořrśsšsşsßsùuúuûuüuůuýyźzżzžzёе\
     機机權权數数個个組组編编號号獎奖勵励結结稱称傷伤價价條条類类裝装備备產产萬万總总計计獨独圓圆鏈链\
     舊旧許许內内碼码項项獲获現现輪轮單单觸触發发圍围餘余層层級级於于與与記记錄录戶户帳帐賬账參参\
-    幾几標标識识優优獸兽敵敌來来態态時时間间輸输擲掷寶宝隨随確确滿满無无";
+    幾几標标識识優优獸兽敵敌來来態态時时間间輸输擲掷寶宝隨随確确滿满無无領领頭头詞词綴缀顯显說说註注複复";
 
 /// Text with its accents joined to their letters, which macOS may store apart.
 pub(super) fn composed(text: &str) -> Cow<'_, str> {
@@ -64,7 +64,7 @@ pub(crate) const OUTCOME: Field = Field {
 };
 
 /// What a sheet of tables may hold, in the order of `Key`.
-pub(super) const TABLE_FIELDS: [Field; 15] = [
+pub(super) const TABLE_FIELDS: [Field; 21] = [
     OUTCOME,
     Field {
         key: "then",
@@ -165,7 +165,43 @@ pub(super) const TABLE_FIELDS: [Field; 15] = [
         key: "was", names: &["was formerly oldname oldnames 旧名 旧名称 原名 曾用名"]
     },
     Field { key: "allow", names: &["allow 允许"] },
+    // These have no headers that are always theirs.
+    Field { key: "do", names: &[] },
+    Field { key: "family", names: &[] },
+    Field { key: "label", names: &[] },
+    Field { key: "no_repeats", names: &[] },
+    Field { key: "picks", names: &[] },
+    Field { key: "no_drop", names: &[] },
 ];
+
+/// What drops things. A column of these names tables, unless it only flags rows.
+pub(super) const DROPPERS: &str = "boss bosses bossid bossname npc npcs npcid npcname creature creatures creatureid \
+    creaturename creatureentry enemies enemyid enemyname enemytype monsters monstername monstertype mobs mobid \
+    mobname foe beast droppedby dropper chest chestid lootbox banner \
+    首领 首领id 首领名称 头目 敌人 敌人id 敌人名称 怪物名 怪物名字 怪物编号 生物 魔物 boss名称 npc名称 宝箱 宝箱id \
+    feind kreatur endgegner bossgegner nsc truhe ennemi pnj coffre enemigo criatura jefe cofre inimigo chefe \
+    monstro nemico mostro creatura png vijand wezen baas wrog przeciwnik potwor stworzenie fiende varelse \
+    nepritel prisera монстр босс враг противник существо моб нпс モンスター ボス 敌 몬스터 보스 적";
+
+/// What names the rows of a sheet in which each is a table.
+pub(super) const CLASSES: &str = "treasureclass class tc";
+
+/// How often such a row is rolled.
+pub(super) const PICKS: &str = "picks rolls draws numpicks numrolls rollcount pickcount droptimes 次数 掉落次数 抽取次数 \
+    随机次数 wurfe ziehungen tirages tiradas rolagens estrazioni trekkingen losowania броски";
+
+/// Its share of rolls that give nothing.
+pub(super) const NO_DROP: &str = "nodrop nodropweight nodropprob nodropchance nothing nothingweight emptyweight 不掉落 \
+    不掉落权重 不掉落概率 空权重 空掉落 无掉落 nichts keindrop rien nada niente niets nic ничего";
+
+/// Headers of remarks.
+pub(super) const REMARKS: &str = "note notes comment comments remark remarks description desc 备注 说明 描述 注释 \
+    notiz notizen kommentar bemerkung beschreibung remarque commentaire nota notas comentario descripcion \
+    opmerking uwagi примечание комментарий";
+
+/// What a column of flags holds.
+pub(super) const FLAGS: &str = "0 1 x y n t f yes no true false ja nein wahr falsch oui non vrai faux si sim nao \
+    verdadero vero falso nee tak nie да нет 是 否";
 
 /// Units that a header may name, and what they divide a chance by.
 pub(super) const UNITS: [(&str, u32); 4] = [
@@ -241,8 +277,11 @@ mod tests {
             assert!(seen.insert(word), "{word} is listed twice");
         }
         let lists = [OUT_OF, MASSES, TOTALS, REST, TYPES, AUDIENCES, MISSING, MONTHS, FAILURES];
-        let lists =
-            lists.into_iter().chain(UNITS.map(|unit| unit.0)).chain(Mode::ALL.map(names_of));
+        let lists = lists
+            .into_iter()
+            .chain([DROPPERS, CLASSES, PICKS, NO_DROP, REMARKS, FLAGS])
+            .chain(UNITS.map(|unit| unit.0))
+            .chain(Mode::ALL.map(names_of));
         for word in lists.flat_map(str::split_ascii_whitespace) {
             assert_eq!(fold(word), word);
         }

@@ -144,7 +144,7 @@ impl Command {
             }
             Self::Check { allow, output, limits, file } => {
                 let (question, context) = (filled!(CheckQuestion { allow }), limits.context());
-                let (source, choices) = file.open(|_| false, &context)?;
+                let (source, choices) = file.open_whole(&context)?;
                 output.show(&mut question.ask(&source, &choices, &context)?, out)
             }
             Self::Diff { old, new, output, limits, scenario, sheet } => {

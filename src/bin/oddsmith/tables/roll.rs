@@ -39,7 +39,11 @@ impl Roll {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         let Self { times, seed, stream, tally, output, mut file } = self;
         let (save, context) = (file.scenario.state.take(), terminal::context(Budget::default()));
-        let (source, mut choices) = file.open(|_| true, &context)?;
+        // A save remembers every table, so it is never written from a part of the file.
+        let (source, mut choices) = match save {
+            Some(_) => file.open_whole(&context)?,
+            None => file.open(|_| true, &context)?,
+        };
         let save = save.map(Turn::take).transpose()?;
         choices.state = save.as_ref().map(Turn::read).transpose()?;
         let random_seed = getrandom::u64().ok();

@@ -142,7 +142,7 @@ impl Splitter {
         // A fault is met again, and reported, if this separator is taken.
         let _ = self.split(text, is_all, most, &mut grid, &mut Quota::new());
         let as_wide = |width| grid.rows().filter(|row| row.width() == width).count();
-        match finder.likeliest_row(&grid) {
+        match finder.telling_row(&grid) {
             Some((row, recognised)) => (recognised, as_wide(row.width())),
             None => (
                 0,

@@ -1,0 +1,144 @@
+//! Sheets of lookups: a first column of whole numbers, and a list stat in each other.
+
+use rustc_hash::FxHashMap;
+
+use super::matrix;
+use crate::error::{Error, Result, brief};
+use crate::load::sheet::body;
+use crate::load::sheet::caption::Scale;
+use crate::load::sheet::finder::HeaderFinder;
+use crate::load::sheet::grid::{Cell, Grid, Piece, Quota, Row};
+use crate::load::sheet::header::{Column, Header};
+use crate::load::sheet::notes::Notes;
+use crate::load::sheet::numbers::{is_number, rough};
+use crate::load::sheet::spoiled::Spoiled;
+use crate::load::sheet::totals::is_total;
+use crate::load::sheet::units;
+use crate::load::sheet::values::{Key, Values};
+use crate::load::sheet::words::REMARKS;
+use crate::message::{message, setting};
+use crate::table::{ListDraft, Written};
+
+/// A header whose `table` is the column of keys.
+pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
+    let missing = || {
+        Error::invalid("there is no first column of whole numbers under a header")
+            .cure(message![
+                "add one, or say where the header is with `",
+                setting("header_row"),
+                "`"
+            ])
+            .at(&grid.place(grid.rows().next().map_or(0, Row::index), 0))
+    };
+    let top = matrix::top_row(grid, finder).ok_or_else(missing)?;
+    let side = top.cell(matrix::side(grid, top));
+    let keyed = || {
+        grid.rows()
+            .filter(|row| row.index() >= top.below() && is_number(row.cell(side.column).text))
+    };
+    let is_list = |cell: &Cell<'_>| {
+        let mut texts =
+            keyed().map(|row| row.cell(cell.column).text).filter(|text| !text.is_empty());
+        cell.column != side.column
+            && !cell.text.starts_with("##")
+            && !finder.is_named(cell.text, REMARKS)
+            && texts.any(|text| is_number(text) || text.contains(['#', '=', '*', '+', '/', '(']))
+    };
+    let lists: Vec<_> = top.cells().filter(is_list).collect();
+    let first = lists.first().ok_or_else(missing)?;
+    let mut header = Header::at(Some(top), vec![None; finder.schema.fields.len()]);
+    header.columns[Key::Table as usize] = Some(Column::new(side.column, side.text, None, 1));
+    header.columns[Key::Chance as usize] = Some(Column::new(first.column, first.text, None, 1));
+    header.read_also(lists.iter().map(|cell| cell.column).collect());
+    Ok(header)
+}
+
+/// A header as a stat's name: without its remark or unit, and with `_` between its words.
+fn name(caption: &str) -> String {
+    let name = caption.split(['(', '[', '（', '【', '\n']).next().unwrap_or_default();
+    let words =
+        name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
+}
+
+fn keys<'g>(rows: &[Row<'g>], header: &Header) -> Result<Vec<i64>> {
+    let mut seen = FxHashMap::default();
+    let key = |&row: &Row<'g>| {
+        let cell = Key::Table.of(header, row);
+        let is_whole = |key: &f64| key.fract() == 0.0 && key.abs() < 2f64.powi(53);
+        let key =
+            rough(cell.text).filter(|_| !Piece::of(row, cell.column).has_unit()).filter(is_whole);
+        let error = match key.map(|key| (key as i64, seen.insert(key as i64, row.index()))) {
+            Some((key, None)) => return Ok(key),
+            Some((key, Some(first))) => {
+                Error::invalid(format!("the key {key} is in row {} too", first + 1))
+                    .cure("give each row its own")
+            }
+            None => Error::invalid(format!(
+                "a lookup's keys are whole numbers, and `{}` is none",
+                brief(cell.text)
+            ))
+            .cure("write one, or start the row with ## to make it a comment"),
+        };
+        Err(error.at(&row.place(cell.column)))
+    };
+    rows.iter().map(key).collect()
+}
+
+pub(in crate::load::sheet) fn read(
+    grid: &Grid,
+    header: &Header,
+    finder: &HeaderFinder<'_>,
+    quota: &mut Quota,
+    notes: &mut Notes,
+) -> Result<Vec<ListDraft>> {
+    let mut rows = body::rows(grid, header, finder, &mut Spoiled::never(), notes)?;
+    rows.retain(|&row| {
+        let first = Key::Table.of(header, row).text;
+        let is_remark = row.cells().count() == 1 && body::is_footnote(first);
+        let reason = if is_total(first) { Some("total") } else { is_remark.then_some("remark") };
+        reason.inspect(|reason| notes.skip(row, reason)).is_none()
+    });
+    let (keys, top) = (keys(&rows, header)?, header.row.unwrap_or(0));
+    let sheet =
+        rows.iter().flat_map(|row| row.cells()).filter(|cell| header.is_also_read(cell.column));
+    let marks = Values::marks_of(sheet);
+    let mut lists = Vec::new();
+    for (index, caption) in header.captions.iter().filter(|(index, _)| header.is_also_read(*index))
+    {
+        let scale = finder.scale_named(caption);
+        let key = if scale.is_some() { Key::Chance } else { Key::Value };
+        let mut own = Header::at(None, vec![None; header.columns.len()]);
+        own.columns[key as usize] = Some(Column::new(0, caption, scale, 1));
+        own.captions.push((0, caption.clone()));
+        let mut column = grid.rewritten(vec![(top, *index)]);
+        let mut filled = Vec::new();
+        for (&row, &key) in rows.iter().zip(&keys).filter(|(row, _)| !row.cell(*index).is_empty()) {
+            column.push_pieces(&[(0, Piece::of(row, *index))], quota)?;
+            filled.push(key);
+        }
+        let cells: Vec<_> = column.rows().collect();
+        let values = Values::new(&column, &own, &cells).or_marks(marks);
+        let mut items = Vec::new();
+        for (cell, at) in cells.iter().zip(filled) {
+            let Some(mut item) = values.formula(*cell, key, notes)? else { continue };
+            match scale {
+                Some(Scale::OutOf(100)) if units::is_bare(&item) => item.text.push('%'),
+                Some(Scale::OutOf(whole)) => units::divide(&mut item, &whole.to_string()),
+                Some(Scale::OneIn) => units::invert(&mut item),
+                None => {}
+            }
+            items.push((at, item));
+        }
+        let name = Written::at(name(caption), grid.place(top, *index));
+        if name.text != *caption {
+            notes.say(format!(
+                "read column {} as the lookup `{}`",
+                header.label(grid, *index),
+                brief(&name.text)
+            ));
+        }
+        lists.push(ListDraft { name, is_lookup: true, items });
+    }
+    Ok(lists)
+}

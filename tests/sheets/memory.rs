@@ -1,0 +1,77 @@
+//! Steps, families, labels and lookups in sheets.
+
+use oddsmith::Loader;
+
+use crate::writers::xlsx;
+use crate::{Loaded, csv};
+
+/// A TOML file that includes `sheet` with these keys, and goes on with `rest`.
+fn including(keys: &str, sheet: impl AsRef<[u8]>, rest: &str) -> Loaded {
+    let toml = format!("include = [{{ file = \"a.csv\"{keys} }}]\n{rest}");
+    let loader = Loader::new().files(|_| Ok(sheet.as_ref().to_vec()));
+    Loaded(loader.load_bytes("a.toml", toml.as_bytes()))
+}
+
+fn lists(sheet: impl AsRef<[u8]>) -> Loaded {
+    let table = r#"tables.tap.rows = [{ outcome = "up", chance = "up[13]" }]"#;
+    including(", layout = \"lists\"", sheet, table)
+}
+
+#[test]
+fn steps_are_split_but_formulas_are_not() {
+    let sheet = "item,weight,do\na,1,\"x += 1; y = let a = 1d6; a * a\nlet b = 2;\nx -= (let c = b; c)\"\nb,1,-\n";
+    including("", sheet, "state = { x = 0, y = 0 }").holds(&[
+        r#""x += 1""#,
+        r#""y = let a = 1d6; a * a""#,
+        r#""let b = 2""#,
+        r#""x -= (let c = b; c)""#,
+    ]);
+    including("", sheet.replace("x += 1", "z += 1"), "state = { x = 0, y = 0 }")
+        .refused(&["cell C2", "`z`"]);
+    csv("item,weight,mode,do\na,1,bag,refill(drops)\nb,1,,\n").holds(&["refill(drops)"]);
+}
+
+#[test]
+fn tables_take_no_repeats_families_and_labels() {
+    let sheet = "table,No repeats,item,weight,Family,Label\nx,Roll,,,,Affixes\n,,a,1,fire,Hot\n,,b,1,fire,\ny,,c,1,ice,\n";
+    let loaded = csv(sheet).holds(&[
+        "label = \"Affixes\"",
+        "no_repeats = \"roll\"",
+        "family = \"fire\", label = \"Hot\"",
+    ]);
+    assert!(!loaded.document().export().contains("ice"));
+    csv(sheet.replace("y,,", "y,always,")).refused(&["cell B5", "always"]);
+    csv("id,no_repeats,item1,weight1\nx,cycle,a,1\n").holds(&["no_repeats = \"cycle\""]);
+}
+
+#[test]
+fn columns_that_mean_something_else_change_nothing() {
+    let plain = csv("item,weight\na,1\nb,3\n").document().export();
+    for (header, cell) in [
+        ("Family", "Rosaceae"),
+        ("Do", "ask Ann"),
+        ("Do", "price = 5"),
+        ("No repeats", "yes"),
+        ("Label", "#REF!"),
+        ("Family,Family", "p,q"),
+    ] {
+        let loaded = csv(format!("item,weight,{header}\na,1,{cell}\nb,3,{cell}\n"))
+            .notes(&["ignored column"]);
+        assert_eq!(loaded.document().export(), plain, "{header}");
+    }
+}
+
+#[test]
+fn columns_beside_whole_numbers_are_lookups() {
+    lists("Ladder\nstar;up (%);Meso cost;Notes\n12;40;1.230,5;new 2\n13;37,5;;\n")
+        .gives("up 3/8")
+        .holds(&["12 = \"40%\"", "Meso_cost = { 12 = \"1230.5\" }"])
+        .notes(&["D `Notes`", "lookup `Meso_cost`"]);
+    lists("star,up\n12,40%\n13,3/8\n").gives("up 3/8");
+    lists("star,up (万分比)\nint,int\n13,3750\n").gives("up 3/8");
+    lists("star,up (1 in N)\n13,8\n").gives("up 1/8");
+    lists(xlsx("star|up\n13|<c s=\"1\"><v>0.375</v></c>")).gives("up 3/8");
+    lists("star,up\n13,5%\n13,6%\n").refused(&["cell A3", "row 2"]);
+    lists("star,up\n13,5%\n13.5,6%\n").refused(&["cell A3", "whole numbers"]);
+    lists("star,up\n12,5%\n13,#REF!\n").refused(&["cell B3"]);
+}
