@@ -44,7 +44,7 @@ pub(super) fn is_prime(x: &Ratio) -> Result<bool> {
 }
 
 /// Miller and Rabin's test, which the first twelve primes as bases make certain below 2^64.
-fn is_prime_word(n: u64) -> bool {
+pub(crate) fn is_prime_word(n: u64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if let Some(divisor) = BASES.into_iter().find(|&base| n.is_multiple_of(base)) {
         return n == divisor;

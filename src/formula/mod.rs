@@ -24,8 +24,8 @@ pub(crate) use compiled::Compiled;
 pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
+pub(crate) use integer::is_prime_word;
 pub(crate) use list::List;
-#[allow(unused_imports)]
 pub(crate) use parse::{Binder, Names};
 pub(crate) use step::{Assignment, MAX_WHOLE, Target, Targets, whole};
 pub(crate) use syntax::{Formula, Query};

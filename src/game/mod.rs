@@ -5,6 +5,8 @@
 //! `solver` adds the parts up, and `map`, `period`, `play` and `judge` ask their own questions.
 
 mod convention;
+#[cfg(feature = "report")]
+pub(crate) mod guess;
 mod heap;
 mod judge;
 mod limits;

@@ -9,6 +9,7 @@ mod bad_input;
 mod commands;
 mod figures;
 mod fuzz;
+mod guesses;
 mod heaps;
 mod named;
 mod pieces;

@@ -151,6 +151,7 @@ impl Solve {
 #[derive(Args)]
 #[command(after_help = concat!(games_help!(), "Examples:
   oddsmith map queen --size 20
+  oddsmith map take:1,3,4 --guess
   oddsmith map queen+knight --size 500 --plot maharaja.png
   oddsmith map 0.07 --size 1e6 --tally"))]
 pub struct Map {
@@ -168,6 +169,9 @@ pub struct Map {
     /// Count the outcomes instead of showing them
     #[arg(long)]
     tally: bool,
+    /// Propose a formula for the lost positions, or with --grundy for the values, and check it on a wider map
+    #[arg(long, conflicts_with_all = ["only", "tally"])]
+    guess: bool,
     /// Draw the map in a file whose name ends in .svg or .png
     #[arg(long, value_name = "FILE")]
     plot: Option<Output>,
@@ -189,7 +193,7 @@ enum Only {
 
 impl Map {
     fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Self { grundy, tally, .. } = self;
+        let Self { grundy, tally, guess, .. } = self;
         let (size, height) = (self.size.map(|size| size.0), self.size.and_then(|size| size.1));
         let only = self.only.map(|only| match only {
             Only::Win => GameOutcome::Win,
@@ -197,7 +201,8 @@ impl Map {
             Only::Draw => GameOutcome::Draw,
         });
         let (plot, rules) = (self.plot.is_some(), self.rules.rules());
-        let question = filled!(MapQuestion { size, height, grundy, only, tally, plot, rules });
+        let question =
+            filled!(MapQuestion { size, height, grundy, only, tally, guess, plot, rules });
         let is_svg = self.plot.as_deref().map(is_svg).transpose()?;
         let mut report = question.ask(&self.game, &self.limit.context())?;
         if let Some((path, is_svg)) = self.plot.zip(is_svg) {

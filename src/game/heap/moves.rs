@@ -6,8 +6,9 @@ use dashu_base::{PowerOfTwo, SquareRoot};
 use dashu_int::UBig;
 
 use super::range::TakeRange;
-use super::subtraction::{fibonacci_numbers, is_prime};
+use super::subtraction::fibonacci_numbers;
 use crate::error::{Error, Result};
+use crate::formula::is_prime_word;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Heap {
@@ -154,7 +155,7 @@ impl Heap {
             Self::TakeSet(ranges) => u64::try_from(taken)
                 .is_ok_and(|taken| ranges.iter().any(|range| range.contains(&taken))),
             Self::TakeSquares => taken.sqrt().sqr() == *taken,
-            Self::TakePrimes => u64::try_from(taken).is_ok_and(is_prime),
+            Self::TakePrimes => u64::try_from(taken).is_ok_and(is_prime_word),
             Self::TakeFibonacci => fibonacci_numbers().any(|amount| *taken == amount.into()),
             Self::TakePowers => taken.is_power_of_two(),
         }

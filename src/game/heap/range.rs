@@ -81,6 +81,19 @@ impl TakeRange {
         format!("a move and its answer can always take {cycle} in all, so G(n) = {formula}")
     }
 
+    /// The Grundy value, or else the condition for a loss, as a formula of `heap`.
+    #[cfg(feature = "report")]
+    pub fn formula(&self, grundy: bool, misere: bool) -> String {
+        let (remainder, least) = (format!("mod(heap, {})", self.cycle()), &self.least);
+        match (grundy, misere, least.is_one()) {
+            (true, _, true) => remainder,
+            (true, _, false) => format!("floor({remainder} / {least})"),
+            (false, _, true) => format!("{remainder} == {}", u8::from(misere)),
+            (false, false, false) => format!("{remainder} < {least}"),
+            (false, true, false) => format!("floor({remainder} / {least}) == 1"),
+        }
+    }
+
     pub(super) fn reason(&self, size: &UBig, misere: bool) -> String {
         let first = if misere { self.least.clone() } else { UBig::ZERO };
         let lost = match &self.least {

@@ -65,7 +65,7 @@ impl Sequence {
     }
 
     /// The values of a game with no closed form. For outcomes, only whether each is 0 has meaning.
-    pub(super) fn new(heap: &Heap, valuation: Valuation, misere: bool) -> Self {
+    pub(in crate::game) fn new(heap: &Heap, valuation: Valuation, misere: bool) -> Self {
         let (source, theorem) = match heap {
             Heap::TakeSet(ranges) => {
                 let window = *ranges[ranges.len() - 1].end();

@@ -8,9 +8,10 @@ use super::moves::{Heap, Leaves, Octal, replaced};
 use super::periodicity::Period;
 use super::range::swapped;
 use super::sequence::Sequence;
-use super::subtraction::{fibonacci_numbers, is_prime};
+use super::subtraction::fibonacci_numbers;
 use crate::budget::Budget;
 use crate::error::{Result, brief};
+use crate::formula::is_prime_word;
 use crate::game::limits::Valuation;
 
 /// The sequences that have been searched so far, oldest first.
@@ -147,7 +148,7 @@ impl Values<'_> {
                 };
                 let amounts = amounts.filter(|amount| sequence.value(like - amount) == target);
                 let amounts =
-                    amounts.filter(|&amount| *heap != Heap::TakePrimes || is_prime(amount));
+                    amounts.filter(|&amount| *heap != Heap::TakePrimes || is_prime_word(amount));
                 amounts.take(wanted).map(|amount| size - amount).collect()
             }
         };

@@ -157,11 +157,6 @@ impl FibonacciValues {
     }
 }
 
-/// By trial division, which is quick for any heap that a search reaches.
-pub fn is_prime(number: u64) -> bool {
-    number >= 2 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
-}
-
 /// The values of taking a prime.
 ///
 /// Every prime but 2 changes a heap's parity, so a value is looked for among the heaps of the other

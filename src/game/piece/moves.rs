@@ -77,7 +77,7 @@ impl Piece {
     }
 
     /// The chess piece that has just these moves, and so a closed form.
-    pub(super) fn classic(&self) -> Option<Classic> {
+    pub fn classic(&self) -> Option<Classic> {
         Classic::ALL.into_iter().find(|classic| classic.leaps() == self.leaps)
     }
 
@@ -85,6 +85,17 @@ impl Piece {
     pub fn can_draw(&self, convention: Convention) -> bool {
         let has = |by| self.leaps.iter().any(|leap| leap.by == by);
         !(convention.stuck_loses || has([1, 0]) && has([0, 1]))
+    }
+
+    /// If none does, a far edge changes nothing.
+    #[cfg(feature = "report")]
+    pub fn raises_a_coordinate(&self) -> bool {
+        self.leaps.iter().any(|leap| leap.by.iter().any(|&by| by < 0))
+    }
+
+    #[cfg(feature = "report")]
+    pub fn longest_step(&self) -> u64 {
+        self.leaps.iter().flat_map(|leap| leap.by).map(i64::unsigned_abs).max().unwrap_or(0)
     }
 
     /// Whether one move joins two squares, on a board with no far edge.

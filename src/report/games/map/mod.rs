@@ -1,5 +1,6 @@
 //! Every position of a board or of a heap game.
 
+mod guess;
 mod listing;
 mod picture;
 mod raster;
@@ -12,6 +13,7 @@ use std::io::{self, Write};
 
 use super::rules::GameRules;
 use crate::error::{Error, Result};
+use crate::game::guess::Guesses;
 use crate::game::{Game, GameOutcome};
 use crate::message::{message, setting};
 use crate::report::Context;
@@ -32,6 +34,8 @@ pub struct MapQuestion {
     pub only: Option<GameOutcome>,
     /// Counts the outcomes instead of showing them.
     pub tally: bool,
+    /// Proposes rules for the lost positions, or for the Grundy values, instead of showing them.
+    pub guess: bool,
     /// The picture will be shown, so the text only counts the outcomes.
     pub plot: bool,
     /// Where the rules differ from the usual ones.
@@ -41,6 +45,11 @@ pub struct MapQuestion {
 impl MapQuestion {
     /// Readies the map of a game, such as `queen` or `0.07`.
     pub fn ask(&self, game: &str, context: &Context) -> Result<Report> {
+        if self.guess && (self.tally || self.only.is_some()) {
+            let other = setting(if self.tally { "tally" } else { "only" });
+            return Err(Error::invalid("a guess takes the place of a map's list or tally")
+                .cure(message!["leave out ", setting("guess"), " or ", other]));
+        }
         let game: Game = game.parse()?;
         if !game.is_piece() && (self.height.is_some() || self.rules.board.is_some()) {
             let cause =
@@ -57,6 +66,9 @@ impl MapQuestion {
             let edge = format!("{}x{}", map.width(), map.height());
             context.note(format!("the map stops at the board's edge: {edge}"));
         }
+        let solver = self.rules.solver().grundy(self.grundy);
+        let size = [map.width(), map.height()];
+        let guesses = self.guess.then(|| solver.guess(&game, size, &context.budget)).transpose()?;
         let view = View {
             map,
             title: self.rules.title(&game),
@@ -65,18 +77,22 @@ impl MapQuestion {
             only: self.only,
             context: context.clone(),
         };
-        Ok(Report::of(Mapped { view, is_tally: self.tally, has_plot: self.plot }))
+        Ok(Report::of(Mapped { view, guesses, is_tally: self.tally, has_plot: self.plot }))
     }
 }
 
 struct Mapped {
     view: View,
+    guesses: Option<Guesses>,
     is_tally: bool,
     has_plot: bool,
 }
 
 impl Mapped {
     fn write(&mut self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(guesses) = &self.guesses {
+            return guess::write(guesses, &self.view.heading(), format, out);
+        }
         match format {
             _ if self.is_tally => tally::write(&mut self.view, format, true, out),
             Format::Text if self.has_plot => tally::write(&mut self.view, format, false, out),
