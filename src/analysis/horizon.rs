@@ -34,6 +34,14 @@ impl Horizon {
             .map_or(Self::NONE, |(past, period)| Self { at: start + past, period })
     }
 
+    /// For a counter, one that tells apart all that either does.
+    pub(crate) fn with(self, other: Self) -> Self {
+        let period = common_period(self.period.unsigned_abs(), other.period.unsigned_abs());
+        let at = self.at.max(other.at);
+        let period = period.filter(|_| at < i64::MAX);
+        period.map_or(Self::NONE, |period| Self { at, period: period.cast_signed() })
+    }
+
     /// As a count from which all are alike.
     pub(crate) fn count(self) -> u64 {
         if self == Self::NONE || self.period > 1 { NO_HORIZON } else { self.at.unsigned_abs() }

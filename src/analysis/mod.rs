@@ -35,6 +35,7 @@ pub use diff::{Change, Diff, Measure, Reset};
 pub(crate) use fold::Fold;
 pub(crate) use horizon::Horizon;
 pub(crate) use joint::{Joint, Total, sorted};
+pub(crate) use needs::variables_read;
 pub use odds::{Odds, OutcomeOdds, PushedOff};
 pub use paths::{OutcomePath, PathStep, Paths};
 pub(crate) use slice::Slice;

@@ -88,6 +88,19 @@ impl Live {
     }
 }
 
+/// The variables that a table reads, but for those that only lead to variables not followed.
+pub(crate) fn variables_read(
+    table: &TableRules,
+    is_followed: impl Fn(usize) -> bool,
+) -> BTreeSet<usize> {
+    let inputs = table.rows.iter().filter(|row| row.uses_state()).flat_map(|row| {
+        let stepped = Live::new(row, &is_followed, |_| false).inputs(row);
+        row.exprs().flat_map(Expr::inputs).chain(stepped)
+    });
+    let variables = inputs.filter(|input| !matches!(input, Operand::Since(_)));
+    variables.filter_map(|input| table.slot_of(input)).collect()
+}
+
 #[derive(Default)]
 pub(crate) struct Needs {
     pub(super) rows: FxHashMap<At, Depth>,
@@ -121,8 +134,17 @@ fn slots_in<'a>(
 
 impl<'a> Links<'a> {
     pub(crate) fn new(table: &'a Table) -> Self {
+        Self::among(table, &[])
+    }
+
+    /// The same, where the player rolls other tables too.
+    pub(super) fn among(table: &'a Table, others: &[usize]) -> Self {
         let (rules, (callers, first_readers, writers)) = (table.checked(), Default::default());
-        let reached = rules.reached(table.number);
+        let (mut reached, mut seen) = (rules.reached(table.number), FxHashSet::default());
+        if !others.is_empty() {
+            reached.extend(others.iter().flat_map(|&other| rules.reached(other)));
+            reached.retain(|&number| seen.insert(number));
+        }
         let mut links = Self { table, reached, callers, first_readers, writers };
         for &number in &links.reached {
             let own = &rules.tables[number];

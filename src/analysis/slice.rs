@@ -12,7 +12,7 @@ use super::symmetry::classes;
 use crate::error::{Result, brief};
 use crate::formula::Reach;
 use crate::number::Ratio;
-use crate::table::{Expr, Frame, Slot, Step, Table};
+use crate::table::{Expr, Frame, NoRepeats, Slot, Step, Table};
 
 /// The values of a slice's slots.
 pub(crate) type State = Box<[u64]>;
@@ -102,8 +102,28 @@ impl Slice {
 
     /// The slice in which every row matters.
     pub(crate) fn whole(table: &Table) -> Self {
-        let links = Links::new(table);
-        Self::new(table, &links, &links.needs(links.rows().map(|(at, _)| (at, Depth::Priced))))
+        Self::shared(table, &[], Vec::new(), None)
+    }
+
+    /// The same for a player who rolls other tables too, and whose `variables` are read elsewhere.
+    /// The caller may know rows only by what they give, and by these `named` outcomes.
+    pub(crate) fn shared(
+        table: &Table,
+        others: &[usize],
+        variables: Vec<usize>,
+        named: Option<Vec<usize>>,
+    ) -> Self {
+        let links = Links::among(table, others);
+        let needs = links.needs_with(links.rows().map(|(at, _)| (at, Depth::Priced)), variables);
+        // Rows that are alike in this roll may differ in another, which a cycle would outlast.
+        let has_cycle =
+            |&it: &usize| table.checked().tables[it].no_repeats == Some(NoRepeats::Cycle);
+        let named = named.filter(|_| !links.reached.iter().any(has_cycle));
+        Self::new(table, &links, &Needs { named, ..needs })
+    }
+
+    pub(crate) fn background(&self) -> &[u64] {
+        &self.background
     }
 
     pub(super) fn stats(&self) -> &[Ratio] {
@@ -182,12 +202,21 @@ impl Slice {
         self.followed.len() > self.lapsing.len()
     }
 
-    /// Each slot that holds a counter that matters, with its horizon.
-    pub(crate) fn horizons(&mut self) -> impl Iterator<Item = (usize, &mut Horizon)> {
-        let layout = &self.table.checked().layout;
-        let counters =
-            self.followed.iter_mut().filter(|it| matches!(layout[it.slot], Slot::Since { .. }));
-        counters.map(|it| (it.slot, &mut it.horizons[0]))
+    /// Each slot that matters, with the horizons of its value and of its negative.
+    pub(crate) fn horizons(&mut self) -> impl Iterator<Item = (usize, &mut [Horizon; 2])> {
+        self.followed.iter_mut().map(|it| (it.slot, &mut it.horizons))
+    }
+
+    /// Those of a variable from another start, for all values that the stats can reach.
+    pub(crate) fn horizons_for(
+        &self,
+        slot: usize,
+        start: i64,
+        stats: &dyn Fn(usize) -> Reach,
+    ) -> [Horizon; 2] {
+        let mut readers = Readers::new(slot, stats, None);
+        self.tables.keys().for_each(|&number| self.add_readers(&mut readers, number));
+        [readers.up(start), readers.down(start)]
     }
 
     /// The state that stands for a player's whole memory.

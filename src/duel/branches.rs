@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Operand, Steps};
+use super::rules::{Kind, Operand, Steps};
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::formula::Assignment;
@@ -104,6 +104,9 @@ impl Stepper {
         branches: &mut Branches,
     ) -> Result<()> {
         for (done, step) in steps.steps.iter().enumerate() {
+            if step.variable().is_some_and(|it| setup.duel.variables[it].kind == Kind::Tally) {
+                continue;
+            }
             if step.formula.is_random() {
                 let is_spent = |local: usize| steps.lifetimes[local] <= done + 1;
                 self.split(step, setup, side, branches, is_spent)?;

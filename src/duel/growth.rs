@@ -37,7 +37,10 @@ pub(super) fn too_many_states(
     let deciding: Vec<_> =
         duel.sides.iter().flat_map(|side| &side.win).flat_map(variables_in).collect();
     let suspicion = |&variable: &usize| {
-        let is_free = matches!(duel.variables[variable].kind, Kind::State | Kind::Since(_));
+        let is_free = matches!(
+            duel.variables[variable].kind,
+            Kind::State | Kind::Carried(_) | Kind::Since(_)
+        );
         let growth = late[variable] - early[variable];
         let is_ignored = !deciding.contains(&variable);
         std::cmp::Reverse((growth > 0, is_free, is_ignored, growth, late[variable]))
@@ -64,6 +67,12 @@ pub(super) fn too_many_states(
     let name = brief(duel.name_for(variable.side.unwrap_or(0), first));
     let clamp = match variable.kind {
         Kind::State => format!("clamp it, as in `{name} = clamp({name}, 0, 100)`"),
+        Kind::Carried(_) => {
+            format!(
+                "clamp it where it changes, as in `{0} = clamp({0}, 0, 100)`",
+                brief(&variable.name)
+            )
+        }
         Kind::Since(_) => "clamp it in the table's formulas, as in min(since(...), 50)".to_owned(),
         _ => "use smaller numbers".to_owned(),
     };

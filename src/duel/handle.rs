@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::draft::DuelDraft;
-use super::rules::{DuelRules, Kind};
+use super::rules::DuelRules;
 use super::setup::{Choices, Setup};
 use super::solution::{DuelSolution, Request};
 use crate::budget::Budget;
@@ -188,7 +188,7 @@ impl Duel {
         let first = self
             .rules
             .listed_for(0)
-            .find(|&variable| self.rules.variables[variable].kind == Kind::State);
+            .find(|&variable| self.rules.variables[variable].kind.is_declared());
         self.request.along =
             variable.map(|variable| self.variable(variable)).transpose()?.or(first);
         Ok(self)

@@ -8,6 +8,7 @@ mod branches;
 mod draft;
 mod growth;
 mod handle;
+mod horizons;
 mod policy;
 mod referee;
 mod review;

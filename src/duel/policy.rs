@@ -17,15 +17,15 @@ pub struct Decision<'a> {
 impl DuelSolution {
     /// The names of all that makes up a state, as the side that acts calls it: `me.hp`, `foe.hp`,
     /// a shared `pot`, `me.cooldown.ACTION` (the turns that it must still sit out),
-    /// `me.uses.ACTION` (the uses left), `me.since.TABLE.OUTCOME` and `me.drawn.TABLE.ROW`.
+    /// `me.uses.ACTION` (the uses left), `me.since.TABLE.OUTCOME`, `me.drawn.TABLE.ROW` and
+    /// `me.taken.TABLE.ROW`. A variable of the file's `[state]` is there unless it is a tally.
     pub fn variables(&self) -> Vec<String> {
         let duel = &self.space.referee().setup.duel;
         let choosers = || (0..2).filter(|&side| !duel.sides[side].is_scripted);
         let mut names: Vec<String> = Vec::new();
         for owner in [Some(0), Some(1), None] {
             for side in choosers() {
-                let owned = (0..duel.variables.len())
-                    .filter(|&it| duel.variables[it].side == owner.map(|owner| owner ^ side));
+                let owned = duel.owned_by(owner.map(|owner| owner ^ side));
                 let new: Vec<_> = owned
                     .map(|it| duel.name_for(side, it))
                     .filter(|name| !names.contains(name))

@@ -2,7 +2,7 @@
 
 use super::branches::{Branches, Stepper};
 use super::rolls::Rolls;
-use super::rules::{Action, Kind, variables_in};
+use super::rules::{Action, variables_in};
 use super::setup::Setup;
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
@@ -132,7 +132,7 @@ impl Referee {
             _ => "is tested for a win".to_owned(),
         };
         let is_idle = |variable: usize| {
-            duel.variables[variable].kind != Kind::State
+            !duel.variables[variable].kind.is_declared()
                 && state[variable] == self.setup.start[variable]
         };
         let listed = duel.listed_for(side).filter(|&variable| !is_idle(variable));

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::branches::Branches;
+use super::horizons::{Horizons, first_horizons};
 use super::rules::Roll;
 use super::setup::Setup;
-use crate::analysis::{self, Fold, Joint, Slice, Total, sorted};
+use crate::analysis::{Fold, Joint, Slice, Total, sorted};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::number::{Arithmetic, Ratio};
-use crate::table::Table;
+use crate::table::{Slot, Table};
 
 /// The effects, and the scenarios, at which all that are kept are forgotten.
 const MAX_EFFECTS: usize = 1 << 19;
@@ -29,22 +30,15 @@ struct Effect {
 /// A side, an action, and the values of its `with`.
 type Occasion = (usize, usize, Vec<Ratio>);
 
-/// The count from which a counter's values are all alike.
-#[derive(Clone, Copy, Default)]
-struct Horizon {
-    count: u64,
-    has_cut: bool,
-}
-
 pub(super) struct Rolls {
     budget: Budget,
     slices: FxHashMap<Occasion, Slice>,
     /// By occasion and memory.
     effects: FxHashMap<(Occasion, Vec<i64>), Vec<Effect>>,
     kept: usize,
-    /// By side and slot. All of a side's rolls share its counters, so each horizon is the farthest
+    /// By side and slot. All of a side's rolls share its counters, so each has the farthest horizon
     /// that any of them has needed so far.
-    horizons: [Vec<Horizon>; 2],
+    horizons: [Vec<Horizons>; 2],
     /// Whether a horizon has moved out after it had cut a counter short, which spoils the search.
     pub(super) was_cut_short: bool,
     starts: u32,
@@ -52,8 +46,7 @@ pub(super) struct Rolls {
 
 impl Rolls {
     pub(super) fn new(setup: &Setup, budget: &Budget) -> Self {
-        let horizons = [0, 1].map(|_| vec![Horizon::default(); setup.duel.rules.0.layout.len()]);
-        Self::with(budget, horizons, 0)
+        Self::with(budget, [0, 1].map(|side| first_horizons(setup, side)), 0)
     }
 
     /// For a new search, with what this one has learnt of the horizons.
@@ -63,7 +56,7 @@ impl Rolls {
         Self::with(&self.budget, horizons, self.starts + u32::from(self.was_cut_short))
     }
 
-    fn with(budget: &Budget, horizons: [Vec<Horizon>; 2], starts: u32) -> Self {
+    fn with(budget: &Budget, horizons: [Vec<Horizons>; 2], starts: u32) -> Self {
         let (budget, (slices, effects, kept)) = (budget.clone(), Default::default());
         Self { budget, slices, effects, kept, horizons, was_cut_short: false, starts }
     }
@@ -113,13 +106,10 @@ impl Rolls {
         }
         let slice = self.slices.get_mut(occasion).expect("it was just added");
         let horizons = &mut self.horizons[occasion.0];
-        slice.horizons().for_each(|(slot, horizon)| {
-            let at = horizons[slot].count.try_into().unwrap_or(i64::MAX);
-            *horizon = analysis::Horizon { at, period: 1 };
-        });
-        let mut memory = setup.duel.rules.0.layout.fresh();
+        slice.horizons().for_each(|(slot, own)| *own = horizons[slot].both);
+        let mut memory = slice.background().to_vec();
         for (&(_, slot), value) in roll.memory.iter().zip(before) {
-            memory[slot] = value.unsigned_abs();
+            memory[slot] = value.cast_unsigned();
         }
         let counted = roll.counts.iter().map(|&(outcome, _)| (outcome, u64::MAX)).collect();
         let damage = if roll.damage.is_some() { Total::Summed } else { Total::Ignored };
@@ -130,7 +120,7 @@ impl Rolls {
         {
             slice.write(&after, &mut memory);
             for &(_, slot) in &roll.memory {
-                horizons[slot].has_cut |= memory[slot] >= horizons[slot].count;
+                horizons[slot].has_cut |= memory[slot].cast_signed() >= horizons[slot].both[0].at;
             }
             for (gain, chance) in sorted(gains).into_iter().filter(|(_, chance)| !chance.is_zero())
             {
@@ -148,16 +138,22 @@ impl Rolls {
         let bases = bases.map(|((stat, formula), base)| {
             (*stat, base.clone(), formula.reaches_percent(|_| false))
         });
-        let mut slice =
-            Slice::whole(&Table::new(&setup.scenarios[*side].with_bases(bases)?, roll.table));
-        for (slot, needed) in slice.horizons() {
-            let needed = needed.count();
-            let horizon = &mut self.horizons[*side][slot];
-            if needed > horizon.count {
-                self.was_cut_short |= horizon.has_cut;
-                horizon.count =
-                    if self.starts < CAREFUL_STARTS { needed } else { needed.saturating_mul(2) };
+        let table = Table::new(&setup.scenarios[*side].with_bases(bases)?, roll.table);
+        let (rules, slots) = (table.checked(), roll.memory.iter().map(|it| it.1));
+        let variables = slots.filter(|&slot| slot < rules.variables.len()).collect();
+        let named = roll.counts.iter().map(|count| count.0).collect();
+        let mut slice = Slice::shared(&table, &roll.refilled, variables, Some(named));
+        for (slot, &mut [needed, _]) in slice.horizons() {
+            let Horizons { both: [horizon, _], has_cut } = &mut self.horizons[*side][slot];
+            let mut wider = horizon.with(needed);
+            if !matches!(rules.layout[slot], Slot::Since { .. }) || wider == *horizon {
+                continue;
             }
+            if self.starts >= CAREFUL_STARTS && wider.at > horizon.at {
+                wider.at = wider.at.saturating_mul(2);
+            }
+            self.was_cut_short |= *has_cut;
+            *horizon = wider;
         }
         if self.slices.len() == MAX_SLICES {
             self.slices.clear();

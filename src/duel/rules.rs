@@ -30,24 +30,37 @@ pub(super) struct Variable {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     State,
+    /// The side's copy of a variable of the file's `[state]`, by its slot in a player's memory.
+    Carried(usize),
+    /// One of those on which nothing depends. It is never changed, so it adds no states.
+    Tally,
     /// The side's turns, the current one included, in which the action is not yet available.
     Cooldown,
     Uses,
     /// A table's counter, by its slot in a player's memory.
     Since(usize),
-    /// The cards drawn from a row of a bag: the slot, and how many there are.
+    /// The cards drawn from a row of a bag, or a family that a cycle has taken: the slot, and how
+    /// many there are.
     Drawn(usize, u64),
 }
 
 impl Kind {
     pub(super) fn slot(self) -> Option<usize> {
-        if let Self::Since(slot) | Self::Drawn(slot, _) = self { Some(slot) } else { None }
+        match self {
+            Self::Carried(slot) | Self::Since(slot) | Self::Drawn(slot, _) => Some(slot),
+            Self::State | Self::Tally | Self::Cooldown | Self::Uses => None,
+        }
+    }
+
+    /// Whether the file declares it, so that formulas can name it.
+    pub(super) fn is_declared(self) -> bool {
+        matches!(self, Self::State | Self::Carried(_) | Self::Tally)
     }
 
     /// `value`, if a variable of this kind can hold it.
     pub(super) fn whole(self, name: &str, value: &Ratio) -> Result<i64> {
         let (most, cure) = match self {
-            _ if self == Self::State || !value.is_integer() => return formula::whole(name, value),
+            _ if self.is_declared() || !value.is_integer() => return formula::whole(name, value),
             Self::Drawn(_, cards) => (cards as i64, format!("give a number from 0 to {cards}")),
             _ => (MAX_WHOLE, "give a whole number from 0 to 2^53".into()),
         };
@@ -110,8 +123,10 @@ pub(super) struct Roll {
     pub(super) damage: Option<usize>,
     /// The outcomes whose counts are read, each with its local.
     pub(super) counts: Vec<(usize, usize)>,
-    /// The variables that hold the memory of the tables that it reaches, each with its slot.
+    /// The variables that hold the memory that it reads or writes, each with its slot.
     pub(super) memory: Vec<(usize, usize)>,
+    /// The tables that it refills, of those that the side rolls.
+    pub(super) refilled: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -129,6 +144,22 @@ impl Steps {
     /// The variables that they change.
     pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
         self.steps.iter().filter_map(Assignment::variable)
+    }
+}
+
+impl Side {
+    pub(super) fn rolls(&self) -> impl Iterator<Item = &Roll> {
+        self.actions.iter().flat_map(|action| &action.roll)
+    }
+
+    pub(super) fn steps(&self) -> impl Iterator<Item = &Assignment<Operand>> {
+        self.actions.iter().flat_map(|action| &action.steps.steps).chain(&self.each_turn.steps)
+    }
+
+    pub(super) fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        let stats = self.stats.iter().map(|(_, formula)| formula);
+        let of_actions = self.actions.iter().flat_map(Action::formulas);
+        stats.chain(&self.win).chain(self.each_turn.formulas()).chain(of_actions)
     }
 }
 
@@ -157,14 +188,7 @@ impl DuelRules {
 
     /// All that its formulas read.
     pub(super) fn inputs(&self) -> Vec<Operand> {
-        let of_sides = self.sides.iter().flat_map(|side| {
-            let stats = side.stats.iter().map(|(_, formula)| formula);
-            stats
-                .chain(&side.win)
-                .chain(side.each_turn.formulas())
-                .chain(side.actions.iter().flat_map(Action::formulas))
-        });
-        of_sides
+        (self.sides.iter().flat_map(Side::formulas))
             .chain(self.variables.iter().flat_map(|variable| &variable.amount))
             .flat_map(Expr::inputs)
             .collect()
@@ -185,10 +209,18 @@ impl DuelRules {
 
     /// The variables in the order in which `side` lists them: its own, its foe's, the shared.
     pub(super) fn listed_for(&self, side: usize) -> impl Iterator<Item = usize> {
-        [Some(side), Some(1 - side), None].into_iter().flat_map(move |owner| {
-            (0..self.variables.len())
-                .filter(move |&variable| self.variables[variable].side == owner)
-        })
+        [Some(side), Some(1 - side), None].into_iter().flat_map(move |owner| self.owned_by(owner))
+    }
+
+    /// A side's variables, or the shared ones, but for tallies.
+    pub(super) fn owned_by(&self, owner: Option<usize>) -> impl Iterator<Item = usize> {
+        let all = self.variables.iter().enumerate();
+        all.filter(move |(_, it)| it.side == owner && it.kind != Kind::Tally).map(|it| it.0)
+    }
+
+    /// A side's copy of one of the file's variables, unless that is a tally.
+    pub(super) fn copy_of(&self, side: usize, slot: usize) -> Option<usize> {
+        self.variables.iter().position(|it| it.side == Some(side) && it.kind == Kind::Carried(slot))
     }
 
     /// The side that `me`, `foe` or a side's name stands for, seen from the first side, and what

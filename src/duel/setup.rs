@@ -57,6 +57,9 @@ impl Setup {
             }
         }
         for (number, variable) in duel.variables.iter().enumerate() {
+            if let (Kind::Carried(slot), Some(side)) = (variable.kind, variable.side) {
+                setup.start[number] = setup.scenarios[side].0.starts[slot];
+            }
             let Some(formula) = &variable.amount else { continue };
             let amount = setup.value(formula, variable.side.unwrap_or(0), &[], &[])?;
             let amount = variable

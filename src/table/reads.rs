@@ -1,6 +1,6 @@
 //! What the formulas of rows and tables read.
 
-use super::rules::{Expr, Operand, Row, TableRules};
+use super::rules::{Checked, Expr, Operand, Row, TableRules};
 
 impl Operand {
     pub(crate) fn stat(self) -> Option<usize> {
@@ -45,6 +45,20 @@ impl Row {
     /// Whether it has steps or reads a variable.
     pub(crate) fn uses_state(&self) -> bool {
         !self.steps.is_empty() || self.exprs().any(Expr::reads_variables)
+    }
+}
+
+impl Checked {
+    /// By stat, whether it is one of these or can read one, whatever buffs are on.
+    pub(crate) fn moved_by(&self, stats: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        let mut is_moved = vec![false; self.stats.len()];
+        stats.into_iter().for_each(|stat| is_moved[stat] = true);
+        for &number in &self.stat_order {
+            let stat = &self.stats[number];
+            let terms = stat.effects.iter().map(|effect| &effect.2).chain([&stat.base]);
+            is_moved[number] |= terms.flat_map(|term| term.expr.stats()).any(|read| is_moved[read]);
+        }
+        is_moved
     }
 }
 

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod duels;
 mod figures;
 mod horizons;
 mod model;

@@ -186,7 +186,11 @@ impl Model {
 
     /// The ways after one more roll, unless they grow too many.
     pub fn roll(&self, ways: Ways) -> Option<Ways> {
-        then(self.table(0, ways)?, |mut memory, totals| {
+        self.roll_table(0, ways)
+    }
+
+    pub fn roll_table(&self, number: usize, ways: Ways) -> Option<Ways> {
+        then(self.table(number, ways)?, |mut memory, totals| {
             for (table, taken) in self.0.iter().zip(&mut memory.taken) {
                 taken.retain(|_| table.no_repeats != Some("roll"));
             }

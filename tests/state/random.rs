@@ -7,7 +7,7 @@ use crate::common::{Random, cases, table};
 use crate::model::{Memory, Model, OUTCOMES, Totals, Ways, only};
 
 /// Runs `check` on many files, and asserts that enough of them were small enough for it.
-fn for_many(usual: u64, check: impl Fn(&Model, &Table, &mut Random) -> Option<()>) {
+pub fn for_many(usual: u64, check: impl Fn(&Model, &Table, &mut Random) -> Option<()>) {
     let checked = (0..cases(usual)).filter_map(|seed| {
         let random = &mut Random(seed);
         let model = Model::new(random);
@@ -18,7 +18,7 @@ fn for_many(usual: u64, check: impl Fn(&Model, &Table, &mut Random) -> Option<()
     assert!(checked > usual / 8, "only {checked} files were checked");
 }
 
-fn start() -> Ways {
+pub fn start() -> Ways {
     only(Memory::default(), Totals::default())
 }
 

@@ -1,6 +1,7 @@
 //! Makes a duel's rules of its draft, or reports its faults together.
 
 mod faults;
+mod memory;
 mod scope;
 mod stats;
 mod variables;
@@ -58,8 +59,9 @@ impl DuelDraft {
         ];
         let mut variables = declared.variables;
         variables.iter_mut().zip(amounts).for_each(|(variable, amount)| variable.amount = amount);
-        let duel = DuelRules { draft: self, rules: rules.clone(), variables, sides };
+        let mut duel = DuelRules { draft: self, rules: rules.clone(), variables, sides };
         check_own_stats(&duel)?;
+        memory::follow(&mut duel);
         Ok(duel)
     }
 
@@ -208,13 +210,6 @@ impl ActionDraft {
                 .map(|(variable, _)| variable)
         };
         let roll = table.map(|table| {
-            let slots: Vec<_> = known
-                .rules
-                .reached(table)
-                .into_iter()
-                .map(|table| known.rules.tables[table].frame.slots())
-                .collect();
-            let memory = own().filter_map(|(variable, it)| Some((variable, it.kind.slot()?)));
             let counts = scope.locals.iter().enumerate();
             Roll {
                 table,
@@ -225,9 +220,8 @@ impl ActionDraft {
                         if let Local::Count(outcome) = it { Some((*outcome, local)) } else { None }
                     })
                     .collect(),
-                memory: memory
-                    .filter(|(_, slot)| slots.iter().any(|slots| slots.contains(slot)))
-                    .collect(),
+                memory: Vec::new(),
+                refilled: Vec::new(),
             }
         });
         let (cooldown, uses) = (counter("cooldown"), counter("uses"));

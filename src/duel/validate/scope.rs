@@ -1,8 +1,10 @@
 //! What the names in a duel's formulas and steps mean.
 
-use crate::duel::rules::{Expr, Kind, Operand, Steps, Variable, stat_number};
+use std::sync::Arc;
+
+use crate::duel::rules::{Expr, Operand, Steps, Variable, stat_number};
 use crate::error::{Error, Result, brief};
-use crate::formula::{Assignment, Formula, Names, Query, Target, Targets};
+use crate::formula::{Assignment, Formula, List, Names, Query, Target, Targets};
 use crate::table::{Checked, Written};
 
 /// What exists in the whole duel.
@@ -25,7 +27,7 @@ impl<'a> Known<'a> {
 
     fn state(self, side: Option<usize>) -> impl Iterator<Item = (usize, &'a str)> {
         let all = self.variables.iter().enumerate();
-        let declared = all.filter(move |(_, it)| it.side == side && it.kind == Kind::State);
+        let declared = all.filter(move |(_, it)| it.side == side && it.kind.is_declared());
         declared.map(|(variable, it)| (variable, it.name.as_str()))
     }
 
@@ -106,6 +108,14 @@ impl Scope<'_> {
         Operand::Local(index)
     }
 
+    fn stat(&self, owner: usize, stat: usize) -> Operand {
+        if owner == self.side && self.replaces == Some(stat) {
+            Operand::Base(stat)
+        } else {
+            Operand::Stat(owner, stat)
+        }
+    }
+
     fn find(&mut self, name: &str) -> Option<Operand> {
         let (known, side) = (self.known, self.side);
         if self.locals.iter().any(|local| matches!(local, Local::Let(known) if known == name)) {
@@ -114,14 +124,7 @@ impl Scope<'_> {
         if name == "damage" && self.table.is_some() {
             return Some(self.read(Local::Damage));
         }
-        let stat = |owner: usize, name: &str| {
-            let stat = known.stat(owner, name)?;
-            Some(if owner == side && self.replaces == Some(stat) {
-                Operand::Base(stat)
-            } else {
-                Operand::Stat(owner, stat)
-            })
-        };
+        let stat = |owner: usize, name: &str| Some(self.stat(owner, known.stat(owner, name)?));
         let owned = [("me.", side), ("foe.", 1 - side)].into_iter().find_map(|(prefix, owner)| {
             let name = name.strip_prefix(prefix)?;
             known.variable(Some(owner), name).map(Operand::Variable).or_else(|| stat(owner, name))
@@ -181,6 +184,16 @@ impl Scope<'_> {
 
 impl Names for Scope<'_> {
     type Meaning = Operand;
+
+    fn list(&mut self, name: &str) -> Option<Arc<List<Operand>>> {
+        let owners = [("", self.side), ("me.", self.side), ("foe.", 1 - self.side)];
+        let (list, owner) = owners.into_iter().find_map(|(prefix, owner)| {
+            Some((self.known.rules.list(name.strip_prefix(prefix)?)?, owner))
+        })?;
+        let items = list.items.iter().filter_map(|item| Some(self.stat(owner, item.stat()?)));
+        let own = List { name: name.into(), keys: list.keys.clone(), items: items.collect() };
+        self.find(name).is_none().then(|| own.into())
+    }
 
     fn variable(&mut self, name: &str) -> Result<Operand> {
         match (self.find(name), self.fixed) {

@@ -51,9 +51,17 @@ impl<'a> Declared<'a> {
             .iter()
             .filter(|own| entry(&duel.state, &own.0).is_none())
             .map(|(name, start)| (name, start));
-        common
-            .chain(own)
-            .for_each(|(name, start)| self.add(name, Some(side), Kind::State, Some(start)));
+        // Naming a variable of the file's `[state]` here gives it another start.
+        let mut is_named = vec![false; rules.variables.len()];
+        for (name, start) in common.chain(own) {
+            let slot = rules.variable_names.get(&name.text).inspect(|&slot| is_named[slot] = true);
+            self.add(name, Some(side), slot.map_or(Kind::State, Kind::Carried), Some(start));
+        }
+        for (slot, variable) in rules.variables.iter().enumerate().filter(|it| !is_named[it.0]) {
+            let text = rules.variable_names[slot].to_string();
+            let name = Written { text, place: variable.place.clone() };
+            self.add(&name, Some(side), Kind::Carried(slot), None);
+        }
         let mut tables = Vec::new();
         for action in list.iter().map(|&number| &duel.actions[number]) {
             for (word, kind, amount) in
@@ -77,9 +85,13 @@ impl<'a> Declared<'a> {
             let mut add = |text, kind| {
                 self.add(&Written { text, place: table.place.clone() }, Some(side), kind, None)
             };
-            for slot in table.frame.slots() {
+            let lasting = table.frame.slots().filter(|slot| !table.lapsing().contains(slot));
+            for slot in lasting.clone() {
                 match rules.layout[slot] {
-                    Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => {}
+                    Slot::Variable { .. } | Slot::Entered { .. } => {}
+                    Slot::Taken { row, .. } => {
+                        add(format!("taken.{name}.{}", row + 1), Kind::Drawn(slot, 1))
+                    }
                     Slot::Since { outcome, .. } => add(
                         format!("since.{name}.{}", rules.outcome_names[outcome]),
                         Kind::Since(slot),
@@ -89,7 +101,7 @@ impl<'a> Declared<'a> {
                     }
                 }
             }
-            if table.frame.slots().len() > MAX_ENTRIES {
+            if lasting.count() > MAX_ENTRIES {
                 let message = format!(
                     "the memory of table `{name}` passes a duel's limit of {MAX_ENTRIES} variables"
                 );
@@ -111,6 +123,12 @@ pub(super) fn check_name(variable: &Variable, known: Known<'_>) -> Result<()> {
             format!("the variable `{}` has a dot or a quote in its name", brief(name))
         }
         Kind::State if is_stat => format!("`{}` is both a stat and a shared variable", brief(name)),
+        Kind::State if known.rules.variable_names.get(name).is_some() => {
+            format!(
+                "`{}` is both shared and in [state], of which each side has a copy",
+                brief(name)
+            )
+        }
         Kind::State if variable.side.is_none() && name == "damage" => {
             "`damage` is the damage of an action's roll".to_owned()
         }
