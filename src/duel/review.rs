@@ -4,7 +4,7 @@ use super::handle::Duel;
 use super::referee::Event;
 use super::rules::{DuelRules, Kind, Operand, variables_in};
 use super::setup::Setup;
-use super::space::{Explored, explore};
+use super::space::{ALWAYS_TIES, Explored, explore};
 use crate::budget::Budget;
 use crate::decision::{ENDS, Moves};
 use crate::error::{Error, ErrorKind, Result, brief};
@@ -71,6 +71,7 @@ struct Seen {
     /// By side and by its action.
     actions: [Vec<bool>; 2],
     ends: [bool; ENDS as usize],
+    always_ties: bool,
 }
 
 impl Seen {
@@ -80,10 +81,10 @@ impl Seen {
     }
 
     fn in_play(setup: &Setup, budget: &Budget) -> Result<Self> {
-        let Explored { mut space, start, reached, .. } = explore(setup, None, budget)?;
+        let Explored { mut space, start, reached, always_ties, .. } = explore(setup, None, budget)?;
         let actions = [0, 1].map(|side| vec![false; setup.duel.sides[side].actions.len()]);
         let (mut seen, mut moves, mut variables) =
-            (Self { actions, ends: [false; 3] }, Moves::default(), Vec::new());
+            (Self { actions, ends: [false; 3], always_ties }, Moves::default(), Vec::new());
         seen.note_ends(&start);
         for state in ENDS..reached {
             if state % 4096 == 0 {
@@ -175,11 +176,15 @@ impl<'a> Review<'a> {
         {
             // A `win` that is plainly false is meant.
             if let Some(win) = side.win.as_ref().filter(|win| !win.inputs().is_empty()) {
-                let remark = Error::invalid(format!(
-                    "`{}` can never win, however both sides play",
-                    brief(&side.name.text)
-                ))
-                .cure("look at `win`, and at what the actions change");
+                let never =
+                    format!("`{}` can never win, however both sides play", brief(&side.name.text));
+                let remark =
+                    match seen.always_ties {
+                        true => Error::invalid(format!("{never}: {}", ALWAYS_TIES[0]))
+                            .cure(ALWAYS_TIES[1]),
+                        false => Error::invalid(never)
+                            .cure("look at `win`, and at what the actions change"),
+                    };
                 let allow = duel.draft.sides.get(number).map_or(&[][..], |side| &side.allow);
                 self.lapses.push((Lapse::CannotWin, win.blame(remark), allow));
             }

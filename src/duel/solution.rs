@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::referee::Event;
 use super::setup::Setup;
-use super::space::{Explored, Space, explore};
+use super::space::{ALWAYS_TIES, Explored, Space, explore};
 use crate::budget::Budget;
 use crate::decision::{Chooser, ENDS, Moves, Solved};
 use crate::error::{Result, brief};
@@ -62,7 +62,7 @@ pub struct ActionWorth {
 
 impl DuelSolution {
     pub(super) fn new(request: &Request, setup: Setup, budget: &Budget) -> Result<Self> {
-        let Explored { mut space, start, reached, others } =
+        let Explored { mut space, start, reached, others, always_ties } =
             explore(&setup, request.along, budget)?;
         let solved = Solved::of(&mut *space, request.exact, budget)?;
         let results = solved.results(&mut *space, &start, budget)?.map(|result| result.chance());
@@ -78,6 +78,7 @@ impl DuelSolution {
             Vec::new()
         };
         let mut notes = request.notes.clone();
+        notes.extend(always_ties.then(|| ALWAYS_TIES.join("; ")));
         if request.exact && opening.score.exact().is_none() {
             notes.push(
                 "the fractions would grow too long, so the score has true bounds instead".into(),

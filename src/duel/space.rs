@@ -21,6 +21,12 @@ const FLAGS: usize = 2;
 /// The most starting values along a curve.
 const CURVE_POINTS: usize = 60;
 
+/// Why, and what to do, if [`Explored::always_ties`].
+pub(super) const ALWAYS_TIES: [&str; 2] = [
+    "both sides always win at once, which is a draw",
+    "make `win` tell them apart: if the last to act wins, add `state = { moved = 0 }`, give each action the steps `me.moved = 1` and `foe.moved = 0`, and add `and me.moved == 1` to `win`",
+];
+
 /// The graph of a duel, with the meaning of its states.
 pub(super) trait Space: Graph + Send + Sync {
     fn referee(&self) -> &Referee;
@@ -37,6 +43,8 @@ pub(super) struct Explored {
     pub(super) reached: u32,
     /// The same start with other values of one variable.
     pub(super) others: Vec<(i64, Vec<Edge>)>,
+    /// Whether `win` comes true in some play from the start, but only ever for both sides at once.
+    pub(super) always_ties: bool,
 }
 
 /// Finds the states, and also those of other starts `along` a variable.
@@ -82,6 +90,7 @@ fn search<const WORDS: usize>(
         referee,
         keys: Keys::new(ENDS),
         arrivals: Vec::new(),
+        ends: [false; ENDS as usize],
         begins_with_dice: [0, 1]
             .map(|side| sides[side].each_turn.formulas().any(|formula| formula.is_random())),
         actions: [0, 1]
@@ -89,6 +98,7 @@ fn search<const WORDS: usize>(
     };
     let mut find = || {
         let start = space.explore(&setup.start, budget)?;
+        let always_ties = space.ends[DRAW as usize] && !space.ends[0] && !space.ends[1];
         let (reached, mut others) = (space.states() as u32, Vec::new());
         if let Some(variable) = along {
             for value in space.values_of(variable, setup.start[variable]) {
@@ -97,11 +107,11 @@ fn search<const WORDS: usize>(
                 others.push((value, space.explore(&state, budget)?));
             }
         }
-        Ok((start, reached, others))
+        Ok((start, reached, others, always_ties))
     };
     match find() {
-        Ok((start, reached, others)) => {
-            Ok(Explored { space: Box::new(space), start, reached, others })
+        Ok((start, reached, others, always_ties)) => {
+            Ok(Explored { space: Box::new(space), start, reached, others, always_ties })
         }
         Err(Halt::Full(passed)) => {
             let unpack = |state, variables: &mut _| _ = space.unpack(state, variables);
@@ -127,6 +137,8 @@ struct Packed<const WORDS: usize> {
     keys: Keys<WORDS>,
     /// The keys that a move leads to.
     arrivals: Vec<Search<WORDS>>,
+    /// Which ends have been met.
+    ends: [bool; ENDS as usize],
     begins_with_dice: [bool; 2],
     /// How many actions each side chooses from, unless it is scripted.
     actions: [Option<usize>; 2],
@@ -245,7 +257,9 @@ impl<const WORDS: usize> Packed<WORDS> {
     fn end(&mut self, key: Key<WORDS>) -> Result<Option<u32>, Halt> {
         let first = !self.changes_of(0, Event::Win, key)?.is_empty();
         let second = !self.changes_of(1, Event::Win, key)?.is_empty();
-        Ok((first || second).then_some(if first && second { DRAW } else { u32::from(second) }))
+        let end =
+            (first || second).then_some(if first && second { DRAW } else { u32::from(second) });
+        Ok(end.inspect(|&end| self.ends[end as usize] = true))
     }
 }
 
