@@ -14,6 +14,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use oddsmith::report::printable;
 
 use failure::{Failure, Status};
 
@@ -52,8 +53,22 @@ fn run(command: Command) -> Result<Status, Failure> {
     status?.after(flushed)
 }
 
+/// Clap quotes a bad argument as it is, so the error that it shows is about a printable copy.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let arguments = || std::env::args_os().map(|it| it.to_string_lossy().into_owned());
+        if arguments().all(|argument| printable(&argument) == argument) {
+            error.exit();
+        }
+        match Cli::try_parse_from(arguments().map(|argument| printable(&argument).into_owned())) {
+            Err(shown) if shown.kind() == error.kind() => shown.exit(),
+            _ => clap::Error::new(error.kind()).with_cmd(&Cli::command()).exit(),
+        }
+    })
+}
+
 fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    match run(parse().command) {
         Ok(Status::Done) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
         Ok(Status::Found) => ExitCode::from(1),
         Err(failure) => {
