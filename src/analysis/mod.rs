@@ -29,6 +29,8 @@ mod wait;
 pub use audit::{Audit, AuditedOutcome, Verdict};
 #[cfg(feature = "sheets")]
 pub(crate) use audit::{Auditor, Line, Shape};
+#[cfg(feature = "report")]
+pub(crate) use check::is_pity;
 pub use check::{Check, Finding};
 pub(crate) use check::{Elsewhere, Flaw, check};
 pub use diff::{Change, Diff, Measure, Reset};

@@ -43,6 +43,9 @@ pub struct OutcomeOdds {
 pub struct PushedOff {
     table: Arc<str>,
     row: String,
+    /// The numbers of its table, and of the row in it.
+    #[cfg_attr(not(feature = "report"), allow(dead_code))]
+    pub(crate) at: (usize, usize),
     asked: Option<Ratio>,
     left: Quantity,
 }
@@ -210,6 +213,7 @@ fn pushed_off(table: &Table) -> Vec<PushedOff> {
                 pushed.push(PushedOff {
                     table: rules.table_names[number].clone(),
                     row,
+                    at: (number, index),
                     asked,
                     left: left.into(),
                 });

@@ -1,6 +1,9 @@
 //! Numbers as sentences and reports write them.
 
+use std::cmp::Ordering;
 use std::fmt::Display;
+
+use super::{Ratio, Wide};
 
 /// A whole number with its thousands grouped: `1,000,000`.
 pub(crate) fn grouped(whole: impl Display) -> String {
@@ -14,13 +17,23 @@ pub(crate) fn grouped(whole: impl Display) -> String {
 }
 
 /// A number to so many significant digits, without trailing zeros. A whole part is never cut.
-pub(crate) fn rounded(value: f64, digits: usize) -> String {
+/// A mere bound follows `<` or `>`.
+pub(crate) fn rounded(value: impl Into<Wide>, digits: usize) -> String {
+    let wide = value.into();
+    if wide.is_bound() {
+        let sign = if wide.truth.is_lt() { '<' } else { '>' };
+        return format!("{sign}{}", rounded(wide.bounding(Ordering::Equal), digits));
+    }
+    let value = wide.digits;
     if value == 0.0 {
         return "0".into();
     }
-    if !(1e-7..1e12).contains(&value.abs()) {
+    if wide.power != 0 || !(1e-7..1e12).contains(&value.abs()) {
+        // Scaling by a power of ten leaves 15 digits true.
+        let digits = if wide.power == 0 { digits } else { digits.min(15) };
         let text = format!("{value:.*e}", digits - 1);
         let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+        let exponent = exponent.parse().unwrap_or(0) + wide.power;
         return format!("{}e{exponent}", without_trailing_zeros(mantissa));
     }
     let places = (digits as i32 - 1 - value.abs().log10().floor() as i32).max(0) as usize;
@@ -30,13 +43,27 @@ pub(crate) fn rounded(value: f64, digits: usize) -> String {
     grouped(whole) + fraction
 }
 
+/// A whole number in full, and any other as the shortest decimal that reads back as its float.
+/// Beyond floats it has an exponent, unless that would drop a whole number's digits.
+pub(crate) fn decimal(number: &Ratio) -> String {
+    let wide = Wide::from(number);
+    let short = (wide.power != 0).then(|| rounded(wide, 15));
+    if number.is_integer() {
+        let is_same = |short: &String| short.parse::<Ratio>().is_ok_and(|read| read == *number);
+        short.filter(is_same).unwrap_or_else(|| number.to_string())
+    } else {
+        short.unwrap_or_else(|| wide.digits.to_string())
+    }
+}
+
 fn without_trailing_zeros(text: &str) -> &str {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
 }
 
 /// A share in percent, to so many significant digits, or to those that tell it from 100%.
-pub(crate) fn percent(share: f64, digits: usize) -> String {
-    let mut texts = (digits..=17).map(|digits| rounded(100.0 * share, digits));
+pub(crate) fn percent(share: impl Into<Wide>, digits: usize) -> String {
+    let points = share.into().times(100.0);
+    let mut texts = (digits..=17).map(|digits| rounded(points, digits));
     texts.find(|text| text != "100").unwrap_or("100".into()) + "%"
 }
 

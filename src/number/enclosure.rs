@@ -170,10 +170,7 @@ impl From<Enclosure> for Quantity {
     fn from(enclosure: Enclosure) -> Self {
         match enclosure {
             Enclosure::Exact(exact) => exact.into(),
-            Enclosure::Bounded(bounds) => {
-                let (low, high) = bounds.to_f64_bounds();
-                Self::between(low, high)
-            }
+            Enclosure::Bounded(bounds) => Self::within(*bounds),
         }
     }
 }

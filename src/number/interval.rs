@@ -130,6 +130,11 @@ impl Interval {
         }
     }
 
+    /// About the binary logarithm of the low end's size, unless that end is 0.
+    pub(super) fn low_exponent(self) -> Option<i64> {
+        (self.low.mantissa != 0).then_some(self.low.exponent + BITS)
+    }
+
     pub(crate) fn to_f64_bounds(self) -> (f64, f64) {
         (self.low.to_f64(), 0.0 - (-self.high).to_f64())
     }

@@ -14,6 +14,7 @@ mod rounding;
 mod scaled;
 mod traced;
 mod typed;
+mod wide;
 
 pub(crate) use arithmetic::{Arithmetic, Scalar};
 pub(crate) use enclosure::{EXACT_BITS, Enclosure};
@@ -29,3 +30,4 @@ pub(crate) use scaled::ScaledBounds;
 pub(crate) use traced::{Trace, Traced};
 pub use typed::Number;
 pub(crate) use typed::{Typed, Unit, narrow_char, too_many_digits};
+pub(crate) use wide::Wide;

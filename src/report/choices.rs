@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use super::context::Context;
 use super::input::read_within_limit;
 use super::source::Source;
-use crate::error::{Error, Result};
+use crate::analysis::is_pity;
+use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 use crate::roll::Stream;
 use crate::table::{Player, Scenario, ScenarioBuilder, Table};
@@ -54,21 +55,50 @@ impl Save {
 
 impl Choices {
     /// The buffs, pins and adjustments, which tables and duels take alike.
-    pub(super) fn effects(&self, source: &Source) -> ScenarioBuilder {
+    fn effects(&self, source: &Source) -> ScenarioBuilder {
         let mut scenario = source.document.rules().scenario();
         scenario = self.buffs.iter().fold(scenario, |all, buff| all.buff(buff));
         scenario = self.pin.iter().fold(scenario, |all, (outcome, to)| all.pin(outcome, to));
         self.adjust.iter().fold(scenario, |all, (outcome, to)| all.adjust(outcome, to))
     }
 
-    pub(super) fn scenario(&self, source: &Source) -> Result<Scenario> {
+    /// Builds the scenario, with a note on each pin or adjustment that takes the place of pity.
+    fn built(&self, builder: ScenarioBuilder, context: &Context) -> Result<Scenario> {
+        let scenario = builder.build()?;
+        let rules = scenario.checked();
+        for (name, fixes) in [("pin", &self.pin), ("adjust", &self.adjust)] {
+            for (outcome, to) in fixes {
+                let target = rules.target(scenario.0.main, outcome)?;
+                if target.rows.iter().any(|&row| is_pity(&rules.tables[target.table].rows[row])) {
+                    let effect = format!(
+                        " erases the pity of `{}`: its chance no longer follows the rolls gone by",
+                        brief(outcome)
+                    );
+                    let cure = "; to keep the pity, give its formula a stat and change that with ";
+                    context.note(message![
+                        setting(name).to(format!("{outcome}={to}")),
+                        effect,
+                        cure,
+                        setting("set")
+                    ]);
+                }
+            }
+        }
+        Ok(scenario)
+    }
+
+    pub(super) fn duel_scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
+        self.built(self.effects(source), context)
+    }
+
+    pub(super) fn scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
         if !self.at.is_empty() {
             return Err(Error::invalid("only a duel has variables to start at")
                 .cure(message!["leave out ", setting("at")]));
         }
         let scenario =
             self.set.iter().fold(self.effects(source), |all, (stat, to)| all.set(stat, to));
-        self.table.iter().fold(scenario, |all, table| all.main_table(table)).build()
+        self.built(self.table.iter().fold(scenario, |all, table| all.main_table(table)), context)
     }
 
     pub(super) fn gives_memory(&self) -> bool {
@@ -82,13 +112,18 @@ impl Choices {
 
     /// The table in its scenario, starting from the chosen memory, and the title of a report on it.
     pub(super) fn table(&self, source: &Source, context: &Context) -> Result<(Table, String)> {
-        let table = self.table_after(source, self.saved(source, context)?)?;
+        let table = self.table_after(source, self.saved(source, context)?, context)?;
         let title = self.title(&table);
         Ok((table, title))
     }
 
-    pub(super) fn table_after(&self, source: &Source, saved: Option<Player>) -> Result<Table> {
-        let table = self.scenario(source)?.main_table()?;
+    pub(super) fn table_after(
+        &self,
+        source: &Source,
+        saved: Option<Player>,
+        context: &Context,
+    ) -> Result<Table> {
+        let table = self.scenario(source, context)?.main_table()?;
         let player = saved.unwrap_or_else(|| Player::new(Stream::new(0)));
         table.after(&self.with_counters(&table, player)?)
     }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use crate::escape::printable;
-use crate::number::Quantity;
+use crate::number::digits::rounded;
+use crate::number::{Quantity, Wide};
 
 /// A user's text as a cell: quoted if it must be, and behind an apostrophe if a spreadsheet
 /// would take it for a formula.
@@ -19,10 +20,21 @@ pub fn text(text: &str) -> Cow<'_, str> {
     cell
 }
 
-/// A quantity as the decimal that a spreadsheet can calculate with.
+/// A quantity as the decimal that a spreadsheet can calculate with, or with the exponent that it
+/// has beyond those.
 pub fn value(quantity: &Quantity) -> String {
+    if let Some(far) = beyond_floats(quantity) {
+        return far;
+    }
     let text = format!("{:?}", quantity.value());
     text.strip_suffix(".0").map_or(text.clone(), str::to_owned)
+}
+
+/// The decimal of a quantity that is too small or too large for a float.
+pub(super) fn beyond_floats(quantity: &Quantity) -> Option<String> {
+    let wide =
+        (!(1e-299..1e299).contains(&quantity.value().abs())).then(|| Wide::from(quantity))?;
+    (wide.power != 0 && !wide.is_bound()).then(|| rounded(wide, 15))
 }
 
 /// An exact fraction as two cells, since a spreadsheet would turn 1/8 into a date.

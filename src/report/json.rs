@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::{CharEscape, Formatter};
 
+use super::csv::beyond_floats;
 use crate::escape::is_active;
 use crate::number::{Quantity, Ratio};
 
@@ -121,22 +122,27 @@ pub fn whole(count: impl Into<Ratio>) -> Whole {
 }
 
 #[derive(Serialize)]
+pub struct Figure {
+    value: f64,
+    #[serde(flatten)]
+    known: Known,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decimal: Option<String>,
+}
+
+#[derive(Serialize)]
 #[serde(untagged)]
-pub enum Figure {
-    Exact { value: f64, exact: String },
-    Bounded { value: f64, low: f64, high: Option<f64> },
+enum Known {
+    Exact { exact: String },
+    Bounded { low: f64, high: Option<f64> },
 }
 
 pub fn quantity(quantity: &Quantity) -> Figure {
-    let value = finite(quantity.value());
-    match quantity.exact() {
-        Some(exact) => Figure::Exact { value, exact: exact.to_string() },
-        None => Figure::Bounded {
-            value,
-            low: finite(quantity.low()),
-            high: quantity.high().map(finite),
-        },
-    }
+    let known = match quantity.exact() {
+        Some(exact) => Known::Exact { exact: exact.to_string() },
+        None => Known::Bounded { low: finite(quantity.low()), high: quantity.high().map(finite) },
+    };
+    Figure { value: finite(quantity.value()), known, decimal: beyond_floats(quantity) }
 }
 
 pub fn ratio(exact: &Ratio) -> Figure {

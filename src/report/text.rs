@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::budget::Progress;
 use crate::escape::printable;
 use crate::number::digits::percent;
-pub(crate) use crate::number::digits::{grouped, rounded};
+pub(crate) use crate::number::digits::{decimal, grouped, rounded};
 use crate::number::{Quantity, Ratio};
 
 /// A report's first line, and the gap below it. It may hold any text.
@@ -74,22 +74,14 @@ pub fn whole(count: &Ratio) -> String {
     }
 }
 
-/// A whole number in full, and any other as the shortest decimal that reads back as its float.
-pub fn decimal(number: &Ratio) -> String {
-    if number.is_integer() { number.to_string() } else { number.to_f64().to_string() }
-}
-
 /// A chance in percent. Only 0 is shown as `0.0%`, and only certainty as `100.0%`.
 pub fn probability(chance: &Quantity) -> String {
     let value = chance.value();
     let is_exactly = |whole| chance.exact().is_some_and(|exact| exact.to_i64() == Some(whole));
-    if value == 0.0 && !is_exactly(0) {
-        return "<1e-300%".into();
-    }
     if (0.999_995..=1.0).contains(&value) && !is_exactly(1) {
         return ">99.999%".into();
     }
-    let text = percent(value, if value >= 0.1 { 5 } else { 4 });
+    let text = percent(chance, if value >= 0.1 { 5 } else { 4 });
     if text.contains(['.', 'e']) { text } else { text.replace('%', ".0%") }
 }
 
@@ -147,7 +139,7 @@ mod tests {
         assert_eq!(shown("0.7"), "70.0%");
         assert_eq!(shown("27/160"), "16.875%");
         assert_eq!(shown("1e-30"), "1e-28%");
-        assert_eq!(shown("1e-400"), "<1e-300%");
+        assert_eq!(shown("1e-400"), "1e-398%");
         assert_eq!(shown("0.9999999"), ">99.999%");
         assert_eq!([shown("0"), shown("1")], ["0.0%", "100.0%"]);
     }

@@ -9,6 +9,7 @@ mod common;
 mod diff;
 mod honesty;
 mod logs;
+mod tails;
 
 use common::table;
 use oddsmith::{Audit, AuditOptions, Budget, Player, Stream, Table};

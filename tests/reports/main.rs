@@ -5,10 +5,12 @@
 mod caps;
 #[path = "../common/mod.rs"]
 mod common;
+mod extremes;
 mod files;
 mod library;
 mod paths;
 mod plots;
+mod remarks;
 mod sweeps;
 
 use common::table;

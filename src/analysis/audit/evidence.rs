@@ -1,15 +1,18 @@
 //! Sums up the draws of a log, and weighs them.
 //!
 //! Two tests share alpha. One chi-square over all sites sees many small faults together. It has to
-//! pool what is rare, so each row's total is also held to a bound that needs no pooling.
+//! pool what is rare, so each row's total is also held to a bound that needs no pooling. Small counts
+//! of independent picks have exact tails.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::exact;
 use super::model::{Draw, Site};
 use super::report::{About, Reason};
 use super::statistics::{ChiSquare, Trials, is_enough};
 use crate::analysis::phrases::row_called;
 use crate::error::brief;
+use crate::number::Wide;
 use crate::number::digits::{percent, rounded};
 use crate::table::Checked;
 
@@ -37,6 +40,14 @@ pub(super) struct Evidence {
     /// The sites at which something was left to chance, and whether any had to be pooled.
     sites: usize,
     is_pooled: bool,
+    /// Whether the counts are of whole picks, none of which bears on another's chances.
+    pub(super) are_independent: bool,
+    /// Whether no result decides how often a site is drawn at.
+    is_flat: bool,
+    /// The first site's exact p-value, if it has one.
+    exact: Option<f64>,
+    /// The totals to which one roll can add more than 1.
+    uneven: BTreeSet<Topic>,
 }
 
 /// One test of one topic.
@@ -56,6 +67,10 @@ pub(super) struct Weighed {
 }
 
 impl Evidence {
+    pub(super) fn new(are_independent: bool, is_flat: bool) -> Self {
+        Self { are_independent, is_flat, ..Self::default() }
+    }
+
     pub(super) fn add_site(&mut self, site: &Site) {
         let cells = || {
             let cells = site.seen.iter().copied().zip(site.chances.iter().copied()).enumerate();
@@ -67,6 +82,10 @@ impl Evidence {
         }
         let chi_square = ChiSquare::of(cells().map(|(_, (seen, chance))| (seen, draws * chance)));
         self.chi_square.add(chi_square);
+        if self.sites == 0 && self.are_independent && self.is_flat {
+            let counts = cells().map(|(_, (seen, chance))| (seen, draws * chance));
+            self.exact = exact::p_value(&counts.collect::<Vec<_>>());
+        }
         self.sites += 1;
         self.is_pooled |= cells().any(|(_, (_, chance))| !is_enough(draws * chance));
         let first = match site.draw {
@@ -100,7 +119,8 @@ impl Evidence {
 
     /// Adds an outcome's total. Totals of one roll depend on each other, so they make no
     /// chi-square together.
-    pub(super) fn add_total(&mut self, outcome: usize, trials: Trials) {
+    pub(super) fn add_total(&mut self, outcome: usize, trials: Trials, is_one_at_most: bool) {
+        self.uneven.extend((!is_one_at_most).then_some(Topic::Total(outcome)));
         self.trials.insert(Topic::Total(outcome), [(0, trials)].into());
         self.is_pooled = true;
     }
@@ -110,10 +130,15 @@ impl Evidence {
         for (&topic, bands) in &self.trials {
             let mut whole = Trials::default();
             bands.values().for_each(|&band| whole.add(band));
+            let is_binomial = self.are_independent && !self.uneven.contains(&topic);
+            let p_value = |of: Trials| {
+                let results = [(of.seen, of.expected), (of.missed, of.expected_misses)];
+                is_binomial.then(|| exact::doubled_tail(results)).flatten().unwrap_or(of.p_value())
+            };
             let bands = bands.values().filter(|_| bands.len() > 1).map(|&band| (band, true));
             tests.extend([(whole, false)].into_iter().chain(bands).map(|(trials, is_band)| Test {
                 topic,
-                p_value: trials.p_value(),
+                p_value: p_value(trials),
                 trials: Some((trials, is_band)),
             }));
         }
@@ -137,7 +162,11 @@ impl Evidence {
         };
         let textbook = together(self.chi_square.p_value());
         let cautious = together(self.chi_square.cautious_p_value());
-        let p_value = if textbook <= alpha && alpha < cautious { cautious } else { textbook };
+        let p_value = match self.exact.filter(|_| self.sites == 1 && self.are_independent) {
+            Some(exact) => exact,
+            None if textbook <= alpha && alpha < cautious => cautious,
+            None => textbook,
+        };
         let is_enough = self.chi_square.degrees > 0
             || (self.sites == 0 && !self.is_pooled)
             || tests.iter().any(|test| test.trials.is_some_and(|(trials, _)| trials.are_enough()));
@@ -176,10 +205,11 @@ impl Test {
         };
         let way = if trials.seen > trials.expected { "often" } else { "seldom" };
         let draws = trials.seen + trials.missed;
-        let rate = |times: f64| percent(times / draws, 4);
+        let rate = |times: f64| percent(Wide::floored(times / draws), 4);
         let sentence = match self.topic {
             Topic::Total(_) => {
-                let times = rounded(trials.seen / trials.expected, 3);
+                let times = Wide::from(trials.seen).over(Wide::floored(trials.expected));
+                let times = rounded(times.unwrap_or(f64::INFINITY.into()), 3);
                 format!("{called} comes too {way}: {times} times as much as it should")
             }
             _ => format!(

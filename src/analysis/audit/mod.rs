@@ -4,6 +4,7 @@
 //! `evidence` weighs the counts.
 
 mod evidence;
+mod exact;
 mod expected;
 mod impossible;
 mod model;
@@ -57,10 +58,12 @@ pub(crate) struct Auditor<'a> {
 
 impl<'a> Auditor<'a> {
     pub(crate) fn new(table: &'a Table, shape: Rc<Shape>, shows_counts: bool) -> Self {
+        let has_dice = shows_counts && shape.has_counts;
+        let evidence = Evidence::new(!shape.has_memory, shape.tables.len() == 1 && !has_dice);
         let model = Model::new(table.checked(), &table.scenario.0.values, shape, shows_counts);
         Self {
             table,
-            evidence: Evidence::default(),
+            evidence,
             expectation: Expectation::new(&model),
             model,
             readings: FxHashMap::default(),
@@ -154,12 +157,15 @@ impl<'a> Auditor<'a> {
             self.reading(&self.table.start(), &[])?.filter(|empty| empty.chance < 1.0)
         {
             self.unlogged = self.rolls as f64 * empty.chance / (1.0 - empty.chance);
+            self.evidence.are_independent = false;
             self.record(&empty, self.unlogged);
         }
         Ok(())
     }
 
     fn record(&mut self, reading: &Reading, times: f64) {
+        self.evidence.are_independent &=
+            reading.events.iter().all(|(_, share)| share.fract() == 0.0);
         reading.events.iter().for_each(|&(event, share)| self.model.record(event, share * times));
     }
 
@@ -268,8 +274,8 @@ impl<'a> Auditor<'a> {
                 self.reasons.push(Reason { about: About::Outcome(outcome), sentence: reason });
             } else if expected > 0.0 && expected < all_rolls {
                 let (missed, expected_misses) = (all_rolls - seen, all_rolls - expected);
-                self.evidence
-                    .add_total(outcome, Trials { seen, expected, missed, expected_misses });
+                let trials = Trials { seen, expected, missed, expected_misses };
+                self.evidence.add_total(outcome, trials, most == 1.0);
             }
         }
         let weighed = self.evidence.weigh(rules, alpha);

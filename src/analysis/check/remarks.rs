@@ -13,7 +13,7 @@ pub(super) fn deciders(row: &Row) -> impl Iterator<Item = &Expr> {
     row.share.iter().chain(&row.when)
 }
 
-pub(super) fn is_pity(row: &Row) -> bool {
+pub(crate) fn is_pity(row: &Row) -> bool {
     deciders(row).any(Expr::reads_memory)
 }
 
@@ -55,7 +55,7 @@ pub(super) fn pushed_off(
         false => "the rows before it use up 100%".into(),
     };
     let message = match fate.first {
-        (Some(ask), got) if got > 0.0 => format!(
+        Some([ask, got]) if got.digits > 0.0 => format!(
             "{called} is partly pushed off: it asks for {} and gets {}, as {totals}",
             percent(ask),
             percent(got)
@@ -63,7 +63,9 @@ pub(super) fn pushed_off(
         _ => format!("{called} is pushed off and can never come up, as {totals}"),
     };
     Error::invalid(message).cure(match fate.first {
-        (Some(1.0), 0.0..) if fate.gets_some => "write `rest` if it should take what is left",
+        Some([ask, _]) if ask.float() == 1.0 && fate.gets_some => {
+            "write `rest` if it should take what is left"
+        }
         _ => "lower a chance, or make the table a `chain` or `weights`",
     })
 }
@@ -79,7 +81,7 @@ pub(super) fn over(
     let chance =
         formula.value(&inputs(&values.stats, &[])).ok()? / rules.tables[table].ceiling()?;
     (chance > Ratio::ONE).then(|| {
-        let (called, chance) = (row_called(rules, table, row), percent(chance.to_f64()));
+        let (called, chance) = (row_called(rules, table, row), percent(&chance));
         Error::invalid(format!("the chance of {called} comes to {chance}, which passes 100%"))
             .cure("a bare 30 means 3000%; if the cap is meant, write min(100%, ...)")
     })

@@ -7,7 +7,7 @@ use crate::analysis::horizon::counter_horizon;
 use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
 use crate::error::{Error, ErrorKind, Result};
-use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
+use crate::number::{Arithmetic, Enclosure, Quantity, Ratio, Wide};
 use crate::table::{Checked, Expr, Operand, Pick, Row, Slot, Values, inputs};
 
 #[derive(Clone, Default)]
@@ -21,8 +21,8 @@ pub(super) struct Fate {
     pub(super) comes_up: bool,
     /// Whether what it asks for changes with memory.
     pub(super) varies: bool,
-    /// What it first asks for, with `None` for the rest, and what it then gets.
-    pub(super) first: (Option<f64>, f64),
+    /// What it first asks for and what it then gets, unless it asks for the rest.
+    pub(super) first: Option<[Wide; 2]>,
 }
 
 pub(super) struct Survey {
@@ -84,8 +84,10 @@ impl Survey {
             let (row, width) = (&table.rows[index], &shared.widths[index]);
             if !ask.as_ref().is_some_and(Ratio::is_zero) {
                 if !std::mem::replace(&mut fate.asks, true) {
-                    let got = Quantity::from(width.clone()).value();
-                    fate.first = (ask.as_ref().map(Ratio::to_f64), got);
+                    let got = Wide::from(&Quantity::from(width.clone()));
+                    // It is told only if it is less, which its digits may not show.
+                    let less = |ask| if got == ask { got.bounding(Ordering::Less) } else { got };
+                    fate.first = ask.as_ref().map(Wide::from).map(|ask| [ask, less(ask)]);
                 }
                 let is_cut = |ask: &Ratio| {
                     table.mode.pushes_off()

@@ -96,6 +96,9 @@ pub(super) fn weights(collector: &mut Collector<'_>, table: usize, draft: &Table
     if (total / f64::from(whole) - 1.0).abs() < 1e-12 {
         return;
     }
+    // The floats may have overflowed, or vanished.
+    let total = &weights.iter().copied().sum::<Ratio>();
+    let Some(&most) = weights.iter().max().filter(|_| !total.is_zero()) else { return };
     let (kind, total_text, whole_text) = match whole {
         1 if has_signs => ("percentages", percent(total), "100%".into()),
         1 => ("probabilities", figure(total), "1".into()),
@@ -105,8 +108,8 @@ pub(super) fn weights(collector: &mut Collector<'_>, table: usize, draft: &Table
     let message = format!(
         "the weights of table `{}` look like {kind} but total {total_text}, not {whole_text}, so what reads as {} comes up {} of the time",
         brief(&collector.rules.table_names[table]),
-        percent(most / f64::from(whole)),
-        percent(most / total),
+        percent(&(most / Ratio::from(whole))),
+        percent(&(most / total)),
     );
     let remark = Error::invalid(message).cure("correct a weight, or add the missing row");
     collector.add(Flaw::PercentWeights, Subject::Table(table), remark);

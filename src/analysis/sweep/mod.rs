@@ -11,6 +11,7 @@ use support::Prober;
 use super::odds::Odds;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
+use crate::number::digits::decimal;
 use crate::number::{Number, Ratio};
 use crate::table::Table;
 
@@ -114,7 +115,7 @@ fn check_size(table: &Table, steps: u32, budget: &Budget) -> Result<()> {
 }
 
 fn at(error: Error, table: &Table, stat: usize, value: &Ratio) -> Error {
-    error.during(format_args!("when {} = {}", table.checked().stat_names[stat], value.to_f64()))
+    error.during(format_args!("when {} = {}", table.checked().stat_names[stat], decimal(value)))
 }
 
 impl Sweep {

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::support::{Prober, Support};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::number::digits::decimal;
 use crate::number::{Arithmetic, Ratio, Trace, Traced};
 
 /// The values that are tried where nothing can be proved lie at most this share of the range apart.
@@ -79,7 +80,7 @@ impl<'a> Search<'a> {
         }
         let there = self.prober.support(&Traced::of(value));
         if let Err(error) = &there {
-            self.doubt(format!("at {}, {}", value.to_f64(), error.message()));
+            self.doubt(format!("at {}, {}", decimal(value), error.message()));
         }
         self.stops.insert(value.clone(), Stop { there: there.ok(), beyond: None });
     }
@@ -109,7 +110,7 @@ impl<'a> Search<'a> {
                 self.stops.entry(start).and_modify(|stop| stop.beyond = Some(support));
             }
             Ok(_) => {}
-            Err(error) => self.doubt(format!("near {}, {}", middle.to_f64(), error.message())),
+            Err(error) => self.doubt(format!("near {}, {}", decimal(&middle), error.message())),
         }
         for pair in ends.windows(2) {
             let (low, high) = (&pair[0], &pair[1]);

@@ -35,7 +35,8 @@ impl DuelQuestion {
             return Err(Error::invalid("a duel has no main table, and its players are new")
                 .cure(cure.and(setting("state"))));
         }
-        let mut duel = source.document.duel()?.in_scenario(&choices.effects(source).build()?)?;
+        let mut duel =
+            source.document.duel()?.in_scenario(&choices.duel_scenario(source, context)?)?;
         duel = choices.set.iter().try_fold(duel, |duel, (stat, value)| duel.set(stat, value))?;
         duel = choices.at.iter().try_fold(duel, |duel, (name, value)| duel.at(name, value))?;
         if self.along.is_some() || self.plot && !self.worth {

@@ -2,6 +2,7 @@
 
 use super::canvas::SIZE;
 use super::type_set::width;
+use crate::number::Wide;
 use crate::report::text::rounded;
 
 /// Values beyond this are drawn at it, so that differences of them stay finite.
@@ -19,10 +20,10 @@ pub enum Unit {
 
 impl Unit {
     /// A value to so many significant digits.
-    pub fn show(self, value: f64, digits: usize) -> String {
+    pub fn show(self, value: impl Into<Wide>, digits: usize) -> String {
         match self {
             Self::Number | Self::Whole => rounded(value, digits),
-            Self::Percent => rounded(100.0 * value, digits) + "%",
+            Self::Percent => rounded(value.into().times(100.0), digits) + "%",
         }
     }
 }
@@ -38,6 +39,12 @@ impl Axis {
     pub fn new(name: impl Into<String>, unit: Unit) -> Self {
         Self { name: name.into(), unit }
     }
+}
+
+/// The power of ten that an axis must count in for floats to hold its values: 0 for most.
+pub fn unit_power(values: impl IntoIterator<Item = Wide>) -> i64 {
+    let powers = values.into_iter().filter(|value| value.digits != 0.0);
+    powers.map(|value| value.scientific().1).max().filter(|power| power.abs() > 280).unwrap_or(0)
 }
 
 /// The least and the greatest value, or 0 and 0.

@@ -8,7 +8,7 @@ mod graph;
 mod histogram;
 mod type_set;
 
-pub use axis::{Axis, Unit};
+pub use axis::{Axis, Unit, unit_power};
 pub use bars::{Bar, Bars};
 pub use canvas::{COLOURS, Canvas, Heading};
 pub use frame::Marker;

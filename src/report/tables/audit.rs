@@ -9,10 +9,11 @@ use crate::error::Result;
 use crate::escape::printable;
 use crate::load::{AuditOptions, SheetOptions};
 use crate::message::setting;
+use crate::number::Wide;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, finite, list, object};
 use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
-use crate::report::text::{Columns, cell_if, counted, grouped, heading, rounded};
+use crate::report::text::{Columns, counted, grouped, heading, rounded};
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
 
@@ -63,16 +64,23 @@ impl Answer for Audited {
         let mut columns = Columns::new(&["outcome", ">observed", ">expected", ">off by", ""]);
         for outcome in listed(audit) {
             let (observed, expected) = (outcome.observed(), outcome.expected());
-            let off_by = cell_if(expected > 0.0, || match observed as f64 / expected {
-                times if times >= 3.0 => format!("x{}", rounded(times, 2)),
-                times => format!("{:+.1}%", (times - 1.0) * 100.0),
-            });
+            let off_by = match Wide::from(observed as f64).over(Wide::floored(expected)) {
+                None => String::new(),
+                Some(times) if times.float() >= 3.0 => format!("x{}", rounded(times, 2)),
+                Some(times) => format!("{:+.1}%", (times.float() - 1.0) * 100.0),
+            };
             let mark = match outcome.is_off() {
                 true if expected == 0.0 => "impossible",
                 true => "off",
                 false => "",
             };
-            columns.row([label(outcome), &grouped(observed), &rounded(expected, 4), &off_by, mark]);
+            columns.row([
+                label(outcome),
+                &grouped(observed),
+                &rounded(Wide::floored(expected), 4),
+                &off_by,
+                mark,
+            ]);
         }
         columns.write(out)?;
         let degrees = counted(audit.degrees_of_freedom(), "degree");
@@ -125,7 +133,7 @@ impl Answer for Audited {
         writeln!(out, "outcome,observed,expected,off,verdict")?;
         listed(&self.audit).try_for_each(|outcome| {
             let (name, verdict) = (csv::text(outcome.name()), self.audit.verdict().name());
-            let (observed, expected) = (outcome.observed(), outcome.expected());
+            let (observed, expected) = (outcome.observed(), expected(outcome));
             writeln!(out, "{name},{observed},{expected},{},{verdict}", outcome.is_off())
         })
     }
@@ -136,7 +144,7 @@ impl Answer for Audited {
             let observed = (outcome.observed() as f64, grouped(outcome.observed()) + mark);
             Bar::new(
                 label(outcome),
-                [(outcome.expected(), rounded(outcome.expected(), 4)), observed],
+                [(outcome.expected(), rounded(Wide::floored(outcome.expected()), 4)), observed],
             )
         };
         let rolls = counted(self.audit.rolls(), "roll");
@@ -155,8 +163,13 @@ impl Answer for Audited {
     }
 }
 
+/// The nearest float. An audit raises a chance to the least one, so as to tell it from 0.
+fn expected(outcome: &AuditedOutcome) -> f64 {
+    if outcome.expected() < 1e-290 { 0.0 } else { finite(outcome.expected()) }
+}
+
 fn figures(outcome: &AuditedOutcome) -> impl Serialize {
-    let (observed, expected) = (json::whole(outcome.observed()), finite(outcome.expected()));
+    let (observed, expected) = (json::whole(outcome.observed()), expected(outcome));
     object! { observed, expected, off: outcome.is_off() }
 }
 

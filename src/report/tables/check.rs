@@ -28,7 +28,8 @@ impl CheckQuestion {
             context.note(message![why, setting("since"), " or ", setting("state")]);
         }
         let allow: Vec<&str> = self.allow.iter().map(String::as_str).collect();
-        let check = source.document.check(&choices.scenario(source)?, &allow, &context.budget)?;
+        let check =
+            source.document.check(&choices.scenario(source, context)?, &allow, &context.budget)?;
         context.pass_on(&check.notes);
         Ok(Report::of(Checked { file: source.name.clone(), check, context: context.clone() }))
     }

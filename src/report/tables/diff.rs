@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::odds::AXIS;
 use crate::analysis::{Change, Diff, Measure};
 use crate::error::Result;
-use crate::number::Quantity;
+use crate::number::{Quantity, Wide};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
 use crate::report::plot::{Bar, Bars};
@@ -34,11 +34,12 @@ impl DiffQuestion {
         let diff = if choices.is_of_one_table() {
             let table = |file| {
                 let saved = choices.saved(file, context)?;
-                choices.table_after(file, saved).map_err(|error| blame(file, error))
+                choices.table_after(file, saved, context).map_err(|error| blame(file, error))
             };
             table(old)?.diff(&table(new)?, &context.budget)?
         } else {
-            let scenario = |file| choices.scenario(file).map_err(|error| blame(file, error));
+            let scenario =
+                |file| choices.scenario(file, context).map_err(|error| blame(file, error));
             scenario(old)?.diff(&scenario(new)?, &context.budget)?
         };
         diff.notes().iter().for_each(|note| context.note(note));
@@ -157,8 +158,10 @@ fn figures(change: &Change) -> [String; 2] {
         pair.map(|figure| match (figure, digits) {
             (None, _) => "none".into(),
             (Some(chance), 5) if is_chance(change) => probability(chance),
-            (Some(chance), _) if is_chance(change) => rounded(chance.value() * 100.0, digits) + "%",
-            (Some(figure), _) => rounded(figure.value(), digits),
+            (Some(chance), _) if is_chance(change) => {
+                rounded(Wide::from(chance).times(100.0), digits) + "%"
+            }
+            (Some(figure), _) => rounded(figure, digits),
         })
     };
     (5..=16).map(show).find(|[old, new]| old != new).unwrap_or_else(|| show(16))
@@ -166,14 +169,28 @@ fn figures(change: &Change) -> [String; 2] {
 
 fn relative(change: &Change) -> String {
     let Some((old, new)) = change.before().zip(change.after()) else { return String::new() };
-    match (old.value(), new.value()) {
-        (0.0, _) => "new".into(),
-        (_, 0.0) => "gone".into(),
-        (old, new) if new / old >= 3.0 => format!("x{}", rounded(new / old, 3)),
-        (old, new) => {
-            let sign = if new >= old { '+' } else { '-' };
-            format!("{sign}{}%", rounded(((new - old) / old).abs() * 100.0, 3))
+    let (old, new) = (Wide::from(old), Wide::from(new));
+    match new.over(old) {
+        _ if old.digits == 0.0 => "new".into(),
+        _ if new.digits == 0.0 => "gone".into(),
+        Some(times) if !times.is_bound() && times.float() >= 3.0 => {
+            format!("x{}", rounded(times, 3))
         }
+        Some(times) if !times.is_bound() => {
+            // Figures that agree in a float's digits differ in their fractions.
+            let exact = change
+                .before()
+                .and_then(Quantity::exact)
+                .zip(change.after().and_then(Quantity::exact));
+            let rise = exact.map_or(new.minus(old), |(old, new)| (&(new - old)).into());
+            let share = rounded(rise.over(old).unwrap_or(rise).times(100.0), 3);
+            format!(
+                "{}{}%",
+                if rise.digits < 0.0 { '-' } else { '+' },
+                share.trim_start_matches('-')
+            )
+        }
+        _ => String::new(),
     }
 }
 

@@ -34,7 +34,7 @@ pub struct RollQuestion {
 impl RollQuestion {
     /// Counts the rolls, or readies their list, which is the same each time that it is written.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        let table = choices.scenario(source)?.main_table()?;
+        let table = choices.scenario(source, context)?.main_table()?;
         let player = match choices.saved(source, context)?.zip(choices.state.as_ref()) {
             Some((player, save)) => self.agrees(player.stream(), &save.name).map(|()| player)?,
             None => Player::new(self.new_stream(context)?),

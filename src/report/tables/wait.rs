@@ -94,12 +94,17 @@ impl Answer for Waited {
             return writeln!(out, "That can never happen.");
         }
         let mean = match curve.wait().mean() {
-            Some(mean) => rounded(mean.value(), 6) + &exactly(mean),
+            Some(mean) => rounded(mean, 6) + &exactly(mean),
             None => format!("none: it comes at all with a chance of {}", probability(curve.ever())),
         };
         let mut lines = vec![("mean".to_owned(), mean)];
         for (rolls, label) in percentiles(curve.wait()).into_iter().zip(LABELS) {
-            let none = if label == "at most" { "no guarantee" } else { "-" };
+            let none = match curve.wait().mean() {
+                _ if label == "at most" => "no guarantee",
+                // A goal that is sure to come has every percentile.
+                Some(_) => "too far to find",
+                None => "-",
+            };
             lines.push((label.into(), rolls.map_or(none.into(), whole)));
         }
         if let Some((rolls, chance)) = self.within.zip(curve.within()) {
@@ -142,9 +147,9 @@ impl Answer for Waited {
         let mut subtitle = match (wait.mean(), wait.max()) {
             _ if is_zero(curve.ever()) => "That can never happen.".into(),
             (None, _) => format!("It comes at all with a chance of {}.", probability(curve.ever())),
-            (Some(mean), None) => format!("Mean {}, with no guarantee.", rounded(mean.value(), 6)),
+            (Some(mean), None) => format!("Mean {}, with no guarantee.", rounded(mean, 6)),
             (Some(mean), Some(most)) => {
-                format!("Mean {}, at most {}.", rounded(mean.value(), 6), whole(most))
+                format!("Mean {}, at most {}.", rounded(mean, 6), whole(most))
             }
         };
         if let Some((rolls, chance)) = self.within.zip(curve.within()) {

@@ -1,11 +1,11 @@
 //! The odds for a person at a terminal.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use crate::analysis::{Odds, OutcomeOdds, PushedOff};
+use crate::analysis::{Odds, PushedOff};
 use crate::escape::printable;
-use crate::number::{Quantity, Ratio};
+use crate::number::{Quantity, Wide};
 use crate::report::tables::wait::percentiles;
 use crate::report::text::{
     Columns, bar, cell_if, fraction, heading, is_zero, probability, rounded, whole,
@@ -16,31 +16,30 @@ const HEADINGS: &str =
     "outcome,>chance,>exact,>1 in,>mean count,>next roll,>mean wait,>50%,>90%,>99%,>at most,,";
 
 pub fn one_in(chance: &Quantity) -> String {
-    match 1.0 / chance.value() {
-        _ if is_zero(chance) => "-".into(),
-        times if times.is_finite() => rounded(times, 3),
-        _ => ">1e300".into(),
-    }
+    Wide::from(1.0).over(chance.into()).map_or("-".into(), |times| rounded(times, 3))
 }
 
 pub fn means(odds: &Odds) -> impl Iterator<Item = String> {
     [("damage", odds.damage()), ("value", odds.value())]
         .into_iter()
         .filter(|(_, mean)| !is_zero(mean))
-        .map(|(name, mean)| format!("Mean {name}: {} a roll.", rounded(mean.value(), 6)))
+        .map(|(name, mean)| format!("Mean {name}: {} a roll.", rounded(mean, 6)))
 }
 
 fn remark(pushed: &PushedOff) -> String {
-    let points = |chance: f64| rounded(100.0 * chance, 4);
-    match pushed.asked().map(Ratio::to_f64) {
+    let points = |chance: Wide| rounded(chance.times(100.0), 4);
+    match pushed.asked() {
         None => "pushed off the table".into(),
         Some(asked) if is_zero(pushed.left()) => {
-            format!("asks for {}%: pushed off the table", points(asked))
+            format!("asks for {}%: pushed off the table", points(asked.into()))
         }
         Some(asked) => {
-            let lost = points(asked - pushed.left().value());
+            let lost = points(match pushed.left().exact() {
+                Some(left) => (&(asked - left)).into(),
+                None => Wide::from(asked).minus(pushed.left().into()),
+            });
             let plural = if lost == "1" { "" } else { "s" };
-            format!("asks for {}%: {lost} point{plural} pushed off", points(asked))
+            format!("asks for {}%: {lost} point{plural} pushed off", points(asked.into()))
         }
     }
 }
@@ -49,18 +48,24 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
     heading(out, title)?;
     let has_memory = table.has_memory();
     let has_counts = odds.outcomes().iter().any(|outcome| outcome.expected() != outcome.chance());
-    // A remark stands beside its outcome if that is a row of this table, and else below.
+    // A remark stands beside its outcome if a row of this table alone gives that, and else below.
+    let rules = table.checked();
+    let (mut givers, mut namesakes) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
+    for number in rules.reached(table.number).into_iter().filter(|_| !odds.pushed_off().is_empty())
+    {
+        for row in &rules.tables[number].rows {
+            *givers.entry(row.outcome).or_default() += 1;
+            *namesakes.entry((number, rules.label(row))).or_default() += 1;
+        }
+    }
     let mut beside = HashMap::new();
     let mut below = Vec::new();
-    let names: HashSet<_> = odds.outcomes().iter().map(OutcomeOdds::outcome).collect();
     for pushed in odds.pushed_off() {
-        if pushed.table() == table.name()
-            && names.contains(pushed.row())
-            && !beside.contains_key(pushed.row())
-        {
+        let (number, row) = (pushed.at.0, &rules.tables[pushed.at.0].rows[pushed.at.1]);
+        if number == table.number && row.outcome.is_some() && givers[&row.outcome] == 1 {
             beside.insert(pushed.row(), remark(pushed));
         } else {
-            below.push(pushed);
+            below.push((pushed, namesakes[&(number, rules.label(row))] > 1));
         }
     }
     let mut columns = Columns::new(&HEADINGS.split(',').collect::<Vec<_>>());
@@ -69,10 +74,10 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
     };
     for outcome in odds.outcomes() {
         let mut cells = start(outcome.outcome(), outcome.chance());
-        cells.push(cell_if(has_counts, || rounded(outcome.expected().value(), 4)));
+        cells.push(cell_if(has_counts, || rounded(outcome.expected(), 4)));
         cells.push(cell_if(has_memory, || probability(outcome.next())));
         if let Some(wait) = outcome.wait().filter(|_| has_memory) {
-            cells.push(wait.mean().map_or("-".into(), |mean| rounded(mean.value(), 4)));
+            cells.push(wait.mean().map_or("-".into(), |mean| rounded(mean, 4)));
             cells.extend(percentiles(wait).map(|rolls| rolls.map_or("-".into(), whole)));
         }
         cells.resize(11, String::new());
@@ -95,11 +100,12 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
     }
     columns.write(out)?;
     let mut notes = Vec::new();
-    for pushed in below {
+    for (pushed, has_namesake) in below {
         let row = match pushed.row() {
             "" => "an empty row".into(),
             name => format!("`{name}`"),
         };
+        let row = row + &cell_if(has_namesake, || format!(" (row {})", pushed.at.1 + 1));
         let is = if pushed.asked().is_none() { "is " } else { "" };
         notes.push(format!("In table `{}`, {row} {is}{}.", pushed.table(), remark(pushed)));
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::chart::{AXIS, cell};
 use super::text::one_in;
 use crate::analysis::{OutcomeOdds, OutcomePath, PathStep, Paths};
-use crate::number::{Quantity, Ratio};
+use crate::number::{Quantity, Ratio, Wide};
 use crate::report::csv;
 use crate::report::json::{self, list, object, quantity};
 use crate::report::plot::{Bar, Bars};
@@ -25,7 +25,7 @@ pub struct Why {
 /// A step's chance, and its count if that is not 1.
 fn figures(step: &PathStep) -> String {
     let has_count = step.count().exact() != Some(&Ratio::ONE);
-    let count = cell_if(has_count, || format!(", x{}", rounded(step.count().value(), 4)));
+    let count = cell_if(has_count, || format!(", x{}", rounded(step.count(), 4)));
     format!(" ({}{count})", as_written(step.chance()))
 }
 
@@ -69,13 +69,13 @@ impl Why {
         let mut columns =
             Columns::new(&[">chance", ">exact", ">1 in", ">mean count", ">share", "path"]);
         for path in paths {
-            let share = path.expected().value() / self.outcome.expected().value();
+            let share = Wide::from(path.expected()).over(self.outcome.expected().into());
             columns.row([
                 probability(path.chance()),
                 fraction(path.chance()),
                 one_in(path.chance()),
-                cell_if(may_repeat, || rounded(path.expected().value(), 4)),
-                cell_if(share.is_finite(), || rounded(100.0 * share, 4) + "%"),
+                cell_if(may_repeat, || rounded(path.expected(), 4)),
+                share.map_or(String::new(), |share| rounded(share.times(100.0), 4) + "%"),
                 route(path, figures),
             ]);
         }

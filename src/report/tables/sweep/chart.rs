@@ -3,8 +3,9 @@
 use super::swept::{Swept, chances, kind_of};
 use crate::analysis::{Cap, SweepPoint};
 use crate::number::Ratio;
-use crate::report::plot::{Axis, COLOURS, Graph, Heading, Marker, Series, Unit};
-use crate::report::text::counted;
+use crate::number::Wide;
+use crate::report::plot::{Axis, COLOURS, Graph, Heading, Marker, Series, Unit, unit_power};
+use crate::report::text::{cell_if, counted};
 
 impl Swept {
     /// Points between the steps and beside the caps, so that corners and jumps are drawn where
@@ -25,14 +26,15 @@ impl Swept {
         values.into_iter().filter_map(|value| self.sweep.point(value, budget).ok()).collect()
     }
 
-    fn marker(&self, caps: &[Cap]) -> Marker {
+    fn marker(&self, caps: &[Cap], power: i64) -> Marker {
         let name = match caps {
             [cap] => format!("{} {}", cap.outcome(), kind_of(cap).1),
             [_, _] | [_, _, _] => caps.iter().map(Cap::outcome).collect::<Vec<_>>().join(", "),
             _ => counted(caps.len(), "cap"),
         };
-        let x = caps[0].at().value();
-        Marker { x, name, figure: self.unit.show(x, 5) }
+        let at = Wide::from(caps[0].at());
+        let x = if power == 0 { caps[0].at().value() } else { at.in_units(power) };
+        Marker { x, name, figure: self.unit.show(at, 5) }
     }
 
     pub fn chart(&self) -> Graph {
@@ -65,14 +67,16 @@ impl Swept {
         };
         let subtitle = self.warning().unwrap_or_default();
         let together = self.sweep.caps().chunk_by(|a, b| a.at() == b.at());
+        let power = unit_power(points.iter().map(|point| point.at().into()));
+        let unit = cell_if(power != 0, || format!(" (× 1e{power})"));
         Graph {
             heading: Heading { title: self.title.clone(), subtitle },
-            x: Axis::new(&self.stat, self.unit),
+            x: Axis::new(self.stat.clone() + &unit, self.unit),
             y: Axis::new(what, Unit::Percent),
-            xs: points.iter().map(|point| point.at().to_f64()).collect(),
+            xs: points.iter().map(|point| Wide::from(point.at()).in_units(power)).collect(),
             series,
             is_stacked,
-            markers: together.map(|caps| self.marker(caps)).collect(),
+            markers: together.map(|caps| self.marker(caps, power)).collect(),
         }
     }
 }

@@ -23,7 +23,7 @@ impl Swept {
         let mut outcomes = self.notable(&points, MOST_OUTCOMES);
         let coming_up = outcomes.len();
         outcomes.truncate(MOST_OUTCOMES);
-        let mean = |mean: &Quantity| rounded(mean.value(), 6);
+        let mean = |mean: &Quantity| rounded(mean, 6);
         let mut totals: Vec<Total> = vec![
             ("(nothing)", Odds::nothing, probability),
             ("mean damage", Odds::damage, mean),
@@ -41,7 +41,7 @@ impl Swept {
             let odds = point.odds();
             let chances =
                 outcomes.iter().map(|&outcome| probability(odds.outcomes()[outcome].chance()));
-            let at = self.unit.show(point.at().to_f64(), DIGITS);
+            let at = self.unit.show(point.at(), DIGITS);
             let totals = totals.iter().map(|(_, figure, show)| show(figure(odds)));
             columns.row([at].into_iter().chain(chances).chain(totals));
         }
@@ -77,8 +77,9 @@ impl Swept {
 
     /// A cap's value, with its fraction if the decimal is rounded.
     fn place(&self, at: &Quantity) -> String {
-        let [low, value, high] = [at.low(), at.value(), at.high().unwrap_or(f64::MAX)]
-            .map(|value| self.unit.show(value, DIGITS));
+        let [low, high] =
+            [at.low(), at.high().unwrap_or(f64::INFINITY)].map(|end| self.unit.show(end, DIGITS));
+        let value = self.unit.show(at, DIGITS);
         let is_short = |exact: &Ratio| (exact * Ratio::from(1_000_000)).is_integer();
         match (at.exact(), fraction(at)) {
             (None, _) if low == high => format!("about {value}"),
