@@ -129,7 +129,7 @@ impl Templates {
         }
         if !builder.missing.is_empty() {
             notes.push(format!(
-                "found no rows for {}, so each is an outcome that stands for its items; put `reference_loot_template` beside the file, or include it",
+                "found no rows for {}, so an outcome of that name stands for the items; put `reference_loot_template` beside the file, or include it",
                 listed(builder.missing, ", ")
             ).into());
         }

@@ -145,12 +145,11 @@ fn the_world_is_stats() {
 }
 
 #[test]
-fn a_level_past_what_is_written_out_is_refused() {
+fn a_binomial_bonus_takes_any_level_and_any_decimal() {
     let bonus = "'functions': [{'function': 'apply_bonus', 'enchantment': 'fortune', 'formula': 'binomial_with_bonus_count', 'parameters': {'extra': 3, 'probability': 0.5714286}}]";
     let folder = Folder::with("t.json", item_with(bonus));
-    assert_eq!(odds(&folder, "t.json --set fortune=10"), "a 1 42142859/5000000");
+    assert_eq!(odds(&folder, "t.json --set fortune=97"), "a 1 2907143/50000");
     folder.run("sweep t.json --stat fortune --from 0 --to 3").text();
-    folder.run("odds t.json --set fortune=11").refused(&["11 is above", "t.json:2"]);
 }
 
 #[test]

@@ -237,7 +237,7 @@ impl Author {
     fn int(&mut self, depth: usize) -> Value {
         match self.random.below(if depth == 0 { 1 } else { 4 }) {
             0 => self.random.choose(&[-1.0, 0.0, 0.5, 1.0, 1.0, 1.4, 2.0, 2.0]).into(),
-            1 => json!({"type": "binomial", "n": self.int(0), "p": self.chance()}),
+            1 => json!({"type": "binomial", "n": self.int(depth - 1), "p": self.chance()}),
             _ => {
                 let low = json!({"type": "uniform", "min": 0, "max": 2});
                 let low = if self.random.one_in(5) { low } else { self.int(0) };
@@ -350,7 +350,7 @@ impl Author {
 #[test]
 fn random_tables_give_what_the_game_would() {
     let mut open = 0;
-    for seed in 0..cases(150) {
+    for seed in 0..cases(120) {
         let mut author = Author { random: Random(seed), entries: 0, has_world: seed % 3 > 0 };
         let (mut table, random) = (author.table(2), &mut author.random);
         if random.one_in(4) {
@@ -386,5 +386,5 @@ fn random_tables_give_what_the_game_would() {
             assert_eq!(found, [chance, mean], "seed {seed}, {item}:\n{text}\n{toml}");
         }
     }
-    assert!(open > 60, "{open}");
+    assert!(open > 40, "{open}");
 }

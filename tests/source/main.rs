@@ -49,3 +49,14 @@ fn no_message_names_a_flag() {
         assert!(!dashes.any(is_flag), "{}: {line}", file.display());
     }
 }
+
+/// What is read any other way could be replaced by an output.
+#[test]
+fn the_command_reaches_files_only_through_its_claims() {
+    for (file, line) in code("bin") {
+        let is_gate = file.parent().unwrap().ends_with("files") || file.ends_with("scenario.rs");
+        let reaches =
+            ["File::", "fs::", "Loader::", "io::stdin"].iter().any(|way| line.contains(way));
+        assert!(is_gate || !reaches, "{}: {line}", file.display());
+    }
+}

@@ -11,9 +11,6 @@ use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 use crate::place::Place;
 
-/// The highest level for which a binomial bonus is written out. The game's own end at 3.
-const HIGHEST_LEVEL: i64 = 10;
-
 /// What some functions do, in order.
 pub(super) type Changes = Vec<Rc<Change>>;
 
@@ -140,18 +137,12 @@ impl Reader<'_> {
                 Change::Add(Term::uniform(&0.into(), &most))
             }
             "binomial_with_bonus_count" => {
-                let extra = parameter("extra")?.whole()?;
-                let chance = Term::from(parameter("probability")?.number()?);
-                let mut bonus = binomial(&extra.clone().into(), &chance, &json.place)?;
-                let one_try = binomial(&1.into(), &chance, &json.place)?;
-                for at in (1..=HIGHEST_LEVEL).filter(|&at| Ratio::from(at) + &extra > Ratio::ZERO) {
-                    // This `clamp` fails at a higher level, which is then refused and not misread.
-                    let checked = format!("clamp({level}, {level}, {HIGHEST_LEVEL})");
-                    let checked = Term::stat(&checked, false);
-                    let level = if at == HIGHEST_LEVEL { &checked } else { &level };
-                    bonus = bonus.plus(&level.compared(">=", &at.into()).and(&one_try));
-                }
-                Change::Add(bonus)
+                let tries = level.plus(&parameter("extra")?.whole()?.into());
+                Change::Add(binomial(
+                    &tries,
+                    &parameter("probability")?.number()?.into(),
+                    &json.place,
+                )?)
             }
             other => {
                 let known = ["ore_drops", "uniform_bonus_count", "binomial_with_bonus_count"];

@@ -58,18 +58,8 @@ pub(super) fn as_chance(term: &Term) -> Term {
 
 /// How many of so many tries succeed.
 pub(super) fn binomial(tries: &Term, chance: &Term, place: &Place) -> Result<Term> {
-    const MOST_TRIES: i64 = 1000;
-    let toss = chance.tossed().ok_or_else(|| inexact("this chance", place))?;
-    tries.rolled_once(place, &|tries| {
-        let tries = tries.number().and_then(Ratio::to_i64);
-        let tries = tries.ok_or_else(|| inexact("this number of tries", place))?;
-        if tries > MOST_TRIES {
-            return Err(Error::limit(format!("a binomial passes the limit of {MOST_TRIES} tries"))
-                .cure("lower its number of tries")
-                .at(place));
-        }
-        (0..tries).try_fold(Term::FALSE, |sum, _| sum.plus(&toss).checked(place))
-    })
+    let toss = as_chance(chance).tossed().ok_or_else(|| inexact("this chance", place))?;
+    Ok(toss.repeated(tries))
 }
 
 /// A number alone is a constant, and an object without a type is uniform.
@@ -87,7 +77,8 @@ impl Reader<'_> {
             let low = self.int(provider.need(&["min"])?)?;
             let high = self.int(provider.need(&["max"])?)?;
             return low
-                .rolled_once(&provider.place, &|low| Ok(Term::uniform(low, &high.most(low))));
+                .rolled_once("Low", |low| Term::uniform(low, &high.most(low)))
+                .checked(&provider.place);
         }
         let Real::Exactly(term) = self.float(provider)? else { unreachable!("it is not uniform") };
         let rounded = term.round();

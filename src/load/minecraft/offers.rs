@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Reader;
 use super::conditions::Condition;
 use super::entries::Choice;
-use super::term::Term;
+use super::term::{Term, common_multiple};
 use crate::error::{Error, Result};
 use crate::number::Ratio;
 use crate::place::Place;
@@ -85,7 +85,7 @@ pub(super) fn combined(
                 cases.push(before);
                 continue;
             }
-            reader.spend(before.size() * (child.len() - 1), place)?;
+            (1..child.len()).try_for_each(|_| reader.spend(before.size(), place))?;
             for (own, mut case) in child.iter().zip(std::iter::repeat_n(before, child.len())) {
                 let is_tried = case.passes;
                 reader.spend(own.size() + is_tried.size() * (1 + own.offered.len()), place)?;
@@ -109,10 +109,11 @@ pub(super) fn combined(
     Ok(cases)
 }
 
-/// The chance of each total of weight.
+/// The ways to reach each total of weight.
 type Totals = BTreeMap<Ratio, Ratio>;
 
-/// A case in which nothing depends on a stat: its chance, its total weight and its choices.
+/// A case in which nothing depends on a stat: its ways, its total weight and its choices. Ways are
+/// an entry's chances over one denominator, since sums of fractions would spend their time reducing.
 type Constant = (Ratio, Ratio, Vec<usize>);
 
 impl Reader<'_> {
@@ -129,11 +130,11 @@ impl Reader<'_> {
             entries.into_iter().partition(|cases| cases.len() == 1);
         let is_random = !entries.is_empty();
         entries.push(combined(self, Composite::Group, sure, place)?);
-        if let Some(entries) = constant(&entries, choices).filter(|_| is_random) {
+        if let Some((entries, all_ways)) = constant(&entries, choices).filter(|_| is_random) {
             let mut shares = vec![Ratio::ZERO; choices.len()];
             self.share(&entries, &[(Ratio::ZERO, Ratio::ONE)].into(), &mut shares, place)?;
             let rows = choices.iter().zip(shares).map(|(Choice { weight, row }, share)| RowDraft {
-                chance: written(&weight.times(&share.into())),
+                chance: written(&weight.times(&(share / &all_ways).into())),
                 ..row.clone()
             });
             return Ok((Mode::PushOff, rows.collect()));
@@ -166,7 +167,7 @@ impl Reader<'_> {
         Ok((Mode::PushOff, rows))
     }
 
-    /// Finds each choice's chance for a unit of its weight, where the entries besides these offer
+    /// Finds each choice's ways for a unit of its weight, where the entries besides these offer
     /// `others`. Each half is solved with the other half added to those, so no case is listed.
     fn share(
         &mut self,
@@ -176,15 +177,13 @@ impl Reader<'_> {
         place: &Place,
     ) -> Result<()> {
         if let [entry] = entries {
-            for (chance, own, choices) in entry.iter().filter(|(_, own, _)| !own.is_zero()) {
+            for (ways, own, choices) in entry.iter().filter(|(_, own, _)| !own.is_zero()) {
                 let mut share = Ratio::ZERO;
-                for (total, likelihood) in others {
-                    share = share + likelihood / (total + own);
+                for (total, reached) in others {
+                    share = share + reached / (total + own);
                     self.spend(1 + share.bits() / 64, place)?;
                 }
-                choices
-                    .iter()
-                    .for_each(|&choice| shares[choice] = &shares[choice] + &share * chance);
+                choices.iter().for_each(|&choice| shares[choice] = &shares[choice] + &share * ways);
             }
             return Ok(());
         }
@@ -192,11 +191,11 @@ impl Reader<'_> {
         for (solved, added) in [(left, right), (right, left)] {
             let mut totals = others.clone();
             for entry in added {
-                for (total, likelihood) in std::mem::take(&mut totals) {
-                    self.spend(entry.len() * (Self::STEP + likelihood.bits() / 64), place)?;
-                    for (chance, own, _) in entry {
+                for (total, reached) in std::mem::take(&mut totals) {
+                    self.spend(entry.len() * (10 + reached.bits() / 64), place)?;
+                    for (ways, own, _) in entry {
                         let sum = totals.entry(&total + own).or_insert(Ratio::ZERO);
-                        *sum = &*sum + &likelihood * chance;
+                        *sum = &*sum + &reached * ways;
                     }
                     if totals.len() > MOST_CASES {
                         return Err(too_many_cases(place));
@@ -209,15 +208,25 @@ impl Reader<'_> {
     }
 }
 
-fn constant(entries: &[Vec<Case>], choices: &[Choice]) -> Option<Vec<Vec<Constant>>> {
-    let case = |case: &Case| {
-        let weight = |(at, when): &(usize, Term)| when.number().and(choices[*at].weight.number());
-        let total = case.offered.iter().map(weight).sum::<Option<Ratio>>()?;
-        Some((
-            case.chance.number()?.clone(),
-            total,
-            case.offered.iter().map(|(at, _)| *at).collect(),
-        ))
-    };
-    entries.iter().map(|cases| cases.iter().map(case).collect()).collect()
+/// The cases of each entry, and the number of ways for all to fall, unless a stat is involved.
+fn constant(entries: &[Vec<Case>], choices: &[Choice]) -> Option<(Vec<Vec<Constant>>, Ratio)> {
+    let (mut constants, mut all_ways) = (Vec::new(), Ratio::ONE);
+    for cases in entries {
+        let common =
+            |all, case: &Case| Some(common_multiple(&all, &case.chance.number()?.denominator()));
+        let ways = cases.iter().try_fold(Ratio::ONE, common)?;
+        let case = |case: &Case| {
+            let weight =
+                |(at, when): &(usize, Term)| when.number().and(choices[*at].weight.number());
+            let total = case.offered.iter().map(weight).sum::<Option<Ratio>>()?;
+            Some((
+                case.chance.number()? * &ways,
+                total,
+                case.offered.iter().map(|(at, _)| *at).collect(),
+            ))
+        };
+        constants.push(cases.iter().map(case).collect::<Option<_>>()?);
+        all_ways = all_ways * ways;
+    }
+    Some((constants, all_ways))
 }

@@ -322,22 +322,26 @@ impl Term {
         die(&first).minus(&tie).compared("<=", &sure)
     }
 
-    /// What `then` makes of one roll of this, which it may read several times.
-    pub(super) fn rolled_once(
-        &self,
-        place: &Place,
-        then: &dyn Fn(&Self) -> Result<Self>,
-    ) -> Result<Self> {
-        const MOST_VALUES: i64 = 100;
-        match self {
-            Self::Uniform(low, high) if high - low < MOST_VALUES.into() => {
-                let first = then(&low.clone().into())?;
-                let rest = Self::uniform(&(low + Ratio::ONE).into(), &high.clone().into());
-                let is_first = self.compared("==", &low.clone().into());
-                is_first.choose(&first, &rest.rolled_once(place, then)?).checked(place)
+    /// What `then` makes of one roll of this, which it may read several times. `name` has a capital,
+    /// which no stat's has.
+    pub(super) fn rolled_once(&self, name: &str, then: impl Fn(&Self) -> Self) -> Self {
+        if !self.is_random() {
+            return then(self);
+        }
+        let body = then(&Self::stat(name, self.may_be_negative()));
+        let text = format!("(let {name} = {self}; {body})");
+        Self::Formula(Self::of(text, Binding::Atom, &[self, &body]))
+    }
+
+    /// The sum of so many rolls of this.
+    pub(super) fn repeated(&self, times: &Self) -> Self {
+        match times.number() {
+            _ if !self.is_random() => self.times(&times.most(&Self::FALSE)),
+            Some(times) if *times <= Ratio::ZERO => Self::FALSE,
+            _ => {
+                let text = format!("sum(Try in 1..{}: {self})", times.operand(Binding::Atom));
+                Self::Formula(Self::of(text, Binding::Atom, &[self]))
             }
-            _ if self.is_random() => Err(inexact("a random number here", place)),
-            _ => then(self),
         }
     }
 }
