@@ -209,7 +209,7 @@ fn pushed_off(table: &Table) -> Vec<PushedOff> {
             if asked.as_ref().map_or(left.is_zero(), |asked| {
                 left.order(&Enclosure::of(asked)).is_some_and(|order| order.is_lt())
             }) {
-                let row = rules.label(&own.rows[index]).unwrap_or("").to_owned();
+                let row = rules.row_name(&own.rows[index]).unwrap_or("").to_owned();
                 pushed.push(PushedOff {
                     table: rules.table_names[number].clone(),
                     row,

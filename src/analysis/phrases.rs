@@ -25,7 +25,7 @@ pub(super) fn memory_called(rules: &Checked, table: &TableRules, values: &[u64])
 /// A row, as in "`crit` in table `attack`", with its number if that could mean another.
 pub(super) fn row_called(rules: &Checked, table: usize, row: usize) -> String {
     let rules_row = &rules.tables[table].rows[row];
-    let name = match (rules.label(rules_row), rules_row.outcome) {
+    let name = match (rules.row_name(rules_row), rules_row.outcome) {
         (Some(outcome), Some(_)) => format!("`{}`", brief(outcome)),
         (Some(then), None) => format!("the row that rolls `{}`", brief(then)),
         (None, _) => "the empty row".into(),

@@ -78,6 +78,11 @@ impl<V: Copy> Assignment<V> {
         Ok(Self { formula, target, change, text: text.into(), place: place.cloned(), bytes })
     }
 
+    /// As it was written.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The variable that it changes, unless it changes a local.
     pub(crate) fn variable(&self) -> Option<usize> {
         if let Target::Variable(variable) = self.target { Some(variable) } else { None }

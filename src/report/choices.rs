@@ -6,7 +6,7 @@ use super::context::Context;
 use super::input::read_within_limit;
 use super::source::Source;
 use crate::analysis::is_pity;
-use crate::error::{Error, Result, brief};
+use crate::error::{Result, brief};
 use crate::message::{message, setting};
 use crate::roll::Stream;
 use crate::table::{Player, Scenario, ScenarioBuilder, Table};
@@ -25,7 +25,7 @@ pub struct Choices {
     pub pin: Vec<(String, String)>,
     /// Outcomes with their final chances, which apply in order, after the pins.
     pub adjust: Vec<(String, String)>,
-    /// A duel's variables with their starting values.
+    /// Variables with their starting values, which outrank a save's. In a duel `me.hp` is one side's.
     pub at: Vec<(String, String)>,
     /// Outcomes with the rolls that have gone by without them.
     pub since: Vec<(String, u64)>,
@@ -92,12 +92,9 @@ impl Choices {
     }
 
     pub(super) fn scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
-        if !self.at.is_empty() {
-            return Err(Error::invalid("only a duel has variables to start at")
-                .cure(message!["leave out ", setting("at")]));
-        }
         let scenario =
             self.set.iter().fold(self.effects(source), |all, (stat, to)| all.set(stat, to));
+        let scenario = self.at.iter().fold(scenario, |all, (name, value)| all.at(name, value));
         self.built(self.table.iter().fold(scenario, |all, table| all.main_table(table)), context)
     }
 
@@ -125,7 +122,7 @@ impl Choices {
     ) -> Result<Table> {
         let table = self.scenario(source, context)?.main_table()?;
         let player = saved.unwrap_or_else(|| Player::new(Stream::new(0)));
-        table.after(&self.with_counters(&table, player)?)
+        table.after(&self.with_memory(&table, player)?)
     }
 
     /// The player in the save, with a note on anything that the rules have no place for.
@@ -137,10 +134,12 @@ impl Choices {
         Ok(Some(player))
     }
 
-    pub(super) fn with_counters(&self, table: &Table, mut player: Player) -> Result<Player> {
+    /// The player, with the chosen counters and variables.
+    pub(super) fn with_memory(&self, table: &Table, mut player: Player) -> Result<Player> {
         self.since
             .iter()
             .try_for_each(|(outcome, rolls)| player.set_since(table, outcome, *rolls))?;
+        self.at.iter().try_for_each(|(name, value)| player.set_variable(table, name, value))?;
         Ok(player)
     }
 

@@ -116,6 +116,11 @@ pub fn bar(share: f64) -> String {
     }
 }
 
+/// `star = 12, drops = 0`.
+pub fn variables<'a>(state: impl Iterator<Item = (&'a str, i64)>) -> String {
+    state.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+}
+
 /// `1 roll`, `2 rolls`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = grouped(count);

@@ -1,12 +1,13 @@
 //! One table of a scenario, which is what gets rolled and analysed.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::memory::start_variables;
-use super::mode::{Mode, NoRepeats};
+use super::mode::Mode;
 use super::rolling::Ready;
-use super::rules::Checked;
+use super::rules::{Checked, TableRules};
 use super::scenario::Scenario;
 use crate::error::{Error, Result};
 
@@ -58,6 +59,10 @@ impl Table {
         let mut memory =
             self.start.as_deref().map_or_else(|| self.checked().layout.fresh(), Box::from);
         start_variables(&self.scenario.0.starts, &mut memory);
+        for &(variable, value) in self.scenario.0.choices.at.iter().filter(|_| self.start.is_none())
+        {
+            memory[variable] = value.cast_unsigned();
+        }
         memory.into()
     }
 
@@ -84,10 +89,16 @@ impl Table {
     /// Whether it, or a table that it rolls, has a counter, a bag or a cycle, or uses the state.
     pub fn has_memory(&self) -> bool {
         let rules = self.checked();
-        rules.reached(self.number).into_iter().map(|table| &rules.tables[table]).any(|table| {
-            let lasts = table.mode.has_cards() || table.no_repeats == Some(NoRepeats::Cycle);
-            lasts || table.frame.has_counters() || table.uses_state()
-        })
+        let mut reached = rules.reached(self.number).into_iter().map(|table| &rules.tables[table]);
+        reached.any(|table| table.has_lasting_frame() || table.uses_state())
+    }
+
+    /// The variables that it, or a table that it rolls, reads or changes, in file order.
+    pub fn variables(&self) -> Vec<&str> {
+        let rules = self.checked();
+        let reached = rules.reached(self.number).into_iter().map(|table| &rules.tables[table]);
+        let used: BTreeSet<usize> = reached.flat_map(TableRules::variables).collect();
+        used.into_iter().map(|variable| &*rules.variable_names[variable]).collect()
     }
 
     /// Whether it, or a table that it rolls, has `no_repeats`.

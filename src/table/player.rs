@@ -1,19 +1,20 @@
-//! All that rolling changes: a stream, and the memory of each table.
+//! All that rolling changes: a stream, the variables, and the memory of each table.
 
 use std::fmt;
 use std::sync::Arc;
 
 use super::handle::Table;
-use super::memory::MAX_COUNT;
+use super::memory::{MAX_COUNT, Slot, started};
 use super::rules::Rules;
-use super::save::{Remembered, json};
+use super::save::{Lost, Remembered, Unplaced, json};
 use crate::error::{Error, Result};
+use crate::number::Number;
 use crate::roll::Stream;
 
-/// One player's stream, pity counters and bags: what a save holds.
+/// One player's stream, variables, pity counters, bags and cycles: what a save holds.
 ///
 /// Changing stats and buffs does not touch it, nor does a roll that fails. It follows patched
-/// rules by the names of tables and outcomes.
+/// rules by the names of variables, tables and outcomes.
 ///
 /// ```
 /// use oddsmith::{Player, Rules, Stream};
@@ -77,13 +78,57 @@ impl Player {
         Ok(())
     }
 
+    /// A variable of the state, which all tables of `table`'s rules share.
+    ///
+    /// A start that reads stats is worked out by the player's first roll of a table that uses the
+    /// state. Until then this gives the start in `table`'s scenario.
+    ///
+    /// ```
+    /// use oddsmith::{Player, Rules, Stream};
+    ///
+    /// let rules = Rules::from_toml(
+    ///     r#"
+    ///     state = { star = 12 }
+    ///     tables.tap.rows = [{ outcome = "up", weight = 1, do = ["star += 1"] }]
+    ///     "#,
+    /// )?;
+    /// let tap = rules.scenario().build()?.table("tap")?;
+    /// let mut player = Player::new(Stream::new(42));
+    /// assert_eq!(player.variable(&tap, "star")?, 12);
+    /// player.set_variable(&tap, "star", 17)?;
+    /// tap.roll(&mut player)?;
+    /// assert_eq!(player.variable(&tap, "star")?, 18);
+    /// # Ok::<(), oddsmith::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such variable, and as for [`Table::after`].
+    pub fn variable(&self, table: &Table, name: &str) -> Result<i64> {
+        let (slot, rules) = (table.checked().variable(name)?, table.scenario.rules());
+        let value = match self.is_for(rules) {
+            true => self.memory[slot],
+            false => self.clone().memory_for(rules)?[slot],
+        };
+        Ok(started(value).unwrap_or(table.scenario.0.starts[slot]))
+    }
+
+    /// Sets a variable of the state.
+    ///
+    /// # Errors
+    /// As for [`variable`](Self::variable), and for a fraction or a number past 2^53.
+    pub fn set_variable(&mut self, table: &Table, name: &str, value: impl Number) -> Result<()> {
+        let (slot, value) = table.checked().variable_at(name, value)?;
+        self.memory_for(table.scenario.rules())?[slot] = value.cast_unsigned();
+        Ok(())
+    }
+
     /// The player as versioned JSON, which every later release reads.
     pub fn save(&self) -> String {
         json::write(&self.stream, &self.remembered())
     }
 
     /// The player that a save holds, and a sentence on each part of it that these rules have no
-    /// place for. Counters that the save lacks start at 0.
+    /// place for. Counters and variables that the save lacks are a new player's.
     ///
     /// # Errors
     /// If the text is no save, or is one from a later release.
@@ -105,17 +150,33 @@ impl Player {
     /// The memory, laid out for these rules.
     #[inline]
     pub(crate) fn memory_for(&mut self, rules: &Rules) -> Result<&mut [u64]> {
-        match &self.rules {
-            Some(own) if Arc::ptr_eq(&own.0, &rules.0) => {}
-            _ => self.move_to(rules)?,
+        if !self.is_for(rules) {
+            self.move_to(rules)?;
         }
         Ok(&mut self.memory)
+    }
+
+    #[inline]
+    fn is_for(&self, rules: &Rules) -> bool {
+        self.rules.as_ref().is_some_and(|own| Arc::ptr_eq(&own.0, &rules.0))
+    }
+
+    /// Whether a new player has the same, so that losing it loses nothing.
+    fn is_as_new(&self, Unplaced { name, lost, .. }: &Unplaced) -> bool {
+        match *lost {
+            Lost::Counter(amount) | Lost::Cards(amount) => amount == 0,
+            Lost::Taken => false,
+            Lost::Variable(value) => self.rules.as_ref().is_some_and(|Rules(own)| {
+                let slot = own.variable_names.get(name).map(|slot| own.layout[slot]);
+                slot == Some(Slot::Variable { start: Some(value) })
+            }),
+        }
     }
 
     #[cold]
     fn move_to(&mut self, rules: &Rules) -> Result<()> {
         let (memory, unplaced) = self.remembered().place(&rules.0);
-        if let Some(lost) = unplaced.iter().find(|lost| lost.amount > 0) {
+        if let Some(lost) = unplaced.iter().find(|lost| !self.is_as_new(lost)) {
             return Err(Error::invalid(format!("the player last rolled other rules, and {lost}"))
                 .cure("keep one player for each file, or accept the loss by restoring its save with these rules"));
         }

@@ -1,5 +1,6 @@
 //! What the formulas of rows and tables read.
 
+use super::mode::NoRepeats;
 use super::rules::{Checked, Expr, Operand, Row, TableRules};
 
 impl Operand {
@@ -84,5 +85,21 @@ impl TableRules {
 
     pub(crate) fn uses_state(&self) -> bool {
         self.rows.iter().any(Row::uses_state)
+    }
+
+    /// Whether it has a counter, a bag or a cycle, which last from roll to roll.
+    pub(crate) fn has_lasting_frame(&self) -> bool {
+        self.frame.has_counters()
+            || self.mode.has_cards()
+            || self.no_repeats == Some(NoRepeats::Cycle)
+    }
+
+    /// The variables that it reads or changes, with repeats.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = usize> {
+        let is_variable = |input: &_| matches!(input, Operand::Entered(_) | Operand::Variable(_));
+        self.rows.iter().flat_map(move |row| {
+            let read = row.inputs().filter(is_variable).filter_map(|input| self.slot_of(input));
+            read.chain(row.assigned_variables())
+        })
     }
 }

@@ -302,7 +302,7 @@ impl Checked {
     pub(crate) fn stats_called(&self, name: &str) -> Result<Vec<usize>> {
         match self.list(name) {
             Some(list) => Ok(list.items.iter().filter_map(|item| item.stat()).collect()),
-            None => Ok(vec![self.stat_names.find("stat", name)?]),
+            None => Ok(vec![self.stat(name)?]),
         }
     }
 

@@ -68,12 +68,21 @@ impl ScenarioBuilder {
         self
     }
 
-    /// Replaces a stat's base. Buffs still act on it.
+    /// Replaces the base of a stat, or of a list's item such as `up[12]`. Buffs still act on it.
     pub fn set(self, stat: &str, value: impl Number) -> Self {
         self.choose(|this| {
-            let number = this.rules.0.stat_names.find("stat", stat)?;
+            let number = this.rules.0.stat(stat)?;
             let during = |error: Error| error.during(format_args!("for the stat `{stat}`"));
             this.choices.bases[number] = Some(value.read().map_err(during)?);
+            Ok(())
+        })
+    }
+
+    /// Starts a variable elsewhere, in every analysis that starts from no player.
+    #[cfg(feature = "report")]
+    pub(crate) fn at(self, variable: &str, value: impl Number) -> Self {
+        self.choose(|this| {
+            this.choices.at.push(this.rules.0.variable_at(variable, value)?);
             Ok(())
         })
     }
@@ -193,7 +202,7 @@ impl Scenario {
     /// # Errors
     /// If there is no such stat.
     pub fn stat(&self, name: &str) -> Result<&Ratio> {
-        Ok(&self.0.values.stats[self.checked().stat_names.find("stat", name)?])
+        Ok(&self.0.values.stats[self.checked().stat(name)?])
     }
 }
 

@@ -1,10 +1,61 @@
-//! Finds what `OUTCOME` or `TABLE.OUTCOME` names.
+//! Finds what a caller names: a stat, a variable, `OUTCOME` or `TABLE.OUTCOME`.
 
 use super::mode::Mode;
-use super::rules::{Checked, Row, Target};
+use super::rules::{Checked, Operand, Row, Target};
 use crate::error::{Error, Result, brief};
+use crate::formula::whole;
+use crate::message::{message, setting};
+use crate::number::Number;
 
 impl Checked {
+    /// The stat, or the item of a list, that has this name.
+    pub(crate) fn stat(&self, name: &str) -> Result<usize> {
+        self.stat_names.find("stat", name).map_err(|unknown| {
+            let (shown, stem) = (brief(name), name.split('[').next().unwrap_or(name));
+            if self.variable_names.get(name).is_some() {
+                let at = setting("at").to(format!("{shown}=N"));
+                return Error::invalid(format!("`{shown}` is a variable, and no stat"))
+                    .cure(message!["start it elsewhere with ", at, ", or let it start at a stat"]);
+            }
+            let items = self.list(stem).map_or(&[][..], |list| &list.items);
+            let item = |item: Option<&Operand>| Some(brief(&self.stat_names[item?.stat()?]));
+            let Some((first, last)) = item(items.first()).zip(item(items.last())) else {
+                return unknown;
+            };
+            let message = match stem == name {
+                true => format!("`{shown}` is a list, and only its items are stats"),
+                false => format!("the list `{}` has no item `{shown}`", brief(stem)),
+            };
+            Error::invalid(message).cure(format!(
+                "name one, from `{first}` to `{last}`; to move them all, let each read one stat"
+            ))
+        })
+    }
+
+    /// The slot of a variable.
+    pub(crate) fn variable(&self, name: &str) -> Result<usize> {
+        self.variable_names.find("variable", name).map_err(|unknown| {
+            let shown = brief(name);
+            if self.stat_names.get(name).is_some() || self.list(name).is_some() {
+                Error::invalid(format!("`{shown}` is a stat, and no variable"))
+                    .cure(message!["change it with ", setting("set")])
+            } else if self.variables.is_empty() {
+                unknown.cure("these rules have no variables; add it under [state]")
+            } else {
+                unknown
+            }
+        })
+    }
+
+    /// The slot of a variable, and a value that it can hold.
+    pub(super) fn variable_at(&self, name: &str, value: impl Number) -> Result<(usize, i64)> {
+        let slot = self.variable(name)?;
+        let during =
+            |error: Error| error.during(format_args!("for the variable `{}`", brief(name)));
+        let value = whole(name, &value.read().map_err(during)?.0);
+        Ok((slot, value.map_err(|error| error.cure("give a whole number within 2^53"))?))
+    }
+
     /// The ways to read `path` as a table and a name in it. Names may hold dots themselves.
     fn readings<'a>(&self, main: Option<usize>, path: &'a str) -> Vec<(usize, &'a str)> {
         let dotted = path
@@ -38,7 +89,7 @@ impl Checked {
     }
 
     /// What a row is called: its outcome or, without one, the table that it rolls.
-    pub(crate) fn label(&self, row: &Row) -> Option<&str> {
+    pub(crate) fn row_name(&self, row: &Row) -> Option<&str> {
         let outcome = row.outcome.map(|outcome| &*self.outcome_names[outcome]);
         outcome.or(row.then.map(|then| &*self.table_names[then]))
     }
@@ -47,7 +98,8 @@ impl Checked {
         let rows = &self.tables[table].rows;
         let called = |with_outcome: bool| {
             let matches = |&row: &usize| {
-                rows[row].outcome.is_some() == with_outcome && self.label(&rows[row]) == Some(name)
+                rows[row].outcome.is_some() == with_outcome
+                    && self.row_name(&rows[row]) == Some(name)
             };
             Some((0..rows.len()).filter(matches).collect::<Vec<_>>())
                 .filter(|rows| !rows.is_empty())
@@ -90,7 +142,7 @@ impl Checked {
                 Error::unknown(
                     message,
                     name,
-                    self.tables[table].rows.iter().filter_map(|row| self.label(row)),
+                    self.tables[table].rows.iter().filter_map(|row| self.row_name(row)),
                 )
             }
             None => {

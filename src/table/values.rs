@@ -16,6 +16,8 @@ pub(crate) struct Choices {
     pub(crate) buffs: Vec<bool>,
     pub(crate) pins: Vec<(Target, Ratio)>,
     pub(crate) adjustments: Vec<(Target, Ratio)>,
+    /// Where variables stand in an analysis that starts from no player. The last of each counts.
+    pub(crate) at: Vec<(usize, i64)>,
 }
 
 /// All that a table reads besides its memory.
@@ -99,7 +101,7 @@ pub(super) fn percent_out_of(table: &str, stat: Option<&str>) -> Error {
 impl Choices {
     pub(crate) fn none(rules: &Checked) -> Self {
         let (bases, buffs) = (vec![None; rules.stats.len()], vec![false; rules.buffs.len()]);
-        Self { bases, buffs, pins: Vec::new(), adjustments: Vec::new() }
+        Self { bases, buffs, pins: Vec::new(), adjustments: Vec::new(), at: Vec::new() }
     }
 
     /// By buff, whether it is on and is not outranked in its group.

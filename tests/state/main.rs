@@ -11,6 +11,8 @@ mod horizons;
 mod model;
 mod pools;
 mod random;
+mod saves;
+mod starts;
 
 use oddsmith::Quantity;
 

@@ -204,7 +204,7 @@ impl<'a> Model<'a> {
         for (index, row) in rules.rows.iter().enumerate() {
             if chances[index] > 0.0 {
                 // A bag must go on to remember a card that it still has.
-                let is_nothing = self.rules.label(row).is_none() && !rules.mode.has_cards();
+                let is_nothing = self.rules.row_name(row).is_none() && !rules.mode.has_cards();
                 let heir = heirs[self.shape.twins[table][index]].get_or_insert(index);
                 let chance = std::mem::take(&mut chances[index]);
                 chances[if is_nothing { nothing } else { *heir }] += chance;

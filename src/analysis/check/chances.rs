@@ -168,7 +168,7 @@ impl Judge<'_, '_> {
             let is_known = survey.is_complete || fate.gets_some;
             // An empty `rest` row only says that what is left, if anything, is meant to be nothing.
             let row = &table.rows[index];
-            let is_wanted = fate.asks && (row.share.is_some() || rules.label(row).is_some());
+            let is_wanted = fate.asks && (row.share.is_some() || rules.row_name(row).is_some());
             if is_wanted && !is_served && is_known && !record.is_pushed_off {
                 record.is_pushed_off = buff.is_none();
                 let remark = pushed_off(rules, number, index, fate, total);
@@ -208,7 +208,7 @@ impl Judge<'_, '_> {
                             Error::invalid(message).cure("correct the count at which it starts");
                         collector.add(Flaw::IdlePity, subject, remark);
                     }
-                } else if record.is_pushed_off || rules.label(row).is_none() {
+                } else if record.is_pushed_off || rules.row_name(row).is_none() {
                 } else if let Some(reason) = plainly_never(rules, number, row) {
                     collector.add(Flaw::Never, subject, never(&called(), reason));
                 } else if is_open[number] || input.is_some() {

@@ -82,7 +82,11 @@ impl Table {
         let reached: FxHashSet<&str> = reached
             .map(|name| alias.filter(|alias| alias.0 == name).map_or(name, |alias| alias.1))
             .collect();
-        diff.resets.retain(|reset| reached.contains(reset.table()));
+        let variables = self.variables();
+        diff.resets.retain(|reset| match reset.variable() {
+            Some(variable) => variables.contains(&variable),
+            None => reached.contains(reset.table()),
+        });
         Ok(diff)
     }
 }

@@ -152,7 +152,7 @@ pub(super) fn buff_text(rules: &Checked, buff: usize) -> Vec<String> {
         own.map(move |(_, effect, term)| format!("{name} {} {}", *effect as u8, term.expr))
     });
     let pins = rules.buffs[buff].pins.iter().map(|(target, chance)| {
-        let row = rules.label(&rules.tables[target.table].rows[target.rows[0]]);
+        let row = rules.row_name(&rules.tables[target.table].rows[target.rows[0]]);
         format!("{}.{} {chance}", rules.table_names[target.table], row.unwrap_or_default())
     });
     let mut text: Vec<String> = effects.chain(pins).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::brief;
 use crate::escape::printable;
 use crate::number::Quantity;
-use crate::table::Unplaced;
+use crate::table::{Lost, Unplaced};
 
 /// Whose odds a patch changes, and whose saved pity it resets.
 #[derive(Clone, Debug, Default)]
@@ -134,42 +134,47 @@ impl Change {
 pub struct Reset {
     table: String,
     outcome: String,
-    cards: Option<u64>,
+    lost: Lost,
 }
 
 impl Reset {
-    pub(super) fn of(lost: Unplaced) -> Self {
-        Self {
-            table: lost.table,
-            outcome: lost.name,
-            cards: (!lost.is_counter).then_some(lost.amount),
-        }
+    pub(super) fn of(Unplaced { table, name, lost }: Unplaced) -> Self {
+        Self { table, outcome: name, lost }
     }
 
-    /// The table, by its old name.
+    /// The table, by its old name. It is empty for a variable.
     pub fn table(&self) -> &str {
         &self.table
     }
 
-    /// The outcome whose counter is lost, or whose cards are.
+    /// The outcome whose counter, cards or place in a cycle is lost, or else the variable.
     pub fn outcome(&self) -> &str {
         &self.outcome
     }
 
     /// For a bag, the most drawn cards that a player's save can lose.
     pub fn cards(&self) -> Option<u64> {
-        self.cards
+        if let Lost::Cards(cards) = self.lost { Some(cards) } else { None }
+    }
+
+    /// The variable, if it is one that is lost.
+    pub fn variable(&self) -> Option<&str> {
+        matches!(self.lost, Lost::Variable(_)).then_some(&self.outcome)
     }
 }
 
 impl fmt::Display for Reset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (table, outcome) = (brief(printable(&self.table)), brief(printable(&self.outcome)));
-        match self.cards {
-            None => {
+        match self.lost {
+            Lost::Variable(_) => write!(f, "every player's variable `{outcome}` would be lost"),
+            Lost::Taken => {
+                write!(f, "the cycle of `{table}` would forget that a player has had `{outcome}`")
+            }
+            Lost::Counter(_) => {
                 write!(f, "every player's counter since({outcome}) in table `{table}` would reset")
             }
-            Some(cards) => write!(
+            Lost::Cards(cards) => write!(
                 f,
                 "the bag `{table}` would forget up to {cards} of a player's drawn `{outcome}` cards"
             ),

@@ -73,7 +73,7 @@ impl Table {
         steps: u32,
         budget: &Budget,
     ) -> Result<Sweep> {
-        let stat = self.checked().stat_names.find("stat", stat)?;
+        let stat = self.checked().stat(stat)?;
         let ((from, starts_as_percent), (to, ends_as_percent)) = (from.read()?, to.read()?);
         if from > to {
             let (from, to) = (brief(&from), brief(&to));

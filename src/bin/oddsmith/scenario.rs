@@ -105,6 +105,9 @@ pub struct ScenarioFlags {
     table: Option<String>,
     #[command(flatten)]
     effects: EffectFlags,
+    /// Start with another value of a variable, as in star=14
+    #[arg(long, value_name = "VARIABLE=N", value_parser = assignment)]
+    at: Vec<(String, String)>,
     /// Start from so many rolls without an outcome
     #[arg(long, value_name = "OUTCOME=N", value_parser = counter)]
     since: Vec<(String, u64)>,
@@ -125,7 +128,7 @@ impl ScenarioFlags {
             save.map_err(|error| Failure::file("read", &path, error))
         };
         let mut choices = self.effects.choices();
-        (choices.table, choices.since) = (self.table, self.since);
+        (choices.table, choices.at, choices.since) = (self.table, self.at, self.since);
         choices.state = self.state.map(save).transpose()?;
         Ok(choices)
     }

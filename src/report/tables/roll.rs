@@ -39,7 +39,7 @@ impl RollQuestion {
             Some((player, save)) => self.agrees(player.stream(), &save.name).map(|()| player)?,
             None => Player::new(self.new_stream(context)?),
         };
-        let (mut player, times) = (choices.with_counters(&table, player)?, self.times.unwrap_or(1));
+        let (mut player, times) = (choices.with_memory(&table, player)?, self.times.unwrap_or(1));
         if let Some(save) = &choices.state {
             refuse_wrapping(&table, &player, times, &save.name, context)?;
         }

@@ -77,6 +77,12 @@ impl Layout {
     }
 }
 
+/// The value in a variable's slot, unless it has none yet.
+#[inline]
+pub(crate) fn started(value: u64) -> Option<i64> {
+    (value != UNSTARTED).then_some(value.cast_signed())
+}
+
 /// Gives a scenario's starts to the variables that have no value yet.
 #[inline]
 pub(crate) fn start_variables(starts: &[i64], memory: &mut [u64]) {

@@ -5,4 +5,4 @@ mod layout;
 
 pub(crate) use frame::Frame;
 pub(super) use frame::Needed;
-pub(crate) use layout::{Layout, MAX_COUNT, Slot, start_variables};
+pub(crate) use layout::{Layout, MAX_COUNT, Slot, start_variables, started};

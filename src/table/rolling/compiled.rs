@@ -24,8 +24,11 @@ pub(super) struct CompiledTable {
     pub rows: Box<[CompiledRow]>,
     /// Whether it, or a table that it rolls, has memory.
     pub has_memory: bool,
-    /// Whether its frame must be opened before its pick, or else it has rows without repeats.
-    /// Either keeps it off the fast path.
+    /// Whether a roll of it gives the variables their starts: some start reads stats, and it or a
+    /// table that it rolls uses the state.
+    pub starts_state: bool,
+    /// Whether that holds, or its frame must be opened before its pick, or it has rows without
+    /// repeats. Each keeps it off the fast path.
     pub is_involved: bool,
     /// The slots, in it and in the tables that it rolls, that go back to 0 when a roll ends.
     pub lapsing: Box<[Range<usize>]>,
@@ -67,7 +70,7 @@ impl Compiler {
         }
         let table = &rules.0.tables[number];
         let is_pinned = self.pinned.contains(&number);
-        let sampler = Sampler::new(rules, stats, number, is_pinned, &mut self.room);
+        let mut sampler = Sampler::new(rules, stats, number, is_pinned, &mut self.room);
         let mut rows = Vec::with_capacity(table.rows.len() + 1);
         for row in &table.rows {
             let (gives, take) = Gives::new(&rules.0, row, stats, &mut self.room);
@@ -78,6 +81,12 @@ impl Compiler {
         let rolled = || rows.iter().flat_map(|row| &row.then);
         let has_memory =
             !table.frame.is_empty() || table.uses_state() || rolled().any(|then| then.has_memory);
+        let starts_state = !stats.starts.is_empty()
+            && (table.uses_state() || rolled().any(|then| then.starts_state));
+        if starts_state {
+            sampler.leave_fast_path();
+        }
+        let is_involved = starts_state || table.needs_opening() || table.no_repeats.is_some();
         let mut lapsing: Vec<_> = rolled().flat_map(|then| &then.lapsing).cloned().collect();
         lapsing.extend(Some(table.lapsing()).filter(|slots| !slots.is_empty()));
         lapsing.sort_unstable_by_key(|slots| slots.start);
@@ -88,8 +97,10 @@ impl Compiler {
         };
         let endings: Box<[u32]> = rows.iter().map(ending).collect();
         let is_one_pick = matches!(sampler.method, Method::Single) && !endings.contains(&GOES_ON);
-        let has_pity =
-            table.is_exclusive() && !sampler.memo.is_empty() && table.frame.is_all_counters();
+        let has_pity = !is_involved
+            && table.is_exclusive()
+            && !sampler.memo.is_empty()
+            && table.frame.is_all_counters();
         let slots = table.frame.slots();
         let compiled = Arc::new(CompiledTable {
             sampler,
@@ -97,7 +108,8 @@ impl Compiler {
             counter: if has_pity && slots.len() == 1 { slots.start } else { usize::MAX },
             rows: rows.into(),
             has_memory,
-            is_involved: table.needs_opening() || table.no_repeats.is_some(),
+            starts_state,
+            is_involved,
             lapsing: lapsing.into(),
             endings,
             is_one_pick,

@@ -27,7 +27,6 @@ pub use varying::VaryingTable;
 
 use super::handle::Table;
 use super::player::Player;
-use super::scenario::Setting;
 use crate::error::Result;
 use crate::roll::Draws;
 
@@ -38,8 +37,8 @@ impl Table {
     #[inline]
     fn ready(&self) -> &Ready {
         self.ready.get_or_init(|| {
-            let Setting { prepared, rules, values, starts, .. } = &*self.scenario.0;
-            prepared.ready(rules, || Stats::new(values, starts), self.number)
+            let setting = &*self.scenario.0;
+            setting.prepared.ready(&setting.rules, || Stats::new(setting), self.number)
         })
     }
 

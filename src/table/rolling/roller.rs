@@ -25,7 +25,7 @@ pub(super) fn roll_on<'a>(
 ) -> Result<Takes<'a>> {
     let start = draws.as_stream().map(|stream| stream.position().wrapping_sub(1));
     let before = compiled.has_memory.then(|| Scratch::holding(memory));
-    if compiled.has_memory {
+    if compiled.starts_state {
         start_variables(&stats.starts, memory);
     }
     let counted = Counted { draws, left: MAX_DRAWS - 1 };
@@ -56,7 +56,7 @@ struct Counted<'a, D> {
 #[cold]
 fn too_many_draws() -> Error {
     Error::limit(format!("one roll would pass the limit of {MAX_DRAWS} draws"))
-        .cure("lower the `count` of a row that rolls dice or a table")
+        .cure("lower the `count` of a row that has dice, steps or a `then`")
 }
 
 impl<D: Draws> Counted<'_, D> {

@@ -73,6 +73,13 @@ impl Sampler {
         }
     }
 
+    /// Leaves nothing for the fast path to find in `cdf`.
+    pub fn leave_fast_path(&mut self) {
+        if let Method::Single = self.method {
+            self.method = Method::Fixed([std::mem::take(&mut self.cdf)].into());
+        }
+    }
+
     #[inline]
     pub fn table(&self) -> &TableRules {
         &self.rules.0.tables[self.number]

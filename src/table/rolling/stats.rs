@@ -10,6 +10,7 @@ use crate::number::{Arithmetic, Fraction64, Ratio};
 use crate::table::memory::Frame;
 use crate::table::pick::{Fix, Fixes, Pick};
 use crate::table::rules::{Checked, Expr, Operand};
+use crate::table::scenario::Setting;
 use crate::table::values::Values;
 
 /// The values of a scenario.
@@ -19,7 +20,7 @@ pub(super) struct Stats {
     fractions: Vec<Fraction64>,
     /// For a stat that changes, this is up to date only while its fraction is unknown.
     exact: Vec<Ratio>,
-    /// By variable, where a new player's starts.
+    /// By variable, where a new player's starts. It is empty if no start reads stats.
     pub starts: Box<[i64]>,
     /// By stat, whether it changes from roll to roll.
     pub changing: Vec<bool>,
@@ -28,11 +29,12 @@ pub(super) struct Stats {
 }
 
 impl Stats {
-    pub fn new(values: &Values<Ratio>, starts: &[i64]) -> Self {
+    pub fn new(Setting { rules, values, starts, .. }: &Setting) -> Self {
+        let reads_stats = rules.0.variables.iter().any(|variable| variable.start.plain().is_none());
         let mut stats = Self {
             fractions: values.stats.iter().map(Fraction64::of).collect(),
             exact: values.stats.clone(),
-            starts: starts.into(),
+            starts: if reads_stats { starts.clone() } else { Box::default() },
             changing: vec![false; values.stats.len()],
             fixes: FxHashMap::default(),
             fraction_fixes: FxHashMap::default(),

@@ -27,6 +27,7 @@ impl Table {
         let (rules, compiled) = (self.checked(), &self.ready().compiled);
         let mut tally = Tally::new(self, player.clone());
         tally.player.memory_for(self.scenario.rules())?;
+        let remembers = self.has_memory();
         let report = |done| budget.report("rolling", done, Some(rolls));
         while tally.rolls < rolls {
             report(tally.rolls)?;
@@ -36,7 +37,7 @@ impl Table {
             }
             let start = tally.player.stream.position();
             tally.roll_on(start, LEG, rolls, report)?;
-            if !compiled.has_memory && cores() > 1 {
+            if !remembers && cores() > 1 {
                 let leg = tally.past(start);
                 while rolls - tally.rolls > LEG / 16 && tally.count_abreast(leg, rolls) {
                     report(tally.rolls)?;

@@ -7,7 +7,7 @@ use super::compiled::{CompiledTable, Compiler};
 use super::rolled::Rolled;
 use super::stats::Stats;
 use crate::error::{Error, Result};
-use crate::formula::Compiled;
+use crate::formula::{Compiled, whole};
 use crate::number::{Number, Ratio};
 use crate::roll::Draws;
 use crate::table::handle::Table;
@@ -48,6 +48,8 @@ pub struct VaryingTable {
     given: Vec<Given>,
     /// Each comes after those that it reads.
     following: Vec<Following>,
+    /// The variables whose start reads a stat that changes, each with that start.
+    starting: Vec<(usize, Compiled<Operand>)>,
     /// By buff, whether it counts.
     counting: Vec<bool>,
     has_changing_pins: bool,
@@ -72,18 +74,19 @@ struct Following {
 
 impl Table {
     /// This table, with the bases of some stats left to be given with each roll. Buffs still act
-    /// on them, and other stats follow them.
+    /// on them, and other stats follow them, as do the starts of a new player's variables. A
+    /// list's item is a stat, with a name such as `up[12]`.
     ///
     /// # Errors
     /// If there is no such stat, or one is named twice.
     pub fn varying(&self, stats: impl IntoIterator<Item: AsRef<str>>) -> Result<VaryingTable> {
         let (rules, setting) = (self.checked(), &*self.scenario.0);
-        let (names, mut stats) = (stats, Box::new(Stats::new(&setting.values, &setting.starts)));
+        let (names, mut stats) = (stats, Box::new(Stats::new(setting)));
         let counting = setting.choices.counting(rules);
         let mut given: Vec<Given> = Vec::new();
         for name in names {
             let (name, mut choices) = (name.as_ref(), setting.choices.clone());
-            let stat = rules.stat_names.find("stat", name)?;
+            let stat = rules.stat(name)?;
             if std::mem::replace(&mut stats.changing[stat], true) {
                 return Err(Error::invalid(format!("the stat `{name}` is named twice"))
                     .cure("name it once"));
@@ -108,12 +111,24 @@ impl Table {
             following.push(Following { stat, compiled });
             stats.changing[stat] = true;
         }
+        let starts = rules.variables.iter().map(|variable| &variable.start).enumerate();
+        let starting = starts.filter(|(_, start)| !stats.is_constant(start));
+        let starting = starting.map(|(variable, start)| (variable, stats.compile(start))).collect();
         let pins = marked(rules, &counting).flat_map(|buff| &buff.pins);
         let pinned: Vec<usize> =
             pins.filter(|pin| !stats.is_constant(&pin.1)).map(|pin| pin.0.table).collect();
         let (table, has_changing_pins) = (self.clone(), !pinned.is_empty());
         let compiled = Compiler::new(pinned).compile(&setting.rules, &stats, self.number);
-        Ok(VaryingTable { table, compiled, stats, given, following, counting, has_changing_pins })
+        Ok(VaryingTable {
+            table,
+            compiled,
+            stats,
+            given,
+            following,
+            starting,
+            counting,
+            has_changing_pins,
+        })
     }
 }
 
@@ -171,6 +186,13 @@ impl VaryingTable {
             if !self.stats.set_fraction(*stat, value) {
                 self.stats.set(*stat, self.exactly(*stat)?);
             }
+        }
+        for (variable, compiled) in &self.starting {
+            let start = compiled.value(&self.stats.inputs(&[])).ratio();
+            self.stats.starts[*variable] = match start.and_then(|start| whole("", &start).ok()) {
+                Some(start) => start,
+                None => self.table.checked().starts(&self.stats.ratios())?[*variable],
+            };
         }
         if self.has_changing_pins {
             let (rules, choices) = (self.table.checked(), &self.table.scenario.0.choices);

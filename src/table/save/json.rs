@@ -4,38 +4,50 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::remembered::{Card, Remembered, TableMemory};
+use super::cards::Card;
+use super::remembered::{Remembered, TableMemory};
 use crate::error::{Error, Result, brief};
+use crate::formula::MAX_WHOLE;
 use crate::roll::Stream;
 use crate::table::memory::MAX_COUNT;
 
 const FORMAT: u64 = 1;
 
 pub(in crate::table) fn write(stream: &Stream, remembered: &Remembered) -> String {
-    let tables = remembered.0.iter().map(|(name, TableMemory { since, drawn })| {
-        let mut drawn = drawn.clone();
-        // Sorted by name, so that a save does not depend on the order of unlike rows.
-        drawn.sort_by(|a, b| a.0.cmp(&b.0));
-        let drawn = drawn.into_iter().map(|(Card { outcome, then, detail }, cards)| {
-            let names = [
-                ("outcome", outcome),
-                ("then", then),
-                ("detail", Some(detail).filter(|detail| !detail.is_empty())),
-            ];
-            let names = names.into_iter().filter_map(|(key, name)| Some((key, Value::from(name?))));
-            names.chain([("cards", cards.into())]).collect::<Value>()
-        });
-        let parts = [
-            ("since", (!since.is_empty()).then(|| json!(since))),
-            ("drawn", (drawn.len() > 0).then(|| drawn.collect())),
-        ];
-        (name, parts.into_iter().filter_map(|(key, part)| Some((key, part?))).collect::<Value>())
+    let tables = remembered.tables.iter().map(|(name, TableMemory { since, drawn, taken })| {
+        let since = (!since.is_empty()).then(|| json!(since));
+        let (drawn, taken) = (cards(drawn, "cards"), cards(taken, "family"));
+        (name, object([("since", since), ("drawn", drawn), ("taken", taken)]))
     });
     let stream = json!({"seed": stream.seed().to_string(), "number": stream.number(), "draw": stream.position().to_string()});
-    format!(
-        "{:#}\n",
-        json!({"format": FORMAT, "stream": stream, "tables": tables.collect::<Value>()})
-    )
+    let save = object([
+        ("format", Some(FORMAT.into())),
+        ("stream", Some(stream)),
+        ("tables", Some(tables.collect())),
+        ("state", remembered.state.as_ref().map(|state| json!(state))),
+    ]);
+    format!("{save:#}\n")
+}
+
+/// An object of the parts that are there.
+fn object<const N: usize>(parts: [(&str, Option<Value>); N]) -> Value {
+    parts.into_iter().filter_map(|(key, part)| Some((key, part?))).collect()
+}
+
+/// A list of cards, each with one more part under `key`, unless there are none.
+fn cards<T: Clone + Into<Value>>(cards: &[(Card, T)], key: &str) -> Option<Value> {
+    let mut cards = cards.to_vec();
+    // Sorted by name, so that a save does not depend on the order of unlike rows.
+    cards.sort_by(|a, b| a.0.cmp(&b.0));
+    let cards = cards.into_iter().map(|(Card { outcome, then, detail }, more)| {
+        object([
+            ("outcome", outcome.map(Value::from)),
+            ("then", then.map(Value::from)),
+            ("detail", (!detail.is_empty()).then(|| detail.into())),
+            (key, Some(more.into()).filter(|more: &Value| !more.is_null())),
+        ])
+    });
+    (cards.len() > 0).then(|| cards.collect())
 }
 
 fn damaged(what: impl std::fmt::Display) -> Error {
@@ -87,14 +99,31 @@ impl<'a> Node<'a> {
     }
 
     fn whole(&self, most: u64) -> Result<u64> {
+        Ok(self.between(0, most.into())? as u64)
+    }
+
+    fn between(&self, least: i128, most: i128) -> Result<i128> {
         // An engine whose JSON has only floats writes 5 back as 5.0.
-        let is_exact =
-            |float: &f64| float.fract() == 0.0 && (0.0..MAX_COUNT as f64).contains(float);
-        let float = || self.0.as_f64().filter(is_exact).map(|float| float as u64);
-        let whole = self.0.as_u64().or_else(float).or_else(|| self.0.as_str()?.parse().ok());
-        whole
-            .filter(|&whole| whole <= most)
-            .ok_or_else(|| self.fault(&format!("a whole number from 0 to {most}")))
+        let is_exact = |float: &f64| float.fract() == 0.0 && float.abs() < MAX_COUNT as f64;
+        let float = || self.0.as_f64().filter(is_exact).map(|float| float as i128);
+        let whole = self.0.as_u64().map(i128::from).or(self.0.as_i64().map(i128::from));
+        (whole.or_else(float).or_else(|| self.0.as_str()?.parse().ok()))
+            .filter(|whole| (least..=most).contains(whole))
+            .ok_or_else(|| self.fault(&format!("a whole number from {least} to {most}")))
+    }
+
+    /// The cards of a list that may be missing, each with one more part under `key`.
+    fn cards<T>(&self, key: &str, read: impl Fn(Self) -> Result<T>) -> Result<Vec<(Card, T)>> {
+        let list = || self.0.as_array().ok_or_else(|| self.fault("a list"));
+        let cards = (!self.0.is_null()).then(list).transpose()?;
+        let cards = cards.into_iter().flatten().enumerate().map(|(index, card)| {
+            let card = Node(card, format!("{}.{index}", self.1));
+            let card = card.only(&["outcome", "then", "detail", key])?;
+            let (outcome, then) = (card.get("outcome").name()?, card.get("then").name()?);
+            let detail = card.get("detail").name()?.unwrap_or_default();
+            Ok((Card { outcome, then, detail }, read(card.get(key))?))
+        });
+        cards.collect()
     }
 
     fn name(&self) -> Result<Option<String>> {
@@ -118,12 +147,16 @@ pub(in crate::table) fn read(text: &str) -> Result<(Stream, Remembered)> {
             .cure("use the release of oddsmith that wrote it, or a later one"));
         }
     }
-    let root = root.only(&["format", "stream", "tables"])?;
+    let root = root.only(&["format", "stream", "tables", "state"])?;
     let saved = root.get("stream").only(&["seed", "number", "draw"])?;
     let mut stream = Stream::new(saved.get("seed").whole(u64::MAX)?)
         .with_number(saved.get("number").whole(u32::MAX.into())? as u32);
     stream.seek(saved.get("draw").whole(u64::MAX)?);
-    Ok((stream, Remembered(root.get("tables").entries(table)?.collect::<Result<_>>()?)))
+    let tables = root.get("tables").entries(table)?.collect::<Result<_>>()?;
+    let variable =
+        |value: Node<'_>| Ok(value.between((-MAX_WHOLE).into(), MAX_WHOLE.into())? as i64);
+    let state = Some(root.get("state").entries(variable)?.collect::<Result<_>>()?);
+    Ok((stream, Remembered { tables, state }))
 }
 
 /// Of a key that comes twice in an object, parsing keeps only the last value. `json` is valid.
@@ -151,19 +184,9 @@ fn refuse_repeated_keys(json: &str) -> Result<()> {
 }
 
 fn table(table: Node<'_>) -> Result<TableMemory> {
-    let table = table.only(&["since", "drawn"])?;
+    let table = table.only(&["since", "drawn", "taken"])?;
     let since =
         table.get("since").entries(|counter| counter.whole(MAX_COUNT))?.collect::<Result<_>>()?;
-    let drawn = table.get("drawn");
-    let cards = (!drawn.0.is_null())
-        .then(|| drawn.0.as_array().ok_or_else(|| drawn.fault("a list")))
-        .transpose()?;
-    let cards = cards.into_iter().flatten().enumerate().map(|(index, card)| {
-        let card = Node(card, format!("{}.{index}", drawn.1));
-        let card = card.only(&["outcome", "then", "detail", "cards"])?;
-        let (outcome, then) = (card.get("outcome").name()?, card.get("then").name()?);
-        let detail = card.get("detail").name()?.unwrap_or_default();
-        Ok((Card { outcome, then, detail }, card.get("cards").whole(MAX_COUNT)?))
-    });
-    Ok(TableMemory { since, drawn: cards.collect::<Result<_>>()? })
+    let drawn = table.get("drawn").cards("cards", |cards| cards.whole(MAX_COUNT))?;
+    Ok(TableMemory { since, drawn, taken: table.get("taken").cards("family", |it| it.name())? })
 }

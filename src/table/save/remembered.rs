@@ -1,71 +1,30 @@
 //! A player's memory by name, which is how it survives a patch of the rules.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::table::memory::Slot;
-use crate::table::rules::{Checked, Row, TableRules};
+use super::cards::{Card, deal, names};
+use super::unplaced::{Lost, Unplaced};
+use crate::table::memory::{Slot, started};
+use crate::table::mode::NoRepeats;
+use crate::table::rules::{Checked, TableRules};
 
-/// By table.
 #[derive(Default)]
-pub(crate) struct Remembered(pub(super) BTreeMap<String, TableMemory>);
+pub(crate) struct Remembered {
+    pub(super) tables: BTreeMap<String, TableMemory>,
+    /// The variables that have a value, if the rules have any variables.
+    pub(super) state: Option<BTreeMap<String, i64>>,
+}
 
 #[derive(Default)]
 pub(super) struct TableMemory {
     /// By outcome.
     pub(super) since: BTreeMap<String, u64>,
     pub(super) drawn: Vec<(Card, u64)>,
-}
-
-/// What tells a bag's rows apart, wherever they stand.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Card {
-    pub(super) outcome: Option<String>,
-    pub(super) then: Option<String>,
-    /// Its count, damage and value, for bags in which several rows have one outcome.
-    pub(super) detail: String,
-}
-
-impl Card {
-    fn name(&self) -> Option<&str> {
-        self.outcome.as_deref().or(self.then.as_deref())
-    }
-}
-
-/// Memory that some rules have no place for.
-pub(crate) struct Unplaced {
-    pub(crate) table: String,
-    /// The outcome or, for a card without one, the table that it rolls.
-    pub(crate) name: String,
-    pub(crate) is_counter: bool,
-    /// The counter's value, or the number of cards.
-    pub(crate) amount: u64,
-}
-
-impl fmt::Display for Unplaced {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { table, name, amount, .. } = self;
-        match self.is_counter {
-            true => write!(
-                f,
-                "the counter since({name}) = {amount} of table `{table}` has no place in these rules"
-            ),
-            false => write!(
-                f,
-                "the bag `{table}` has no place for {amount} of the `{name}` cards that were drawn"
-            ),
-        }
-    }
-}
-
-fn detail(row: &Row) -> String {
-    let count = Some(&row.count)
-        .filter(|count| count.plain().is_none_or(|count| count.to_i64() != Some(1)));
-    let parts = [("count", count), ("damage", row.damage.as_ref()), ("value", row.value.as_ref())];
-    let parts = parts.iter().filter_map(|(key, part)| part.map(|part| format!("{key} {part}")));
-    parts.collect::<Vec<_>>().join("; ")
+    /// The rows that a cycle leaves out, each with its family. All of a family's rows are here, so
+    /// that they are found again if it is renamed or dissolved.
+    pub(super) taken: Vec<(Card, Option<String>)>,
 }
 
 impl Checked {
@@ -75,85 +34,113 @@ impl Checked {
         let memory: Vec<_> = self.layout.slots().map(Slot::most).collect();
         let mut remembered = Remembered::of(self, &memory);
         let moved =
-            alias.and_then(|(name, alias)| Some((alias.into(), remembered.0.remove(name)?)));
-        remembered.0.extend(moved);
+            alias.and_then(|(name, alias)| Some((alias.into(), remembered.tables.remove(name)?)));
+        remembered.tables.extend(moved);
         remembered.place(new).1
     }
 }
 
 impl Remembered {
     pub(crate) fn of(rules: &Checked, memory: &[u64]) -> Self {
-        let mut tables = BTreeMap::<String, TableMemory>::new();
-        let outcome_name = |outcome: usize| rules.outcome_names[outcome].to_string();
-        for (slot, &value) in rules.layout.slots().zip(memory) {
-            let Some(table) = slot.table() else { continue };
-            let saved = tables.entry(rules.table_names[table].to_string()).or_default();
-            match slot {
-                Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => {}
-                Slot::Since { outcome, .. } => saved.since.extend([(outcome_name(outcome), value)]),
-                Slot::Drawn { .. } if value == 0 => {}
-                Slot::Drawn { table, row, .. } => {
-                    let row = &rules.tables[table].rows[row];
-                    let then = row.then.map(|then| rules.table_names[then].to_string());
-                    let outcome = row.outcome.map(outcome_name);
-                    saved.drawn.push((Card { outcome, then, detail: detail(row) }, value));
-                }
-            }
-        }
-        Self(tables)
+        let tables = rules.table_names.iter().zip(&rules.tables);
+        let tables = tables.filter(|(_, table)| table.has_lasting_frame());
+        let tables =
+            tables.map(|(name, table)| (name.into(), TableMemory::of(rules, table, memory)));
+        let state = rules.variable_names.iter().zip(memory);
+        let state = state.filter_map(|(name, &value)| Some((name.into(), started(value)?)));
+        let state = (!rules.variables.is_empty()).then(|| state.collect());
+        Self { tables: tables.collect(), state }
     }
 
-    /// The memory as `rules` lay it out, and what they have no place for. A table or an outcome
-    /// takes what is remembered under its name or else under its first earlier name that has any.
+    /// The memory as `rules` lay it out, and what they have no place for. A table, an outcome or a
+    /// variable takes what is remembered under its name or else under its first earlier name that
+    /// has any.
     pub(crate) fn place(&self, rules: &Checked) -> (Box<[u64]>, Vec<Unplaced>) {
         let mut memory = rules.layout.fresh();
         let mut homes = FxHashMap::<&str, Vec<Unplaced>>::default();
         for (name, table) in rules.table_names.iter().zip(&rules.tables) {
             let mut names = names(name, &table.was);
-            if let Some((name, saved)) = names.find_map(|name| self.0.get_key_value(name)) {
+            if let Some((name, saved)) = names.find_map(|name| self.tables.get_key_value(name)) {
                 let mut lost = saved.place_counters(name, rules, table, &mut memory);
                 lost.extend(saved.place_cards(name, rules, table, &mut memory));
+                lost.extend(saved.place_taken(name, rules, table, &mut memory));
                 // A table that was split in two loses only what neither part takes.
-                let is_lost_too = |other: &Unplaced| {
-                    lost.iter().any(|lost| {
-                        (&lost.name, lost.is_counter) == (&other.name, other.is_counter)
-                    })
-                };
                 match homes.get_mut(name.as_str()) {
-                    Some(earlier) => earlier.retain(is_lost_too),
+                    Some(earlier) => earlier.retain(|it| lost.iter().any(|lost| lost.is_like(it))),
                     None => drop(homes.insert(name, lost)),
                 }
             }
         }
-        let unplaced = self.0.iter().flat_map(|(name, saved)| {
-            homes.remove(name.as_str()).unwrap_or_else(|| {
-                let cards = saved.drawn.iter().map(|(card, drawn)| cards_lost(name, card, *drawn));
-                counters_lost(name, &saved.since).chain(cards).collect()
-            })
+        let unplaced = self.tables.iter().flat_map(|(name, saved)| {
+            homes.remove(name.as_str()).unwrap_or_else(|| saved.all_lost(name))
         });
-        (memory, unplaced.collect())
+        let unplaced = unplaced.chain(self.place_variables(rules, &mut memory)).collect();
+        (memory, unplaced)
+    }
+
+    fn place_variables(&self, rules: &Checked, memory: &mut [u64]) -> Vec<Unplaced> {
+        let Some(state) = &self.state else { return Vec::new() };
+        let mut left = state.clone();
+        let variables = rules.variable_names.iter().zip(&rules.variables);
+        for ((name, variable), slot) in variables.zip(memory) {
+            let saved = names(name, &variable.was).find_map(|name| state.get_key_value(name));
+            if let Some((name, value)) = saved {
+                *slot = value.cast_unsigned();
+                left.remove(name);
+            }
+        }
+        left.iter().map(|(name, &value)| unplaced("", name, Lost::Variable(value))).collect()
     }
 }
 
-/// A name, and then the earlier ones.
-fn names<'a>(
-    name: &'a str,
-    earlier: impl IntoIterator<Item = &'a String>,
-) -> impl Iterator<Item = &'a str> {
-    [name].into_iter().chain(earlier.into_iter().map(String::as_str))
+fn unplaced(table: &str, name: &str, lost: Lost) -> Unplaced {
+    Unplaced { table: table.into(), name: name.into(), lost }
 }
 
 fn counters_lost(table: &str, since: &BTreeMap<String, u64>) -> impl Iterator<Item = Unplaced> {
-    let lost = move |name, amount| Unplaced { table: table.into(), name, is_counter: true, amount };
-    since.iter().map(move |(outcome, &amount)| lost(outcome.clone(), amount))
+    since.iter().map(move |(outcome, &rolls)| unplaced(table, outcome, Lost::Counter(rolls)))
 }
 
-fn cards_lost(table: &str, card: &Card, amount: u64) -> Unplaced {
-    let name = card.name().unwrap_or("empty");
-    Unplaced { table: table.into(), name: name.into(), is_counter: false, amount }
+fn cards_lost(table: &str, card: &Card, cards: u64) -> Unplaced {
+    unplaced(table, card.name().unwrap_or("empty"), Lost::Cards(cards))
+}
+
+fn taken_lost(table: &str, (card, family): &(Card, Option<String>)) -> Unplaced {
+    unplaced(table, card.name().or(family.as_deref()).unwrap_or("empty"), Lost::Taken)
+}
+
+/// By row of a cycle, the slot that says whether it was taken. Other tables have none.
+fn cycle_slots(table: &TableRules) -> Vec<usize> {
+    let rows = (0..table.rows.len()).filter(|_| table.no_repeats == Some(NoRepeats::Cycle));
+    rows.filter_map(|row| table.frame.family(row)).map(|index| table.frame.slot(index)).collect()
 }
 
 impl TableMemory {
+    fn of(rules: &Checked, table: &TableRules, memory: &[u64]) -> Self {
+        let (mut saved, cards) = (Self::default(), std::cell::OnceCell::new());
+        let card = |row: usize| cards.get_or_init(|| Card::all_of(rules, table))[row].clone();
+        for slot in table.frame.slots() {
+            match (rules.layout[slot], memory[slot]) {
+                (Slot::Since { outcome, .. }, rolls) => {
+                    saved.since.insert(rules.outcome_names[outcome].to_string(), rolls);
+                }
+                (Slot::Drawn { .. }, 0) => {}
+                (Slot::Drawn { row, .. }, cards) => saved.drawn.push((card(row), cards)),
+                (Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. }, _) => {}
+            }
+        }
+        let taken = cycle_slots(table).into_iter().enumerate().filter(|it| memory[it.1] != 0);
+        let family = |row: usize| table.rows[row].family.as_deref().map(str::to_owned);
+        saved.taken.extend(taken.map(|(row, _)| (card(row), family(row))));
+        saved
+    }
+
+    fn all_lost(&self, name: &str) -> Vec<Unplaced> {
+        let cards = self.drawn.iter().map(|(card, drawn)| cards_lost(name, card, *drawn));
+        let taken = self.taken.iter().map(|taken| taken_lost(name, taken));
+        counters_lost(name, &self.since).chain(cards).chain(taken).collect()
+    }
+
     fn place_counters(
         &self,
         name: &str,
@@ -173,7 +160,6 @@ impl TableMemory {
         counters_lost(name, &left).collect()
     }
 
-    /// Cards go first to rows that are just as they were, and then to any others of their name.
     fn place_cards(
         &self,
         name: &str,
@@ -181,47 +167,40 @@ impl TableMemory {
         table: &TableRules,
         memory: &mut [u64],
     ) -> Vec<Unplaced> {
-        let mut rows_called = FxHashMap::<(bool, &str), Vec<_>>::default();
-        for slot in table.frame.slots() {
-            let Slot::Drawn { row, cards, .. } = rules.layout[slot] else { continue };
-            let row = &table.rows[row];
-            let has_outcome = row.outcome.is_some();
-            let then = row.then.iter().filter(|_| !has_outcome);
-            let earlier = row.was.iter().chain(then.flat_map(|&then| &rules.tables[then].was));
-            for name in names(rules.label(row).unwrap_or(""), earlier) {
-                rows_called.entry((has_outcome, name)).or_default().push((slot, row, cards));
-            }
-        }
+        let slots = if table.mode.has_cards() { table.frame.refilled() } else { 0..0 };
+        let room: Vec<_> = slots.clone().map(|slot| rules.layout[slot].most()).collect();
         let mut left = self.drawn.clone();
-        for likeness in (0..=3).rev() {
-            for (card, cards) in left.iter_mut().filter(|(_, cards)| *cards > 0) {
-                let name = card.name().unwrap_or("");
-                for &(slot, row, all) in
-                    rows_called.get(&(card.outcome.is_some(), name)).into_iter().flatten()
-                {
-                    let same_then =
-                        row.then.map(|then| &*rules.table_names[then]) == card.then.as_deref();
-                    let alike = [
-                        rules.label(row).unwrap_or("") == name,
-                        same_then,
-                        detail(row) == card.detail,
-                    ];
-                    if alike.into_iter().filter(|&alike| alike).count() == likeness {
-                        let placed = (all - memory[slot]).min(*cards);
-                        memory[slot] += placed;
-                        *cards -= placed;
-                    }
-                }
+        memory[slots].copy_from_slice(&deal(&mut left, rules, table, &room));
+        left.retain(|(_, cards)| *cards > 0);
+        let lost = |alike: &[(Card, u64)]| {
+            let cards = alike.iter().fold(0, |all, (_, cards)| cards.saturating_add(all));
+            cards_lost(name, &alike[0].0, cards)
+        };
+        left.chunk_by(|a, b| a.0.name() == b.0.name()).map(lost).collect()
+    }
+
+    /// A family that is still there is taken by its name, whichever rows it now has.
+    fn place_taken(
+        &self,
+        name: &str,
+        rules: &Checked,
+        table: &TableRules,
+        memory: &mut [u64],
+    ) -> Vec<Unplaced> {
+        let (slots, mut loose) = (cycle_slots(table), Vec::new());
+        let families = table.rows.iter().zip(&slots);
+        let families: FxHashMap<&str, usize> =
+            families.filter_map(|(row, &slot)| Some((row.family.as_deref()?, slot))).collect();
+        for taken in &self.taken {
+            match taken.1.as_deref().and_then(|family| families.get(family)) {
+                Some(&slot) => memory[slot] = 1,
+                None => loose.push(taken),
             }
         }
-        let mut lost = Vec::<Unplaced>::new();
-        for (card, cards) in left.iter().filter(|(_, cards)| *cards > 0) {
-            let more = cards_lost(name, card, *cards);
-            match lost.last_mut().filter(|last| last.name == more.name) {
-                Some(last) => last.amount = last.amount.saturating_add(more.amount),
-                None => lost.push(more),
-            }
-        }
-        lost
+        let mut left: Vec<_> = loose.iter().map(|taken| (taken.0.clone(), 1)).collect();
+        let dealt = deal(&mut left, rules, table, &vec![1; slots.len()]);
+        slots.iter().zip(dealt).for_each(|(&slot, dealt)| memory[slot] |= dealt);
+        let lost = loose.iter().zip(left).filter(|(_, left)| left.1 > 0);
+        lost.map(|(taken, _)| taken_lost(name, taken)).collect()
     }
 }

@@ -35,6 +35,9 @@ pub enum Command {
         /// The most paths to list
         #[arg(long, value_name = "N", value_parser = count, default_value = "10", requires = "why")]
         paths: u64,
+        /// Give only the coming roll, which works where there is no long run
+        #[arg(long)]
+        next: bool,
         #[command(flatten)]
         flags: AnalysisFlags,
     },
@@ -130,8 +133,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         match self {
-            Self::Odds { why, paths, flags } => {
-                flags.ask(filled!(OddsQuestion { why, paths }), OddsQuestion::ask, out)
+            Self::Odds { why, paths, next, flags } => {
+                flags.ask(filled!(OddsQuestion { why, paths, next }), OddsQuestion::ask, out)
             }
             Self::Wait { until, flags: WaitFlags { within, flags } } => {
                 flags.ask(filled!(WaitQuestion { until, within }), WaitQuestion::ask, out)

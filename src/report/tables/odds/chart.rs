@@ -1,11 +1,11 @@
 //! The odds as bars.
 
+use super::Found;
 use super::text::{means, one_in};
-use crate::analysis::{Odds, OutcomeOdds};
+use crate::analysis::OutcomeOdds;
 use crate::number::Quantity;
 use crate::report::plot::{Bar, Bars};
 use crate::report::text::{cell_if, is_zero, probability};
-use crate::table::Table;
 
 pub const AXIS: &str = "chance of at least one in a roll";
 
@@ -16,16 +16,17 @@ pub fn cell(chance: &Quantity) -> (f64, String) {
     (chance.value(), probability(chance) + &rarity)
 }
 
-pub fn chart(table: &Table, title: &str, odds: &Odds) -> Bars {
+pub(super) fn chart(found: &Found) -> Bars {
+    let Found { title, odds, .. } = found;
     let series: &[&str] =
-        if table.has_memory() { &["in the long run", "on the next roll"] } else { &[""] };
+        if found.is_long_run() { &["in the long run", "on the next roll"] } else { &[""] };
     let bar = |outcome: &OutcomeOdds| {
         let chances = [outcome.chance(), outcome.next()].into_iter().take(series.len());
         Bar::new(outcome.outcome(), chances.map(cell))
     };
     let nothing = Bar { is_muted: true, ..Bar::new("(nothing)", [cell(odds.nothing())]) };
     let nothing = (!is_zero(odds.nothing())).then_some(nothing);
-    let subtitle = means(odds).collect::<Vec<_>>().join(" ");
+    let subtitle = found.next_remark().into_iter().chain(means(odds)).collect::<Vec<_>>().join(" ");
     let rows = odds.outcomes().iter().map(bar).chain(nothing);
     Bars { series, ..Bars::new(title, &subtitle, AXIS, rows) }
 }

@@ -10,9 +10,11 @@ use serde::Serialize;
 
 use super::wait::{percentiles, summary};
 use crate::analysis::{Odds, OutcomeOdds, Wait};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
+use crate::report::text::variables;
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
 pub use chart::AXIS;
@@ -26,15 +28,24 @@ pub struct OddsQuestion {
     pub why: Option<String>,
     /// The most paths to list, if not 10.
     pub paths: Option<u64>,
+    /// Gives only the coming roll, with no waits, which works where there is no long run.
+    pub next: bool,
 }
 
 impl OddsQuestion {
     /// Finds the odds of the chosen table.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let (table, title) = choices.table(source, context)?;
+        if self.next && self.why.is_some() && table.has_memory() {
+            return Err(Error::invalid(
+                "the paths of a table with memory are those of the long run",
+            )
+            .cure(message!["leave out ", setting("next"), " or ", setting("why")]));
+        }
         let most = usize::try_from(self.paths.unwrap_or(10)).unwrap_or(usize::MAX);
         let paths = self.why.as_ref().map(|outcome| table.paths(outcome, most, &context.budget));
-        let (paths, odds) = (paths.transpose()?, table.odds(&context.budget)?);
+        let find = if self.next { Table::next_odds } else { Table::odds };
+        let (paths, odds) = (paths.transpose()?, find(&table, &context.budget)?);
         let outcome = self.why.as_ref().and_then(|outcome| odds.outcome(outcome)).cloned();
         let why = outcome.zip(paths).map(|(outcome, paths)| Why {
             title: format!("{title}: paths to {}", outcome.outcome()),
@@ -42,7 +53,14 @@ impl OddsQuestion {
             paths,
             has_memory: table.has_memory(),
         });
-        Ok(Report::of(Found { table, title, odds, why }))
+        Ok(Report::of(Found {
+            table,
+            title,
+            odds,
+            why,
+            is_next: self.next,
+            context: context.clone(),
+        }))
     }
 }
 
@@ -62,13 +80,36 @@ struct Found {
     title: String,
     odds: Odds,
     why: Option<Why>,
+    is_next: bool,
+    context: Context,
+}
+
+impl Found {
+    /// Whether the chances are averages, from which the next roll's may differ.
+    fn is_long_run(&self) -> bool {
+        !self.is_next && self.table.has_memory()
+    }
+
+    /// Such as `, from star = 12, drops = 0`, if the table uses any variables.
+    fn start(&self) -> String {
+        let (rules, memory) = (self.table.checked(), self.table.start());
+        let value = |name| Some((name, memory[rules.variable_names.get(name)?].cast_signed()));
+        let state = variables(self.table.variables().into_iter().filter_map(value));
+        if state.is_empty() { state } else { format!(", from {state}") }
+    }
+
+    /// Which rolls the chances are of, if that is only the coming one.
+    fn next_remark(&self) -> Option<String> {
+        let remark = || format!("Chances are those of the next roll{}.", self.start());
+        (self.is_next && self.table.has_memory()).then(remark)
+    }
 }
 
 impl Answer for Found {
     fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
         match &self.why {
             Some(why) => why.text(out),
-            None => text::text(out, &self.table, &self.title, &self.odds),
+            None => text::text(out, self),
         }
     }
 
@@ -109,7 +150,7 @@ impl Answer for Found {
     }
 
     fn svg(&mut self) -> Result<String> {
-        let all = || chart::chart(&self.table, &self.title, &self.odds);
+        let all = || chart::chart(self);
         Ok(self.why.as_ref().map_or_else(all, Why::chart).svg())
     }
 }

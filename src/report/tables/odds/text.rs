@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use crate::analysis::{Odds, PushedOff};
+use super::Found;
+use crate::analysis::{Odds, OutcomeOdds, PushedOff};
 use crate::escape::printable;
+use crate::message::setting;
 use crate::number::{Quantity, Wide};
 use crate::report::tables::wait::percentiles;
 use crate::report::text::{
     Columns, bar, cell_if, fraction, heading, is_zero, probability, rounded, whole,
 };
-use crate::table::Table;
 
 const HEADINGS: &str =
     "outcome,>chance,>exact,>1 in,>mean count,>next roll,>mean wait,>50%,>90%,>99%,>at most,,";
@@ -44,9 +45,10 @@ fn remark(pushed: &PushedOff) -> String {
     }
 }
 
-pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io::Result<()> {
+pub(super) fn text(out: &mut dyn Write, found: &Found) -> io::Result<()> {
+    let Found { table, title, odds, .. } = found;
     heading(out, title)?;
-    let has_memory = table.has_memory();
+    let (is_long_run, has_memory) = (found.is_long_run(), table.has_memory());
     let has_counts = odds.outcomes().iter().any(|outcome| outcome.expected() != outcome.chance());
     // A remark stands beside its outcome if a row of this table alone gives that, and else below.
     let rules = table.checked();
@@ -55,7 +57,7 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
     {
         for row in &rules.tables[number].rows {
             *givers.entry(row.outcome).or_default() += 1;
-            *namesakes.entry((number, rules.label(row))).or_default() += 1;
+            *namesakes.entry((number, rules.row_name(row))).or_default() += 1;
         }
     }
     let mut beside = HashMap::new();
@@ -65,7 +67,7 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
         if number == table.number && row.outcome.is_some() && givers[&row.outcome] == 1 {
             beside.insert(pushed.row(), remark(pushed));
         } else {
-            below.push((pushed, namesakes[&(number, rules.label(row))] > 1));
+            below.push((pushed, namesakes[&(number, rules.row_name(row))] > 1));
         }
     }
     let mut columns = Columns::new(&HEADINGS.split(',').collect::<Vec<_>>());
@@ -75,8 +77,8 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
     for outcome in odds.outcomes() {
         let mut cells = start(outcome.outcome(), outcome.chance());
         cells.push(cell_if(has_counts, || rounded(outcome.expected(), 4)));
-        cells.push(cell_if(has_memory, || probability(outcome.next())));
-        if let Some(wait) = outcome.wait().filter(|_| has_memory) {
+        cells.push(cell_if(is_long_run, || probability(outcome.next())));
+        if let Some(wait) = outcome.wait().filter(|_| is_long_run) {
             cells.push(wait.mean().map_or("-".into(), |mean| rounded(mean, 4)));
             cells.extend(percentiles(wait).map(|rolls| rolls.map_or("-".into(), whole)));
         }
@@ -110,9 +112,18 @@ pub fn text(out: &mut dyn Write, table: &Table, title: &str, odds: &Odds) -> io:
         notes.push(format!("In table `{}`, {row} {is}{}.", pushed.table(), remark(pushed)));
     }
     notes.extend(means(odds));
-    if has_memory {
+    notes.extend(found.next_remark());
+    if is_long_run {
+        let start = found.start();
         let waits = "Waits count rolls from now, up to the first success.";
-        notes.push(format!("Chances are long-run averages. {waits}"));
+        notes.push(format!("Chances are long-run averages{start}. {waits}"));
+        let passes = |outcome: &OutcomeOdds| is_zero(outcome.chance()) && !is_zero(outcome.next());
+        if !start.is_empty() && odds.outcomes().iter().any(passes) {
+            let next = found.context.say(setting("next"));
+            notes.push(format!(
+                "Some outcomes stop for good as the state moves on; {next} gives only the coming roll."
+            ));
+        }
     }
     if !notes.is_empty() {
         writeln!(out)?;
