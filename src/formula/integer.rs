@@ -43,7 +43,8 @@ pub(super) fn is_prime(x: &Ratio) -> Result<bool> {
     }
 }
 
-/// Miller and Rabin's test, which the first twelve primes as bases make certain below 2^64.
+/// Miller and Rabin's test. The bases 2, 7 and 61 make it certain below 2^32, and the first twelve
+/// primes below 2^64.
 pub(crate) fn is_prime_word(n: u64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if let Some(divisor) = BASES.into_iter().find(|&base| n.is_multiple_of(base)) {
@@ -51,10 +52,14 @@ pub(crate) fn is_prime_word(n: u64) -> bool {
     } else if n < 41 * 41 {
         return n > 1;
     }
-    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
+    let bases: &[u64] = if n < 1 << 32 { &[2, 7, 61] } else { &BASES };
+    let times = |a: u64, b: u64| match a.checked_mul(b) {
+        Some(product) => product % n,
+        None => (u128::from(a) * u128::from(b) % u128::from(n)) as u64,
+    };
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
-    BASES.into_iter().all(|base| {
+    bases.iter().all(|&base| {
         let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
             times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 })
         });

@@ -16,6 +16,8 @@ mod prd;
 mod scope;
 mod step;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod trend;
 mod uniform;
 mod ways;

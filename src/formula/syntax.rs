@@ -162,6 +162,10 @@ impl<V: Copy> Node<V> {
             random |= part.random;
             steps = steps.saturating_add(part.steps);
         });
+        // An inner loop pays for its own turns.
+        if let Kind::Loop(_, binding) = &kind {
+            steps = binding.value.steps.saturating_add(1);
+        }
         random &= !matches!(kind, Kind::Call(Function::ChanceOf, _));
         Self { kind, bytes, random, steps }
     }

@@ -61,6 +61,16 @@ fn seeds_give_the_same_rolls() {
 }
 
 #[test]
+fn seeds_give_the_same_dice() {
+    for name in ["dice", "words"] {
+        let rules = Rules::load(fixture(&format!("{name}.toml"))).unwrap();
+        let rolls =
+            all_rolls(&rules.scenario().build().unwrap(), &mut Player::new(Stream::new(42)));
+        assert_pinned(&format!("rolls-{name}.txt"), &rolls);
+    }
+}
+
+#[test]
 fn a_save_goes_on_with_the_same_rolls_also_after_a_patch() {
     for (file, pinned, lost) in
         [("rules.toml", "rolls-restored.txt", 0), ("patched.toml", "rolls-patched.txt", 1)]

@@ -80,6 +80,28 @@ fn after_the_first_roll_no_table_allocates() {
 }
 
 #[test]
+fn dice_lists_and_loops_allocate_nothing() {
+    let damages = [
+        "4d6kh3 + 3d6! + 2d6ro2 + 8d10cs>=8 + 4dF + 20d20kl5",
+        "(1 + n)d6 + 2d(2 + n)kh(n)",
+        "let a = 1d20; if(a == 20, 2d8, 1d8) + sum(i in 1..n: i * 1d4)",
+        "sort([1d6, 1d6, n])[2] + most(fill(n + 1, 1d6)) + [5, 6, 7, 8, 9][n]",
+        "xor(n, 1d6) + gcd(n, 12) + isqrt(n) + is_prime(1d100)",
+    ];
+    for damage in damages {
+        let table = table(&format!(
+            r#"tables.t = {{ mode = "chain", rows = [
+              {{ outcome = "never", chance = 0 }},
+              {{ chance = "[0.9, 1][count(i in 0..mod(since(never), 2): i)]", damage = "let n = mod(since(never), 5); {damage}" }},
+            ] }}"#,
+        ));
+        let mut player = Player::new(Stream::new(1));
+        let roll = |_| drop(table.roll(&mut player).unwrap().damage());
+        assert_eq!(allocations(roll), 0, "{damage}");
+    }
+}
+
+#[test]
 fn stats_that_change_allocate_nothing() {
     let mut swing = example("warcraft").varying(["skill", "crit"]).unwrap();
     let mut player = Player::new(Stream::new(1));

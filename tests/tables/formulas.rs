@@ -61,9 +61,21 @@ fn formulas_are_exact() {
     }
 }
 
+/// Each formula's error names the cause and the cure.
+#[track_caller]
+pub fn assert_faults(faults: &[(&str, &str, &str)]) {
+    for (formula, cause, cure) in faults {
+        let error = value(formula).unwrap_err();
+        assert!(
+            error.message().contains(cause) && error.hint().unwrap().contains(cure),
+            "{formula}: {error}"
+        );
+    }
+}
+
 #[test]
 fn faults_have_a_cause_and_a_cure() {
-    for (formula, cause, cure) in [
+    assert_faults(&[
         ("1 / (x - 3)", "division by zero", "guard"),
         ("mod(1, 0)", "division by zero", "guard"),
         ("0^-1", "division by zero", "guard"),
@@ -84,13 +96,7 @@ fn faults_have_a_cause_and_a_cure() {
         ("prd(0.01%)", "no constant", "0.1%"),
         ("it + 1", "it -> it", "number"),
         ("chance_of(uniform(1, 2, 0.3))", "misses its high end", "step"),
-    ] {
-        let error = value(formula).unwrap_err();
-        assert!(
-            error.message().contains(cause) && error.hint().unwrap().contains(cure),
-            "{formula}: {error}"
-        );
-    }
+    ]);
 }
 
 #[test]

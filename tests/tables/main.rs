@@ -7,11 +7,13 @@ mod common;
 
 mod bad_input;
 mod budgets;
+mod dice;
 mod figures;
 mod formulas;
 mod fuzz;
 mod grammar;
 mod large;
+mod lists;
 mod marks;
 mod model;
 mod models;

@@ -168,12 +168,19 @@ impl<V: Copy> Binding<V> {
             scope.with(self.slot, Held::Number(item), |scope| self.body.reach(inputs, scope))
         };
         let span = self.value.span(inputs, scope);
-        let is_short =
-            |items: &Rc<[_]>| scope.steps.afford(items.len() as u64 * u64::from(self.body.steps));
-        if let Some(items) = span.items(inputs).filter(is_short) {
-            let turns = operator.start().map(Reach::whole).into_iter();
-            let turns = turns.chain(items.iter().cloned().map(turn));
-            return turns.reduce(|a, b| a.apply(operator, b)).unwrap_or(Reach::anything(false));
+        let one_by_one = |items: Rc<[Reach]>| {
+            scope.steps.afford(items.len() as u64).then_some(())?;
+            let mut joined = operator.start().map(Reach::whole);
+            for item in items.iter() {
+                let next =
+                    scope.steps.afford(self.body.steps.into()).then(|| turn(item.clone()))?;
+                joined =
+                    Some(joined.into_iter().fold(next, |next, left| left.apply(operator, next)));
+            }
+            Some(joined.unwrap_or(Reach::anything(false)))
+        };
+        if let Some(joined) = span.items(inputs).and_then(one_by_one) {
+            return joined;
         }
         let (length, each) = (span.length(), turn(span.any_item(inputs)));
         let varies = length.varies;

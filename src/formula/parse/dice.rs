@@ -11,7 +11,7 @@ use crate::error::{Error, brief};
 use crate::formula::dice::{Ending, Explosion, Form, Term};
 use crate::formula::lex::{Token, is_in_word};
 use crate::formula::syntax::{Fault, Kind, Node, Operator};
-use crate::number::{Ratio, Typed};
+use crate::number::{Ratio, Typed, narrow_char};
 
 const KEEPS: [(&str, Ending); 4] = [
     ("kh", Ending::KeepHighest),
@@ -111,7 +111,7 @@ impl<V: Copy> Parser<'_, V> {
         Ok(Ending::Successes(test))
     }
 
-    /// Ends a term. One of plain numbers is checked now, even if it is never rolled.
+    /// Ends a term. One without brackets is checked now, even if it is never rolled.
     fn checked(
         &mut self,
         start: usize,
@@ -129,7 +129,9 @@ impl<V: Copy> Parser<'_, V> {
             Kind::Number(number) => Some(number.clone()),
             _ => None,
         });
-        if let Some(plain) = plain.collect::<Option<Vec<_>>>() {
+        let has_brackets =
+            self.lexer.text[self.bytes.clone()].chars().any(|c| narrow_char(c) == '(');
+        if let Some(plain) = plain.collect::<Option<Vec<_>>>().filter(|_| !has_brackets) {
             Term::new(form, &plain).map_err(|error| Fault::new(error, &self.bytes))?;
         }
         self.advance().map(|_| Kind::Dice(form, numbers))
