@@ -276,7 +276,9 @@ impl Gatherer<'_> {
         }
         let templates = std::mem::take(&mut self.world.templates);
         if let Some(at) = templates.position {
-            self.draft.tables.splice(at..at, templates.tables(&mut self.world, &mut self.notes));
+            let tables =
+                templates.tables(&mut self.world, &mut self.doubts.spoiled, &mut self.notes);
+            self.draft.tables.splice(at..at, tables);
         }
         Ok(())
     }

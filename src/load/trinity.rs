@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::world::{World, listed, row, table};
+use crate::error::Error;
 use crate::message::Message;
 use crate::place::Place;
 use crate::table::{Mode, RowDraft, TableDraft, Written};
@@ -38,11 +39,13 @@ pub(super) enum Gives {
     },
 }
 
-struct Entry {
+pub(super) struct Entry {
     kind: String,
     id: u64,
     place: Place,
-    rows: Vec<Loot>,
+    pub(super) rows: Vec<Loot>,
+    /// Its first row that could not be read, which spoils no other entry.
+    pub(super) fault: Option<Error>,
 }
 
 /// The entries of all templates. They become tables together, since one file refers to another.
@@ -82,8 +85,8 @@ impl Templates {
         self.entries.is_empty()
     }
 
-    /// The rows so far of an entry, which starts at `place` if it is new.
-    pub(super) fn rows(&mut self, kind: &str, id: u64, place: &Place) -> &mut Vec<Loot> {
+    /// An entry, which starts at `place` if it is new.
+    pub(super) fn entry(&mut self, kind: &str, id: u64, place: &Place) -> &mut Entry {
         let ids = self.index.entry(kind.to_owned()).or_default();
         let at = *ids.entry(id).or_insert(self.entries.len());
         if at == self.entries.len() {
@@ -92,9 +95,10 @@ impl Templates {
                 id,
                 place: place.clone(),
                 rows: Vec::new(),
+                fault: None,
             });
         }
-        &mut self.entries[at].rows
+        &mut self.entries[at]
     }
 
     fn all_rows(&self) -> impl Iterator<Item = &Loot> {
@@ -107,12 +111,21 @@ impl Templates {
         referring.filter(|_| !self.index.contains_key(REFERENCES))?.place.file().map(str::to_owned)
     }
 
-    pub(super) fn tables(&self, world: &mut World, notes: &mut Vec<Message>) -> Vec<TableDraft> {
+    /// `spoiled` gains the entries that have a fault.
+    pub(super) fn tables(
+        &self,
+        world: &mut World,
+        spoiled: &mut Vec<(String, Error)>,
+        notes: &mut Vec<Message>,
+    ) -> Vec<TableDraft> {
         let is_reference = |entry: &&Entry| entry.kind == REFERENCES;
         let (references, others): (Vec<_>, Vec<_>) = self.entries.iter().partition(is_reference);
-        let groups = references
-            .iter()
-            .map(|entry| (entry.id, entry.rows.iter().map(|loot| loot.group).collect()));
+        let groups = references.iter().map(|entry| {
+            (
+                entry.id,
+                entry.fault.is_none().then(|| entry.rows.iter().map(|loot| loot.group).collect()),
+            )
+        });
         let mut builder = Builder {
             world,
             stats: FxHashSet::default(),
@@ -125,7 +138,10 @@ impl Templates {
             let is_bare = others.first().is_some_and(|first| first.kind == entry.kind);
             let name =
                 if is_bare { entry.id.to_string() } else { format!("{}:{}", entry.kind, entry.id) };
-            builder.entry(&name, entry);
+            match &entry.fault {
+                Some(fault) => spoiled.push((name, fault.clone())),
+                None => builder.entry(&name, entry),
+            }
         }
         if !builder.missing.is_empty() {
             notes.push(format!(
@@ -148,8 +164,8 @@ struct Builder<'a> {
     world: &'a mut World,
     stats: FxHashSet<&'static str>,
     has_modes: bool,
-    /// The groups of each entry of references.
-    groups: FxHashMap<u64, FxHashSet<u64>>,
+    /// The groups of each entry of references, unless it has a fault.
+    groups: FxHashMap<u64, Option<FxHashSet<u64>>>,
     tables: Vec<TableDraft>,
     missing: Vec<String>,
 }
@@ -219,7 +235,10 @@ impl Builder<'_> {
                 let whole = reference_name(entry);
                 let name = if only == 0 { whole.clone() } else { group_name(&whole, only) };
                 match self.groups.get(&entry) {
-                    Some(groups) if only == 0 || groups.contains(&only) => row.then = written(name),
+                    Some(None) => row.then = written(whole),
+                    Some(Some(groups)) if only == 0 || groups.contains(&only) => {
+                        row.then = written(name)
+                    }
                     Some(_) => {}
                     None => {
                         self.missing.push(format!("`{whole}`"));

@@ -96,6 +96,19 @@ fn rows_that_a_server_skips_are_named_and_faults_have_their_cell() {
     csv("Entry,Item,Chance\n1,a,5%\n2,b,6%").gives("a 1/20, b 3/50");
 }
 
+#[test]
+fn a_bad_entry_stops_only_what_needs_it() {
+    let rows = "1,5,0,10,0,1,0,1,1 2,5,0,often,0,1,0,1,1 3,1,7,50,0,1,2,1,1 4,1,8,50,0,1,0,1,1";
+    let folder = Folder::with("t.csv", template(rows));
+    folder.write("reference_loot_template.csv", template("7,5,0,9,0,1,2,x,1 8,1,8,9,0,1,0,1,1"));
+    assert_eq!(odds(&folder, "t.csv --table 1"), "5 1/10 1/10");
+    for (flags, cause) in
+        [("", "cell D3"), ("--table 2", "cell D3"), ("--table 3", "cell H2"), ("--table 4", "loop")]
+    {
+        folder.run(&format!("odds t.csv {flags}")).refused(&[cause]);
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Row {
     entry: i64,

@@ -128,10 +128,11 @@ pub(super) fn read(
             filter.is_leading = false;
             let cells = Cells { row, header };
             let entry = cells.natural(Key::Entry)?.ok_or_else(|| cells.lacks(Key::Entry))?;
-            let rows = templates.rows(&kind, entry, &row.place(cells.column(Key::Entry)));
-            match cells.loot()? {
-                Ok(loot) => rows.push(loot),
-                Err(reason) => remarks.skip(row, reason),
+            let entry = templates.entry(&kind, entry, &row.place(cells.column(Key::Entry)));
+            match cells.loot() {
+                Ok(Ok(loot)) => entry.rows.push(loot),
+                Ok(Err(reason)) => remarks.skip(row, reason),
+                Err(fault) => entry.fault = entry.fault.take().or(Some(fault)),
             }
         }
         remarks.finish(grid, header, notes);
