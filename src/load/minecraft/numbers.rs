@@ -4,7 +4,7 @@
 use super::Reader;
 use super::json::{Json, Value, plain};
 use super::term::{Term, common_multiple, inexact};
-use crate::error::{Error, Result, brief};
+use crate::error::{Result, brief};
 use crate::number::Ratio;
 use crate::place::Place;
 

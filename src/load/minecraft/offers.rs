@@ -180,7 +180,7 @@ impl Reader<'_> {
             for (ways, own, choices) in entry.iter().filter(|(_, own, _)| !own.is_zero()) {
                 let mut share = Ratio::ZERO;
                 for (total, reached) in others {
-                    share = share + reached / (total + own);
+                    share += reached / (total + own);
                     self.spend(1 + share.bits() / 64, place)?;
                 }
                 choices.iter().for_each(|&choice| shares[choice] = &shares[choice] + &share * ways);
@@ -226,7 +226,7 @@ fn constant(entries: &[Vec<Case>], choices: &[Choice]) -> Option<(Vec<Vec<Consta
             ))
         };
         constants.push(cases.iter().map(case).collect::<Option<_>>()?);
-        all_ways = all_ways * ways;
+        all_ways *= ways;
     }
     Some((constants, all_ways))
 }
