@@ -67,6 +67,10 @@ fn a_column_that_would_split_a_table_is_one_finding() {
     );
 
     csv(BOSSES.replace("Boss", "Zone")).notes(&["column(table=Zone)"]);
+    csv("zone,item,rate\nx,a,1/9\ny,a,1/9\nz,a,1/5\n").notes(&["column(table=zone)"]);
+    let cell = |row: usize| format!("k{row},{},{},i{},1\n", row / 4, row / 2 % 2, row % 2);
+    csv("key,u,v,item,weight\n".to_owned() + &(0..8).map(cell).collect::<String>())
+        .notes(&["column(table=u+v)"]);
     csv("zone,item,weight\nx,a,60\nx,b,40\ny,c,70\ny,d,30\n").notes(&["column(table=zone)"]);
     csv("monster,rank,source,item,percentage\nw,low,carve,a,70\nw,low,carve,b,30\nw,high,carve,a,40\nw,high,carve,b,60\nw,high,trap,c,100\n")
         .notes(&["column(table=monster+rank+source)"]);

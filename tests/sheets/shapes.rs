@@ -155,6 +155,9 @@ fn packed_cells_take_the_usual_marks() {
         packed(cell, SheetOptions::new()).gives("11 1/4, 12 3/4");
     }
     packed("iron_ore_1|mod:gem_3", SheetOptions::new()).gives("iron_ore 1/4, mod:gem 3/4");
+    packed("11:1", SheetOptions::new()).gives("11 1");
+    csv("ID,Content\n7,11:1,12:3\n").refused(&["cell C2", "put quotes"]);
+    packed("11*1;12*3", SheetOptions::new()).refused(&["layout(packed)"]);
     packed("11*1;12*3", layout("packed")).gives("11 1/4, 12 3/4");
     csv("怪物,掉落\n哥布林,长剑:1;盾牌:3\n狼,毛皮:1\n").gives("长剑 1/4, 盾牌 3/4");
     csv("掉落组,道具,数量,权重\n1,11|12,2|5,1|3\n2,13,1,1\n")

@@ -95,25 +95,25 @@ fn entries<'a>(table: &TableDraft, rows: &[Row<'a>]) -> Vec<Entry<'a>> {
 }
 
 /// The ignored columns that would split these entries into tables that each make sense.
-fn splitting(whole: Split<'_, '_>, mut columns: Vec<usize>) -> Option<(Vec<usize>, usize)> {
+fn splitting(whole: Split<'_, '_>, mut columns: Vec<usize>) -> Option<Vec<usize>> {
     let (size, tables, (repeated, pushed)) = (whole.entries.len(), whole.count, whole.faults());
     // A column of ids or of remarks would make a table of nearly every row.
     let is_coarse = |split: &Split<'_, '_>| split.count > tables && 4 * split.count <= 3 * size;
     if repeated + pushed == 0 {
         let splits = columns.iter().map(|&column| (column, whole.by(column)));
-        let (column, split) = splits
+        let (column, _) = splits
             .filter(|(_, it)| is_coarse(it) && 2 * it.count <= size)
             .find(|(_, it)| it.is_round())?;
-        return (!whole.is_round()).then_some((vec![column], split.count));
+        return (!whole.is_round()).then_some(vec![column]);
     }
     let (mut chosen, mut split) = (Vec::new(), whole);
     while chosen.len() < JOINED && split.flaws() > 0 {
         let splits = columns.iter().map(|&column| (column, split.by(column)));
-        let best =
-            splits.filter(|(_, it)| is_coarse(it)).min_by_key(|(_, it)| (it.flaws(), it.count));
-        let Some((column, best)) = best.filter(|(_, best)| best.flaws() < split.flaws()) else {
-            break;
-        };
+        let splits = splits.filter(|(_, it)| is_coarse(it) || 2 * repeated >= size);
+        let flaws = split.flaws();
+        let better = splits.map(|(column, it)| (it.flaws(), column, it)).filter(|it| it.0 < flaws);
+        let best = better.min_by_key(|(flaws, _, it)| (!is_coarse(it), *flaws, it.count));
+        let Some((_, column, best)) = best else { break };
         columns.retain(|&other| other != column);
         chosen.push(column);
         split = best;
@@ -124,7 +124,8 @@ fn splitting(whole: Split<'_, '_>, mut columns: Vec<usize>) -> Option<(Vec<usize
         |&column: &usize| split.entries.iter().all(|it| is_number(it.row.cell(column).text));
     let is_tiered = chosen.iter().all(is_amount) && 2 * split.count > size;
     chosen.sort_unstable();
-    (is_mended && (split.is_round() || repeated > 0 && !is_tiered)).then_some((chosen, split.count))
+    (is_mended && (is_coarse(&split) && split.is_round() || repeated > 0 && !is_tiered))
+        .then_some(chosen)
 }
 
 /// The remark on those of `tables` that ignored columns would split, and their names. `rows` has
@@ -175,7 +176,7 @@ pub(super) fn find(
         .iter()
         .flat_map(|span| all[span.clone()].iter().map(|entry| Entry { ..*entry }))
         .collect();
-    let (columns, _) =
+    let columns =
         splitting(Split { entries: &entries, parts, count: spans.len() }, ignored.clone())?;
     let names: Vec<_> = suspects()
         .filter(|(_, rows)| varies(rows, &columns))

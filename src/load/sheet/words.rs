@@ -186,6 +186,10 @@ pub(super) const DROPPERS: &str = "boss bosses bossid bossname npc npcs npcid np
 /// What names the rows of a sheet in which each is a table.
 pub(super) const CLASSES: &str = "treasureclass class tc";
 
+/// Headers of a cell that has all of a table's entries.
+pub(super) const CONTENTS: &str = "content contents entries droplist lootlist itemlist rewardlist inhalt contenu \
+    contenido conteudo contenuto 内容 掉落内容 奖励内容 掉落列表 奖励列表 道具列表 物品列表 随机奖励";
+
 /// How often such a row is rolled.
 pub(super) const PICKS: &str = "picks rolls draws numpicks numrolls rollcount pickcount droptimes 次数 掉落次数 抽取次数 \
     随机次数 wurfe ziehungen tirages tiradas rolagens estrazioni trekkingen losowania броски";
@@ -279,7 +283,7 @@ mod tests {
         let lists = [OUT_OF, MASSES, TOTALS, REST, TYPES, AUDIENCES, MISSING, MONTHS, FAILURES];
         let lists = lists
             .into_iter()
-            .chain([DROPPERS, CLASSES, PICKS, NO_DROP, REMARKS, FLAGS])
+            .chain([DROPPERS, CLASSES, CONTENTS, PICKS, NO_DROP, REMARKS, FLAGS])
             .chain(UNITS.map(|unit| unit.0))
             .chain(Mode::ALL.map(names_of));
         for word in lists.flat_map(str::split_ascii_whitespace) {

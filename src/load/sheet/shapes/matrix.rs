@@ -1,5 +1,7 @@
 //! Sheets with tables down the side and outcomes across, or the reverse.
 
+use rustc_hash::FxHashMap;
+
 use super::listing::{self, OF_TABLES};
 use super::rewriter::Rewriter;
 use crate::error::{Error, Result};
@@ -10,7 +12,7 @@ use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::numbers::is_number;
 use crate::load::sheet::totals::is_total;
 use crate::load::sheet::values::{Key, is_dash};
-use crate::load::sheet::words::{DROPPERS, PICKS, REMARKS};
+use crate::load::sheet::words::{DROPPERS, PICKS, REMARKS, TABLE_FIELDS, fold};
 use crate::message::{Message, message, setting};
 
 /// The row of names across the top. They may be any words or numbers, so only its place tells it:
@@ -202,14 +204,15 @@ pub(super) fn by_row<'a>(rows: &[Row<'a>], out: &mut Rewriter<'a, '_>) -> Result
     })
 }
 
-pub(super) fn by_column<'a>(
-    rows: &[Row<'a>],
-    finder: &HeaderFinder<'_>,
-    out: &mut Rewriter<'a, '_>,
-) -> Result<()> {
+pub(super) fn by_column<'a>(rows: &[Row<'a>], out: &mut Rewriter<'a, '_>) -> Result<()> {
     let (Some(top), header) = (top_of(out), out.header) else { return Ok(()) };
     let side = header.columns[Key::Table as usize].as_ref().map_or(0, |column| column.index);
     let tables = header.also();
+    let own = [Key::Mode, Key::OutOf].map(|key| (TABLE_FIELDS[key as usize].names[0], key));
+    let words = own.into_iter().chain([(PICKS, Key::Picks), ("norepeats", Key::NoRepeats)]);
+    let settings: FxHashMap<_, _> = words
+        .flat_map(|(words, key)| words.split_ascii_whitespace().map(move |word| (word, key)))
+        .collect();
     let mut cells: Vec<Vec<(Key, Row<'a>)>> = vec![vec![]; tables.len()];
     for &row in rows {
         out.spoiled.raise(row)?;
@@ -219,9 +222,7 @@ pub(super) fn by_column<'a>(
             out.notes.skip(row, "total");
             continue;
         }
-        let field = finder.field_named(name);
-        let key = OF_TABLES.into_iter().find(|&key| Some(key as usize) == field);
-        let key = key.or_else(|| finder.is_named(name, PICKS).then_some(Key::Picks));
+        let key = settings.get(&*fold(name)).copied();
         for cell in row.cells().filter(|&cell| is_filled(cell)) {
             if let Ok(table) = tables.binary_search(&cell.column) {
                 cells[table].push((key.unwrap_or(Key::Outcome), row));

@@ -119,7 +119,11 @@ fn unlike_the_others(shape: &Shape) -> Error {
 
 /// Naming one of several columns of numbers would read a part of the sheet as all of it.
 fn with_a_layout(error: Error, grid: &Grid, finder: &HeaderFinder<'_>) -> Error {
-    let cure = || wide::hint(grid, finder).or_else(|| matrix::hint(grid, finder));
+    let cure = || {
+        wide::hint(grid, finder)
+            .or_else(|| matrix::hint(grid, finder))
+            .or_else(|| packed::hint(grid, finder))
+    };
     match error.names("column").then(cure).flatten() {
         Some(cure) => error.cure(cure),
         None => error,
@@ -153,7 +157,7 @@ impl Shape {
                 out.each_row(&rows, |row, out| packed::add_parallel(row, *mark, out))?
             }
             Self::Matrix => matrix::by_row(&rows, &mut out)?,
-            Self::MatrixByColumn => matrix::by_column(&rows, finder, &mut out)?,
+            Self::MatrixByColumn => matrix::by_column(&rows, &mut out)?,
         }
         out.finish(self, finder).map(Some)
     }

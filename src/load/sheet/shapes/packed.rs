@@ -12,7 +12,8 @@ use crate::load::sheet::grid::{Cell, Grid, Kind, Piece, Row};
 use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::numbers::is_number;
 use crate::load::sheet::values::{Key, is_dash};
-use crate::message::{message, setting};
+use crate::load::sheet::words::CONTENTS;
+use crate::message::{Message, message, setting};
 
 /// So many rows show how a column is packed.
 const SAMPLE: usize = 2 * SEARCHED_ROWS;
@@ -60,7 +61,8 @@ pub(super) fn find(
         let said = above.filter_map(|row| packing::fields(row.cell(index).text, finder));
         packing.fields =
             fields.map(<[Key]>::to_vec).or_else(|| said.max_by_key(|it| has_share(it)));
-        let is_named = finder.field_named(caption) == Some(Key::Outcome as usize);
+        let is_named = finder.field_named(caption) == Some(Key::Outcome as usize)
+            || finder.is_named(caption, CONTENTS);
         let is_likely = 2 * read >= cells.len() && (is_sure || entries > read || is_named);
         // `item#count` is a list of sure rewards.
         let is_random = packing.fields.as_deref().is_none_or(has_share);
@@ -95,6 +97,23 @@ fn header_row<'g>(
         above.min_by_key(|row| std::cmp::Reverse(row.cells().count()))
     };
     likeliest.or_else(widest).map(Some)
+}
+
+/// The cure for a sheet with a column that may be packed, though it is not plainly so.
+pub(super) fn hint(grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Message> {
+    let known = finder.columns(finder.likeliest_row(grid).map(|(row, _)| row));
+    let has_shares = [Key::Chance, Key::Weight].iter().any(|&key| known[key as usize].is_some());
+    let (header, _) = find(grid, finder, None, true).filter(|_| !has_shares)?;
+    Some(message![
+        format!(
+            "if column {} has items with their weights, give `",
+            header.label(grid, column_of(&header))
+        ),
+        setting("layout").to("packed"),
+        "`; if another has only chances, name it with `",
+        setting("column").to("chance=HEADER"),
+        "`"
+    ])
 }
 
 pub(super) fn missing(grid: &Grid) -> Error {

@@ -52,6 +52,8 @@ pub(super) struct Rewriter<'a, 'b> {
     /// The one column that all chances or weights go to, and its unit.
     share: Key,
     scale: Option<Scale>,
+    /// By field, whether any cell holds it.
+    is_used: Vec<bool>,
     /// The faults of records that are written.
     faults: Vec<(usize, Error)>,
     /// The row or the column of each table so far.
@@ -110,6 +112,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             long,
             share,
             scale,
+            is_used: vec![false; header.columns.len()],
             faults: vec![],
             names: FxHashMap::default(),
             empty: vec![],
@@ -134,6 +137,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             .cure("leave out one of them")
             .at(&self.place(twice[1].1)));
         }
+        cells.iter().for_each(|&(column, _)| self.is_used[column] = true);
         self.long.push_pieces(&cells, self.quota)
     }
 
@@ -373,7 +377,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             let caption = own.as_ref().map_or("", |column| &column.caption);
             let is_share = [Key::Chance as usize, Key::Weight as usize].contains(&field);
             let scale = self.scale.filter(|_| is_share);
-            let is_read = !is_share || field == self.share as usize;
+            let is_read = self.is_used[field] || field == self.share as usize;
             header.columns.push(is_read.then(|| Column::new(field, caption, scale, 1)));
             header.captions.extend(own.as_ref().map(|_| (field, caption.to_owned())));
         }
