@@ -46,6 +46,7 @@ impl Wide {
     }
 
     /// A figure that was worked out from chances which were raised to the least float.
+    #[cfg(feature = "sheets")]
     pub(crate) fn floored(value: f64) -> Self {
         if value > 0.0 && value < 1e-290 {
             Self::from(1e-290).bounding(Ordering::Less)

@@ -152,6 +152,15 @@ fn words_in_a_format_leave_all_but_a_chance_as_stored() {
 }
 
 #[test]
+fn a_loot_template_goes_by_the_format_too() {
+    let lines = "Entry|Item|Reference|Chance|QuestRequired|LootMode|GroupId|MinCount|MaxCount\n\
+        10|501|0|<c s=\"3\"><v>50</v></c>|0|1|0|1|1";
+    book(&formatted("0", lines)).gives("501 1/2");
+    book(&formatted("0\" bp\"", lines)).gives("501 1/200");
+    book(&formatted("0\" tries\"", lines)).refused(&["cell D2", "number format"]);
+}
+
+#[test]
 fn a_merged_chance_keeps_its_format() {
     let parts = formatted("0\" bp\"", &(one_chance("3", "50") + "\nb"));
     let merge = r#"</sheetData><mergeCells><mergeCell ref="B2:B3"/></mergeCells>"#;

@@ -41,6 +41,18 @@ pub(super) enum AsChance {
     Doubt(Arc<str>),
 }
 
+impl AsChance {
+    /// The chance that a cell with this text shows.
+    pub(super) fn applied_to(&self, text: &str) -> Result<String> {
+        match self {
+            Self::OutOf(whole) => Ok(format!("{text}/{whole}")),
+            Self::Doubt(cause) => Err(Error::invalid(&**cause).cure(
+                "format the cell as a percentage or as General, or type the chance as text, such as 0.5% or 1/200",
+            )),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell<'a> {
     pub(super) text: &'a str,

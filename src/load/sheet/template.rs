@@ -186,6 +186,9 @@ impl<'a> Cells<'a> {
     /// The chance as a probability, and as a percentage without its sign.
     fn chance(&self, key: Key) -> Result<(Ratio, Written)> {
         let text = self.text(key)?.ok_or_else(|| self.lacks(key))?;
+        let shown = self.row.as_chance(self.column(key)).map(|it| it.applied_to(text));
+        let shown = shown.transpose().map_err(|error| self.at(key, error))?;
+        let text = shown.as_deref().unwrap_or(text);
         // No percentage has thousands, so any one mark is a decimal mark.
         let read = Numeral::read(text).and_then(|numeral| {
             let mut written = numeral.written(numeral.doubtful_mark().unwrap_or('.'));

@@ -1,7 +1,7 @@
 //! The cells of a table's row, rewritten as a table file would have them.
 
 use super::faults;
-use super::grid::{AsChance, Cell, Grid, Kind, Row};
+use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
@@ -214,14 +214,7 @@ impl<'a> Values<'a> {
         let text = if key == Key::Chance
             && let Some(as_chance) = row.as_chance(cell.column)
         {
-            match as_chance {
-                AsChance::OutOf(whole) => format!("{}/{whole}", cell.text),
-                AsChance::Doubt(cause) => {
-                    return Err(Error::invalid(&**cause)
-                        .cure("format the cell as a percentage or as General, or type the chance as text, such as 0.5% or 1/200")
-                        .at(&place));
-                }
-            }
+            as_chance.applied_to(cell.text).map_err(|error| error.at(&place))?
         } else if matches!(cell.kind, Kind::Number | Kind::Sum)
             || cell.kind == Kind::Text && cell.text.bytes().all(|byte| byte.is_ascii_digit())
         {
