@@ -37,7 +37,7 @@ pub(super) fn make_room(values: u128, bits: u128, throws: u32, steps: Steps) -> 
     if values > MAX_VALUES || values * bits > 1 << 31 {
         return Err(too_wide());
     }
-    pay(steps, values * u128::from(throws))
+    pay(steps, values * (u128::from(throws) + bits / 32))
 }
 
 /// Refuses too many products of a count for `count` dice with a count for one, before they are made.

@@ -118,7 +118,7 @@ impl Model {
 
     fn roll(&self, stream: &mut Stream) -> i64 {
         let sides = self.faces.len() as u64;
-        let mut throw = || self.faces[(u64::from(stream.first_word()) * sides >> 32) as usize];
+        let mut throw = || self.faces[((u64::from(stream.first_word()) * sides) >> 32) as usize];
         let die = |_| {
             let first = throw();
             let mut throws = vec![if Some(first) <= self.reroll { throw() } else { first }];
@@ -260,7 +260,8 @@ fn dice_past_the_limits_are_refused() {
         "10000d6!",
         "(1d10000)d100",
         "let a = fill(100, 1d100); a[0]",
-        "let a = 1d5000; let b = 1d5000; 1d5000 == a * b",
+        "sort(fill(20, 1d20))[10]",
+        "let a = 1d5000; let b = 1d5000; prd(0) + 1d5000 == a * b",
     ] {
         let error = value(&format!("chance_of(({dice}) > 9)")).unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.hint().is_some(), "{dice}: {error}");

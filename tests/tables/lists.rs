@@ -104,7 +104,7 @@ fn loops_and_lists_past_the_limits_are_refused() {
         "sum(i in 1..1000: sum(j in 1..1000: sum(k in 1..1000: prd(0))))",
         "sum(i in 1..10^6: 9^99999 > i)",
         "len(fill(10^6, 9^99999))",
-        "sum(i in 1..10^6: chance_of(1d100000 > i))",
+        "sum(i in 1..10^6: chance_of(400d20 > i))",
         "is_prime(2^64 + 13)",
     ] {
         let error = value(formula).unwrap_err();

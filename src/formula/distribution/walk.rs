@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::{Answer, Distribution, Outline, Pile};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formula::dice::Term;
 use crate::formula::evaluate::Locals;
 use crate::formula::functions::truth;
@@ -21,7 +21,14 @@ use crate::number::Ratio;
 /// The most items in all the lists that one list with dice can be.
 const MAX_ITEMS_LISTED: usize = 4_000_000;
 
+#[cold]
+fn too_many_lists() -> Error {
+    Error::limit(format!("the ways for this list to fall pass the limit of {MAX_ITEMS_LISTED} items that analysis can list"))
+        .cure("sort it, shorten it, or use a term such as 8d10kh3; rolling has no such limit")
+}
+
 type Found<A> = Result<A, Fault>;
+type OfNumbers<'a, V, A> = dyn Fn(Walk<V>, &[Ratio]) -> Found<A> + 'a;
 
 /// A list whose items fall independently of one another.
 enum Parts<V> {
@@ -44,6 +51,24 @@ impl<V: Copy> Parts<V> {
             Self::Fixed(items) => Distribution::certain(items.get(place, inputs)),
             Self::Each(items) => items[place].clone(),
             Self::Alike(_, item) => item.clone(),
+        }
+    }
+
+    /// A number that the lists which it can be, sorted if `sorts`, do not fall short of.
+    fn fewest_lists(&self, sorts: bool) -> usize {
+        match self {
+            Self::Each(items) if !sorts => {
+                items.iter().fold(1, |lists, item| item.values.len().saturating_mul(lists))
+            }
+            Self::Alike(length, item) => {
+                let values = item.values.len();
+                let longer = |lists: usize, n| match sorts {
+                    true => Some(lists.checked_mul(values + n - 1)? / n),
+                    false => lists.checked_mul(values),
+                };
+                (1..=*length).try_fold(1, longer).unwrap_or(usize::MAX)
+            }
+            _ => 1,
         }
     }
 
@@ -274,7 +299,7 @@ impl<V: Copy> Walk<'_, V> {
         self,
         node: &Node<V>,
         numbers: &[Node<V>],
-        next: &dyn Fn(Walk<V>, &[Ratio]) -> Found<A>,
+        next: &OfNumbers<V, A>,
     ) -> Found<A> {
         let open = numbers.iter().map(|number| self.distribution(number));
         let open = open.collect::<Found<Vec<_>>>()?;
@@ -397,6 +422,9 @@ impl<V: Copy> Walk<'_, V> {
     }
 
     fn lists(self, parts: &Parts<V>, sorts: bool) -> Result<Distribution<Vec<Ratio>>> {
+        if parts.fewest_lists(sorts).saturating_mul(parts.len()) > MAX_ITEMS_LISTED {
+            return Err(too_many_lists());
+        }
         let mut lists = Distribution { values: vec![(Vec::new(), UBig::ONE)], total: UBig::ONE };
         for place in 0..parts.len() {
             let (item, mut pile) = (parts.get(place, self.inputs), Pile::default());
@@ -409,7 +437,7 @@ impl<V: Copy> Walk<'_, V> {
                     let list = [&before[..at], std::slice::from_ref(value), &before[at..]].concat();
                     pile.add(list, weight * share)?;
                     if pile.0.len() * (place + 1) > MAX_ITEMS_LISTED {
-                        return Err(too_wide());
+                        return Err(too_many_lists());
                     }
                 }
             }
