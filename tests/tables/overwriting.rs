@@ -78,6 +78,7 @@ fn redirections_count_as_files() {
     folder.write("s.json", save_at(0));
     for (call, name) in [
         ("export t.toml", "t.toml"),
+        ("export t.toml --output /dev/stdout", "t.toml"),
         ("roll t.toml --state s.json", "s.json"),
         ("audit t.toml - --plot log.svg", "log.svg"),
     ] {
@@ -88,6 +89,17 @@ fn redirections_count_as_files() {
         let ran = command.output().unwrap();
         assert_eq!((ran.status.code(), folder.read(name)), (Some(2), before), "{call}");
         assert_contains(&String::from_utf8(ran.stderr).unwrap(), &[name]);
+    }
+}
+
+#[test]
+fn an_output_that_names_a_stream_adds_to_its_log() {
+    let folder = Folder::with("t.toml", RULES);
+    for call in ["export t.toml --output /dev/stdout", "duel t.toml --policy /dev/fd/1"] {
+        folder.write("log", "earlier\n");
+        let log = File::options().append(true).open(folder.path("log")).unwrap();
+        assert!(folder.command(call).stdout(log).output().unwrap().status.success());
+        assert_eq!(folder.read("log"), format!("earlier\n{}", folder.run(call).text()));
     }
 }
 

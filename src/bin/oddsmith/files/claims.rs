@@ -77,10 +77,11 @@ pub fn outputs() -> Vec<PathBuf> {
         .collect()
 }
 
-/// The name by which this file was claimed, if it was.
+/// The name by which this file was claimed, unless that was only as a stream to write to.
 pub fn holder(identity: &Identity) -> Option<PathBuf> {
     let claims = claims();
-    Some(claims.iter().find(|claim| claim.identity.as_ref() == Some(identity))?.path.clone())
+    let mut files = claims.iter().filter(|claim| super::write::stream_named(&claim.path).is_none());
+    Some(files.find(|claim| claim.identity.as_ref() == Some(identity))?.path.clone())
 }
 
 /// Refuses an output that is also an input, or another output.

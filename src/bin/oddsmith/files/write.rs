@@ -14,7 +14,20 @@ pub fn write_file(
 ) -> Result<(), Failure> {
     claims::check()?;
     check(output)?;
-    replace(output, fill).map_err(|error| Failure::file("write", output, error))
+    let written = match stream_named(output) {
+        Some(stream) => fill_file(stream, fill),
+        None => replace(output, fill),
+    };
+    written.map_err(|error| Failure::file("write", output, error))
+}
+
+/// The stream that a path stands for. A file that it is redirected to, such as a log, is not replaced.
+pub(super) fn stream_named(path: &Path) -> Option<Box<dyn Write>> {
+    match path.to_str()? {
+        "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(Box::new(io::stdout())),
+        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(Box::new(io::stderr())),
+        _ => None,
+    }
 }
 
 /// Refuses a file that cannot be written, or that a rename would replace against its owner's will.
@@ -24,7 +37,7 @@ pub(super) fn check(path: &Path) -> Result<(), Failure> {
     };
     let probed = match fs::metadata(path) {
         Ok(file) if file.is_dir() => return refuse("it is a folder", "name a file"),
-        Ok(file) if !file.is_file() => Ok(()),
+        Ok(file) if !file.is_file() || stream_named(path).is_some() => Ok(()),
         Ok(file) if file.permissions().readonly() => {
             return refuse("it is read-only", "make it writable, or name another file");
         }
@@ -61,7 +74,7 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         // A pipe or a device is written to, never replaced.
-        return fill_file(&File::create(path)?, fill);
+        return fill_file(File::create(path)?, fill);
     }
     let path = resolved(path)?;
     let mut draft =
@@ -86,7 +99,10 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     sync_folder(folder(&path))
 }
 
-fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn fill_file(
+    file: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let mut writer = BufWriter::new(file);
     fill(&mut writer)?;
     writer.flush()
