@@ -17,6 +17,8 @@ use crate::table::{Mode, RowDraft, TableDraft, Written};
 /// The kind of template whose entries the rows of all kinds refer to.
 pub(super) const REFERENCES: &str = "reference";
 
+const IN_GROUPS: &str = "references_in_groups";
+
 /// A row that the server would load.
 pub(super) struct Loot {
     pub(super) gives: Gives,
@@ -149,6 +151,11 @@ impl Templates {
                 listed(builder.missing, ", ")
             ).into());
         }
+        if builder.stats.contains(IN_GROUPS) {
+            notes.push(format!(
+                "servers differ on a reference with a `GroupId`: TrinityCore rolls only that group of it, and never at chance 0; for later AzerothCore, make `{IN_GROUPS}` 1"
+            ).into());
+        }
         let is_repeated =
             |loot: &Loot| matches!(loot.gives, Gives::Reference { .. }) && loot.counts[1] > 1;
         if self.all_rows().any(is_repeated) {
@@ -187,7 +194,7 @@ impl Builder<'_> {
                 Gives::Reference { is_member, .. } if loot.group > 0 => {
                     // Servers differ here. At first the group named the only one of the reference
                     // to roll. Later AzerothCore makes the row a member of it, and rolls them all.
-                    let is_later = self.stat("references_in_groups", 0, &loot.place);
+                    let is_later = self.stat(IN_GROUPS, 0, &loot.place);
                     if is_member || loot.chance.is_some() {
                         let row = self.row(loot, loot.group, Some(&format!("not {is_later}")));
                         add(if is_member { loot.group } else { 0 }, row);

@@ -97,6 +97,33 @@ fn rows_that_a_server_skips_are_named_and_faults_have_their_cell() {
 }
 
 #[test]
+fn an_ordinary_sheet_may_share_some_columns() {
+    let header = "Entry,Item,Chance,GroupId,MinCount,MaxCount";
+    csv(format!("{header}\n1,a,0.25,0,1,1\n2,b,0.75,0,1,1")).gives("a 1/4, b 3/4");
+    csv(format!("{header}\n1,5,0.25,100,1,1\n2,6,0.75,100,1,1")).gives("5 1/4, 6 3/4");
+    csv(format!("Table,{header}\nt,1,5,25%,0,1,1\nt,2,6,75%,0,1,1")).gives("5 1/4, 6 3/4");
+    csv("Entry,Item,Chance,Reference,GroupId\nx,a,25%,,t\nx,b,75%,,t").gives("a 1/4, b 3/4");
+    csv(format!("{header}\n1,a,0.25,1,1,1\n1,b,0,1,1,1")).gives("a 1/400, b 399/400");
+    csv(format!("{header}\n1,5,0.25,0,1,1")).gives("5 1/400");
+}
+
+#[test]
+fn where_servers_differ_a_note_says_how() {
+    csv(template("1,1,7,0,0,1,1,1,1 1,2,0,5,0,0,0,1,1")).notes(&[
+        "never at chance 0",
+        "`references_in_groups` 1",
+        "AzerothCore takes it for 1",
+    ]);
+}
+
+#[test]
+fn a_file_is_of_the_kind_that_its_name_starts_with() {
+    let file = template("7,1,7,50,0,1,0,1,1");
+    crate::load("creature_loot_with_references.csv", &*file).gives("reference:7 1/2");
+    crate::load("loot_references.csv", file).refused(&["reference:7 -> reference:7"]);
+}
+
+#[test]
 fn a_bad_entry_stops_only_what_needs_it() {
     let rows = "1,5,0,10,0,1,0,1,1 2,5,0,often,0,1,0,1,1 3,1,7,50,0,1,2,1,1 4,1,8,50,0,1,0,1,1";
     let folder = Folder::with("t.csv", template(rows));

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::faults;
 use super::filter::RowFilter;
 use super::finder::HeaderFinder;
@@ -9,7 +11,7 @@ use super::grid::{Grid, Kind, Row};
 use super::header::{Field, Header, Schema};
 use super::notes::Notes;
 use super::numbers::{Numeral, whole};
-use super::words::fold;
+use super::words::{fold, is_among};
 use crate::error::{Error, Result, brief};
 use crate::load::sheet_options::SheetOptions;
 use crate::load::trinity::{Gives, Loot, REFERENCES, Templates};
@@ -58,24 +60,37 @@ const SCHEMA: Schema = Schema {
     ],
 };
 
-/// Whether a header has more of a template's columns than another sheet would have by chance.
-fn is_template(header: &Header) -> bool {
+/// Whether a sheet is more like a template than a designer's own would be by chance.
+fn is_template(header: &Header, grid: &Grid) -> bool {
     use Key::*;
     let count =
         |keys: &[Key]| keys.iter().filter(|&&key| header.columns[key as usize].is_some()).count();
-    count(&[ChanceOrQuest, MinOrReference]) > 0
-        || count(&[Group, Reference, Quest, Modes]) >= 2
-        || count(&[Group, Min, Max]) == 3
+    let has_several = count(&[Group, Reference, Quest, Modes]) >= 2;
+    if count(&[ChanceOrQuest, MinOrReference]) > 0 || has_several && count(&[Quest, Modes]) > 0 {
+        return true;
+    }
+    // An ordinary sheet may have these columns too, with `Entry` for a row's own id and `GroupId`
+    // for its table. In a template, rows share an entry or stand outside any group.
+    let is_ordinary = |(_, text): &(usize, String)| is_among(&fold(text), "table mode weight");
+    let mut entries = FxHashSet::default();
+    let is_telling = |row| {
+        let [entry, item, group] =
+            [Entry, Item, Group].map(|key| whole(header.cell(row, key as usize).text).ok());
+        entry.is_some_and(|entry| !entries.insert(entry) || item.is_some() && group == Some(0))
+    };
+    (has_several || count(&[Group, Min, Max]) == 3)
+        && !header.captions.iter().any(is_ordinary)
+        && grid.rows().any(is_telling)
 }
 
 /// The kind in a name such as `creature_loot_template`.
 fn kind_in(name: &str) -> Option<String> {
     let name = name.to_lowercase();
-    if name.contains(REFERENCES) {
-        return Some(REFERENCES.into());
-    }
-    let before = name.split_once("loot")?.0;
-    before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).map(str::to_owned)
+    let before = name.split_once("loot").map_or("", |(before, _)| before);
+    let kind = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    // What follows a kind is a remark, as in `creature_loot_with_references`.
+    let is_reference = if kind.is_some() { before } else { &name }.contains(REFERENCES);
+    if is_reference { Some(REFERENCES) } else { kind }.map(str::to_owned)
 }
 
 /// Adds a file's rows to `templates`, if it has any such sheet. Options that name columns say that
@@ -91,8 +106,10 @@ pub(super) fn read(
         return Ok(false);
     }
     let finder = HeaderFinder::new(&SCHEMA, options)?;
-    let headers: Vec<_> =
-        grids.iter().map(|grid| finder.find(grid).ok().filter(is_template)).collect();
+    let headers: Vec<_> = grids
+        .iter()
+        .map(|grid| finder.find(grid).ok().filter(|header| is_template(header, grid)))
+        .collect();
     let found = headers.iter().flatten().count();
     if found == 0 {
         return Ok(false);
@@ -251,7 +268,10 @@ impl<'a> Cells<'a> {
                 is_item && !chance.is_zero() && chance < Ratio::new(1, 100_000_000),
                 "a chance below 0.000001, which a server skips",
             ),
-            (modes == 0, "`LootMode` 0, which is no mode"),
+            (
+                modes == 0,
+                "`LootMode` 0, which TrinityCore never drops, though AzerothCore takes it for 1",
+            ),
         ];
         if let Some((_, reason)) = flaws.into_iter().find(|(has_it, _)| *has_it) {
             return Ok(Err(reason));
