@@ -1,7 +1,7 @@
 //! What the files of other games share within a document: the stats that stand for their world, and
 //! the parts that refer to each other.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::minecraft::Pack;
 use crate::message::{Message, message, setting};
@@ -26,6 +26,7 @@ impl World {
     pub(super) fn finish(mut self, draft: &mut Draft, notes: &mut Vec<Message>) {
         let mut known: FxHashSet<_> =
             draft.stats.iter().map(|(name, _)| name.text.clone()).collect();
+        let unusual = self.unusual_values();
         self.stats.retain(|(name, _)| known.insert(name.text.clone()));
         if !self.stats.is_empty() {
             let stats = self.stats.iter().map(|(name, to)| format!("{} = {}", name.text, to.text));
@@ -36,7 +37,26 @@ impl World {
                 "` changes one"
             ]);
         }
+        // A sheep is white only until it is given another colour.
+        for (name, default) in self.stats.iter_mut().filter(|(_, default)| default.text == "1") {
+            let property = self.pack.values.get(&name.text);
+            if let Some(others) = property.and_then(|property| unusual.get(property)) {
+                default.text = format!("{} == 0", others.join(" + "));
+            }
+        }
         draft.stats.append(&mut self.stats);
+    }
+
+    /// The stats of the values that each property does not start with.
+    fn unusual_values(&self) -> FxHashMap<String, Vec<String>> {
+        let (mut seen, mut unusual) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
+        for (name, default) in self.stats.iter().filter(|(name, _)| seen.insert(&name.text)) {
+            if let Some(property) = self.pack.values.get(&name.text).filter(|_| default.text == "0")
+            {
+                unusual.entry(property.clone()).or_default().push(name.text.clone());
+            }
+        }
+        unusual
     }
 }
 

@@ -93,6 +93,36 @@ fn the_world_is_stats() {
             "a 1 1",
         ),
         (
+            "'conditions': [{'condition': 'entity_scores', 'entity': 'killer', 'scores': {'state': {'max': {'type': 'score', 'target': 'this', 'score': 'state'}}}}]",
+            "a 1 1",
+            "score_killer_state=1",
+            "",
+        ),
+        (
+            "'functions': [{'function': 'set_count', 'count': {'min': {'type': 'score', 'target': {'type': 'fixed', 'name': '#min'}, 'score': 'config'}, 'max': {'type': 'score', 'target': {'type': 'fixed', 'name': '#max'}, 'score': 'config'}}}]",
+            "",
+            "score_max_config=3",
+            "a 3/4 3/2",
+        ),
+        (
+            "'functions': [{'function': 'set_count', 'count': {'min': {'type': 'storage', 'storage': 'my:low', 'path': 'n'}, 'max': {'type': 'storage', 'storage': 'my:high', 'path': 'n'}}}]",
+            "",
+            "storage_my_high_n=1",
+            "a 1/2 1/2",
+        ),
+        (
+            "'conditions': [{'condition': 'time_check', 'value': {'min': 13000, 'max': 23000}, 'period': 24000}]",
+            "",
+            "time=38000",
+            "a 1 1",
+        ),
+        (
+            "'conditions': [{'condition': 'inverted', 'term': {'condition': 'entity_properties', 'predicate': {'team': '红'}}}, {'condition': 'entity_properties', 'predicate': {'team': '蓝'}}]",
+            "",
+            "team_2=1",
+            "a 1 1",
+        ),
+        (
             "'conditions': [{'condition': 'some_mod:lucky_day'}]",
             "",
             "some_mod_lucky_day=1",
@@ -141,6 +171,52 @@ fn the_world_is_stats() {
             &[set.split('=').next().unwrap(), "--set"],
         );
         assert_exported(&folder, "t.json");
+    }
+}
+
+#[test]
+fn a_property_has_one_value_at_a_time() {
+    for (condition, stat) in [
+        ("'block_state_property', 'properties': {'half': '*'}", "half"),
+        ("'entity_properties', 'predicate': {'components': {'sheep/color': '*'}}", "color"),
+    ] {
+        let entry = format!(
+            "{{'type': 'item', 'name': '*', 'conditions': [{{'condition': {condition}}}]}}"
+        );
+        let entries = ["a", "b", "a", "c"].map(|value| entry.replace('*', value));
+        let folder = Folder::with("t.json", pool(&entries.join(",")));
+        folder.write("own.toml", format!("include = ['t.json']\nstats.{stat}_b = 1"));
+        assert_eq!(odds(&folder, "t.json"), "a 1 1");
+        assert_eq!(odds(&folder, &format!("t.json --set {stat}_c=1")), "c 1 1");
+        assert_eq!(odds(&folder, "own.toml"), "b 1 1");
+        assert_exported(&folder, "t.json");
+    }
+}
+
+#[test]
+fn what_is_discarded_stays_gone() {
+    let half = "'conditions': [{'condition': 'random_chance', 'chance': 0.5}]";
+    let [add, set] = ["true", "false"]
+        .map(|add| format!("{{'function': 'set_count', 'count': 2, 'add': {add}}}"));
+    let maybe = format!("{{'function': 'discard', {half}}}");
+    for (functions, flags, expected) in [
+        (format!("{{'function': 'discard'}}, {add}"), "", ""),
+        (format!("{maybe}, {add}"), "", "a 1/2 3/2"),
+        (format!("{maybe}, {set}, {maybe}"), "", "a 1/4 1/2"),
+        // 3 items half of the time, and 5 a quarter of it.
+        (
+            format!("{{'function': 'sequence', 'functions': [{add}, {maybe}], {half}}}, {add}"),
+            "",
+            "a 3/4 11/4",
+        ),
+        (
+            format!("{{'function': 'explosion_decay'}}, {maybe}"),
+            "--set explosion_radius=2",
+            "a 1/4 1/4",
+        ),
+    ] {
+        let folder = Folder::with("t.json", item_with(&format!("'functions': [{functions}]")));
+        assert_eq!(odds(&folder, &format!("t.json {flags}")), expected, "{functions}");
     }
 }
 
@@ -231,6 +307,9 @@ fn what_is_left_out_is_named() {
     let notes =
         ["`wieght`", "`furnace_smelt`", "`dynamic`", "no tag `#discs`", "an earlier `weight`"];
     load("t.json", pool(entries)).gives("a 1/4, #discs 1/2").notes(&notes);
+    let slips = "'conditions': [{'condition': 'random_chanse', 'chance': 0.5}],
+        'functions': [{'function': 'set_count', 'count': 2, 'condtions': []}]";
+    load("t.json", item_with(slips)).notes(&["`random_chanse` is not known", "`condtions`"]);
     load("t.json", r#"{"type": "minecraft:block"}"#).gives("").without_notes();
 }
 

@@ -142,7 +142,26 @@ impl Reader<'_> {
                 let is_player = self.stat(&["killed_by_player"], 1);
                 Condition::certain(if json.is("inverse")? { is_player.not() } else { is_player })
             }
-            "value_check" => self.value_check(json)?,
+            "value_check" => {
+                let value = self.int(json.need(&["value"])?)?;
+                self.is_within(&value, json.need(&["range"])?)?
+            }
+            "entity_scores" => {
+                let mut when = Term::TRUE;
+                for (objective, range) in json.need(&["scores"])?.entries() {
+                    let score = self.score(json.get("entity"), objective)?;
+                    when = when.and(&self.is_within(&score, range)?.when).checked(&json.place)?;
+                }
+                Condition::certain(when)
+            }
+            "time_check" => {
+                let (mut time, period) = (self.stat(&["time"], 0), json.whole_or("period", 0)?);
+                if period > Ratio::ZERO {
+                    let period = Term::from(period);
+                    time = time.minus(&time.over(&period).floor().times(&period));
+                }
+                self.is_within(&time, json.need(&["value"])?)?
+            }
             _ => Condition::certain(self.about_the_world(kind, json)?),
         })
     }
@@ -157,13 +176,13 @@ impl Reader<'_> {
         Term::TRUE.over(&self.stat(&["explosion_radius"], 0).most(&Term::TRUE))
     }
 
-    fn value_check(&mut self, json: &Json) -> Result<Condition> {
-        let value = self.int(json.need(&["value"])?)?;
-        let [low, high] = self.range(json.need(&["range"])?)?;
+    /// It is certain unless `value` is random.
+    fn is_within(&mut self, value: &Term, range: &Json) -> Result<Condition> {
+        let [low, high] = self.range(range)?;
         if low.iter().chain(&high).any(Term::is_random) {
-            return Err(inexact("a range whose ends are random", &json.place));
+            return Err(inexact("a range whose ends are random", &range.place));
         }
-        if let Term::Uniform(first, last) = &value {
+        if let Term::Uniform(first, last) = value {
             let faces = Term::from(last - first + Ratio::ONE);
             let [first, last] = [first, last].map(|end| Term::from(end.clone()));
             let first = low.map_or(first.clone(), |low| low.most(&first));

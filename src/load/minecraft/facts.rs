@@ -6,7 +6,7 @@
 use super::Reader;
 use super::json::{Json, Value, plain};
 use super::term::Term;
-use crate::error::Result;
+use crate::error::{Result, brief};
 
 /// Keys that only lead to what is tested.
 const STEPS: [&str; 9] = [
@@ -34,8 +34,6 @@ impl Reader<'_> {
             "entity_properties" | "weather_check" => {}
             "match_tool" => path.push("tool".into()),
             "damage_source_properties" => path.push("damage".into()),
-            "entity_scores" => path = vec!["score".into()],
-            "time_check" => path.push("time".into()),
             "location_check" => {
                 path.push("location".into());
                 for axis in ["offsetX", "offsetY", "offsetZ"] {
@@ -48,17 +46,20 @@ impl Reader<'_> {
             _ => is_known = false,
         }
         let is_tested = |key: &str| {
-            !["condition", "type", "entity", "period"].contains(&key) && !key.starts_with("offset")
+            !["condition", "type", "entity"].contains(&key) && !key.starts_with("offset")
         };
         let tested: Vec<_> = json.entries().iter().filter(|(key, _)| is_tested(key)).collect();
         if !is_known {
+            self.remark(format!(
+                "the condition `{}` is not known, so stats say whether it holds",
+                brief(kind)
+            ));
             if tested.is_empty() {
                 return Ok(self.stat(&[kind], 0));
             }
             path.push(kind.into());
         }
         tested.into_iter().try_fold(Term::TRUE, |all, (key, value)| {
-            let key = if key == "scores" { "predicate" } else { key };
             all.and(&self.fact(&mut path, key, value)?).checked(&json.place)
         })
     }
@@ -82,7 +83,7 @@ impl Reader<'_> {
                     }
                     (_, Ok(true)) => self.stat(&[property], 0),
                     (_, Ok(false)) => self.stat(&[property], 0).not(),
-                    _ => self.stat(&[property, &text], is_taken.into()),
+                    _ => self.one_of(property, &text, is_taken),
                 })
             };
             let mut all = all;
@@ -148,12 +149,22 @@ impl Reader<'_> {
         })
     }
 
+    /// Whether a property has this value, which rules out its others.
+    fn one_of(&mut self, property: &str, value: &str, is_usual: bool) -> Term {
+        let name = self.stat_named(&[property, value], is_usual.into());
+        self.pack.values.insert(name.clone(), property.into());
+        Term::stat(&name, false)
+    }
+
     fn named(&mut self, path: &[String], last: Option<&str>) -> Term {
         let last = last.map(|id| plain(id.trim_start_matches('#')));
         let words: Vec<&str> = path.iter().map(String::as_str).chain(last).collect();
         let is_usual = match words[..] {
             ["in_open_water" | "size"] => true,
-            [kind @ ("variant" | "color"), _] => self.pack.properties.insert(kind.into()),
+            [kind @ ("variant" | "color"), value] => {
+                let is_first = self.pack.properties.insert(kind.into());
+                return self.one_of(kind, value, is_first);
+            }
             // A block asks about its neighbour to find its own other half.
             ["location", step, ..] => step.starts_with(['X', 'Y', 'Z']),
             _ => false,

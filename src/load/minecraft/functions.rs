@@ -25,7 +25,29 @@ pub(super) enum Change {
     /// Each item must survive an explosion.
     Decay,
     Become(String),
+    /// The stack is gone, and no later change brings it back.
+    Discard,
 }
+
+impl Change {
+    /// Whether it may discard the stack, and whether it may do anything else.
+    fn effects(&self) -> [bool; 2] {
+        match self {
+            Self::If(_, changes) => {
+                changes.iter().fold([false; 2], |[discards, alters], change| {
+                    let own = change.effects();
+                    [discards || own[0], alters || own[1]]
+                })
+            }
+            Self::Discard => [true, false],
+            _ => [false, true],
+        }
+    }
+}
+
+/// The keys of the functions that are read.
+const KEYS: &str = "function type conditions condition count add limit enchantment formula \
+                    parameters item functions name";
 
 pub(super) struct Stack {
     pub(super) item: String,
@@ -84,6 +106,7 @@ impl Reader<'_> {
         if changes.is_empty() {
             return Ok(changes);
         }
+        self.note_other_keys(json, KEYS);
         let holds = self.conditions_of(json)?.tossed(&json.place)?;
         Ok(if holds == Term::TRUE { changes } else { vec![Rc::new(Change::If(holds, changes))] })
     }
@@ -116,7 +139,7 @@ impl Reader<'_> {
             }
             "apply_bonus" => vec![self.bonus(json)?],
             "explosion_decay" => vec![Change::Decay],
-            "discard" => vec![Change::Set(Term::FALSE)],
+            "discard" => vec![Change::Discard],
             "set_item" => vec![Change::Become(json.need(&["item"])?.text()?.into())],
             _ => {
                 self.leave_out(format!("the function `{}`", brief(kind)));
@@ -154,20 +177,50 @@ impl Reader<'_> {
 
     /// One item, after these changes.
     pub(super) fn stack(&mut self, item: &str, changes: &Changes, place: &Place) -> Result<Stack> {
-        let mut stack = Stack { item: item.into(), count: Term::TRUE, decays: 0 };
+        let (mut item, mut decays, mut of_count) = (item, 0, Changes::new());
         for change in changes {
             match &**change {
-                Change::Decay => stack.decays += 1,
-                Change::Become(item) => stack.item.clone_from(item),
-                change => {
-                    if std::mem::take(&mut stack.decays) > 0 && !matches!(change, Change::Set(_)) {
+                Change::Decay => decays += 1,
+                Change::Become(other) => item = other,
+                other => {
+                    let [_, alters] = other.effects();
+                    if alters && std::mem::take(&mut decays) > 0 && !matches!(other, Change::Set(_))
+                    {
                         self.leave_out("`explosion_decay` before another change of count".into());
                     }
-                    stack.count = self.changed(&stack.count, change, place)?;
+                    of_count.push(change.clone());
                 }
             }
         }
-        Ok(stack)
+        let count = self.changed_in_turn(Term::TRUE, &of_count, place)?;
+        Ok(Stack { item: item.into(), count, decays })
+    }
+
+    fn changed_in_turn(
+        &mut self,
+        mut count: Term,
+        changes: &[Rc<Change>],
+        place: &Place,
+    ) -> Result<Term> {
+        for (at, change) in changes.iter().enumerate() {
+            match (&**change, change.effects()) {
+                (Change::Discard, _) => return Ok(Term::FALSE),
+                // The later changes go into each branch, where a discard can cut them off.
+                (Change::If(holds, own), [true, _]) => {
+                    let later = &changes[at + 1..];
+                    self.spend(later.len() + count.size(), place)?;
+                    return self.deeper(place, |reader| {
+                        let yes =
+                            reader.changed_in_turn(count.clone(), &[own, later].concat(), place)?;
+                        holds
+                            .choose(&yes, &reader.changed_in_turn(count, later, place)?)
+                            .checked(place)
+                    });
+                }
+                (change, _) => count = self.changed(&count, change, place)?,
+            }
+        }
+        Ok(count)
     }
 
     /// `count` stands once in the result, or once in each branch, so that its dice are rolled once.
@@ -176,6 +229,7 @@ impl Reader<'_> {
         let held = count.most(&Term::FALSE);
         let changed = match change {
             Change::Set(to) => to.clone(),
+            Change::Discard => Term::FALSE,
             Change::Add(more) => held.plus(more),
             Change::Multiply(by) => held.times(by),
             Change::AtLeast(low) => held.most(low),
@@ -183,11 +237,7 @@ impl Reader<'_> {
             Change::If(holds, changes) => {
                 match (&changes[..], changes.first().map(|first| &**first)) {
                     ([_], Some(Change::Add(more))) => held.plus(&holds.choose(more, &Term::FALSE)),
-                    _ => {
-                        let apply =
-                            |count, change: &Rc<Change>| self.changed(&count, change, place);
-                        holds.choose(&changes.iter().try_fold(count.clone(), apply)?, count)
-                    }
+                    _ => holds.choose(&self.changed_in_turn(count.clone(), changes, place)?, count),
                 }
             }
             Change::Decay => {

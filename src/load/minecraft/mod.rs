@@ -71,7 +71,6 @@ pub(super) fn read(
         tables: Vec::new(),
         helpers: FxHashMap::default(),
         stats: Vec::new(),
-        stat_names: FxHashSet::default(),
         remarks: Vec::new(),
         left_out,
         is_in_function: false,
@@ -120,7 +119,6 @@ struct Reader<'a> {
     helpers: FxHashMap<String, usize>,
     /// With their defaults.
     stats: Vec<(String, i64)>,
-    stat_names: FxHashSet<String>,
     remarks: Vec<String>,
     left_out: Vec<String>,
     is_in_function: bool,
@@ -177,18 +175,36 @@ impl Reader<'_> {
         }
     }
 
-    /// The name of a stat, which keeps the default that it was first given.
+    /// The name of a stat, which keeps the default that it was first given. Things that differ only
+    /// in what a name cannot hold are told apart by a number.
     fn stat_named(&mut self, words: &[&str], default: i64) -> String {
-        let words = words.iter().flat_map(|word| word.split(|c: char| !c.is_ascii_alphanumeric()));
+        let meaning = words.join("_");
+        let name = match self.pack.stats.get(&meaning) {
+            Some(name) => name.clone(),
+            None => self.new_stat(meaning),
+        };
+        self.stats.push((name.clone(), default));
+        name
+    }
+
+    fn new_stat(&mut self, meaning: String) -> String {
+        let words = meaning.split(|c: char| !c.is_ascii_alphanumeric());
         let mut name =
             words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase();
         let is_taken = ["", "and", "or", "not", "true", "false", "rest"].contains(&&*name);
         if is_taken || name.trim_start_matches('d').starts_with(|c: char| c.is_ascii_digit()) {
             name.insert_str(0, "is_");
         }
-        if self.stat_names.insert(name.clone()) {
-            self.stats.push((name.clone(), default));
+        let plain_length = name.len();
+        while let Some(count) = self.pack.namesakes.get_mut(&name) {
+            *count += 1;
+            name = format!("{name}_{count}");
         }
+        if name.len() > plain_length {
+            self.remark(format!("`{}` is the stat `{name}`", brief(&meaning)));
+        }
+        self.pack.namesakes.insert(name.clone(), 1);
+        self.pack.stats.insert(meaning, name.clone());
         name
     }
 

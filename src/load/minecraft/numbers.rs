@@ -115,10 +115,14 @@ impl Reader<'_> {
             }
             "score" => {
                 let scale = provider.get("scale").map_or(Ok(Ratio::ONE), Json::number)?;
-                let score = self.signed_stat(&["score", provider.need(&["score"])?.text()?]);
+                let score =
+                    self.score(provider.get("target"), provider.need(&["score"])?.text()?)?;
                 score.times(&scale.into())
             }
-            "storage" => self.signed_stat(&["storage", provider.need(&["path"])?.text()?]),
+            "storage" => {
+                let [storage, path] = ["storage", "path"].map(|key| provider.need(&[key])?.text());
+                self.signed_stat(&["storage", plain(storage?), path?])
+            }
             "enchantment_level" => {
                 let level = self.stat(&["enchantment_level"], 1).floor();
                 by_level(provider.need(&["amount"])?, &level)?
@@ -127,6 +131,16 @@ impl Reader<'_> {
                 return Err(inexact(&format!("the number provider `{}`", brief(other)), place));
             }
         }))
+    }
+
+    /// A score of an entity, or of a fixed name, as packs keep their settings.
+    pub(super) fn score(&mut self, holder: Option<&Json>, objective: &str) -> Result<Term> {
+        let name =
+            holder.map(|holder| holder.get("name").or(holder.get("target")).unwrap_or(holder));
+        Ok(match name.map(Json::text).transpose()? {
+            None | Some("this") => self.signed_stat(&["score", objective]),
+            Some(name) => self.signed_stat(&["score", name, objective]),
+        })
     }
 
     /// The ends of a range, which is a number or has either of `min` and `max`.

@@ -18,8 +18,14 @@ pub(in crate::load) struct Pack {
     pub(super) tables: FxHashMap<PathBuf, String>,
     /// Each item's id as it was first written, by its plain id.
     pub(super) spellings: FxHashMap<String, String>,
+    /// Each stat's name, by what it stands for.
+    pub(super) stats: FxHashMap<String, String>,
+    /// How many things have asked for each name of a stat.
+    pub(super) namesakes: FxHashMap<String, usize>,
     /// The properties of blocks and mobs that have been tested.
     pub(super) properties: FxHashSet<String>,
+    /// The property of each stat that stands for one of its values.
+    pub(in crate::load) values: FxHashMap<String, String>,
 }
 
 pub(super) struct File {
