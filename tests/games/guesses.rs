@@ -4,7 +4,7 @@ use oddsmith::GameOutcome::{Draw, Lose};
 use oddsmith::{Draft, Ratio};
 use serde_json::{Value, json};
 
-use crate::common::{Random, cases, ratio, run};
+use crate::common::{Random, assert_contains, cases, ratio, run};
 use crate::plain::{Plain, Rules};
 use crate::solve_with;
 
@@ -74,7 +74,8 @@ fn a_proved_rule_holds_for_heaps_of_any_size() {
     let named = ["nim", "take:1..4", "take:3..1e9", "take:powers", "lasker", "kayles", "dawson"];
     let takes =
         (0..cases(6)).map(|seed| Plain::random_take(&mut Random(seed), Rules::default()).name);
-    for game in named.map(String::from).into_iter().chain(takes) {
+    let spaced = ["take:1,30", "take:7,13,21"];
+    for game in named.into_iter().chain(spaced).map(String::from).chain(takes) {
         for flag in ["", "--grundy", "--misere"] {
             let misere = flag == "--misere";
             if misere && !game.starts_with(['n', 't']) {
@@ -93,6 +94,19 @@ fn a_proved_rule_holds_for_heaps_of_any_size() {
             }
         }
     }
+}
+
+#[test]
+fn evenly_spaced_losses_are_one_clause() {
+    // Taking 1, 2 or a multiple k of 3 loses on the multiples of 3 but k, modulo k + 1.
+    let rule = "mod(mod(heap, 100), 3) == 0 and mod(heap, 100) <= 96";
+    assert_eq!(guessed("take:1,2,99")["guesses"][0]["rule"], rule);
+}
+
+#[test]
+fn the_diagonal_is_an_equation() {
+    let nightrider = guessed("nightrider --stuck loss");
+    assert_contains(nightrider["guesses"][0]["rule"].as_str().unwrap(), &["x == y"]);
 }
 
 #[test]
@@ -127,7 +141,8 @@ fn nothing_is_claimed_of_games_without_a_known_rule() {
 #[test]
 fn a_long_move_is_seen_before_a_rule_is_shown() {
     // Up to 5,000 the first looks like period 2, and up to 100 the second like a king.
-    assert!(guessed("take:1,5000")["guesses"].as_array().unwrap().is_empty());
+    let rule = "mod(mod(heap, 5001), 2) == 0 and mod(heap, 5001) <= 4998";
+    assert_eq!(guessed("take:1,5000")["guesses"][0]["rule"], rule);
     assert!(guessed("king+leap:100,0")["ranges"][0]["to"].as_u64().unwrap() >= 399);
     run("map take:1,1e12 --guess").refused(&["would have to be checked", "--max-cells"]);
 }

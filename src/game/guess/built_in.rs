@@ -160,7 +160,7 @@ fn closed_forms(classic: Classic, convention: Convention, grundy: bool) -> &'sta
         (Classic::Bishop, true, true) => &["min(x, y) == 1"],
         (Classic::Knight, ..) if grundy => &[concat!(
             "if(mod(min(x, y), 3) == 0, 0, if(mod(min(x, y), 3) == 1, ",
-            "if(abs(x - y) == 0, 0, 1), if(abs(x - y) <= 1, 1, 2)))"
+            "if(x == y, 0, 1), if(abs(x - y) <= 1, 1, 2)))"
         )],
         (Classic::Knight, false, false) => {
             &["x == y and mod(x, 3) == 0", "abs(x - y) > 1 or mod(x + y, 3) != 0"]

@@ -18,10 +18,11 @@ const BEFORE_A_REPEAT: usize = 4;
 /// A rule for each choice of coordinates in which the values repeat.
 pub fn rules(sample: &Sample, is_proved: bool) -> Vec<String> {
     let columns = Term::columns(sample);
-    let mut systems = vec![columns.clone()];
+    let (mut systems, mut plainer) = (vec![columns.clone()], None);
     if let [x, y] = &columns[..] {
         let (low, high, gap) = (Term::least(&columns), Term::greatest(&columns), x.gap(y));
         let side = x.with(y, format!("({} < {})", x.text, y.text), |x, y| (x < y).into());
+        plainer = Some((format!("{} == 0", gap.text), format!("{} == {}", x.text, y.text)));
         systems.extend([
             vec![y.clone(), x.clone()],
             vec![low.clone(), high],
@@ -32,6 +33,7 @@ pub fn rules(sample: &Sample, is_proved: bool) -> Vec<String> {
     }
     let fit = Fit { sample, is_proved };
     let rules = systems.iter().filter_map(|keys| fit.formula((0..sample.len()).collect(), keys));
+    let rules = rules.map(|rule| plainer.iter().fold(rule, |rule, (a, b)| rule.replace(a, b)));
     rules.filter(|rule| rule.len() <= MOST_LETTERS[usize::from(is_proved)]).collect()
 }
 

@@ -4,6 +4,10 @@ use super::grid::Axis;
 
 pub const TRUE: &str = "true";
 pub const FALSE: &str = "false";
+/// Evenly spaced numbers are written as one run if they are at most so far apart, and more than so
+/// many.
+const MOST_STEP: i64 = 12;
+const MOST_SPELLED: usize = 4;
 
 /// A column's name, in quotes unless it is a plain word.
 pub fn spelled(name: &str) -> String {
@@ -125,13 +129,32 @@ pub fn by_cases(key: &str, cases: Vec<String>, is_condition: bool) -> String {
 
 /// The condition that `key`, which lies within `ends`, is one of some ascending numbers.
 pub fn among(key: &str, numbers: &[i64], ends: [i64; 2]) -> String {
-    any_of(numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match *run {
-        [only] => format!("{key} == {only}"),
-        [first, .., last] if first == ends[0] => format!("{key} <= {last}"),
-        [first, .., last] if last == ends[1] => format!("{key} >= {first}"),
-        [first, _, .., last] if run.len() > 2 => format!("{key} >= {first} and {key} <= {last}"),
-        _ => format!("{key} == {} or {key} == {}", run[0], run[1]),
-    }))
+    let clauses = |step: i64| {
+        let mut sorted = numbers.to_vec();
+        sorted.sort_by_key(|number| number.rem_euclid(step));
+        let runs = sorted.chunk_by(|a, b| a + step == *b);
+        let mut clauses: Vec<_> = runs.flat_map(|run| within(key, run, step, ends)).collect();
+        clauses.sort_by_key(|(first, _)| *first);
+        clauses.into_iter().map(|(_, tests)| tests).collect::<Vec<_>>()
+    };
+    let fewest = (1..=MOST_STEP).map(clauses).min_by_key(|all| all.iter().flatten().count());
+    any_of(fewest.into_iter().flatten().map(all_of))
+}
+
+/// The clauses for a run of numbers that are `step` apart: each one's first number, and its tests.
+fn within(key: &str, run: &[i64], step: i64, ends: [i64; 2]) -> Vec<(i64, Vec<String>)> {
+    let (first, last) = (run[0], run[run.len() - 1]);
+    let tests = [
+        (step > 1).then(|| format!("mod({key}, {step}) == {}", first.rem_euclid(step))),
+        (first - step >= ends[0]).then(|| format!("{key} >= {first}")),
+        (last + step <= ends[1]).then(|| format!("{key} <= {last}")),
+    ];
+    let tests: Vec<String> = tests.into_iter().flatten().collect();
+    if run.len() > if step == 1 { tests.len() } else { MOST_SPELLED } {
+        vec![(first, tests)]
+    } else {
+        run.iter().map(|&number| (number, vec![format!("{key} == {number}")])).collect()
+    }
 }
 
 pub fn plus(text: &str, number: i64) -> String {
