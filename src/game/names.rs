@@ -72,7 +72,13 @@ impl Named {
             _ => return Ok(None),
         };
         let heap = heap.map(|heap| {
-            let number = one_number(heap.strip_prefix("heap").ok_or_else(malformed)?)?;
+            // A bare number could be the heap's size as well as its place.
+            let place =
+                heap.strip_prefix("heap").or(heap.strip_prefix("pile")).ok_or_else(|| {
+                    Error::invalid(format!("`{}` does not name a heap", brief(heap)))
+                        .cure("write `heap` and its place, counting from 1, as in `heap 2`")
+                })?;
+            let number = one_number(place)?;
             Ok::<_, Error>(usize::try_from(number).unwrap_or(0).wrapping_sub(1))
         });
         let (heap, left) = (heap.transpose()?, left.map(bare_numbers).transpose()?);

@@ -71,7 +71,7 @@ impl Game {
             ),
             Heap::TakePrimes => Periodicity {
                 proved: None,
-                searched: limit.unwrap_or(0),
+                searched: 0,
                 reason: "none is known, and no repeat can prove one, since the primes have no end"
                     .into(),
             },

@@ -97,6 +97,7 @@ fn closed_forms_reach_any_size() {
     assert_eq!(json!(games.map(period)), json!([34, 3, null, null, null]));
     run("solve lasker@5 --misere").refused(&["misère play is not solved"]);
     run("map lasker --misere").refused(&["misère play is not solved"]);
+    assert_eq!(run("period take:primes --limit 99 --format json").json()["searched"], 0);
     run("solve dawson:go@5").refused(&["dawson:kayles"]);
 }
 
@@ -147,6 +148,7 @@ fn a_name_may_leave_out_what_is_plain() {
     };
     for (position, name, to) in [
         ("nim@1,5", "Take 3", "nim@1,2"),
+        ("nim@4,5", "take 3 from pile 2", "nim@4,2"),
         ("nim@4,4", "take 3", "nim@1,4"),
         ("king@2,2 nim@5", "take 5", "king@2,2 nim@0"),
         ("lasker@2,7", "split 4 3", "lasker@2,3,4"),
@@ -158,7 +160,7 @@ fn a_name_may_leave_out_what_is_plain() {
         ("nim@4,5", "take 3", "more than one heap"),
         ("nim@4 nim@5", "take 3", "in game 1 and in game 2"),
         ("nim@4,5", "take 3 from heap 0", "not one move"),
-        ("nim@4,5", "take 3 from 5", "missing"),
+        ("nim@4,5", "take 3 from 5", "`5` does not name a heap"),
         ("nim@4", "take", "missing"),
         ("nim@4", "take 0", "not one move"),
         ("nim@4", "split", "not one move"),
