@@ -36,6 +36,10 @@ fn such_a_column_is_ignored_where_one_table_is_right() {
         "Item,Weight,Boss\na,1,yes\nb,1,no\nc,2,no\n",
         "Item,Weight,NPC\na,1,Ann\nb,1,Bob\nc,2,Cy\n",
         "Item,Chance,Creature\na,25%,orc\nb,25%,orc\nc,50%,elf\n",
+        "Item,Weight,PNG\na,1,x.png\nb,1,x.png\nc,2,y.png\n",
+        "Item,Weight,Banner\na,1,standard\nb,1,standard\nc,2,limited\n",
+        "Item,Weight,Boss\na,1,ogre\nb,1,\nc,2,lich\n",
+        "ID,Creature,Weight\na,wolf,1\nb,wolf,1\nc,bear,2\n",
         "Boss,Item,Weight\nogre,a,1\nogre,b,1\nogre,c,2\n",
     ] {
         let loaded = csv(sheet).gives("a 1/4, b 1/4, c 1/2");

@@ -68,6 +68,7 @@ fn columns_beside_whole_numbers_are_lookups() {
         .holds(&["12 = \"40%\"", "Meso_cost = { 12 = \"1230.5\" }"])
         .notes(&["D `Notes`", "lookup `Meso_cost`"]);
     lists("star,up\n12,40%\n13,3/8\n").gives("up 3/8");
+    lists("star,up,Name\n13,3/8,Sword +1\n").gives("up 3/8").notes(&["C `Name`"]);
     lists("star,up (万分比)\nint,int\n13,3750\n").gives("up 3/8");
     lists("star,up (1 in N)\n13,8\n").gives("up 1/8");
     lists(xlsx("star|up\n13|<c s=\"1\"><v>0.375</v></c>")).gives("up 3/8");

@@ -70,11 +70,18 @@ fn numbered_headers_have_many_spellings() {
         "ID,Item1,Probabilidade1,Item2,Probabilidade2",
         "Boss,Item,Weight,Item,Weight",
         "Boss,Item,Weight,Item2,Weight2",
+        "Boss,Item 1,Weight,Item 2,Weight",
     ] {
         csv(format!("{header}\nx,a,1,b,3\n")).gives("a 1/4, b 3/4");
     }
     csv("掉落组,道具1,权重1,道具2,权重2\nid,item1,weight1,item2,weight2\nint,int,int,int,int\n1,7,1,0,3\n2,8,1,0,0\n")
         .gives("7 1/4");
+    csv("Mob,Item1,%,Qty,Item2,%,Qty\nx,a,10,3,b,20,4\n")
+        .gives("a 1/10, b 1/5")
+        .holds(&["20, count = 4"]);
+    csv("Mob,Qty,Item1,Weight1,Qty,Item2,Weight2\nx,3,a,1,4,b,3\n").notes(&["B `Qty`, E `Qty`"]);
+    let named = csv("Mob,Common item,Common rate,Rare item,Rare rate\nx,11,9,12,1\n");
+    assert!(!named.refused(&["`Item1`"]).to_string().contains("matrix"));
     let odd = "Mob,Thing1,Per1,Thing2,Per2\nx,a,1,b,3\n";
     csv(odd).refused(&["layout(wide)", "`Thing`, `Per`"]);
     csv_with(odd, layout("wide").column("outcome", "Thing").column("chance", "Per"))
@@ -88,6 +95,7 @@ fn numbers_that_are_no_chances_are_weights() {
     csv(sheet("1", "1")).gives("a 1/2, b 1/2");
     csv(sheet("30%", "1/5")).gives("a 3/10, b 1/5");
     csv(sheet("0,3", "0,2")).gives("a 3/10, b 1/5");
+    csv(sheet("0,3", "0,2") + "y;a;1;b;0,5\n").gives("a 3/10, b 1/5");
     csv(sheet("30", "20").replace("Prob1", "Prob1 (%)")).gives("a 3/10, b 1/5");
     csv_with(sheet("30", "20"), SheetOptions::new().out_of("1000")).gives("a 3/100, b 1/50");
     csv_with(sheet("90", "80"), SheetOptions::new().mode("independent").out_of("100"))
@@ -155,6 +163,7 @@ fn packed_cells_take_the_usual_marks() {
         packed(cell, SheetOptions::new()).gives("11 1/4, 12 3/4");
     }
     packed("iron_ore_1|mod:gem_3", SheetOptions::new()).gives("iron_ore 1/4, mod:gem 3/4");
+    csv("ID,Weights\n7,11:1;12:3\n").gives("11 1/4, 12 3/4");
     packed("11:1", SheetOptions::new()).gives("11 1");
     csv("ID,Content\n7,11:1,12:3\n").refused(&["cell C2", "put quotes"]);
     packed("11*1;12*3", SheetOptions::new()).refused(&["layout(packed)"]);
@@ -163,6 +172,7 @@ fn packed_cells_take_the_usual_marks() {
     csv("掉落组,道具,数量,权重\n1,11|12,2|5,1|3\n2,13,1,1\n")
         .gives("11 1/4, 12 3/4")
         .holds(&["weight = 3, count = 5"]);
+    csv("ID;Items;Weights\n1;[a,b];[1,3]\n").gives("a 1/4, b 3/4");
     csv("掉落组,道具,权重\n1,11|12,1|3\n2,11|12,1\n")
         .refused(&["cell C3", "1 numbers for 2 items"]);
 }
@@ -182,6 +192,33 @@ fn a_count_is_told_from_a_weight_or_refused() {
     let two = "id,first,second\n1,a:1;b:1,c:1;d:3\n";
     csv(two).refused(&["cell C1", "column(outcome=HEADER)"]);
     csv_with(two, plain().column("outcome", "second")).gives("c 1/4, d 3/4");
+}
+
+#[test]
+fn an_entry_need_not_start_with_its_item() {
+    for header in ["Drops (weight:item)", "掉落(权重:道具)", "weight:item;weight:item"] {
+        csv(format!("ID,{header}\n7,1:11;3:12\n")).gives("11 1/4, 12 3/4");
+    }
+    csv("ID,Rate: item:weight\n7,11:1;12:3\n").gives("11 1/4, 12 3/4");
+    packed("1:a:2;3:b:5", layout("weight:item:count")).gives("a 1/4, b 3/4").holds(&["count = 5"]);
+    csv_with("ID,Drops\n1,2:a:1\n2,2:a:1;5:b\n", layout("count:item:weight"))
+        .refused(&["cell B3", "`5:b`"]);
+    let kinds = "1:1001:25;2:1001:75";
+    packed(kinds, SheetOptions::new()).refused(&["layout(type:item:weight)"]);
+    packed(kinds, layout("type:item:weight")).gives("1:1001 1/4, 2:1001 3/4");
+    packed("11,1,12,3", SheetOptions::new()).refused(&["layout(item:weight)"]);
+    packed("11,1,12,3", layout("item:weight")).gives("11 1/4, 12 3/4");
+    packed("a|2|1|b|5|3", layout("item:count:weight")).gives("a 1/4, b 3/4");
+    packed("11,1,12", layout("item:weight")).refused(&["cell B2"]);
+}
+
+#[test]
+fn numbers_that_describe_a_row_are_no_part_of_a_matrix() {
+    csv_with("Mob,MobID,Level,Qty,Acid,VOID\nx,1001,3,2,1,3\n", layout("matrix"))
+        .gives("Acid 1/4, VOID 3/4")
+        .notes(&["`MobID`", "`Level`"]);
+    csv_with("No,Item,item_id,Price,Level 1\n1,a,7,9,1\n2,b,8,9,3\n", layout("matrix-by-column"))
+        .gives("1 1/4, 2 3/4");
 }
 
 #[test]
@@ -214,6 +251,8 @@ fn a_matrix_is_asked_for_and_may_have_margins() {
 fn a_long_sheet_stays_long() {
     csv("Name,Chance,Item1,Prob1\nimp,25%,coin,3\n").gives("imp 1/4").notes(&["layout(wide)"]);
     csv("item;chance\nSword, long;12,5%\n").gives("Sword, long 1/8");
+    csv("item,weight\niron_ore,1_000\nb,3_000\n").gives("iron_ore 1/4, b 3/4");
+    csv("Mob,Drops,Rate\nx,a:1;b:3,50%\n").gives("a:1;b:3 1/2").notes(&["layout(packed)"]);
     let book = [("Quests", "id|reward\n1|a:1;b:2"), ("Orc", "item|weight\nc|1")];
     load("a.xlsx", zip(&xlsx_parts(&book, "")))
         .gives("c 1")

@@ -12,7 +12,7 @@ use super::numbers::{is_number, rough};
 use super::steps;
 use super::totals::is_named_total;
 use super::values::Key;
-use super::words::{DROPPERS, FLAGS, fold, is_among};
+use super::words::{DROPPERS, FLAGS, SORTS, fold, is_among};
 use crate::message::{message, setting};
 
 /// Names the tables of a sheet by a column such as `Boss`, if no other does.
@@ -57,12 +57,19 @@ pub(super) fn add_table(
         Some(super::caption::Scale::OutOf(whole)) => whole.into(),
         _ => 100.0,
     };
-    if !has_weights
-        && is_distinct
-        && [1.0, whole].iter().any(|whole| (total / whole - 1.0).abs() < 1e-9)
-    {
+    let is_whole =
+        !has_weights && [1.0, whole].iter().any(|whole| (total / whole - 1.0).abs() < 1e-9);
+    // After the outcome, such a column may only describe it, or be its name where it has just an id.
+    let describes = header.columns[Key::Outcome as usize].as_ref().is_some_and(|outcome| {
+        outcome.index < column.index
+            && (finder.is_named(&outcome.caption, "id 编号")
+                || finder.is_named(&column.caption, SORTS)
+                || entries().any(|row| row.cell(column.index).is_empty()))
+    });
+    if is_distinct && (is_whole || describes) {
+        let reason = if is_whole { "all its chances total 100%" } else { "no outcome repeats" };
         return notes.say(message![
-            format!("read one table, since all its chances total 100%; if column {label} names several, give `"),
+            format!("read one table, since {reason}; if column {label} names several, give `"),
             setting("column").to(format!("table={}", column.caption)),
             "`"
         ]);

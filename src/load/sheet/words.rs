@@ -180,8 +180,18 @@ pub(super) const DROPPERS: &str = "boss bosses bossid bossname npc npcs npcid np
     mobname foe beast droppedby dropper chest chestid lootbox banner \
     首领 首领id 首领名称 头目 敌人 敌人id 敌人名称 怪物名 怪物名字 怪物编号 生物 魔物 boss名称 npc名称 宝箱 宝箱id \
     feind kreatur endgegner bossgegner nsc truhe ennemi pnj coffre enemigo criatura jefe cofre inimigo chefe \
-    monstro nemico mostro creatura png vijand wezen baas wrog przeciwnik potwor stworzenie fiende varelse \
+    monstro nemico mostro creatura vijand wezen baas wrog przeciwnik potwor stworzenie fiende varelse \
     nepritel prisera монстр босс враг противник существо моб нпс モンスター ボス 敌 몬스터 보스 적";
+
+/// Those of them that as often say what sort of thing an outcome is.
+pub(super) const SORTS: &str = "chest banner enemytype monstertype beast 生物";
+
+/// What stands before an id in a packed entry.
+pub(super) const KINDS: &str = "type kind itemtype rewardtype 类型 道具类型 物品类型 奖励类型";
+
+/// Headers of numbers in a matrix that are neither outcomes nor tables.
+pub(super) const ATTRIBUTES: &str = "level lv lvl minlevel maxlevel price cost itemid 等级 价格 stufe preis niveau prix \
+    nivel precio livello уровень цена";
 
 /// What names the rows of a sheet in which each is a table.
 pub(super) const CLASSES: &str = "treasureclass class tc";
@@ -283,7 +293,10 @@ mod tests {
         let lists = [OUT_OF, MASSES, TOTALS, REST, TYPES, AUDIENCES, MISSING, MONTHS, FAILURES];
         let lists = lists
             .into_iter()
-            .chain([DROPPERS, CLASSES, CONTENTS, PICKS, NO_DROP, REMARKS, FLAGS])
+            .chain([
+                DROPPERS, SORTS, KINDS, ATTRIBUTES, CLASSES, CONTENTS, PICKS, NO_DROP, REMARKS,
+                FLAGS,
+            ])
             .chain(UNITS.map(|unit| unit.0))
             .chain(Mode::ALL.map(names_of));
         for word in lists.flat_map(str::split_ascii_whitespace) {

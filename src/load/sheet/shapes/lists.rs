@@ -39,10 +39,14 @@ pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
     let is_list = |cell: &Cell<'_>| {
         let mut texts =
             keyed().map(|row| row.cell(cell.column).text).filter(|text| !text.is_empty());
+        // Under `Name`, `Sword +1` is no formula.
+        let has_formulas = finder.field_named(cell.text) != Some(Key::Outcome as usize);
         cell.column != side.column
             && !cell.text.starts_with("##")
             && !finder.is_named(cell.text, REMARKS)
-            && texts.any(|text| is_number(text) || text.contains(['#', '=', '*', '+', '/', '(']))
+            && texts.any(|text| {
+                is_number(text) || has_formulas && text.contains(['#', '=', '*', '+', '/', '('])
+            })
     };
     let lists: Vec<_> = top.cells().filter(is_list).collect();
     let first = lists.first().ok_or_else(missing)?;

@@ -12,7 +12,9 @@ use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::numbers::is_number;
 use crate::load::sheet::totals::is_total;
 use crate::load::sheet::values::{Key, is_dash};
-use crate::load::sheet::words::{DROPPERS, PICKS, REMARKS, TABLE_FIELDS, fold};
+use crate::load::sheet::words::{
+    ATTRIBUTES, DROPPERS, PICKS, REMARKS, TABLE_FIELDS, fold, is_among,
+};
 use crate::message::{Message, message, setting};
 
 /// The row of names across the top. They may be any words or numbers, so only its place tells it:
@@ -73,7 +75,8 @@ pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
                 .flatten()
                 .any(|column| column.is_chosen() && column.index == cell.column);
         let is_name = field == Some(Key::Table as usize)
-            || matches!(finder.tier_named(cell.text), Some((0, 3 | 4)));
+            || field == Some(Key::Outcome as usize)
+            || finder.is_named(cell.text, DROPPERS);
         let has_numbers =
             || body().take(SEARCHED_ROWS).any(|row| is_number(row.cell(cell.column).text));
         !(side.indices().any(|index| index == cell.column)
@@ -82,6 +85,7 @@ pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
             || is_total(cell.text)
             || finder.is_named(cell.text, PICKS)
             || finder.is_named(cell.text, "norepeats label id 编号")
+            || is_attribute(cell.text, field)
             || (is_name || finder.is_named(cell.text, REMARKS)) && !has_numbers())
     };
     let entries: Vec<_> = top.cells().filter(is_entry).collect();
@@ -104,6 +108,20 @@ pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
     header.columns[Key::Outcome as usize] = is_outcome_chosen.then(|| side.clone());
     header.columns[Key::Table as usize] = Some(side);
     Ok(header)
+}
+
+/// Whether a header is of numbers that describe a row, as `Level` and `Item ID` are.
+fn is_attribute(text: &str, field: Option<usize>) -> bool {
+    let is_id = |(ending, is_in_word): (&str, fn(&char) -> bool)| {
+        let before = text.strip_suffix(ending).and_then(|rest| rest.chars().next_back());
+        before.is_some_and(|c| !is_in_word(&c))
+    };
+    // `Acid` and `VOID` are outcomes.
+    is_id(("ID", char::is_ascii_uppercase))
+        || is_id(("Id", char::is_ascii_uppercase))
+        || is_id(("id", |c| c.is_alphabetic() && *c < '\u{2e80}'))
+        || is_among(&fold(text), ATTRIBUTES)
+        || field == Some(Key::Count as usize)
 }
 
 /// A name such as `Rare (%)`, and the unit that followed it.
@@ -135,6 +153,18 @@ pub(super) fn hint(grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Message> {
     let has_shares = [Key::Chance, Key::Weight].iter().any(|&key| known[key as usize].is_some());
     if has_shares || top.cells().take(SEARCHED_ROWS).filter(is_numeric).count() < 2 {
         return None;
+    }
+    let ends_in = |keys: &[Key]| {
+        let lasts = top.cells().filter_map(|cell| cell.text.rsplit_once([' ', '_']));
+        let fields = lasts.take(SEARCHED_ROWS).filter_map(|(_, last)| finder.field_named(last));
+        fields.filter(|field| keys.iter().any(|&key| key as usize == *field)).count() > 1
+    };
+    // As a matrix, `Common item, Common rate, Rare item, Rare rate` would have ids for weights.
+    if ends_in(&[Key::Outcome]) && ends_in(&[Key::Chance, Key::Weight]) {
+        return Some(
+            "if each row is a table, head its columns `Item1`, `Prob1`, `Item2`, `Prob2` and so on"
+                .into(),
+        );
     }
     let by_row = message!["if each row is a table, give `", setting("layout").to("matrix"), "`; "];
     let by_column = message![

@@ -14,7 +14,7 @@ mod wide;
 use std::cell::LazyCell;
 
 pub(super) use rewriter::{Bare, Rewritten, link};
-pub(super) use wide::{remark, stem};
+pub(super) use wide::stem;
 
 use super::finder::HeaderFinder;
 use super::grid::{Grid, Quota};
@@ -33,7 +33,7 @@ use rewriter::Rewriter;
 pub(super) enum Layout {
     Long,
     Wide,
-    /// With the fields that follow the item in an entry, if the options say.
+    /// With the fields of an entry, if the options say.
     Packed(Option<Vec<Key>>),
     Matrix,
     MatrixByColumn,
@@ -96,6 +96,7 @@ pub(super) fn find_all<'g>(
         None => match finder.find(grid) {
             Ok(long) => Ok(wide::in_place_of(&long, grid, finder)
                 .or_else(|| packed::find_parallel(grid, finder))
+                .or_else(|| packed::in_place_of(&long, grid, finder))
                 .unwrap_or((long, Shape::Long))),
             Err(error) => {
                 match wide::find(grid, finder).or_else(|| packed::find(grid, finder, None, false)) {
@@ -106,6 +107,12 @@ pub(super) fn find_all<'g>(
             }
         },
     })
+}
+
+/// Names the other shape that a sheet which is read as a long one may have.
+pub(super) fn remark(grid: &Grid, header: &Header, finder: &HeaderFinder<'_>, notes: &mut Notes) {
+    wide::remark(grid, header, finder, notes);
+    packed::remark(grid, header, notes);
 }
 
 fn unlike_the_others(shape: &Shape) -> Error {

@@ -6,13 +6,14 @@ use super::packing::{self, Packing, has_share, plain};
 use super::rewriter::Rewriter;
 use super::{Found, Shape, listing};
 use crate::error::{Error, Result, brief};
-use crate::load::sheet::faults;
 use crate::load::sheet::finder::{HeaderFinder, SEARCHED_ROWS};
 use crate::load::sheet::grid::{Cell, Grid, Kind, Piece, Row};
 use crate::load::sheet::header::{Column, Header};
+use crate::load::sheet::notes::Notes;
 use crate::load::sheet::numbers::is_number;
 use crate::load::sheet::values::{Key, is_dash};
 use crate::load::sheet::words::CONTENTS;
+use crate::load::sheet::{body, faults};
 use crate::message::{Message, message, setting};
 
 /// So many rows show how a column is packed.
@@ -46,7 +47,9 @@ pub(super) fn find(
     }
     let mut found = columns.iter().take(COLUMNS).filter_map(|(&index, (_, cells))| {
         let texts: Vec<_> = cells.iter().map(|&(_, text)| text).collect();
-        let (mut packing, read, entries) = Packing::of(&texts, is_sure)?;
+        let (mut packing, read, entries) = fields
+            .and_then(|_| Packing::of(&texts, fields, is_sure))
+            .or_else(|| Packing::of(&texts, None, is_sure))?;
         let &(first, _) = cells.iter().find(|(_, text)| packing.entries(&plain(text)).is_ok())?;
         let row = header_row(grid, first, index, finder)?;
         let caption = row.map_or("", |row| row.cell(index).text);
@@ -78,6 +81,18 @@ pub(super) fn find(
     let mut header = listing::header(grid, row, first, vec![index], finder);
     header.is_packed = true;
     Some((header, Shape::Packed(packing)))
+}
+
+/// The packed reading of a sheet such as `ID, Weights`, whose `long` header has the entries where
+/// a number belongs.
+pub(super) fn in_place_of(long: &Header, grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Found> {
+    let below = sample(grid, finder).filter(|row| row.index() >= long.below);
+    // No formula has these marks.
+    let mut shares = below.map(|row| body::share(long, row));
+    let share = shares.find(|cell| cell.text.contains([':', '：', ';', '；', '#']))?;
+    let tier = finder.tier_named(&long.columns[Key::Outcome as usize].as_ref()?.caption);
+    find(grid, finder, None, false)
+        .filter(|(header, _)| column_of(header) == share.column && matches!(tier, Some((_, 3 | 4))))
 }
 
 /// The header over a column whose `first` packed cell is in that row. It may be that there is none.
@@ -114,6 +129,23 @@ pub(super) fn hint(grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Message> {
         setting("column").to("chance=HEADER"),
         "`"
     ])
+}
+
+/// Says that the outcomes of a sheet which is read as a long one are packed.
+pub(super) fn remark(grid: &Grid, header: &Header, notes: &mut Notes) {
+    let below = grid.rows().filter(|row| row.index() >= header.below).take(SEARCHED_ROWS);
+    let cells: Vec<_> = below.map(|row| Key::Outcome.of(header, row).text).collect();
+    let packing = Packing::of(&cells, None, false);
+    if packing.is_some_and(|(_, read, entries)| 2 * read >= cells.len() && entries > read) {
+        notes.say(message![
+            format!(
+                "read each cell of column {} as one outcome; if it has items with their weights, give `",
+                header.label(grid, column_of(header))
+            ),
+            setting("layout").to("packed"),
+            "`"
+        ]);
+    }
 }
 
 pub(super) fn missing(grid: &Grid) -> Error {
@@ -165,6 +197,8 @@ pub(super) fn add_all<'a>(
         fields
     });
     let fields = packing.fields.as_deref().or(inferred.as_ref().map(|fields| &fields[..]));
+    let fields: Option<Vec<_>> =
+        fields.map(|keys| keys.iter().copied().filter(|&key| key != Key::Outcome).collect());
     out.each_row(rows, |row, out| {
         let cell = Piece::of(row, column);
         let text = plain(faults::name(row, row.cell(column))?);
@@ -177,7 +211,7 @@ pub(super) fn add_all<'a>(
                 .at(&row.place(column))
         })?;
         for entry in entries {
-            let keys = match fields {
+            let keys = match fields.as_deref() {
                 _ if entry.numbers.len() == 1 => &[Key::Weight],
                 Some(keys) if keys.len() == entry.numbers.len() => keys,
                 _ => return Err(unordered(&entry).at(&row.place(column))),
@@ -192,16 +226,18 @@ pub(super) fn add_all<'a>(
 
 fn unordered(entry: &packing::Entry<'_>) -> Error {
     let orders = match entry.numbers.len() {
-        2 => ["item:count:weight", "item:weight:count"],
-        _ => ["item:min:max:weight", "item:weight:min:max"],
+        2 => ["item:count:weight", "item:weight:count", "type:item:weight"],
+        _ => ["item:min:max:weight", "type:item:count:weight", "item:weight"],
     };
     let (item, count) = (brief(entry.item), entry.numbers.len());
     Error::invalid(format!("`{item}` has {count} numbers, and nothing says which is its weight"))
         .cure(message![
             "say their order, as in `",
             setting("layout").to(orders[0]),
-            "` or `",
+            "`, `",
             setting("layout").to(orders[1]),
+            if count == 2 { "` or `" } else { "` or, if one entry runs into the next, `" },
+            setting("layout").to(orders[2]),
             "`"
         ])
 }
@@ -223,9 +259,10 @@ pub(super) fn find_parallel(grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Fo
         if !shares.contains(mark) {
             return false;
         }
-        let (is_decimal, names, shares) =
-            (is_number(&shares), items(&names, mark), items(&shares, mark));
-        // `Sword, long` may have the chance `12,5`.
+        let (names, shares) = (items(&names, mark), items(&shares, mark));
+        // `Sword, long` may have the chance `12,5`, and `iron_ore` the weight `1_000`.
+        let is_decimal = is_number(share.of(&long, row).text)
+            || mark == '_' && shares.iter().skip(1).all(|group| group.len() == 3);
         shares.len() > 1
             && names.len() == shares.len()
             && shares.iter().all(|share| is_number(share))

@@ -3,6 +3,7 @@
 use crate::load::sheet::finder::HeaderFinder;
 use crate::load::sheet::numbers::{is_number, narrow};
 use crate::load::sheet::values::Key;
+use crate::load::sheet::words::KINDS;
 
 /// What may stand between the fields of an entry. The last three are never guessed.
 const INNER: [char; 11] = [':', ',', '#', '_', '=', '|', ';', '&', '-', '*', ' '];
@@ -16,7 +17,7 @@ const OUTER: [char; 6] = [';', ',', '&', '#', '/', ' '];
 pub(in crate::load::sheet) struct Packing {
     inner: char,
     outer: char,
-    /// The fields after the item, where something has said what they are.
+    /// The fields in order, where something has said it. An item may take several, as a kind and an id.
     pub(super) fields: Option<Vec<Key>>,
     /// Another column that is packed too.
     pub(super) rival: Option<usize>,
@@ -33,18 +34,34 @@ pub(super) fn has_share(fields: &[Key]) -> bool {
     fields.iter().filter(|key| matches!(key, Key::Chance | Key::Weight)).count() == 1
 }
 
-/// The fields that follow the item in a pattern such as `item:count:weight` or `道具id#数量#权重`.
+/// The fields of a pattern such as `item:count:weight` or `道具id#数量#权重`, anywhere in `text`.
 pub(super) fn fields(text: &str, finder: &HeaderFinder<'_>) -> Option<Vec<Key>> {
     const KEYS: [Key; 5] = [Key::Chance, Key::Weight, Key::Count, Key::CountMin, Key::CountMax];
     const WORDS: usize = 50;
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != ' ').take(WORDS);
-    let named: Vec<_> = words.map(|word| finder.field_named(word)).collect();
-    (0..named.len()).filter(|&at| named[at] == Some(Key::Outcome as usize)).find_map(|at| {
-        let key =
-            |field: &Option<usize>| KEYS.into_iter().find(|&key| Some(key as usize) == *field);
-        Some(named[at + 1..].iter().map_while(key).collect::<Vec<_>>())
-            .filter(|keys| !keys.is_empty())
-    })
+    let pattern = |text: &str| {
+        let words: Vec<_> =
+            text.split(|c: char| !c.is_alphanumeric() && c != ' ').take(WORDS).collect();
+        let key = |word: &&str| {
+            let field = finder.field_named(word);
+            KEYS.into_iter().find(|&key| Some(key as usize) == field)
+        };
+        let is_item = |&at: &usize| finder.field_named(words[at]) == Some(Key::Outcome as usize);
+        (0..words.len()).filter(is_item).find_map(|at| {
+            // In `Rate: item:weight` the first word is a title.
+            let is_titled = words[at].starts_with(' ');
+            let kinds = usize::from(at > 0 && finder.is_named(words[at - 1], KINDS));
+            let before = words[..at - kinds].iter().rev().filter(|_| !is_titled);
+            let mut keys: Vec<_> = before.map_while(key).collect();
+            keys.reverse();
+            let after: Vec<_> =
+                words[at + 1..].iter().map_while(key).take_while(|it| !keys.contains(it)).collect();
+            keys.extend(std::iter::repeat_n(Key::Outcome, 1 + kinds).chain(after));
+            Some(keys).filter(|keys| keys.len() > 1 + kinds)
+        })
+    };
+    // What is in brackets says more than the title before it.
+    let in_brackets = || pattern(text.rsplit_once(['(', '（'])?.1);
+    in_brackets().or_else(|| pattern(text))
 }
 
 pub(super) fn is_range(text: &str) -> bool {
@@ -81,7 +98,11 @@ pub(super) fn plain(text: &str) -> std::borrow::Cow<'_, str> {
 impl Packing {
     /// The marks that read most of `cells`, and of two such, those that find more entries. With
     /// them come the cells that they read, and the entries in those.
-    pub(super) fn of(cells: &[&str], is_sure: bool) -> Option<(Self, usize, usize)> {
+    pub(super) fn of(
+        cells: &[&str],
+        fields: Option<&[Key]>,
+        is_sure: bool,
+    ) -> Option<(Self, usize, usize)> {
         let cells: Vec<_> = cells.iter().map(|cell| plain(cell)).collect();
         let is_used = |mark: &char| cells.iter().any(|cell| cell.contains(*mark));
         let inner = INNER[..if is_sure { INNER.len() } else { GUESSED }].iter().copied();
@@ -90,7 +111,7 @@ impl Packing {
         let pairs =
             inner.filter(is_used).flat_map(|inner| outer.iter().map(move |&outer| (inner, outer)));
         let scored = pairs.map(|(inner, outer)| {
-            let packing = Self { inner, outer, fields: None, rival: None };
+            let packing = Self { inner, outer, fields: fields.map(<[Key]>::to_vec), rival: None };
             let sizes = cells.iter().filter_map(|cell| Some(packing.entries(cell).ok()?.len()));
             let (read, entries) = sizes.fold((0, 0), |(read, all), size| (read + 1, all + size));
             (packing, read, entries)
@@ -103,23 +124,47 @@ impl Packing {
     pub(super) fn entries<'a>(&self, cell: &'a str) -> Result<Vec<Entry<'a>>, &'a str> {
         let is_break = |c| c != self.inner && (c == self.outer || BREAKS.contains(&c));
         let texts = cell.split(is_break).map(str::trim).filter(|text| !text.is_empty());
-        texts.map(|text| self.entry(text).ok_or(text)).collect()
+        let entries: Result<_, _> = texts.map(|text| self.entry(text).ok_or(text)).collect();
+        entries.or_else(|text| self.in_a_run(text).filter(|_| text == cell.trim()).ok_or(text))
+    }
+
+    /// Entries with no mark of their own between them, as in `a,50,b,30`.
+    fn in_a_run<'a>(&self, text: &'a str) -> Option<Vec<Entry<'a>>> {
+        let (size, mut start) = (self.fields.as_ref()?.len(), 0);
+        let ends = text.match_indices(self.inner).map(|(at, _)| at).chain([text.len()]);
+        let entries = ends
+            .skip(size - 1)
+            .step_by(size)
+            .map(|end| self.entry(text[std::mem::replace(&mut start, end + 1)..end].trim()));
+        entries.collect::<Option<_>>().filter(|_| start > text.len())
     }
 
     fn entry<'a>(&self, text: &'a str) -> Option<Entry<'a>> {
-        let most = self.fields.as_ref().map_or(usize::MAX, Vec::len);
+        let fields = self.fields.as_deref().unwrap_or_default();
+        let before = fields.iter().position(|&key| key == Key::Outcome).unwrap_or(0);
+        let kinds = fields.iter().filter(|&&key| key == Key::Outcome).count().saturating_sub(1);
+        let most = fields.len().checked_sub(1 + kinds).unwrap_or(usize::MAX);
+        let is_field = |text: &str| is_number(text.trim()) || is_range(text.trim());
         let (mut item, mut numbers) = (text, Vec::new());
-        while let Some((before, last)) = item.rsplit_once(self.inner)
+        for _ in 0..before {
+            let (first, rest) = item.split_once(self.inner).filter(|(first, _)| is_field(first))?;
+            numbers.push(first.trim());
+            item = rest.trim_start();
+        }
+        while let Some((rest, last)) = item.rsplit_once(self.inner)
             && numbers.len() < most
-            && (is_number(last.trim()) || is_range(last.trim()))
+            && is_field(last)
         {
             numbers.push(last.trim());
-            item = before.trim_end();
+            item = rest.trim_end();
         }
-        numbers.reverse();
+        numbers[before..].reverse();
+        if before + kinds > 0 && numbers.len() < most {
+            return None;
+        }
         // A name may hold the mark, as `iron_ore` does, but a number after it belongs to an entry.
-        let mut parts = item.split(self.inner).map(str::trim_start);
-        let is_id = parts.next().is_some_and(is_number);
+        let mut parts = item.split(self.inner).map(str::trim_start).skip(kinds);
+        let is_id = is_number(parts.next()?);
         let is_joined = parts.any(|part| {
             let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
             is_id
@@ -165,5 +210,12 @@ pub(super) fn share_position(tables: &[Vec<Entry<'_>>]) -> Option<usize> {
         })
     };
     let signs: [&dyn Fn(usize) -> bool; 2] = [&is_marked, &is_round];
-    signs.into_iter().find_map(|sign| (sign(0) != sign(1)).then(|| usize::from(sign(1))))
+    let share =
+        signs.into_iter().find_map(|sign| (sign(0) != sign(1)).then(|| usize::from(sign(1))))?;
+    // In `1:1001:50` a kind and an id are as likely as an item and a count.
+    let is_kind = |entry: &&Entry<'_>| {
+        let [item, next] = [entry.item, entry.numbers[0]].map(|text| text.parse::<u64>().ok());
+        share == 1 && item.zip(next).is_some_and(|(item, next)| item < next)
+    };
+    (2 * pairs().filter(is_kind).count() <= pairs().count()).then_some(share)
 }

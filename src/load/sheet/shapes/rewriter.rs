@@ -64,6 +64,8 @@ pub(super) struct Rewriter<'a, 'b> {
     /// How many tables have fractions that fit in 1, and how many pass it.
     within_one: usize,
     above_one: usize,
+    /// The largest number without a unit.
+    largest: f64,
 }
 
 /// The table that is being written.
@@ -119,6 +121,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             table: Open::default(),
             within_one: 0,
             above_one: 0,
+            largest: 0.0,
         }
     }
 
@@ -325,6 +328,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         let Some(left) = self.table.left else {
             let value = value.filter(|_| !share.has_unit()).unwrap_or(0.0);
             self.table.total += value;
+            self.largest = self.largest.max(value);
             self.table.has_fraction |= value.fract() != 0.0;
             self.begin()?;
             return self.write(&record);
@@ -389,7 +393,9 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         };
         let is_chances = self.scale.is_some()
             || finder.options.out_of.is_some()
-            || is_probable && self.within_one > self.above_one;
+            || is_probable && self.within_one > self.above_one
+            // The header says that they are chances, and each could be one.
+            || is_probable && !is_matrix && self.within_one > 0 && self.largest <= 1.0;
         let bare = if is_chances { Bare::Chances } else { Bare::Weights };
         let is_linked = !is_matrix
             && finder.chosen(Key::Then as usize).is_none()

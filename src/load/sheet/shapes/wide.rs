@@ -8,7 +8,7 @@ use super::rewriter::Rewriter;
 use super::{Found, Shape, listing};
 use crate::error::{Error, Result, brief};
 use crate::load::sheet::finder::{HeaderFinder, SEARCHED_ROWS};
-use crate::load::sheet::grid::{Grid, Piece, Row};
+use crate::load::sheet::grid::{Cell, Grid, Piece, Row};
 use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::notes::Notes;
 use crate::load::sheet::numbers::{is_number, narrow};
@@ -88,9 +88,26 @@ fn key_of(stem: &str, after: &str, finder: &HeaderFinder<'_>) -> Option<(Key, us
 fn slots(row: Row<'_>, counts_repeats: bool, finder: &HeaderFinder<'_>) -> Vec<Slot> {
     let mut slots = BTreeMap::<(u32, Option<u32>), Slot>::new();
     let mut seen = FxHashMap::<&str, u32>::default();
+    // In `Item 1, Chance, Item 2, Chance` a header that repeats goes with the number before it.
+    let is_slot = |cell: &Cell<'_>| {
+        numbered(cell.text)
+            .is_some_and(|(_, before, after)| key_of(&(before + &after), &after, finder).is_some())
+    };
+    let start = row.cells().find(is_slot).map_or(usize::MAX, |cell| cell.column);
+    let mut spans = FxHashMap::<&str, (usize, usize)>::default();
+    for cell in row.cells().filter(|_| start < usize::MAX) {
+        spans.entry(cell.text).or_insert((cell.column, 0)).1 = cell.column;
+    }
+    let follows =
+        |text| spans.get(text).is_some_and(|&(first, last)| start < first && first < last);
+    let mut current = None;
     for cell in row.cells() {
         let (number, stem, after) = match numbered(cell.text) {
-            Some((number, before, after)) => ((1, Some(number)), before + &after, after),
+            Some((number, before, after)) => {
+                current = Some(number);
+                ((1, current), before + &after, after)
+            }
+            None if follows(cell.text) => ((1, current), cell.text.to_owned(), String::new()),
             None if counts_repeats => {
                 let times = seen.entry(cell.text).and_modify(|times| *times += 1).or_insert(0);
                 ((0, Some(*times)), cell.text.to_owned(), String::new())
@@ -165,12 +182,7 @@ pub(super) fn in_place_of(long: &Header, grid: &Grid, finder: &HeaderFinder<'_>)
 }
 
 /// Says that a sheet which is read as a long one has slots too.
-pub(in crate::load::sheet) fn remark(
-    grid: &Grid,
-    header: &Header,
-    finder: &HeaderFinder<'_>,
-    notes: &mut Notes,
-) {
+pub(super) fn remark(grid: &Grid, header: &Header, finder: &HeaderFinder<'_>, notes: &mut Notes) {
     let row = grid.rows().find(|row| Some(row.index()) == header.row);
     let slots = row.map_or(vec![], |row| slots(row, false, finder));
     let mut items = slots.iter().filter(|slot| slot.is_whole()).filter_map(Slot::item);
