@@ -145,7 +145,12 @@ impl Choices {
 
     /// Such as `attack (push-off), with evasion`. It is not escaped.
     pub(super) fn title(&self, table: &Table) -> String {
-        format!("{} ({}){}", table.name(), table.mode().name(), self.described())
+        format!(
+            "{} ({}){}",
+            table.label().unwrap_or(table.name()),
+            table.mode().name(),
+            self.described()
+        )
     }
 
     /// The end of a title, such as `, with evasion, crit = 35%`.

@@ -29,6 +29,7 @@ mod example;
 mod games;
 mod input;
 mod json;
+mod labels;
 mod plot;
 mod source;
 mod tables;

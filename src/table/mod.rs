@@ -2,6 +2,7 @@
 
 mod draft;
 mod handle;
+mod labels;
 mod memory;
 mod mode;
 mod pick;

@@ -230,7 +230,8 @@ impl<W: Arithmetic> Pick<W> {
                         left = N::one().minus(&N::total(asks[..row].iter().flatten())).into();
                         width.order(&left).unwrap_or(Ordering::Equal)
                     });
-                    if order.is_lt() {
+                    // A `rest` row takes nothing yet, even if what is left is not known.
+                    if order.is_lt() || asks[row].is_none() {
                         left = left.minus(width);
                     } else {
                         *width = std::mem::replace(&mut left, W::zero());

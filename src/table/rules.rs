@@ -49,6 +49,8 @@ pub(crate) struct Checked {
     pub(crate) table_names: Index,
     pub(crate) outcome_names: Index,
     pub(crate) variable_names: Index,
+    /// Those of all rows and tables.
+    pub(crate) labels: Index,
     pub(crate) stats: Vec<Stat>,
     /// By name. Their items are stats.
     pub(crate) lists: FxHashMap<Arc<str>, Arc<List<Operand>>>,

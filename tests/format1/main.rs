@@ -98,3 +98,28 @@ fn files_give_the_same_odds() {
     }
     assert_pinned("odds.txt", &lines);
 }
+
+#[test]
+fn stats_keep_the_names_that_later_became_words() {
+    let scenario = Rules::load(fixture("names.toml")).unwrap().scenario().build().unwrap();
+    let (table, mut player) = (scenario.main_table().unwrap(), Player::new(Stream::new(42)));
+    assert_pinned("rolls-names.txt", &rolls(&table, &mut player));
+    assert_pinned("save-names.json", &player.save());
+}
+
+#[test]
+fn state_and_rows_without_repeats_give_the_same_rolls_and_saves() {
+    let rules = Rules::load(fixture("state.toml")).unwrap();
+    let mut player = Player::new(Stream::new(42));
+    assert_pinned("rolls-state.txt", &all_rolls(&rules.scenario().build().unwrap(), &mut player));
+    assert_pinned("save-state.json", &player.save());
+    for (file, pinned, lost) in [
+        ("state.toml", "rolls-state-restored.txt", 0),
+        ("state-patched.toml", "rolls-state-patched.txt", 1),
+    ] {
+        let rules = Rules::load(fixture(file)).unwrap();
+        let (mut player, unplaced) = Player::restore(&rules, &read("save-state.json")).unwrap();
+        assert_eq!(unplaced.len(), lost, "{unplaced:?}");
+        assert_pinned(pinned, &all_rolls(&rules.scenario().build().unwrap(), &mut player));
+    }
+}

@@ -114,3 +114,61 @@ fn stats_that_change_allocate_nothing() {
     };
     assert_eq!(allocations(roll), 0);
 }
+
+#[test]
+fn state_lists_dice_and_rows_without_repeats_allocate_nothing() {
+    let pool: String =
+        (1..=80).map(|row| format!("{{ outcome = 'a{row}', weight = {row} }}, ")).collect();
+    let mut files = vec![
+        include_str!("../../examples/star_force.toml")
+            .replace("\"star += 1\"", "'star = 12 + mod(star - 11, 10)'"),
+        include_str!("../../examples/affixes.toml").into(),
+        include_str!("../../examples/prizes.toml").replace("1/150", "1/2"),
+        include_str!("../../examples/box.toml").into(),
+        include_str!("../../examples/radiance.toml").into(),
+        format!(
+            "tables.item.rows = [{{ then = 'pool', weight = 1, count = 6 }}]
+            tables.pool = {{ no_repeats = 'roll', rows = [{pool}] }}"
+        ),
+    ];
+    let amounts = [
+        "4d6kh3",
+        "20d20dl2 + x",
+        "3d6!",
+        "2d6ro2 + 4dF + d%",
+        "8d10!cs>=8",
+        "(1 + mod(x, 3))d(4 + n)",
+        "let a = 1d20; if(a == 20, 2d8, a + x)",
+        "sum(i in 0..mod(x, 3): up[i] * 1d4)",
+        "most(i in 1..15: 1d6 + i)",
+        "up[mod(x, len(up))] + gcd(x, 6) + isqrt(x) + xor(x, 5) + is_prime(x)",
+    ];
+    files.extend(amounts.map(|amount| {
+        format!(
+            "stats = {{ n = 2, up = ['10%', '1/3', 0.5] }}
+            state = {{ x = 'n', total = 0 }}
+            tables.t.rows = [
+              {{ outcome = 'a', chance = 'up[mod(x, 3)]', damage = '{amount}', value = '{amount}' }},
+              {{ outcome = 'b', chance = 'rest', do = ['let gain = {amount}', 'total += floor(gain)', 'x += 1'] }},
+            ]"
+        )
+    }));
+    for file in &files {
+        let (table, mut player) = (table(file), Player::new(Stream::new(1)));
+        let names: Vec<_> = table.variables();
+        let roll = |_| {
+            table.roll(&mut player).unwrap().value();
+            for name in &names {
+                let value = player.variable(&table, name).unwrap();
+                player.set_variable(&table, name, value).unwrap();
+            }
+        };
+        assert_eq!(allocations(roll), 0, "{file}");
+    }
+    let mut varying = table(&files[files.len() - 3]).varying(["n", "up[1]"]).unwrap();
+    let mut player = Player::new(Stream::new(1));
+    let roll = |number: i64| {
+        drop(varying.roll(&mut player, [(number % 4).into(), Ratio::new(number, 10_000)]).unwrap());
+    };
+    assert_eq!(allocations(roll), 0);
+}

@@ -8,9 +8,11 @@ mod common;
 mod duels;
 mod figures;
 mod horizons;
+mod labels;
 mod model;
 mod pools;
 mod random;
+mod rolls;
 mod saves;
 mod starts;
 

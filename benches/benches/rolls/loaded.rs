@@ -60,10 +60,15 @@ pub fn rolling() -> Vec<u64> {
     ];
     let examples = examples.map(|(name, kind)| (format!("`{name}`: {kind}"), example(name), 8));
     let twofold = ("Two pity counters".to_owned(), from_toml(TWO_COUNTERS), 8);
+    // The ladder starts again from its top, where no more rolls would count.
+    let ladder = include_str!("../../../examples/star_force.toml")
+        .replace("star += 1", "star = if(star == 21, 12, star + 1)");
+    let ladder = ("`star_force`: variables and lookups".to_owned(), from_toml(&ladder), 8);
+    let affixes = ("`affixes`: three without repeats".to_owned(), example("affixes"), 8);
     plain
         .into_iter()
         .chain(examples)
-        .chain([twofold])
+        .chain([twofold, ladder, affixes])
         .map(|(name, table, rows)| roll(&name, &table, rows))
         .collect()
 }

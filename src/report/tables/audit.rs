@@ -1,5 +1,6 @@
 //! Whether logged rolls fit a table.
 
+use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
@@ -12,6 +13,7 @@ use crate::message::setting;
 use crate::number::Wide;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, finite, list, object};
+use crate::report::labels::Labels;
 use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
 use crate::report::text::{Columns, counted, grouped, heading, rounded};
 use crate::report::{Choices, Context, Source, csv};
@@ -44,16 +46,34 @@ impl AuditQuestion {
         let options = self.rolls.into_iter().fold(options, AuditOptions::rolls);
         let audit = table.audit(name, log, &options, &context.budget)?;
         context.pass_on(&audit.notes);
-        Ok(Report::of(Audited { table, title, alpha, audit, context: context.clone() }))
+        Ok(Report::of(Audited {
+            labels: Labels::of(&table),
+            table,
+            title,
+            alpha,
+            audit,
+            context: context.clone(),
+        }))
     }
 }
 
 struct Audited {
     table: Table,
     title: String,
+    labels: Labels,
     alpha: f64,
     audit: Audit,
     context: Context,
+}
+
+impl Audited {
+    fn shown<'a>(&'a self, outcome: &'a AuditedOutcome) -> Cow<'a, str> {
+        if outcome.name().is_empty() {
+            "(nothing)".into()
+        } else {
+            self.labels.shown(outcome.name())
+        }
+    }
 }
 
 impl Answer for Audited {
@@ -75,7 +95,7 @@ impl Answer for Audited {
                 false => "",
             };
             columns.row([
-                label(outcome),
+                &*self.shown(outcome),
                 &grouped(observed),
                 &rounded(Wide::floored(expected), 4),
                 &off_by,
@@ -122,19 +142,22 @@ impl Answer for Audited {
             outcomes: list(self.audit.outcomes(), |outcome| object! {
                 outcome: outcome.name(),
                 #[serde(flatten)] figures: figures(outcome),
+                #[serde(flatten)] label: self.labels.key(outcome.name()),
             }),
             nothing: self.audit.nothing().map(figures),
             reasons: self.audit.reasons(),
+            #[serde(flatten)] label: self.labels.table_key(),
         };
         json::line(out, all)
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "outcome,observed,expected,off,verdict")?;
+        writeln!(out, "outcome,observed,expected,off,verdict{}", self.labels.heading())?;
         listed(&self.audit).try_for_each(|outcome| {
             let (name, verdict) = (csv::text(outcome.name()), self.audit.verdict().name());
             let (observed, expected) = (outcome.observed(), expected(outcome));
-            writeln!(out, "{name},{observed},{expected},{},{verdict}", outcome.is_off())
+            let label = self.labels.cell(outcome.name());
+            writeln!(out, "{name},{observed},{expected},{},{verdict}{label}", outcome.is_off())
         })
     }
 
@@ -143,7 +166,7 @@ impl Answer for Audited {
             let mark = if outcome.is_off() { " (off)" } else { "" };
             let observed = (outcome.observed() as f64, grouped(outcome.observed()) + mark);
             Bar::new(
-                label(outcome),
+                self.shown(outcome),
                 [(outcome.expected(), rounded(Wide::floored(outcome.expected()), 4)), observed],
             )
         };
@@ -175,8 +198,4 @@ fn figures(outcome: &AuditedOutcome) -> impl Serialize {
 
 fn listed(audit: &Audit) -> impl Iterator<Item = &AuditedOutcome> {
     audit.outcomes().iter().chain(audit.nothing())
-}
-
-fn label(outcome: &AuditedOutcome) -> &str {
-    if outcome.name().is_empty() { "(nothing)" } else { outcome.name() }
 }

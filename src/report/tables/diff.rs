@@ -2,14 +2,17 @@
 
 use std::io::{self, Write};
 
+use rustc_hash::FxHashMap;
+
 use super::odds::AXIS;
 use crate::analysis::{Change, Diff, Measure};
 use crate::error::Result;
 use crate::number::{Quantity, Wide};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
+use crate::report::labels::Labels;
 use crate::report::plot::{Bar, Bars};
-use crate::report::text::{Columns, counted, heading, probability, rounded};
+use crate::report::text::{Columns, cell_if, counted, heading, probability, rounded};
 use crate::report::{Choices, Context, Source, csv};
 
 /// How the final odds of two versions of a file differ.
@@ -43,26 +46,78 @@ impl DiffQuestion {
             scenario(old)?.diff(&scenario(new)?, &context.budget)?
         };
         diff.notes().iter().for_each(|note| context.note(note));
-        Ok(Report::of(Compared { title: format!("{} to {}", old.name, new.name), diff }))
+        let sides = [new, old].map(|file| &*file.document.rules().0);
+        let mut labels = FxHashMap::default();
+        for table in diff.changes().iter().map(Change::table) {
+            labels.entry(table.to_owned()).or_insert_with(|| {
+                sides.map(|rules| Some(Labels::new(rules, rules.table_names.get(table)?)))
+            });
+        }
+        let (title, has_labels) =
+            (format!("{} to {}", old.name, new.name), sides.iter().any(|rules| rules.has_labels()));
+        Ok(Report::of(Compared { title, diff, labels, has_labels }))
     }
 }
 
 struct Compared {
     title: String,
     diff: Diff,
+    /// By table that has changed, its labels in the new file and in the old.
+    labels: FxHashMap<String, [Option<Labels>; 2]>,
+    has_labels: bool,
+}
+
+impl Compared {
+    fn labels(&self, change: &Change) -> impl Iterator<Item = &Labels> {
+        self.labels[change.table()].iter().flatten()
+    }
+
+    fn table_label(&self, change: &Change) -> Option<&str> {
+        self.labels(change).find_map(Labels::table)
+    }
+
+    fn outcome_label(&self, change: &Change) -> Option<&str> {
+        self.labels(change).find_map(|labels| labels.outcome(change.outcome()?))
+    }
+
+    /// The outcome as readers see it.
+    fn shown(&self, change: &Change) -> Option<String> {
+        let outcome = change.outcome()?;
+        let labels = self.labels(change).find(|labels| labels.outcome(outcome).is_some());
+        Some(labels.map_or(outcome.into(), |labels| labels.shown(outcome).into()))
+    }
+
+    fn scenario_of(&self, change: &Change) -> String {
+        let with = change.buff().map_or(String::new(), |buff| format!(", with {buff}"));
+        self.table_label(change).unwrap_or(change.table()).to_owned() + &with
+    }
+
+    fn bar(&self, change: &Change) -> Bar {
+        let values =
+            [change.before(), change.after()].map(|side| side.map_or(0.0, Quantity::value));
+        let outcome = self.shown(change).unwrap_or("nothing".into());
+        let name = format!("{outcome} ({})", self.scenario_of(change));
+        Bar::new(name, values.into_iter().zip(figures(change)))
+    }
+
+    /// The end of a line of CSV.
+    fn last_cell(&self, text: &str) -> String {
+        cell_if(self.has_labels, || format!(",{}", csv::text(text)))
+    }
 }
 
 impl Answer for Compared {
     fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let same_table = |a: &Change, b: &Change| (a.table(), a.buff()) == (b.table(), b.buff());
         for changes in self.diff.changes().chunk_by(same_table) {
-            heading(out, &scenario_of(&changes[0]))?;
+            heading(out, &self.scenario_of(&changes[0]))?;
             let mut columns = Columns::new(&["outcome", "figure", ">old", ">new", ">change"]);
             for change in changes {
                 let measure = change.measure();
                 let whole = if measure == Measure::Nothing { "(nothing)" } else { "(a roll)" };
-                let (outcome, [old, new]) = (change.outcome().unwrap_or(whole), figures(change));
-                columns.row([outcome, label(measure), &old, &new, &relative(change)]);
+                let (outcome, [old, new]) =
+                    (self.shown(change).unwrap_or(whole.into()), figures(change));
+                columns.row([&*outcome, label(measure), &old, &new, &relative(change)]);
             }
             columns.write(out)?;
             writeln!(out)?;
@@ -91,6 +146,10 @@ impl Answer for Compared {
                 measure: change.measure().name(),
                 old: change.before().map(quantity),
                 new: change.after().map(quantity),
+                #[serde(flatten)] labels: self.has_labels.then(|| object! {
+                    label: self.outcome_label(change),
+                    table_label: self.table_label(change),
+                }),
             }),
             resets: list(self.diff.resets(), |reset| object! {
                 table: reset.table(),
@@ -104,16 +163,22 @@ impl Answer for Compared {
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "table,buff,outcome,measure,old,new")?;
+        writeln!(out, "table,buff,outcome,measure,old,new{}", self.last_cell("label"))?;
         for change in self.diff.changes() {
             let names = [Some(change.table()), change.buff(), change.outcome()];
             let [table, buff, outcome] = names.map(|name| csv::text(name.unwrap_or_default()));
             let cell = |figure: Option<&Quantity>| csv::optional(figure.map(csv::value));
             let (old, new) = (cell(change.before()), cell(change.after()));
-            writeln!(out, "{table},{buff},{outcome},{},{old},{new}", change.measure().name())?;
+            let label = self.last_cell(self.outcome_label(change).unwrap_or(""));
+            writeln!(
+                out,
+                "{table},{buff},{outcome},{},{old},{new}{label}",
+                change.measure().name()
+            )?;
         }
         self.diff.resets().iter().try_for_each(|reset| {
-            writeln!(out, "{},,{},reset,,", csv::text(reset.table()), csv::text(reset.outcome()))
+            let [table, outcome] = [reset.table(), reset.outcome()].map(csv::text);
+            writeln!(out, "{table},,{outcome},reset,,{}", self.last_cell(""))
         })
     }
 
@@ -122,7 +187,7 @@ impl Answer for Compared {
             |change: &&Change| matches!(change.measure(), Measure::Chance | Measure::Nothing);
         let drawn = self.diff.changes().iter().filter(is_drawn);
         let subtitle = counted(drawn.clone().count(), "changed chance") + ".";
-        let chart = Bars::new(&self.title, &subtitle, AXIS, drawn.map(bar));
+        let chart = Bars::new(&self.title, &subtitle, AXIS, drawn.map(|change| self.bar(change)));
         Ok(Bars { series: &["old", "new"], ..chart }.svg())
     }
 
@@ -192,15 +257,4 @@ fn relative(change: &Change) -> String {
         }
         _ => String::new(),
     }
-}
-
-fn scenario_of(change: &Change) -> String {
-    let with = change.buff().map_or(String::new(), |buff| format!(", with {buff}"));
-    change.table().to_owned() + &with
-}
-
-fn bar(change: &Change) -> Bar {
-    let values = [change.before(), change.after()].map(|side| side.map_or(0.0, Quantity::value));
-    let name = format!("{} ({})", change.outcome().unwrap_or("nothing"), scenario_of(change));
-    Bar::new(name, values.into_iter().zip(figures(change)))
 }

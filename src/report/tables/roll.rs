@@ -1,5 +1,6 @@
 //! Rolls of a table, listed or counted.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
@@ -10,7 +11,8 @@ use crate::escape::printable;
 use crate::message::{message, setting};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, Counts, list, object, ratio};
-use crate::report::text::{Columns, bar, counted, decimal, grouped, heading, rounded};
+use crate::report::labels::Labels;
+use crate::report::text::{Columns, bar, counted, decimal, grouped, heading, rounded, variables};
 use crate::report::{Choices, Context, Source, csv};
 use crate::roll::Stream;
 use crate::table::{Player, Rolled, Table};
@@ -43,13 +45,14 @@ impl RollQuestion {
         if let Some(save) = &choices.state {
             refuse_wrapping(&table, &player, times, &save.name, context)?;
         }
+        let labels = Labels::of(&table);
         if !self.tally {
-            return Ok(Report::of(Listed { table, times, before: player, after: None }));
+            return Ok(Report::of(Listed { table, labels, times, before: player, after: None }));
         }
         let (title, start) = (choices.title(&table), player.stream().clone());
         let counts = table.tally(&mut player, times, &context.budget)?;
         let counts = counts.into_iter().map(|(outcome, count)| (outcome.into(), count)).collect();
-        Ok(Report::of(Tallied { table, title, times, start, counts, after: player }))
+        Ok(Report::of(Tallied { table, labels, title, times, start, counts, after: player }))
     }
 
     fn new_stream(&self, context: &Context) -> Result<Stream> {
@@ -118,25 +121,57 @@ fn with_origin(table: &Table, stream: &Stream, rest: impl Serialize) -> impl Ser
 
 struct Listed {
     table: Table,
+    labels: Labels,
     times: u64,
     before: Player,
     after: Option<Player>,
 }
 
-/// Rolls with their numbers, which are made as they are taken.
-type Rolls<'a, 'table> = &'a mut dyn Iterator<Item = (u64, Rolled<'table>)>;
+/// Some variables of a player, with their values.
+struct State<'a>(Vec<(&'a str, i64)>);
+
+impl<'a> State<'a> {
+    fn of(player: &Player, table: &Table, names: &[&'a str]) -> Result<Self> {
+        let value = |&name: &&'a str| Ok((name, player.variable(table, name)?));
+        names.iter().map(value).collect::<Result<_>>().map(Self)
+    }
+
+    fn text(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| variables(self.0.iter().copied()))
+    }
+
+    /// The key `state`, if there are any variables.
+    fn key(self) -> impl Serialize {
+        (!self.0.is_empty()).then_some(object! { state: self })
+    }
+}
+
+impl Serialize for State<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+fn all_variables(table: &Table) -> Vec<&str> {
+    table.scenario().rules().variables().collect()
+}
+
+/// Rolls with their numbers and the state after them, which are made as they are taken.
+type Rolls<'a, 'table> = &'a mut dyn Iterator<Item = (u64, Rolled<'table>, State<'table>)>;
 
 impl Listed {
     /// A roll that fails ends the list, which is still written to its end.
     fn list(
         &mut self,
+        shown: fn(&Table) -> Vec<&str>,
         write: impl FnOnce(&Self, Rolls<'_, '_>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (mut player, mut fault) = (self.before.clone(), None);
-        let mut rolls = (1..=self.times).map_while(|number| {
-            let rolled = self.table.roll(&mut player).map_err(|error| fault = Some(error));
-            Some((number, rolled.ok()?))
-        });
+        let (table, mut player, mut fault) = (&self.table, self.before.clone(), None);
+        let shown = shown(table);
+        let mut roll =
+            |number| Ok((number, table.roll(&mut player)?, State::of(&player, table, &shown)?));
+        let mut rolls = (1..=self.times)
+            .map_while(|number| roll(number).map_err(|error: Error| fault = Some(error)).ok());
         write(self, &mut rolls)?;
         self.after = fault.is_none().then_some(player);
         fault.map_or(Ok(()), |fault| Err(fault.into()))
@@ -146,39 +181,46 @@ impl Listed {
 impl Answer for Listed {
     fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let width = self.times.to_string().len();
-        self.list(|_, rolls| {
-            for (number, rolled) in rolls {
-                writeln!(out, "{number:>width$}  {}", printable(&described(&rolled)))?;
+        self.list(Table::variables, |listed, rolls| {
+            for (number, rolled, state) in rolls {
+                let mut line = described(&rolled, &listed.labels);
+                line.extend(state.text().map(|state| format!("  [{state}]")));
+                writeln!(out, "{number:>width$}  {}", printable(&line))?;
             }
             Ok(())
         })
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.list(|listed, rolls| {
-            let rolls = list(rolls, |(number, rolled)| {
+        self.list(all_variables, |Self { table, labels, before, .. }, rolls| {
+            let rolls = list(rolls, |(number, rolled, state)| {
                 let (damage, value) = (ratio(&rolled.damage()), ratio(&rolled.value()));
-                object! { roll: number, outcomes: Hits(rolled), damage, value }
+                let (outcomes, state) = (Hits(rolled, labels), state.key());
+                object! { roll: number, outcomes, damage, value, #[serde(flatten)] state }
             });
-            let origin = listed.before.stream();
-            json::line(out, with_origin(&listed.table, origin, object! { rolls }))
+            let rest = object! { rolls, #[serde(flatten)] label: labels.table_key() };
+            json::line(out, with_origin(table, before.stream(), rest))
         })
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "roll,outcome,count,damage")?;
-        self.list(|_, rolls| {
-            for (number, rolled) in rolls {
-                if rolled.is_nothing() {
-                    writeln!(out, "{number},,0,0")?;
+        writeln!(out, "roll,outcome,count,damage{}", self.labels.heading())?;
+        self.list(
+            |_| Vec::new(),
+            |Self { labels, .. }, rolls| {
+                for (number, rolled, _) in rolls {
+                    if rolled.is_nothing() {
+                        writeln!(out, "{number},,0,0{}", labels.cell_of(None))?;
+                    }
+                    for hit in rolled.hits() {
+                        let (outcome, damage) = (csv::text(hit.outcome()), decimal(hit.damage()));
+                        let label = labels.cell_of(hit.label());
+                        writeln!(out, "{number},{outcome},{},{damage}{label}", hit.count())?;
+                    }
                 }
-                for hit in rolled.hits() {
-                    let (outcome, damage) = (csv::text(hit.outcome()), decimal(hit.damage()));
-                    writeln!(out, "{number},{outcome},{},{damage}", hit.count())?;
-                }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 
     fn player(&self) -> Option<&Player> {
@@ -186,22 +228,24 @@ impl Answer for Listed {
     }
 }
 
-struct Hits<'a>(Rolled<'a>);
+struct Hits<'a>(Rolled<'a>, &'a Labels);
 
 impl Serialize for Hits<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.hits().map(|hit| {
             let (count, damage) = (json::whole(hit.count()), ratio(hit.damage()));
-            object! { outcome: hit.outcome(), count, damage }
+            let label = self.1.keys(object! { label: hit.label() });
+            object! { outcome: hit.outcome(), count, damage, #[serde(flatten)] label }
         }))
     }
 }
 
-fn described(rolled: &Rolled<'_>) -> String {
-    let hits = rolled.hits().map(|hit| match hit.count() {
-        1 => hit.outcome().to_owned(),
-        count => format!("{} x{count}", hit.outcome()),
-    });
+fn described(rolled: &Rolled<'_>, labels: &Labels) -> String {
+    let hits =
+        rolled.hits().map(|hit| match (labels.shown_as(hit.outcome(), hit.label()), hit.count()) {
+            (name, 1) => name.into_owned(),
+            (name, count) => format!("{name} x{count}"),
+        });
     let mut text =
         if rolled.is_nothing() { "(nothing)".into() } else { hits.collect::<Vec<_>>().join(", ") };
     for (amount, unit) in [(rolled.damage(), "damage"), (rolled.value(), "value")] {
@@ -214,6 +258,7 @@ fn described(rolled: &Rolled<'_>) -> String {
 
 struct Tallied {
     table: Table,
+    labels: Labels,
     title: String,
     times: u64,
     start: Stream,
@@ -228,22 +273,31 @@ impl Answer for Tallied {
         let scale = self.counts.iter().map(|&(_, count)| each(count)).fold(1.0, f64::max);
         let mut columns = Columns::new(&["outcome", ">count", ">per roll", ""]);
         for (outcome, count) in &self.counts {
-            let each = each(*count);
-            columns.row([outcome, &grouped(count), &rounded(each, 4), &bar(each / scale)]);
+            let (name, each) = (self.labels.shown(outcome), each(*count));
+            columns.row([&*name, &grouped(count), &rounded(each, 4), &bar(each / scale)]);
         }
-        columns.write(out)
+        columns.write(out)?;
+        let state = State::of(&self.after, &self.table, &self.table.variables())?.text();
+        state.iter().try_for_each(|state| writeln!(out, "\nAfter them, {}.", printable(state)))
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let counts = object! { rolls: json::whole(self.times), counts: Counts(&self.counts) };
+        let labels = self.counts.iter().map(|(name, _)| (name, self.labels.outcome(name)));
+        let labels: BTreeMap<_, _> = labels.filter(|(_, label)| label.is_some()).collect();
+        let counts = object! {
+            rolls: json::whole(self.times),
+            counts: Counts(&self.counts),
+            #[serde(flatten)] state: State::of(&self.after, &self.table, &all_variables(&self.table))?.key(),
+            #[serde(flatten)] labels: self.labels.keys(object! { label: self.labels.table(), labels }),
+        };
         json::line(out, with_origin(&self.table, &self.start, counts))
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "outcome,times")?;
-        self.counts
-            .iter()
-            .try_for_each(|(name, count)| writeln!(out, "{},{count}", csv::text(name)))
+        writeln!(out, "outcome,times{}", self.labels.heading())?;
+        self.counts.iter().try_for_each(|(name, count)| {
+            writeln!(out, "{},{count}{}", csv::text(name), self.labels.cell(name))
+        })
     }
 
     fn player(&self) -> Option<&Player> {

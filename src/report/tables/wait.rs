@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::number::Ratio;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
+use crate::report::labels::Labels;
 use crate::report::plot::{Heading, Histogram, Marker};
 use crate::report::text::{
     Columns, bar, counted, decimal, exactly, heading, is_zero, probability, rounded, whole,
@@ -118,6 +119,7 @@ impl Answer for Waited {
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let labels = Labels::of(&self.table);
         let all = object! {
             table: self.table.name(),
             #[serde(flatten)] wait: summary(self.curve.wait()),
@@ -129,6 +131,7 @@ impl Answer for Waited {
                 chance: quantity(point.chance()),
                 by: quantity(point.by()),
             }),
+            #[serde(flatten)] label: labels.table_key(),
         };
         json::line(out, all)
     }

@@ -60,7 +60,6 @@ pub(super) struct Compiler {
 
 impl Compiler {
     pub fn new(pinned: Vec<usize>) -> Self {
-        Scratch::stock();
         Self { tables: FxHashMap::default(), pinned, room: ROOM }
     }
 
@@ -81,6 +80,7 @@ impl Compiler {
         let rolled = || rows.iter().flat_map(|row| &row.then);
         let has_memory =
             !table.frame.is_empty() || table.uses_state() || rolled().any(|then| then.has_memory);
+        Scratch::stock(if has_memory { rules.0.layout.len().max(rows.len()) } else { 0 });
         let starts_state = !stats.starts.is_empty()
             && (table.uses_state() || rolled().any(|then| then.starts_state));
         if starts_state {
@@ -92,7 +92,7 @@ impl Compiler {
         lapsing.sort_unstable_by_key(|slots| slots.start);
         lapsing.dedup();
         let ending = |row: &CompiledRow| match row {
-            CompiledRow { take, gives: Gives::Fixed, then: None } => take.index(),
+            CompiledRow { take, gives: Gives::Fixed, then: None } => take.index,
             _ => GOES_ON,
         };
         let endings: Box<[u32]> = rows.iter().map(ending).collect();

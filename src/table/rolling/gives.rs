@@ -14,28 +14,37 @@ use crate::table::steps::{DAMAGE, Step, VALUE};
 
 /// In place of an outcome's index.
 pub(super) const NO_OUTCOME: u32 = u32::MAX;
+pub(super) const NO_LABEL: u32 = u32::MAX;
 
 /// What a row that was taken gave. With a count of 0 that is [`Take::NOTHING`].
 #[derive(Clone)]
 pub(super) struct Take {
-    pub outcome: Option<u32>,
+    /// The outcome's, or [`NO_OUTCOME`].
+    pub index: u32,
+    /// Its place among the rules' labels, or [`NO_LABEL`].
+    pub label: u32,
     pub count: u64,
     pub damage: Ratio,
     pub value: Ratio,
 }
 
 impl Take {
-    pub const NOTHING: Self =
-        Self { outcome: None, count: 0, damage: Ratio::ZERO, value: Ratio::ZERO };
+    pub const NOTHING: Self = Self {
+        index: NO_OUTCOME,
+        label: NO_LABEL,
+        count: 0,
+        damage: Ratio::ZERO,
+        value: Ratio::ZERO,
+    };
 
     #[inline]
-    pub fn index(&self) -> u32 {
-        self.outcome.unwrap_or(NO_OUTCOME)
+    pub fn outcome(&self) -> Option<usize> {
+        (self.index != NO_OUTCOME).then_some(self.index as usize)
     }
 
     #[inline]
     pub fn is_blank(&self) -> bool {
-        self.outcome.is_none() && self.damage.is_zero() && self.value.is_zero()
+        self.index == NO_OUTCOME && self.damage.is_zero() && self.value.is_zero()
     }
 }
 
@@ -77,6 +86,7 @@ pub(super) struct Open {
     is_uneven: [bool; 2],
     steps: Box<[OpenStep]>,
     locals: usize,
+    label: u32,
 }
 
 enum OpenStep {
@@ -92,12 +102,14 @@ impl Open {
             Step::Assign(step) => OpenStep::Assign(stats.compile_formula(&step.formula)),
             Step::Refill(table) => OpenStep::Refill(rules.tables[*table].frame.refilled()),
         });
+        let label = row.label.as_ref().and_then(|label| rules.labels.get(label));
         Self {
             count: stats.compile(&row.count),
             amounts: row.amounts().map(|amount| stats.compile_or_zero(amount)),
             is_uneven: row.amounts().map(|amount| amount.is_some_and(is_uneven)),
             steps: steps.collect(),
             locals: row.locals(),
+            label: label.map_or(NO_LABEL, |label| label as u32),
         }
     }
 
@@ -169,7 +181,8 @@ impl Taking<'_> {
         };
         let mut take = Take::NOTHING;
         if count > 0 {
-            (take.outcome, take.count) = (row.outcome.map(|outcome| outcome as u32), count);
+            take.index = row.outcome.map_or(NO_OUTCOME, |outcome| outcome as u32);
+            (take.label, take.count) = (open.label, count);
             for (which, total) in [(DAMAGE, &mut take.damage), (VALUE, &mut take.value)] {
                 if let Some(amount) = row.amounts()[which].filter(|_| !open.is_uneven[which]) {
                     let each = self.value(amount, &open.amounts[which], memory, dice)?;

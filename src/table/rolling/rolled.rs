@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::gives::{NO_OUTCOME, Take};
+use super::gives::{NO_LABEL, NO_OUTCOME, Take};
 use super::scratch::Scratch;
 use crate::number::Ratio;
 use crate::table::rules::{Checked, Rules};
@@ -54,8 +54,13 @@ impl<'a> Takes<'a> {
     /// The first outcome, or [`NO_OUTCOME`].
     #[inline]
     pub(super) fn index(&self) -> u32 {
-        let Some(several) = self.several.get() else { return self.sole.index() };
-        several.takes.iter().find_map(|take| take.outcome).unwrap_or(NO_OUTCOME)
+        let Some(several) = self.several.get() else { return self.sole.index };
+        several
+            .takes
+            .iter()
+            .map(|take| take.index)
+            .find(|&it| it != NO_OUTCOME)
+            .unwrap_or(NO_OUTCOME)
     }
 
     #[inline]
@@ -94,9 +99,9 @@ impl<'a> Rolled<'a> {
     /// The outcomes, in the order in which their rows were taken.
     #[inline]
     pub fn hits(&self) -> impl Iterator<Item = Hit<'_>> {
-        self.takes.iter().filter_map(|take| {
-            Some(Hit { rules: &self.rules.0, outcome: take.outcome? as usize, take })
-        })
+        self.takes
+            .iter()
+            .filter_map(|take| Some(Hit { rules: &self.rules.0, outcome: take.outcome()?, take }))
     }
 
     /// The first outcome, which for most tables is the only one.
@@ -157,6 +162,11 @@ impl<'a> Hit<'a> {
     #[inline]
     pub fn index(&self) -> usize {
         self.outcome
+    }
+
+    /// The row's `label`. A row without one has that on which its outcome's other rows agree.
+    pub fn label(&self) -> Option<&'a str> {
+        (self.take.label != NO_LABEL).then(|| &*self.rules.labels[self.take.label as usize])
     }
 
     /// The row's count.

@@ -67,9 +67,18 @@ impl Scratch {
         self.0.as_deref()
     }
 
-    /// Gives this thread enough for usual rolls, so that not even a rare one has to allocate.
-    pub fn stock() {
-        drop([(); 6].map(|()| Self::new()));
+    /// Gives this thread enough for usual rolls, so that not even a rare one has to allocate. They
+    /// work on so many rows, or numbers of memory.
+    pub fn stock(items: usize) {
+        const MOST_STOCKED: usize = 1 << 10;
+        let items = items.min(MOST_STOCKED);
+        for scratch in &mut [(); 6].map(|()| Self::new()) {
+            if scratch.asks.capacity().min(scratch.memory.capacity()) < items {
+                let Buffers { memory, asks, pick, .. } = &mut **scratch;
+                (*memory, *asks) = (Vec::with_capacity(items), Vec::with_capacity(items));
+                *pick = Pick::with_capacity(items);
+            }
+        }
     }
 
     /// With a copy of some memory.

@@ -101,8 +101,8 @@ impl<'a> Tally<'a> {
             count_picks(compiled.rows.len(), rolls, |rows| cdf.pick_into(&mut stream, rows))
         });
         for (row, picks) in shares.into_iter().flat_map(|share| compiled.rows.iter().zip(share)) {
-            if let Some(outcome) = row.take.outcome {
-                self.counts[outcome as usize] += u128::from(picks) * u128::from(row.take.count);
+            if let Some(outcome) = row.take.outcome() {
+                self.counts[outcome] += u128::from(picks) * u128::from(row.take.count);
             }
         }
         self.rolls += rolls;

@@ -3,24 +3,70 @@
 use super::cdf::ends;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::formula::Dice;
+use crate::formula::{Dice, Formula};
 use crate::number::Ratio;
 use crate::roll::{Draws, Stream, Words, find_exactly, uniform};
-use crate::table::rules::{Expr, inputs, repeats};
+use crate::table::rules::{Expr, Row, live_inputs, repeats};
 use crate::table::{
-    BuffDraft, Draft, Mode, Player, Rolled, RowDraft, ScenarioBuilder, Table, TableDraft,
+    BuffDraft, Draft, Mode, NoRepeats, Operand, Player, Rolled, RowDraft, ScenarioBuilder, Step,
+    Table, TableDraft,
 };
 
 fn choose<T: Copy>(random: &mut Stream, choices: &[T]) -> T {
     choices[uniform(random, choices.len() as u64) as usize]
 }
 
-fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
+/// Gives a row some of what reads or changes the state, and new dice. `refill` is a step.
+fn with_state(random: &mut Stream, mut row: RowDraft, mode: Mode, refill: &str) -> RowDraft {
+    let amounts =
+        ["x", "y * 1d2", "up[mod(x, 3)]", "4d3kh2", "2d2!", "(mod(y, 3))d4ro1", "14d2", "y / 2^62"];
+    let steps = [
+        "x += 1",
+        "x += 1",
+        "x = 0",
+        "x -= 1d2",
+        "y = mod(y + x, 5)",
+        "y = clamp(floor(damage + value), -3, 3)",
+        "y += since(o0) > 1",
+        "x = mod(x, 4)",
+        "y = if(1d40 == 1, 1/2, 1)",
+        "y += if(1d40 == 1, 2^54, 0)",
+        "y = up[floor(1d40 / 13)] > 0",
+        refill,
+        refill,
+    ];
+    for _ in 0..choose(random, &[0, 1, 2, 4]) {
+        let share =
+            choose(random, &["up[mod(x, 3)]", "x / 5", "(y > 0) / 3"]).replace("up[", "b * at[");
+        row = match choose(random, &[0, 1, 2, 3, 4, 5, 6, 6, 6, 6]) {
+            0 if mode.has_cards() => row,
+            0 if mode.is_weighted() => row.weight(share),
+            0 if row.chance.as_ref().is_some_and(|it| it.text != "rest") => row.chance(share),
+            1 if !mode.has_cards() => row.when(choose(random, &["x < 2", "mod(x + y, 2)"])),
+            2 => row.count(choose(random, &["mod(x, 3)", "2d2kl1"])),
+            3 => row.damage(choose(random, &amounts)),
+            4 => row.value(choose(random, &amounts)),
+            5 if row.steps.is_empty() => {
+                row.step("let gain = 1d3 / 2").step("x += floor(gain) - y")
+            }
+            _ => row.step(choose(random, &steps)),
+        };
+    }
+    row
+}
+
+fn random_table(random: &mut Stream, number: usize, mode: Mode, has_state: bool) -> TableDraft {
     let rows = choose(random, &[2, 2, 3, 4, 9]);
     let remembers = choose(random, &[false, true]);
     let mut table = TableDraft::new(&format!("t{number}")).mode(mode);
     let is_scaled = !mode.is_weighted() && choose(random, &[true, false, false, false]);
     table = if is_scaled { table.out_of(3) } else { table };
+    let no_repeats = choose(random, &[None, Some(NoRepeats::Roll), Some(NoRepeats::Cycle)])
+        .filter(|_| has_state && !mode.has_cards() && !mode.draws_for_each_row());
+    table = no_repeats.into_iter().fold(table, TableDraft::no_repeats);
+    let can_refill = mode.has_cards() || no_repeats.is_some();
+    let refill = if can_refill { format!("refill(t{number})") } else { "y = 1".into() };
+    let uses_state = has_state && choose(random, &[true, true, false]);
     for index in 0..rows {
         let mut formula = |choices: &[&str]| {
             let formula = choose(random, choices);
@@ -93,6 +139,12 @@ fn random_table(random: &mut Stream, number: usize, mode: Mode) -> TableDraft {
         if index < 2 || choose(random, &[true, true, false]) {
             row = row.outcome(format!("o{index}"));
         }
+        if no_repeats.is_some() {
+            row = row.family(choose(random, &["", "", "f", "g"]));
+        }
+        if uses_state {
+            row = with_state(random, row, mode, &refill);
+        }
         let then = number + choose(random, &[1, 2, 9, 9, 9, 9]);
         table = table.row(if then < 3 { row.then(format!("t{then}")) } else { row });
     }
@@ -106,8 +158,13 @@ fn random_scenario(random: &mut Stream) -> ScenarioBuilder {
     draft = draft.buff(BuffDraft::new("fixed").set("b", 3));
     let pin = BuffDraft::new("pin");
     draft = draft.buff(if modes[0].has_cards() { pin } else { pin.pin("t0.o0", "a") });
+    let has_state = choose(random, &[false, true]);
+    if has_state {
+        draft = draft.list("up", ["a", "1/2", "c"]).list("at", ["1/4", "0", "1/9"]);
+        draft = draft.variable("x", choose(random, &["0", "-2", "2 * b"])).variable("y", 1);
+    }
     for (number, mode) in modes.into_iter().enumerate() {
-        draft = draft.table(random_table(random, number, mode));
+        draft = draft.table(random_table(random, number, mode, has_state));
     }
     let mut scenario = draft.check().unwrap().scenario();
     for buff in ["more", "fixed", "pin"] {
@@ -173,9 +230,16 @@ impl<'a> Plain<'a> {
         self.player.memory_for(self.table.scenario.rules()).unwrap();
         let before = self.player.clone();
         self.takes.clear();
+        let (rules, start) = (self.table.checked(), self.table.after(&before).unwrap().start());
+        if rules.reached(self.table.number).iter().any(|&table| rules.tables[table].uses_state()) {
+            self.player.memory = (*start).into();
+        }
         self.enter(self.table.number)
             .inspect_err(|_| self.player = before)
             .map_err(|error| error.to_string())?;
+        for table in rules.tables.iter().filter(|table| table.no_repeats == Some(NoRepeats::Roll)) {
+            self.player.memory[table.frame.refilled()].fill(0);
+        }
         let hits =
             self.takes.iter().cloned().filter_map(|(outcome, count, damage, value)| {
                 Some((outcome?, count, damage, value))
@@ -184,14 +248,47 @@ impl<'a> Plain<'a> {
         Ok((hits.collect(), takes().map(|take| &take.2).sum(), takes().map(|take| &take.3).sum()))
     }
 
+    fn formula(
+        &mut self,
+        formula: &Formula<Operand>,
+        entry: &[u64],
+        locals: &[Ratio],
+    ) -> Result<Ratio> {
+        let variables: Vec<i64> = self.player.memory.iter().map(|it| it.cast_signed()).collect();
+        let stats = &self.table.scenario.0.values.stats;
+        formula.roll(&live_inputs(stats, entry, &variables, locals), self)
+    }
+
+    fn steps(&mut self, row: &Row, entry: &[u64], mut locals: Vec<Ratio>) -> Result<()> {
+        locals.resize(row.locals(), Ratio::ZERO);
+        for step in &row.steps {
+            match step {
+                Step::Assign(step) => {
+                    let value = self.formula(&step.formula, entry, &locals)?;
+                    step.assign(
+                        value,
+                        bytemuck::cast_slice_mut(&mut self.player.memory),
+                        &mut locals,
+                    )?;
+                }
+                Step::Refill(table) => {
+                    self.player.memory[self.table.checked().tables[*table].frame.refilled()]
+                        .fill(0);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn enter(&mut self, number: usize) -> Result<()> {
         let (rules, values) = (self.table.checked(), &self.table.scenario.0.values);
         let table = &rules.tables[number];
-        let entry = self.player.memory[table.frame.slots()].to_vec();
-        let inputs = inputs(&values.stats, &entry);
-        let roll = |expr: Option<&Expr>, dice: &mut Self| match expr {
-            Some(Expr::Formula(formula)) => formula.roll(&inputs, dice),
-            plain => plain.map_or(Ok(Ratio::ZERO), |plain| plain.value(&inputs)),
+        let mut entry = self.player.memory[table.frame.slots()].to_vec();
+        values.open(rules, number, &self.player.memory, &mut entry)?;
+        self.player.memory[table.frame.slots()].copy_from_slice(&entry);
+        let roll = |expr: Option<&Expr>, this: &mut Self| match expr {
+            Some(Expr::Formula(formula)) => this.formula(formula, &entry, &[]),
+            plain => Ok(plain.and_then(Expr::plain).cloned().unwrap_or(Ratio::ZERO)),
         };
         table.frame.enter(&mut self.player.memory[table.frame.slots()]);
         for part in values.pick::<Ratio>(rules, number, &entry)?.parts() {
@@ -207,7 +304,8 @@ impl<'a> Plain<'a> {
                     self.takes.push((row.outcome, 0, Ratio::ZERO, Ratio::ZERO));
                 }
                 let take = &mut self.takes[take];
-                *take = (take.0, take.1 + 1, &take.2 + damage, &take.3 + value);
+                *take = (take.0, take.1 + 1, &take.2 + &damage, &take.3 + &value);
+                self.steps(row, &entry, vec![damage, value])?;
                 row.then.map_or(Ok(()), |then| self.enter(then))?;
             }
         }
@@ -247,7 +345,7 @@ fn rolls_are_the_plain_ones_and_a_failure_changes_nothing() {
             }
         }
     }
-    assert!((10..2000).contains(&failures), "{failures}");
+    assert!((10..4000).contains(&failures), "{failures}");
 }
 
 #[test]
@@ -272,6 +370,8 @@ fn varying_stats_roll_as_a_scenario_that_sets_them() {
     let mut random = Stream::new(3);
     for (table, mut player) in cases(4, 300) {
         let stats = choose(&mut random, &[&["a"][..], &["b"], &["c"], &["c", "a", "b"], &[]]);
+        let item = Some("up[1]").filter(|item| table.scenario.stat(item).is_ok());
+        let stats: &Vec<_> = &stats.iter().copied().chain(item).collect();
         let mut varying = table.varying(stats).unwrap();
         for _ in 0..20 {
             let mut base = |stat| match stat {

@@ -104,6 +104,7 @@ impl Draft {
         rules.table_order = faults.attempt(|| order::of_tables(&rules, self)).unwrap_or_default();
         faults.raise()?;
         tables::note_scaled_stats(&mut rules);
+        rules.spread_labels();
         Choices::none(&rules).check_units(&rules)?;
         Ok(Rules(Arc::new(rules)))
     }

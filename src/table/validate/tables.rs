@@ -86,8 +86,9 @@ fn no_repeats(table: &TableDraft, mode: Mode) -> Result<Option<NoRepeats>> {
     Err(error.at(place))
 }
 
+/// Blank text is none.
 fn text(written: &Option<Written>) -> Option<Box<str>> {
-    written.as_ref().map(|written| written.text.as_str().into())
+    Some(written.as_ref()?.text.as_str()).filter(|text| !text.trim().is_empty()).map(Box::from)
 }
 
 fn texts(written: &[Written]) -> Vec<String> {

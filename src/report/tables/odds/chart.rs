@@ -22,7 +22,7 @@ pub(super) fn chart(found: &Found) -> Bars {
         if found.is_long_run() { &["in the long run", "on the next roll"] } else { &[""] };
     let bar = |outcome: &OutcomeOdds| {
         let chances = [outcome.chance(), outcome.next()].into_iter().take(series.len());
-        Bar::new(outcome.outcome(), chances.map(cell))
+        Bar::new(found.labels.shown(outcome.outcome()), chances.map(cell))
     };
     let nothing = Bar { is_muted: true, ..Bar::new("(nothing)", [cell(odds.nothing())]) };
     let nothing = (!is_zero(odds.nothing())).then_some(nothing);

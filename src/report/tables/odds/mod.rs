@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::message::{message, setting};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
+use crate::report::labels::Labels;
 use crate::report::text::variables;
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
@@ -47,15 +48,19 @@ impl OddsQuestion {
         let find = if self.next { Table::next_odds } else { Table::odds };
         let (paths, odds) = (paths.transpose()?, find(&table, &context.budget)?);
         let outcome = self.why.as_ref().and_then(|outcome| odds.outcome(outcome)).cloned();
+        let labels = Labels::of(&table);
         let why = outcome.zip(paths).map(|(outcome, paths)| Why {
-            title: format!("{title}: paths to {}", outcome.outcome()),
+            title: format!("{title}: paths to {}", labels.shown(outcome.outcome())),
             outcome,
             paths,
             has_memory: table.has_memory(),
+            rules: table.scenario().rules().clone(),
+            labels: labels.clone(),
         });
         Ok(Report::of(Found {
             table,
             title,
+            labels,
             odds,
             why,
             is_next: self.next,
@@ -78,6 +83,7 @@ pub fn totals(odds: &Odds) -> impl Serialize {
 struct Found {
     table: Table,
     title: String,
+    labels: Labels,
     odds: Odds,
     why: Option<Why>,
     is_next: bool,
@@ -119,6 +125,7 @@ impl Answer for Found {
             outcomes: list(self.odds.outcomes(), |outcome| object! {
                 #[serde(flatten)] chances: chances(outcome),
                 wait: outcome.wait().map(summary),
+                #[serde(flatten)] label: self.labels.key(outcome.outcome()),
             }),
             #[serde(flatten)] totals: totals(&self.odds),
             pushed_off: list(self.odds.pushed_off(), |pushed| object! {
@@ -128,6 +135,7 @@ impl Answer for Found {
                 left: quantity(pushed.left()),
             }),
             #[serde(flatten)] why: self.why.as_ref().map(Why::json),
+            #[serde(flatten)] label: self.labels.table_key(),
         };
         json::line(out, all)
     }
@@ -137,14 +145,19 @@ impl Answer for Found {
             return why.csv(out);
         }
         let waits = "wait_mean,wait_p50,wait_p90,wait_p99,wait_max";
-        writeln!(out, "outcome,chance,numerator,denominator,next,expected,{waits}")?;
+        writeln!(
+            out,
+            "outcome,chance,numerator,denominator,next,expected,{waits}{}",
+            self.labels.heading()
+        )?;
         for outcome in self.odds.outcomes() {
             let (name, exact) = (csv::text(outcome.outcome()), csv::fraction(outcome.chance()));
             let [chance, next, expected] =
                 [outcome.chance(), outcome.next(), outcome.expected()].map(csv::value);
             let mean = csv::optional(outcome.wait().and_then(Wait::mean).map(csv::value));
             let rolls = outcome.wait().map_or([None; 4], percentiles).map(csv::optional).join(",");
-            writeln!(out, "{name},{chance},{exact},{next},{expected},{mean},{rolls}")?;
+            let label = self.labels.cell(outcome.outcome());
+            writeln!(out, "{name},{chance},{exact},{next},{expected},{mean},{rolls}{label}")?;
         }
         Ok(())
     }

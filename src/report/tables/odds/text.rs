@@ -8,6 +8,7 @@ use crate::analysis::{Odds, OutcomeOdds, PushedOff};
 use crate::escape::printable;
 use crate::message::setting;
 use crate::number::{Quantity, Wide};
+use crate::report::labels::table_shown;
 use crate::report::tables::wait::percentiles;
 use crate::report::text::{
     Columns, bar, cell_if, fraction, heading, is_zero, probability, rounded, whole,
@@ -46,7 +47,7 @@ fn remark(pushed: &PushedOff) -> String {
 }
 
 pub(super) fn text(out: &mut dyn Write, found: &Found) -> io::Result<()> {
-    let Found { table, title, odds, .. } = found;
+    let Found { table, title, odds, labels, .. } = found;
     heading(out, title)?;
     let (is_long_run, has_memory) = (found.is_long_run(), table.has_memory());
     let has_counts = odds.outcomes().iter().any(|outcome| outcome.expected() != outcome.chance());
@@ -75,7 +76,7 @@ pub(super) fn text(out: &mut dyn Write, found: &Found) -> io::Result<()> {
         vec![name.to_owned(), probability(chance), fraction(chance), one_in(chance)]
     };
     for outcome in odds.outcomes() {
-        let mut cells = start(outcome.outcome(), outcome.chance());
+        let mut cells = start(&labels.shown(outcome.outcome()), outcome.chance());
         cells.push(cell_if(has_counts, || rounded(outcome.expected(), 4)));
         cells.push(cell_if(is_long_run, || probability(outcome.next())));
         if let Some(wait) = outcome.wait().filter(|_| is_long_run) {
@@ -103,13 +104,18 @@ pub(super) fn text(out: &mut dyn Write, found: &Found) -> io::Result<()> {
     columns.write(out)?;
     let mut notes = Vec::new();
     for (pushed, has_namesake) in below {
+        let own = &rules.tables[pushed.at.0].rows[pushed.at.1];
         let row = match pushed.row() {
             "" => "an empty row".into(),
-            name => format!("`{name}`"),
+            name if own.outcome.is_some() => {
+                format!("`{}`", labels.shown_as(name, own.label.as_deref()))
+            }
+            name => format!("`{}`", own.label.as_deref().unwrap_or(table_shown(rules, name))),
         };
         let row = row + &cell_if(has_namesake, || format!(" (row {})", pushed.at.1 + 1));
         let is = if pushed.asked().is_none() { "is " } else { "" };
-        notes.push(format!("In table `{}`, {row} {is}{}.", pushed.table(), remark(pushed)));
+        let within = table_shown(rules, pushed.table());
+        notes.push(format!("In table `{within}`, {row} {is}{}.", remark(pushed)));
     }
     notes.extend(means(odds));
     notes.extend(found.next_remark());

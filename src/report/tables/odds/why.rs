@@ -10,16 +10,20 @@ use crate::analysis::{OutcomeOdds, OutcomePath, PathStep, Paths};
 use crate::number::{Quantity, Ratio, Wide};
 use crate::report::csv;
 use crate::report::json::{self, list, object, quantity};
+use crate::report::labels::{Labels, table_label, table_shown};
 use crate::report::plot::{Bar, Bars};
 use crate::report::text::{
     Columns, cell_if, exactly, fraction, grouped, heading, probability, rounded, whole,
 };
+use crate::table::Rules;
 
 pub struct Why {
     pub title: String,
     pub outcome: OutcomeOdds,
     pub paths: Paths,
     pub has_memory: bool,
+    pub rules: Rules,
+    pub labels: Labels,
 }
 
 /// A step's chance, and its count if that is not 1.
@@ -38,13 +42,23 @@ fn as_written(chance: &Quantity) -> String {
     }
 }
 
-/// Such as `rare row 1 > mega_rare row 1`, with `detail` after each step.
-fn route(path: &OutcomePath, detail: impl Fn(&PathStep) -> String) -> String {
-    let step = |step: &PathStep| format!("{} row {}{}", step.table(), step.row() + 1, detail(step));
+/// Such as `rare row 1 > mega_rare row 1`.
+fn route(path: &OutcomePath, step: impl Fn(&PathStep) -> String) -> String {
     path.steps().iter().map(step).collect::<Vec<_>>().join(" > ")
 }
 
 impl Why {
+    fn row_label(&self, step: &PathStep) -> Option<&str> {
+        let rules = &self.rules.0;
+        rules.tables[rules.table_names.get(step.table())?].rows[step.row()].label.as_deref()
+    }
+
+    /// A step as readers see it, such as `Rare drops row 1: Gems`.
+    fn shown(&self, step: &PathStep) -> String {
+        let label = self.row_label(step).map_or(String::new(), |label| format!(": {label}"));
+        format!("{} row {}{label}", table_shown(&self.rules.0, step.table()), step.row() + 1)
+    }
+
     fn summary(&self) -> String {
         let (total, listed) = (self.paths.total(), self.paths.likeliest().len());
         if total.is_zero() {
@@ -76,7 +90,7 @@ impl Why {
                 one_in(path.chance()),
                 cell_if(may_repeat, || rounded(path.expected(), 4)),
                 share.map_or(String::new(), |share| rounded(share.times(100.0), 4) + "%"),
-                route(path, figures),
+                route(path, |step| self.shown(step) + &figures(step)),
             ]);
         }
         if !paths.is_empty() {
@@ -107,22 +121,28 @@ impl Why {
                     outcome: step.outcome(),
                     chance: quantity(step.chance()),
                     count: quantity(step.count()),
+                    #[serde(flatten)] labels: self.labels.keys(object! {
+                        label: self.row_label(step),
+                        table_label: table_label(&self.rules.0, step.table()),
+                    }),
                 }),
             }),
         }
     }
 
     pub fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "path,chance,numerator,denominator,expected")?;
+        writeln!(out, "path,chance,numerator,denominator,expected{}", self.labels.heading())?;
         self.paths.likeliest().iter().try_for_each(|path| {
-            let (route, exact) = (route(path, |_| String::new()), csv::fraction(path.chance()));
+            let label = self.labels.cell_of(Some(&route(path, |step| self.shown(step))));
+            let route = route(path, |step| format!("{} row {}", step.table(), step.row() + 1));
+            let exact = csv::fraction(path.chance());
             let [chance, expected] = [path.chance(), path.expected()].map(csv::value);
-            writeln!(out, "{},{chance},{exact},{expected}", csv::text(&route))
+            writeln!(out, "{},{chance},{exact},{expected}{label}", csv::text(&route))
         })
     }
 
     pub fn chart(&self) -> Bars {
-        let bar = |path| Bar::new(route(path, |_| String::new()), [cell(path.chance())]);
+        let bar = |path| Bar::new(route(path, |step| self.shown(step)), [cell(path.chance())]);
         Bars::new(&self.title, &self.summary(), AXIS, self.paths.likeliest().iter().map(bar))
     }
 }

@@ -27,9 +27,10 @@ impl Swept {
     }
 
     fn marker(&self, caps: &[Cap], power: i64) -> Marker {
+        let shown = |cap: &Cap| self.labels.shown(cap.outcome()).into_owned();
         let name = match caps {
-            [cap] => format!("{} {}", cap.outcome(), kind_of(cap).1),
-            [_, _] | [_, _, _] => caps.iter().map(Cap::outcome).collect::<Vec<_>>().join(", "),
+            [cap] => format!("{} {}", shown(cap), kind_of(cap).1),
+            [_, _] | [_, _, _] => caps.iter().map(shown).collect::<Vec<_>>().join(", "),
             _ => counted(caps.len(), "cap"),
         };
         let at = Wide::from(caps[0].at());

@@ -10,6 +10,7 @@ use super::odds::{chances, totals};
 use crate::error::Result;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
+use crate::report::labels::Labels;
 use crate::report::plot::Unit;
 use crate::report::text::decimal;
 use crate::report::{Choices, Context, Source, csv};
@@ -38,6 +39,7 @@ impl SweepQuestion {
         let is_percent = [from, to].iter().any(|end| end.contains(['%', '％']));
         Ok(Report::of(Swept {
             sweep: table.sweep(stat, from, to, steps, &context.budget)?,
+            labels: Labels::of(&table),
             table,
             title: format!("{title}: {stat} from {from} to {to}"),
             stat: stat.clone(),
@@ -61,26 +63,33 @@ impl Answer for Swept {
                 at: quantity(cap.at()),
                 kind: kind_of(cap).0,
                 zero_there: cap.is_zero_there(),
+                #[serde(flatten)] label: self.labels.key(cap.outcome()),
             }),
             caps_complete: self.sweep.caps_complete(),
             doubt: self.sweep.doubt(),
             points: list(self.sweep.points(), |point| object! {
                 at: ratio(point.at()),
-                outcomes: list(point.odds().outcomes(), chances),
+                outcomes: list(point.odds().outcomes(), |outcome| object! {
+                    #[serde(flatten)] chances: chances(outcome),
+                    #[serde(flatten)] label: self.labels.key(outcome.outcome()),
+                }),
                 #[serde(flatten)] totals: totals(point.odds()),
             }),
+            #[serde(flatten)] label: self.labels.table_key(),
         };
         json::line(out, all)
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "at,outcome,chance,next,expected")?;
+        writeln!(out, "at,outcome,chance,next,expected{}", self.labels.heading())?;
         for point in self.sweep.points() {
             let at = decimal(point.at());
             for outcome in point.odds().outcomes() {
                 let [chance, next, expected] =
                     [outcome.chance(), outcome.next(), outcome.expected()].map(csv::value);
-                writeln!(out, "{at},{},{chance},{next},{expected}", csv::text(outcome.outcome()))?;
+                let (name, label) =
+                    (csv::text(outcome.outcome()), self.labels.cell(outcome.outcome()));
+                writeln!(out, "{at},{name},{chance},{next},{expected}{label}")?;
             }
         }
         self.remarks().for_each(|remark| self.context.note(remark));

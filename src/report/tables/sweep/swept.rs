@@ -1,7 +1,10 @@
 //! A sweep, with what its text and its chart both say about it.
 
+use std::borrow::Cow;
+
 use crate::analysis::{Cap, CapKind, Sweep, SweepPoint};
 use crate::report::Context;
+use crate::report::labels::Labels;
 use crate::report::plot::Unit;
 use crate::report::text::is_zero;
 use crate::table::Table;
@@ -10,6 +13,7 @@ pub struct Swept {
     pub sweep: Sweep,
     pub table: Table,
     pub title: String,
+    pub labels: Labels,
     pub stat: String,
     pub unit: Unit,
     pub context: Context,
@@ -34,8 +38,8 @@ pub fn kind_of(cap: &Cap) -> (&'static str, &'static str) {
 }
 
 impl Swept {
-    pub fn name(&self, outcome: usize) -> &str {
-        self.sweep.points()[0].odds().outcomes()[outcome].outcome()
+    pub fn name(&self, outcome: usize) -> Cow<'_, str> {
+        self.labels.shown(self.sweep.points()[0].odds().outcomes()[outcome].outcome())
     }
 
     pub fn outcomes(&self) -> usize {

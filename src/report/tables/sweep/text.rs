@@ -34,7 +34,8 @@ impl Swept {
         // A stat often has the name of the outcome that it feeds.
         let stat = format!("{} =", self.stat);
         let names = outcomes.iter().map(|&outcome| self.name(outcome));
-        let headings = [&*stat].into_iter().chain(names).chain(totals.iter().map(|total| total.0));
+        let headings =
+            [stat.into()].into_iter().chain(names).chain(totals.iter().map(|total| total.0.into()));
         let mut columns =
             Columns::new(&headings.map(|name| format!(">{name}")).collect::<Vec<_>>());
         for point in points {
@@ -100,6 +101,6 @@ impl Swept {
             (CapKind::Touches, _) => format!("is 0 just at {stat} = {at}"),
             (CapKind::Spikes, _) => format!("is above 0 just at {stat} = {at}"),
         };
-        format!("`{}` {change}.", cap.outcome())
+        format!("`{}` {change}.", self.labels.shown(cap.outcome()))
     }
 }
