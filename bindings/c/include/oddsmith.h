@@ -62,7 +62,7 @@ typedef int32_t OddsmithStatus;
 // `oddsmith_builder_build`.
 typedef struct OddsmithBuilder OddsmithBuilder;
 
-// One player's stream, pity counters and bags: what a save holds. Changing stats and buffs does
+// One player's stream, variables, pity and bags: what a save holds. Changing stats and buffs does
 // not touch it, nor does a roll that fails.
 typedef struct OddsmithPlayer OddsmithPlayer;
 
@@ -278,11 +278,24 @@ OddsmithStatus oddsmith_player_set_since(struct OddsmithPlayer *player,
                                          const char *outcome,
                                          uint64_t rolls);
 
+// A variable of `[state]`, which all tables of `table`'s rules share. One whose start reads stats
+// has the start in `table`'s scenario, until the player rolls a table that uses the state.
+OddsmithStatus oddsmith_player_variable(const struct OddsmithPlayer *player,
+                                        const struct OddsmithTable *table,
+                                        const char *name,
+                                        int64_t *value);
+
+// Sets such a variable, to at most 2^53 either way.
+OddsmithStatus oddsmith_player_set_variable(struct OddsmithPlayer *player,
+                                            const struct OddsmithTable *table,
+                                            const char *name,
+                                            int64_t value);
+
 // A copy of the player's stream.
 OddsmithStatus oddsmith_player_stream(const struct OddsmithPlayer *player,
                                       struct OddsmithStream **stream);
 
-// Replaces the player's stream with a copy of this one. Counters and bags stay.
+// Replaces the player's stream with a copy of this one. All else stays.
 OddsmithStatus oddsmith_player_set_stream(struct OddsmithPlayer *player,
                                           const struct OddsmithStream *stream);
 

@@ -13,7 +13,7 @@ use crate::rules::OddsmithRules;
 use crate::stream::OddsmithStream;
 use crate::table::OddsmithTable;
 
-/// One player's stream, pity counters and bags: what a save holds. Changing stats and buffs does
+/// One player's stream, variables, pity and bags: what a save holds. Changing stats and buffs does
 /// not touch it, nor does a roll that fails.
 pub struct OddsmithPlayer {
     pub player: Player,
@@ -121,6 +121,40 @@ pub unsafe extern "C" fn oddsmith_player_set_since(
     })
 }
 
+/// A variable of `[state]`, which all tables of `table`'s rules share. One whose start reads stats
+/// has the start in `table`'s scenario, until the player rolls a table that uses the state.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn oddsmith_player_variable(
+    player: Option<&OddsmithPlayer>,
+    table: Option<&OddsmithTable>,
+    name: *const c_char,
+    value: Option<&mut MaybeUninit<i64>>,
+) -> OddsmithStatus {
+    guard(|| {
+        let value = cleared(value, "value")?;
+        let (player, table) = (required(player, "player")?, required(table, "table")?);
+        // SAFETY: the header's rules for pointers.
+        *value = player.player.variable(&table.table, unsafe { text(name, "name") }?)?;
+        Ok(())
+    })
+}
+
+/// Sets such a variable, to at most 2^53 either way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn oddsmith_player_set_variable(
+    player: Option<&mut OddsmithPlayer>,
+    table: Option<&OddsmithTable>,
+    name: *const c_char,
+    value: i64,
+) -> OddsmithStatus {
+    guard(|| {
+        let (player, table) = (required(player, "player")?, required(table, "table")?);
+        // SAFETY: the header's rules for pointers.
+        let name = unsafe { text(name, "name") }?;
+        Ok(player.player.set_variable(&table.table, name, value)?)
+    })
+}
+
 /// A copy of the player's stream.
 #[unsafe(no_mangle)]
 pub extern "C" fn oddsmith_player_stream(
@@ -135,7 +169,7 @@ pub extern "C" fn oddsmith_player_stream(
     })
 }
 
-/// Replaces the player's stream with a copy of this one. Counters and bags stay.
+/// Replaces the player's stream with a copy of this one. All else stays.
 #[unsafe(no_mangle)]
 pub extern "C" fn oddsmith_player_set_stream(
     player: Option<&mut OddsmithPlayer>,

@@ -27,6 +27,7 @@ static bool failed(OddsmithStatus status, OddsmithStatus wanted, const char *wor
 
 static const char FILE_TEXT[] =
     "stats = { luck = '10%' }\n"
+    "state = { '金币' = 5 }\n"
     "buffs.blessed.add = { luck = '15%' }\n"
     "tables.chest.rows = [{ outcome = '宝石', chance = 'luck * (since(宝石) + 1)', value = 2.5 }]\n"
     "tables.hoard.rows = [{ then = 'coin', weight = 1, count = 500 }]\n"
@@ -150,6 +151,9 @@ static void bad_pointers_are_errors(void) {
     REFUSES(oddsmith_player_restore(P(rules), T(save), 4, P(&p), P(&list)));
     REFUSES(oddsmith_player_since(P(player), P(chest), T("宝石"), P(&wide)));
     REFUSES(oddsmith_player_set_since(P(player), P(chest), T("宝石"), 1));
+    int64_t value;
+    REFUSES(oddsmith_player_variable(P(player), P(chest), T("金币"), P(&value)));
+    REFUSES(oddsmith_player_set_variable(P(player), P(chest), T("金币"), 1));
     REFUSES(oddsmith_player_stream(P(player), P(&st)));
     REFUSES(oddsmith_player_set_stream(P(player), P(stream)));
     REFUSES(oddsmith_stream_new(1, 0, P(&st)));
@@ -316,6 +320,32 @@ static void memory_moves_the_odds_and_is_saved(void) {
     oddsmith_string_free(text);
 }
 
+static void variables_are_read_set_and_rolled(void) {
+    OddsmithRules *ladder;
+    OddsmithBuilder *choices;
+    OddsmithScenario *plain;
+    OddsmithTable *tap;
+    const OddsmithRolled *rolled;
+    int64_t value;
+    OK(oddsmith_player_variable(player, chest, "金币", &value));
+    EXPECT(value == 5);
+    OK(LOAD("ladder.toml", "state.star = 12\ntables.tap.rows = [{ weight = 1, do = ['star += 1'] }]", &ladder));
+    OK(oddsmith_builder_new(ladder, &choices));
+    OK(oddsmith_builder_build(choices, &plain));
+    OK(oddsmith_table_new(plain, "tap", &tap));
+    OK(oddsmith_player_set_variable(player, tap, "star", -(INT64_C(1) << 53)));
+    OK(oddsmith_table_roll(tap, player, &rolled));
+    FAILS(oddsmith_player_set_variable(player, tap, "star", INT64_MIN), LIMIT, "2^53");
+    OK(oddsmith_player_variable(player, tap, "star", &value));
+    EXPECT(value == 1 - (INT64_C(1) << 53));
+    FAILS(oddsmith_player_variable(player, tap, "stra", &value), INVALID, "`stra`");
+    EXPECT(value == 0);
+    oddsmith_table_free(tap);
+    oddsmith_scenario_free(plain);
+    oddsmith_builder_free(choices);
+    oddsmith_rules_free(ladder);
+}
+
 static void a_round_table_rolls_the_pinned_indices(void) {
     const uint32_t pinned[] = {3, 2, 0, 2, 3, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 2, 2, 3, 2, 1};
     const char *const written[] = {"0.2", "5%", "3/10", "45e-2"};
@@ -381,6 +411,7 @@ int main(void) {
     run(a_roll_outlives_its_table_and_rules);
     run(a_failed_roll_leaves_the_player_as_it_was);
     run(memory_moves_the_odds_and_is_saved);
+    run(variables_are_read_set_and_rolled);
     run(a_round_table_rolls_the_pinned_indices);
     run(threads_share_a_table_and_have_their_own_errors);
     return EXIT_SUCCESS;

@@ -115,6 +115,12 @@ namespace Oddsmith
         public static extern int oddsmith_player_set_since(IntPtr player, Handle table, byte[] outcome, ulong rolls);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int oddsmith_player_variable(IntPtr player, Handle table, byte[] name, out long value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int oddsmith_player_set_variable(IntPtr player, Handle table, byte[] name, long value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int oddsmith_player_stream(IntPtr player, out IntPtr stream);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

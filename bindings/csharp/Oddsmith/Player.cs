@@ -4,7 +4,7 @@ using System.Collections.Generic;
 namespace Oddsmith
 {
     /// <summary>
-    /// One player's stream, pity counters and bags: what a save holds. Changing stats and buffs does not
+    /// One player's stream, variables, pity and bags: what a save holds. Changing stats and buffs does not
     /// touch it, nor does a roll that fails. One thread may use it at a time.
     /// </summary>
     public sealed class Player : IDisposable
@@ -82,6 +82,30 @@ namespace Oddsmith
             OddsmithException.Check(Native.oddsmith_player_set_since(lease.Pointer, within, Text.Encode(outcome, nameof(outcome)), rolls));
         }
 
+        /// <summary>A variable of <c>[state]</c>.</summary>
+        /// <param name="table">
+        /// Any table of the rules. A variable whose start reads stats has the start in this table's scenario, until the
+        /// player rolls a table that uses the state.
+        /// </param>
+        /// <param name="name">The variable's name.</param>
+        /// <exception cref="OddsmithException">There is no such variable.</exception>
+        public long GetVariable(Table table, string name)
+        {
+            Handle within = (table ?? throw new ArgumentNullException(nameof(table))).Handle;
+            using Lease lease = Handle.Lease();
+            OddsmithException.Check(Native.oddsmith_player_variable(lease.Pointer, within, Text.Encode(name, nameof(name)), out long value));
+            return value;
+        }
+
+        /// <summary>Sets a variable, which is named as for <see cref="GetVariable"/>.</summary>
+        /// <exception cref="OddsmithException">There is no such variable, or the value passes 2^53 either way.</exception>
+        public void SetVariable(Table table, string name, long value)
+        {
+            Handle within = (table ?? throw new ArgumentNullException(nameof(table))).Handle;
+            using Lease lease = Handle.Lease();
+            OddsmithException.Check(Native.oddsmith_player_set_variable(lease.Pointer, within, Text.Encode(name, nameof(name)), value));
+        }
+
         /// <summary>A copy of the player's stream.</summary>
         public RollStream CopyStream()
         {
@@ -90,7 +114,7 @@ namespace Oddsmith
             return new RollStream(stream);
         }
 
-        /// <summary>Replaces the player's stream with a copy of this one. Counters and bags stay.</summary>
+        /// <summary>Replaces the player's stream with a copy of this one. All else stays.</summary>
         public void SetStream(RollStream stream)
         {
             using Lease source = (stream ?? throw new ArgumentNullException(nameof(stream))).Handle.Lease();

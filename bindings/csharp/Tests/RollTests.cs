@@ -103,6 +103,21 @@ namespace Oddsmith.Tests
             Assert.Fails(ErrorKind.Limit, "states", () => after.GetOdds(maxStates: 2));
         }
 
+        public static void VariablesAreReadSetRolledAndSaved()
+        {
+            using Rules rules = Rules.Parse("state.star = 12\ntables.tap.rows = [{ weight = 1, do = ['star += 1'] }]");
+            using Scenario scenario = rules.NewScenario().Build();
+            using Table tap = scenario.GetTable("tap");
+            using var player = new Player(42);
+            Assert.Equal(12L, player.GetVariable(tap, "star"));
+            player.SetVariable(tap, "star", -(1L << 53));
+            tap.Roll(player);
+            Assert.Fails(ErrorKind.Limit, "2^53", () => player.SetVariable(tap, "star", long.MinValue));
+            Assert.Fails(ErrorKind.Invalid, "`stra`", () => player.GetVariable(tap, "stra"));
+            using Player restored = Player.Restore(rules, player.Save(), out _);
+            Assert.Equal(1 - (1L << 53), restored.GetVariable(tap, "star"));
+        }
+
         public static void ACopyAndASaveHoldTheWholePlayer()
         {
             using var chest = new Fixture();
