@@ -50,7 +50,6 @@ impl<V: Copy> Formula<V> {
     }
 
     /// The items of a formula that gives a list and is not random. A lookup's keys are left behind.
-    #[allow(dead_code)]
     pub(crate) fn items<N: Scalar>(&self, inputs: &impl Fn(V) -> N) -> Result<Vec<N>> {
         let items = self.root.list(inputs, Scope::empty()).map_err(|fault| self.locate(fault))?;
         Ok(items.iter(inputs).collect())

@@ -33,7 +33,7 @@ pub(crate) trait Targets: Names {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Change {
+pub(super) enum Change {
     Set,
     Add,
     Subtract,
@@ -149,16 +149,18 @@ fn unfit(name: &str, value: &Ratio) -> Error {
 }
 
 /// Where a step's target stands, how it is changed, and where the formula starts.
-fn split(text: &str) -> Result<(Range<usize>, Change, usize), Fault> {
+pub(super) fn split(text: &str) -> Result<(Range<usize>, Change, usize), Fault> {
     let no_step = |bytes: Range<usize>| {
         let cure = "write `let x = ...`, `me.hp = ...`, `+=` or `-=`; for a condition use if(c, a, b) on the right";
         Fault::new(Error::invalid("a step must assign to something").cure(cure), &bytes)
     };
-    let mut quote = None;
+    let (mut quote, mut depth) = (None, 0);
     let is_sign = |&(_, c): &(usize, char)| {
         quote =
             if quote == Some(c) { None } else { quote.or(Some(c).filter(|c| "\"'".contains(*c))) };
-        quote.is_none() && narrow_char(c) == '='
+        let c = if quote.is_some() { ' ' } else { narrow_char(c) };
+        depth += i32::from(c == '[') - i32::from(c == ']');
+        depth <= 0 && c == '='
     };
     let (at, sign) = text.char_indices().find(is_sign).ok_or_else(|| no_step(0..text.len()))?;
     let rest = at + sign.len_utf8();

@@ -4,12 +4,15 @@ use dashu_int::UBig;
 
 use super::heap::{Heap, HeapSolver};
 use super::limits::Valuation;
+use super::meter::{Meter, Stop};
+use super::misere::MisereSums;
 use super::outcome::GameOutcome;
 use super::piece::Rectangle;
+use super::position::{Part, Position};
 use super::rules::{Game, Rules};
-use super::solver::{Solver, misere_is_unsolved};
+use super::solver::Solver;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, brief};
 
 /// The positions of a game near the goal, which are worked out as they are visited.
 ///
@@ -35,7 +38,13 @@ pub struct GameMap {
 
 enum Positions {
     Piece(Rectangle),
-    Heap { heap: Heap, misere: bool, solver: HeapSolver },
+    Heap {
+        heap: Heap,
+        misere: bool,
+        solver: HeapSolver,
+    },
+    /// In order, with their Grundy values if those were asked for.
+    Listed(Vec<GameOutcome>, Vec<u32>),
 }
 
 /// One position of a [`GameMap`].
@@ -120,11 +129,24 @@ impl Solver {
             Rules::Piece(piece) => {
                 Positions::Piece(Rectangle::new(piece, convention, size, valuation, budget)?)
             }
+            Rules::Written(_) => {
+                let cause = format!("`{}` is from a file, and has no board or heaps", brief(game));
+                return Err(Error::invalid(cause)
+                    .cure("solve each position with one solver, or ask a `MapQuestion`"));
+            }
+            Rules::Heap(heap) if convention.misere && !heap.is_take() && *heap != Heap::Nim => {
+                let (mut sums, mut meter) = (MisereSums::new(convention), Meter::new(budget));
+                let outcome = |size: u64| {
+                    let parts = vec![Part { game: game.clone(), at: vec![size.into()] }];
+                    Ok(sums.outcome(&Position { parts }, &mut meter).map_err(Stop::error)?.0)
+                };
+                // The largest heap comes first, since it is the one that may be refused.
+                let mut outcomes = (0..width).rev().map(outcome).collect::<Result<Vec<_>>>()?;
+                outcomes.reverse();
+                return Ok(GameMap::listed(1, outcomes, Vec::new(), budget));
+            }
             Rules::Heap(heap) => {
                 let misere = convention.misere;
-                if misere && matches!(heap, Heap::Octal(_) | Heap::Lasker) {
-                    return Err(misere_is_unsolved(game));
-                }
                 valuation.check_cells(&width.into(), budget)?;
                 let mut solver = HeapSolver::default();
                 solver.values(heap, valuation, misere, &(width - 1).into(), budget)?;
@@ -136,6 +158,25 @@ impl Solver {
 }
 
 impl GameMap {
+    /// A map whose positions have been worked out, with `height` of them for each X.
+    pub(super) fn listed(
+        height: u64,
+        outcomes: Vec<GameOutcome>,
+        values: Vec<u32>,
+        budget: &Budget,
+    ) -> Self {
+        Self {
+            size: [outcomes.len() as u64 / height, height],
+            valuation: if values.is_empty() {
+                Valuation::Outcomes
+            } else {
+                Valuation::GrundyValues
+            },
+            budget: budget.clone(),
+            positions: Positions::Listed(outcomes, values),
+        }
+    }
+
     /// The number of X coordinates, or of heaps.
     pub fn width(&self) -> u64 {
         self.size[0]
@@ -155,6 +196,10 @@ impl GameMap {
                 let last = UBig::from(width - 1);
                 let values = solver.values(heap, self.valuation, *misere, &last, &self.budget)?;
                 (values.count_zeros(width), 0)
+            }
+            Positions::Listed(outcomes, _) => {
+                let count = |wanted| outcomes.iter().filter(|&&it| it == wanted).count() as u64;
+                (count(GameOutcome::Lose), count(GameOutcome::Draw))
             }
         };
         Ok(MapTally { win: width * height - lose - draw, lose, draw })
@@ -176,6 +221,16 @@ impl GameMap {
             }
             (Positions::Piece(rectangle), Valuation::GrundyValues) => {
                 rectangle.values(&self.budget, visit)
+            }
+            (Positions::Listed(outcomes, values), _) => {
+                (0..).zip(&*outcomes).try_for_each(|(number, &outcome)| {
+                    let grundy = values.get(number as usize).map(|&value| value.into());
+                    visit(MapCell {
+                        at: [number / self.size[1], number % self.size[1]],
+                        outcome,
+                        grundy,
+                    })
+                })
             }
             (Positions::Heap { heap, misere, solver }, valuation) => {
                 let width = self.size[0];

@@ -189,7 +189,7 @@ fn integer(word: Word<'_>) -> Result<IBig> {
     }
 }
 
-fn is_thousands(text: &str) -> bool {
+pub(super) fn is_thousands(text: &str) -> bool {
     text.len() == 3 && text.starts_with('0') && text.bytes().all(|b| b.is_ascii_digit())
 }
 
@@ -200,6 +200,12 @@ fn natural(word: Word<'_>) -> Result<UBig> {
 }
 
 fn game(word: Word<'_>) -> Result<Game> {
+    if super::written::is_file(word.text) {
+        return Err(word.fault(
+            format!("{} is a file, and only a built-in game can stand here", word.quoted()),
+            "a file's game can be solved, mapped and played; the library loads it with a `Loader`",
+        ));
+    }
     let rules = match word.split('+').nth(1).is_none().then(|| heap(word)).flatten() {
         Some(heap) => Rules::Heap(heap?),
         None => Rules::Piece(piece(word)?),

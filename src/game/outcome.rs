@@ -11,7 +11,7 @@ pub enum GameOutcome {
     Win,
     /// Every move loses.
     Lose,
-    /// No move wins, but the piece can be left stuck away from the goal.
+    /// No move wins, but one avoids a loss: by a stuck piece, a `draw`, endless play or a level score.
     Draw,
 }
 

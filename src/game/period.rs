@@ -52,7 +52,8 @@ impl Game {
     /// The game is a piece, or the limit passes the budget.
     pub fn period(&self, limit: Option<u64>, budget: &Budget) -> Result<Periodicity> {
         let Rules::Heap(heap) = self.rules() else {
-            let cause = format!("`{}` is a piece, and only heap games have a period", brief(self));
+            let kind = if self.is_piece() { "a piece" } else { "from a file" };
+            let cause = format!("`{}` is {kind}, and only heap games have a period", brief(self));
             return Err(Error::invalid(cause).cure("try `kayles`, `take:1,3,4` or `0.07`"));
         };
         let never = |reason: &str| Periodicity {

@@ -2,14 +2,15 @@
 
 use dashu_int::UBig;
 
+use super::best::Reading;
 use super::names::Named;
 use super::notation::{bare_numbers, plain};
-use super::outcome::GameOutcome;
 use super::position::{Part, Position};
 use super::solution::Solution;
 use super::solver::Solver;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
+use crate::number::Ratio;
 
 /// A game in progress: it checks moves, makes the solver's own, and takes moves back.
 ///
@@ -29,7 +30,8 @@ use crate::error::{Error, Result, brief};
 pub struct Play {
     solver: Solver,
     position: Position,
-    earlier: Vec<Position>,
+    /// Each position before, with the name and the gain of the move from it.
+    earlier: Vec<(Position, String, Ratio)>,
 }
 
 impl Play {
@@ -55,7 +57,7 @@ impl Play {
 
     /// Whether no move is left. The [`solution`](Self::solution) then says how the game ended.
     pub fn is_over(&self) -> bool {
-        self.slow_move().is_none()
+        self.slow_move().is_ok_and(|slow| slow.is_none())
     }
 
     /// The outcome and the best moves for the player to move.
@@ -78,9 +80,15 @@ impl Play {
     ///
     /// The text is not one legal move. The game then stands as it did.
     pub fn make_move(&mut self, text: &str) -> Result<()> {
-        let mut readings = self.readings(plain(text).trim())?;
-        readings.retain(|(part, to)| self.is_move(&self.position.parts[*part], to));
-        if let [(first, _), (second, _), ..] = readings[..] {
+        let mut built_in = match self.readings(plain(text).trim()) {
+            Err(_) if self.position.has_written() => Vec::new(),
+            readings => readings?,
+        };
+        built_in.retain(|(part, to)| self.is_move(&self.position.parts[*part], to));
+        let mut readings = self.position.written_readings(text)?;
+        readings.extend(built_in.into_iter().map(|(part, to)| self.position.moved(part, to)));
+        readings.sort_by_key(|reading| reading.part);
+        if let [Reading { part: first, .. }, Reading { part: second, .. }, ..] = readings[..] {
             if first == second {
                 return Err(Error::invalid("that is a move in more than one heap")
                     .cure("say which, counting from 1, as in `take 1 from heap 2`"));
@@ -91,14 +99,19 @@ impl Play {
             ))
             .cure(format!("put the game's number first, as in `{first}: {}`", brief(text))));
         }
-        let Some((part, to)) = readings.pop() else {
+        let Some(reading) = readings.pop() else {
             let cause = format!("`{}` is not one move from {}", brief(text), brief(&self.position));
-            return Err(Error::invalid(cause).cure(match self.slow_move() {
-                Some(example) => format!("say what the move leaves, such as `{}`", brief(example)),
+            return Err(Error::invalid(cause).cure(match self.slow_move()? {
+                Some(example) if self.position.has_written() => {
+                    format!("name a move, such as `{}`", brief(example.name))
+                }
+                Some(example) => {
+                    format!("say what the move leaves, such as `{}`", brief(example.to))
+                }
                 None => "the game is over".into(),
             }));
         };
-        self.go_to(self.position.with(part, to));
+        self.go_to(reading);
         Ok(())
     }
 
@@ -108,33 +121,49 @@ impl Play {
     ///
     /// The game is over, or the search passes the budget.
     pub fn make_best_move(&mut self, budget: &Budget) -> Result<()> {
-        let Some(slow) = self.slow_move() else {
+        let Some(slow) = self.slow_move()? else {
             return Err(Error::invalid("the game is over").cure("take a move back to play on"));
         };
         self.solver.max_moves = self.solver.max_moves.max(1);
         let solution = self.solution(budget)?;
-        debug_assert_eq!(solution.moves.is_empty(), solution.outcome == GameOutcome::Lose);
-        self.go_to(solution.moves.into_iter().next().unwrap_or(slow));
+        let Some((to, name)) = solution.moves.into_iter().zip(solution.names).next() else {
+            self.go_to(slow);
+            return Ok(());
+        };
+        // A best move gains the score, and what the opponent then makes.
+        let gain = match solution.score {
+            Some(score) => score + self.solver.solve(&to, budget)?.score.unwrap_or_default(),
+            None => Ratio::ZERO,
+        };
+        self.go_to(Reading { part: 0, name, gain, to });
         Ok(())
     }
 
     /// Takes back the last move, and says whether there was one.
     pub fn undo(&mut self) -> bool {
-        self.earlier.pop().map(|earlier| self.position = earlier).is_some()
+        self.earlier.pop().map(|earlier| self.position = earlier.0).is_some()
     }
 
-    fn go_to(&mut self, position: Position) {
-        self.earlier.push(std::mem::replace(&mut self.position, position));
+    /// The name and the gain of each move so far.
+    #[cfg(feature = "report")]
+    pub(crate) fn history(&self) -> impl Iterator<Item = (&str, &Ratio)> {
+        self.earlier.iter().map(|(_, name, gain)| (name.as_str(), gain))
+    }
+
+    fn go_to(&mut self, Reading { name, gain, to, .. }: Reading) {
+        self.earlier.push((std::mem::replace(&mut self.position, to), name, gain));
     }
 
     fn is_move(&self, part: &Part, to: &[UBig]) -> bool {
         part.game.allows(&part.at, to, self.solver.convention)
     }
 
-    fn slow_move(&self) -> Option<Position> {
-        self.position.parts.iter().enumerate().find_map(|(index, Part { game, at })| {
-            Some(self.position.with(index, game.slow_move(at, self.solver.convention)?))
-        })
+    fn slow_move(&self) -> Result<Option<Reading>> {
+        let built_in =
+            self.position.parts.iter().enumerate().find_map(|(index, Part { game, at })| {
+                Some(self.position.moved(index, game.slow_move(at, self.solver.convention)?))
+            });
+        Ok(if built_in.is_some() { built_in } else { self.position.written_moves(1)?.pop() })
     }
 
     /// Each part that `text` may mean, with where it would then stand.

@@ -5,6 +5,7 @@ use std::fmt;
 use dashu_int::UBig;
 
 use super::rules::Game;
+use super::written::state_of;
 use crate::number::Ratio;
 
 /// One game and where it stands, such as `queen@5,7` or `nim@3,4,5`, or a sum of several with
@@ -30,7 +31,7 @@ pub struct Position {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Part {
     pub(super) game: Game,
-    /// X and Y for a piece; at least one size for heaps.
+    /// X and Y for a piece; at least one size for heaps; for a written game, see [`state_of`].
     pub(super) at: Vec<UBig>,
 }
 
@@ -40,10 +41,17 @@ impl Position {
         &self.parts
     }
 
+    /// The sum of this position and another.
+    #[must_use]
+    pub fn plus(mut self, other: Self) -> Self {
+        self.parts.extend(other.parts);
+        self
+    }
+
     /// How many coordinates and heaps it has in all.
     #[cfg(feature = "report")]
     pub(crate) fn numbers(&self) -> usize {
-        self.parts.iter().map(|part| part.at.len()).sum()
+        self.parts.iter().map(|part| part.at.len().max(1)).sum()
     }
 
     /// This position with one part standing elsewhere.
@@ -60,8 +68,12 @@ impl Part {
         &self.game
     }
 
-    /// A piece's X and Y, or the sizes of the heaps. They are whole numbers of any length.
+    /// A piece's X and Y, or the sizes of the heaps. They are whole numbers of any length. A game
+    /// from a file has its variables in order, item by item, and then `side` if it reads that.
     pub fn coordinates(&self) -> Vec<Ratio> {
+        if self.game.written().is_some() {
+            return state_of(&self.at).into_iter().map(Ratio::from).collect();
+        }
         self.at.iter().cloned().map(Ratio::from_integer).collect()
     }
 }
@@ -75,6 +87,9 @@ impl fmt::Display for Position {
 
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(written) = self.game.written() {
+            return write!(f, "{}@{}", self.game, written.form.spell(&state_of(&self.at), false));
+        }
         write!(f, "{}@{}", self.game, self.at[0])?;
         self.at[1..].iter().try_for_each(|number| write!(f, ",{number}"))
     }

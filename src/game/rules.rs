@@ -8,10 +8,12 @@ use dashu_int::UBig;
 use super::convention::Convention;
 use super::heap::Heap;
 use super::piece::Piece;
+use super::written::Written;
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 
-/// The moves of a piece or of a heap game, read from its name.
+/// The moves of a piece or of a heap game, read from its name, or those of a game from a
+/// [file](crate::Document::game).
 ///
 /// | Pieces | Heaps |
 /// |---|---|
@@ -31,6 +33,7 @@ pub struct Game(Arc<(String, Rules)>);
 pub(super) enum Rules {
     Piece(Piece),
     Heap(Heap),
+    Written(Written),
 }
 
 impl Game {
@@ -42,7 +45,7 @@ impl Game {
         &self.0.1
     }
 
-    /// Whether a piece moves on a board. If not, the game is played with heaps.
+    /// Whether a piece moves on a board. If not, the game is played with heaps or is from a file.
     pub fn is_piece(&self) -> bool {
         matches!(self.rules(), Rules::Piece(_))
     }
@@ -63,21 +66,23 @@ impl Game {
         }
     }
 
-    /// Whether one move leads from the first coordinates or heaps to the second.
+    /// Whether one move of a built-in game leads from the first coordinates or heaps to the second.
     pub(super) fn allows(&self, from: &[UBig], to: &[UBig], convention: Convention) -> bool {
         match self.rules() {
             Rules::Piece(piece) => piece.allows(from, to) && convention.is_on_board(to),
             Rules::Heap(heap) => heap.allows(from, to),
+            Rules::Written(_) => false,
         }
     }
 
-    /// A move that gives up little ground, if there is any move.
+    /// A move that gives up little ground, if a built-in game has any move.
     pub(super) fn slow_move(&self, from: &[UBig], convention: Convention) -> Option<Vec<UBig>> {
         match self.rules() {
             Rules::Piece(piece) => (piece.single_leaps(from))
                 .filter(|to| convention.is_on_board(to))
                 .max_by_key(|to| &to[0] + &to[1]),
             Rules::Heap(heap) => heap.slow_move(from),
+            Rules::Written(_) => None,
         }
     }
 }

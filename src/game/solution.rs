@@ -9,6 +9,7 @@ use crate::number::Ratio;
 pub struct Solution {
     pub(super) outcome: GameOutcome,
     pub(super) grundy: Option<Ratio>,
+    pub(super) score: Option<Ratio>,
     pub(super) moves: Vec<Position>,
     pub(super) names: Vec<String>,
     pub(super) has_more_moves: bool,
@@ -28,8 +29,15 @@ impl Solution {
         self.grundy.as_ref()
     }
 
+    /// In a scoring game, what the player to move gains from here on, less what the other does. Its
+    /// sign is the outcome, and the moves are those that secure it.
+    pub fn score(&self) -> Option<&Ratio> {
+        self.score.as_ref()
+    }
+
     /// The whole positions after the winning moves or, in a draw, the drawing moves. They are
-    /// sorted by the part that moves and then by its coordinates.
+    /// sorted by the part that moves and then by its coordinates. A game from a file has them in
+    /// the order of its rules, or if it has loops, with the quickest win first.
     pub fn moves(&self) -> &[Position] {
         &self.moves
     }

@@ -6,11 +6,14 @@ use dashu_int::UBig;
 use super::convention::Convention;
 use super::heap::{Heap, HeapSolver, misere_nim};
 use super::limits::Valuation;
+use super::meter::{Meter, Stop};
+use super::misere::MisereSums;
 use super::outcome::{GameOutcome, Target};
 use super::piece::{Piece, PieceSolver};
 use super::position::{Part, Position};
 use super::rules::Rules;
 use super::solution::Solution;
+use super::written::Searches;
 use crate::budget::{Budget, MAX_INPUT};
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
@@ -33,6 +36,8 @@ pub struct Solver {
     pub(super) max_moves: usize,
     pieces: PieceSolver,
     heaps: HeapSolver,
+    pub(super) searches: Searches,
+    pub(super) misere_sums: MisereSums,
 }
 
 /// A solution whose moves are still the part that moves and where it then stands.
@@ -64,11 +69,14 @@ impl Solver {
             max_moves: 20,
             pieces: PieceSolver::default(),
             heaps: HeapSolver::default(),
+            searches: Searches::default(),
+            misere_sums: MisereSums::default(),
         }
     }
 
     fn under(self, convention: Convention) -> Self {
-        Self { convention, pieces: PieceSolver::new(convention), ..self }
+        let (pieces, misere_sums) = (PieceSolver::new(convention), MisereSums::new(convention));
+        Self { convention, pieces, misere_sums, ..self }
     }
 
     /// Keeps a piece's X below `width` and its Y below `height`.
@@ -86,7 +94,8 @@ impl Solver {
         self.under(convention)
     }
 
-    /// Makes the last move lose. That is solved for one piece, one `take` heap, or any Nim heaps.
+    /// Makes the last move lose. Any but one piece, one `take` heap or Nim heaps is then searched as
+    /// a whole, which suits only small positions.
     #[must_use]
     pub fn misere(self, misere: bool) -> Self {
         let convention = Convention { misere, ..self.convention };
@@ -110,23 +119,43 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// A piece is off the board, the rules give the position no answer (a sum with draws, or
-    /// most sums in misère play), or the search would pass the budget.
+    /// A piece is off the board, the rules give the position no answer (a sum with draws, or with
+    /// a partisan or scoring game), or the search would pass the budget.
     pub fn solve(&mut self, position: &Position, budget: &Budget) -> Result<Solution> {
         self.check(position, budget)?;
         let room = room_for_moves(position);
         let wanted = self.max_moves.min(room) + 1;
-        let Answer { outcome, grundy, mut moves, reason } =
-            self.analyse(position, wanted, budget)?;
-        let has_more_moves = moves.len() >= wanted;
-        if has_more_moves && self.max_moves > room {
+        let solution = if self.convention.misere && MisereSums::takes(position) {
+            self.misere_sums
+                .solve(position, wanted, &mut Meter::new(budget))
+                .map_err(Stop::error)?
+        } else if position.has_written() {
+            self.solve_written(position, wanted, budget)?
+        } else {
+            self.solve_built_in(position, wanted, budget)?
+        };
+        if solution.has_more_moves && self.max_moves > room {
             return Err(Error::limit(format!("the list passes the limit of {room} moves"))
                 .cure(message!["ask for fewer with ", setting("moves")]));
         }
+        Ok(solution)
+    }
+
+    /// Lists fewer than `wanted` moves.
+    fn solve_built_in(
+        &mut self,
+        position: &Position,
+        wanted: usize,
+        budget: &Budget,
+    ) -> Result<Solution> {
+        let Answer { outcome, grundy, mut moves, reason } =
+            self.analyse(position, wanted, budget)?;
+        let has_more_moves = moves.len() >= wanted;
         moves.truncate(wanted - 1);
         Ok(Solution {
             outcome,
             grundy: grundy.map(Ratio::from_integer),
+            score: None,
             names: moves.iter().map(|(part, at)| position.name_of(*part, at)).collect(),
             moves: moves.into_iter().map(|(part, at)| position.with(part, at)).collect(),
             has_more_moves,
@@ -141,12 +170,17 @@ impl Solver {
         }
         let is_sum = position.parts.len() > 1;
         for Part { game, at } in &position.parts {
+            if let Some(written) = game.written() {
+                written.form.check_for(self, &game.to_string(), is_sum)?;
+            }
             let Rules::Piece(piece) = game.rules() else { continue };
             self.convention.check_on_board(at)?;
-            if !self.convention.misere && (is_sum || self.needs_grundy) {
+            if is_sum || self.needs_grundy {
                 let needs = if is_sum { "a sum needs" } else { "Grundy values need" };
                 game.check_no_draws(self.convention, needs)?;
-                self.pieces.check_grundy(piece, at, budget)?;
+                if !self.convention.misere {
+                    self.pieces.check_grundy(piece, at, budget)?;
+                }
             }
         }
         Ok(())
@@ -165,7 +199,11 @@ impl Solver {
                 _ => {}
             }
         }
-        if misere { misere_sum(position, wanted) } else { self.sum(position, wanted, budget) }
+        if misere {
+            Ok(misere_nim_sum(position, wanted))
+        } else {
+            self.sum(position, wanted, budget)
+        }
     }
 
     fn lone_piece(
@@ -223,17 +261,7 @@ impl Solver {
             if total.is_zero() || moves.len() >= wanted {
                 break;
             }
-            let wanted = wanted - moves.len();
-            let found = match part.game.rules() {
-                Rules::Piece(piece) => {
-                    let target = Target::Grundy(&values[0] ^ &total);
-                    self.pieces.moves(piece, &part.at, &target, wanted, budget)?
-                }
-                Rules::Heap(heap) => self
-                    .heaps
-                    .grundy_values(heap, &part.at, budget)?
-                    .moves(&part.at, &total, wanted),
-            };
+            let found = self.moves_in(part, values, &total, wanted - moves.len(), budget)?;
             moves.extend(found.into_iter().map(|to| (index, to)));
         }
         let values = values.concat();
@@ -248,14 +276,39 @@ impl Solver {
         Ok(Answer { outcome, grundy: Some(total), moves, reason })
     }
 
+    /// The first `wanted` moves in a built-in part with these values that change their nim-sum so.
+    pub(super) fn moves_in(
+        &mut self,
+        Part { game, at }: &Part,
+        values: &[UBig],
+        change: &UBig,
+        wanted: usize,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<UBig>>> {
+        match game.rules() {
+            Rules::Piece(piece) => {
+                self.pieces.moves(piece, at, &Target::Grundy(&values[0] ^ change), wanted, budget)
+            }
+            Rules::Heap(heap) => {
+                Ok(self.heaps.grundy_values(heap, at, budget)?.moves(at, change, wanted))
+            }
+            Rules::Written(_) => Ok(Vec::new()),
+        }
+    }
+
     /// The Grundy value of a piece, or of each heap.
-    fn values(&mut self, Part { game, at }: &Part, budget: &Budget) -> Result<Vec<UBig>> {
+    pub(super) fn values(
+        &mut self,
+        Part { game, at }: &Part,
+        budget: &Budget,
+    ) -> Result<Vec<UBig>> {
         match game.rules() {
             Rules::Piece(piece) => Ok(vec![self.pieces.grundy(piece, at, budget)?]),
             Rules::Heap(heap) => {
                 let values = self.heaps.grundy_values(heap, at, budget)?;
                 Ok(at.iter().map(|size| values.of(size)).collect())
             }
+            Rules::Written(_) => Ok(Vec::new()),
         }
     }
 }
@@ -271,17 +324,14 @@ impl Position {
 fn room_for_moves(position: &Position) -> usize {
     let numbers = position.parts.iter().flat_map(|part| &part.at);
     let bytes: usize = numbers.map(|number| 64 + number.bit_len() / 8).sum();
-    (MAX_INPUT / bytes).max(20)
+    (MAX_INPUT / bytes.max(1)).max(20)
 }
 
-fn is_nim(position: &Position) -> bool {
+pub(super) fn is_nim(position: &Position) -> bool {
     position.parts.iter().all(|part| *part.game.rules() == Rules::Heap(Heap::Nim))
 }
 
-fn misere_sum(position: &Position, wanted: usize) -> Result<Answer> {
-    if !is_nim(position) {
-        return Err(misere_is_unsolved(position));
-    }
+fn misere_nim_sum(position: &Position, wanted: usize) -> Answer {
     let heaps: Vec<UBig> = position.parts.iter().flat_map(|part| part.at.clone()).collect();
     let places = (position.parts.iter().enumerate())
         .flat_map(|(index, part)| (0..part.at.len()).map(move |heap| (index, heap)));
@@ -291,20 +341,15 @@ fn misere_sum(position: &Position, wanted: usize) -> Result<Answer> {
         to[heap] = size;
         Some((index, to))
     });
-    Ok(Answer {
+    Answer {
         outcome: misere_nim::outcome(&heaps),
         grundy: None,
         moves: moves.take(wanted).collect(),
         reason: misere_nim::reason(&heaps),
-    })
+    }
 }
 
-pub(super) fn misere_is_unsolved(what: impl std::fmt::Display) -> Error {
-    Error::invalid(format!("misère play is not solved for `{}`", brief(what)))
-        .cure(message![setting("misere"), " takes one piece, one `take` heap, or any Nim heaps"])
-}
-
-fn nim_sum_reason(position: &Position, values: &[UBig], total: &UBig) -> String {
+pub(super) fn nim_sum_reason(position: &Position, values: &[UBig], total: &UBig) -> String {
     const SHOWN: usize = 8;
     let mut terms: Vec<String> = values.iter().take(SHOWN).map(brief).collect();
     if values.len() > SHOWN {

@@ -1,4 +1,4 @@
-//! `check` for a whole file, which needs its tables, its duel and how they were written.
+//! `check` for a whole file, which needs its tables, its duel, its game and how they were written.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use crate::analysis::{Check, Elsewhere, Flaw, check};
 use crate::budget::Budget;
 use crate::duel::{Duel, Lapse};
 use crate::error::{Error, Result};
+use crate::game::{Game, GameLapse};
 use crate::table::Scenario;
 
 impl Document {
@@ -38,9 +39,26 @@ impl Document {
         }
         let duel = self.duel.clone().map(|duel| duel.in_scenario(scenario)).transpose()?;
         let elsewhere = duel.as_ref().map(|duel| reviewed(duel, budget)).transpose()?;
-        let elsewhere = Elsewhere { merged: &self.merged, ..elsewhere.unwrap_or_default() };
+        let mut elsewhere = Elsewhere { merged: &self.merged, ..elsewhere.unwrap_or_default() };
+        let game = self.game.as_ref().map(|game| game.in_scenario(scenario)).transpose()?;
+        game.iter().try_for_each(|game| review_game(game, &mut elsewhere, budget))?;
         check(&self.draft, scenario, elsewhere, allow, budget)
     }
+}
+
+fn review_game<'a>(game: &'a Game, found: &mut Elsewhere<'a>, budget: &Budget) -> Result<()> {
+    let (review, Some(draft)) = (game.review(budget)?, game.draft()) else { return Ok(()) };
+    found.read_stats.extend(review.read_stats);
+    found.findings.extend(review.lapses.into_iter().map(|(lapse, remark, allow)| {
+        let flaw = match lapse {
+            GameLapse::IdleMove => Flaw::IdleAction,
+            GameLapse::UnusedState => Flaw::UnusedState,
+            GameLapse::Fails => Flaw::Fails,
+        };
+        (flaw, remark, [allow, &draft.allow])
+    }));
+    found.allow.extend(draft.moves.iter().flat_map(|rule| &rule.allow).chain(&draft.allow));
+    Ok(())
 }
 
 fn reviewed<'a>(duel: &'a Duel, budget: &Budget) -> Result<Elsewhere<'a>> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::duel::Duel;
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::message::Messages;
 use crate::table::{Draft, Rules};
 
@@ -14,6 +15,7 @@ pub struct Document {
     pub(super) draft: Draft,
     pub(super) rules: Rules,
     pub(super) duel: Option<Duel>,
+    pub(super) game: Option<Game>,
     pub(crate) notes: Messages,
     pub(super) files: Vec<PathBuf>,
     /// Remarks on tables that look like several, each with their names.
@@ -33,6 +35,15 @@ impl Document {
     pub fn duel(&self) -> Result<Duel> {
         let cure = "add a [duel] section; `oddsmith example duel` shows how";
         self.duel.clone().ok_or_else(|| Error::invalid("there is no duel").cure(cure))
+    }
+
+    /// The game, with the stats as they are written. [`Game::at`] gives its positions.
+    ///
+    /// # Errors
+    /// If the file has none.
+    pub fn game(&self) -> Result<Game> {
+        let cure = "add a [game] section; `oddsmith example fibonacci` shows how";
+        self.game.clone().ok_or_else(|| Error::invalid("there is no game").cure(cure))
     }
 
     /// What a person should know about how sheets and loot tables were read: what was skipped,

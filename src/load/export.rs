@@ -3,6 +3,7 @@
 use super::document::Document;
 use crate::duel::{ActionDraft, DuelDraft, SideDraft};
 use crate::escape::is_active;
+use crate::game::{Game, GameDraft, MoveDraft, StartDraft};
 use crate::table::{BuffDraft, Draft, ListDraft, RowDraft, TableDraft, VariableDraft, Written};
 
 impl Document {
@@ -40,6 +41,7 @@ impl Document {
         buffs.iter().for_each(|buff| toml.buff(buff));
         tables.iter().for_each(|table| toml.table(table));
         self.duel.iter().for_each(|duel| toml.duel(&duel.rules.draft));
+        self.game.iter().filter_map(Game::draft).for_each(|game| toml.game(game));
         toml.text
     }
 }
@@ -238,6 +240,30 @@ impl Toml {
         self.name("label", label);
         self.names("was", was);
         self.names("allow", allow);
+    }
+
+    fn game(&mut self, GameDraft { place: _, state, win, lose, draw, allow, moves }: &GameDraft) {
+        self.section(&["game"]);
+        let variable = |toml: &mut Self, (name, start): &(Written, StartDraft)| match start {
+            StartDraft::Formula(formula) => toml.value(&name.text, formula),
+            StartDraft::Items(items) => toml.list(&name.text, items),
+        };
+        self.entry("state", |toml| {
+            toml.inline(|toml| state.iter().for_each(|it| variable(toml, it)))
+        });
+        for (key, condition) in [("win", win), ("lose", lose), ("draw", draw)] {
+            self.value(key, condition);
+        }
+        self.names("allow", allow);
+        for MoveDraft { name, ranges, when, gain, steps, into, allow } in moves {
+            self.section(&["game", "moves", &name.text]);
+            self.names("for", ranges);
+            self.value("when", when);
+            self.value("gain", gain);
+            self.names("do", steps);
+            into.iter().for_each(|parts| self.list("into", parts));
+            self.names("allow", allow);
+        }
     }
 
     fn duel(&mut self, duel: &DuelDraft) {

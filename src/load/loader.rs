@@ -13,6 +13,7 @@ use super::{foreign, minecraft, syntax, tables};
 use crate::budget::{MAX_DEPTH, MAX_INPUT};
 use crate::duel::{Duel, DuelDraft};
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Game, GameDraft};
 use crate::message::Message;
 use crate::place::Place;
 use crate::table::{Draft, Rules, Written};
@@ -121,6 +122,7 @@ struct Gatherer<'a> {
     draft: Draft,
     duel: Option<DuelDraft>,
     world: World,
+    game: Option<GameDraft>,
     notes: Vec<Message>,
     doubts: Doubts,
     bytes: usize,
@@ -150,7 +152,9 @@ impl Gatherer<'_> {
             self.draft.check()
         })?;
         let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
+        let game = self.game.map(|game| Game::from_draft(&path.to_string_lossy(), game, &rules));
         Ok(Document {
+            game: game.transpose()?,
             rules,
             duel,
             draft: self.draft,
@@ -324,6 +328,7 @@ impl Gatherer<'_> {
             "buffs" => self.draft.buffs.extend(entry.node.each(tables::buff)?),
             "tables" => self.draft.tables.extend(entry.node.each(tables::table)?),
             "duel" => super::duel::add(&entry, &mut self.duel)?,
+            "game" => super::game::add(&entry, &mut self.game)?,
         });
         Ok(includes)
     }

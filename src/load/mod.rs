@@ -1,4 +1,5 @@
-//! TOML, sheets and other games' loot tables, into the unchecked drafts that `table` and `duel` check.
+//! TOML, sheets and other games' loot tables, into the unchecked drafts that `table`, `duel`
+//! and `game` check.
 
 mod check;
 mod document;
@@ -6,6 +7,7 @@ mod doubts;
 mod duel;
 mod export;
 mod foreign;
+mod game;
 mod loader;
 #[cfg(feature = "sheets")]
 mod log;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::escape::printable;
+use crate::load::Loader;
 use crate::message::{Message, Messages, Setting};
 
 /// A question's budget, who hears its notes, and how its sentences spell the options that they name.
@@ -15,6 +16,7 @@ pub struct Context {
     pub(super) budget: Budget,
     pub(super) spell: Arc<dyn Fn(&Setting) -> String + Send + Sync>,
     listener: Arc<dyn Fn(&str) + Send + Sync>,
+    pub(super) loader: Arc<dyn Fn() -> Loader<'static> + Send + Sync>,
 }
 
 impl Default for Context {
@@ -26,7 +28,16 @@ impl Default for Context {
 impl Context {
     /// With this budget, nobody to hear the notes, and options as [`Setting`] displays them.
     pub fn new(budget: Budget) -> Self {
-        Self { budget, spell: Arc::new(Setting::to_string), listener: Arc::new(|_| {}) }
+        let no_files =
+            || Loader::new().files(|_| Err(std::io::Error::other("no loader was given")));
+        let (spell, listener) = (Arc::new(Setting::to_string), Arc::new(|_: &str| {}));
+        Self { budget, spell, listener, loader: Arc::new(no_files) }
+    }
+
+    /// Reads the files that positions name, such as `fib.toml@89`, through what `loader` gives.
+    /// Without it a position can name only `example:NAME`.
+    pub fn loading(self, loader: impl Fn() -> Loader<'static> + Send + Sync + 'static) -> Self {
+        Self { loader: Arc::new(loader), ..self }
     }
 
     /// Calls `listener` with each remark that is no part of the answer, such as how a sheet was

@@ -37,6 +37,11 @@ pub(super) fn beyond_floats(quantity: &Quantity) -> Option<String> {
     (wide.power != 0 && !wide.is_bound()).then(|| rounded(wide, 15))
 }
 
+/// A game's score: in full if it is whole, and else as a decimal.
+pub fn score(score: &crate::number::Ratio) -> String {
+    if score.is_integer() { score.to_string() } else { value(&score.clone().into()) }
+}
+
 /// An exact fraction as two cells, since a spreadsheet would turn 1/8 into a date.
 pub fn fraction(quantity: &Quantity) -> String {
     let cells =

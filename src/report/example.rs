@@ -19,6 +19,7 @@ const EXAMPLES: &[(&str, &str)] = examples! {
     attack weights layered chest warcraft genshin runescape dota fishing tetris
     star_force radiance arknights box prizes bolt evasion affixes
     duel boss strikes pig piglet
+    fibonacci euclid chomp paper turtles domineering tictactoe ends graph
 };
 
 /// The built-in example files, or the text of one.

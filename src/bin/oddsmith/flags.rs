@@ -55,6 +55,15 @@ pub fn column(text: &str) -> Result<(String, String), String> {
     Ok((key.to_owned(), header.to_owned()))
 }
 
+/// `NAME=A..B`, or `NAME=A` for one value.
+pub fn range(text: &str) -> Result<(String, i64, i64), String> {
+    const FORM: &str = "expected NAME=A..B with whole numbers, such as n=2..400";
+    let (name, ends) = text.rsplit_once('=').ok_or(FORM)?;
+    let (first, last) = ends.split_once("..").unwrap_or((ends, ends));
+    let whole = |text: &str| number(text).ok().and_then(|number| number.to_i64()).ok_or(FORM);
+    Ok((name.trim().to_owned(), whole(first)?, whole(last)?))
+}
+
 /// `N` or `WxH`.
 pub fn size(text: &str) -> Result<(u64, Option<u64>), String> {
     let side = |text: &str| {

@@ -1,15 +1,16 @@
 //! The commands about games.
 
-use std::io::{IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
 use clap::{Args, Subcommand, ValueEnum};
 use oddsmith::report::{self, Context, GameRules};
-use oddsmith::{Budget, Error, GameOutcome};
+use oddsmith::{Budget, Error, GameOutcome, Loader};
 
 use crate::failure::{Failure, Status};
 use crate::files::{self, Output, write_file};
-use crate::flags::{count, filled, flag, size};
+use crate::flags::{assignment, count, filled, flag, range, size};
 use crate::output::Written;
 use crate::terminal;
 
@@ -20,6 +21,7 @@ macro_rules! games_help {
   pieces   king rook bishop knight queen (or wythoff) nightrider leap:A,B ride:A,B, joined by +
   heaps    nim take:1..4 take:1,3,4 take:squares take:primes take:fibonacci take:powers
            kayles officers grundy lasker dawson (his chess) dawson:kayles, octal codes such as 0.07
+  your own FILE.toml or example:NAME, at its start or at @89,88 @n=89 @[7,7,7]
 
 "
     };
@@ -63,7 +65,7 @@ pub enum Command {
         #[arg(long)]
         second: bool,
         #[command(flatten)]
-        limit: CellLimit,
+        limit: SearchLimits,
         #[command(flatten)]
         rules: RuleFlags,
     },
@@ -110,6 +112,7 @@ impl Command {
 #[command(after_help = concat!(games_help!(), "Examples:
   oddsmith solve queen@5,8
   oddsmith solve nim@3,4,5 kayles@1e30 king@7,2
+  oddsmith solve example:fibonacci@n=100
   oddsmith solve - --format csv < positions.txt"))]
 pub struct Solve {
     /// The parts of one position, or - to read a position a line from standard input, and answer each in a line
@@ -124,7 +127,7 @@ pub struct Solve {
     #[command(flatten)]
     output: Written,
     #[command(flatten)]
-    limit: CellLimit,
+    limit: SearchLimits,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -153,13 +156,17 @@ impl Solve {
   oddsmith map queen --size 20
   oddsmith map take:1,3,4 --guess
   oddsmith map queen+knight --size 500 --plot maharaja.png
-  oddsmith map 0.07 --size 1e6 --tally"))]
+  oddsmith map 0.07 --size 1e6 --tally
+  oddsmith map example:fibonacci --over n=2..100"))]
 pub struct Map {
-    /// A piece or a heap game
+    /// A piece, a heap game, a file or example:NAME
     game: String,
     /// Cover coordinates 0 to N-1; this crops the game and adds no edge [default: the board, or 20]
     #[arg(long, value_name = "N|WxH", value_parser = size)]
     size: Option<(u64, Option<u64>)>,
+    /// Run a variable or a stat of a game from a file through a range, as in n=2..400
+    #[arg(long, value_name = "NAME=A..B", value_parser = range)]
+    over: Vec<(String, i64, i64)>,
     /// Give Grundy values too
     #[arg(long)]
     grundy: bool,
@@ -178,7 +185,7 @@ pub struct Map {
     #[command(flatten)]
     output: Written,
     #[command(flatten)]
-    limit: CellLimit,
+    limit: SearchLimits,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -201,8 +208,17 @@ impl Map {
             Only::Draw => GameOutcome::Draw,
         });
         let (plot, rules) = (self.plot.is_some(), self.rules.rules());
-        let question =
-            filled!(MapQuestion { size, height, grundy, only, tally, guess, plot, rules });
+        let question = filled!(MapQuestion {
+            over: self.over,
+            size,
+            height,
+            grundy,
+            only,
+            tally,
+            guess,
+            plot,
+            rules
+        });
         let is_svg = self.plot.as_deref().map(is_svg).transpose()?;
         let mut report = question.ask(&self.game, &self.limit.context())?;
         if let Some((path, is_svg)) = self.plot.zip(is_svg) {
@@ -232,9 +248,12 @@ pub struct RuleFlags {
     /// How the game ends when a piece is stuck away from the goal
     #[arg(long, value_enum, default_value_t = Stuck::Draw)]
     stuck: Stuck,
-    /// Make the last move lose (for one piece, one take heap, or any Nim heaps)
+    /// Make the last move lose
     #[arg(long)]
     misere: bool,
+    /// Replace a stat of a game from a file, as in rows=5
+    #[arg(long, value_name = "STAT=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -249,7 +268,12 @@ enum Stuck {
 impl RuleFlags {
     fn rules(&self) -> GameRules {
         let board = self.board.map(|(width, height)| [width, height.unwrap_or(width)]);
-        filled!(GameRules { board, stuck_loses: self.stuck == Stuck::Loss, misere: self.misere })
+        filled!(GameRules {
+            board,
+            stuck_loses: self.stuck == Stuck::Loss,
+            misere: self.misere,
+            set: self.set.clone()
+        })
     }
 }
 
@@ -261,7 +285,43 @@ pub struct CellLimit {
 }
 
 impl CellLimit {
-    fn context(&self) -> Context {
-        terminal::context(self.max_cells.into_iter().fold(Budget::default(), Budget::max_cells))
+    fn budget(&self) -> Budget {
+        self.max_cells.into_iter().fold(Budget::default(), Budget::max_cells)
     }
+
+    fn context(&self) -> Context {
+        terminal::context(self.budget())
+    }
+}
+
+/// The limits on a search of cells, and on one of positions: in a game from a file or a misère sum.
+#[derive(Args)]
+pub struct SearchLimits {
+    #[command(flatten)]
+    cells: CellLimit,
+    /// The most positions to search in a game from a file or a misère sum [default: 2e7]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_states: Option<u64>,
+    /// The most steps of work in such a search [default: 2e10, about a minute]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_work: Option<u64>,
+    /// The most memory for its positions [default: 1e9]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_bytes: Option<u64>,
+}
+
+impl SearchLimits {
+    fn context(&self) -> Context {
+        let budget = self.max_states.into_iter().fold(self.cells.budget(), Budget::max_states);
+        let budget = self.max_work.into_iter().fold(budget, Budget::max_work);
+        let budget = self.max_bytes.into_iter().fold(budget, Budget::max_bytes);
+        terminal::context(budget).loading(|| Loader::new().files(read))
+    }
+}
+
+/// A file's bytes, or enough of them for the loader to see that it passes the limit.
+fn read(name: &str) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(name)?, Vec::new());
+    files::protect(Path::new(name)).map_err(|failure| io::Error::other(failure.to_string()))?;
+    file.take(257 << 20).read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -9,14 +9,12 @@ use crate::place::Place;
 
 /// A name that takes each value of a range or a list: `k in 1..n`, `x in row`.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub(crate) struct Binder<V> {
     pub(crate) name: String,
     /// It gives a list. Its text is the whole binder's.
     pub(crate) values: Formula<V>,
 }
 
-#[allow(dead_code)]
 impl<V: Copy> Binder<V> {
     /// Parses `text`, which stands at `place`. It may roll dice.
     pub(crate) fn parse(
@@ -48,7 +46,6 @@ impl<V: Copy> Binder<V> {
     }
 }
 
-#[allow(dead_code)]
 impl<V: Copy> Formula<V> {
     /// Parses a formula that gives a number or a list, as [`is_list`](Self::is_list) then says.
     pub(crate) fn parse_either(

@@ -26,6 +26,12 @@ impl Solver {
                 }
                 (&["x", "y"], of_piece(piece, self.convention, grundy))
             }
+            Rules::Heap(heap)
+                if self.convention.misere && !heap.is_take() && *heap != Heap::Nim =>
+            {
+                (&["heap"], Theory::default())
+            }
+            Rules::Written(_) => (&[], Theory::default()),
             Rules::Heap(heap) => (&["heap"], of_heap(heap, self.convention.misere, grundy, budget)),
         };
         // A single row is part of a board all the same, so it is widened too.

@@ -161,6 +161,29 @@ impl Heap {
         }
     }
 
+    /// What each move leaves of one heap, for a search that needs them all.
+    pub fn options(&self, size: u64) -> Vec<Vec<UBig>> {
+        let most = match self {
+            Self::TakeRange(range) => u64::try_from(&range.most).unwrap_or(size),
+            Self::TakeSet(ranges) => *ranges[ranges.len() - 1].end(),
+            Self::Octal(octal) => octal.most_taken() as u64,
+            _ => size,
+        };
+        let mut options = Vec::new();
+        for taken in 0..=most.min(size) {
+            let rest = size - taken;
+            let splits = if self.is_take() || *self == Self::Nim { 0 } else { rest / 2 };
+            for smaller in 0..=splits {
+                let sizes = [smaller, rest - smaller].map(UBig::from);
+                let left: Vec<&UBig> = sizes.iter().filter(|size| !size.is_zero()).collect();
+                if self.may_take(&taken.into(), &left) {
+                    options.push(sizes[usize::from(smaller == 0)..].to_vec());
+                }
+            }
+        }
+        options
+    }
+
     /// A move that takes little from the largest heap that allows one.
     pub fn slow_move(&self, heaps: &[UBig]) -> Option<Vec<UBig>> {
         let least_move = |size: &UBig| {

@@ -104,6 +104,16 @@ impl Piece {
         to.len() == 2 && self.leaps.iter().any(|leap| leap.covers(&[distance(0), distance(1)]))
     }
 
+    /// The squares one move away, on a board with no far edge.
+    pub fn squares_from(&self, from: &[UBig]) -> Vec<Vec<UBig>> {
+        let along = |leap: &Leap| {
+            let leap = *leap;
+            let further = move |square: &Vec<UBig>| leap.taken_from(square).filter(|_| leap.rides);
+            std::iter::successors(leap.taken_from(from), further)
+        };
+        self.leaps.iter().flat_map(along).collect()
+    }
+
     /// The squares one leap away, on a board with no far edge.
     pub fn single_leaps(&self, from: &[UBig]) -> impl Iterator<Item = Vec<UBig>> {
         self.leaps.iter().filter_map(|leap| leap.taken_from(from))

@@ -1,6 +1,7 @@
 //! The questions about games.
 
 mod board;
+mod files;
 mod judge;
 mod map;
 mod period;

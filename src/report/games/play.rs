@@ -14,6 +14,8 @@ use crate::report::input::Lines;
 
 /// The largest coordinate on a board that is drawn, and the largest heap that is.
 const MOST_DRAWN: u64 = 39;
+/// The most moves that are offered in games from files.
+const MOST_NAMED: usize = 9;
 
 /// A game against the solver, in lines of text. [`Play`] has the same without the text.
 #[derive(Clone, Debug, Default)]
@@ -39,9 +41,19 @@ impl PlayQuestion {
         context: &Context,
     ) -> io::Result<()> {
         let budget = &context.budget;
-        let game = Play::new(self.rules.solver().max_moves(5), position.parse()?, budget)?;
+        let position = self.rules.position(position, context)?;
+        let game = Play::new(self.rules.solver().max_moves(5), position, budget)?;
         let last = if self.rules.misere { "loses" } else { "wins" };
-        writeln!(out, "{}: the last move {last}.", self.rules.title(game.position()))?;
+        let aim = match game.position().parts()[0].game().draft() {
+            Some(draft) if draft.moves.iter().any(|rule| rule.gain.is_some()) => {
+                "whoever gains more wins".into()
+            }
+            Some(draft) if draft.win.is_some() || draft.lose.is_some() => {
+                "the file says who wins".into()
+            }
+            _ => format!("the last move {last}"),
+        };
+        writeln!(out, "{}: {aim}.", self.rules.title(game.position()))?;
         Dialogue { question: self, game, budget, out, refused: &mut refused }.run(Lines::new(input))
     }
 }
@@ -65,8 +77,14 @@ impl Dialogue<'_> {
                 }
             } else {
                 self.game.make_best_move(self.budget)?;
-                writeln!(self.out, "The solver moves to {}.", self.game.position())?;
+                let position = self.game.position();
+                let name = self.game.history().last().filter(|_| position.has_written());
+                let name = name.map_or(String::new(), |(name, _)| format!(" ({name})"));
+                writeln!(self.out, "The solver moves to {position}{name}.")?;
             }
+        }
+        if self.game.position().has_written() {
+            return self.end_written();
         }
         let ending = match (self.game.solution(self.budget)?.outcome(), self.is_players_turn()) {
             (GameOutcome::Draw, _) => "The piece is stuck: a draw.",
@@ -74,6 +92,37 @@ impl Dialogue<'_> {
             _ => "No move is left. The solver wins.",
         };
         writeln!(self.out, "{ending}")
+    }
+
+    fn end_written(&mut self) -> io::Result<()> {
+        let solution = self.game.solution(self.budget)?;
+        let (mut outcome, mut is_players) = (solution.outcome(), self.is_players_turn());
+        if solution.score().is_some() {
+            let [own, solvers] = self.gains();
+            writeln!(self.out, "No move is left. You gained {own}, and the solver {solvers}.")?;
+            is_players = own > solvers;
+            outcome = if own == solvers { GameOutcome::Draw } else { GameOutcome::Win };
+        } else if self.game.position().parts().len() > 1 {
+            write!(self.out, "No move is left. ")?;
+        } else {
+            let (first, rest) = solution.reason().split_at(1);
+            write!(self.out, "{}{rest}. ", first.to_uppercase())?;
+        }
+        let ending = match (outcome, is_players) {
+            (GameOutcome::Draw, _) => "It is a draw.",
+            (GameOutcome::Win, true) | (GameOutcome::Lose, false) => "You win!",
+            _ => "The solver wins.",
+        };
+        writeln!(self.out, "{ending}")
+    }
+
+    /// What the player and the solver have gained.
+    fn gains(&self) -> [Ratio; 2] {
+        let mut gains = [Ratio::ZERO, Ratio::ZERO];
+        for (turn, (_, gain)) in (usize::from(self.question.second)..).zip(self.game.history()) {
+            gains[turn % 2] = &gains[turn % 2] + gain;
+        }
+        gains
     }
 
     fn is_players_turn(&self) -> bool {
@@ -112,6 +161,7 @@ impl Dialogue<'_> {
 
     fn help(&mut self) -> io::Result<()> {
         let how = match self.game.position().parts() {
+            [part] if part.game().draft().is_some() => "a move's name",
             [part] if part.game().is_piece() => "the square to move to, as X,Y",
             [_] => "a move such as `take 2 from heap 1`, or the heaps that it leaves",
             _ => "a game's number, a colon, and a move such as `take 2` or what it leaves",
@@ -121,8 +171,14 @@ impl Dialogue<'_> {
 
     fn hint(&mut self) -> io::Result<()> {
         let solution = self.game.solution(self.budget)?;
-        let moves: Vec<String> = solution.moves().iter().map(ToString::to_string).collect();
+        let moves: Vec<String> = match self.game.position().has_written() {
+            true => solution.names().to_vec(),
+            false => solution.moves().iter().map(ToString::to_string).collect(),
+        };
         match solution.outcome() {
+            _ if solution.score().is_some() => {
+                write!(self.out, "You do best by {}", moves.join(" or "))?
+            }
             GameOutcome::Win => write!(self.out, "You can win by {}", moves.join(" or "))?,
             GameOutcome::Draw => write!(self.out, "You can draw by {}", moves.join(" or "))?,
             GameOutcome::Lose => write!(self.out, "Every move loses")?,
@@ -135,7 +191,7 @@ impl Dialogue<'_> {
         for (index, part) in parts.iter().enumerate() {
             let number = if parts.len() > 1 { format!("{}: ", index + 1) } else { String::new() };
             writeln!(self.out, "\n{number}{part}")?;
-            match small_coordinates(part).as_deref() {
+            match small_coordinates(part).filter(|_| part.game().draft().is_none()).as_deref() {
                 Some(&[x, y]) if part.game().is_piece() => self.show_board(index, [x, y])?,
                 Some(heaps) => {
                     for &size in heaps {
@@ -144,6 +200,15 @@ impl Dialogue<'_> {
                 }
                 None => {}
             }
+        }
+        let gains = self.gains();
+        if gains.iter().any(|gain| !gain.is_zero()) {
+            writeln!(self.out, "gains: you {}, the solver {}", gains[0], gains[1])?;
+        }
+        let names = self.game.position().written_names(MOST_NAMED + 1)?;
+        if !names.is_empty() {
+            let more = if names.len() > MOST_NAMED { ", ..." } else { "" };
+            writeln!(self.out, "moves: {}{more}", names[..names.len().min(MOST_NAMED)].join(", "))?;
         }
         Ok(())
     }
@@ -159,8 +224,8 @@ impl Dialogue<'_> {
             let whole = edges.map(|edges| edges[axis]).filter(|&side| side <= MOST_DRAWN);
             0..whole.unwrap_or(moves.iter().fold(piece[axis], |far, to| far.max(to[axis])) + 1)
         });
-        board(sides, self.out, |x, y| {
-            let symbol = match [x, y] {
+        board(sides.map(|side: std::ops::Range<u64>| 0..side.end as i64), self.out, |x, y| {
+            let symbol = match [x as u64, y as u64] {
                 square if square == piece => "@",
                 square if moves.contains(&square) => "o",
                 [0, 0] => "*",

@@ -14,6 +14,8 @@ pub struct GameRules {
     pub stuck_loses: bool,
     /// The last move loses.
     pub misere: bool,
+    /// Stats of the games from files, with the values that replace their bases.
+    pub set: Vec<(String, String)>,
 }
 
 impl GameRules {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 
+use super::files::Files;
 use super::rules::GameRules;
 use crate::error::{Result, brief};
 use crate::game::{GameOutcome, Position, Solution, Solver};
@@ -13,6 +14,8 @@ use crate::report::text::grouped;
 use crate::report::{Context, csv};
 
 const CSV_HEADER: &str = "position,outcome,grundy,moves";
+/// The columns that follow those, where the first position has a game from a file.
+const CSV_EXTRA: &str = ",names,score";
 /// Text abridges a position of more numbers than this, and gives its moves by name alone.
 const MOST_SHOWN: usize = 1000;
 /// Unless their number is asked for, the moves in JSON and CSV hold no more numbers than this in
@@ -32,9 +35,11 @@ pub struct SolveQuestion {
 }
 
 impl SolveQuestion {
-    /// Solves a position, such as `queen@5,8` or the sum `nim@3,4 kayles@9`.
+    /// Solves a position, such as `queen@5,8` or the sum `nim@3,4 kayles@9`. One such as
+    /// `fib.toml@89` needs a context that is [`loading`](Context::loading).
     pub fn ask(&self, position: &str, context: &Context) -> Result<Report> {
-        let (position, solution) = solve(&mut self.solver(), position, context)?;
+        let position = self.rules.position(position, context)?;
+        let solution = self.solver().solve(&position, &context.budget)?;
         let (question, context) = (self.clone(), context.clone());
         Ok(Report::of(Solved { question, position, solution, context }))
     }
@@ -48,20 +53,30 @@ impl SolveQuestion {
         out: &mut dyn Write,
         context: &Context,
     ) -> io::Result<()> {
-        if format == Format::Csv {
-            writeln!(out, "{CSV_HEADER}")?;
-        }
+        let (mut files, mut is_wide) = (Files::new(&self.rules, context), None);
         let (mut lines, mut solver) = (Lines::new(input), self.solver());
         while let Some(line) = lines.next(out)? {
             let text = line.split('#').next().unwrap_or_default();
             if text.is_empty() {
                 continue;
             }
-            let (position, solution) = solve(&mut solver, text, context).map_err(|error| {
+            let position = files.position(text);
+            let is_wide = match is_wide {
+                Some(is_wide) => is_wide,
+                None => *is_wide.insert(header(out, format, position.as_ref().ok())?),
+            };
+            let solved = position.and_then(|position| {
+                position.has_written().then(|| files.check_stats()).transpose()?;
+                solver.solve(&position, &context.budget).map(|solution| (position, solution))
+            });
+            let (position, solution) = solved.map_err(|error| {
                 let origin = format!("line {} of the input", lines.number);
                 context.blame(&origin, error, Some("correct that line"))
             })?;
-            self.write_line(out, format, &position, &solution)?;
+            self.write_line(out, format, is_wide, &position, &solution)?;
+        }
+        if is_wide.is_none() {
+            header(out, format, None)?;
         }
         Ok(())
     }
@@ -75,10 +90,12 @@ impl SolveQuestion {
         &self,
         out: &mut dyn Write,
         format: Format,
+        is_wide: bool,
         position: &Position,
         solution: &Solution,
     ) -> io::Result<()> {
-        let outcome = solution.outcome();
+        let (outcome, score) = (solution.outcome(), solution.score());
+        let points = score.map_or(String::new(), |score| format!(", score {score}"));
         let grundy = solution.grundy().map(ToString::to_string);
         let most = match (format, self.moves) {
             (Format::Text, _) | (_, Some(_)) => usize::MAX,
@@ -92,10 +109,17 @@ impl SolveQuestion {
             solution.moves().iter().take(most).map(ToString::to_string).collect()
         };
         match format {
-            Format::Text if moves.is_empty() => writeln!(out, "{}: {outcome}", abridged(position)),
+            Format::Text if moves.is_empty() => {
+                writeln!(out, "{}: {outcome}{points}", abridged(position))
+            }
             Format::Text => {
                 let more = if more_moves { "; ..." } else { "" };
-                writeln!(out, "{}: {outcome}, by {}{more}", abridged(position), moves.join("; "))
+                writeln!(
+                    out,
+                    "{}: {outcome}{points}, by {}{more}",
+                    abridged(position),
+                    moves.join("; ")
+                )
             }
             Format::Json => {
                 let all = object! {
@@ -106,22 +130,31 @@ impl SolveQuestion {
                     more_moves,
                     reason: solution.reason(),
                     names,
-                    score: None::<String>,
+                    score: score.map(ToString::to_string),
                 };
                 json::line(out, all)
             }
             Format::Csv => {
                 let (position, grundy) = (position.to_string(), csv::optional(grundy));
                 let (position, moves) = (csv::text(&position), moves.join("; "));
-                writeln!(out, "{position},{outcome},{grundy},{}", csv::text(&moves))
+                write!(out, "{position},{outcome},{grundy},{}", csv::text(&moves))?;
+                if is_wide {
+                    let score = csv::optional(score.map(csv::score));
+                    write!(out, ",{},{score}", csv::text(&names.join("; ")))?;
+                }
+                writeln!(out)
             }
         }
     }
 }
 
-fn solve(solver: &mut Solver, text: &str, context: &Context) -> Result<(Position, Solution)> {
-    let position = text.parse()?;
-    solver.solve(&position, &context.budget).map(|solution| (position, solution))
+/// Starts a CSV, and says whether it has the extra columns.
+fn header(out: &mut dyn Write, format: Format, first: Option<&Position>) -> io::Result<bool> {
+    let is_wide = first.is_some_and(Position::has_written);
+    if format == Format::Csv {
+        writeln!(out, "{CSV_HEADER}{}", if is_wide { CSV_EXTRA } else { "" })?;
+    }
+    Ok(is_wide)
 }
 
 fn abridged(position: &Position) -> String {
@@ -151,6 +184,9 @@ impl Answer for Solved {
         if let Some(grundy) = solution.grundy() {
             writeln!(out, "grundy    {grundy}")?;
         }
+        if let Some(score) = solution.score() {
+            writeln!(out, "score     {score}")?;
+        }
         let labels = std::iter::once("move to").chain(std::iter::repeat("or"));
         for (label, (to, name)) in labels.zip(solution.moves().iter().zip(solution.names())) {
             match position.parts() {
@@ -169,11 +205,11 @@ impl Answer for Solved {
     }
 
     fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.question.write_line(out, Format::Json, &self.position, &self.solution)
+        self.question.write_line(out, Format::Json, false, &self.position, &self.solution)
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "{CSV_HEADER}")?;
-        self.question.write_line(out, Format::Csv, &self.position, &self.solution)
+        let is_wide = header(out, Format::Csv, Some(&self.position))?;
+        self.question.write_line(out, Format::Csv, is_wide, &self.position, &self.solution)
     }
 }

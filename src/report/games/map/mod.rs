@@ -8,13 +8,14 @@ mod svg;
 mod tally;
 mod text;
 mod view;
+mod written;
 
 use std::io::{self, Write};
 
 use super::rules::GameRules;
 use crate::error::{Error, Result};
 use crate::game::guess::Guesses;
-use crate::game::{Game, GameOutcome};
+use crate::game::{Game, GameOutcome, file_and_place};
 use crate::message::{message, setting};
 use crate::report::Context;
 use crate::report::answer::{Answer, Format, Report};
@@ -28,6 +29,8 @@ pub struct MapQuestion {
     pub size: Option<u64>,
     /// How many Y coordinates to cover, if not as many.
     pub height: Option<u64>,
+    /// For a game from a file: each variable or stat to run over, with its first and last value.
+    pub over: Vec<(String, i64, i64)>,
     /// Gives Grundy values too.
     pub grundy: bool,
     /// Lists and draws only the positions with this outcome.
@@ -43,14 +46,27 @@ pub struct MapQuestion {
 }
 
 impl MapQuestion {
-    /// Readies the map of a game, such as `queen` or `0.07`.
+    /// Readies the map of a game, such as `queen`, `0.07` or `fib.toml`.
     pub fn ask(&self, game: &str, context: &Context) -> Result<Report> {
         if self.guess && (self.tally || self.only.is_some()) {
             let other = setting(if self.tally { "tally" } else { "only" });
             return Err(Error::invalid("a guess takes the place of a map's list or tally")
                 .cure(message!["leave out ", setting("guess"), " or ", other]));
         }
+        if let Some((file, place)) = file_and_place(game) {
+            return self.of_file(game, file, place, context);
+        }
         let game: Game = game.parse()?;
+        super::files::Files::new(&self.rules, context).check_stats()?;
+        if !self.over.is_empty() {
+            let error = Error::invalid("only a game from a file has variables to run over");
+            return Err(error.cure(message![
+                "give ",
+                setting("size"),
+                " in place of ",
+                setting("over")
+            ]));
+        }
         if !game.is_piece() && (self.height.is_some() || self.rules.board.is_some()) {
             let cause =
                 format!("`{game}` is played with heaps, so its map has no board and no height");
@@ -76,6 +92,8 @@ impl MapQuestion {
             has_grundy: self.grundy,
             only: self.only,
             context: context.clone(),
+            axes: Vec::new(),
+            scores: Vec::new(),
         };
         Ok(Report::of(Mapped { view, guesses, is_tally: self.tally, has_plot: self.plot }))
     }
@@ -96,7 +114,10 @@ impl Mapped {
         match format {
             _ if self.is_tally => tally::write(&mut self.view, format, true, out),
             Format::Text if self.has_plot => tally::write(&mut self.view, format, false, out),
-            Format::Text if self.view.only.is_none() => text::draw(&mut self.view, out),
+            Format::Text if self.view.only.is_none() && self.view.axes.len() < 3 => {
+                text::draw(&mut self.view, out)
+            }
+            _ if !self.view.axes.is_empty() => written::list(&mut self.view, format, out),
             _ => listing::write(&mut self.view, format, out),
         }
     }

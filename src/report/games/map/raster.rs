@@ -35,6 +35,10 @@ fn heaps_in_a_row(heaps: u64) -> u64 {
 impl Raster {
     /// The view, whose tally this is, in at most `most` dots each way.
     pub fn of(view: &mut View, tally: MapTally, most: u64) -> Result<Self> {
+        if view.axes.len() > 2 {
+            let error = Error::invalid("a picture has room for two ranges, and this map has more");
+            return Err(error.cure("fix the other variables in the position, as in game.toml@z=3"));
+        }
         let (is_piece, positions) = (view.is_piece, view.map.width());
         let span = if is_piece { positions } else { heaps_in_a_row(positions) };
         let height = if is_piece { view.map.height() } else { positions.div_ceil(span) };

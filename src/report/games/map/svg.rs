@@ -18,13 +18,21 @@ fn hex([red, green, blue]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
+/// The number that stands so far along an axis.
+fn label(view: &View, axis: usize, along: u64) -> String {
+    let number = i128::from(view.origin(axis)) + i128::from(along);
+    format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs() as u64))
+}
+
 pub fn draw(view: &mut View) -> Result<String> {
     let tally = view.map.tally()?;
     let picture = Picture::of(view, tally, MOST_PIXELS as u64)?;
     let (columns, rows) = (picture.raster.columns, picture.raster.rows);
     let side = (MOST_PIXELS / columns.max(rows)).clamp(1, 36);
     let largest_label = if view.is_piece { view.map.height() } else { view.map.width() };
-    let left = 36 + 7 * grouped(largest_label).len();
+    let side_axis = usize::from(view.is_piece);
+    let widest = label(view, side_axis, largest_label).len().max(label(view, side_axis, 0).len());
+    let left = 36 + 7 * widest;
     let page = Page { view, picture, side, left, size: (columns * side, rows * side) };
 
     let heading = view.heading();
@@ -136,21 +144,30 @@ impl Page<'_> {
         let Self { view, left, size: (width, height), .. } = *self;
         let span = self.picture.raster.span;
         canvas.group(r#" text-anchor="middle""#, |canvas| {
-            for (tick, x) in self.ticks(span, 14 + 7 * grouped(span).len()) {
-                canvas.styled((x, height + 17), "", &grouped(tick));
+            let number = |tick| if view.is_piece { label(view, 0, tick) } else { grouped(tick) };
+            for (tick, x) in self.ticks(span, 14 + 7 * number(span).len()) {
+                canvas.styled((x, height + 17), "", &number(tick));
             }
-            let across = if view.is_piece { "X" } else { "heap, past the row's first" };
-            canvas.styled((width / 2, height + 38), "", across);
-            if view.is_piece {
+            let name =
+                |axis: usize, usual| view.axes.get(axis).map_or(usual, |it| it.name.as_str());
+            let across = match view.is_piece {
+                true => name(0, "X").to_owned(),
+                false => format!("{}, past the row's first", name(0, "heap")),
+            };
+            canvas.styled((width / 2, height + 38), "", &across);
+            if view.is_piece && view.axes.is_empty() {
                 canvas.styled((14 - left as isize, height / 2 + 4), "", "Y");
+            } else if view.is_piece {
+                let middle = (-(height as isize) / 2, 18 - left as isize);
+                canvas.styled(middle, r#" transform="rotate(-90)""#, name(1, "Y"));
             }
         });
         let rows = if view.is_piece { view.map.height() } else { view.map.width().div_ceil(span) };
         canvas.group(r#" text-anchor="end""#, |canvas| {
             for (tick, offset) in self.ticks(rows, 28) {
-                let (label, y) =
+                let (along, y) =
                     if view.is_piece { (tick, height - offset) } else { (tick * span, offset) };
-                canvas.styled((-7, y + 4), "", &grouped(label));
+                canvas.styled((-7, y + 4), "", &label(view, usize::from(view.is_piece), along));
             }
         });
     }

@@ -7,6 +7,7 @@ use super::view::{OUTCOMES, View};
 use crate::error::Error;
 use crate::game::{GameOutcome, MapTally};
 use crate::message::{message, setting};
+use crate::number::Ratio;
 use crate::report::games::board::{board, digits};
 use crate::report::text::grouped;
 
@@ -24,8 +25,9 @@ fn symbol(outcome: GameOutcome) -> &'static str {
     }
 }
 
-fn shown(outcome: GameOutcome, grundy: Option<u64>) -> String {
-    grundy.map_or_else(|| symbol(outcome).into(), |value| value.to_string())
+fn shown(outcome: GameOutcome, grundy: Option<u64>, score: Option<&Ratio>) -> String {
+    let value = grundy.map(|value| value.to_string()).or(score.map(Ratio::to_string));
+    value.unwrap_or_else(|| symbol(outcome).into())
 }
 
 pub fn draw(view: &mut View, out: &mut dyn Write) -> io::Result<()> {
@@ -42,22 +44,30 @@ pub fn draw(view: &mut View, out: &mut dyn Write) -> io::Result<()> {
     if !view.is_piece {
         writeln!(out, "{heading}\n")?;
         heaps(view, out)?;
-        return legend(&tally, !view.has_grundy, out);
+        return legend(&tally, !view.has_grundy && view.scores.is_empty(), out);
     }
     let raster = Raster::of(view, tally, if is_small { MOST_SQUARES } else { MOST_DOTS })?;
     writeln!(out, "{heading}\n")?;
     if is_small {
         let lines: Vec<_> = raster.lines().rev().collect();
-        board([0..view.map.width(), 0..view.map.height()], out, |x, y| {
-            let dot = lines[y as usize][x as usize];
-            dot.map_or(String::new(), |dot| shown(dot.outcome, dot.grundy.map(u64::from)))
-        })?;
+        let (left, bottom, height) = (view.origin(0), view.origin(1), view.map.height() as usize);
+        board(
+            [left..left + view.map.width() as i64, bottom..bottom + height as i64],
+            out,
+            |x, y| {
+                let (x, y) = ((x - left) as usize, (y - bottom) as usize);
+                let score = view.scores.get(x * height + y);
+                lines[y][x].map_or(String::new(), |dot| {
+                    shown(dot.outcome, dot.grundy.map(u64::from), score)
+                })
+            },
+        )?;
     } else {
         outline(&raster, out)?;
         let (scale, plot) = (grouped(raster.scale), view.context.say(setting("plot")));
         writeln!(out, "a dot marks a lost square among {scale} x {scale}; {plot} shows more")?;
     }
-    legend(&tally, is_small && !view.has_grundy, out)
+    legend(&tally, is_small && !view.has_grundy && view.scores.is_empty(), out)
 }
 
 fn legend(tally: &MapTally, with_symbols: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -98,14 +108,21 @@ fn heaps(view: &mut View, out: &mut dyn Write) -> io::Result<()> {
             Ok::<(), Error>(())
         })?;
     }
-    let (width, margin) = (digits(largest).max(2) + 1, digits(count - 1));
+    let (first, widest) =
+        (view.origin(0), view.scores.iter().map(digits).fold(digits(largest), usize::max));
+    let (width, margin) =
+        (widest.max(2) + 1, digits(first + (count - 1) as i64).max(digits(first)));
     write!(out, "{:>margin$} ", "+")?;
     (0..HEAPS_IN_A_ROW.min(count)).try_for_each(|offset| write!(out, "{offset:>width$}"))?;
     view.map.for_each(None, |cell| {
         if cell.x() % HEAPS_IN_A_ROW == 0 {
-            write!(out, "\n{:>margin$} ", cell.x())?;
+            write!(out, "\n{:>margin$} ", first + cell.x() as i64)?;
         }
-        write!(out, "{:>width$}", shown(cell.outcome(), cell.grundy()))
+        write!(
+            out,
+            "{:>width$}",
+            shown(cell.outcome(), cell.grundy(), view.scores.get(cell.x() as usize))
+        )
     })?;
     writeln!(out)
 }

@@ -1,0 +1,279 @@
+//! A game that has been checked and compiled, for one set of stats and of its lists' lengths.
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::draft::{GameDraft, MoveDraft, StartDraft};
+use super::program::Program;
+use super::scope::{SIDE, Scope, Variable};
+use crate::error::{Error, Result, brief};
+use crate::escape::printable;
+use crate::formula::{Binder, Declares, Formula, Input, Step, Store};
+use crate::game::outcome::GameOutcome;
+use crate::number::{Ratio, narrow_char};
+use crate::place::Place;
+use crate::table::Written;
+
+/// The most numbers in a position.
+pub const MOST_SLOTS: usize = 4096;
+/// The most ranges of a move.
+const MOST_RANGES: usize = 32;
+/// The faults that are reported together.
+const MOST_FAULTS: usize = 12;
+
+pub struct Form {
+    pub place: Option<Place>,
+    pub stats: Arc<[Ratio]>,
+    pub variables: Vec<Variable>,
+    pub starts: Vec<Start>,
+    /// In a partisan game, the slot that says who is to move. It is the last.
+    pub side: Option<usize>,
+    pub locals: usize,
+    /// In the order in which they are tried.
+    pub endings: Vec<(GameOutcome, Formula<Input>)>,
+    pub rules: Vec<Rule>,
+    pub program: Program,
+}
+
+/// A variable's starting value.
+pub struct Start {
+    pub is_list: bool,
+    pub formulas: Vec<Formula<Input>>,
+}
+
+/// The moves under one key. Its first locals are those of its ranges.
+pub struct Rule {
+    pub name: String,
+    pub place: Option<Place>,
+    pub ranges: Vec<Formula<Input>>,
+    pub when: Option<Formula<Input>>,
+    pub gain: Option<Formula<Input>>,
+    pub steps: Vec<Step>,
+    /// For each position that it leaves, each variable's value. Without any, the steps leave one.
+    pub into: Vec<Vec<Formula<Input>>>,
+}
+
+fn number(written: &Written, scope: &mut Scope<'_>) -> Result<Formula<Input>> {
+    Formula::parse(&written.text, written.place.as_ref(), scope)?.certain()
+}
+
+impl Start {
+    pub fn parse(draft: &StartDraft, scope: &mut Scope<'_>) -> Result<Self> {
+        Ok(match draft {
+            StartDraft::Formula(Written { text, place }) => {
+                let formula = Formula::parse_either(text, place.as_ref(), scope)?.certain()?;
+                Self { is_list: formula.is_list(), formulas: vec![formula] }
+            }
+            StartDraft::Items(items) => {
+                let formulas = items.iter().map(|item| number(item, scope));
+                Self { is_list: true, formulas: formulas.collect::<Result<_>>()? }
+            }
+        })
+    }
+
+    /// Adds the variable's numbers to those before it, and says how many they are.
+    pub fn push(
+        &self,
+        name: &Written,
+        given: Option<&[i64]>,
+        store: &mut Store<'_>,
+    ) -> Result<usize> {
+        let before = store.variables.len();
+        store.variables.extend(given.unwrap_or_default());
+        for formula in self.formulas.iter().filter(|_| given.is_none()) {
+            let numbers = store.wholes(formula, &name.text, None)?;
+            store.variables.extend(numbers);
+        }
+        if store.variables.len() > MOST_SLOTS {
+            let error =
+                Error::limit(format!("a position passes the limit of {MOST_SLOTS} numbers"));
+            return Err(error.cure("keep what never changes under [stats]").at(&name.place));
+        }
+        Ok(store.variables.len() - before)
+    }
+}
+
+/// The stretches of a text between its commas, other than those in brackets or quotes.
+pub fn between_commas(text: &str) -> Vec<Range<usize>> {
+    let (mut parts, mut start, mut depth, mut quote) = (Vec::new(), 0, 0usize, None);
+    for (at, c) in text.char_indices() {
+        match narrow_char(c) {
+            c if quote == Some(c) => quote = None,
+            _ if quote.is_some() => {}
+            c @ ('"' | '\'') => quote = Some(c),
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            ',' if depth == 0 => parts.push(std::mem::replace(&mut start, at + c.len_utf8())..at),
+            _ => {}
+        }
+    }
+    parts.push(start..text.len());
+    parts
+}
+
+impl Rule {
+    fn parse(draft: &MoveDraft, scope: &mut Scope<'_>) -> Result<Self> {
+        let MoveDraft { name, ranges, when, gain, steps, into, allow: _ } = draft;
+        let fault = |cause: &str, cure: &str| {
+            let cause = format!("the move `{}` {cause}", brief(&name.text));
+            Err(Error::invalid(cause).cure(cure).at(&name.place))
+        };
+        if name.text.trim().is_empty() {
+            return fault("has an empty name", "give it one, such as `take`");
+        } else if into.as_ref().is_some_and(Vec::is_empty) {
+            return fault("leaves no position", "let `into` leave one that has no moves");
+        } else if ranges.len() > MOST_RANGES {
+            return fault(&format!("has more than {MOST_RANGES} ranges"), "join some of them");
+        }
+        scope.forget_locals();
+        let range = |Written { text, place }: &Written| {
+            let binder = Binder::parse(text, place.as_ref(), scope)?;
+            scope.declare(&binder.name, true).map_err(|error| binder.values.blame(error))?;
+            binder.values.certain()
+        };
+        let ranges = ranges.iter().map(range).collect::<Result<_>>()?;
+        let [when, gain] = [when, gain].map(|key| key.as_ref().map(|text| number(text, scope)));
+        let steps = steps.iter().map(|step| Step::parse(&step.text, step.place.as_ref(), scope));
+        Ok(Self {
+            name: printable(&name.text).into_owned(),
+            place: name.place.clone(),
+            ranges,
+            when: when.transpose()?,
+            gain: gain.transpose()?,
+            steps: steps.collect::<Result<_>>()?,
+            into: into
+                .iter()
+                .flatten()
+                .map(|part| Self::part(part, scope))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    fn part(
+        Written { text, place }: &Written,
+        scope: &mut Scope<'_>,
+    ) -> Result<Vec<Formula<Input>>> {
+        let values = between_commas(text);
+        if values.len() != scope.variables.len() {
+            let names: Vec<_> = scope.variables.iter().map(|it| it.name.text.as_str()).collect();
+            let cause =
+                format!("a position has {} values, and this has {}", names.len(), values.len());
+            let cure = format!(
+                "give each position as one text with all of \"{}\"",
+                brief(names.join(", "))
+            );
+            return Err(Error::invalid(cause).cure(cure).at(place));
+        }
+        let value = |(variable, bytes): (usize, Range<usize>)| {
+            let inner = place.as_ref().and_then(|place| place.narrow(text, bytes.clone()));
+            let is_list = scope.variables[variable].is_list;
+            let parse = if is_list { Formula::parse_list } else { Formula::parse };
+            parse(&text[bytes], inner.as_ref().or(place.as_ref()), scope)?.certain()
+        };
+        values.into_iter().enumerate().map(value).collect()
+    }
+}
+
+impl Form {
+    /// `scope` has the variables, which `starts` start.
+    pub fn new(
+        draft: &GameDraft,
+        stats: &Arc<[Ratio]>,
+        mut scope: Scope<'_>,
+        starts: Vec<Start>,
+    ) -> Result<Self> {
+        use GameOutcome::{Draw, Lose, Win};
+        scope.is_in_play = true;
+        let (mut endings, mut rules, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        for (outcome, condition) in [(Win, &draft.win), (Lose, &draft.lose), (Draw, &draft.draw)] {
+            let parsed = condition.as_ref().map(|condition| number(condition, &mut scope));
+            faults.extend(parsed.and_then(|it| it.map(|it| endings.push((outcome, it))).err()));
+        }
+        for rule in &draft.moves {
+            faults.extend(Rule::parse(rule, &mut scope).map(|rule| rules.push(rule)).err());
+        }
+        faults.truncate(MOST_FAULTS);
+        Error::all(faults)?;
+        let side = scope.reads_side.then(|| scope.slots());
+        let lengths = scope.variables.iter().map(|variable| variable.slots.len()).collect();
+        let form = Self {
+            place: draft.place.clone(),
+            stats: stats.clone(),
+            program: Program::new(stats, lengths, side, &endings, &rules),
+            variables: scope.variables,
+            starts,
+            side,
+            locals: scope.most_locals,
+            endings,
+            rules,
+        };
+        form.check_kind().map(|()| form)
+    }
+
+    fn check_kind(&self) -> Result<()> {
+        if let Some((outcome, condition)) = self.endings.first().filter(|_| self.is_scored()) {
+            let cause = format!("a game with `gain` is decided by its score, not by `{outcome}`");
+            let cure = "end it by leaving no move, with the moves' `when`";
+            return Err(condition.blame(Error::invalid(cause).cure(cure)));
+        }
+        match self.rules.iter().find(|rule| !rule.into.is_empty()).zip(self.why_no_sums()) {
+            Some((rule, (why, _))) => {
+                let cause = format!("`into` leaves a sum, and this game has none, since {why}");
+                Err(Error::invalid(cause)
+                    .cure("keep all the pieces in one list, and use `do`")
+                    .at(&rule.place))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_scored(&self) -> bool {
+        self.rules.iter().any(|rule| rule.gain.is_some())
+    }
+
+    pub fn splits(&self) -> bool {
+        self.rules.iter().any(|rule| !rule.into.is_empty())
+    }
+
+    /// Why it is not impartial, and the place that shows it.
+    pub fn why_no_sums(&self) -> Option<(&'static str, Option<&Place>)> {
+        if let Some(rule) = self.rules.iter().find(|rule| rule.gain.is_some()) {
+            return Some(("it is played for a score", rule.place.as_ref()));
+        }
+        self.side.map(|_| ("it reads `side`, which makes it partisan", self.place.as_ref()))
+    }
+
+    /// The slots of each variable, and of `side`.
+    pub fn groups(&self) -> impl Iterator<Item = Range<usize>> {
+        let variables = self.variables.iter().map(|variable| variable.slots.clone());
+        variables.chain(self.side.map(|side| side..side + 1))
+    }
+
+    pub fn store(&self, state: &[i64]) -> Store<'_> {
+        Store {
+            stats: &self.stats,
+            variables: state.to_vec(),
+            locals: vec![Ratio::ZERO; self.locals],
+        }
+    }
+
+    /// A position as it stands after the `@`, or with `named` as `n = 3, row = [1,2]`.
+    pub fn spell(&self, state: &[i64], named: bool) -> String {
+        let mut text = String::new();
+        let (comma, equals) = if named { (", ", " = ") } else { (",", "=") };
+        for (index, Variable { name, slots, is_list }) in self.variables.iter().enumerate() {
+            text += if index > 0 { comma } else { "" };
+            if named {
+                text += &format!("{}{equals}", name.text);
+            }
+            let numbers: Vec<String> = state[slots.clone()].iter().map(i64::to_string).collect();
+            let (open, close) = if *is_list { ("[", "]") } else { ("", "") };
+            let _ = write!(text, "{open}{}{close}", numbers.join(","));
+        }
+        if self.side.is_some_and(|side| state[side] == 1) {
+            text += &format!("{comma}{SIDE}{equals}1");
+        }
+        text
+    }
+}

@@ -1,0 +1,109 @@
+//! The search of a game without loops: depth first, on a stack of its own.
+
+use super::memo::{KNOWN, Memo, OPEN, UNKNOWN};
+use super::mover::{Mover, Scan};
+use super::stack::Stack;
+use super::valuation::Valuation;
+use crate::game::meter::{Meter, Stop};
+use crate::game::written::form::Form;
+
+/// The values that have been found, each in `BITS` bits.
+pub struct Descent<V, const BITS: u32> {
+    pub valuation: V,
+    memo: Memo<BITS>,
+    mover: Mover,
+    key: Vec<u64>,
+    stack: Stack,
+}
+
+impl<V: Valuation, const BITS: u32> Descent<V, BITS> {
+    pub fn new(form: &Form, valuation: V) -> Self {
+        let (memo, mover) = (Memo::new(form.groups()), Mover::new(form));
+        Self { valuation, memo, mover, key: Vec::new(), stack: Stack::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.memo.bytes() + self.stack.bytes() + self.valuation.bytes()
+    }
+
+    /// The value of a position. What was found on the way is kept, even if the search is stopped.
+    pub fn value(&mut self, form: &Form, state: &[i64], meter: &mut Meter) -> Result<u32, Stop> {
+        loop {
+            if !self.memo.layout.pack(state, &mut self.key) {
+                self.memo.repack(state);
+                continue;
+            }
+            if let Some(value) = self.memo.get(&self.key).checked_sub(KNOWN) {
+                return Ok(value);
+            }
+            let stop = match self.descend(form, state, meter) {
+                Ok(value) => return Ok(value),
+                Err(stop) => stop,
+            };
+            self.valuation.abandon();
+            self.stack = Stack::default();
+            let Stop::Unfit(wider) = stop else {
+                self.memo.repack(state);
+                return Err(stop);
+            };
+            self.memo.repack(&wider);
+        }
+    }
+
+    /// Takes up the position that waited for this one, if there is one.
+    #[inline(always)]
+    fn go_back(&mut self, form: &Form) -> bool {
+        if self.stack.is_empty() {
+            return false;
+        }
+        self.mover.resume(form, &mut self.stack);
+        self.key.iter_mut().rev().for_each(|word| *word = self.stack.pop() as u64);
+        true
+    }
+
+    #[inline(always)]
+    fn enter(&mut self) {
+        self.memo.add(&self.key, OPEN);
+        self.valuation.begin(&mut self.stack);
+        self.mover.begin();
+    }
+
+    fn descend(&mut self, form: &Form, root: &[i64], meter: &mut Meter) -> Result<u32, Stop> {
+        self.enter();
+        loop {
+            let Self { valuation, memo, mover, key, stack } = self;
+            let mut cell = KNOWN;
+            let scan = mover.scan(form, &memo.layout, key, meter, |leg| {
+                cell = memo.get(leg.key);
+                cell >= KNOWN && valuation.take(&leg, cell - KNOWN)
+            })?;
+            match (scan, cell) {
+                (Scan::Paused, UNKNOWN) => {
+                    key.iter().for_each(|&word| stack.push(word as i64));
+                    mover.suspend(form, stack);
+                    std::mem::swap(key, &mut mover.child);
+                    self.enter();
+                    if let Err(limit) = meter.hold(self.memo.len(), self.bytes()) {
+                        return Err(form.outgrown(limit, root, &self.memo.layout.state(&self.key)));
+                    }
+                    continue;
+                }
+                (Scan::Paused, OPEN) => return Err(Stop::Loop(memo.layout.state(&mover.child))),
+                (Scan::Ended(outcome), _) if !valuation.end(outcome) => {
+                    return Err(form.ends_outright(outcome, &memo.layout.state(key)));
+                }
+                _ => {}
+            }
+            loop {
+                let value = self.valuation.finish(&mut self.stack);
+                self.memo.set(&self.key, value + KNOWN);
+                if !self.go_back(form) {
+                    return Ok(value);
+                }
+                if !self.valuation.is_settled_by(value) {
+                    break;
+                }
+            }
+        }
+    }
+}
