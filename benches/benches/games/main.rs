@@ -1,8 +1,10 @@
 //! The game solvers against the programs that people write for one game, and against ogsolve.
 //!
-//! Arguments choose among the parts: `judge`, `outcomes`, `memory`, `grundy` and `octal`.
+//! Arguments choose among the parts: `judge`, `outcomes`, `memory`, `grundy`, `octal`, `files` and
+//! `large-files`.
 
 mod baselines;
+mod written;
 
 use std::fmt::Write;
 use std::fs::File;
@@ -20,6 +22,8 @@ type Results = Vec<Vec<u8>>;
 fn main() {
     let parts = [
         ("memory", memory as fn(&mut Results)),
+        ("large-files", written::large),
+        ("files", written::against_python),
         ("judge", judge),
         ("outcomes", outcomes),
         ("grundy", grundy),
