@@ -90,7 +90,12 @@ impl MisereSums {
     }
 
     /// What the moves of a built-in game's heap or piece leave, in order.
-    fn built_in_options(&self, game: &Game, at: &[UBig]) -> Result<Vec<Vec<UBig>>, Error> {
+    fn built_in_options(
+        &self,
+        game: &Game,
+        at: &[UBig],
+        meter: &mut Meter,
+    ) -> Result<Vec<Vec<UBig>>, Error> {
         let splits =
             matches!(game.rules(), Rules::Heap(heap) if *heap != Heap::Nim && !heap.is_take());
         let largest = LARGEST[usize::from(splits)];
@@ -103,7 +108,11 @@ impl MisereSums {
         }
         let mut options = match game.rules() {
             Rules::Piece(piece) => piece.squares_from(at),
-            Rules::Heap(heap) => heap.options(u64::try_from(&at[0]).unwrap_or_default()),
+            Rules::Heap(heap) => {
+                let size = u64::try_from(&at[0]).unwrap_or_default();
+                meter.spend(MOVE * heap.most_taken(size))?;
+                heap.options(size)
+            }
             Rules::Written(_) => Vec::new(),
         };
         options.retain(|to| !game.is_piece() || self.convention.is_on_board(to));
@@ -130,7 +139,7 @@ impl MisereSums {
                 Ok(true)
             })?;
         } else {
-            for at in self.built_in_options(&game, &at)? {
+            for at in self.built_in_options(&game, &at, meter)? {
                 options.push(self.pieces_of(&Part { game: game.clone(), at }));
             }
         }
@@ -145,7 +154,9 @@ impl MisereSums {
 
     fn hold(&self, meter: &Meter) -> Result<(), Error> {
         let advice = "misère play is searched as a whole, so use fewer or smaller parts";
-        meter.hold(self.outcomes.len(), self.bytes).map_err(|limit| limit.error(advice))
+        meter
+            .hold(self.outcomes.len().max(self.pieces.len()), self.bytes)
+            .map_err(|limit| limit.error(advice))
     }
 
     /// Adds pieces to a sum.
@@ -299,10 +310,10 @@ impl MisereSums {
             })?;
             let mut targets = Vec::new();
             match game.rules() {
-                Rules::Piece(_) => targets = self.built_in_options(game, at)?,
+                Rules::Piece(_) => targets = self.built_in_options(game, at, meter)?,
                 Rules::Heap(_) => {
                     for heap in 0..at.len() {
-                        let options = self.built_in_options(game, &at[heap..=heap])?;
+                        let options = self.built_in_options(game, &at[heap..=heap], meter)?;
                         meter.spend((MOVE + 32 * at.len() as u64) * options.len() as u64)?;
                         targets.extend(options.iter().map(|left| replaced(at, heap, left)));
                     }

@@ -95,9 +95,8 @@ fn closed_forms_reach_any_size() {
     let period = |game: &str| run(&format!("period {game} --format json")).json()["period"].clone();
     let games = ["dawson", "take:powers", "lasker", "take:primes", "take:fibonacci"];
     assert_eq!(json!(games.map(period)), json!([34, 3, null, null, null]));
-    run("solve lasker@5 --misere").refused(&["misère play is not solved"]);
-    run("map lasker --misere").refused(&["misère play is not solved"]);
     assert_eq!(run("period take:primes --limit 99 --format json").json()["searched"], 0);
+    assert_eq!(run("map lasker --misere --size 6 --only lose").text(), "1 lose\n");
     run("solve dawson:go@5").refused(&["dawson:kayles"]);
 }
 

@@ -33,6 +33,8 @@ fn searches_that_would_not_end() {
         "solve g.toml --max-work 1e5",
         &["--max-work"],
     );
+    let cube = "for = ['a in 1..n', 'b in 1..1e6', 'c in 1..1e6']\ndo = ['n = 0']";
+    refused("n = 1e6", cube, "solve g.toml", &["moves of one position", "g.toml:4", "narrow"]);
     refused("n = 1", "", "map g.toml --over n=0..1e15", &["positions", "shorter"]);
     run("solve kayles@1e30 --misere").refused(&["as a whole", "limit of 100"]);
 }

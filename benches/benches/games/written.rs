@@ -1,6 +1,7 @@
 //! Games from files: against plain Python, and at sizes that Python would not reach.
 
-use oddsmith_bench::{Run, heading, oddsmith, python, row, scratch, seconds};
+use oddsmith::{Budget, Loader, Solution};
+use oddsmith_bench::{Run, heading, oddsmith, python, race, row, scratch, seconds};
 
 use crate::{Results, command, times};
 
@@ -16,21 +17,33 @@ game.state = { n = 10_000_000 }
 game.moves.take = { for = ["k in 1..min(n, 1)"], do = ["n -= k"] }
 "#;
 
-/// oddsmith's time is a whole process's, and includes reading the file and listing the moves.
+fn solve(file: &str, stats: &[(&str, i64)], place: &str) -> oddsmith::Result<Solution> {
+    let document = Loader::new().load_bytes("game.toml", file.as_bytes())?;
+    let scenario = stats.iter().fold(document.rules().scenario(), |all, set| all.set(set.0, set.1));
+    document.game()?.in_scenario(&scenario.build()?)?.at(place)?.solve(&Budget::default())
+}
+
+/// Neither time has a process's start in it. oddsmith's includes reading and compiling the file, and
+/// finding every winning move.
 pub fn against_python(results: &mut Results) {
     heading("Games from files", &["Game", "oddsmith", "Memoised Python", "Times as fast"]);
-    for (name, game, place) in [
-        ("Fibonacci Nim from 987", "fibonacci", "@987"),
-        ("Chomp, 8 x 10", "chomp", ""),
-        ("Domineering, 5 x 5", "domineering", " --set rows=5 --set columns=5"),
+    macro_rules! example {
+        ($name:literal) => {
+            ($name, include_str!(concat!("../../../examples/", $name, ".toml")))
+        };
+    }
+    for (name, (game, file), stats, place) in [
+        ("Fibonacci Nim from 987", example!("fibonacci"), &[][..], "987"),
+        ("Chomp, 8 x 10", example!("chomp"), &[], ""),
+        ("Domineering, 5 x 5", example!("domineering"), &[("rows", 5), ("columns", 5)], ""),
     ] {
-        let arguments = format!("solve example:{game}{place} --format json");
-        let ours = Run::best(10, || command(oddsmith(), &arguments));
+        let solve = || solve(file, stats, place).expect("it is within the limits");
+        let ([ours], solution) = (race(30, [&mut || drop(solve())]), solve());
         let peer = Run::best(3, || command(python("written_games.py"), game)).json();
-        assert_eq!(ours.json()["outcome"], peer["outcome"], "{name}");
+        assert_eq!(peer["outcome"], solution.outcome().name(), "{name}");
         let theirs = peer["seconds"].as_f64().expect("it is a number");
-        row(&[&name, &seconds(ours.seconds), &seconds(theirs), &times(theirs, ours.seconds)]);
-        results.push(ours.json()["names"].to_string().into());
+        row(&[&name, &seconds(ours), &seconds(theirs), &times(theirs, ours)]);
+        results.push(solution.names().concat().into());
     }
 }
 

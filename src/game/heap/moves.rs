@@ -161,16 +161,20 @@ impl Heap {
         }
     }
 
-    /// What each move leaves of one heap, for a search that needs them all.
-    pub fn options(&self, size: u64) -> Vec<Vec<UBig>> {
-        let most = match self {
+    /// No move takes more than this from a heap.
+    pub fn most_taken(&self, size: u64) -> u64 {
+        size.min(match self {
             Self::TakeRange(range) => u64::try_from(&range.most).unwrap_or(size),
             Self::TakeSet(ranges) => *ranges[ranges.len() - 1].end(),
             Self::Octal(octal) => octal.most_taken() as u64,
             _ => size,
-        };
+        })
+    }
+
+    /// What each move leaves of one heap, for a search that needs them all.
+    pub fn options(&self, size: u64) -> Vec<Vec<UBig>> {
         let mut options = Vec::new();
-        for taken in 0..=most.min(size) {
+        for taken in 0..=self.most_taken(size) {
             let rest = size - taken;
             let splits = if self.is_take() || *self == Self::Nim { 0 } else { rest / 2 };
             for smaller in 0..=splits {

@@ -10,6 +10,8 @@ use crate::number::Ratio;
 
 /// The most values in a move's range.
 pub const MOST_VALUES: usize = 100_000_000;
+/// The most that the lengths of ranges within each other may come to, multiplied.
+const MOST_NESTED: u64 = 1_000_000_000_000;
 /// What a formula costs here, in steps of work.
 const FORMULA: u64 = 40;
 
@@ -79,7 +81,7 @@ impl Form {
         }
         let store = self.store(state);
         let mut walk = Walk { form: self, state, store, path: Vec::new(), from, meter, visit };
-        walk.branch(self.rules.len(), &mut |walk, rule| walk.moves(&self.rules[rule]))
+        walk.branch(self.rules.len(), &mut |walk, rule| walk.moves(&self.rules[rule], 1))
     }
 }
 
@@ -101,15 +103,23 @@ impl Walk<'_, '_> {
         Ok(true)
     }
 
-    fn moves(&mut self, rule: &Rule) -> Result<bool, Stop> {
+    /// `around` is the product of the lengths of the ranges so far.
+    fn moves(&mut self, rule: &Rule, around: u64) -> Result<bool, Stop> {
         let chosen = self.path.len() - 1;
         self.meter.spend(FORMULA)?;
         if let Some(range) = rule.ranges.get(chosen) {
             let turns = self.store.turns(range, MOST_VALUES);
             let turns = turns.map_err(|error| self.form.at(self.state, error))?;
+            let around = around.saturating_mul(turns.len() as u64);
+            if around > MOST_NESTED {
+                return Err(self
+                    .form
+                    .too_many_moves(Some(self.path[0] as usize), self.state)
+                    .into());
+            }
             return self.branch(turns.len(), &mut |walk, turn| {
                 walk.store.locals[chosen] = turns.get(turn);
-                walk.moves(rule)
+                walk.moves(rule, around)
             });
         }
         let made = self.make(rule).map_err(|error| match error.names("max_work") {

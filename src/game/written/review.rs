@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::form::Form;
+use super::form::{Form, Rule};
 use super::source::state_of;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, brief};
@@ -101,5 +101,10 @@ fn idle_rules(form: &Form, start: Vec<i64>, budget: &Budget) -> Result<Vec<usize
             tried => tried?,
         };
     }
-    Ok((0..is_used.len()).filter(|&rule| !is_used[rule]).collect())
+    // A range that is empty here is as likely to be meant for a larger position.
+    let is_open = |rule: &Rule| {
+        let mut inputs = rule.ranges.iter().flat_map(Formula::inputs);
+        rule.when.is_none() && inputs.any(|input| !matches!(input, Input::Local(_)))
+    };
+    Ok((0..is_used.len()).filter(|&rule| !is_used[rule] && !is_open(&form.rules[rule])).collect())
 }

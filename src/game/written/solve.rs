@@ -173,8 +173,9 @@ impl Solver {
         let ends_plainly = form.endings.iter().all(|ending| ending.0 == GameOutcome::Lose);
         let grundy = match asked {
             Some((value, _)) => Some(value),
-            None if misere || form.side.is_some() || outcome == GameOutcome::Draw => None,
-            None if outcome == GameOutcome::Lose && ends_plainly && !search.has_loops() => Some(0),
+            None if misere || form.side.is_some() || !ends_plainly => None,
+            None if outcome == GameOutcome::Draw => None,
+            None if outcome == GameOutcome::Lose && !search.has_loops() => Some(0),
             None => match search.grundy(state, &mut meter.rationed(UNASKED)) {
                 Ok((value, _)) => Some(value),
                 Err(Stop::Fault(error)) if error.kind() != ErrorKind::Limit => {
