@@ -86,7 +86,11 @@ impl Play {
         };
         built_in.retain(|(part, to)| self.is_move(&self.position.parts[*part], to));
         let mut readings = self.position.written_readings(text)?;
-        readings.extend(built_in.into_iter().map(|(part, to)| self.position.moved(part, to)));
+        // Heaps may be typed in any order, so such a move goes without a name.
+        readings.extend(built_in.into_iter().map(|(part, to)| {
+            let to = self.position.with(part, to);
+            Reading { part, name: String::new(), gain: Ratio::ZERO, to }
+        }));
         readings.sort_by_key(|reading| reading.part);
         if let [Reading { part: first, .. }, Reading { part: second, .. }, ..] = readings[..] {
             if first == second {

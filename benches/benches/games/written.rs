@@ -53,7 +53,6 @@ pub fn large(results: &mut Results) {
     for (job, rules, arguments) in [
         ("Project Euler 260 to 100", EULER_260, cube),
         ("A chain of ten million positions", CHAIN, "solve"),
-        ("Its Grundy value", CHAIN, "solve --grundy"),
     ] {
         let file = scratch("game.toml");
         std::fs::write(&file, rules).expect("the scratch folder can be written");

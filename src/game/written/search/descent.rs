@@ -36,12 +36,13 @@ impl<V: Valuation, const BITS: u32> Descent<V, BITS> {
             if let Some(value) = self.memo.get(&self.key).checked_sub(KNOWN) {
                 return Ok(value);
             }
-            let stop = match self.descend(form, state, meter) {
+            let descended = self.descend(form, state, meter);
+            self.stack.clear();
+            let stop = match descended {
                 Ok(value) => return Ok(value),
                 Err(stop) => stop,
             };
             self.valuation.abandon();
-            self.stack = Stack::default();
             let Stop::Unfit(wider) = stop else {
                 self.memo.repack(state);
                 return Err(stop);

@@ -25,6 +25,12 @@ impl Stack {
         }
     }
 
+    /// Empties it, and gives back the memory of a long line of play.
+    pub fn clear(&mut self) {
+        self.0.clear();
+        self.0.shrink_to(1 << 16);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
