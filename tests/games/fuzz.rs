@@ -38,7 +38,7 @@ fn assert_helpful(error: &oddsmith::Error, input: &str) {
 
 #[test]
 fn damaged_positions() {
-    let budget = Budget::default().max_cells(3000);
+    let budget = Budget::default().max_cells(3000).max_work(300_000);
     let (mut mapped, mut played) = (0, 0);
     for seed in 0..cases(20_000) {
         let mut random = Random(seed);
