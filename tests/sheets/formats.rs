@@ -122,6 +122,44 @@ fn codes_that_libreoffice_rewrites_are_read_too() {
 }
 
 #[test]
+fn a_remark_leaves_the_unit_and_a_magnitude_does_not() {
+    let read = |code: &str, value| book(&formatted(code, &one_chance("3", value)));
+    for code in [r#""ca. "0%"#, r#"0%" max.""#, r#"0% "(T1)""#, r#""Lv10: "0%"#] {
+        read(code, "0.05").gives("a 1/20");
+    }
+    read(r#""1 in "0,," million""#, "5000000").gives("a 1/5000000");
+    for word in [" million", " Thousand", "백만", " x1000", "E6", "000", "k2"] {
+        read(&format!(r#""1 in "0"{word}""#), "5").refused(&["cell B2", "number format"]);
+    }
+    for code in [r#""."0"%""#, r#""0."0"%""#, r#"0%" of 10""#] {
+        read(code, "5").refused(&["cell B2", "number format"]);
+    }
+}
+
+#[test]
+fn a_number_that_is_stored_as_text_has_the_unit_that_is_shown() {
+    let text = |text: &str| format!(r#"<c s="3" t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let read = |code, cell| book(&formatted(code, &format!("item|chance (‰)\na|{}", text(cell))));
+    for (code, cell, chance) in [
+        (r#"@"%""#, "0.5", "1/200"),
+        (r#"@"%""#, "0,5", "1/200"),
+        ("@%", "0.5", "1/200"),
+        (r#"0%;;;@"‱""#, "5", "1/2000"),
+        (r#""1/"@"#, "40", "1/40"),
+        (r#""1 in "@"#, "40", "1/40"),
+        (r#"@" bp""#, "50", "1/200"),
+        (r#"@"%""#, "rest", "1"),
+        ("0%;@", "5", "1/200"),
+        (r#"0"%""#, "5", "1/200"),
+        ("_(0%_);;;_(@_)", "5", "1/200"),
+    ] {
+        read(code, cell).gives(&format!("a {chance}"));
+    }
+    read(r#"@" tries""#, "40").refused(&["cell B2", "number format"]);
+    book(&formatted(r#""No. "@"#, &format!("item|weight\n{0}|{0}", text("007")))).gives("007 1");
+}
+
+#[test]
 fn built_in_formats_are_known_in_every_locale() {
     let built_in = |id: u32| {
         let parts = formatted("0", &one_chance("1", "0.25"));

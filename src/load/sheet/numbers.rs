@@ -107,6 +107,11 @@ pub(super) fn rough(text: &str) -> Option<f64> {
 }
 
 impl Numeral {
+    /// Whether it is no fraction, and has no sign such as `%`.
+    pub(super) fn is_bare(&self) -> bool {
+        self.parts.len() == 1 && self.sign.is_none()
+    }
+
     pub(super) fn rough(&self, decimal_mark: char) -> Option<f64> {
         let written = self.written(decimal_mark);
         written.parse().ok().or_else(|| Some(written.parse::<Ratio>().ok()?.to_f64()))

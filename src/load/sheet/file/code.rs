@@ -21,8 +21,17 @@ const GENERAL: [&str; 9] = [
     "g/표준",
 ];
 /// Words that give back what a format has scaled away, as in `0,"K"`, by their power of ten.
-const MAGNITUDES: [(&str, i32); 5] =
-    [("k tsd тыс 千 천", 3), ("万 萬 만", 4), ("m mio млн 百万", 6), ("亿 億", 8), ("b bn mrd", 9)];
+const MAGNITUDES: [(&str, i32); 9] = [
+    ("hundred hundreds 百 백", 2),
+    ("k thousand thousands tsd tausend mil тыс тысяч 千 천", 3),
+    ("万 萬 만", 4),
+    ("lakh 十万 十萬 십만", 5),
+    ("m mm mn mln million millions mio millionen millones milhões млн 百万 百萬 백만", 6),
+    ("crore 千万 千萬 천만", 7),
+    ("亿 億 억", 8),
+    ("b bn billion billions mrd milliarden milliards млрд", 9),
+    ("trillion trillions 兆", 12),
+];
 const SIGNS: [char; 3] = ['%', '‰', '‱'];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -173,12 +182,21 @@ fn magnitude(word: &str) -> Option<i32> {
     MAGNITUDES.iter().find(|(words, _)| is_among(word, words)).map(|&(_, power)| power)
 }
 
-/// Whether text beside a unit leaves that unit as it is, as `a kill` does.
+/// Whether text beside a unit leaves that unit as it is, as `a kill`, `ca.` and `T1` do.
 fn is_remark(text: &str) -> bool {
-    let is_unit = |word: &str| scale_of(word).is_some() || magnitude(word).is_some();
-    !text.contains(|c: char| c.is_numeric() || SIGNS.contains(&c))
-        && !text.ends_with(['.', ',', '/'])
-        && !text.split(|c: char| !c.is_alphabetic()).any(is_unit)
+    let is_harmless = |word: &str| {
+        let letters = word.trim_end_matches(char::is_numeric);
+        let is_figure = letters != word && matches!(letters, "" | "x" | "e");
+        !is_figure
+            && !letters.contains(char::is_numeric)
+            && scale_of(letters).is_none()
+            && magnitude(letters).is_none()
+    };
+    let has_loose_mark =
+        text.strip_suffix(['.', ',', '/']).is_some_and(|it| !it.ends_with(char::is_alphabetic));
+    !has_loose_mark
+        && !text.contains(SIGNS)
+        && text.split(|c: char| !c.is_alphanumeric()).all(is_harmless)
 }
 
 /// A section that shows digits: the number, and the text around it.
@@ -300,6 +318,13 @@ impl Picture {
         };
         Some(Section { as_chance: Some(AsChance::OutOf(whole)), ..Section::PLAIN })
     }
+}
+
+/// The section that shows text, as in `"1/"@`, if it adds anything to it.
+pub(super) fn text_section(code: &str) -> Option<Section> {
+    let (_, last) = (code.len() <= LONGEST).then(|| tokens(code))?.pop()?;
+    let found = last.contains(&Token::Digit('@')).then(|| section(&last, code))?;
+    found.filter(|found| *found != Section::PLAIN)
 }
 
 /// One section of a format whose conditions are kept apart from its code.

@@ -6,6 +6,7 @@ use super::code;
 use super::condition::Condition;
 use crate::error::{Result, brief};
 use crate::load::sheet::grid::{AsChance, Grid, Kind, Quota};
+use crate::load::sheet::numbers::Numeral;
 
 /// How a section of a format turns the stored number into the one that a person reads.
 #[derive(Clone, PartialEq)]
@@ -68,6 +69,7 @@ pub(super) struct Format {
     sections: Rc<[(Condition, Section)]>,
     /// Whether it shows only words, or nothing, in every number's place.
     pub(super) is_wordy: bool,
+    for_text: Option<Section>,
 }
 
 pub(super) fn not_understood(code: &str) -> AsChance {
@@ -93,18 +95,18 @@ impl Format {
             let never = is_never.then_some((Condition::ZERO, Section::PLAIN));
             never.into_iter().chain([(condition, section.unwrap_or_else(|| stand_in.clone()))])
         });
-        Self { sections: filled.collect(), is_wordy }
+        Self { sections: filled.collect(), is_wordy, for_text: None }
     }
 
     pub(super) fn of_code(code: &str) -> Self {
-        Self::of_sections(code::sections(code), code)
+        Self { for_text: code::text_section(code), ..Self::of_sections(code::sections(code), code) }
     }
 
     /// A format that the file names and does not define.
     pub(super) fn missing() -> Self {
         let doubt = AsChance::Doubt("this cell's number format is missing from the file".into());
         let section = Section { as_chance: Some(doubt), ..Section::PLAIN };
-        Self { sections: [(Condition::Always, section)].into(), is_wordy: false }
+        Self { sections: [(Condition::Always, section)].into(), ..Self::default() }
     }
 
     /// The formats that XLSX numbers without defining them (ECMA-376, part 1, 18.8.30), by a code
@@ -124,6 +126,19 @@ impl Format {
     /// Whether every number is shown as it is stored.
     pub(super) fn is_plain(&self) -> bool {
         self.sections.iter().all(|(_, section)| *section == Section::PLAIN)
+    }
+
+    /// A number that is stored as text, if the format shows more than that text. No format scales it.
+    pub(super) fn read_text(&self, text: &str) -> Option<Reading> {
+        let Section { meaning, as_chance } = self.for_text.as_ref()?;
+        let text = text.trim();
+        Numeral::read(text).filter(Numeral::is_bare)?;
+        let text = match meaning {
+            Meaning::Scaled { sign: Some(sign), .. } => format!("{text}{sign}"),
+            Meaning::Under(above) => format!("{above}/{text}"),
+            _ => text.to_owned(),
+        };
+        Some(Reading { text, kind: Kind::Text, as_chance: as_chance.clone() })
     }
 
     pub(super) fn read(&self, value: f64) -> Reading {

@@ -161,7 +161,11 @@ impl Shared {
                 }
                 "c" => {
                     let (kind, style) = self.read_cell(&tag, &mut xml, &mut at, &mut value)?;
-                    if !matches!(kind, Kind::Number | Kind::Sum) {
+                    if kind == Kind::Text
+                        && let Some(reading) = self.styles.format(style).read_text(&value)
+                    {
+                        reading.put(at, false, grid, quota)?;
+                    } else if !matches!(kind, Kind::Number | Kind::Sum) {
                         grid.push(at, &value, kind, quota)?;
                     } else if let Some(number) = stored(&value) {
                         let own = self.styles.format(style).read(number);
