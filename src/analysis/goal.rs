@@ -13,6 +13,7 @@ use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, List, Names, Query, Reach, horizon};
+use crate::number::digits::exactly;
 use crate::number::{Number, Ratio};
 use crate::table::{DAMAGE, Expr, Operand, Table, VALUE};
 
@@ -229,7 +230,8 @@ impl Table {
     pub fn kill(&self, hp: impl Number, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
         let hp = hp.read()?.0;
         if hp <= Ratio::ZERO {
-            return Err(Error::invalid(format!("a target cannot have {} hit points", brief(hp)))
+            let hp = brief(exactly(&hp));
+            return Err(Error::invalid(format!("a target cannot have {hp} hit points"))
                 .cure("give more than 0"));
         }
         let target = Goal {

@@ -46,14 +46,22 @@ pub(crate) fn rounded(value: impl Into<Wide>, digits: usize) -> String {
 /// A whole number in full, and any other as the shortest decimal that reads back as its float.
 /// Beyond floats it has an exponent, unless that would drop a whole number's digits.
 pub(crate) fn decimal(number: &Ratio) -> String {
+    if number.is_integer() {
+        return exactly(number);
+    }
+    let wide = Wide::from(number);
+    if wide.power == 0 { wide.digits.to_string() } else { rounded(wide, 15) }
+}
+
+/// A number exactly, for a message that refuses it: a fraction, or beyond floats with an exponent.
+pub(crate) fn exactly(number: &Ratio) -> String {
     let wide = Wide::from(number);
     let short = (wide.power != 0).then(|| rounded(wide, 15));
-    if number.is_integer() {
-        let is_same = |short: &String| short.parse::<Ratio>().is_ok_and(|read| read == *number);
-        short.filter(is_same).unwrap_or_else(|| number.to_string())
-    } else {
-        short.unwrap_or_else(|| wide.digits.to_string())
-    }
+    short.filter(|short| reads_as(short, number)).unwrap_or_else(|| number.to_string())
+}
+
+pub(crate) fn reads_as(text: &str, number: &Ratio) -> bool {
+    text.parse::<Ratio>().is_ok_and(|read| read == *number)
 }
 
 fn without_trailing_zeros(text: &str) -> &str {

@@ -8,6 +8,7 @@ use super::rules::{Checked, Rules, Target};
 use super::validate::plain_chance;
 use super::values::{Choices, Values};
 use crate::error::{Error, Result, brief};
+use crate::number::digits::{decimal, exactly, reads_as};
 use crate::number::{Number, Ratio};
 
 /// [`Rules`] with stats, buffs, pins and adjustments chosen. It is immutable; clones share one
@@ -150,11 +151,8 @@ impl ScenarioBuilder {
 
 fn fix(outcome: &str, chance: impl Number) -> Result<(String, Ratio)> {
     let checked = chance.read().and_then(|(chance, is_percent)| {
-        let text = if is_percent {
-            format!("{}%", (&chance * Ratio::from(100)).to_f64())
-        } else {
-            chance.to_string()
-        };
+        let percent = is_percent.then(|| decimal(&(&chance * Ratio::from(100))) + "%");
+        let text = percent.filter(|it| reads_as(it, &chance)).unwrap_or_else(|| exactly(&chance));
         plain_chance(&chance, &text).map(|()| chance)
     });
     let chance = checked.map_err(|error| error.during(format_args!("for `{}`", brief(outcome))))?;

@@ -74,6 +74,26 @@ fn paths_sweeps_and_differences() {
 }
 
 #[test]
+fn a_refusal_quotes_the_number_that_it_refuses() {
+    let folder = rows("{ outcome = 'a', chance = '10%', damage = 1 }");
+    folder.write("log.csv", "outcome,times\na,9\n");
+    for (call, words) in [
+        ("odds t.toml --pin a=1e400%", "chance 1e400% is above"),
+        ("odds t.toml --pin a=120.5%", "chance 120.5% is above"),
+        ("odds t.toml --adjust a=-1e-400%", "chance -1e-400% is below"),
+        ("odds t.toml --pin a=1e400", "chance 1e400 is above"),
+        ("odds t.toml --pin a=100.0000000000000001%", "chance 1000000000000000001/1"),
+        ("kill t.toml --hp=-1e-400", "have -1e-400 hit points"),
+        ("audit t.toml log.csv --alpha 1e-400", "from 1e-300"),
+        ("audit t.toml log.csv --alpha 1e400", "from 1e-300"),
+        ("audit t.toml log.csv --alpha 0.99999999999999999999", "from 1e-300"),
+        ("audit t.toml log.csv --alpha 0", "alpha is 0"),
+    ] {
+        folder.run(call).refused(&[words]);
+    }
+}
+
+#[test]
 fn findings_and_audits() {
     let folder =
         rows("{ outcome = 'a', chance = '1 - 1e-400' }, { outcome = 'b', chance = '3e-400' }");

@@ -18,8 +18,8 @@ use crate::{files, terminal};
 )]
 pub struct Audit {
     /// The greatest share of honest logs that may be accused
-    #[arg(long, value_name = "CHANCE", value_parser = number, default_value = "0.01")]
-    alpha: Ratio,
+    #[arg(long, value_name = "CHANCE", value_parser = alpha, default_value = "0.01")]
+    alpha: f64,
     /// The number of rolls, if the log has only totals or leaves out the rolls of nothing
     #[arg(long, value_name = "N", value_parser = count)]
     rolls: Option<u64>,
@@ -41,9 +41,20 @@ pub struct Audit {
     log_encoding: Option<String>,
 }
 
+/// The library judges a float, which must not be 0, 1 or infinite by rounding alone.
+fn alpha(text: &str) -> Result<f64, String> {
+    let exact = number(text)?;
+    let alpha = exact.to_f64();
+    let is_lost = alpha == 0.0 && exact != Ratio::ZERO || alpha == 1.0 && exact != Ratio::ONE;
+    if is_lost || alpha.is_infinite() {
+        return Err("give a share from 1e-300 to 0.999999999999999".into());
+    }
+    Ok(alpha)
+}
+
 impl Audit {
     pub fn run(mut self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let (alpha, rolls, sheet) = (self.alpha.to_f64(), self.rolls, self.take_log_options());
+        let (alpha, rolls, sheet) = (self.alpha, self.rolls, self.take_log_options());
         let question = filled!(AuditQuestion { alpha, rolls, sheet });
         let context = terminal::context(Budget::default());
         let (source, choices) = self.file.open(|_| true, &context)?;
