@@ -1,8 +1,9 @@
 //! The memories that one table can reach, whoever rolls it.
 //!
-//! Each slot has [one table](crate::table::Slot::table) that reads and writes it, so a table can be
-//! followed without its callers.
+//! That holds for a table whose frame only it reads and writes. One that shares memory with others
+//! is followed with them, by the [fold](super::visits).
 
+use super::horizon::Horizon;
 use crate::markov::Explorer;
 use crate::number::{Arithmetic, Enclosure};
 use crate::table::{Frame, Pick, Table};
@@ -18,13 +19,13 @@ pub(super) fn table_alone(root: &Table, number: usize) -> Table {
 pub(super) struct Alone<'a> {
     frame: &'a Frame,
     start: &'a [u64],
-    /// By value, the count from which all are alike, or `None` if it is held as at the start.
-    horizons: &'a [Option<u64>],
+    /// By value, its horizon, or `None` if it is held as at the start.
+    horizons: &'a [Option<Horizon>],
     pub(super) explorer: Explorer,
 }
 
 impl<'a> Alone<'a> {
-    pub(super) fn new(frame: &'a Frame, start: &'a [u64], horizons: &'a [Option<u64>]) -> Self {
+    pub(super) fn new(frame: &'a Frame, start: &'a [u64], horizons: &'a [Option<Horizon>]) -> Self {
         let explorer = Explorer::new(&merged(start.to_vec(), start, horizons));
         Self { frame, start, horizons, explorer }
     }
@@ -44,8 +45,13 @@ impl<'a> Alone<'a> {
         let follows_any = horizons.iter().any(Option::is_some);
         for part in pick.parts().take_while(|_| follows_any) {
             let rows = part.rows.zip(part.widths).filter(|(_, width)| !width.is_zero());
-            let (writing, others): (Vec<_>, Vec<_>) =
-                rows.map(|(row, _)| row).partition(|&row| frame.written_by(row).any(is_followed));
+            let writes = |&row: &usize| {
+                frame
+                    .written_by(row)
+                    .chain(frame.family(row).map(|it| frame.slot(it)))
+                    .any(is_followed)
+            };
+            let (writing, others): (Vec<_>, Vec<_>) = rows.map(|(row, _)| row).partition(writes);
             let taken = writing.iter().flat_map(|&row| {
                 ends.iter().cloned().map(move |mut end| {
                     frame.take(row, &mut end);
@@ -67,9 +73,10 @@ impl<'a> Alone<'a> {
     }
 }
 
-fn merged(mut values: Vec<u64>, start: &[u64], horizons: &[Option<u64>]) -> Vec<u64> {
+fn merged(mut values: Vec<u64>, start: &[u64], horizons: &[Option<Horizon>]) -> Vec<u64> {
     for ((value, start), horizon) in values.iter_mut().zip(start).zip(horizons) {
-        *value = horizon.map_or(*start, |horizon| horizon.min(*value));
+        *value =
+            horizon.map_or(*start, |horizon| horizon.merge(value.cast_signed()).cast_unsigned());
     }
     values
 }

@@ -52,8 +52,23 @@ pub(crate) trait Measure {
         Ok(None)
     }
 
+    /// Learns that in these ways a row was taken with a count above 0. It is not told of those
+    /// that [`repeated`](Self::repeated) gives.
+    fn counted(&self, _at: At, _mass: &mut Self::Mass) {}
+
+    /// Learns what the fold is at.
+    fn visit(&self, _visit: Visit<'_>) {}
+
     /// Learns that these are all the ways, which bounds may have blurred.
     fn complete(&self, _mass: &mut Self::Mass) {}
+}
+
+/// A table that is about to be opened, its pick from these values of its frame, or a row that is
+/// about to be evaluated.
+pub(crate) enum Visit<'a> {
+    Table(usize),
+    Pick(usize, &'a [u64]),
+    Row(At),
 }
 
 /// How often a row is repeated.
@@ -126,13 +141,18 @@ impl<'a, M: Measure> Fold<'a, M> {
 
     /// One roll from this state, ordered by the next state.
     pub(crate) fn roll(&mut self, state: &[u64]) -> Result<Vec<(State, M::Mass)>> {
+        self.roll_of(self.slice.table.number, state)
+    }
+
+    /// The same for any of the slice's tables.
+    pub(super) fn roll_of(&mut self, table: usize, state: &[u64]) -> Result<Vec<(State, M::Mass)>> {
         self.work = 0;
         if self.known.len() > 1 << 18 {
             self.known.clear();
         }
         let (slice, mut waiting) = (self.slice, Vec::new());
         let is_last = !slice.lapsing.is_empty();
-        let mut next = Call { table: slice.table.number, state: state.into(), is_last };
+        let mut next = Call { table, state: state.into(), is_last };
         let mut ends = loop {
             match self.table(&next) {
                 Err(Halt::Failed(error)) if error.kind() == ErrorKind::Invalid => {
@@ -263,6 +283,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         let (slice, idle) = (self.slice, self.measure.idle(Enclosure::ONE));
         let Some(kept) = slice.tables.get(&number) else { return Ok(self.only(state, idle)) };
         let (rules, values) = (slice.table.checked(), &slice.table.scenario.0.values);
+        self.measure.visit(Visit::Table(number));
         let (table, entry) = (&rules.tables[number], &slice.entry(number, state)?);
         let entered = slice.after(number, state.clone(), |frame, values| {
             values.copy_from_slice(entry);
@@ -271,6 +292,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         let mut ends = Ends::<M>::from_iter([(entered, idle)]);
         let asks =
             values.asks_but(rules, number, entry, |row| kept.is_skipped.get(row) == Some(&true))?;
+        self.measure.visit(Visit::Pick(number, entry));
         let pick = values.pick_from::<Enclosure>(rules, number, asks);
         let matters = |part: &Part<'_, _>| part.rows.clone().any(|row| kept.rows[row].is_some());
         let mut parts = pick.parts().filter(matters).peekable();
@@ -338,6 +360,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         let (slice, Taken { at, row, entry, then, .. }) = (self.slice, &taken);
         let (at, row, then, variables) = (*at, *row, *then, slice.variables(state));
         let inputs = &live_inputs(slice.stats(), entry, &variables, &[]);
+        self.measure.visit(Visit::Row(at));
         let is_live = slice.tables[&at.0].live.contains_key(&at.1);
         // A row that is never repeated has no damage to fail on, so that waits below.
         if let (None, false, Some(count)) =
@@ -348,7 +371,9 @@ impl<'a, M: Measure> Fold<'a, M> {
             return Ok(self.only(state, mass));
         }
         if row.count.plain() == Some(&Ratio::ONE) {
-            return self.one_repeat(&mut taken, state, is_last);
+            let mut ends = self.one_repeat(&mut taken, state, is_last)?;
+            ends.values_mut().for_each(|mass| self.measure.counted(at, mass));
+            return Ok(ends);
         }
         let counts = counts(row, inputs)?;
         let mut ends = self.only(state, self.measure.idle(Enclosure::ONE));
@@ -367,6 +392,9 @@ impl<'a, M: Measure> Fold<'a, M> {
             if is_apart {
                 ends = self.then(ends, |this, state| this.one_repeat(&mut taken, state, true))?;
             }
+            if !count.is_zero() {
+                ends.values_mut().for_each(|mass| self.measure.counted(at, mass));
+            }
             self.add(&mut sum, &chance.into(), ends)?;
         }
         Ok(sum)
@@ -381,6 +409,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         let (slice, &mut Taken { at, row, entry, then, ref mut once }) = (self.slice, taken);
         let variables = slice.variables(state);
         let inputs = &live_inputs(slice.stats(), entry, &variables, &[]);
+        self.measure.visit(Visit::Row(at));
         let mut sum = Ends::<M>::default();
         let mut go_on = |this: &mut Self, state: &[u64], chance, once: &M::Mass| {
             let Some(then) = then else {

@@ -116,7 +116,8 @@ impl Condition<'_> {
 
     /// The whole number from which something that never falls makes no difference.
     fn horizon(&self, subject: Reading) -> Option<u64> {
-        horizon(|least| self.reach(subject, &Reach::counter(least)).varies())
+        let from = if let Reading::Amount(_) = subject { Reach::total } else { Reach::counter };
+        horizon(|least| self.reach(subject, &from(least)).varies())
     }
 
     /// The total that its only subject must reach, if it asks for no more than that.

@@ -41,11 +41,6 @@ impl Horizon {
         let period = period.filter(|_| at < i64::MAX);
         period.map_or(Self::NONE, |period| Self { at, period: period.cast_signed() })
     }
-
-    /// As a count from which all are alike.
-    pub(crate) fn count(self) -> u64 {
-        if self == Self::NONE || self.period > 1 { NO_HORIZON } else { self.at.unsigned_abs() }
-    }
 }
 
 /// The formulas of a row that matter.
@@ -203,14 +198,14 @@ impl<'a> Readers<'a> {
     }
 }
 
-/// The count from which no formula that matters tells the counter at `index` of the frame apart.
+/// The horizon of the counter at `index` of the frame, in a table that is followed alone.
 pub(super) fn counter_horizon(
     rules: &Checked,
     values: &Values<Ratio>,
     number: usize,
     depths: &[Option<Depth>],
     index: usize,
-) -> u64 {
+) -> Horizon {
     let stats = |stat: usize| Reach::exactly(values.stats[stat].clone());
     horizon_for(&rules.tables[number], values.fixes.contains_key(&number), &stats, depths, index)
 }
@@ -222,8 +217,8 @@ pub(super) fn horizon_for(
     stats: &dyn Fn(usize) -> Reach,
     depths: &[Option<Depth>],
     index: usize,
-) -> u64 {
+) -> Horizon {
     let mut readers = Readers::new(table.frame.slot(index), stats, None);
     readers.add(table, is_fixed, depths, |_| None);
-    readers.up(0).count()
+    readers.up(0)
 }

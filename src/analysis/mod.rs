@@ -23,6 +23,7 @@ mod slice;
 mod sums;
 mod sweep;
 mod symmetry;
+mod visits;
 mod wait;
 
 #[cfg(feature = "sheets")]

@@ -80,7 +80,7 @@ impl Live {
     }
 
     /// What they read, through the repeat's damage and value too.
-    fn inputs(&self, row: &Row) -> Vec<Operand> {
+    pub(super) fn inputs(&self, row: &Row) -> Vec<Operand> {
         let amounts = row.amounts().into_iter().zip(self.amounts);
         let amounts = amounts.filter_map(|(amount, is_read)| amount.filter(|_| is_read));
         let assigned = self.assignments(row).flat_map(|step| step.formula.inputs());
@@ -177,6 +177,16 @@ impl<'a> Links<'a> {
                 .enumerate()
                 .map(move |(index, row)| ((table, index), row))
         })
+    }
+
+    /// Whether a table takes its rows as it would if it were rolled alone.
+    pub(super) fn is_self_contained(&self, number: usize) -> bool {
+        let (rules, own) = (self.rules(), &self.rules().tables[number]);
+        let refills = |at: &At| rules.tables[at.0].rows[at.1].refills().any(|it| it == number);
+        own.frame.entered().is_empty()
+            && own.no_repeats != Some(NoRepeats::Roll)
+            && !own.rows.iter().any(|row| row.count.reads_variables())
+            && !self.callers.get(&number).into_iter().flatten().any(refills)
     }
 
     /// The slots that a row reads, but for its steps.

@@ -13,7 +13,7 @@ use super::sums::{Summed, mean};
 use super::symmetry::twins;
 use super::wait::Wait;
 use crate::budget::Budget;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::message::{message, setting};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
 use crate::table::{Table, inputs};
@@ -57,17 +57,15 @@ impl Table {
     /// If a formula fails for a memory that can be reached, if the memory cannot be shown to be
     /// finite, and past the budget.
     pub fn odds(&self, budget: &Budget) -> Result<Odds> {
-        self.odds_with(true, budget).map_err(|error| {
-            let is_later = || self.has_memory() && self.next_odds(budget).is_ok();
-            let is_budget =
-                ["max_states", "max_work", "max_bytes"].iter().any(|it| error.names(it));
-            match error.kind() != ErrorKind::Cancelled && !is_budget && is_later() {
-                true => {
-                    error.or_cure(message![setting("next"), " gives the odds of the coming roll"])
-                }
-                false => error,
-            }
-        })
+        self.odds_with(true, budget).map_err(|error| self.or_next(error, budget))
+    }
+
+    /// Adds to an error of the long run that the coming roll has odds, if it has.
+    pub(super) fn or_next(&self, error: Error, budget: &Budget) -> Error {
+        match lacks_long_run(&error) && self.has_memory() && self.next_odds(budget).is_ok() {
+            true => error.or_cure(message![setting("next"), " gives the odds of the coming roll"]),
+            false => error,
+        }
     }
 
     /// The odds of the coming roll alone, with no waits. They exist where there is no long run,
@@ -118,6 +116,12 @@ impl Table {
             pushed_off: pushed_off(self),
         })
     }
+}
+
+/// Whether no larger budget would mend an error.
+pub(super) fn lacks_long_run(error: &Error) -> bool {
+    let is_budget = ["max_states", "max_work", "max_bytes"].iter().any(|it| error.names(it));
+    error.kind() != ErrorKind::Cancelled && !is_budget
 }
 
 /// Solves together the outcomes, and the rows' damage and value, that depend on the same memory.

@@ -2,7 +2,7 @@
 
 use crate::error::brief;
 use crate::number::{Wide, digits};
-use crate::table::{Checked, Row, TableRules};
+use crate::table::{Checked, Frame, Row, TableRules};
 
 /// A figure of a finding, as a file would have it: to six digits, with no thousands grouped.
 pub(super) fn figure(value: impl Into<Wide>) -> String {
@@ -14,11 +14,15 @@ pub(super) fn percent(share: impl Into<Wide>) -> String {
     digits::percent(share, 6).replace(',', "")
 }
 
-/// A table's counters, if it has any, as in "with since(crit) = 11".
+/// A table's counters and the variables that its pick reads, as in "with since(crit) = 11".
 pub(super) fn memory_called(rules: &Checked, table: &TableRules, values: &[u64]) -> Option<String> {
     let counter =
         |(slot, _)| format!("{} = {}", rules.slot_name(slot), values[slot - table.frame.slot(0)]);
-    let counters: Vec<String> = rules.counters(table).map(counter).collect();
+    let variable = |(entered, &slot)| {
+        format!("{} = {}", rules.slot_name(slot), Frame::copy_of(entered, values))
+    };
+    let variables = table.frame.entered().iter().enumerate().map(variable);
+    let counters: Vec<String> = rules.counters(table).map(counter).chain(variables).collect();
     (!counters.is_empty()).then(|| format!("with {}", counters.join(" and ")))
 }
 

@@ -12,7 +12,7 @@ use super::symmetry::classes;
 use crate::error::{Result, brief};
 use crate::formula::Reach;
 use crate::number::Ratio;
-use crate::table::{Expr, Frame, NoRepeats, Slot, Step, Table};
+use crate::table::{Expr, Frame, NoRepeats, Operand, Slot, Step, Table};
 
 /// The values of a slice's slots.
 pub(crate) type State = Box<[u64]>;
@@ -217,6 +217,35 @@ impl Slice {
         let mut readers = Readers::new(slot, stats, None);
         self.tables.keys().for_each(|&number| self.add_readers(&mut readers, number));
         [readers.up(start), readers.down(start)]
+    }
+
+    /// Makes the horizons hold for all values that the stats can reach.
+    pub(super) fn widen_horizons(&mut self, stats: &dyn Fn(usize) -> Reach) {
+        for at in 0..self.followed.len() {
+            let slot = self.followed[at].slot;
+            let horizons = match self.table.checked().layout[slot] {
+                Slot::Since { .. } => [self.horizons_for(slot, 0, stats)[0], Horizon::NONE],
+                Slot::Variable { .. } => {
+                    self.horizons_for(slot, self.background[slot].cast_signed(), stats)
+                }
+                Slot::Drawn { .. } | Slot::Taken { .. } | Slot::Entered { .. } => continue,
+            };
+            self.followed[at].horizons = horizons;
+        }
+        self.start = self.state_of(&self.background);
+    }
+
+    /// The stats that the starts of its variables read, and the steps that matter.
+    pub(super) fn stats_assigned(&self) -> Vec<usize> {
+        let (rules, mut inputs) = (self.table.checked(), Vec::new());
+        for it in &self.followed[..self.variables] {
+            inputs.extend(rules.variables[it.slot].start.inputs());
+        }
+        for (&number, kept) in &self.tables {
+            let rows = &rules.tables[number].rows;
+            inputs.extend(kept.live.iter().flat_map(|(&row, live)| live.inputs(&rows[row])));
+        }
+        inputs.into_iter().filter_map(Operand::stat).collect()
     }
 
     /// The state that stands for a player's whole memory.

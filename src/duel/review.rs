@@ -31,6 +31,8 @@ pub(crate) struct Review<'a> {
     pub(crate) read_stats: Vec<usize>,
     pub(crate) varied_stats: Vec<usize>,
     pub(crate) tables: Vec<usize>,
+    /// The variables of `[state]` that it reads or adds to.
+    pub(crate) variables: Vec<usize>,
     /// Each mistake, with the `allow` of its action or side. The duel's own `allow` counts too.
     pub(crate) lapses: Vec<(Lapse, Error, &'a [Written])>,
 }
@@ -46,8 +48,13 @@ impl Duel {
         });
         review.read_stats.extend(read.filter(is_common));
         for side in &duel.sides {
-            let rolls = || side.actions.iter().flat_map(|action| &action.roll);
-            let bases = side.stats.iter().chain(rolls().flat_map(|roll| &roll.with));
+            let tallied = side.steps().filter_map(Assignment::tallied);
+            let used = side.formulas().flat_map(variables_in).chain(tallied);
+            let owned = used.map(|it| &duel.variables[it]).filter(|it| it.side.is_some());
+            review
+                .variables
+                .extend(owned.filter_map(|it| duel.rules.0.variable_names.get(&it.name)));
+            let bases = side.stats.iter().chain(side.rolls().flat_map(|roll| &roll.with));
             review.varied_stats.extend(bases.map(|(stat, _)| *stat).filter(is_common));
         }
         // The table of an action that no side has is that action's finding, and not its own.

@@ -87,6 +87,11 @@ impl Reach {
         Self::moving(Some(least.into()), None)
     }
 
+    /// The same for a total, which may be a fraction and so has no period.
+    pub(crate) fn total(least: u64) -> Self {
+        Self::new(End::At(least.into()), End::Above, true)
+    }
+
     /// Any other counter.
     pub(crate) fn other_counter() -> Self {
         Self::new(ZERO, End::Above, false)

@@ -9,6 +9,8 @@ use crate::budget::MAX_ITEMS;
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, Scalar};
 
+const NO_INDEX: &str = "` has no index ";
+
 /// A list that has a name. Each item is an ordinary input.
 #[derive(Clone, Debug)]
 pub(crate) struct List<V> {
@@ -72,7 +74,12 @@ pub(super) fn missing(name: &str, keys: Option<&[i64]>, length: usize, index: &R
         }
         _ => "add the item, or guard the index with if(...)".to_owned(),
     };
-    Error::invalid(format!("`{}` has no index {}: {has}", brief(name), brief(index))).cure(cure)
+    Error::invalid(format!("`{}{NO_INDEX}{}: {has}", brief(name), brief(index))).cure(cure)
+}
+
+/// Whether an error is one of [`missing`].
+pub(crate) fn is_missing_index(error: &Error) -> bool {
+    error.message().contains(NO_INDEX)
 }
 
 /// The error for `least` or `most` of nothing.

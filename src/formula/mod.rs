@@ -29,7 +29,7 @@ pub(crate) use distribution::Distribution;
 pub(crate) use evaluate::Dice;
 pub(crate) use horizon::{Reach, horizon};
 pub(crate) use integer::is_prime_word;
-pub(crate) use list::List;
+pub(crate) use list::{List, is_missing_index};
 pub(crate) use machine::{Code, Compiler, Exit, Label, Machine, Register};
 pub(crate) use parse::{Binder, Names};
 pub(crate) use script::{Declares, Input, Step, Store};

@@ -93,6 +93,11 @@ impl<V: Copy> Assignment<V> {
         if let Target::Local(local) = self.target { Some(local) } else { None }
     }
 
+    /// The variable that it adds to or takes from.
+    pub(crate) fn tallied(&self) -> Option<usize> {
+        self.variable().filter(|_| self.change != Change::Set)
+    }
+
     /// What its target can come to, from what that and its formula can.
     pub(crate) fn reach(&self, old: &Reach, amount: Reach) -> Reach {
         match self.change {

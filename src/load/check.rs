@@ -78,6 +78,7 @@ fn reviewed<'a>(duel: &'a Duel, budget: &Budget) -> Result<Elsewhere<'a>> {
         read_stats: review.read_stats,
         varied_stats: review.varied_stats,
         tables: review.tables,
+        variables: review.variables,
         findings: findings.collect(),
         allow: draft.allow.iter().chain(of_actions).chain(of_sides).collect(),
         merged: &[],

@@ -66,6 +66,29 @@ impl Table {
         memory.into()
     }
 
+    /// The same table, from other values of those of these variables that it has.
+    pub(crate) fn with_variables(&self, values: &[(&str, i64)]) -> Self {
+        let (mut memory, names) = (self.start().to_vec(), &self.checked().variable_names);
+        for (variable, value) in values.iter().filter_map(|it| Some((names.get(it.0)?, it.1))) {
+            memory[variable] = value.cast_unsigned();
+        }
+        Self { start: Some(memory.into()), ..self.in_scenario(self.scenario.clone()) }
+    }
+
+    /// Whether analysis starts from a new player's memory.
+    #[cfg(feature = "sheets")]
+    pub(crate) fn starts_afresh(&self) -> bool {
+        let mut fresh = self.checked().layout.fresh();
+        start_variables(&self.scenario.0.starts, &mut fresh);
+        *fresh == *self.start()
+    }
+
+    /// Whether it, or a table that it rolls, has steps or reads a variable.
+    pub(crate) fn uses_state(&self) -> bool {
+        let rules = self.checked();
+        rules.reached(self.number).into_iter().any(|table| rules.tables[table].uses_state())
+    }
+
     /// The same table, from the same memory, in another scenario of the same rules.
     pub(crate) fn in_scenario(&self, scenario: Scenario) -> Self {
         Self { scenario, number: self.number, start: self.start.clone(), ready: OnceLock::new() }

@@ -183,7 +183,8 @@ impl TableRules {
             if self.mode.is_weighted() { !share.is_zero() } else { *share == Ratio::ONE }
         };
         let mut shares = self.rows.iter().filter(|row| row.when.is_none()).map(|row| &row.share);
-        self.no_repeats != Some(NoRepeats::Roll)
+        // What a cycle has left may ask for less than all, unless weights share that out.
+        self.no_repeats.is_none_or(|within| within == NoRepeats::Cycle && self.mode.is_weighted())
             && shares.any(|share| {
                 share.as_ref().is_none_or(|share| share.plain().is_some_and(is_enough))
             })

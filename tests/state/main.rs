@@ -7,9 +7,11 @@ mod common;
 
 mod duels;
 mod figures;
+mod guards;
 mod horizons;
 mod labels;
 mod model;
+mod paths;
 mod pools;
 mod random;
 mod rolls;

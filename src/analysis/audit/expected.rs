@@ -31,12 +31,14 @@ impl Expectation {
 
     pub(super) fn add(&mut self, model: &Model<'_>, context: &Context, times: f64) {
         let (entries, yields) = &mut self.0[context.table];
+        // A row that has no chance at first may get one as others are taken.
+        let is_pool = model.rules.tables[context.table].no_repeats.is_some();
         *entries += times;
         yields.resize(context.laws.len(), Yield::default());
         for ((sum, width), law) in yields.iter_mut().zip(model.widths(context)).zip(&context.laws) {
             sum.lines += times * width * (1.0 - law.chance_of_zero());
             sum.repeats += times * width * law.mean;
-            sum.most = sum.most.max(if width > 0.0 { law.most } else { 0.0 });
+            sum.most = sum.most.max(if width > 0.0 || is_pool { law.most } else { 0.0 });
         }
     }
 
@@ -59,8 +61,13 @@ impl Expectation {
                 continue;
             }
             if self.0[number].0 == 0.0 {
-                let context = model.context(number, &start[table.frame.slots()])?;
-                self.add(model, &context, 1.0);
+                let entry = model.entry(number, start);
+                match entry.and_then(|entry| model.context(number, &entry, start)) {
+                    Ok(context) => self.add(model, &context, 1.0),
+                    // It may never be entered with the variables as they start.
+                    Err(_) if table.uses_state() => continue,
+                    Err(error) => return Err(error),
+                }
             }
             let (entries, yields) = &self.0[number];
             for (row, sum) in table.rows.iter().zip(yields) {

@@ -43,6 +43,9 @@ pub(super) fn cause(
         Some(row) if table.mode.has_cards() => {
             of_row(row, "is impossible: the bag has no such card left")
         }
+        Some(row) if table.no_repeats.is_some() => {
+            of_row(row, "is impossible: it may not repeat yet, or its chance is 0")
+        }
         Some(row) => of_row(row, "is impossible: its chance is 0"),
         None if !table.is_exclusive() => {
             of_row(first, "is missing, which is impossible: its chance is 100%")
@@ -54,6 +57,6 @@ pub(super) fn cause(
             Reason { about: About::Nothing, sentence }
         }
     };
-    let counters = memory_called(rules, table, &memory[table.frame.slots()]);
+    let counters = model.entry(number, memory).ok().and_then(|it| memory_called(rules, table, &it));
     (reason, counters.map_or(String::new(), |counters| format!(", {counters}")))
 }

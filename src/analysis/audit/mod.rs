@@ -26,6 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use shape::Shape;
 use statistics::Trials;
 
+use crate::budget::Budget;
 use crate::error::{Error, Result, brief, nearest};
 use crate::place::Place;
 use crate::table::Table;
@@ -59,7 +60,10 @@ pub(crate) struct Auditor<'a> {
 impl<'a> Auditor<'a> {
     pub(crate) fn new(table: &'a Table, shape: Rc<Shape>, shows_counts: bool) -> Self {
         let has_dice = shows_counts && shape.has_counts;
-        let evidence = Evidence::new(!shape.has_memory, shape.tables.len() == 1 && !has_dice);
+        let evidence = Evidence::new(
+            !shape.has_memory && shape.lapsing.is_empty(),
+            shape.tables.len() == 1 && !has_dice,
+        );
         let model = Model::new(table.checked(), &table.scenario.0.values, shape, shows_counts);
         Self {
             table,
@@ -231,8 +235,14 @@ impl<'a> Auditor<'a> {
 
     fn hidden_memory(&self, slot: usize) -> Error {
         let rules = self.model.rules;
-        let name =
-            brief(&rules.table_names[rules.layout[slot].table().unwrap_or(self.table.number)]);
+        let Some(table) = rules.layout[slot].table() else {
+            return Error::invalid(format!(
+                "the log cannot be tested: after this roll {} may have several values, and the odds depend on it",
+                rules.slot_called(slot)
+            ))
+            .cure("a log shows no dice, and no row without an outcome: give each way in which it changes a row with an outcome of its own");
+        };
+        let name = brief(&rules.table_names[table]);
         Error::invalid(format!(
             "the log cannot be tested: this roll can be read in ways that leave table `{name}` different memories"
         ))
@@ -254,8 +264,15 @@ impl<'a> Auditor<'a> {
     pub(crate) fn finish(mut self, alpha: f64, totals_of: Option<u64>) -> Result<Audit> {
         self.sum_up();
         let (rules, shape) = (self.model.rules, self.model.shape.clone());
-        let each =
+        let mut each =
             self.expectation.per_roll(&mut self.model, self.table.number, &self.table.start())?;
+        if totals_of.is_some() && !shape.lapsing.is_empty() {
+            // Totals do not show which rows had been taken before each pick.
+            let odds = self.table.next_odds(&Budget::default())?;
+            for (&outcome, odds) in shape.outcomes.iter().zip(odds.outcomes()) {
+                each[outcome].total = odds.expected().value();
+            }
+        }
         let rolls = totals_of.unwrap_or(self.rolls);
         let all_rolls = rolls as f64 + self.unlogged;
         let expected = |outcome: usize| match totals_of {

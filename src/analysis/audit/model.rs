@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::analysis::cache::cached;
+use crate::analysis::fold::Inputs;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Distribution;
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
-use crate::table::{Checked, Row, Values, inputs, repeats};
+use crate::table::{Checked, Operand, Row, Values, live_inputs, repeats};
 
 /// The chances of a row's count.
 pub(super) struct Law {
@@ -23,12 +24,15 @@ pub(super) struct Law {
 impl Law {
     pub(super) const ANY: u64 = u64::MAX;
 
-    fn of(row: &Row, stats: &[Ratio], memory: &[u64], is_shown: bool) -> Result<Self> {
-        let inputs = inputs(stats, memory);
+    fn of(row: &Row, inputs: Inputs<'_>, is_shown: bool) -> Result<Self> {
         let distribution = match row.count.formula().map(|dice| (dice, dice.distribution(&inputs)))
         {
             None => Distribution::certain(row.count.value(&inputs)?),
-            Some((dice, Err(error))) if error.kind() == ErrorKind::Limit && row.then.is_none() => {
+            Some((dice, Err(error)))
+                if error.kind() == ErrorKind::Limit
+                    && row.then.is_none()
+                    && row.steps.is_empty() =>
+            {
                 let outline = dice.outline(&inputs).ok().filter(|outline| outline.is_natural);
                 let mean = outline.ok_or(error)?.mean.to_f64();
                 let (counts, chances) = (vec![Self::ANY], vec![1.0]);
@@ -105,12 +109,14 @@ pub(super) enum Event {
 pub(super) struct Model<'a> {
     pub(super) rules: &'a Checked,
     pub(super) shape: Rc<Shape>,
-    values: &'a Values<Ratio>,
+    pub(super) values: &'a Values<Ratio>,
     pub(super) shows_counts: bool,
     pub(super) sites: Vec<Site>,
     /// Each with how often it was entered.
     pub(super) contexts: Vec<(Rc<Context>, f64)>,
-    /// By table and memory.
+    /// By table, the variables that its counts read.
+    counting: Vec<Vec<usize>>,
+    /// By table, and then by its frame and those variables.
     context_numbers: Vec<FxHashMap<Box<[u64]>, usize>>,
     site_numbers: FxHashMap<(usize, Draw, Vec<u64>), usize>,
     /// By context and row.
@@ -128,7 +134,14 @@ impl<'a> Model<'a> {
         shape: Rc<Shape>,
         shows_counts: bool,
     ) -> Self {
+        let counting = rules.tables.iter().map(|table| {
+            let inputs = table.rows.iter().flat_map(|row| row.count.inputs());
+            inputs
+                .filter_map(|it| if let Operand::Variable(it) = it { Some(it) } else { None })
+                .collect()
+        });
         Self {
+            counting: counting.collect(),
             rules,
             shape,
             values,
@@ -159,9 +172,22 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// `memory` is the table's own.
-    pub(super) fn context(&mut self, table: usize, memory: &[u64]) -> Result<Rc<Context>> {
-        if let Some(&number) = self.context_numbers[table].get(memory) {
+    /// The values of a table's frame, as a roll from a player's whole memory reads them.
+    pub(super) fn entry(&self, table: usize, memory: &[u64]) -> Result<Vec<u64>> {
+        let mut entry = memory[self.rules.tables[table].frame.slots()].to_vec();
+        self.values.open(self.rules, table, memory, &mut entry).map(|()| entry)
+    }
+
+    /// `memory` is the table's [entry](Self::entry), and `whole` has the variables as they stand.
+    pub(super) fn context(
+        &mut self,
+        table: usize,
+        memory: &[u64],
+        whole: &[u64],
+    ) -> Result<Rc<Context>> {
+        let counting = self.counting[table].iter().map(|&variable| whole[variable]);
+        let key: Box<[u64]> = memory.iter().copied().chain(counting).collect();
+        if let Some(&number) = self.context_numbers[table].get(&key) {
             return Ok(self.contexts[number].0.clone());
         }
         let rows = &self.rules.tables[table].rows;
@@ -177,7 +203,7 @@ impl<'a> Model<'a> {
         let mut laws = Vec::new();
         for (index, row) in rows.iter().enumerate() {
             let size = rows.len() / parts.len();
-            laws.push(match self.law(row, memory) {
+            laws.push(match self.law(row, memory, whole) {
                 // A row that is never taken may have a count that fails.
                 Err(_) if self.sites[parts[index / size]].chances[index % size] == 0.0 => {
                     Rc::new(Law { counts: vec![1], chances: vec![1.0], mean: 1.0, most: 1.0 })
@@ -190,10 +216,10 @@ impl<'a> Model<'a> {
         let number = self.contexts.len();
         let context = Rc::new(Context { number, table, parts, laws, quiet });
         self.contexts.push((context.clone(), 0.0));
-        self.context_numbers[table].insert(memory.into(), number);
-        if !memory.is_empty() {
-            self.words += 64 + memory.len() + 6 * rows.len();
+        if !key.is_empty() {
+            self.words += 64 + key.len() + 6 * rows.len();
         }
+        self.context_numbers[table].insert(key, number);
         Ok(context)
     }
 
@@ -205,6 +231,7 @@ impl<'a> Model<'a> {
             if chances[index] > 0.0 {
                 // A bag must go on to remember a card that it still has.
                 let is_nothing = self.rules.row_name(row).is_none() && !rules.mode.has_cards();
+                let is_nothing = is_nothing && row.steps.is_empty() && rules.no_repeats.is_none();
                 let heir = heirs[self.shape.twins[table][index]].get_or_insert(index);
                 let chance = std::mem::take(&mut chances[index]);
                 chances[if is_nothing { nothing } else { *heir }] += chance;
@@ -212,9 +239,12 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn law(&mut self, row: &Row, memory: &[u64]) -> Result<Rc<Law>> {
-        let is_shown = row.then.is_some() || self.shows_counts && row.outcome.is_some();
-        let make = || Law::of(row, &self.values.stats, memory, is_shown).map(Rc::new);
+    fn law(&mut self, row: &Row, memory: &[u64], whole: &[u64]) -> Result<Rc<Law>> {
+        let is_shown = row.then.is_some()
+            || !row.steps.is_empty()
+            || self.shows_counts && row.outcome.is_some();
+        let inputs = live_inputs(&self.values.stats, memory, bytemuck::cast_slice(whole), &[]);
+        let make = || Law::of(row, &inputs, is_shown).map(Rc::new);
         if row.count.reads_memory() {
             let law = make()?;
             self.words += 16 + 5 * law.counts.len();

@@ -11,6 +11,7 @@ use libm::{exp, log, log1p};
 use rustc_hash::FxHashMap;
 
 use super::model::{Context, Event, Law, Model};
+use crate::analysis::needs::At;
 use crate::error::{Error, Result};
 
 /// The most events and joins in the readings of one roll.
@@ -40,6 +41,8 @@ pub(super) struct Reading {
 #[derive(Clone, Copy)]
 enum Node {
     Event(Event),
+    /// The dice of some steps, which no log shows.
+    Dice,
     Both(usize, usize),
     Either(usize, usize),
 }
@@ -81,7 +84,15 @@ impl<'m, 'a> Reader<'m, 'a> {
     /// `None` if no roll of `table` from `memory` writes these lines.
     pub(super) fn read(mut self, table: usize, memory: &[u64]) -> Result<Option<Reading>> {
         let memory = self.number_of(memory);
-        let ways = self.table(table, 0, memory)?;
+        let (mut ways, shape) = (self.table(table, 0, memory)?.to_vec(), self.model.shape.clone());
+        if !shape.lapsing.is_empty() {
+            for way in &mut ways {
+                let mut memory = self.memories[way.memory].to_vec();
+                shape.lapsing.iter().for_each(|&slot| memory[slot] = 0);
+                way.memory = self.number_of(&memory);
+            }
+            ways = self.merged(ways)?;
+        }
         let whole = || ways.iter().filter(|way| way.line == self.lines.len());
         let weight = |way: &Way| self.nodes[way.node].1;
         let Some(best) = whole().max_by(|a, b| weight(a).total_cmp(&weight(b))) else {
@@ -97,6 +108,7 @@ impl<'m, 'a> Reader<'m, 'a> {
             let share = shares[index];
             match node {
                 _ if share == 0.0 => {}
+                Node::Dice => {}
                 Node::Event(event) => events.push((event, share)),
                 Node::Both(a, b) => [a, b].into_iter().for_each(|part| shares[part] += share),
                 Node::Either(a, b) => [a, b]
@@ -171,9 +183,15 @@ impl<'m, 'a> Reader<'m, 'a> {
             return Ok(ways.clone());
         }
         let (table, shape) = (&self.model.rules.tables[number], self.model.shape.clone());
-        let context = self.model.context(number, &self.memories[memory][table.frame.slots()])?;
+        let entry = &self.model.entry(number, &self.memories[memory])?;
+        let context = self.model.context(number, entry, &self.memories[memory])?;
         let node = self.push(Node::Event(Event::Entered(context.number)), 0.0);
-        let entered = self.changed(number, memory, |own| table.frame.enter(own));
+        let entered = self.changed(number, memory, |own| {
+            // The copies of variables are no part of a memory.
+            let kept = own.len() - table.frame.entered().len();
+            own[..kept].copy_from_slice(&entry[..kept]);
+            table.frame.enter(own);
+        });
         let mut ways = vec![Way { line, memory: entered, node }];
         let size = table.rows.len() / context.parts.len();
         for (part, &site) in context.parts.iter().enumerate() {
@@ -181,7 +199,12 @@ impl<'m, 'a> Reader<'m, 'a> {
             for way in ways {
                 let next = self.lines.get(way.line).map(|line| line.outcome);
                 if size == 1 {
-                    self.take(&context, part, way, &mut later)?;
+                    // The steps of earlier rows may have changed this one's count.
+                    let context = match table.rows[part].count.reads_variables() {
+                        true => self.model.context(number, entry, &self.memories[way.memory])?,
+                        false => context.clone(),
+                    };
+                    self.take(&context, entry, part, way, &mut later)?;
                     // A line that only this row can write cannot be left for later.
                     if next.is_some_and(|next| shape.is_sole[next])
                         && next == table.rows[part].outcome
@@ -193,7 +216,7 @@ impl<'m, 'a> Reader<'m, 'a> {
                     let named =
                         named.into_iter().flatten().filter(|&&row| context.laws[row].counts[0] > 0);
                     for &row in named.chain(&context.quiet) {
-                        self.take(&context, row, way, &mut later)?;
+                        self.take(&context, entry, row, way, &mut later)?;
                     }
                 }
                 later.extend(self.drawn(way, site, size));
@@ -209,6 +232,7 @@ impl<'m, 'a> Reader<'m, 'a> {
     fn take(
         &mut self,
         context: &Context,
+        entry: &[u64],
         index: usize,
         way: Way,
         ways: &mut Vec<Way>,
@@ -238,12 +262,24 @@ impl<'m, 'a> Reader<'m, 'a> {
         };
         let (mut open, mut repeats) =
             (vec![Way { line: way.line + usize::from(line.is_some()), ..way }], 0);
+        let (at, shape) = ((context.table, index), self.model.shape.clone());
+        let kept = shape.slice.as_ref().and_then(|slice| slice.tables.get(&at.0));
+        let has_steps =
+            !row.steps.is_empty() && kept.is_some_and(|kept| kept.live.contains_key(&index));
         for cell in cells {
-            while let Some(then) =
-                row.then.filter(|_| repeats < law.counts[cell] && !open.is_empty())
+            while (has_steps || row.then.is_some())
+                && repeats < law.counts[cell]
+                && !open.is_empty()
             {
+                if has_steps {
+                    open = self.stepped(open, at, entry)?;
+                }
                 let mut later = Vec::new();
                 for way in open {
+                    let Some(then) = row.then else {
+                        later.push(way);
+                        continue;
+                    };
                     for &after in &*self.table(then, way.line, way.memory)? {
                         later.push(Way { node: self.both(way.node, after.node), ..after });
                     }
@@ -253,6 +289,24 @@ impl<'m, 'a> Reader<'m, 'a> {
             ways.extend(open.iter().filter_map(|&way| self.counted(way, context, index, cell)));
         }
         Ok(())
+    }
+
+    /// `ways`, and then the steps of one repeat of a row.
+    fn stepped(&mut self, ways: Vec<Way>, at: At, entry: &[u64]) -> Result<Vec<Way>> {
+        let (shape, mut later) = (self.model.shape.clone(), Vec::new());
+        let Some(slice) = &shape.slice else { return Ok(ways) };
+        for way in ways {
+            let mut memory = self.memories[way.memory].to_vec();
+            let (live, state) = (&slice.tables[&at.0].live[&at.1], slice.state_of(&memory));
+            for effect in slice.effects(at, live, entry, &state)? {
+                slice.write(&effect.state, &mut memory);
+                let dice =
+                    self.push(Node::Dice, log(effect.chance.to_f64().max(f64::MIN_POSITIVE)));
+                let (memory, node) = (self.number_of(&memory), self.both(way.node, dice));
+                later.push(Way { memory, node, ..way });
+            }
+        }
+        Ok(later)
     }
 
     /// `way`, with the row's count in this cell of its law.

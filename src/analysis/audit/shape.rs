@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::needs::{Depth, Links};
+use crate::analysis::slice::Slice;
 use crate::table::{Checked, Row, Table};
 
 pub(crate) struct Shape {
@@ -10,6 +12,10 @@ pub(crate) struct Shape {
     /// Whether some outcome has a count other than 1.
     pub(crate) has_counts: bool,
     pub(crate) has_memory: bool,
+    /// With state: the variables and the steps on which picks and counts depend.
+    pub(super) slice: Option<Slice>,
+    /// The slots that go back to 0 when a roll ends.
+    pub(super) lapsing: Vec<usize>,
     /// The outcomes, in the order in which a roll writes them.
     pub(crate) outcomes: Vec<usize>,
     /// By outcome: its place in that order, and whether a roll has just one way to give it.
@@ -51,10 +57,16 @@ impl Shape {
             }
             twins[table] = twins_in(rules, table);
         }
+        let slice = root.uses_state().then(|| {
+            let links = Links::new(root);
+            Slice::new(root, &links, &links.needs(links.rows().map(|(at, _)| (at, Depth::Counted))))
+        });
         Self {
             has_many_lines: most_lines(rules, &tables)[root.number] > 1,
             has_counts,
-            has_memory: root.has_memory(),
+            has_memory: slice.as_ref().map_or_else(|| root.has_memory(), Slice::remembers),
+            slice,
+            lapsing: tables.iter().flat_map(|&table| rules.tables[table].lapsing()).collect(),
             outcomes,
             ranks,
             is_sole: ways.into_iter().map(|ways| ways == 1).collect(),
@@ -68,7 +80,10 @@ impl Shape {
 fn twins_in(rules: &Checked, table: usize) -> Vec<usize> {
     let mut firsts = FxHashMap::default();
     let first = |(index, row): (usize, &Row)| {
-        *firsts.entry((row.outcome, row.then, row.count.to_string())).or_insert(index)
+        // Rows that leave different memories must be told apart.
+        let leaves =
+            ((!row.steps.is_empty()).then_some(index), rules.tables[table].frame.family(index));
+        *firsts.entry((row.outcome, row.then, row.count.to_string(), leaves)).or_insert(index)
     };
     rules.tables[table].rows.iter().enumerate().map(first).collect()
 }

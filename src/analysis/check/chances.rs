@@ -5,10 +5,11 @@ use super::remarks::{deciders, gap, is_pity, never, over, plainly_never, pushed_
 use super::survey::Survey;
 use crate::analysis::phrases::row_called;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result, brief};
+use crate::formula::is_missing_index;
 use crate::message::{message, setting};
 use crate::number::Ratio;
-use crate::table::{Checked, Expr, Scenario, Values};
+use crate::table::{Checked, Expr, Scenario, TableRules};
 
 /// The rows that one scenario may evaluate in all, as it goes through memories.
 const EFFORT: usize = 1 << 19;
@@ -28,9 +29,12 @@ struct Record {
 struct Judge<'a, 'b> {
     collector: &'a mut Collector<'b>,
     base: &'a Scenario,
+    budget: &'a Budget,
+    /// The tables that a duel rolls, or that those roll.
+    duelled: Vec<usize>,
     /// By table and row.
     records: Vec<Vec<Record>>,
-    /// By table: the stats that it reads, and whether some memory or scenario could not be seen.
+    /// By table: the stats that it depends on, and whether some memory or scenario could not be seen.
     reads: Vec<Vec<usize>>,
     is_open: Vec<bool>,
     /// By table, whether a gap or a failure would be no news: one has been found without any buff,
@@ -39,22 +43,27 @@ struct Judge<'a, 'b> {
     most_memories: usize,
 }
 
-/// `varied` are the stats to which a duel gives other values.
+/// `varied` are the stats to which a duel gives other values, and `rolled` its tables.
 pub(super) fn judge(
     collector: &mut Collector<'_>,
     base: &Scenario,
     varied: &[usize],
+    rolled: &[usize],
     budget: &Budget,
 ) -> Result<()> {
     let rules = collector.rules;
     let tables = || rules.tables.iter();
-    let remembering = tables().filter(|table| table.frame.has_counters());
+    let remembering = tables().filter(|table| {
+        table.frame.has_counters() || table.uses_state() || Survey::follows_taken(table)
+    });
     let remembering: usize = remembering.map(|table| table.rows.len()).sum();
     let is_varied = following(rules, |stat| varied.contains(&stat));
     let reads: Vec<Vec<usize>> = tables().map(|table| table.stats()).collect();
     let mut judge = Judge {
         collector,
         base,
+        budget,
+        duelled: rolled.iter().flat_map(|&table| rules.reached(table)).collect(),
         records: tables().map(|table| vec![Record::default(); table.rows.len()]).collect(),
         is_open: vec![false; rules.tables.len()],
         is_excused: reads.iter().map(|stats| stats.iter().any(|&stat| is_varied[stat])).collect(),
@@ -65,16 +74,14 @@ pub(super) fn judge(
         (0..rules.buffs.len()).filter(|&buff| !base.0.choices.buffs[buff]).collect();
     for table in 0..rules.tables.len() {
         budget.report("checking tables", table as u64, Some(rules.tables.len() as u64))?;
-        judge.table(table, &base.0.values, None);
+        judge.table(table, base, None)?;
     }
     for (done, &buff) in off.iter().enumerate() {
         budget.report("checking buffs", done as u64, Some(off.len() as u64))?;
-        match judge.values(&[buff]) {
-            Ok(values) => {
-                judge
-                    .changed(&values)
-                    .into_iter()
-                    .for_each(|at| judge.table(at, &values, Some(buff)));
+        match judge.buffed(&[buff]) {
+            Ok(buffed) => {
+                let mut changed = judge.changed(&buffed).into_iter();
+                changed.try_for_each(|at| judge.table(at, &buffed, Some(buff)))?;
             }
             Err(error) => {
                 let error = error.at(&rules.buffs[buff].place);
@@ -100,26 +107,38 @@ pub(super) fn judge(
 }
 
 impl Judge<'_, '_> {
-    fn values(&self, buffs: &[usize]) -> Result<Values<Ratio>> {
+    fn buffed(&self, buffs: &[usize]) -> Result<Scenario> {
         let mut choices = self.base.0.choices.clone();
         buffs.iter().for_each(|&buff| choices.buffs[buff] = true);
-        choices.check_units(self.collector.rules)?;
-        choices.values(self.collector.rules, |_| None)
+        Scenario::new(self.base.rules().clone(), choices, self.base.0.main)
     }
 
-    /// The tables that may roll otherwise with these values.
-    fn changed(&self, values: &Values<Ratio>) -> Vec<usize> {
-        let base = &self.base.0.values;
+    /// The tables that may roll otherwise in a scenario.
+    fn changed(&self, scenario: &Scenario) -> Vec<usize> {
+        let (base, values) = (&self.base.0.values, &scenario.0.values);
         let differs = |&table: &usize| {
             values.fixes.contains_key(&table)
+                || !values.fixes.is_empty() && self.collector.rules.tables[table].uses_state()
                 || base.fixes.contains_key(&table)
                 || self.reads[table].iter().any(|&stat| values.stats[stat] != base.stats[stat])
         };
         (0..self.reads.len()).filter(differs).collect()
     }
 
-    fn survey(&mut self, table: usize, values: &Values<Ratio>) -> Result<Survey> {
-        let survey = Survey::of(self.collector.rules, values, table, self.most_memories);
+    fn survey(&mut self, table: usize, scenario: &Scenario) -> Result<Survey> {
+        let (rules, survey) =
+            (self.collector.rules, Survey::of(scenario, table, self.most_memories, self.budget));
+        if let Some(tables) = survey.as_ref().ok().map(|it| &it.tables).filter(|it| !it.is_empty())
+        {
+            let stats = tables.iter().map(|&it| &rules.tables[it]).flat_map(TableRules::stats);
+            let starts = rules.variables.iter().flat_map(|variable| variable.start.stats());
+            self.reads[table] = stats.chain(starts).collect();
+            // A duel decides when they are rolled and may change the state, and its own search
+            // finds what fails.
+            if tables.iter().any(|it| self.duelled.contains(it)) {
+                (self.is_open[table], self.is_excused[table]) = (true, true);
+            }
+        }
         self.is_open[table] |= !survey.as_ref().is_ok_and(|survey| survey.is_complete);
         for (record, fate) in
             self.records[table].iter_mut().zip(survey.iter().flat_map(|of| &of.fates))
@@ -132,27 +151,41 @@ impl Judge<'_, '_> {
 
     /// Looks for rows that come up only when these buffs are on together.
     fn revive(&mut self, buffs: &[usize]) {
-        let Ok(values) = self.values(buffs) else { return };
-        for table in self.changed(&values) {
+        let Ok(buffed) = self.buffed(buffs) else { return };
+        for table in self.changed(&buffed) {
             if self.records[table].iter().any(|record| !record.comes_up) {
                 // Buffs that fail together may never meet in the game.
-                let _ = self.survey(table, &values);
+                let _ = self.survey(table, &buffed);
             }
         }
     }
 
-    fn table(&mut self, number: usize, values: &Values<Ratio>, buff: Option<usize>) {
-        let rules = self.collector.rules;
-        let survey = self.survey(number, values);
+    /// It fails only if it is cancelled.
+    fn table(&mut self, number: usize, scenario: &Scenario, buff: Option<usize>) -> Result<()> {
+        let (rules, values, whole) =
+            (self.collector.rules, &scenario.0.values, Subject::Table(number));
+        let survey = self.survey(number, scenario);
         let fault = match &survey {
-            Ok(survey) => gap(rules, values, number, survey, buff).map(|gap| (Flaw::Gap, gap)),
-            Err(error) => Some((Flaw::Fails, error.clone())),
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error.clone()),
+            Err(error) => Some(failing(whole, error)),
+            Ok(Survey { failure: Some((subject, error)), .. }) => Some(failing(*subject, error)),
+            Ok(survey) if survey.asks.is_empty() => None,
+            Ok(survey) => {
+                gap(rules, values, number, survey, buff).map(|gap| (Flaw::Gap, whole, gap))
+            }
         };
-        if let Some((flaw, remark)) = fault.filter(|_| !self.is_excused[number]) {
+        if let Some((flaw, subject, remark)) = fault.filter(|_| !self.is_excused[number]) {
             self.is_excused[number] = buff.is_none();
-            self.collector.add_under(buff, flaw, Subject::Table(number), remark);
+            self.collector.add_under(buff, flaw, subject, remark);
         }
-        let Ok(survey) = survey else { return };
+        let Some(survey) = survey.ok().filter(|it| !it.asks.is_empty()) else { return Ok(()) };
+        if survey.is_cut && buff.is_none() && !self.is_excused[number] {
+            let name = brief(&rules.table_names[number]);
+            let note = format!(
+                "table `{name}` has more memories than could be searched, and may fail in others"
+            );
+            self.collector.notes.push(note.into());
+        }
         let table = &rules.tables[number];
         let total: f64 = survey.asks.iter().flatten().map(Ratio::to_f64).sum();
         let mut is_fixed = vec![false; table.rows.len()];
@@ -184,11 +217,12 @@ impl Judge<'_, '_> {
                 self.collector.add_under(buff, Flaw::Over100, subject, remark);
             }
         }
+        Ok(())
     }
 
     /// Reports what held in every scenario. `is_input` is by stat, whether the game may change it.
     fn conclude(self, is_input: &[bool]) {
-        let Self { collector, records, is_open, is_excused, .. } = self;
+        let Self { collector, records, reads, is_open, is_excused, .. } = self;
         let rules = collector.rules;
         let (mut dormant, mut undecided) = (Vec::new(), Vec::new());
         for (number, records) in records.iter().enumerate() {
@@ -196,8 +230,15 @@ impl Judge<'_, '_> {
                 let (row, subject) =
                     (&rules.tables[number].rows[index], Subject::Row(number, index));
                 let called = || row_called(rules, number, index);
-                let mut stats = deciders(row).chain([&row.count]).flat_map(Expr::stats);
-                let input = stats.find(|&stat| is_input[stat]);
+                let formulas = || deciders(row).chain([&row.count]);
+                // Any stat that leads to a variable's values may decide a row that reads it.
+                let is_steered = rules.tables[number].uses_state();
+                let others = reads[number]
+                    .iter()
+                    .copied()
+                    .filter(|_| is_steered && formulas().any(Expr::reads_memory));
+                let input =
+                    formulas().flat_map(Expr::stats).chain(others).find(|&stat| is_input[stat]);
                 if record.comes_up {
                     if is_pity(row) && !record.varies && !is_open[number] && input.is_none() {
                         let message = format!(
@@ -247,6 +288,14 @@ impl Judge<'_, '_> {
             collector.notes.extend(named.chain(more).map(|row| message![row, " ", remark.clone()]));
         }
     }
+}
+
+fn failing(subject: Subject, error: &Error) -> (Flaw, Subject, Error) {
+    if !is_missing_index(error) {
+        return (Flaw::Fails, subject, error.clone());
+    }
+    let guard = "give the rows a `when` that is false there";
+    (Flaw::MissingIndex, subject, error.clone().or_cure(guard.into()))
 }
 
 /// By stat, whether it is a source, or its base reads one, however indirectly.

@@ -27,11 +27,12 @@ pub(crate) enum Flaw {
     IdleAction,
     UnusedState,
     CannotWin,
+    MissingIndex,
     Merged,
 }
 
 impl Flaw {
-    const NAMES: [&str; 16] = [
+    const NAMES: [&str; 17] = [
         "pushed-off",
         "never",
         "gap",
@@ -47,6 +48,7 @@ impl Flaw {
         "idle-action",
         "unused-state",
         "cannot-win",
+        "missing-index",
         "merged",
     ];
 

@@ -3,6 +3,7 @@
 mod chances;
 mod flaws;
 mod remarks;
+mod shared;
 mod survey;
 mod unused;
 mod written;
@@ -50,6 +51,8 @@ pub(crate) struct Elsewhere<'a> {
     /// The stats that it gives other values than the file's.
     pub(crate) varied_stats: Vec<usize>,
     pub(crate) tables: Vec<usize>,
+    /// The variables of `[state]` that it reads or adds to.
+    pub(crate) variables: Vec<usize>,
     /// Each with the lists of `allow` that may accept it.
     pub(crate) findings: Vec<(Flaw, Error, [&'a [Written]; 2])>,
     /// Every name in those lists, and in any others.
@@ -68,6 +71,7 @@ pub(crate) fn check(
 ) -> Result<Check> {
     let mut collector = Collector::new(scenario.checked(), allowed, &elsewhere.allow)?;
     unused::stats(&mut collector, &elsewhere.read_stats);
+    unused::variables(&mut collector, &elsewhere.variables);
     unused::buffs(&mut collector);
     unused::tables(&mut collector, elsewhere.tables.iter().copied().chain(scenario.0.main));
     written::names(&mut collector);
@@ -75,7 +79,7 @@ pub(crate) fn check(
         written::weights(&mut collector, table, draft);
         written::repeats(&mut collector, table);
     }
-    chances::judge(&mut collector, scenario, &elsewhere.varied_stats, budget)?;
+    chances::judge(&mut collector, scenario, &elsewhere.varied_stats, &elsewhere.tables, budget)?;
     elsewhere.merged.iter().for_each(|(remark, tables)| collector.add_merged(remark, tables));
     for (flaw, remark, allows) in elsewhere.findings {
         if allows.into_iter().any(|allow| flaw.is_among(allow)) {

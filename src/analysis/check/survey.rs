@@ -2,13 +2,17 @@
 
 use std::cmp::Ordering;
 
+use super::flaws::Subject;
+use super::shared::Reached;
 use crate::analysis::alone::Alone;
-use crate::analysis::horizon::counter_horizon;
+use crate::analysis::fold::Inputs;
+use crate::analysis::horizon::{Horizon, counter_horizon};
 use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio, Wide};
-use crate::table::{Checked, Expr, Operand, Pick, Row, Slot, Values, inputs};
+use crate::table::{Checked, Expr, Pick, Row, Scenario, Slot, TableRules, Values, inputs};
 
 #[derive(Clone, Default)]
 pub(super) struct Fate {
@@ -32,41 +36,74 @@ pub(super) struct Survey {
     pub(super) asks: Vec<Option<Ratio>>,
     /// Whether every memory was seen.
     pub(super) is_complete: bool,
+    /// Where it uses the state: a failure after which the search went on, the tables on which its
+    /// memories depend, and whether the search stopped at a limit.
+    pub(super) failure: Option<(Subject, Error)>,
+    pub(super) tables: Vec<usize>,
+    pub(super) is_cut: bool,
 }
 
 impl Survey {
     /// Looks at no more than `most` memories. A bag's rows are judged when it is full, since each
     /// of its cards is drawn in the end.
     pub(super) fn of(
-        rules: &Checked,
-        values: &Values<Ratio>,
+        scenario: &Scenario,
         number: usize,
         most: usize,
+        budget: &Budget,
     ) -> Result<Self> {
+        let (rules, values) = (scenario.checked(), &scenario.0.values);
         let table = &rules.tables[number];
+        let mut survey = Self {
+            fates: vec![Fate::default(); table.rows.len()],
+            asks: Vec::new(),
+            is_complete: true,
+            failure: None,
+            tables: Vec::new(),
+            is_cut: false,
+        };
+        let mut rows = rules.tables.iter().flat_map(|table| &table.rows);
+        let is_steered = table.frame.has_counters() && table.frame.refilled().len() > 0;
+        if table.uses_state() || is_steered && rows.any(|row| row.refills().any(|it| it == number))
+        {
+            let reached =
+                Reached::of(scenario, number, 2 * (most * table.rows.len()) as u64, budget)?;
+            for entry in &reached.entries {
+                // The search has met whatever fails.
+                let _ = survey.visit(rules, values, number, entry);
+            }
+            for &(_, row) in reached.visits.repeated.borrow().range((number, 0)..(number + 1, 0)) {
+                survey.fates[row].comes_up = true;
+            }
+            let Reached { failure, tables, is_complete, is_cut, .. } = reached;
+            return Ok(Self { failure, tables, is_complete, is_cut, ..survey });
+        }
         let depths = vec![Some(Depth::Priced); table.rows.len()];
         let horizon = |(index, slot)| match rules.layout[slot] {
             Slot::Since { .. } => Some(counter_horizon(rules, values, number, &depths, index)),
+            Slot::Taken { .. } if Self::follows_taken(table) => Some(Horizon::NONE),
             Slot::Drawn { .. } | Slot::Taken { .. } => None,
             Slot::Variable { .. } | Slot::Entered { .. } => None,
         };
         let horizons: Vec<_> = table.frame.slots().enumerate().map(horizon).collect();
         let start = vec![0; horizons.len()];
-        let mut survey = Self {
-            fates: vec![Fate::default(); table.rows.len()],
-            asks: values.asks(rules, number, &start)?,
-            is_complete: true,
-        };
+        survey.asks = values.asks(rules, number, &start)?;
         let mut alone = Alone::new(&table.frame, &start, &horizons);
         for _ in 0..most {
-            let Some(memory) = alone.explorer.pending() else { break };
-            let pick = survey.visit(rules, values, number, &memory).map_err(|error| {
-                memory_called(rules, table, &memory).into_iter().fold(error, Error::during)
-            })?;
+            let Some(mut memory) = alone.explorer.pending() else { break };
+            let opened = values.open(rules, number, &[], &mut memory);
+            let pick = opened.and_then(|()| survey.visit(rules, values, number, &memory)).map_err(
+                |error| memory_called(rules, table, &memory).into_iter().fold(error, Error::during),
+            )?;
             alone.roll(memory, &pick, if survey.is_complete { most + 1 } else { 0 });
             survey.is_complete = alone.explorer.states.len() <= most;
         }
         Ok(survey)
+    }
+
+    /// Whether it matters which rows were taken. With plain weights the others are merely likelier.
+    pub(super) fn follows_taken(table: &TableRules) -> bool {
+        table.no_repeats.is_some() && (!table.mode.is_weighted() || table.frame.has_counters())
     }
 
     fn visit(
@@ -78,6 +115,9 @@ impl Survey {
     ) -> Result<Pick<Enclosure>> {
         let table = &rules.tables[number];
         let asks = values.asks(rules, number, memory)?;
+        if self.asks.is_empty() {
+            self.asks.clone_from(&asks);
+        }
         let shared: Pick<Enclosure> = table.share_out(asks.clone());
         let pick: Pick<Enclosure> = values.pick(rules, number, memory)?;
         for (index, (fate, ask)) in self.fates.iter_mut().zip(&asks).enumerate() {
@@ -98,7 +138,7 @@ impl Survey {
             }
             fate.varies |= *ask != self.asks[index];
             let is_news = !fate.comes_up || row.exprs().any(Expr::reads_memory);
-            if is_news && !pick.widths[index].is_zero() {
+            if is_news && !pick.widths[index].is_zero() && !row.count.reads_variables() {
                 fate.comes_up |= yields(row, &inputs(&values.stats, memory))?;
             }
         }
@@ -107,18 +147,23 @@ impl Survey {
 }
 
 /// Whether a row that is taken can have a count above 0. Fails if taking it could.
-fn yields(row: &Row, inputs: &impl Fn(Operand) -> Ratio) -> Result<bool> {
-    let mean = |expr: &Expr| match expr.formula().filter(|formula| formula.is_random()) {
-        None => expr.value(inputs).map(Some),
+fn yields(row: &Row, inputs: Inputs<'_>) -> Result<bool> {
+    if can_fail(&row.count, inputs)?.is_some_and(|count| count < Ratio::ONE) {
+        return Ok(false);
+    }
+    let mut amounts = row.damage.iter().chain(&row.value).filter(|it| !it.reads_variables());
+    amounts.try_for_each(|expr| can_fail(expr, inputs).map(drop))?;
+    Ok(true)
+}
+
+/// Fails if a formula can. It gives the value of one without dice.
+pub(super) fn can_fail(expr: &Expr, inputs: Inputs<'_>) -> Result<Option<Ratio>> {
+    match expr.formula().filter(|formula| formula.is_random()) {
+        None => expr.value(&inputs).map(Some),
         Some(dice) => match dice.outline(inputs) {
             // Dice that are too many to analyse still roll.
             Err(error) if error.kind() != ErrorKind::Limit => Err(error),
             _ => Ok(None),
         },
-    };
-    if mean(&row.count)?.is_some_and(|count| count < Ratio::ONE) {
-        return Ok(false);
     }
-    row.damage.iter().chain(&row.value).try_for_each(|expr| mean(expr).map(drop))?;
-    Ok(true)
 }

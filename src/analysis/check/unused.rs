@@ -1,16 +1,24 @@
 //! Stats, buffs and tables that make no difference.
 
 use super::flaws::{Collector, Flaw, Subject};
+use crate::analysis::needs::variables_read;
 use crate::error::{Error, brief};
+use crate::formula::Assignment;
 use crate::number::Ratio;
-use crate::table::{Effect, Expr, Row};
+use crate::table::{Effect, Expr, TableRules};
 
 pub(super) fn stats(collector: &mut Collector<'_>, used_elsewhere: &[usize]) {
     let rules = collector.rules;
-    let of_rows = rules.tables.iter().flat_map(|table| &table.rows).flat_map(Row::exprs);
+    let of_rows = rules.tables.iter().flat_map(TableRules::stats);
+    let starts = rules.variables.iter().map(|variable| &variable.start);
     let of_pins = rules.buffs.iter().flat_map(|buff| &buff.pins).map(|(_, chance)| chance);
     let mut used = vec![false; rules.stats.len()];
-    for stat in of_rows.chain(of_pins).flat_map(Expr::stats).chain(used_elsewhere.iter().copied()) {
+    for stat in starts
+        .chain(of_pins)
+        .flat_map(Expr::stats)
+        .chain(of_rows)
+        .chain(used_elsewhere.iter().copied())
+    {
         used[stat] = true;
     }
     let mut feeds = vec![None; rules.stats.len()];
@@ -22,8 +30,17 @@ pub(super) fn stats(collector: &mut Collector<'_>, used_elsewhere: &[usize]) {
             feeds[read] = Some(number);
         }
     }
+    // A list is used or unused as a whole, and its first item stands for it.
+    let mut names: Vec<&str> = rules.stat_names.iter().collect();
+    for list in rules.lists.values() {
+        let items: Vec<_> = list.items.iter().filter_map(|item| item.stat()).collect();
+        let is_used = items.iter().any(|&item| used[item]);
+        for (place, &item) in items.iter().enumerate() {
+            (used[item], names[item]) = (is_used || place > 0, &list.name);
+        }
+    }
     for stat in (0..used.len()).filter(|&stat| !used[stat]) {
-        let name = brief(&rules.stat_names[stat]);
+        let name = brief(names[stat]);
         let message = match feeds[stat] {
             Some(fed) => {
                 let fed = brief(&rules.stat_names[fed]);
@@ -33,6 +50,30 @@ pub(super) fn stats(collector: &mut Collector<'_>, used_elsewhere: &[usize]) {
         };
         let remark = Error::invalid(message).cure("use it in a row, or remove it");
         collector.add(Flaw::UnusedStat, Subject::File, remark.at(&rules.stats[stat].place));
+    }
+}
+
+/// A tally, which is added to, is read by the game or by a question.
+pub(super) fn variables(collector: &mut Collector<'_>, used_elsewhere: &[usize]) {
+    let rules = collector.rules;
+    let mut used = vec![false; rules.variables.len()];
+    for table in &rules.tables {
+        let steps = table.rows.iter().flat_map(|row| row.assignments());
+        let own = variables_read(table, |_| true)
+            .into_iter()
+            .chain(steps.filter_map(Assignment::tallied));
+        own.for_each(|variable| used[variable] = true);
+    }
+    for variable in (0..used.len()).filter(|it| !used[*it] && !used_elsewhere.contains(it)) {
+        let name = brief(&rules.variable_names[variable]);
+        let remark =
+            Error::invalid(format!("the variable `{name}` is unused: no formula reads it"))
+                .cure("read it in a row, or remove it");
+        collector.add(
+            Flaw::UnusedState,
+            Subject::File,
+            remark.at(&rules.variables[variable].place),
+        );
     }
 }
 

@@ -54,7 +54,10 @@ pub(super) fn repeats(collector: &mut Collector<'_>, table: usize) {
         let pity = row.share.as_ref().filter(|share| share.reads_memory());
         let texts = [Some(&row.count), row.damage.as_ref(), row.when.as_ref(), pity]
             .map(|part| part.map(|part| part.to_string().replace(' ', "")));
-        let first = *first_of.entry((row.outcome, row.then, texts)).or_insert(index);
+        let steps: Vec<_> = row.assignments().map(|step| step.text().replace(' ', "")).collect();
+        let leaves =
+            (steps, Vec::from_iter(row.refills()), rules.tables[table].frame.family(index));
+        let first = *first_of.entry((row.outcome, row.then, texts, leaves)).or_insert(index);
         if first != index {
             let message = format!(
                 "{} is repeated: rows {} and {} of the table both give it",

@@ -1,15 +1,18 @@
 //! Compares two versions of some rules by their final odds.
 
 mod figures;
+mod ladder;
 mod pairing;
 mod report;
 
 use std::sync::Arc;
 
+use figures::Figure;
 use pairing::{Dependencies, Pairing, buff_text};
 pub use report::{Change, Diff, Measure, Reset};
 use rustc_hash::FxHashSet;
 
+use super::odds::{Odds, lacks_long_run};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::table::{Scenario, Table};
@@ -33,7 +36,8 @@ impl Scenario {
     /// ```
     ///
     /// # Errors
-    /// If the odds of a table that was edited cannot be found, as for [`Table::odds`].
+    /// If the odds of a table that was edited cannot be found, as for [`Table::odds`]. One with
+    /// state and no long run is compared by its coming roll instead.
     pub fn diff(&self, new: &Scenario, budget: &Budget) -> Result<Diff> {
         let mut pairing = Pairing::new(self.checked(), new.checked());
         let mut notes = std::mem::take(&mut pairing.notes);
@@ -111,7 +115,8 @@ impl<'a> Sides<'a> {
 
     fn compare(&self, pairs: &[Pair], mut notes: Vec<String>, budget: &Budget) -> Result<Diff> {
         let [old, new] = self.scenarios.map(Scenario::checked);
-        let mut changes = self.changes(self.scenarios, pairs.iter(), None, budget)?;
+        notes.extend(self.pairing.state_notes(self.scenarios));
+        let mut changes = self.changes(self.scenarios, pairs.iter(), None, &mut notes, budget)?;
         let key = |change: &Change| (change.table.clone(), change.outcome.clone(), change.measure);
         let known: FxHashSet<_> = changes.iter().map(key).collect();
         let gone = old.buff_names.iter().filter(|name| new.buff_names.get(name).is_none());
@@ -140,8 +145,9 @@ impl<'a> Sides<'a> {
                 [Some(old), Some(new)] => is_touched[0][old.number] || is_touched[1][new.number],
                 _ => false,
             });
-            let under_buff =
-                self.changes(buffed.each_ref(), touched, Some(name), budget).map_err(under)?;
+            let under_buff = self
+                .changes(buffed.each_ref(), touched, Some(name), &mut notes, budget)
+                .map_err(under)?;
             // What changes without the buff changes with it too, which is no news.
             let is_edited = match numbers {
                 [Some(before), Some(after)] => buff_text(old, before) != buff_text(new, after),
@@ -167,6 +173,7 @@ impl<'a> Sides<'a> {
         [old, new]: [&Scenario; 2],
         pairs: impl Iterator<Item = &'p Pair>,
         buff: Option<&str>,
+        notes: &mut Vec<String>,
         budget: &Budget,
     ) -> Result<Vec<Change>> {
         let twin = |table: usize| self.pairing.tables[table].filter(|_| self.written_alike[table]);
@@ -180,19 +187,17 @@ impl<'a> Sides<'a> {
                 continue;
             }
             budget.report("comparing tables", done as u64, None)?;
-            let has_waits =
-                pair.iter().all(Option::is_some) && pair.iter().flatten().any(Table::has_memory);
-            let odds = |table: &Option<Table>, scenario: &Scenario| {
-                let table = table.as_ref().map(|table| table.in_scenario(scenario.clone()));
-                table.map(|table| table.odds_with(has_waits, budget)).transpose()
-            };
-            let odds = [odds(&pair[0], old)?, odds(&pair[1], new)?];
+            let tables = [(&pair[0], old), (&pair[1], new)]
+                .map(|(table, scenario)| Some(table.as_ref()?.in_scenario(scenario.clone())));
             let table: Arc<str> = pair.iter().flatten().last().map_or("", Table::name).into();
-            let figures = figures::changed(
-                odds.each_ref().map(Option::as_ref),
-                &self.pairing.outcomes,
-                has_waits,
-            );
+            let (figures, remarks) = self.figures(&tables, budget)?;
+            let under =
+                buff.as_ref().map_or(String::new(), |buff| format!(" under `{}`", brief(buff)));
+            for remark in remarks {
+                let [plain, note] =
+                    ["", &under].map(|it| format!("table `{}`{it} {remark}", brief(&table)));
+                notes.extend((!notes.contains(&plain)).then_some(note));
+            }
             changes.extend(figures.into_iter().map(|(outcome, measure, [before, after])| Change {
                 table: table.clone(),
                 buff: buff.clone(),
@@ -203,5 +208,42 @@ impl<'a> Sides<'a> {
             }));
         }
         Ok(changes)
+    }
+
+    /// The figures that differ, and what is to be said of the table.
+    fn figures(&self, pair: &Pair, budget: &Budget) -> Result<(Vec<Figure>, Vec<String>)> {
+        let (tables, renamed) = (|| pair.iter().flatten(), &self.pairing.outcomes);
+        let has_waits = tables().count() == 2 && tables().any(Table::has_memory);
+        let both = |odds: &dyn Fn(&Table) -> Result<Odds>| -> Result<_> {
+            Ok([pair[0].as_ref().map(odds).transpose()?, pair[1].as_ref().map(odds).transpose()?])
+        };
+        let of_next = |odds: [Option<&Odds>; 2]| {
+            let mut figures = figures::changed(odds, renamed, false);
+            let chances = figures.iter_mut().filter(|figure| figure.1 == Measure::Chance);
+            chances.for_each(|figure| figure.1 = Measure::Next);
+            figures
+        };
+        let mut remarks = Vec::new();
+        let mut figures = match both(&|table| table.odds_with(has_waits, budget)) {
+            Ok(odds) => figures::changed(odds.each_ref().map(Option::as_ref), renamed, has_waits),
+            Err(error) if lacks_long_run(&error) && tables().any(Table::uses_state) => {
+                let odds = both(&|table| table.next_odds(budget))?;
+                remarks.push(format!(
+                    "has no long run, so the coming roll is compared: {}",
+                    error.message()
+                ));
+                of_next(odds.each_ref().map(Option::as_ref))
+            }
+            Err(error) => return Err(error),
+        };
+        if let ([Some(old), Some(new)], true) = (pair, figures.is_empty())
+            && tables().any(Table::uses_state)
+            && let Some((state, found)) =
+                ladder::first_difference([old, new], |odds| of_next(odds.map(Some)), budget)?
+        {
+            remarks.push(format!("first differs in a roll from {state}, whose figures are given"));
+            figures = found;
+        }
+        Ok((figures, remarks))
     }
 }

@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::needs::variables_read;
 use crate::error::brief;
-use crate::table::{Checked, Expr, Row, Scenario, TableRules};
+use crate::formula::Assignment;
+use crate::table::{Checked, Expr, Row, Scenario, Table, TableRules};
 
 pub(super) struct Pairing<'a> {
     old: &'a Checked,
@@ -61,6 +63,40 @@ impl<'a> Pairing<'a> {
         Self { old, new, tables, alias, outcomes, notes }
     }
 
+    fn same_steps(&self, old: &Row, new: &Row) -> bool {
+        let text = |step: &Assignment<_>| step.text().replace(' ', "");
+        old.assignments().map(text).eq(new.assignments().map(text))
+            && old.refills().map(Some).eq(new.refills().map(|table| self.tables[table]))
+    }
+
+    /// Notes on the steps and the starts that changed, which no figure of one roll need show.
+    pub(super) fn state_notes(&self, [before, after]: [&Scenario; 2]) -> Vec<String> {
+        let mut notes = Vec::new();
+        for ((name, new), old) in
+            self.new.table_names.iter().zip(&self.new.tables).zip(&self.tables)
+        {
+            let old = old.iter().flat_map(|&old| &self.old.tables[old].rows);
+            let has_steps = |row: &&Row| !row.steps.is_empty();
+            let [old, new]: [Vec<_>; 2] =
+                [old.filter(has_steps).collect(), new.rows.iter().filter(has_steps).collect()];
+            let is_same = old.len() == new.len()
+                && old.iter().zip(&new).all(|(old, new)| self.same_steps(old, new));
+            if !is_same && self.old.table_names.get(name).is_some() {
+                notes.push(format!(
+                    "table `{}` has other steps, which may change the wait for a goal",
+                    brief(name)
+                ));
+            }
+        }
+        for (name, new) in self.new.variable_names.iter().zip(&after.0.starts) {
+            let old = self.old.variable_names.get(name).map(|old| before.0.starts[old]);
+            notes.extend(old.filter(|old| old != new).map(|old| {
+                format!("the variable `{}` starts at {new}, and started at {old}", brief(name))
+            }));
+        }
+        notes
+    }
+
     /// By new table, whether its own rows are written as the old ones were.
     pub(super) fn written_alike(&self) -> Vec<bool> {
         let same_text = |a: Option<&Expr>, b: Option<&Expr>| match (a, b) {
@@ -74,11 +110,25 @@ impl<'a> Pairing<'a> {
             name(self.old, old) == name(self.new, new)
                 && old.then.map(Some) == new.then.map(|then| self.tables[then])
                 && old.parts().into_iter().zip(new.parts()).all(|(old, new)| same_text(old, new))
+                && self.same_steps(old, new)
+        };
+        // A formula that is written alike may read a list that has other indices.
+        let shape =
+            |rules: &'a Checked, name: &str| rules.list(name).map(|it| (&it.keys, it.items.len()));
+        let lists = self.old.lists.keys().chain(self.new.lists.keys());
+        let reshaped: Vec<_> =
+            lists.filter(|name| shape(self.old, name) != shape(self.new, name)).collect();
+        let reads_reshaped = |row: &Row| {
+            let mut formulas = row.exprs().filter_map(Expr::formula).chain(row.assigned());
+            formulas.any(|formula| reshaped.iter().any(|name| formula.text().contains(&***name)))
         };
         let alike = |(new, old): (&TableRules, &Option<usize>)| {
             old.map(|old| &self.old.tables[old]).is_some_and(|old| {
                 (old.mode, &old.out_of, old.rows.len()) == (new.mode, &new.out_of, new.rows.len())
+                    && old.no_repeats == new.no_repeats
+                    && (0..new.rows.len()).all(|row| old.frame.family(row) == new.frame.family(row))
                     && old.rows.iter().zip(&new.rows).all(same_row)
+                    && !new.rows.iter().any(reads_reshaped)
             })
         };
         self.new.tables.iter().zip(&self.tables).map(alike).collect()
@@ -89,6 +139,7 @@ impl<'a> Pairing<'a> {
 pub(super) struct Dependencies<'a> {
     rules: &'a Checked,
     stats: Vec<Vec<usize>>,
+    variables: Vec<Vec<usize>>,
     thens: Vec<Vec<usize>>,
 }
 
@@ -98,6 +149,7 @@ impl<'a> Dependencies<'a> {
         Self {
             rules,
             stats: tables().map(|table| table.stats()).collect(),
+            variables: tables().map(|it| Vec::from_iter(variables_read(it, |_| true))).collect(),
             thens: tables()
                 .map(|table| table.rows.iter().filter_map(|row| row.then).collect())
                 .collect(),
@@ -128,6 +180,11 @@ impl<'a> Dependencies<'a> {
                     .is_some_and(|at| other.0.values.stats[at] == *value)
             })
             .collect();
+        let [own_start, other_start] = [own, other].map(|it| Table::new(it, 0).start());
+        let same_start = |variable: usize| {
+            let twin = other.checked().variable_names.get(&self.rules.variable_names[variable]);
+            twin.is_some_and(|twin| own_start[variable] == other_start[twin])
+        };
         let fixes = |scenario: &Scenario, table: usize| {
             let fixes = scenario.0.values.fixes.get(&table)?;
             let listed = [&fixes.pins, &fixes.adjustments].map(|list| {
@@ -139,6 +196,7 @@ impl<'a> Dependencies<'a> {
         for &table in &self.rules.table_order {
             differs[table] = twin(table).is_none_or(|twin| fixes(own, table) != fixes(other, twin))
                 || self.stats[table].iter().any(|&stat| !same_stats[stat])
+                || !self.variables[table].iter().all(|&variable| same_start(variable))
                 || self.thens[table].iter().any(|&then| differs[then]);
         }
         differs

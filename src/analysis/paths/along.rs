@@ -1,6 +1,7 @@
-//! The long-run odds of one path, where memory ties a roll's steps to each other.
+//! The odds of one path, where memory ties a roll's steps to each other.
 
 use crate::analysis::fold::{Amounts, Fold, Inputs, Measure};
+use crate::analysis::long_run::Span;
 use crate::analysis::needs::{At, Depth, Links};
 use crate::analysis::slice::Slice;
 use crate::budget::Budget;
@@ -43,7 +44,7 @@ impl Along<'_> {
     }
 }
 
-impl Measure for Along<'_> {
+impl Measure for &Along<'_> {
     type Mass = Ways;
 
     fn idle(&self, all: Enclosure) -> Ways {
@@ -82,23 +83,40 @@ impl Measure for Along<'_> {
 }
 
 /// How often a roll of `table` takes these rows, each in the table that the one before it rolls.
-pub(super) fn long_run(
+pub(super) fn along(
     table: &Table,
     links: &Links<'_>,
     path: &[At],
+    span: Span,
     budget: &Budget,
 ) -> Result<Often> {
     let slice =
         &Slice::new(table, links, &links.needs(path.iter().map(|&at| (at, Depth::Counted))));
-    let [folded, along] = [(); 2].map(|()| Along { path, slice, quota: ExactQuota::default() });
-    let mut by_state = Vec::new();
-    let chain = Fold::new(slice, folded, budget).chain(|state, _, ways| {
-        by_state.resize_with(state + 1, || along.idle(Enclosure::ZERO));
-        along.add(&mut by_state[state], &Enclosure::ONE, &ways).map(|()| ways.all)
-    })?;
-    let mut mean = along.idle(Enclosure::ZERO);
-    for (share, ways) in chain.flow(budget)?.shares.iter().zip(&by_state) {
-        along.add(&mut mean, share, ways)?;
-    }
+    let along = Along { path, slice, quota: ExactQuota::default() };
+    let mean = mean_of(slice, &along, |ways| ways.all.clone(), span, budget)?;
     Ok(Often { chance: mean.rest.chance.within_unit(), ..mean.rest })
+}
+
+/// What is measured of the coming roll, or of a roll in the long run.
+pub(super) fn mean_of<M: Measure + Copy>(
+    slice: &Slice,
+    measure: M,
+    chance_of: impl Fn(&M::Mass) -> Enclosure,
+    span: Span,
+    budget: &Budget,
+) -> Result<M::Mass> {
+    let mut fold = Fold::new(slice, measure, budget);
+    if span == Span::Next {
+        return fold.first_roll();
+    }
+    let mut by_state = Vec::new();
+    let chain = fold.chain(|state, _, mass| {
+        by_state.resize_with(state + 1, || measure.idle(Enclosure::ZERO));
+        measure.add(&mut by_state[state], &Enclosure::ONE, &mass).map(|()| chance_of(&mass))
+    })?;
+    let mut mean = measure.idle(Enclosure::ZERO);
+    for (share, mass) in chain.flow(budget)?.shares.iter().zip(&by_state) {
+        measure.add(&mut mean, share, mass)?;
+    }
+    Ok(mean)
 }

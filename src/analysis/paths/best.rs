@@ -9,14 +9,16 @@ use std::rc::Rc;
 use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::along::{Often, long_run};
+use super::along::{Often, along};
+use super::within::for_each_entry;
 use crate::analysis::alone::table_alone;
 use crate::analysis::fold::counts;
+use crate::analysis::long_run::Span;
 use crate::analysis::needs::{At, Links};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
-use crate::table::{Row, Table, inputs};
+use crate::table::{Row, Table, TableRules, inputs};
 
 /// A row that leads to the outcome.
 pub(super) struct Hop {
@@ -45,6 +47,8 @@ pub(super) struct Best {
 
 pub(super) struct Ranking<'a> {
     table: &'a Table,
+    links: &'a Links<'a>,
+    span: Span,
     outcome: usize,
     most: usize,
     budget: &'a Budget,
@@ -55,9 +59,16 @@ pub(super) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    pub(super) fn new(table: &'a Table, outcome: usize, most: usize, budget: &'a Budget) -> Self {
+    pub(super) fn new(
+        table: &'a Table,
+        links: &'a Links<'a>,
+        span: Span,
+        outcome: usize,
+        most: usize,
+        budget: &'a Budget,
+    ) -> Self {
         let (leading, known, quota) = Default::default();
-        let mut ranking = Self { table, outcome, most, budget, leading, known, quota };
+        let mut ranking = Self { table, links, span, outcome, most, budget, leading, known, quota };
         let rules = table.checked();
         for number in rules.reached(table.number) {
             if rules.tables[number].rows.iter().any(|row| ranking.leads(row)) {
@@ -140,7 +151,7 @@ impl<'a> Ranking<'a> {
         let own = &rules.tables[number];
         let rows = own.rows.iter().enumerate().filter(|(_, row)| self.leads(row));
         let mut steps = Vec::new();
-        if own.frame.is_empty() {
+        if is_plain(own) {
             let widths = values.pick::<Enclosure>(rules, number, &[])?.widths;
             for (index, row) in rows.filter(|&(index, _)| !widths[index].is_zero()) {
                 let step = self.plain_step((number, index), row, &widths[index]);
@@ -149,11 +160,16 @@ impl<'a> Ranking<'a> {
         } else {
             let alone = table_alone(self.table, number);
             let links = Links::new(&alone);
+            let is_alone = self.span != Span::Next && self.links.is_self_contained(number);
             for (index, _) in rows {
-                let often = long_run(&alone, &links, &[(number, index)], self.budget)?;
+                let (at, Self { span, budget, .. }) = ((number, index), self);
+                let often = match is_alone {
+                    true => along(&alone, &links, &[at], *span, budget)?,
+                    false => for_each_entry(self.table, self.links, at, *span, budget)?,
+                };
                 let usual = (often.expected.roughly() / often.chance.roughly()).round().max(1.0);
                 let counts = vec![(Ratio::from(usual as u64), often.chance.clone())];
-                steps.push(Hop { at: (number, index), often, counts });
+                steps.push(Hop { at, often, counts });
             }
         }
         steps.retain(|step| !step.often.chance.is_zero());
@@ -180,6 +196,11 @@ impl<'a> Ranking<'a> {
         let counts = counts.into_iter().map(|(count, share)| (count.clone(), scaled(share)));
         Ok(Hop { at, often, counts: counts.collect() })
     }
+}
+
+/// Whether a table takes its rows, and repeats them, in the same way on every roll.
+pub(super) fn is_plain(table: &TableRules) -> bool {
+    table.frame.is_empty() && !table.rows.iter().any(|row| row.count.reads_variables())
 }
 
 /// Chances whose bounds overlap count as equal.

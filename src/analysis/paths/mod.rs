@@ -2,12 +2,14 @@
 
 mod along;
 mod best;
+mod within;
 
 use std::sync::Arc;
 
 use along::Often;
-use best::{Hop, Ranking, is_likelier};
+use best::{Hop, Ranking, is_likelier, is_plain};
 
+use super::long_run::Span;
 use super::needs::Links;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -69,22 +71,36 @@ impl Table {
     /// For an outcome that the table does not name, for more than 10,000 paths, and as for
     /// [`odds`](Self::odds).
     pub fn paths(&self, outcome: &str, most: usize, budget: &Budget) -> Result<Paths> {
+        self.paths_of(false, outcome, most, budget)
+    }
+
+    /// The same, of the coming roll or else of the long run.
+    pub(crate) fn paths_of(
+        &self,
+        is_next: bool,
+        outcome: &str,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Paths> {
         if most > MAX_PATHS {
             return Err(Error::limit(format!("{most} paths pass the limit of {MAX_PATHS}"))
                 .cure("ask for fewer; all are counted anyway"));
         }
         let rules = self.checked();
         let outcome = rules.outcome_in(self.number, outcome)?;
-        let best = Ranking::new(self, outcome, most, budget).best(self.number)?;
-        let (links, mut total) = (Links::new(self), best.total.clone());
+        let (links, span) = (Links::new(self), if is_next { Span::Next } else { Span::LongRun });
+        let or_next = |error| if is_next { error } else { self.or_next(error, budget) };
+        let mut ranking = Ranking::new(self, &links, span, outcome, most, budget);
+        let best = ranking.best(self.number).map_err(or_next)?;
+        let mut total = best.total.clone();
         let mut found: Vec<(Vec<&Hop>, Often)> = Vec::new();
         for route in &best.routes {
             let routes = std::iter::successors(Some(route), |route| route.rest.as_ref());
             let steps: Vec<_> = routes.map(|route| &*route.step).collect();
             let path: Vec<_> = steps.iter().map(|step| step.at).collect();
-            let often = match path.iter().all(|at| rules.tables[at.0].frame.is_empty()) {
+            let often = match path.iter().all(|at| is_plain(&rules.tables[at.0])) {
                 true => route.often.clone(),
-                false => along::long_run(self, &links, &path, budget)?,
+                false => along::along(self, &links, &path, span, budget).map_err(or_next)?,
             };
             if often.chance.is_zero() {
                 total -= Ratio::ONE;

@@ -2,12 +2,14 @@
 
 mod caps;
 mod search;
+mod shared;
 mod support;
 
 pub use caps::{Cap, CapKind};
 use search::Search;
 use support::Prober;
 
+use super::long_run::Span;
 use super::odds::Odds;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
@@ -24,6 +26,7 @@ const STEPS_FOR_A_CHANCE: u64 = 4000;
 pub struct Sweep {
     table: Table,
     stat: usize,
+    is_next: bool,
     points: Vec<SweepPoint>,
     caps: Vec<Cap>,
     doubt: Option<String>,
@@ -73,6 +76,19 @@ impl Table {
         steps: u32,
         budget: &Budget,
     ) -> Result<Sweep> {
+        self.sweep_of(false, stat, from, to, steps, budget)
+    }
+
+    /// The same, of the coming roll or else of the long run.
+    pub(crate) fn sweep_of(
+        &self,
+        is_next: bool,
+        stat: &str,
+        from: impl Number,
+        to: impl Number,
+        steps: u32,
+        budget: &Budget,
+    ) -> Result<Sweep> {
         let stat = self.checked().stat(stat)?;
         let ((from, starts_as_percent), (to, ends_as_percent)) = (from.read()?, to.read()?);
         if from > to {
@@ -86,13 +102,17 @@ impl Table {
         let at_start =
             self.scenario.with_bases([base]).map_err(|error| at(error, self, stat, &from))?;
         let table = self.in_scenario(at_start);
-        let mut sweep = Sweep { table, stat, points: Vec::new(), caps: Vec::new(), doubt: None };
+        let is_next = is_next && self.has_memory();
+        let mut sweep =
+            Sweep { table, stat, is_next, points: Vec::new(), caps: Vec::new(), doubt: None };
         let (stride, steps) = (Ratio::new(&to - &from, steps), if from == to { 0 } else { steps });
         for step in 0..=steps {
             budget.report("sweeping", step.into(), Some(steps.into()))?;
             sweep.points.push(sweep.point(&from + &stride * Ratio::from(step), budget)?);
         }
-        let search = Search::run(Prober::new(&sweep.table, stat, budget), &from, &to, budget)?;
+        let span = if is_next { Span::Next } else { Span::LongRun };
+        let search =
+            Search::run(Prober::new(&sweep.table, stat, span, budget), &from, &to, budget)?;
         let (caps, doubt) = (caps::caps(self, &search.stops), search.doubt);
         Ok(Sweep { caps, doubt, ..sweep })
     }
@@ -131,7 +151,12 @@ impl Sweep {
     pub fn point(&self, value: Ratio, budget: &Budget) -> Result<SweepPoint> {
         let scenario = self.table.scenario.with_bases([(self.stat, value.clone(), false)]);
         let odds =
-            scenario.and_then(|scenario| self.table.in_scenario(scenario).odds_with(false, budget));
+            scenario.map(|it| self.table.in_scenario(it)).and_then(|table| match self.is_next {
+                true => table.next_odds(budget),
+                false => {
+                    table.odds_with(false, budget).map_err(|error| table.or_next(error, budget))
+                }
+            });
         Ok(SweepPoint {
             odds: odds.map_err(|error| at(error, &self.table, self.stat, &value))?,
             at: value,

@@ -1,7 +1,8 @@
 //! Which outcomes have a chance above 0 in the long run, at one value of the stat.
 //!
 //! No odds need be worked out for that. Each table is asked alone which rows it takes again and
-//! again, and an outcome is possible if such rows lead to it.
+//! again, and an outcome is possible if such rows lead to it. Tables that
+//! share memory are asked [together](super::shared).
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::alone::Alone;
 use crate::analysis::growth::LONGEST_RUN;
-use crate::analysis::horizon::{NO_HORIZON, horizon_for};
+use crate::analysis::horizon::{Horizon, horizon_for};
+use crate::analysis::long_run::Span;
 use crate::analysis::needs::{Depth, Links};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -31,19 +33,21 @@ struct Group {
 }
 
 pub(super) struct Prober<'a> {
-    table: &'a Table,
-    stat: usize,
+    pub(super) table: &'a Table,
+    pub(super) stat: usize,
+    pub(super) span: Span,
+    is_shared: bool,
     /// By stat, whether a chance or a count reads it.
     matters: Vec<bool>,
     /// By table with counters, and then by the slots of the counters that they depend on.
     groups: FxHashMap<usize, BTreeMap<Vec<usize>, Group>>,
-    budget: &'a Budget,
+    pub(super) budget: &'a Budget,
     /// The rows that have been evaluated.
     pub(super) work: u64,
 }
 
 impl<'a> Prober<'a> {
-    pub(super) fn new(table: &'a Table, stat: usize, budget: &'a Budget) -> Self {
+    pub(super) fn new(table: &'a Table, stat: usize, span: Span, budget: &'a Budget) -> Self {
         let (rules, links) = (table.checked(), Links::new(table));
         let mut groups = FxHashMap::<usize, BTreeMap<_, Group>>::default();
         for (at, _) in links.rows().filter(|(at, _)| rules.tables[at.0].frame.has_counters()) {
@@ -58,8 +62,17 @@ impl<'a> Prober<'a> {
                 group.depths[row] = group.depths[row].max(Some(depth));
             }
         }
-        let matters = stats_that_matter(table, &links);
-        Self { table, stat, matters, groups, budget, work: 0 }
+        // Without counters, whatever a full bag or a fresh pool of weights can give, it gives again.
+        let is_alone = |&number: &usize| {
+            let own = &rules.tables[number];
+            let counts = || own.rows.iter().any(|row| row.count.reads_variables());
+            let is_pool = own.mode.is_weighted() && own.frame.entered().is_empty();
+            own.no_repeats.is_none() && links.is_self_contained(number)
+                || is_pool && !own.frame.has_counters() && !counts()
+        };
+        let is_shared = span == Span::Next || !links.reached.iter().all(is_alone);
+        let matters = stats_that_matter(table, &links, is_shared);
+        Self { table, stat, span, is_shared, matters, groups, budget, work: 0 }
     }
 
     /// The most rows that a search evaluates before it settles for less.
@@ -71,6 +84,9 @@ impl<'a> Prober<'a> {
     pub(super) fn support(&mut self, base: &Traced) -> Result<Support> {
         let (rules, values) = (self.table.checked(), self.values(base)?);
         self.work += rules.stats.len() as u64;
+        if self.is_shared {
+            return self.shared_support(base, &values);
+        }
         let (mut support, mut entered) = (Vec::new(), FxHashSet::default());
         let mut open = vec![self.table.number];
         while let Some(number) = open.pop() {
@@ -124,7 +140,7 @@ impl<'a> Prober<'a> {
             let horizon = |(index, slot)| match rules.layout[slot] {
                 Slot::Since { .. } => (counters.contains(&slot))
                     .then(|| horizon_for(own, is_fixed, &reach, &group.depths, index)),
-                Slot::Drawn { cards, .. } => Some(cards),
+                Slot::Drawn { .. } => Some(Horizon::NONE),
                 Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => None,
             };
             let horizons: Vec<_> = own.frame.slots().enumerate().map(horizon).collect();
@@ -132,7 +148,8 @@ impl<'a> Prober<'a> {
             let most = self.work + self.allowance().max(1 << 20);
             while let Some(memory) = alone.explorer.pending() {
                 let runs_on = |index: usize| {
-                    horizons[index] == Some(NO_HORIZON)
+                    horizons[index] == Some(Horizon::NONE)
+                        && matches!(rules.layout[own.frame.slot(index)], Slot::Since { .. })
                         && memory[index] > start[index] + LONGEST_RUN
                 };
                 if self.work > most || (0..horizons.len()).any(runs_on) {
@@ -156,12 +173,17 @@ impl<'a> Prober<'a> {
     }
 }
 
-fn stats_that_matter(table: &Table, links: &Links<'_>) -> Vec<bool> {
+fn stats_that_matter(table: &Table, links: &Links<'_>, is_shared: bool) -> Vec<bool> {
     let rules = table.checked();
     let of_rows =
         links.rows().flat_map(|(_, row)| row.share.iter().chain(&row.when).chain([&row.count]));
     let of_pins = rules.buffs.iter().flat_map(|buff| &buff.pins).map(|pin| &pin.1);
     let mut open: Vec<_> = of_rows.chain(of_pins).flat_map(Expr::inputs).collect();
+    if is_shared {
+        let stepping = links.rows().filter(|(_, row)| !row.steps.is_empty());
+        open.extend(stepping.flat_map(|(_, row)| row.inputs()));
+        open.extend(rules.variables.iter().flat_map(|variable| variable.start.inputs()));
+    }
     let mut matters = vec![false; rules.stats.len()];
     while let Some(input) = open.pop() {
         if let Operand::Stat(number) = input
@@ -176,7 +198,7 @@ fn stats_that_matter(table: &Table, links: &Links<'_>) -> Vec<bool> {
 }
 
 /// Those of the rows whose count can be 1 or more.
-fn counted(
+pub(super) fn counted(
     table: &TableRules,
     rows: impl Iterator<Item = usize>,
     inputs: &impl Fn(Operand) -> Traced,

@@ -23,7 +23,7 @@ impl Order {
         Self {
             has_memory: shape.has_memory,
             has_many_lines: shape.has_many_lines,
-            may_start_late: !shape.has_memory || table.start().iter().any(|&word| word > 0),
+            may_start_late: !shape.has_memory || !table.starts_afresh(),
             last: None,
             skips_for_a_player: false,
             skips_in_the_log: false,

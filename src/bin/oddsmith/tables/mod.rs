@@ -113,6 +113,9 @@ pub enum Command {
         /// The equal steps from A to B; the caps do not depend on them
         #[arg(long, value_name = "N", value_parser = count, default_value = "10")]
         steps: u64,
+        /// Sweep only the coming roll, which works where there is no long run
+        #[arg(long)]
+        next: bool,
         #[command(flatten)]
         flags: AnalysisFlags,
     },
@@ -142,9 +145,11 @@ impl Command {
             Self::Kill { hp, flags: WaitFlags { within, flags } } => {
                 flags.ask(filled!(KillQuestion { hp, within }), KillQuestion::ask, out)
             }
-            Self::Sweep { stat, from, to, steps, flags } => {
-                flags.ask(filled!(SweepQuestion { stat, from, to, steps }), SweepQuestion::ask, out)
-            }
+            Self::Sweep { stat, from, to, steps, next, flags } => flags.ask(
+                filled!(SweepQuestion { stat, from, to, steps, next }),
+                SweepQuestion::ask,
+                out,
+            ),
             Self::Check { allow, output, limits, file } => {
                 let (question, context) = (filled!(CheckQuestion { allow }), limits.context());
                 let (source, choices) = file.open_whole(&context)?;

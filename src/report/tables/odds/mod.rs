@@ -10,8 +10,7 @@ use serde::Serialize;
 
 use super::wait::{percentiles, summary};
 use crate::analysis::{Odds, OutcomeOdds, Wait};
-use crate::error::{Error, Result};
-use crate::message::{message, setting};
+use crate::error::Result;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
 use crate::report::labels::Labels;
@@ -37,14 +36,11 @@ impl OddsQuestion {
     /// Finds the odds of the chosen table.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let (table, title) = choices.table(source, context)?;
-        if self.next && self.why.is_some() && table.has_memory() {
-            return Err(Error::invalid(
-                "the paths of a table with memory are those of the long run",
-            )
-            .cure(message!["leave out ", setting("next"), " or ", setting("why")]));
-        }
         let most = usize::try_from(self.paths.unwrap_or(10)).unwrap_or(usize::MAX);
-        let paths = self.why.as_ref().map(|outcome| table.paths(outcome, most, &context.budget));
+        let paths = self
+            .why
+            .as_ref()
+            .map(|outcome| table.paths_of(self.next, outcome, most, &context.budget));
         let find = if self.next { Table::next_odds } else { Table::odds };
         let (paths, odds) = (paths.transpose()?, find(&table, &context.budget)?);
         let outcome = self.why.as_ref().and_then(|outcome| odds.outcome(outcome)).cloned();
@@ -56,6 +52,7 @@ impl OddsQuestion {
             has_memory: table.has_memory(),
             rules: table.scenario().rules().clone(),
             labels: labels.clone(),
+            is_next: self.next,
         });
         Ok(Report::of(Found {
             table,

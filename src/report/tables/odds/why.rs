@@ -24,6 +24,7 @@ pub struct Why {
     pub has_memory: bool,
     pub rules: Rules,
     pub labels: Labels,
+    pub is_next: bool,
 }
 
 /// A step's chance, and its count if that is not 1.
@@ -62,7 +63,11 @@ impl Why {
     fn summary(&self) -> String {
         let (total, listed) = (self.paths.total(), self.paths.likeliest().len());
         if total.is_zero() {
-            let when = if self.has_memory { " in the long run" } else { "" };
+            let when = match (self.has_memory, self.is_next) {
+                (false, _) => "",
+                (true, false) => " in the long run",
+                (true, true) => " in the next roll",
+            };
             return format!(
                 "No path leads there{when}: each has a row with a chance or a count of 0."
             );
@@ -103,7 +108,8 @@ impl Why {
             writeln!(out, "A chance is that of at least one in a roll. {sums}")?;
         }
         if self.has_memory && !paths.is_empty() {
-            writeln!(out, "Chances are long-run averages.")?;
+            let rolls = if self.is_next { "those of the next roll" } else { "long-run averages" };
+            writeln!(out, "Chances are {rolls}.")?;
         }
         Ok(())
     }

@@ -28,19 +28,22 @@ pub struct SweepQuestion {
     pub to: String,
     /// The equal steps between them, if not 10.
     pub steps: Option<u64>,
+    /// Sweeps only the coming roll, which works where there is no long run.
+    pub next: bool,
 }
 
 impl SweepQuestion {
     /// Sweeps the chosen table.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        let ((table, title), Self { stat, from, to, steps }) =
+        let ((table, title), Self { stat, from, to, steps, next }) =
             (choices.table(source, context)?, self);
         let steps = u32::try_from(steps.unwrap_or(10)).unwrap_or(u32::MAX);
         let is_percent = [from, to].iter().any(|end| end.contains(['%', '％']));
         Ok(Report::of(Swept {
-            sweep: table.sweep(stat, from, to, steps, &context.budget)?,
             labels: Labels::of(&table),
+            sweep: table.sweep_of(*next, stat, from, to, steps, &context.budget)?,
             table,
+            is_next: *next,
             title: format!("{title}: {stat} from {from} to {to}"),
             stat: stat.clone(),
             unit: if is_percent { Unit::Percent } else { Unit::Number },

@@ -12,6 +12,7 @@ use crate::table::Table;
 pub struct Swept {
     pub sweep: Sweep,
     pub table: Table,
+    pub is_next: bool,
     pub title: String,
     pub labels: Labels,
     pub stat: String,

@@ -54,7 +54,8 @@ impl Swept {
             writeln!(out, "Of {all} outcomes, these change most; {csv} has all.")?;
         }
         if self.table.has_memory() {
-            writeln!(out, "Chances are long-run averages.")?;
+            let rolls = if self.is_next { "those of the next roll" } else { "long-run averages" };
+            writeln!(out, "Chances are {rolls}.")?;
         }
         Ok(())
     }
