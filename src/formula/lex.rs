@@ -39,6 +39,10 @@ const FOREIGN: [(&str, &str); 9] = [
 pub(super) const RANGE: &str =
     "a range belongs in a loop, as in sum(i in 1..3: i); for a random number write uniform(1, 3)";
 
+/// The cure for a term of dice that has a space or a bare formula in it.
+pub(super) const DICE: &str =
+    "write dice without spaces, and a formula among them in brackets: 4d6kh3, (n)d6, 2d(size)";
+
 #[derive(Clone)]
 pub(super) struct Lexer<'a> {
     pub(super) text: &'a str,
@@ -223,6 +227,8 @@ impl<'a> Lexer<'a> {
         Typed::read(&self.text[start..self.at])?.map(Token::Number).ok_or_else(|| {
             let cure = if written.contains("..") {
                 RANGE
+            } else if written.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('d') {
+                "write dice like 2d6 or 2d(size), and `*` before a name that a number multiplies"
             } else {
                 "write it like 0.2, 20%, 1e-4 or 2d6, with `*` before a name that it multiplies"
             };

@@ -168,7 +168,7 @@ impl<V: Copy> Formula<V> {
             return Ok(self);
         }
         Err(self.blame(Error::invalid(format!("{what} cannot roll dice")).cure(
-            "dice belong in `count`, `damage` and a duel's steps; chance_of(1d20 >= 15) is a number",
+            "dice belong in `count`, `damage`, `value` and steps; chance_of(1d20 >= 15) is a number",
         )))
     }
 }
@@ -252,7 +252,10 @@ impl<V: Copy> Parser<'_, V> {
             Token::Word(word) if word == "in" => {
                 self.fault(missing, "to look for x in a list, write any(item in list: item == x)")
             }
-            _ => self.fault(missing, "add one such as `*`; put a name with spaces in quotes"),
+            _ => {
+                let usual = "add one such as `*`; put a name with spaces in quotes";
+                self.fault(missing, self.cure_of_stray().unwrap_or(usual))
+            }
         }
     }
 
@@ -373,9 +376,9 @@ impl<V: Copy> Parser<'_, V> {
             Token::Word(name) if self.is_at("(") => self.call(&name, &bytes),
             Token::Word(name) if name == "true" => Ok(Kind::Number(Ratio::ONE)),
             Token::Word(name) if name == "false" => Ok(Kind::Number(Ratio::ZERO)),
-            Token::Word(name) | Token::Quoted(name) => {
-                self.name(&name).map_err(|error| Fault::new(error, &bytes))
-            }
+            Token::Word(name) | Token::Quoted(name) => self
+                .name(&name)
+                .map_err(|error| Fault::new(self.with_cure_of_count(&name, error), &bytes)),
             Token::Dice | Token::Symbol(_) | Token::End => unreachable!("it starts no atom"),
         }
     }

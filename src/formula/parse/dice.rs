@@ -9,7 +9,7 @@
 use super::{Parser, number};
 use crate::error::{Error, brief};
 use crate::formula::dice::{Ending, Explosion, Form, Term};
-use crate::formula::lex::{Token, is_in_word};
+use crate::formula::lex::{DICE, Token, is_in_word};
 use crate::formula::syntax::{Fault, Kind, Node, Operator};
 use crate::number::{Ratio, Typed, narrow_char};
 
@@ -33,23 +33,47 @@ const TESTS: [(&str, Operator); 10] = [
     ("<", Operator::Less),
 ];
 
-/// Whether a word that starts with a die has only suffixes after it, so that it is no misspelt name.
-fn is_die(word: &str) -> bool {
-    let word = word[1..].to_ascii_lowercase();
-    let letters = word.strip_prefix('f').unwrap_or(&word).replace(|c: char| c.is_ascii_digit(), "");
+/// Whether a word has nothing but suffixes and their numbers.
+fn is_suffixes(word: &str) -> bool {
+    let letters = word.to_ascii_lowercase().replace(|c: char| c.is_ascii_digit(), "");
     ["", "kh", "kl", "dh", "dl", "cs"].contains(&letters.strip_prefix("ro").unwrap_or(&letters))
 }
 
+/// Whether a word is a die with its suffixes, and so no misspelt name. `df` and `DF` are more
+/// likely a defence.
+fn is_die(word: &str) -> bool {
+    let numbered =
+        word.strip_prefix(['d', 'D']).filter(|rest| !rest.starts_with(char::is_alphabetic));
+    word.strip_prefix("dF").or(numbered).is_some_and(is_suffixes)
+}
+
 impl<V: Copy> Parser<'_, V> {
-    pub(super) fn is_at_dice(&mut self) -> bool {
+    fn looks_like_die(&self) -> bool {
         let mut lexer = self.lexer.clone();
         lexer.at = self.bytes.start;
+        matches!(&self.token, Token::Word(word) if lexer.sees_die() && is_die(word))
+    }
+
+    pub(super) fn is_at_dice(&mut self) -> bool {
         match &self.token {
-            Token::Dice => true,
-            Token::Word(word) if word.is_ascii() && lexer.sees_die() && is_die(word) => {
+            Token::Word(word) if self.looks_like_die() => {
                 word.len() == 1 || self.name(&word.clone()).is_err()
             }
-            _ => false,
+            token => *token == Token::Dice,
+        }
+    }
+
+    /// The cure, if the token is a stray part of a term. A `*` before it would make other dice.
+    pub(super) fn cure_of_stray(&self) -> Option<&'static str> {
+        let Token::Word(word) = &self.token else { return None };
+        (self.looks_like_die() || is_suffixes(word)).then_some(DICE)
+    }
+
+    /// Gives a cure to the error of an unknown name such as `nd6`, where `n` is known.
+    pub(super) fn with_cure_of_count(&mut self, name: &str, error: Error) -> Error {
+        match name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('d') {
+            Some(count) if !name.ends_with('d') && self.name(count).is_ok() => error.cure(DICE),
+            _ => error,
         }
     }
 
