@@ -194,7 +194,7 @@ impl Term {
     /// what follows one that explodes.
     fn back_to_first<T>(&self, mut throw: impl FnMut(&[Stretch], Option<T>) -> T) -> T {
         let later = self.stretches(false);
-        let explosions = if later.iter().any(|faces| faces.explodes) { EXPLOSIONS } else { 0 };
+        let explosions = if self.explodes() { EXPLOSIONS } else { 0 };
         let rest = (0..explosions).fold(None, |rest, _| Some(throw(&later, rest)));
         throw(&self.stretches(true), rest)
     }
@@ -212,6 +212,15 @@ impl Term {
     pub(super) fn range(&self) -> (i128, i128) {
         let (least, most) = self.range_of_die();
         (least * i128::from(self.kept), most * i128::from(self.kept))
+    }
+
+    fn explodes(&self) -> bool {
+        self.explodes_from < self.lowest_face + i128::from(self.sides)
+    }
+
+    /// What [`mean`](Self::mean) costs in a loop, where each explosion lengthens its fractions.
+    pub(super) fn steps_of_mean(&self) -> usize {
+        if self.explodes() { 10 * EXPLOSIONS as usize } else { 0 }
     }
 
     /// `None` if it drops some of its dice, since then only its ways tell.
@@ -236,10 +245,9 @@ impl Term {
             return Ok(Ways::certain(0));
         }
         let (least, most) = self.range();
-        let explodes = self.explodes_from < self.lowest_face + i128::from(self.sides);
         let throws = 1
             + u32::from(self.stands_from > self.lowest_face)
-            + if explodes { EXPLOSIONS } else { 0 };
+            + if self.explodes() { EXPLOSIONS } else { 0 };
         let bits = u128::from(self.count * throws) * self.sides.bit_len() as u128;
         make_room((most - least) as u128 + 1, bits, throws, steps)?;
         let die = self.back_to_first(|stretches, rest: Option<Ways>| {

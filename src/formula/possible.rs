@@ -4,7 +4,9 @@
 //! dice can lead to is also done once in the moving numbers, which learn from it where its result
 //! would change.
 
-use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::distribution;
 use super::evaluate::Locals;
@@ -15,6 +17,8 @@ use crate::number::{Ratio, Scalar};
 
 /// The most results of one operation that are followed.
 const MAX_RESULTS: usize = 100_000;
+/// How many items of a list are looked at in one step of a loop.
+const ITEMS_IN_STEP: u64 = 4;
 
 impl<V: Copy> Formula<V> {
     /// Every value that the dice can give, and perhaps more. `None` if they cannot be followed.
@@ -29,6 +33,15 @@ pub(super) fn chance_of<V: Copy, N: Scalar>(
     inputs: &dyn Fn(V) -> N,
     scope: Locals<V, N>,
 ) -> Result<N, Fault> {
+    // Each list that the condition names is gone through, however few of its items are read.
+    let mut items = 0;
+    condition.inputs(&mut |_| items += 1);
+    condition.locals(&mut |slot| {
+        if let Value::List(list) = scope.get(slot) {
+            items += list.len() as u64;
+        }
+    });
+    scope.steps.spend(items / ITEMS_IN_STEP).map_err(|error| condition.fault(error))?;
     let moves = condition.moves(inputs, scope);
     let results = moves.then(|| condition.possible(inputs, scope)).flatten();
     results.iter().flatten().for_each(|result| _ = result.is_zero());
@@ -46,7 +59,11 @@ fn in_plain<V: Copy, N: Scalar, R>(
     body: impl FnOnce(&dyn Fn(V) -> Ratio, Locals<V, Ratio>) -> R,
 ) -> R {
     let plain = |value: &N| value.moving().filter(|_| is_followed).unwrap_or_else(|| value.ratio());
-    let locals = |slot| scope.get(slot).map(plain);
+    // A list is converted once, and not for each item that is read.
+    let converted = RefCell::new(FxHashMap::default());
+    let locals = |slot| {
+        converted.borrow_mut().entry(slot).or_insert_with(|| scope.get(slot).map(plain)).clone()
+    };
     body(&|input| plain(&inputs(input)), Scope { locals: &locals, steps: scope.steps })
 }
 

@@ -30,6 +30,7 @@ fn known_means_and_chances_hold() {
         ("2d20kl", "287/40"),
         ("2d6ro2", "25/3"),
         ("d20 + d% + 4dF", "61"),
+        ("abs(dF) + abs(1df) + D2", "17/6"),
         ("(1d4)d6 + 2d(2 * 1d2)", "51/4"),
         ("8d10cs>=8", "12/5"),
         ("1d1!", "31"),
@@ -240,6 +241,13 @@ fn faults_of_dice_have_a_cause_and_a_cure() {
         ("2d6!==7", "two ways", "space"),
         ("d0", "cannot have 0 sides", "from 1"),
         ("d6_bonus", "no stat `d6_bonus`", "`x`"),
+        ("10 - df", "no stat `df`", "`x`"),
+        ("10 - DF", "no stat `DF`", "`x`"),
+        ("floor(x / 2)d6", "operator is missing", "(n)d6"),
+        ("2 d6", "operator is missing", "without spaces"),
+        ("4d6 kh3", "operator is missing", "without spaces"),
+        ("xd6", "no stat `xd6`", "(n)d6"),
+        ("2dx", "`2dx` is not a number", "2d(size)"),
         ("2d(x", "not closed", "`)`"),
         ("([1])d6", "a list stands where", "[index]"),
         ("chance_of((x / 2)d6)", "cannot have 3/2 dice", "floor"),
@@ -261,11 +269,15 @@ fn dice_past_the_limits_are_refused() {
         "(1d10000)d100",
         "let a = fill(100, 1d100); a[0]",
         "sort(fill(20, 1d20))[10]",
+        "len(fill(1d2000, prd(0 * 1d2)))",
+        "sort([1d50, 1d50])[prd(0 * 1d2)]",
         "let a = 1d5000; let b = 1d5000; prd(0) + 1d5000 == a * b",
     ] {
         let error = value(&format!("chance_of(({dice}) > 9)")).unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.hint().is_some(), "{dice}: {error}");
     }
+    let means = dealing("sum(i in 1..40000: 1d1!)").odds(&Budget::default());
+    assert_eq!(means.unwrap_err().kind(), ErrorKind::Limit);
     let error = dealing("(1d2 + 10000)d6").roll(&mut Player::new(Stream::new(1))).unwrap_err();
     assert!(error.kind() == ErrorKind::Limit && error.place().is_some(), "{error}");
 }

@@ -105,11 +105,18 @@ fn loops_and_lists_past_the_limits_are_refused() {
         "sum(i in 1..10^6: 9^99999 > i)",
         "len(fill(10^6, 9^99999))",
         "sum(i in 1..10^6: chance_of(400d20 > i))",
+        "let a = fill(10^5, 1); sum(i in 1..500: chance_of(1 or a[0]))",
         "is_prime(2^64 + 13)",
     ] {
         let error = value(formula).unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.hint().is_some(), "{formula}: {error}");
     }
+}
+
+#[test]
+fn a_chance_may_go_through_a_long_list() {
+    let formula = "let a = fill(50000, 1); chance_of(sum(i in 1..len(a): a[i - 1]) < 49997 + 1d6)";
+    assert_eq!(value(formula).unwrap() * Ratio::from(2), Ratio::ONE);
 }
 
 #[test]

@@ -108,6 +108,11 @@ impl<V: Copy> Walk<'_, V> {
         self.scope.looping(|scope| body(Walk { inputs: self.inputs, scope, terms: self.terms }))
     }
 
+    /// Runs `body`, which goes through the cases of `node`. With dice those count as a loop.
+    fn cases_of<R>(self, node: &Node<V>, body: impl FnOnce(Walk<V>) -> R) -> R {
+        if node.random { self.looping(body) } else { body(self) }
+    }
+
     fn pay(self, cost: usize, node: &Node<V>) -> Found<()> {
         pay(self.scope.steps, cost as u128).map_err(|error| node.fault(error))
     }
@@ -135,16 +140,18 @@ impl<V: Copy> Walk<'_, V> {
             Kind::Loop(operator, binding) => {
                 self.looping(|walk| walk.joined(node, *operator, binding))
             }
-            Kind::Index(pair, name) => self.each_parts(&pair[0], &|parts| {
-                self.distribution(&pair[1])?.then(&|error| node.fault(error), |index| {
-                    let place = parts.find(index, name).map_err(|error| node.fault(error))?;
-                    let item = parts.get(place, self.inputs);
-                    self.pay(item.values.len(), node).map(|()| item)
+            Kind::Index(pair, name) => self.cases_of(&pair[0], |walk| {
+                walk.each_parts(&pair[0], &|parts| {
+                    walk.distribution(&pair[1])?.then(&|error| node.fault(error), |index| {
+                        let place = parts.find(index, name).map_err(|error| node.fault(error))?;
+                        let item = parts.get(place, walk.inputs);
+                        walk.pay(item.values.len(), node).map(|()| item)
+                    })
                 })
             }),
-            Kind::Length(list) => {
-                self.each_parts(list, &|parts| Ok(Distribution::certain(parts.len().into())))
-            }
+            Kind::Length(list) => self.cases_of(list, |walk| {
+                walk.each_parts(list, &|parts| Ok(Distribution::certain(parts.len().into())))
+            }),
             _ => unreachable!("no other number has dice"),
         }
     }
@@ -241,6 +248,7 @@ impl<V: Copy> Walk<'_, V> {
             _ if !node.random => Ok(self.distribution(node)?.outline()),
             Kind::Dice(form, numbers) => self.each_choice(node, numbers, &|walk, numbers| {
                 let term = Term::new(*form, numbers).map_err(here)?;
+                walk.pay(term.steps_of_mean(), node)?;
                 match term.mean() {
                     Some(mean) => Ok(Outline { mean, is_natural: term.range().0 > 0 }),
                     None => Ok(walk.term(node, term)?.outline()),
@@ -324,14 +332,13 @@ impl<V: Copy> Walk<'_, V> {
         next: &dyn Fn(Walk<V>) -> Found<A>,
     ) -> Found<A> {
         let Binding { slot, value, body } = binding;
-        let cases = |walk: Walk<V>| match value.is_list() {
+        self.cases_of(value, |walk| match value.is_list() {
             true => walk.each_list(value, false, &|items| {
                 walk.pay(body.steps as usize, value)?;
                 walk.with(*slot, Value::List(items), next)
             }),
             false => walk.each_number(binding, &walk.distribution(value)?, next),
-        };
-        if value.random { self.looping(cases) } else { cases(self) }
+        })
     }
 
     /// The cases are the `values` of a local.
