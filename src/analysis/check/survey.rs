@@ -63,7 +63,7 @@ impl Survey {
             is_cut: false,
         };
         let mut rows = rules.tables.iter().flat_map(|table| &table.rows);
-        let is_steered = table.frame.has_counters() && table.frame.refilled().len() > 0;
+        let is_steered = table.frame.has_counters() && !table.frame.refilled().is_empty();
         if table.uses_state() || is_steered && rows.any(|row| row.refills().any(|it| it == number))
         {
             let reached =
