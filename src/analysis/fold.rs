@@ -88,6 +88,8 @@ pub(crate) struct Fold<'a, M: Measure> {
     budget: &'a Budget,
     /// Its states have only the memory below the table.
     known: FxHashMap<Call, Rc<Ends<M>>>,
+    /// What each [leaf](crate::table::TableRules::is_leaf) gives, once it has ended a roll.
+    leaves: FxHashMap<At, M::Mass>,
     /// Products of masses in the roll that is being folded.
     work: u64,
     /// How many tables are being folded inside each other.
@@ -136,7 +138,8 @@ const STEPS_FOR_A_PRODUCT: u64 = 8000;
 
 impl<'a, M: Measure> Fold<'a, M> {
     pub(crate) fn new(slice: &'a Slice, measure: M, budget: &'a Budget) -> Self {
-        Self { slice, measure, budget, known: FxHashMap::default(), work: 0, depth: 0 }
+        let (known, leaves) = Default::default();
+        Self { slice, measure, budget, known, leaves, work: 0, depth: 0 }
     }
 
     /// One roll from this state, ordered by the next state.
@@ -303,8 +306,14 @@ impl<'a, M: Measure> Fold<'a, M> {
                 if !part.nothing.is_zero() {
                     sum = this.only(state, this.measure.idle(part.nothing.clone()));
                 }
+                let mut leaves = None;
                 for &(index, ref width) in &rows {
                     let row = &table.rows[index];
+                    if let Some(mass) = this.leaves.get(&(number, index)).filter(|_| is_last) {
+                        let sum = leaves.get_or_insert_with(|| this.measure.idle(Enclosure::ZERO));
+                        this.measure.add(sum, width, mass)?;
+                        continue;
+                    }
                     let then = row.then.filter(|then| slice.tables.contains_key(then));
                     let state =
                         slice.after(number, state.into(), |it, values| it.take(index, values));
@@ -319,8 +328,13 @@ impl<'a, M: Measure> Fold<'a, M> {
                             deeper => deeper,
                         })?,
                     };
+                    if is_last && table.is_leaf(index) {
+                        this.leaves.extend(ends.values().map(|it| ((number, index), it.clone())));
+                    }
                     this.add(&mut sum, width, ends)?;
                 }
+                let leaves = leaves.map(|mass| (this.lapsed(state.into()), mass));
+                this.add(&mut sum, &Enclosure::ONE, leaves)?;
                 Ok(this.completed(sum))
             })?;
         }

@@ -83,6 +83,16 @@ impl TableRules {
         }
     }
 
+    /// Whether a row always gives the same, rolls no table, and leaves no trace after the roll.
+    pub(crate) fn is_leaf(&self, index: usize) -> bool {
+        let row = &self.rows[index];
+        !self.lapsing().is_empty()
+            && row.then.is_none()
+            && row.steps.is_empty()
+            && self.frame.written_by(index).next().is_none()
+            && !row.exprs().any(Expr::reads_memory)
+    }
+
     pub(crate) fn uses_state(&self) -> bool {
         self.rows.iter().any(Row::uses_state)
     }
