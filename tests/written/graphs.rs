@@ -105,7 +105,7 @@ fn wins_in_the_end(
     let mut play = Play::new(solver, position, &budget).unwrap();
     while !play.is_over() {
         assert!(play.moves_made() < 400, "{}", play.position());
-        if play.moves_made() % 2 == 0 {
+        if play.moves_made().is_multiple_of(2) {
             play.make_best_move(&budget).unwrap();
         } else {
             let part = 1 + random.below(play.position().parts().len());
@@ -113,7 +113,7 @@ fn wins_in_the_end(
         }
     }
     let outcome = play.solution(&budget).unwrap().outcome();
-    assert_eq!(outcome, if play.moves_made() % 2 == 0 { Win } else { Lose });
+    assert_eq!(outcome, if play.moves_made().is_multiple_of(2) { Win } else { Lose });
 }
 
 #[test]
@@ -144,7 +144,8 @@ fn outcomes_and_moves_equal_a_plain_search() {
                 best.map(|(e, _)| format!("go {e}")).collect::<Vec<_>>(),
                 solution.names().to_vec(),
             );
-            (best.sort(), names.sort());
+            best.sort();
+            names.sort();
             assert_eq!(names, best, "case {case}, node {node}");
             seen[outcome as usize] += 1;
         }
