@@ -32,7 +32,8 @@ type Watcher = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 
 /// How much work an analysis or a search may do, and who hears of its progress.
 ///
-/// Work that would pass it ends in an error, so a lower limit never changes an answer.
+/// Work that would pass it ends in an error, so a lower limit never changes a figure. Only the
+/// searches for a sweep's caps and for `check`'s findings stop short instead, and say so.
 ///
 /// ```
 /// use std::ops::ControlFlow;

@@ -151,6 +151,7 @@ fn too_many_pieces_still_give_the_caps_that_are_seen() {
     let sweep = table.sweep("x", 0, 1e9, 1, &Budget::default().max_work(8_000_000)).unwrap();
     let places: Vec<_> = sweep.caps().iter().map(|cap| cap.at().to_string()).collect();
     assert_eq!((places.join(" "), sweep.caps_complete()), ("1 777777777".into(), false));
+    assert!(sweep.doubt().unwrap().contains("the limit on work"));
 }
 
 #[test]

@@ -60,14 +60,6 @@ fn few_states_do_not_widen_the_chance_of_nothing() {
 }
 
 #[test]
-fn little_work_does_not_hide_a_cap() {
-    let rows = r#"[{ outcome = "a", chance = "mod(floor(x), 2)" }]"#;
-    let folder = Folder::with("t.toml", format!("stats.x = 0\ntables.t.rows = {rows}"));
-    let sweep = "sweep t.toml --stat x --from 0 --to 300 --steps 1 --max-work 1000000";
-    folder.run(sweep).refused(&["finding the caps", "or raise --max-work"]);
-}
-
-#[test]
 fn the_command_spells_each_limit_as_its_flag() {
     let folder = Folder::with("t.toml", COUNTERS);
     for flag in ["--max-states", "--max-work", "--max-bytes"] {

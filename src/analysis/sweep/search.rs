@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::support::{Prober, Support};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::number::digits::decimal;
 use crate::number::{Arithmetic, Ratio, Trace, Traced};
 
@@ -54,11 +54,6 @@ impl<'a> Search<'a> {
             budget.report("finding the caps", search.stops.len() as u64, None)?;
             let (work, allowance) = (search.prober.work, search.prober.allowance());
             if work > allowance {
-                let error = Error::limit("finding the caps passes the limit on work")
-                    .cure_or_raise("sweep a shorter range", "max_work");
-                if budget.is_lowered_for(&error) {
-                    return Err(error);
-                }
                 search.doubt("the formulas have more pieces than the limit on work allows");
                 // What is left goes to changes that are known to be there.
                 if work / 2 > allowance.max(1 << 16) || !search.holds_change(&low, &high) {
