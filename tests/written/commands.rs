@@ -134,3 +134,30 @@ fn examples_have_no_findings_and_survive_export() {
         assert_eq!(solved("g.toml"), solved(&format!("example:{name}")));
     }
 }
+
+#[test]
+fn a_move_may_have_the_name_of_a_command() {
+    let file = r#"
+        game.state = { n = 2 }
+        game.moves.u = { when = "n > 0", do = ["n -= 1"] }
+        game.moves.h = { when = "n > 5", do = ["n -= 2"] }
+    "#;
+    let played = Folder::with("g.toml", file).feed("play g.toml", "h\nu\n").text();
+    assert_contains(&played, &["Every move loses", "The solver moves to g.toml@0 (u)"]);
+}
+
+#[test]
+fn a_move_into_one_position_needs_no_grundy_values() {
+    let file = r#"
+        game.state = { a = 0, b = 1 }
+        game.win = "a == 2"
+        game.moves.swap = { into = ["b, a"] }
+    "#;
+    let folder = Folder::with("g.toml", file);
+    for flag in ["", "--misere"] {
+        let map = folder.run(&format!("map g.toml --over b=1..2 --format csv {flag}")).text();
+        assert_eq!(map, "b,outcome\n1,draw\n2,lose\n");
+        let solved = folder.run(&format!("solve g.toml --format json {flag}")).json();
+        assert_eq!((&solved["outcome"], &solved["names"]), (&json!("draw"), &json!(["swap"])));
+    }
+}

@@ -232,8 +232,9 @@ impl Form {
         self.rules.iter().any(|rule| rule.gain.is_some())
     }
 
+    /// Whether a move can leave several positions.
     pub fn splits(&self) -> bool {
-        self.rules.iter().any(|rule| !rule.into.is_empty())
+        self.rules.iter().any(|rule| rule.into.len() > 1)
     }
 
     /// Why it is not impartial, and the place that shows it.

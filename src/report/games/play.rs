@@ -129,6 +129,11 @@ impl Dialogue<'_> {
         self.game.moves_made() % 2 == usize::from(self.question.second)
     }
 
+    fn is_key_of_a_move(&self, word: &str) -> bool {
+        let drafts = self.game.position().parts().iter().filter_map(|part| part.game().draft());
+        drafts.flat_map(|draft| &draft.moves).any(|rule| rule.name.text == word)
+    }
+
     /// Asks until the position changes, and says whether the player goes on.
     fn take_turn(&mut self, lines: &mut Lines<'_>) -> io::Result<bool> {
         loop {
@@ -139,6 +144,10 @@ impl Dialogue<'_> {
                 writeln!(self.out, "{}", printable(line.as_deref().unwrap_or("")))?;
             }
             let Some(line) = line else { return Ok(false) };
+            // A file may call a move `u` or `quit`. Where that move is legal, it is what is meant.
+            if self.is_key_of_a_move(&line) && self.game.make_move(&line).is_ok() {
+                return Ok(true);
+            }
             match line.to_lowercase().as_str() {
                 "" => {}
                 "quit" | "q" | "exit" => return Ok(false),

@@ -104,7 +104,7 @@ impl Search {
         outcomes.chain(nimbers).for_each(|explored| _ = explored.number(state));
     }
 
-    /// For a game without `into`.
+    /// For a game that does not split.
     pub fn outcome(
         &mut self,
         state: &[i64],
