@@ -157,6 +157,10 @@ impl Step {
         }
         let (left, change, rest) = split(text).map_err(|fault| fault.locate(text, place))?;
         let ((name, at), (right, right_at)) = (part(left.clone()), part(rest..text.len()));
+        if name.contains(',') && !name.contains(['[', '"', '\'']) {
+            let error = Error::invalid("a step changes one variable");
+            return Err(here(error.cure("to swap two, write \"let t = a\", \"a = b\", \"b = t\"")));
+        }
         if let Some(name) = after("let", name) {
             if change != Change::Set || depth > 0 {
                 let error = Error::invalid("a `let` is a step of its own, with a plain `=`");

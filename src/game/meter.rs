@@ -69,11 +69,16 @@ impl Meter {
         if self.spent < self.due { Ok(()) } else { self.look_up() }
     }
 
+    /// The limit on work, once that has been passed.
+    pub fn overspent(&self) -> Option<Limit> {
+        let limit = Limit { most: self.most, unit: "steps of work", name: "max_work" };
+        (self.spent > self.most).then_some(limit)
+    }
+
     #[cold]
     fn look_up(&mut self) -> Result<()> {
-        if self.spent > self.most {
-            let cause = format!("the search passes the limit of {} steps of work", self.most);
-            return Err(Error::limit(cause).cure_or_raise("use smaller numbers", "max_work"));
+        if let Some(limit) = self.overspent() {
+            return Err(limit.error("use smaller numbers"));
         }
         self.due = self.spent.saturating_add(1 << 20).min(self.most.saturating_add(1));
         self.budget.report("searching positions", self.spent, None)
@@ -93,7 +98,8 @@ impl Meter {
     }
 }
 
-/// A limit on memory that was passed.
+/// A limit that was passed.
+#[derive(Clone, Copy)]
 pub(super) struct Limit {
     most: u64,
     unit: &'static str,

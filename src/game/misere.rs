@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::best::{Best, Reading};
 use super::convention::Convention;
 use super::heap::{Heap, replaced};
-use super::meter::{Meter, Stop};
+use super::meter::{Limit, Meter, Stop};
 use super::outcome::GameOutcome;
 use super::position::{Part, Position};
 use super::retrograde::{Graph, Ranked};
@@ -153,10 +153,18 @@ impl MisereSums {
     }
 
     fn hold(&self, meter: &Meter) -> Result<(), Error> {
+        let held = self.outcomes.len().max(self.pieces.len());
+        meter.hold(held, self.bytes).map_err(|limit| self.outgrown(limit))
+    }
+
+    fn outgrown(&self, limit: Limit) -> Error {
+        let runaway = self.games.iter().enumerate().find_map(|(number, game)| {
+            let mut own = self.pieces.iter().filter(|piece| piece.game == number);
+            let (form, first, last) = (&game.written()?.form, own.next()?, own.next_back()?);
+            form.runaway(limit, &state_of(&first.at), &state_of(&last.at))
+        });
         let advice = "misère play is searched as a whole, so use fewer or smaller parts";
-        meter
-            .hold(self.outcomes.len().max(self.pieces.len()), self.bytes)
-            .map_err(|limit| limit.error(advice))
+        runaway.unwrap_or_else(|| limit.error(advice))
     }
 
     /// Adds pieces to a sum.
@@ -281,7 +289,10 @@ impl MisereSums {
         position: &Position,
         meter: &mut Meter,
     ) -> Result<Ranked<GameOutcome>, Stop> {
-        self.search(position, meter).inspect_err(|_| *self = Self::new(self.convention))
+        self.search(position, meter).map_err(|stop| {
+            let stopped = std::mem::replace(self, Self::new(self.convention));
+            meter.overspent().map_or(stop, |limit| stopped.outgrown(limit).into())
+        })
     }
 
     /// Lists fewer than `wanted` moves.

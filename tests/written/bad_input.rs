@@ -40,6 +40,23 @@ fn searches_that_would_not_end() {
 }
 
 #[test]
+fn every_limit_names_a_variable_that_grows() {
+    for rule in ["do = ['n += 1']", "for = ['k in 0..1']\ndo = ['n += k']"] {
+        for limit in ["--max-states 1000", "--max-work 4e5"] {
+            for rest in ["", "nim@1", "nim@1 --misere"] {
+                let call = format!("solve g.toml {rest} {limit}");
+                refused("n = 1", rule, &call, &["`n` has gone from 1", "g.toml:2:11", "`when`"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_swap_is_told_how_to_be_written() {
+    refused("a = 1, b = 2", "do = ['a, b = b, a']", "solve g.toml", &["g.toml:5:8", "let t = a"]);
+}
+
+#[test]
 fn faults_in_play() {
     let state = "i = 0, row = [1, 2]";
     refused(

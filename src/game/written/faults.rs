@@ -22,24 +22,24 @@ impl Form {
 
     /// For a search that started at `first`, and had come to `last` when it passed a limit.
     pub fn outgrown(&self, limit: Limit, first: &[i64], last: &[i64]) -> Stop {
+        let advice = "use smaller numbers, or sort lists whose order does not matter";
+        let error = self.runaway(limit, first, last);
+        error.unwrap_or_else(|| limit.error(advice).at(&self.place)).into()
+    }
+
+    /// The same, if a variable has grown enough to be the cause.
+    pub fn runaway(&self, limit: Limit, first: &[i64], last: &[i64]) -> Option<Error> {
         let size = |numbers: &[i64]| numbers.iter().copied().max_by_key(|n| n.abs()).unwrap_or(0);
         let sizes = self.variables.iter().map(|variable| {
             (variable, size(&first[variable.slots.clone()]), size(&last[variable.slots.clone()]))
         });
-        let grown = sizes.max_by_key(|(_, first, last)| last.abs() - first.abs());
-        Stop::Fault(match grown.filter(|(_, first, last)| last.abs() - first.abs() > 100) {
-            Some((variable, first, last)) => {
-                let name = brief(&variable.name.text);
-                let cure = format!("if it grows without end, bound `{name}` with a `when`");
-                (limit
-                    .error(&cure)
-                    .during(format_args!("and `{name}` has gone from {first} to {last}")))
-                .at(&variable.name.place)
-            }
-            None => limit
-                .error("use smaller numbers, or sort lists whose order does not matter")
-                .at(&self.place),
-        })
+        let (variable, first, last) = sizes
+            .max_by_key(|(_, first, last)| last.abs() - first.abs())
+            .filter(|(_, first, last)| last.abs() - first.abs() > 100)?;
+        let name = brief(&variable.name.text);
+        let error = limit.error(&format!("if it grows without end, bound `{name}` with a `when`"));
+        let error = error.during(format_args!("and `{name}` has gone from {first} to {last}"));
+        Some(error.at(&variable.name.place))
     }
 
     /// For a `win`, a `draw` or, in misère play, a `lose` that holds in a part of a sum.
@@ -49,9 +49,11 @@ impl Form {
             self.shown(state)
         ));
         let error = error.cure(match outcome {
-            GameOutcome::Win => "bar the moves that lead there with `when`, or solve it alone",
+            GameOutcome::Win => {
+                "bar the moves that lead there with `when`, or ask for its outcome alone"
+            }
             GameOutcome::Lose => "leave no move there, with `when`, or solve it alone",
-            GameOutcome::Draw => "make that a loss, or solve the game alone",
+            GameOutcome::Draw => "make that a loss, or ask for its outcome alone",
         });
         let conditions = self.endings.iter().filter(|ending| ending.0 == outcome);
         Stop::NoValue(conditions.fold(error, |error, (_, condition)| condition.blame(error)))
@@ -62,7 +64,7 @@ impl Form {
             "sums and Grundy values need a game without draws, and play from {} can go on for ever or end early",
             self.shown(state)
         ));
-        let cure = "solve it alone, or bar the moves that lead back and leave out `win` and `draw`";
+        let cure = "ask for its outcome alone, or bar the moves that lead back and leave out `win` and `draw`";
         Stop::NoValue(error.cure(cure).at(&self.place))
     }
 

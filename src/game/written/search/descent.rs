@@ -44,8 +44,9 @@ impl<V: Valuation, const BITS: u32> Descent<V, BITS> {
             };
             self.valuation.abandon();
             let Stop::Unfit(wider) = stop else {
+                let last = self.memo.layout.state(&self.key);
                 self.memo.repack(state);
-                return Err(stop);
+                return Err(meter.overspent().map_or(stop, |it| form.outgrown(it, state, &last)));
             };
             self.memo.repack(&wider);
         }

@@ -2,7 +2,7 @@
 
 use super::memo::{KNOWN, Memo};
 use super::mover::{Mover, Scan};
-use crate::game::meter::{Meter, Stop};
+use crate::game::meter::{Limit, Meter, Stop};
 use crate::game::outcome::GameOutcome;
 use crate::game::retrograde::Graph;
 use crate::game::written::form::Form;
@@ -57,6 +57,10 @@ impl Explored {
         self.numbers.layout.state(&self.keys[number * self.numbers.layout.words..])
     }
 
+    fn outgrown(&self, form: &Form, limit: Limit) -> Stop {
+        form.outgrown(limit, &self.state(0), &self.state(self.numbers.len() - 1))
+    }
+
     /// Finds the moves of every position that has a number, or gets one thereby.
     pub fn explore(&mut self, form: &Form, meter: &mut Meter) -> Result<(), Stop> {
         let (mut children, mut moves) = (Vec::new(), Vec::new());
@@ -77,18 +81,14 @@ impl Explored {
                     self.repack(&state);
                     continue;
                 }
-                Err(stop) => return Err(stop),
+                Err(stop) => {
+                    return Err(meter.overspent().map_or(stop, |it| self.outgrown(form, it)));
+                }
             };
             moves.clear();
             moves.extend(children.chunks(words).map(|key| self.number_of_key(key)));
             self.graph.add(&moves, outcome);
-            if let Err(limit) = meter.hold(self.numbers.len(), self.bytes()) {
-                return Err(form.outgrown(
-                    limit,
-                    &self.state(0),
-                    &self.state(self.numbers.len() - 1),
-                ));
-            }
+            meter.hold(self.numbers.len(), self.bytes()).map_err(|it| self.outgrown(form, it))?;
         }
         Ok(())
     }
