@@ -5,10 +5,10 @@
 
 mod lists;
 
-use super::dice::{Form, Term};
-use super::evaluate::Locals;
+use super::dice::Term;
+use super::list::Locals;
 use super::scope::Scope;
-use super::syntax::{Formula, Function, Kind, Node, Operator};
+use super::syntax::{Form, Formula, Function, Kind, Node, Operator};
 use crate::number::{Arithmetic, Fraction64, Ratio};
 use lists::{Frame, Listed, steps};
 

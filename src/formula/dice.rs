@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::scope::Steps;
-use super::syntax::Operator;
+use super::syntax::{Ending, Explosion, Form, Operator};
 use super::ways::{Ways, make_room};
 use crate::budget::MAX_DICE;
 use crate::error::{Error, Result, brief};
@@ -12,35 +12,6 @@ use crate::number::Ratio;
 
 /// How often one die may be thrown again for `!`.
 pub(super) const EXPLOSIONS: u32 = 30;
-
-/// How a term is written, apart from its numbers.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Form {
-    /// Whether the faces count from -1 instead of 1.
-    pub(super) is_fudge: bool,
-    pub(super) rerolls: bool,
-    pub(super) explosion: Explosion,
-    pub(super) ending: Ending,
-}
-
-/// The faces on which a die is thrown again and added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Explosion {
-    Never,
-    Top,
-    From,
-}
-
-/// What is made of the finished dice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
-    Sum,
-    KeepHighest,
-    KeepLowest,
-    DropHighest,
-    DropLowest,
-    Successes(Operator),
-}
 
 /// A term whose numbers are known. It adds up the scores of the dice that it keeps, and a die's
 /// score is the sum of those of its throws.

@@ -11,8 +11,8 @@ use dashu_base::{BitTest, Gcd};
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::evaluate::Locals;
 use super::functions::truth;
+use super::list::Locals;
 use super::scope::{Scope, Steps};
 use super::syntax::{Fault, Formula, Function, Kind, Node, Operator};
 use super::uniform::Faces;

@@ -1,16 +1,13 @@
 //! The value of a formula, with its dice asked of the caller.
 
-use super::dice::{Form, Term};
-use super::list::{self, Items, Value};
+use super::dice::Term;
+use super::list::{self, Items, Locals, Value};
 use super::possible;
 use super::scope::{Scope, Steps};
-use super::syntax::{Binding, Fault, Formula, Function, Kind, Node, Operator};
+use super::syntax::{Binding, Fault, Form, Formula, Function, Kind, Node, Operator};
 use super::uniform::Faces;
 use crate::error::Result;
 use crate::number::{Ratio, Scalar};
-
-/// The locals of a formula that is evaluated in `N`.
-pub(super) type Locals<'a, V, N> = Scope<'a, Value<V, N>>;
 
 /// Makes one pick among so many equally likely values, and gives its index.
 pub(crate) trait Dice {

@@ -12,11 +12,6 @@ pub(super) fn truth<N: Scalar>(holds: bool) -> N {
     if holds { N::one() } else { N::zero() }
 }
 
-#[cold]
-pub(super) fn division_by_zero() -> Error {
-    Error::invalid("division by zero").cure("guard it, as in if(x == 0, 0, 1 / x)")
-}
-
 impl Operator {
     /// The result, if the left operand decides it and the right one is skipped.
     #[inline]
@@ -54,7 +49,7 @@ impl Operator {
     #[inline]
     pub(super) fn apply<N: Scalar>(self, a: &N, b: &N) -> Result<N> {
         let result = match self {
-            Self::Divide | Self::Mod if b.is_zero() => return Err(division_by_zero()),
+            Self::Divide | Self::Mod if b.is_zero() => return Err(power::division_by_zero()),
             Self::Add => a.plus(b),
             Self::Subtract => a.minus(b),
             Self::Multiply => a.times(b),

@@ -3,22 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::scope::Steps;
-use super::syntax::Operator;
+use super::scope::{Scope, Steps};
+use super::syntax::{List, Operator};
 use crate::budget::MAX_ITEMS;
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, Scalar};
 
 const NO_INDEX: &str = "` has no index ";
-
-/// A list that has a name. Each item is an ordinary input.
-#[derive(Clone, Debug)]
-pub(crate) struct List<V> {
-    pub(crate) name: Arc<str>,
-    /// A lookup's keys, ascending. Without them the items count from 0.
-    pub(crate) keys: Option<Box<[i64]>>,
-    pub(crate) items: Box<[V]>,
-}
 
 impl<V: Copy> List<V> {
     pub(super) fn get(&self, index: &Ratio) -> Option<V> {
@@ -109,6 +100,9 @@ pub(super) enum Value<V, N> {
     Number(N),
     List(Items<V, N>),
 }
+
+/// The locals of a formula that is evaluated in `N`.
+pub(super) type Locals<'a, V, N> = Scope<'a, Value<V, N>>;
 
 impl<V, N> Value<V, N> {
     pub(super) fn number(self) -> N {

@@ -27,8 +27,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::lex::{Lexer, RANGE, Token};
-use super::list::List;
-use super::syntax::{Fault, Formula, Function, Kind, Node, Operator, Query};
+use super::syntax::{Fault, Formula, Function, Kind, List, Node, Operator, Query};
 use crate::budget::MAX_DEPTH;
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, Unit};

@@ -9,8 +9,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::distribution;
-use super::evaluate::Locals;
-use super::list::{Items, Value};
+use super::list::{Items, Locals, Value};
 use super::scope::Scope;
 use super::syntax::{Binding, Fault, Formula, Function, Kind, Node, Operator};
 use crate::number::{Ratio, Scalar};

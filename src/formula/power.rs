@@ -3,7 +3,6 @@
 use dashu_base::{BitTest, SquareRoot, UnsignedAbs};
 use dashu_int::UBig;
 
-use super::functions::division_by_zero;
 use crate::error::{Error, Result, brief};
 use crate::number::{MAX_BITS, Ratio, too_many_digits};
 
@@ -93,6 +92,11 @@ fn narrow_down(base: &Ratio, exponent: &Ratio, scale: &UBig) -> Result<UBig> {
         precision *= 2;
     }
     Err(too_long())
+}
+
+#[cold]
+pub(super) fn division_by_zero() -> Error {
+    Error::invalid("division by zero").cure("guard it, as in if(x == 0, 0, 1 / x)")
 }
 
 fn too_long() -> Error {

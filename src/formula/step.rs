@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::horizon::Reach;
 use super::parse::Names;
+use super::reach::Reach;
 use super::syntax::{Fault, Formula, Operator};
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, narrow_char};

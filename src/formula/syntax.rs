@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::dice::Form;
-use super::list::List;
 use crate::error::Error;
 use crate::number::Ratio;
 use crate::place::Place;
@@ -39,7 +37,7 @@ pub(super) enum Kind<V> {
     Input(V),
     /// The number in a [`Binding`]'s slot.
     Local(usize),
-    /// A term of dice, with the numbers that [`Term::new`](super::dice::Term::new) takes.
+    /// A term of dice, with the numbers that `Term::new` takes.
     Dice(Form, Vec<Node<V>>),
     /// Operators of one precedence, applied left to right. A long sum is therefore not deep.
     Chain(Box<Node<V>>, Vec<(Operator, Node<V>)>),
@@ -70,6 +68,44 @@ pub(super) struct Binding<V> {
     pub(super) slot: usize,
     pub(super) value: Node<V>,
     pub(super) body: Node<V>,
+}
+
+/// How a term of dice is written, apart from its numbers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Form {
+    /// Whether the faces count from -1 instead of 1.
+    pub(super) is_fudge: bool,
+    pub(super) rerolls: bool,
+    pub(super) explosion: Explosion,
+    pub(super) ending: Ending,
+}
+
+/// The faces on which a die is thrown again and added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Explosion {
+    Never,
+    Top,
+    From,
+}
+
+/// What is made of the finished dice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Sum,
+    KeepHighest,
+    KeepLowest,
+    DropHighest,
+    DropLowest,
+    Successes(Operator),
+}
+
+/// A list that has a name. Each item is an ordinary input.
+#[derive(Clone, Debug)]
+pub(crate) struct List<V> {
+    pub(crate) name: Arc<str>,
+    /// A lookup's keys, ascending. Without them the items count from 0.
+    pub(crate) keys: Option<Box<[i64]>>,
+    pub(crate) items: Box<[V]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,8 @@ use std::fmt;
 
 use dashu_int::UBig;
 
-use super::rules::Game;
+use super::heap::Heap;
+use super::rules::{Game, Rules};
 use super::written::state_of;
 use crate::number::Ratio;
 
@@ -76,6 +77,10 @@ impl Part {
         }
         self.at.iter().cloned().map(Ratio::from_integer).collect()
     }
+}
+
+pub(super) fn is_nim(position: &Position) -> bool {
+    position.parts.iter().all(|part| *part.game.rules() == Rules::Heap(Heap::Nim))
 }
 
 impl fmt::Display for Position {

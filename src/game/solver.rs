@@ -10,7 +10,7 @@ use super::meter::{Meter, Stop};
 use super::misere::MisereSums;
 use super::outcome::{GameOutcome, Target};
 use super::piece::{Piece, PieceSolver};
-use super::position::{Part, Position};
+use super::position::{Part, Position, is_nim};
 use super::rules::Rules;
 use super::solution::Solution;
 use super::written::Searches;
@@ -325,10 +325,6 @@ fn room_for_moves(position: &Position) -> usize {
     let numbers = position.parts.iter().flat_map(|part| &part.at);
     let bytes: usize = numbers.map(|number| 64 + number.bit_len() / 8).sum();
     (MAX_INPUT / bytes.max(1)).max(20)
-}
-
-pub(super) fn is_nim(position: &Position) -> bool {
-    position.parts.iter().all(|part| *part.game.rules() == Rules::Heap(Heap::Nim))
 }
 
 fn misere_nim_sum(position: &Position, wanted: usize) -> Answer {

@@ -122,6 +122,8 @@ struct Gatherer<'a> {
     draft: Draft,
     duel: Option<DuelDraft>,
     world: World,
+    #[cfg(feature = "sheets")]
+    templates: super::trinity::Templates,
     game: Option<GameDraft>,
     notes: Vec<Message>,
     doubts: Doubts,
@@ -261,7 +263,7 @@ impl Gatherer<'_> {
 
     #[cfg(feature = "sheets")]
     fn add_sheet(&mut self, name: &str, bytes: &[u8], options: &SheetOptions) -> Result<()> {
-        let Self { draft, world: World { templates, .. }, doubts, notes, .. } = self;
+        let Self { draft, templates, doubts, notes, .. } = self;
         super::sheet::read(name, bytes, options, draft, templates, doubts, notes)?;
         let tables = &draft.tables;
         templates.position = templates.position.or((!templates.is_empty()).then_some(tables.len()));
@@ -271,14 +273,14 @@ impl Gatherer<'_> {
     /// Adds the tables of all loot templates, with the references beside them if none were given.
     #[cfg(feature = "sheets")]
     fn add_templates(&mut self) -> Result<()> {
-        if let Some(file) = self.world.templates.lacking_references().map(PathBuf::from) {
+        if let Some(file) = self.templates.lacking_references().map(PathBuf::from) {
             let beside = file.with_file_name("reference_loot_template");
             let beside = beside.with_extension(file.extension().unwrap_or_default());
             if let Ok(bytes) = self.fetch(&beside) {
                 self.add(&beside, &bytes, &SheetOptions::default())?;
             }
         }
-        let templates = std::mem::take(&mut self.world.templates);
+        let templates = std::mem::take(&mut self.templates);
         if let Some(at) = templates.position {
             let tables =
                 templates.tables(&mut self.world, &mut self.doubts.spoiled, &mut self.notes);

@@ -12,8 +12,6 @@ use crate::table::{Draft, Mode, RowDraft, TableDraft, Written};
 pub(super) struct World {
     stats: Vec<(Written, Written)>,
     pub(super) pack: Pack,
-    #[cfg(feature = "sheets")]
-    pub(super) templates: super::trinity::Templates,
 }
 
 impl World {

@@ -27,9 +27,11 @@ pub use player::Player;
 pub use rolling::{Hit, Rolled, VaryingTable};
 pub(crate) use rules::Effect;
 pub use rules::Rules;
-pub(crate) use rules::{Checked, Expr, Operand, Row, TableRules, inputs, live_inputs, repeats};
+pub(crate) use rules::{
+    Checked, Expr, Operand, Row, Step, TableRules, inputs, live_inputs, repeats,
+};
 pub(crate) use save::{Lost, Unplaced};
 pub use scenario::{Scenario, ScenarioBuilder};
-pub(crate) use steps::{DAMAGE, Step, VALUE};
+pub(crate) use steps::{DAMAGE, VALUE};
 pub(crate) use validate::too_many_rows;
 pub(crate) use values::Values;

@@ -8,9 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::Written;
 use super::memory::{Frame, Layout, Slot};
 use super::mode::{Mode, NoRepeats};
-use super::steps::Step;
 use crate::error::{Error, Result, brief};
-use crate::formula::{Distribution, Formula, List, Reach};
+use crate::formula::{Assignment, Distribution, Formula, List, Reach};
 use crate::number::{Ratio, Scalar};
 use crate::place::Place;
 
@@ -287,6 +286,18 @@ pub(crate) struct Row {
     pub(crate) label: Option<Box<str>>,
     pub(crate) was: Vec<String>,
     pub(crate) allow: Vec<Written>,
+}
+
+pub(crate) enum Step {
+    Assign(Box<Assignment<Operand>>),
+    /// Puts back the cards, or the taken rows, of this table.
+    Refill(usize),
+}
+
+impl Step {
+    pub(crate) fn assignment(&self) -> Option<&Assignment<Operand>> {
+        if let Self::Assign(assignment) = self { Some(assignment) } else { None }
+    }
 }
 
 /// How often a row is repeated, for a value of its `count`.

@@ -1,23 +1,11 @@
 //! What a row does to the state, on each of its repeats.
 
-use super::rules::{Expr, Operand, Row};
+use super::rules::{Expr, Operand, Row, Step};
 use crate::formula::{Assignment, Formula};
 
 /// The locals that hold a repeat's damage and value. Those of `let` come after them.
 pub(crate) const DAMAGE: usize = 0;
 pub(crate) const VALUE: usize = 1;
-
-pub(crate) enum Step {
-    Assign(Box<Assignment<Operand>>),
-    /// Puts back the cards, or the taken rows, of this table.
-    Refill(usize),
-}
-
-impl Step {
-    pub(crate) fn assignment(&self) -> Option<&Assignment<Operand>> {
-        if let Self::Assign(assignment) = self { Some(assignment) } else { None }
-    }
-}
 
 impl Row {
     /// By [`DAMAGE`] and [`VALUE`].

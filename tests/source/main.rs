@@ -1,5 +1,6 @@
 //! What `docs/architecture.md` says of the library's source.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const ORDER: &[&str] = &[
@@ -59,4 +60,48 @@ fn the_command_reaches_files_only_through_its_claims() {
             ["File::", "fs::", "Loader::", "io::stdin"].iter().any(|way| line.contains(way));
         assert!(is_gate || !reaches, "{}: {line}", file.display());
     }
+}
+
+/// What paths in `code` name directly inside `parent`: `a` for `parent::a::B`, and `a` and `c` for
+/// `parent::{a::{self, B}, c}`.
+fn named_in<'a>(code: &'a str, parent: &str) -> Vec<&'a str> {
+    let word = |text: &'a str| {
+        text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
+    };
+    let mut names = Vec::new();
+    for (at, _) in code.match_indices(parent).filter(|&(at, _)| !code[..at].ends_with("::")) {
+        let (path, mut depth) = (&code[at + parent.len()..], 0);
+        names.push(word(path));
+        for (at, c) in path.char_indices() {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            match (depth, c) {
+                (0, _) => break,
+                (1, '{' | ',') => names.push(word(&path[at + 1..])),
+                _ => {}
+            }
+        }
+    }
+    names
+}
+
+#[test]
+fn no_two_sibling_files_import_each_other() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut texts = BTreeMap::<_, String>::new();
+    for (file, line) in code("").into_iter().filter(|(file, _)| !file.ends_with("mod.rs")) {
+        texts.entry(file).or_default().extend([&line, "\n"]);
+    }
+    let mut imports = BTreeSet::new();
+    for (file, text) in &texts {
+        let folder = file.parent().unwrap().strip_prefix(&source).unwrap();
+        let folder = folder.strip_prefix("bin/oddsmith").unwrap_or(folder);
+        let inner: String = folder.iter().map(|name| format!("{}::", name.display())).collect();
+        for name in [named_in(text, "super::"), named_in(text, &format!("crate::{inner}"))].concat()
+        {
+            imports.insert((file.clone(), file.with_file_name(format!("{name}.rs"))));
+        }
+    }
+    let is_mutual = |(a, b): &&(PathBuf, PathBuf)| a < b && imports.contains(&(b.into(), a.into()));
+    let pairs: Vec<_> = imports.iter().filter(is_mutual).collect();
+    assert!(pairs.is_empty(), "these import each other: {pairs:#?}");
 }

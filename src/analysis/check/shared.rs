@@ -4,8 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::flaws::Subject;
-use super::survey::can_fail;
-use crate::analysis::fold::Fold;
+use crate::analysis::fold::{Fold, Inputs};
 use crate::analysis::horizon::Horizon;
 use crate::analysis::needs::{Depth, Links, variables_read};
 use crate::analysis::slice::Slice;
@@ -13,8 +12,8 @@ use crate::analysis::visits::Visits;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::markov::Explorer;
-use crate::number::Enclosure;
-use crate::table::{Checked, Row, Scenario, Table};
+use crate::number::{Enclosure, Ratio};
+use crate::table::{Checked, Expr, Row, Scenario, Table};
 
 pub(super) struct Reached {
     /// The values of the table's frame.
@@ -118,5 +117,17 @@ impl Reached {
         is_complete &= !is_cut && !entries.is_empty();
         drop(fold);
         Ok(Self { entries, visits, failure, tables, is_complete, is_cut })
+    }
+}
+
+/// Fails if a formula can. It gives the value of one without dice.
+pub(super) fn can_fail(expr: &Expr, inputs: Inputs<'_>) -> Result<Option<Ratio>> {
+    match expr.formula().filter(|formula| formula.is_random()) {
+        None => expr.value(&inputs).map(Some),
+        Some(dice) => match dice.outline(inputs) {
+            // Dice that are too many to analyse still roll.
+            Err(error) if error.kind() != ErrorKind::Limit => Err(error),
+            _ => Ok(None),
+        },
     }
 }

@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 
 use super::flaws::Subject;
-use super::shared::Reached;
+use super::shared::{Reached, can_fail};
 use crate::analysis::alone::Alone;
 use crate::analysis::fold::Inputs;
 use crate::analysis::horizon::{Horizon, counter_horizon};
 use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio, Wide};
 use crate::table::{Checked, Expr, Pick, Row, Scenario, Slot, TableRules, Values, inputs};
 
@@ -154,16 +154,4 @@ fn yields(row: &Row, inputs: Inputs<'_>) -> Result<bool> {
     let mut amounts = row.damage.iter().chain(&row.value).filter(|it| !it.reads_variables());
     amounts.try_for_each(|expr| can_fail(expr, inputs).map(drop))?;
     Ok(true)
-}
-
-/// Fails if a formula can. It gives the value of one without dice.
-pub(super) fn can_fail(expr: &Expr, inputs: Inputs<'_>) -> Result<Option<Ratio>> {
-    match expr.formula().filter(|formula| formula.is_random()) {
-        None => expr.value(&inputs).map(Some),
-        Some(dice) => match dice.outline(inputs) {
-            // Dice that are too many to analyse still roll.
-            Err(error) if error.kind() != ErrorKind::Limit => Err(error),
-            _ => Ok(None),
-        },
-    }
 }

@@ -1,13 +1,14 @@
 //! The odds as one stat moves, and the caps.
 
 mod caps;
+mod prober;
 mod search;
 mod shared;
 mod support;
 
 pub use caps::{Cap, CapKind};
+use prober::Prober;
 use search::Search;
-use support::Prober;
 
 use super::long_run::Span;
 use super::odds::Odds;

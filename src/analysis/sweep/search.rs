@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::support::{Prober, Support};
+use super::prober::{Prober, Support};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::digits::decimal;

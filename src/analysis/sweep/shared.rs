@@ -3,7 +3,7 @@
 //! The fold finds the memories at one value of the stat. Each pick that it made is made again in
 //! traced numbers, which show how far the stat can move before any way opens or closes.
 
-use super::support::{Prober, Support, counted};
+use super::prober::{Prober, Support, counted};
 use crate::analysis::fold::Fold;
 use crate::analysis::growth::Growth;
 use crate::analysis::long_run::Span;

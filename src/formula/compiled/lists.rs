@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::{Compiled, Compiler, Shape, apply};
 use crate::budget::{MAX_ITEMS, MAX_STEPS};
-use crate::formula::list::{self, Items, List};
+use crate::formula::list::{self, Items};
 use crate::formula::scope::Steps;
-use crate::formula::syntax::{Binding, Function, Kind, Node, Operator};
+use crate::formula::syntax::{Binding, Function, Kind, List, Node, Operator};
 use crate::number::{Arithmetic, Fraction64};
 
 /// The longest list that is made without allocating.

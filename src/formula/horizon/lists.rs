@@ -6,11 +6,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{End, ONE, Reach, ZERO};
-use crate::formula::dice::{EXPLOSIONS, Ending, Explosion, Form, Term};
-use crate::formula::list::List;
+use crate::formula::dice::{EXPLOSIONS, Term};
+use crate::formula::reach::{End, ONE, Reach, ZERO};
 use crate::formula::scope::Scope;
-use crate::formula::syntax::{Binding, Function, Kind, Node, Operator};
+use crate::formula::syntax::{
+    Binding, Ending, Explosion, Form, Function, Kind, List, Node, Operator,
+};
 use crate::number::Ratio;
 
 /// The longest list whose items are followed one by one, and the most steps for a loop's turns.

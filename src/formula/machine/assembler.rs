@@ -2,11 +2,14 @@
 //! reached is left out.
 
 use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::lists::Bound;
 use super::{Code, Op, Opcode, REGISTERS, Register, Table, apply};
+use crate::formula::script::Input;
+use crate::formula::syntax::List;
 use crate::number::Ratio;
 
 /// The most instructions that unrolled loops may come to.
@@ -19,11 +22,33 @@ pub(super) struct Value {
     pub(super) bottom: Register,
 }
 
+#[derive(Clone)]
+pub(super) enum Items {
+    Held(Rc<[Register]>),
+    Stats(Arc<List<Input>>),
+}
+
+impl Items {
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Self::Held(registers) => registers.len(),
+            Self::Stats(list) => list.items.len(),
+        }
+    }
+}
+
+/// What a formula's own local stands for.
+#[derive(Clone)]
+pub(super) enum Bound {
+    Number(Value),
+    List(Items),
+}
+
 /// The jumps to a place that is still to come.
 #[derive(Default)]
 pub(crate) struct Label(pub(super) Vec<usize>);
 
-/// Makes [`Code`] of formulas and steps that read [`Input`](crate::formula::Input)s.
+/// Makes [`Code`] of formulas and steps that read [`Input`]s.
 pub(crate) struct Compiler<'a> {
     pub(super) stats: &'a [Ratio],
     code: Code,

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::assembler::{Compiler, Label, Value, ZERO};
+use super::assembler::{Bound, Compiler, Items, Label, Value, ZERO};
 use super::{Opcode, Register, Table};
 use crate::budget::MAX_ITEMS;
-use crate::formula::list::{self, List};
+use crate::formula::list;
 use crate::formula::script::Input;
 use crate::formula::syntax::{Binding, Formula, Function, Kind, Node, Operator};
 
@@ -14,28 +14,6 @@ use crate::formula::syntax::{Binding, Formula, Function, Kind, Node, Operator};
 const MOST_UNROLLED: usize = 128;
 /// The most items of a list that is kept in registers.
 const MOST_HELD: usize = 1 << 13;
-
-#[derive(Clone)]
-pub(super) enum Items {
-    Held(Rc<[Register]>),
-    Stats(Arc<List<Input>>),
-}
-
-impl Items {
-    pub(super) fn len(&self) -> usize {
-        match self {
-            Self::Held(registers) => registers.len(),
-            Self::Stats(list) => list.items.len(),
-        }
-    }
-}
-
-/// What a formula's own local stands for.
-#[derive(Clone)]
-pub(super) enum Bound {
-    Number(Value),
-    List(Items),
-}
 
 /// The values that a loop takes.
 pub(super) enum Turns {

@@ -1,7 +1,6 @@
 //! Code for numbers and conditions.
 
-use super::assembler::{Compiler, Label, ONE, Value, ZERO};
-use super::lists::Bound;
+use super::assembler::{Bound, Compiler, Label, ONE, Value, ZERO};
 use super::{Opcode, Register};
 use crate::formula::script::Input;
 use crate::formula::syntax::{Formula, Function, Kind, Node, Operator};

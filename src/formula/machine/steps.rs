@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::assembler::{Compiler, Label, Value, ZERO};
-use super::lists::{Items, Turns};
+use super::assembler::{Compiler, Items, Label, Value, ZERO};
+use super::lists::Turns;
 use super::{Opcode, Register};
 use crate::budget::MAX_ITEMS;
 use crate::formula::script::{Action, Input, Step, Target};

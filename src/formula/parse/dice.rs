@@ -8,9 +8,9 @@
 
 use super::{Parser, number};
 use crate::error::{Error, brief};
-use crate::formula::dice::{Ending, Explosion, Form, Term};
+use crate::formula::dice::Term;
 use crate::formula::lex::{DICE, Token, is_in_word};
-use crate::formula::syntax::{Fault, Kind, Node, Operator};
+use crate::formula::syntax::{Ending, Explosion, Fault, Form, Kind, Node, Operator};
 use crate::number::{Ratio, Typed, narrow_char};
 
 const KEEPS: [(&str, Ending); 4] = [

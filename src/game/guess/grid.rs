@@ -4,6 +4,7 @@
 use dashu_int::UBig;
 
 use super::Subject;
+use super::axis::Axis;
 use super::text::spelled;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -14,20 +15,6 @@ use crate::number::Ratio;
 
 /// The default limit on the positions that a rule is checked on.
 const MOST_CHECKED: u64 = 100_000_000;
-
-/// A column of a map, and the whole numbers that it runs through.
-#[derive(Clone, Debug)]
-pub(crate) struct Axis {
-    pub name: String,
-    pub first: i64,
-    pub width: u64,
-}
-
-impl Axis {
-    pub fn last(&self) -> i64 {
-        self.first + (self.width - 1) as i64
-    }
-}
 
 /// A game that can be mapped as far as a guess needs.
 pub(crate) trait Tabulate {

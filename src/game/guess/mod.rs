@@ -4,6 +4,7 @@
 //! `recurrence` see only the near half, and each proposes formulas, from the `terms` that they
 //! share. The shortest is the guess, if its text, parsed anew, is right on the whole `grid`.
 
+mod axis;
 mod built_in;
 mod cover;
 mod grid;
@@ -15,7 +16,8 @@ mod terms;
 mod tests;
 mod text;
 
-pub(crate) use grid::{Axis, Tabulate};
+pub(crate) use axis::Axis;
+pub(crate) use grid::Tabulate;
 
 use crate::budget::Budget;
 use crate::error::Result;

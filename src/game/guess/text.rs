@@ -1,6 +1,6 @@
 //! Writing formulas, with no more brackets than they need.
 
-use super::grid::Axis;
+use super::axis::Axis;
 
 pub const TRUE: &str = "true";
 pub const FALSE: &str = "false";

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::draft::{GameDraft, MoveDraft, StartDraft};
 use super::program::Program;
+use super::rule::Rule;
 use super::scope::{SIDE, Scope, Variable};
 use crate::error::{Error, Result, brief};
 use crate::escape::printable;
@@ -40,18 +41,6 @@ pub struct Form {
 pub struct Start {
     pub is_list: bool,
     pub formulas: Vec<Formula<Input>>,
-}
-
-/// The moves under one key. Its first locals are those of its ranges.
-pub struct Rule {
-    pub name: String,
-    pub place: Option<Place>,
-    pub ranges: Vec<Formula<Input>>,
-    pub when: Option<Formula<Input>>,
-    pub gain: Option<Formula<Input>>,
-    pub steps: Vec<Step>,
-    /// For each position that it leaves, each variable's value. Without any, the steps leave one.
-    pub into: Vec<Vec<Formula<Input>>>,
 }
 
 fn number(written: &Written, scope: &mut Scope<'_>) -> Result<Formula<Input>> {

@@ -12,6 +12,7 @@ mod notation;
 mod program;
 mod referee;
 mod review;
+mod rule;
 mod scope;
 mod search;
 mod solve;

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::form::Rule;
-use super::referee::MOST_VALUES;
+use super::rule::{MOST_VALUES, Rule};
 use crate::formula::{Code, Compiler, Formula, Input, Label, Register};
 use crate::game::outcome::GameOutcome;
 use crate::number::Ratio;

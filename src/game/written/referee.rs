@@ -1,15 +1,14 @@
 //! A game's rules, read straight from its formulas. That is slow, but names every move, is exact
 //! at any size, and has the error for each fault.
 
-use super::form::{Form, Rule};
+use super::form::Form;
+use super::rule::{MOST_VALUES, Rule};
 use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, Input, Store};
 use crate::game::meter::{Meter, Stop};
 use crate::game::outcome::GameOutcome;
 use crate::number::Ratio;
 
-/// The most values in a move's range.
-pub const MOST_VALUES: usize = 100_000_000;
 /// The most that the lengths of ranges within each other may come to, multiplied.
 const MOST_NESTED: u64 = 1_000_000_000_000;
 /// What a formula costs here, in steps of work.

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::form::{Form, Rule};
+use super::form::Form;
+use super::rule::Rule;
 use super::source::state_of;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, brief};

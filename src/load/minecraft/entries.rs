@@ -3,7 +3,7 @@
 use super::Reader;
 use super::functions::{Changes, Stack};
 use super::json::{Json, Value, plain};
-use super::offers::{Case, Composite, combined};
+use super::offers::{Case, Choice, Composite, combined};
 use super::pack::Shelf;
 use super::term::Term;
 use crate::error::{Error, Result, brief};
@@ -15,13 +15,6 @@ const KINDS: [&str; 9] =
     ["item", "tag", "loot_table", "empty", "dynamic", "slots", "alternatives", "group", "sequence"];
 const KEYS: &str = "type name value items children weight quality expand conditions condition \
                     functions modifier slot_source entryName";
-
-/// What a roll of a pool can take.
-pub(super) struct Choice {
-    pub(super) weight: Term,
-    /// What it gives, without a chance or a weight.
-    pub(super) row: RowDraft,
-}
 
 /// A pool, as its entries are read.
 pub(super) struct Pool<'a> {

@@ -8,7 +8,6 @@ use std::ops::Range;
 
 use super::Reader;
 use super::conditions::Condition;
-use super::entries::Choice;
 use super::term::{Term, common_multiple};
 use crate::error::{Error, Result};
 use crate::number::Ratio;
@@ -17,6 +16,13 @@ use crate::table::{Mode, RowDraft, Written};
 
 /// The most ways for a pool's random conditions to fall, or the most totals of weight they give.
 const MOST_CASES: usize = 4096;
+
+/// What a roll of a pool can take.
+pub(super) struct Choice {
+    pub(super) weight: Term,
+    /// What it gives, without a chance or a weight.
+    pub(super) row: RowDraft,
+}
 
 /// One way for an entry's random conditions to fall.
 #[derive(Clone)]

@@ -3,9 +3,8 @@
 use super::faults;
 use super::grid::Row;
 use super::header::Header;
-use super::totals::is_named_total;
 use super::values::Key;
-use super::words::composed;
+use super::words::{composed, is_named_total};
 use crate::error::Result;
 
 pub(super) struct Namer<'a> {

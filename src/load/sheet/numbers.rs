@@ -226,6 +226,11 @@ pub(super) fn whole(text: &str) -> Result<u64> {
     }
 }
 
+/// The number that a cell stores, if it is one.
+pub(super) fn stored(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|value: &f64| value.is_finite())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,9 +10,8 @@ use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{is_number, rough};
 use super::steps;
-use super::totals::is_named_total;
 use super::values::Key;
-use super::words::{DROPPERS, FLAGS, SORTS, fold, is_among};
+use super::words::{DROPPERS, FLAGS, SORTS, fold, is_among, is_named_total};
 use crate::message::{message, setting};
 
 /// Names the tables of a sheet by a column such as `Boss`, if no other does.

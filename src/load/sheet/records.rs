@@ -8,7 +8,7 @@ use super::finder::{HeaderFinder, SEARCHED_ROWS};
 use super::grid::{Cell, Grid, Row, too_many_rows};
 use super::header::{Header, Schema};
 use super::notes::Notes;
-use super::totals::is_total;
+use super::words::is_total;
 use super::{faults, numbers};
 use crate::budget::MAX_ROWS;
 use crate::error::{Error, Result};

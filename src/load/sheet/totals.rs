@@ -2,29 +2,15 @@
 
 use super::body::share;
 use super::grid::{Kind, Row};
-use super::header::Header;
 use super::notes::Notes;
-use super::numbers::{Numeral, is_number};
+use super::numbers::is_number;
 use super::values::{Key, Values};
-use super::words::{TOTALS, fold, is_among};
+use super::words::{is_named_total, is_total};
 use crate::error::{Error, Result, brief};
 use crate::number::{Typed, Unit};
 
 /// What chances come to when they are complete.
 const WHOLES: [f64; 4] = [1.0, 100.0, 1000.0, 10_000.0];
-
-pub(super) fn is_total(text: &str) -> bool {
-    text.len() < 40 && !text.contains(|c: char| c.is_ascii_digit()) && is_among(&fold(text), TOTALS)
-}
-
-/// Whether text is a total with a name, as `Goblin total` or `哥布林合计` is.
-pub(super) fn is_named_total(text: &str) -> bool {
-    let mut words = text.split_whitespace();
-    let ends = [words.next(), words.next_back()];
-    is_total(text)
-        || ends[1].is_some() && ends.into_iter().flatten().any(is_total)
-        || ["合计", "小计", "总计", "合計", "小計", "總計"].iter().any(|word| text.ends_with(word))
-}
 
 /// A sum of cells. It only tells a total row from another, so floats will do.
 #[derive(Clone, Copy, Default)]
@@ -186,50 +172,6 @@ impl Totals {
         }
         Ok(is_total)
     }
-}
-
-/// The decimal mark of a column of numbers such as `1,750`, if its totals add up by only one.
-pub(super) fn decimal_mark(header: &Header, rows: &[Row<'_>], key: Key) -> Option<char> {
-    let numeral = |row: Row<'_>| Numeral::read(key.of(header, row).text);
-    let is_doubtful = |&row: &Row<'_>| {
-        let cell = key.of(header, row);
-        cell.kind == Kind::Text
-            && cell.text.contains(['.', ',', '，', '．'])
-            && numeral(row).is_some_and(|numeral| numeral.doubtful_mark().is_some())
-    };
-    if !rows.iter().any(is_doubtful) {
-        return None;
-    }
-    let adds_up = |mark: char| {
-        // Since the last total, in the table, and in the sheet.
-        let (mut sums, mut table, mut totals) = ([0.0; 3], "", 0);
-        for &row in rows {
-            let is_text = key.of(header, row).kind == Kind::Text;
-            let Some(value) =
-                numeral(row).and_then(|it| it.rough(if is_text { mark } else { '.' }))
-            else {
-                continue;
-            };
-            let (name, outcome) =
-                (Key::Table.of(header, row).text, Key::Outcome.of(header, row).text);
-            if is_total(outcome)
-                || outcome.is_empty() && row.cells().any(|cell| is_named_total(cell.text))
-            {
-                if !sums.iter().any(|sum: &f64| (sum - value).abs() <= 1e-9 * value.abs()) {
-                    return false;
-                }
-                (sums[0], totals) = (0.0, totals + 1);
-                continue;
-            }
-            if !["", table].contains(&name) {
-                (sums[0], sums[1], table) = (0.0, 0.0, name);
-            }
-            sums.iter_mut().for_each(|sum| *sum += value);
-        }
-        totals > 0
-    };
-    let (point, comma) = (adds_up('.'), adds_up(','));
-    (point != comma).then_some(if point { '.' } else { ',' })
 }
 
 /// A sum in the manner of the cell that it is compared with.

@@ -5,8 +5,10 @@ use super::grid::{Cell, Grid, Kind, Row};
 use super::header::Header;
 use super::notes::Notes;
 use super::numbers::{Marks, Numeral, narrow};
-use super::words::{MISSING, REST, TRUTHS, composed, fold, is_among, names_of};
-use super::{steps, totals};
+use super::steps;
+use super::words::{
+    MISSING, REST, TRUTHS, composed, fold, is_among, is_named_total, is_total, names_of,
+};
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 use crate::number::Ratio;
@@ -105,6 +107,50 @@ fn range(text: &str) -> Option<[Ratio; 2]> {
     (!is_difference).then_some([low, high])
 }
 
+/// The decimal mark of a column of numbers such as `1,750`, if its totals add up by only one.
+fn decimal_mark(header: &Header, rows: &[Row<'_>], key: Key) -> Option<char> {
+    let numeral = |row: Row<'_>| Numeral::read(key.of(header, row).text);
+    let is_doubtful = |&row: &Row<'_>| {
+        let cell = key.of(header, row);
+        cell.kind == Kind::Text
+            && cell.text.contains(['.', ',', '，', '．'])
+            && numeral(row).is_some_and(|numeral| numeral.doubtful_mark().is_some())
+    };
+    if !rows.iter().any(is_doubtful) {
+        return None;
+    }
+    let adds_up = |mark: char| {
+        // Since the last total, in the table, and in the sheet.
+        let (mut sums, mut table, mut totals) = ([0.0; 3], "", 0);
+        for &row in rows {
+            let is_text = key.of(header, row).kind == Kind::Text;
+            let Some(value) =
+                numeral(row).and_then(|it| it.rough(if is_text { mark } else { '.' }))
+            else {
+                continue;
+            };
+            let (name, outcome) =
+                (Key::Table.of(header, row).text, Key::Outcome.of(header, row).text);
+            if is_total(outcome)
+                || outcome.is_empty() && row.cells().any(|cell| is_named_total(cell.text))
+            {
+                if !sums.iter().any(|sum: &f64| (sum - value).abs() <= 1e-9 * value.abs()) {
+                    return false;
+                }
+                (sums[0], totals) = (0.0, totals + 1);
+                continue;
+            }
+            if !["", table].contains(&name) {
+                (sums[0], sums[1], table) = (0.0, 0.0, name);
+            }
+            sums.iter_mut().for_each(|sum| *sum += value);
+        }
+        totals > 0
+    };
+    let (point, comma) = (adds_up('.'), adds_up(','));
+    (point != comma).then_some(if point { '.' } else { ',' })
+}
+
 impl<'a> Values<'a> {
     pub(super) fn new(grid: &'a Grid, header: &'a Header, rows: &[Row<'a>]) -> Self {
         let texts = |key: Key| {
@@ -120,7 +166,7 @@ impl<'a> Values<'a> {
         }
         for key in [Key::Chance, Key::Weight] {
             if marks[key as usize].is_silent() && header.has(key as usize) && !grid.is_rewritten() {
-                let shown = totals::decimal_mark(header, rows, key);
+                let shown = decimal_mark(header, rows, key);
                 marks[key as usize] = shown.map_or(Marks::default(), Marks::showing);
             }
         }

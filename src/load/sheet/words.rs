@@ -278,6 +278,19 @@ pub(super) const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec
 pub(super) const FAILURES: &str = "ref div0 na name null num value spill calc error bezug wert nv zahl valeur nom \
     nombre valor nd rif valore verw waarde deel0 ссылка знач дел0 имя нд";
 
+pub(super) fn is_total(text: &str) -> bool {
+    text.len() < 40 && !text.contains(|c: char| c.is_ascii_digit()) && is_among(&fold(text), TOTALS)
+}
+
+/// Whether text is a total with a name, as `Goblin total` or `哥布林合计` is.
+pub(super) fn is_named_total(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    let ends = [words.next(), words.next_back()];
+    is_total(text)
+        || ends[1].is_some() && ends.into_iter().flatten().any(is_total)
+        || ["合计", "小计", "总计", "合計", "小計", "總計"].iter().any(|word| text.ends_with(word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::gives::{Gives, NO_OUTCOME, Take};
+use super::gives::Gives;
 use super::sampler::{Method, Sampler};
 use super::scratch::Scratch;
 use super::stats::Stats;
+use super::take::{NO_OUTCOME, Take};
 use crate::table::rules::Rules;
 
 /// The bytes that the memos and the listed dice of one scenario may take.

@@ -14,6 +14,7 @@ mod roller;
 mod sampler;
 mod scratch;
 mod stats;
+mod take;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::gives::{NO_LABEL, NO_OUTCOME, Take};
 use super::scratch::Scratch;
+use super::take::{NO_LABEL, NO_OUTCOME, Take};
 use crate::number::Ratio;
 use crate::table::rules::{Checked, Rules};
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
-use super::gives::Take;
+use super::take::Take;
 use crate::number::{Fraction64, Ratio};
 use crate::table::pick::Pick;
 

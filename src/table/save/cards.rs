@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::table::rules::{Checked, Row, TableRules};
-use crate::table::steps::Step;
+use crate::table::rules::{Checked, Row, Step, TableRules};
 
 /// What tells a table's rows apart, wherever they stand.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,8 +7,7 @@ use crate::formula::{Assignment, whole};
 use crate::number::{Ratio, narrow_char};
 use crate::table::draft::{Draft, VariableDraft, Written};
 use crate::table::mode::Mode;
-use crate::table::rules::{Checked, Operand, Variable, inputs};
-use crate::table::steps::Step;
+use crate::table::rules::{Checked, Operand, Step, Variable, inputs};
 
 pub(super) fn add_variables(rules: &mut Checked, draft: &Draft, faults: &mut Faults) {
     for variable in &draft.state {

@@ -4,6 +4,7 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::paths::{resolved, stream_named};
 use crate::failure::Failure;
 
 /// What tells a file from all others. Pipes and devices have none, since they keep nothing.
@@ -21,7 +22,7 @@ impl Identity {
         match fs::metadata(path) {
             Ok(file) if !file.is_file() => None,
             Ok(file) => Self::of_file(&file).or_else(|| path.canonicalize().ok().map(Self::Path)),
-            Err(_) => super::write::resolved(path).ok().map(Self::Path),
+            Err(_) => resolved(path).ok().map(Self::Path),
         }
     }
 
@@ -80,7 +81,7 @@ pub fn outputs() -> Vec<PathBuf> {
 /// The name by which this file was claimed, unless that was only as a stream to write to.
 pub fn holder(identity: &Identity) -> Option<PathBuf> {
     let claims = claims();
-    let mut files = claims.iter().filter(|claim| super::write::stream_named(&claim.path).is_none());
+    let mut files = claims.iter().filter(|claim| stream_named(&claim.path).is_none());
     Some(files.find(|claim| claim.identity.as_ref() == Some(identity))?.path.clone())
 }
 

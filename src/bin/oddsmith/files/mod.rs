@@ -2,6 +2,7 @@
 //! input or another output, and each is written whole or not at all.
 
 mod claims;
+mod paths;
 mod turn;
 mod write;
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use oddsmith::report::Save;
 
 use super::claims::Identity;
-use super::write::resolved;
+use super::paths::resolved;
 use super::{Output, check_outputs, write_file};
 use crate::failure::Failure;
 use crate::terminal;

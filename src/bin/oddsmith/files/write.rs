@@ -2,8 +2,9 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::paths::{folder, resolved, stream_named};
 use super::{Output, claims};
 use crate::failure::Failure;
 
@@ -19,15 +20,6 @@ pub fn write_file(
         None => replace(output, fill),
     };
     written.map_err(|error| Failure::file("write", output, error))
-}
-
-/// The stream that a path stands for. A file that it is redirected to, such as a log, is not replaced.
-pub(super) fn stream_named(path: &Path) -> Option<Box<dyn Write>> {
-    match path.to_str()? {
-        "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(Box::new(io::stdout())),
-        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(Box::new(io::stderr())),
-        _ => None,
-    }
 }
 
 /// Refuses a file that cannot be written, or that a rename would replace against its owner's will.
@@ -53,21 +45,6 @@ pub(super) fn check(path: &Path) -> Result<(), Failure> {
         Err(error) => Err(error),
     };
     probed.map_err(|error| Failure::file("write", path, error))
-}
-
-/// Where a file is or would be, without links: it is a link's target that is replaced.
-pub(super) fn resolved(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|error| {
-        let is_whole = |name: &&std::ffi::OsStr| {
-            path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes())
-        };
-        let name = path.file_name().filter(is_whole).ok_or(error)?;
-        Ok(folder(path).canonicalize()?.join(name))
-    })
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! Format codes such as `[<1]0.0%;"1 in "0` (ECMA-376, part 1, 18.8.31), as far as their units go.
 
 use super::condition::Condition;
-use super::format::{Meaning, Section, not_understood};
+use super::section::{Meaning, Section, not_understood};
 use crate::load::sheet::caption::{Scale, scale_of};
 use crate::load::sheet::grid::AsChance;
 use crate::load::sheet::numbers::narrow;

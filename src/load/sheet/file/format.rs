@@ -4,41 +4,10 @@ use std::rc::Rc;
 
 use super::code;
 use super::condition::Condition;
-use crate::error::{Result, brief};
+use super::section::{Meaning, Section, not_understood};
+use crate::error::Result;
 use crate::load::sheet::grid::{AsChance, Grid, Kind, Quota};
 use crate::load::sheet::numbers::Numeral;
-
-/// How a section of a format turns the stored number into the one that a person reads.
-#[derive(Clone, PartialEq)]
-pub(super) enum Meaning {
-    /// The number times 10^`shift`, perhaps with a sign such as `%`.
-    Scaled {
-        shift: i32,
-        sign: Option<char>,
-    },
-    /// The number is the denominator of this numerator, as in `1 in 40`.
-    Under(u32),
-    /// 0.125 is shown as 1/8. A mixed fraction shows its whole part apart.
-    Fraction {
-        greatest_denominator: u32,
-        is_mixed: bool,
-    },
-    Date,
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) struct Section {
-    pub(super) meaning: Meaning,
-    pub(super) as_chance: Option<AsChance>,
-}
-
-impl Section {
-    pub(super) const PLAIN: Self = Self::of(Meaning::Scaled { shift: 0, sign: None });
-
-    pub(super) const fn of(meaning: Meaning) -> Self {
-        Self { meaning, as_chance: None }
-    }
-}
 
 /// A number as a table file would have it.
 #[derive(Clone, PartialEq)]
@@ -70,11 +39,6 @@ pub(super) struct Format {
     /// Whether it shows only words, or nothing, in every number's place.
     pub(super) is_wordy: bool,
     for_text: Option<Section>,
-}
-
-pub(super) fn not_understood(code: &str) -> AsChance {
-    let cause = format!("the number format `{}` does not say what chance it shows", brief(code));
-    AsChance::Doubt(cause.into())
 }
 
 impl Format {
@@ -168,11 +132,6 @@ impl Format {
         // 0 is the same in every unit.
         Reading { as_chance: as_chance.filter(|_| text != "0"), text, kind }
     }
-}
-
-/// The number that a cell stores, if it is one.
-pub(super) fn stored(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// A number that is shown as a fraction. It keeps its meaning under any `out_of`, as a typed

@@ -8,6 +8,8 @@ mod encoding;
 mod format;
 mod ods;
 mod ods_styles;
+mod overrides;
+mod section;
 mod shown;
 mod workbook;
 mod xlsx;

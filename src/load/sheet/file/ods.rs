@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use super::condition::{Effort, Rules, under};
-use super::format::{Format, Reading, is_sum, stored};
+use super::format::{Format, Reading, is_sum};
 use super::ods_styles::{Scope, Style, Styles};
+use super::overrides::{Effort, Rules, under};
 use super::shown;
 use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection};
 use super::xml::{self, Node, Tag, Xml};
 use crate::budget::MAX_ROWS;
 use crate::error::Result;
 use crate::load::sheet::grid::{Grid, Kind, MAX_COLUMNS, Merge, Quota, too_many_rows};
+use crate::load::sheet::numbers::stored;
 
 /// `styles` is the part `styles.xml`, which a flat file does not have.
 pub(super) fn read(

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{LONGEST, lone_section};
-use super::condition::{Area, Condition, Rule, Rules};
-use super::format::{Format, Section, not_understood};
+use super::condition::{Area, Condition};
+use super::format::Format;
+use super::overrides::{Rule, Rules};
+use super::section::{Section, not_understood};
 use super::xml::{Tag, Xml};
 use crate::error::Result;
 

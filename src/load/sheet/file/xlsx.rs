@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::archive::Archive;
-use super::condition::{self, Effort, under};
-use super::format::{is_sum, stored};
+use super::condition;
+use super::format::is_sum;
+use super::overrides::{Effort, under};
 use super::workbook::{HIDDEN_ROWS, HIDDEN_SHEET, Selection, damaged, unsupported};
 use super::xlsx_styles::Styles;
 use super::xml::{self, Tag, Xml, unescape};
 use crate::error::{Result, brief};
 use crate::load::sheet::grid::{Grid, Kind, Merge, Quota};
+use crate::load::sheet::numbers::stored;
 
 /// What all sheets of a workbook refer to.
 #[derive(Default)]

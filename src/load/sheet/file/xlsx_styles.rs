@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::condition::{Area, Condition, Rule, Rules};
+use super::condition::{Area, Condition};
 use super::format::Format;
+use super::overrides::{Rule, Rules};
 use super::xml::{Tag, Xml, unescape};
 use crate::error::Result;
 

@@ -12,10 +12,9 @@ use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::notes::Notes;
 use crate::load::sheet::numbers::{is_number, rough};
 use crate::load::sheet::spoiled::Spoiled;
-use crate::load::sheet::totals::is_total;
 use crate::load::sheet::units;
 use crate::load::sheet::values::{Key, Values};
-use crate::load::sheet::words::REMARKS;
+use crate::load::sheet::words::{REMARKS, is_total};
 use crate::message::{message, setting};
 use crate::table::{ListDraft, Written};
 

@@ -10,10 +10,9 @@ use crate::load::sheet::finder::{HeaderFinder, SEARCHED_ROWS};
 use crate::load::sheet::grid::{Cell, Grid, Kind, Piece, Row};
 use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::numbers::is_number;
-use crate::load::sheet::totals::is_total;
 use crate::load::sheet::values::{Key, is_dash};
 use crate::load::sheet::words::{
-    ATTRIBUTES, DROPPERS, PICKS, REMARKS, TABLE_FIELDS, fold, is_among,
+    ATTRIBUTES, DROPPERS, PICKS, REMARKS, TABLE_FIELDS, fold, is_among, is_total,
 };
 use crate::message::{Message, message, setting};
 

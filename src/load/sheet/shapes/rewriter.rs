@@ -14,8 +14,8 @@ use crate::load::sheet::naming::Namer;
 use crate::load::sheet::notes::Notes;
 use crate::load::sheet::numbers::{is_number, narrow, rough};
 use crate::load::sheet::spoiled::Spoiled;
-use crate::load::sheet::totals::is_total;
 use crate::load::sheet::values::{Key, is_dash};
+use crate::load::sheet::words::is_total;
 use crate::message::{Message, message, setting};
 use crate::table::{Mode, TableDraft};
 
