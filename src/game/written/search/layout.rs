@@ -16,6 +16,11 @@ pub struct Field {
 }
 
 impl Field {
+    #[inline(always)]
+    fn get(&self, word: u64) -> i64 {
+        self.origin + ((word & self.mask) >> self.shift) as i64
+    }
+
     /// `word` with this field set to `value`, if that fits.
     #[inline(always)]
     pub fn put(&self, word: u64, value: i64) -> Option<u64> {
@@ -36,7 +41,14 @@ pub struct Layout {
     pub words: usize,
     /// How many bits of the last word are used.
     pub bits: u32,
+    /// By bit, the slot whose field has it, if many fields share one word.
+    owners: Vec<usize>,
+    /// How often it has been widened.
+    widenings: u32,
 }
+
+/// The key that was last unpacked, and how often its layout had been widened.
+pub type Unpacked = Option<(u64, u32)>;
 
 impl Layout {
     pub fn new(groups: impl Iterator<Item = Range<usize>>, spare: u32) -> Self {
@@ -56,7 +68,11 @@ impl Layout {
                 shift += bits;
             }
         }
-        Self { fields, groups, spare, words: word as usize + 1, bits: shift }
+        const MANY: usize = 12;
+        let owned = fields.iter().enumerate().filter(|_| word == 0 && fields.len() > MANY);
+        let owners = owned.flat_map(|(slot, field)| vec![slot; field.mask.count_ones() as usize]);
+        let (owners, words) = (owners.collect(), word as usize + 1);
+        Self { fields, groups, spare, words, bits: shift, owners, widenings: 0 }
     }
 
     /// A layout that holds `state` too.
@@ -70,7 +86,8 @@ impl Layout {
             let origin = if low < *origin { high - ((1 << bits) - 1) } else { low };
             (slots.clone(), origin.max(-MAX_WHOLE), bits)
         };
-        Self::of(self.groups.iter().map(widen).collect(), self.spare)
+        let groups = self.groups.iter().map(widen).collect();
+        Self { widenings: self.widenings + 1, ..Self::of(groups, self.spare) }
     }
 
     /// Sets one number of a key, and says whether it fits.
@@ -91,7 +108,23 @@ impl Layout {
     #[inline]
     pub fn unpack(&self, key: &[u64], state: &mut [i64]) {
         for (value, field) in state.iter_mut().zip(&self.fields) {
-            *value = field.origin + ((key[field.word as usize] & field.mask) >> field.shift) as i64;
+            *value = field.get(key[field.word as usize]);
+        }
+    }
+
+    /// The same into a state that holds the `last` key. A move changes few squares of a board.
+    #[inline(always)]
+    pub fn unpack_over(&self, last: &mut Unpacked, key: &[u64], state: &mut [i64]) {
+        let last = last.replace((key[0], self.widenings));
+        let Some((last, _)) = last.filter(|last| last.1 == self.widenings && !self.owners.is_empty())
+        else {
+            return self.unpack(key, state);
+        };
+        let mut changed = last ^ key[0];
+        while changed != 0 {
+            let slot = self.owners[changed.trailing_zeros() as usize];
+            state[slot] = self.fields[slot].get(key[0]);
+            changed &= !self.fields[slot].mask;
         }
     }
 

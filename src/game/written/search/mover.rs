@@ -1,7 +1,7 @@
 //! The moves from a packed position: by the game's integer code, or by its referee where that
 //! code gives up.
 
-use super::layout::Layout;
+use super::layout::{Layout, Unpacked};
 use super::stack::Stack;
 use crate::formula::{Exit, MAX_WHOLE, Machine, Register};
 use crate::game::meter::{Meter, Stop};
@@ -52,6 +52,8 @@ pub enum Scan {
 
 pub struct Mover {
     machine: Machine,
+    /// What its variables hold between scans.
+    unpacked: Unpacked,
     pub child: Vec<u64>,
     /// The instruction to go on from, unless the referee has the position.
     next: usize,
@@ -64,7 +66,7 @@ pub struct Mover {
 impl Mover {
     pub fn new(form: &Form) -> Self {
         let machine = Machine::new(&form.program.code);
-        Self { machine, child: Vec::new(), next: 0, site: 0, path: Vec::new() }
+        Self { machine, unpacked: None, child: Vec::new(), next: 0, site: 0, path: Vec::new() }
     }
 
     /// Makes the next scan start at a position's first move.
@@ -112,7 +114,7 @@ impl Mover {
         mut visit: impl FnMut(Leg<'_>) -> bool,
     ) -> Result<Scan, Stop> {
         if self.site != REFEREED {
-            layout.unpack(key, self.machine.variables());
+            layout.unpack_over(&mut self.unpacked, key, self.machine.variables());
             self.child.resize(key.len(), 0);
             let tank = FUEL.min(meter.left()) as i64;
             let mut fuel = tank;
