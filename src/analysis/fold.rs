@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::formula::{Distribution, Formula};
 use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Operand, Part, Row, live_inputs, repeats};
+use crate::table::{Expr, Operand, Partition, Row, live_inputs, repeats};
 
 pub(crate) type Inputs<'a> = &'a dyn Fn(Operand) -> Ratio;
 pub(crate) type Amounts<'a> = [Option<&'a Expr>; 2];
@@ -297,7 +297,8 @@ impl<'a, M: Measure> Fold<'a, M> {
             values.asks_but(rules, number, entry, |row| kept.is_skipped.get(row) == Some(&true))?;
         self.measure.visit(Visit::Pick(number, entry));
         let pick = values.pick_from::<Enclosure>(rules, number, asks);
-        let matters = |part: &Part<'_, _>| part.rows.clone().any(|row| kept.rows[row].is_some());
+        let matters =
+            |part: &Partition<'_, _>| part.rows.clone().any(|row| kept.rows[row].is_some());
         let mut parts = pick.parts().filter(matters).peekable();
         while let Some(part) = parts.next() {
             let (rows, is_last) = (distinct_rows(kept, &part), is_last && parts.peek().is_none());
@@ -493,7 +494,7 @@ impl<'a, M: Measure> Fold<'a, M> {
 
 /// The rows that a part can take, with their chances. The first of those that are alike stands for
 /// them all, and with repeats those are the rows that do not matter.
-fn distinct_rows(kept: &Kept, part: &Part<'_, Enclosure>) -> Vec<(usize, Enclosure)> {
+fn distinct_rows(kept: &Kept, part: &Partition<'_, Enclosure>) -> Vec<(usize, Enclosure)> {
     let (mut rows, mut alike) = (Vec::new(), BTreeMap::<u32, (usize, Vec<_>)>::new());
     for (row, width) in part.rows.clone().zip(part.widths).filter(|(_, width)| !width.is_zero()) {
         match kept.classes.get(row).copied().unwrap_or(kept.rows[row].map_or(0, |_| UNIQUE)) {

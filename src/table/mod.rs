@@ -22,7 +22,7 @@ pub(crate) use draft::{ListDraft, VariableDraft, Written};
 pub use handle::Table;
 pub(crate) use memory::{Frame, Slot};
 pub use mode::{Mode, NoRepeats};
-pub(crate) use pick::{Part, Pick};
+pub(crate) use pick::{Partition, Pick};
 pub use player::Player;
 pub use rolling::{Hit, Rolled, VaryingTable};
 pub(crate) use rules::Effect;

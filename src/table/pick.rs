@@ -41,7 +41,7 @@ pub(crate) struct Pick<W> {
 }
 
 /// The partition of [0, 1) in which one draw is found: some rows in order, and then nothing.
-pub(crate) struct Part<'a, W> {
+pub(crate) struct Partition<'a, W> {
     pub(crate) rows: Range<usize>,
     pub(crate) widths: &'a [W],
     pub(crate) nothing: &'a W,
@@ -58,11 +58,11 @@ impl<W> Pick<W> {
     }
 
     /// A roll makes one draw for each part, in order.
-    pub(crate) fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_, W>> {
+    pub(crate) fn parts(&self) -> impl ExactSizeIterator<Item = Partition<'_, W>> {
         let size = self.widths.len() / self.nothings.len();
         self.nothings.iter().enumerate().map(move |(part, nothing)| {
             let rows = part * size..(part + 1) * size;
-            Part { widths: &self.widths[rows.clone()], rows, nothing }
+            Partition { widths: &self.widths[rows.clone()], rows, nothing }
         })
     }
 }

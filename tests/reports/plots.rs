@@ -116,7 +116,7 @@ fn extreme_and_empty_results_are_drawn() {
         { outcome = 'rare', chance = '1e-30' }, { outcome = 'rarer', chance = '1e-4000' }] }
         tables.empty.rows = [{ chance = 1 }]";
     let folder = &Folder::with("t.toml", file);
-    shows(folder, "odds t.toml", &["1e-28%", "<1e-300%"]);
+    shows(folder, "odds t.toml", &["1e-28%", "1e-3998%"]);
     shows(folder, "odds t.toml --table empty", &["(nothing)"]);
     shows(folder, "odds t.toml --why never", &["No path"]);
     shows(folder, "wait t.toml --until got(never)>0", &["never happen"]);

@@ -91,7 +91,7 @@ fn any_ten_attacks_hold_three_hits() {
 
 #[test]
 fn an_item_has_three_affixes_and_one_tier_of_each() {
-    let item = example("affixes", &[("level", "80")]);
+    let item = example("affixes", &[]);
     let odds = item.odds(&Budget::default()).unwrap();
     let expected = odds.outcomes().iter().map(|it| it.expected().exact().unwrap().clone());
     assert_eq!(expected.sum::<Ratio>(), Ratio::from(3));

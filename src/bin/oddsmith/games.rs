@@ -1,7 +1,6 @@
 //! The commands about games.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use clap::{Args, Subcommand, ValueEnum};
@@ -315,13 +314,6 @@ impl SearchLimits {
         let budget = self.max_states.into_iter().fold(self.cells.budget(), Budget::max_states);
         let budget = self.max_work.into_iter().fold(budget, Budget::max_work);
         let budget = self.max_bytes.into_iter().fold(budget, Budget::max_bytes);
-        terminal::context(budget).loading(|| Loader::new().files(read))
+        terminal::context(budget).loading(|| Loader::new().files(files::read))
     }
-}
-
-/// A file's bytes, or enough of them for the loader to see that it passes the limit.
-fn read(name: &str) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (File::open(name)?, Vec::new());
-    files::protect(Path::new(name)).map_err(|failure| io::Error::other(failure.to_string()))?;
-    file.take(257 << 20).read_to_end(&mut bytes).map(|_| bytes)
 }

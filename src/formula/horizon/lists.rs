@@ -136,7 +136,7 @@ impl<V: Copy> Span<V> {
         if places.is_empty() {
             Reach::anything(false)
         } else if index.varies && places.len() as i128 <= most - least {
-            Reach::anything(true)
+            Reach::anything(places.map(item).any(|item| item.varies)).chosen_by(&index)
         } else {
             Reach::hull(places.map(item)).chosen_by(&index)
         }

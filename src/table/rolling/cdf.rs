@@ -5,7 +5,7 @@ use dashu_int::UBig;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, Ratio};
 use crate::roll::{Draws, GuideTable, Stream, Words, find_exactly, first_word_of};
-use crate::table::pick::Part;
+use crate::table::pick::Partition;
 
 /// The ends of a part's rows along [0, 1).
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub(super) fn ends<W: Arithmetic>(widths: &[W]) -> Vec<W> {
 }
 
 impl Cdf {
-    pub(super) fn new(part: &Part<'_, Enclosure>) -> Self {
+    pub(super) fn new(part: &Partition<'_, Enclosure>) -> Self {
         const PLACES: usize = 128;
         let ends = ends(part.widths);
         if let Some(exact) = ends.iter().map(|end| end.exact().cloned()).collect() {

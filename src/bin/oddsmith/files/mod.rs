@@ -8,7 +8,7 @@ mod write;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, StdinLock};
+use std::io::{self, Read, StdinLock};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -54,6 +54,13 @@ pub fn protect(path: &Path) -> Result<(), Failure> {
 pub fn open(path: &Path) -> Result<File, Failure> {
     let file = File::open(path).map_err(|error| Failure::file("read", path, error))?;
     protect(path).map(|()| file)
+}
+
+/// A file's bytes for a loader, or enough of them for it to see that they pass its limit.
+pub fn read(name: &str) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(name)?, Vec::new());
+    protect(Path::new(name)).map_err(|failure| io::Error::other(failure.to_string()))?;
+    file.take(257 << 20).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Standard input, which may be redirected from a file.

@@ -116,7 +116,8 @@ impl Layout {
     #[inline(always)]
     pub fn unpack_over(&self, last: &mut Unpacked, key: &[u64], state: &mut [i64]) {
         let last = last.replace((key[0], self.widenings));
-        let Some((last, _)) = last.filter(|last| last.1 == self.widenings && !self.owners.is_empty())
+        let Some((last, _)) =
+            last.filter(|last| last.1 == self.widenings && !self.owners.is_empty())
         else {
             return self.unpack(key, state);
         };
