@@ -20,15 +20,20 @@ use rand::{RngExt, SeedableRng};
 type Results = Vec<Vec<u8>>;
 
 fn main() {
-    let parts = [
-        ("memory", memory as fn(&mut Results)),
-        ("large-files", written::large),
-        ("files", written::against_python),
+    run(&[
+        ("memory", memory),
         ("judge", judge),
         ("outcomes", outcomes),
         ("grundy", grundy),
         ("octal", octal),
-    ];
+    ]);
+    run(&[("large-files", written::large), ("files", written::against_python)]);
+}
+
+type Part = (&'static str, fn(&mut Results));
+
+/// Runs those that the command line names, or else all, and prints one checksum for them.
+fn run(parts: &[Part]) {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut results = Results::new();
@@ -37,7 +42,9 @@ fn main() {
             part(&mut results);
         }
     }
-    checksum(&results);
+    if !results.is_empty() {
+        checksum(&results);
+    }
 }
 
 fn command(mut program: Command, arguments: &str) -> Command {
