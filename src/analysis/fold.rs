@@ -10,66 +10,16 @@ use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::FxHashMap;
 
 use super::growth::Growth;
+use super::measure::{Inputs, Measure, Visit};
 use super::needs::{At, Depth};
 use super::slice::{Kept, Slice, State};
 use super::symmetry::UNIQUE;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::formula::{Distribution, Formula};
+use crate::formula::Distribution;
 use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Operand, Partition, Row, live_inputs, repeats};
-
-pub(crate) type Inputs<'a> = &'a dyn Fn(Operand) -> Ratio;
-pub(crate) type Amounts<'a> = [Option<&'a Expr>; 2];
-
-/// What is measured of a set of ways in which a roll, or a part of one, can go.
-pub(crate) trait Measure {
-    type Mass: Clone;
-
-    /// Nothing happens, with this chance.
-    fn idle(&self, chance: Enclosure) -> Self::Mass;
-    /// Adds other ways, which are taken with this chance.
-    fn add(&self, sum: &mut Self::Mass, chance: &Enclosure, mass: &Self::Mass) -> Result<()>;
-    /// One thing and then another.
-    fn then(&self, first: Self::Mass, second: &Self::Mass) -> Result<Self::Mass>;
-    /// One repeat of a row, with this damage and value, and without its `then`.
-    fn once(
-        &self,
-        at: At,
-        row: &Row,
-        amounts: Amounts<'_>,
-        inputs: Inputs<'_>,
-    ) -> Result<Self::Mass>;
-
-    /// All repeats of a row without a `then`, if that needs no list of the counts.
-    fn repeated(
-        &self,
-        _once: &Self::Mass,
-        _count: &Formula<Operand>,
-        _inputs: Inputs<'_>,
-    ) -> Result<Option<Self::Mass>> {
-        Ok(None)
-    }
-
-    /// Learns that in these ways a row was taken with a count above 0. It is not told of those
-    /// that [`repeated`](Self::repeated) gives.
-    fn counted(&self, _at: At, _mass: &mut Self::Mass) {}
-
-    /// Learns what the fold is at.
-    fn visit(&self, _visit: Visit<'_>) {}
-
-    /// Learns that these are all the ways, which bounds may have blurred.
-    fn complete(&self, _mass: &mut Self::Mass) {}
-}
-
-/// A table that is about to be opened, its pick from these values of its frame, or a row that is
-/// about to be evaluated.
-pub(crate) enum Visit<'a> {
-    Table(usize),
-    Pick(usize, &'a [u64]),
-    Row(At),
-}
+use crate::table::{Partition, Row, live_inputs, repeats};
 
 /// How often a row is repeated.
 pub(super) fn counts(row: &Row, inputs: Inputs<'_>) -> Result<Distribution> {

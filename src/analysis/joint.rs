@@ -6,7 +6,7 @@ use std::cell::Cell;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::fold::{Amounts, Inputs, Measure};
+use super::measure::{Amounts, Inputs, Measure};
 use super::needs::{At, Depth, Links};
 use super::slice::{Observer, Slice};
 use crate::error::{Error, Result, brief};

@@ -14,6 +14,7 @@ mod growth;
 mod horizon;
 mod joint;
 mod long_run;
+mod measure;
 mod needs;
 mod nothing;
 mod odds;

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fold::{Amounts, Inputs, Measure};
+use super::measure::{Amounts, Inputs, Measure};
 use super::needs::At;
 use crate::error::Result;
 use crate::formula::Formula;

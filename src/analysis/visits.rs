@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::fold::{Amounts, Inputs, Measure, Visit};
+use super::measure::{Amounts, Inputs, Measure, Visit};
 use super::needs::At;
 use crate::error::Result;
 use crate::number::Enclosure;

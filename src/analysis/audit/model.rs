@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::analysis::cache::cached;
-use crate::analysis::fold::Inputs;
+use crate::analysis::measure::Inputs;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Distribution;
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};

@@ -4,8 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::flaws::Subject;
-use crate::analysis::fold::{Fold, Inputs};
+use crate::analysis::fold::Fold;
 use crate::analysis::horizon::Horizon;
+use crate::analysis::measure::Inputs;
 use crate::analysis::needs::{Depth, Links, variables_read};
 use crate::analysis::slice::Slice;
 use crate::analysis::visits::Visits;

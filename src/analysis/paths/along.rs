@@ -1,7 +1,8 @@
 //! The odds of one path, where memory ties a roll's steps to each other.
 
-use crate::analysis::fold::{Amounts, Fold, Inputs, Measure};
+use crate::analysis::fold::Fold;
 use crate::analysis::long_run::Span;
+use crate::analysis::measure::{Amounts, Inputs, Measure};
 use crate::analysis::needs::{At, Depth, Links};
 use crate::analysis::slice::Slice;
 use crate::budget::Budget;

@@ -1,8 +1,8 @@
 //! How often a table takes a row, where that depends on what is rolled around it.
 
 use super::along::{Often, mean_of};
-use crate::analysis::fold::{Amounts, Inputs, Measure};
 use crate::analysis::long_run::Span;
+use crate::analysis::measure::{Amounts, Inputs, Measure};
 use crate::analysis::needs::{At, Depth, Links};
 use crate::analysis::slice::Slice;
 use crate::budget::Budget;
