@@ -1,6 +1,6 @@
 //! The commands about games.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use clap::{Args, Subcommand, ValueEnum};
