@@ -1,5 +1,6 @@
 //! Limits, progress and cancelling.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -49,6 +50,8 @@ pub struct Budget {
     pub(crate) max_states: u64,
     max_work: Option<u64>,
     max_bytes: Option<u64>,
+    /// The bytes that the callers of this piece of work hold meanwhile.
+    held: u64,
     /// Without one, each kind of search has its own default.
     pub(crate) max_cells: Option<u64>,
     watcher: Option<Arc<Watcher>>,
@@ -56,7 +59,8 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { max_states: STATES, max_work: None, max_bytes: None, max_cells: None, watcher: None }
+        let (max_work, max_bytes, max_cells) = (None, None, None);
+        Self { max_states: STATES, max_work, max_bytes, held: 0, max_cells, watcher: None }
     }
 }
 
@@ -79,8 +83,8 @@ impl Budget {
         self
     }
 
-    /// Limits the memory that the states of a wait, a kill or a duel take with their moves. Solving
-    /// them takes more. The default is 1 GB.
+    /// Limits the memory of an analysis or a search: its states and moves, its memos, its long
+    /// numbers and the solver's own. The rules and the answer are not counted. The default is 1 GB.
     #[must_use]
     pub fn max_bytes(mut self, bytes: u64) -> Self {
         self.max_bytes = Some(bytes);
@@ -115,6 +119,33 @@ impl Budget {
         self.max_bytes.unwrap_or_else(|| self.with_states(BYTES))
     }
 
+    /// The budget for work that is done while the caller holds so many more bytes.
+    pub(crate) fn beside(&self, bytes: usize) -> Self {
+        Self { held: self.held.saturating_add(bytes as u64), ..self.clone() }
+    }
+
+    /// The bytes that this piece of work may take. A sixteenth of the limit is kept back for what
+    /// no count sees: the program, buffers and the allocator's gaps.
+    pub(crate) fn room(&self) -> u64 {
+        (self.bytes() - self.bytes() / 16).saturating_sub(self.held)
+    }
+
+    /// Refuses so many bytes unless there is [room](Self::room). Ask before a large allocation,
+    /// and after small ones. `why` gives what takes them, in the plural, and a cure that applies.
+    #[inline]
+    pub(crate) fn fit<S: AsRef<str>>(
+        &self,
+        bytes: usize,
+        why: impl FnOnce() -> (String, S),
+    ) -> Result<()> {
+        if bytes as u64 <= self.room() {
+            return Ok(());
+        }
+        let ((what, cure), limit) = (why(), self.bytes() as f64 / 1e6);
+        Err(Error::limit(format!("{what} pass the limit of {limit} MB"))
+            .cure_or_raise(cure.as_ref(), "max_bytes"))
+    }
+
     /// Whether an error is about a limit on work or bytes that is below its default.
     pub(crate) fn is_lowered_for(&self, error: &Error) -> bool {
         error.names("max_work") && self.affords(1) < WORK
@@ -133,6 +164,33 @@ impl Budget {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// The bytes of a block on the heap, with the allocator's header and padding.
+#[inline]
+pub(crate) fn block_bytes(size: usize) -> usize {
+    if size == 0 { 0 } else { (size.saturating_add(23) & !15).max(32) }
+}
+
+/// The bytes that a list has reserved, without what its items own.
+#[inline]
+pub(crate) fn vec_bytes<T>(list: &Vec<T>) -> usize {
+    block_bytes(list.capacity() * size_of::<T>())
+}
+
+/// The same for a map, which fills seven eighths of its buckets and has a byte more for each.
+#[inline]
+pub(crate) fn map_bytes<K, V, S>(map: &HashMap<K, V, S>) -> usize {
+    block_bytes((map.capacity() + map.capacity().div_ceil(7)) * (size_of::<(K, V)>() + 1))
+}
+
+/// Makes room for so many more items. A long list grows by an eighth, since doubling it would
+/// spend half the limit on nothing.
+#[inline]
+pub(crate) fn grow<T>(list: &mut Vec<T>, more: usize) {
+    if list.capacity() - list.len() < more && size_of_val(&list[..]) >= 1 << 20 {
+        list.reserve_exact(more.max(list.len() / 8));
     }
 }
 

@@ -81,7 +81,7 @@ pub(super) fn long_run(
         Ok(sums.chance)
     })?;
     let solved = Solved {
-        shares: chain.flow(budget)?.shares,
+        shares: chain.flow(&budget.beside(chain.bytes()))?.shares,
         sources,
         chain,
         amounts: amounts.list,

@@ -7,6 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::components::Components;
+use crate::budget::{grow, map_bytes, vec_bytes};
 use crate::number::{Enclosure, gcd};
 
 /// The target of a move that reaches the goal.
@@ -19,11 +20,20 @@ pub(super) const NEVER: u32 = u32::MAX - 1;
 pub(crate) struct Chances<N = Enclosure> {
     pub(crate) list: Vec<N>,
     numbers: FxHashMap<N, u32>,
+    heap_bytes: usize,
 }
 
-impl<N: Clone + Eq + Hash> Chances<N> {
+impl<N: Clone + Eq + Hash + Into<Enclosure>> Chances<N> {
+    /// The memory that they take.
+    pub(crate) fn bytes(&self) -> usize {
+        vec_bytes(&self.list) + map_bytes(&self.numbers) + self.heap_bytes
+    }
+
     pub(crate) fn number(&mut self, chance: &N) -> u32 {
         self.numbers.get(chance).copied().unwrap_or_else(|| {
+            // The list and the map share a fraction, but each has its own bounds.
+            let kept: Enclosure = chance.clone().into();
+            self.heap_bytes += kept.heap_bytes() * if kept.exact().is_some() { 1 } else { 2 };
             self.numbers.insert(chance.clone(), self.list.len() as u32);
             self.list.push(chance.clone());
             self.list.len() as u32 - 1
@@ -54,6 +64,10 @@ pub(crate) struct Chain {
 
 impl Chain {
     pub(crate) fn end_state(&mut self) {
+        // There is room for the next state, if it has about as many moves as this one.
+        let moves = self.moves.len() - self.ends.last().unwrap_or(&0);
+        grow(&mut self.moves, 2 * moves + 64);
+        grow(&mut self.ends, 1);
         self.ends.push(self.moves.len());
     }
 
@@ -62,8 +76,8 @@ impl Chain {
     }
 
     /// The memory that it takes.
-    pub(crate) fn size(&self) -> usize {
-        8 * (self.moves.len() + self.ends.len()) + 100 * self.chances.list.len()
+    pub(crate) fn bytes(&self) -> usize {
+        vec_bytes(&self.moves) + vec_bytes(&self.ends) + self.chances.bytes()
     }
 
     /// Where a state's moves are in `moves`.

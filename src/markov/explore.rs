@@ -39,16 +39,11 @@ impl Explorer {
         if states.len() as u64 > budget.max_states.min(u64::from(u32::MAX) / 2) {
             return Err(too_many_states(budget, &growing()));
         }
-        if (states.size() + chain.size()) as u64 > budget.bytes() {
-            let message = format!(
-                "{} states and their moves pass the limit of {} MB; what grows is {}",
-                states.len(),
-                budget.bytes() as f64 / 1e6,
-                growing()
-            );
-            return Err(Error::limit(message).cure_or_raise("ask for less", "max_bytes"));
-        }
-        Ok(())
+        let bytes = states.bytes() + chain.bytes();
+        budget.fit(bytes, || {
+            let what = format!("as {} grows, {} states and their moves", growing(), states.len());
+            (what, "ask for less")
+        })
     }
 }
 

@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::budget::{grow, vec_bytes};
+
 const FREE: u32 = u32::MAX;
 
 /// Distinct lists of words. They are mostly small, so each takes seven bits to a byte.
@@ -24,8 +26,8 @@ impl States {
     }
 
     /// The memory that they take.
-    pub(crate) fn size(&self) -> usize {
-        self.bytes.len() + 8 * self.starts.len() + 4 * self.slots.len()
+    pub(crate) fn bytes(&self) -> usize {
+        vec_bytes(&self.bytes) + vec_bytes(&self.starts) + vec_bytes(&self.slots)
     }
 
     fn packed(&self, state: u32) -> &[u8] {
@@ -44,6 +46,7 @@ impl States {
     /// The number of this state, which is the next free one if the state is new.
     pub(crate) fn number(&mut self, words: &[u64]) -> u32 {
         let start = self.bytes.len();
+        grow(&mut self.bytes, 10 * words.len());
         for &(mut word) in words {
             while word >= 0x80 {
                 self.bytes.push(word as u8 | 0x80);
@@ -58,9 +61,12 @@ impl States {
         }
         let new = self.len() as u32;
         self.slots[slot] = new;
+        grow(&mut self.starts, 1);
         self.starts.push(self.bytes.len());
         if 2 * self.len() > self.slots.len() {
-            self.slots = vec![FREE; 2 * self.slots.len()];
+            // The old slots go first, so that both are never held.
+            let count = 2 * std::mem::take(&mut self.slots).len();
+            self.slots = vec![FREE; count];
             for state in 0..=new {
                 let slot = self.slot_of(self.packed(state));
                 self.slots[slot] = state;

@@ -6,6 +6,7 @@ use dashu_base::{BitTest, DivRem, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::{Arithmetic, Interval, Quantity, Ratio};
+use crate::budget::block_bytes;
 
 /// A fraction that grows past this many bits (4,000 digits) gives way to bounds. Longer ones are
 /// slow to reduce, and Python by default refuses to read them.
@@ -39,6 +40,12 @@ impl Enclosure {
             Self::Exact(exact) => Interval::of(exact),
             Self::Bounded(bounds) => **bounds,
         }
+    }
+
+    /// The bytes that it keeps on the heap.
+    #[inline]
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.exact().map_or(block_bytes(size_of::<Interval>()), Ratio::heap_bytes)
     }
 
     /// A float near it, for estimates of work that decide no answer.

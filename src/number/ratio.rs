@@ -12,7 +12,7 @@ use dashu_base::{BitTest, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::budget::MAX_DIGITS;
+use crate::budget::{MAX_DIGITS, block_bytes};
 
 /// The bits that [`MAX_DIGITS`] decimal digits can fill.
 pub(crate) const MAX_BITS: usize = (MAX_DIGITS as u64 * 332_193 / 100_000) as usize;
@@ -205,6 +205,17 @@ impl Ratio {
             Repr::Small(n, d) => (n.unsigned_abs() | d.get()).bit_len(),
             Repr::Big(big) => big.numerator().bit_len().max(big.denominator().bit_len()),
         }
+    }
+
+    /// The bytes that it keeps on the heap, which its clones share.
+    #[inline]
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let Repr::Big(big) = &self.0 else { return 0 };
+        // Two words lie in place, and more are given an eighth to spare.
+        let part = |bits: usize| if bits <= 128 { 0 } else { block_bytes(bits / 7 + 24) };
+        block_bytes(16 + size_of::<RBig>())
+            + part(big.numerator().bit_len())
+            + part(big.denominator().bit_len())
     }
 
     /// From parts in lowest terms, with a positive denominator.

@@ -169,7 +169,7 @@ impl Rounding for Ratio {
     }
 
     fn heap_bytes(&self) -> usize {
-        if self.small().is_some() { 0 } else { 128 + self.bits() / 4 }
+        Ratio::heap_bytes(self)
     }
 
     /// Keeps one common denominator, and reduces once.
