@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Write};
 
+use super::plot::Captions;
 use crate::error::{Error, Result};
 use crate::table::Player;
 
@@ -29,7 +30,7 @@ pub(super) trait Answer: Send + Sync {
         Err(lacks("CSV").into())
     }
 
-    fn svg(&mut self) -> Result<String> {
+    fn svg(&mut self, _: &Captions) -> Result<String> {
         Err(lacks("picture"))
     }
 
@@ -59,11 +60,11 @@ fn lacks(form: &str) -> Error {
 /// Lists of rolls and maps are worked out as they are written, in flat memory, so writing can fail
 /// as asking can. The [`io::Error`] then holds an [`Error`], which [`io::Error::downcast`] gives.
 /// Asking for a form that a report lacks is an error too.
-pub struct Report(Box<dyn Answer>);
+pub struct Report(Box<dyn Answer>, Captions);
 
 impl Report {
     pub(super) fn of(answer: impl Answer + 'static) -> Self {
-        Self(Box::new(answer))
+        Self(Box::new(answer), Captions::default())
     }
 
     /// Writes the answer. It comes in small pieces, so `out` should be buffered.
@@ -77,10 +78,21 @@ impl Report {
 
     /// The picture of odds, a wait, a kill, a sweep, a diff, an audit, a duel or a map.
     pub fn svg(&mut self) -> Result<String> {
-        self.0.svg()
+        self.0.svg(&self.1)
     }
 
-    /// The picture of a map, as the bytes of a PNG file.
+    /// Gives the [`svg`](Self::svg) this title in place of its own.
+    pub fn set_title(&mut self, title: &str) {
+        self.1.title = Some(title.into());
+    }
+
+    /// Tells the [`svg`](Self::svg) what its rolls or its amounts are called, in the plural: `pulls`,
+    /// `gold`. An empty name restores its own.
+    pub fn set_unit(&mut self, unit: &str) {
+        self.1.unit = Some(unit.trim().to_owned()).filter(|unit| !unit.is_empty());
+    }
+
+    /// The picture of a map, as the bytes of a PNG file. It has no text.
     pub fn png(&mut self) -> io::Result<Vec<u8>> {
         self.0.png()
     }

@@ -153,6 +153,11 @@ impl Choices {
         )
     }
 
+    /// Such as `attack, with evasion`.
+    pub(super) fn subject(&self, table: &Table) -> String {
+        format!("{}{}", table.label().unwrap_or(table.name()), self.described())
+    }
+
     /// The end of a title, such as `, with evasion, crit = 35%`.
     pub(super) fn described(&self) -> String {
         let mut all = self.buffs.clone();

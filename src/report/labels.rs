@@ -16,6 +16,8 @@ pub struct Labels {
     table: Option<String>,
     /// By outcome. Where its rows differ, their labels stand side by side.
     outcomes: FxHashMap<String, String>,
+    /// Those of all tables, by name.
+    tables: FxHashMap<String, String>,
     /// Those that would not tell two outcomes apart.
     shared: FxHashSet<String>,
 }
@@ -37,6 +39,10 @@ impl Labels {
         }
         let own = rules.tables[table].label.as_deref().map(str::to_owned);
         let mut all = Self { are_used: true, table: own, ..Self::default() };
+        let labelled = rules.table_names.iter().zip(&rules.tables);
+        all.tables = labelled
+            .filter_map(|(name, it)| Some((name.into(), it.label.as_deref()?.into())))
+            .collect();
         let mut owners = FxHashMap::default();
         for (outcome, labels) in rules.outcome_labels(table) {
             let joined = (!labels.is_empty()).then(|| side_by_side(&labels));
@@ -52,6 +58,11 @@ impl Labels {
 
     pub fn table(&self) -> Option<&str> {
         self.table.as_deref()
+    }
+
+    /// Any table as readers see it.
+    pub fn table_shown<'a>(&'a self, table: &'a str) -> &'a str {
+        self.tables.get(table).map_or(table, String::as_str)
     }
 
     pub fn outcome(&self, outcome: &str) -> Option<&str> {

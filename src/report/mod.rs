@@ -34,6 +34,7 @@ mod plot;
 mod source;
 mod tables;
 mod text;
+mod words;
 
 pub use answer::{Format, Report};
 pub use choices::{Choices, Save};

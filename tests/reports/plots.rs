@@ -85,6 +85,55 @@ fn each_command_draws_its_figures() {
 }
 
 #[test]
+fn any_plot_takes_a_title_and_a_unit() {
+    let folder = &Folder::new();
+    for (command, unit, wanted) in [
+        ("odds example:attack", "tries", "at least one per try<"),
+        ("odds example:chest --why gold", "boxes", "at least one per box<"),
+        ("wait example:genshin --until got(five_star)>0 --within 1", "pulls", "Within 1 pull:"),
+        ("kill example:attack --hp 100", "回合", ">回合<"),
+        ("diff example:attack example:attack", "kills", "per kill<"),
+        ("sweep example:fishing --stat luck --from 0 --to 9", "casts", "chance per cast"),
+        ("duel example:piglet", "points", " (points)<"),
+        ("map take:1,3,4", "stones", "heap (stones)"),
+    ] {
+        folder.run(&format!("{command} --plot p.svg --title '<b> & co' --unit {unit}")).text();
+        let svg = folder.read("p.svg");
+        assert_eq!(svg.matches(">&lt;b&gt; &amp; co<").count(), 2, "{svg}");
+        assert!(svg.contains(wanted), "{svg}");
+    }
+    run("odds example:attack --title x").refused(&["--plot"]);
+    folder.run("map queen --plot p.png --title x").refused(&["PNG", ".svg"]);
+}
+
+#[test]
+fn a_goal_reads_as_words_and_within_is_marked() {
+    let file = "state.star = 0\n[tables.t]\nlabel = 'Banner'\nrows = [
+        { outcome = 'a', label = 'Hu Tao', chance = 0.5, do = ['star = min(star + 1, 3)'] },
+        { outcome = 'b >= or', chance = 'rest', value = 1 }]";
+    let folder = &Folder::with("t.toml", file);
+    for (goal, words) in [
+        ("got(a) >= 7", "7 × Hu Tao"),
+        ("got(a)>0 and got(\"b >= or\") > 1", "the first Hu Tao and 2 × b >= or"),
+        ("star == 3 or rolls >= 20", "star is 3 or 20 rolls"),
+        ("got(a) + value > 2 * 2", "the count of Hu Tao + value is above 2 * 2"),
+    ] {
+        let title = format!("Banner: rolls until {words}");
+        shows(folder, &format!("wait t.toml --until '{goal}'"), &[&title]);
+    }
+    shows(folder, "wait t.toml --until got(a)>1 --within 5", &["81.25% within"]);
+}
+
+#[test]
+fn a_small_rate_fills_its_frame() {
+    let file = "stats.x = 0\ntables.t.rows = [{ outcome = 'a', chance = 'x' }, { outcome = 'b', chance = 'rest' }]";
+    let texts =
+        plotted(&Folder::with("t.toml", file), "sweep t.toml --stat x --from 0.015 --to 0.017");
+    let has = |tick: &str| texts.iter().any(|text| text == tick);
+    assert!(["1.5%", "1.7%", "98.3%", "98.5%"].into_iter().all(has) && !has("0%"), "{texts:?}");
+}
+
+#[test]
 fn hundreds_of_awkward_names_are_gathered_and_stay_text() {
     let names =
         ["<script>&".into(), "\\u001b[31m".into(), "屠龙宝刀".repeat(30), "very long ".repeat(30)];

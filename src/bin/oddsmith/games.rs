@@ -10,7 +10,7 @@ use oddsmith::{Budget, Error, GameOutcome, Loader};
 use crate::failure::{Failure, Status};
 use crate::files::{self, Output, write_file};
 use crate::flags::{assignment, count, filled, flag, range, size};
-use crate::output::Written;
+use crate::output::{Captions, Written};
 use crate::terminal;
 
 /// The list of games, for a command's help.
@@ -182,6 +182,8 @@ pub struct Map {
     #[arg(long, value_name = "FILE")]
     plot: Option<Output>,
     #[command(flatten)]
+    captions: Captions,
+    #[command(flatten)]
     output: Written,
     #[command(flatten)]
     limit: SearchLimits,
@@ -219,9 +221,14 @@ impl Map {
             rules
         });
         let is_svg = self.plot.as_deref().map(is_svg).transpose()?;
+        if is_svg == Some(false) && self.captions.are_given() {
+            let cause = "a PNG holds the map's dots alone, with no title and no unit";
+            return Err(Failure::new(cause, "end the name in .svg"));
+        }
         let mut report = question.ask(&self.game, &self.limit.context())?;
         if let Some((path, is_svg)) = self.plot.zip(is_svg) {
-            let picture = if is_svg { report.svg()?.into_bytes() } else { report.png()? };
+            let picture =
+                if is_svg { self.captions.svg(&mut report)?.into_bytes() } else { report.png()? };
             write_file(&path, |file| file.write_all(&picture))?;
         }
         self.output.show(&mut report, out)

@@ -49,12 +49,36 @@ pub struct Plotted {
     /// Also draw the result, as a picture in this file
     #[arg(long, value_name = "FILE.svg", value_parser = svg_file)]
     pub plot: Option<Output>,
+    #[command(flatten)]
+    captions: Captions,
+}
+
+#[derive(clap::Args)]
+pub struct Captions {
+    /// The picture's title, in place of its own
+    #[arg(long, value_name = "TEXT", requires = "plot", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// What the picture calls its rolls or amounts, in the plural: pulls, gold
+    #[arg(long, value_name = "WORD", requires = "plot")]
+    unit: Option<String>,
+}
+
+impl Captions {
+    pub fn are_given(&self) -> bool {
+        self.title.is_some() || self.unit.is_some()
+    }
+
+    pub fn svg(&self, report: &mut Report) -> oddsmith::Result<String> {
+        self.title.iter().for_each(|title| report.set_title(title));
+        self.unit.iter().for_each(|unit| report.set_unit(unit));
+        report.svg()
+    }
 }
 
 impl Plotted {
     pub fn show(&self, mut report: Report, out: &mut dyn Write) -> Result<Status, Failure> {
         if let Some(path) = &self.plot {
-            let svg = report.svg()?;
+            let svg = self.captions.svg(&mut report)?;
             write_file(path, |file| file.write_all(svg.as_bytes()))?;
         }
         self.written.show(&mut report, out)

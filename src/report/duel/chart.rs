@@ -2,10 +2,16 @@
 
 use super::text::{chance, worth_of};
 use crate::duel::{DuelSolution, Opening};
-use crate::report::plot::{Axis, Bar, Bars, Graph, Heading, Series, Unit};
+use crate::report::plot::{Axis, Bar, Bars, Captions, Graph, Heading, Series, Unit};
 
 /// The score along a variable, and that of each opening where it is available.
-pub fn curve(subtitle: &str, first: &str, variable: &str, points: &[(i64, Opening)]) -> Graph {
+pub fn curve(
+    subtitle: &str,
+    first: &str,
+    variable: &str,
+    points: &[(i64, Opening)],
+    captions: &Captions,
+) -> Graph {
     let best = Series {
         name: "best play".into(),
         values: points.iter().map(|(_, opening)| opening.score().value()).collect(),
@@ -28,7 +34,7 @@ pub fn curve(subtitle: &str, first: &str, variable: &str, points: &[(i64, Openin
             title: format!("The score of {first}, by {variable} at the start"),
             subtitle: subtitle.into(),
         },
-        x: Axis::new(variable, Unit::Whole),
+        x: Axis::new(captions.measured(variable), Unit::Whole),
         y: Axis::new("score", Unit::Percent),
         xs: points.iter().map(|&(value, _)| value as f64).collect(),
         series: [best].into_iter().chain(openings).collect(),

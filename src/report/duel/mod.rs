@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use super::answer::{Answer, Report};
 use super::json::{self, list, object, quantity};
+use super::plot::Captions;
 use super::{Choices, Context, Source, csv};
 use crate::duel::{Duel, DuelSolution};
 use crate::error::{Error, Result};
@@ -111,12 +112,16 @@ impl Answer for Solved {
         })
     }
 
-    fn svg(&mut self) -> Result<String> {
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
         let (Self { title, solution, .. }, first) = (&*self, self.duel.sides()[0]);
         Ok(match solution.curve() {
-            Some((variable, points)) => chart::curve(title, first, variable, points).svg(),
-            None if solution.worth().is_empty() => chart::openings(title, first, solution).svg(),
-            None => chart::worth(title, solution).svg(),
+            Some((variable, points)) => {
+                chart::curve(title, first, variable, points, captions).svg(captions)
+            }
+            None if solution.worth().is_empty() => {
+                chart::openings(title, first, solution).svg(captions)
+            }
+            None => chart::worth(title, solution).svg(captions),
         })
     }
 

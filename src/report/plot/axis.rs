@@ -77,14 +77,26 @@ impl Scale {
         if may_be_logarithmic && low == 0.0 && high > 200.0 * least {
             return Self::logarithmic(least.max(1.0 / LARGEST), high, unit);
         }
-        let high = if high - low < 1.0 / LARGEST { 1.0 } else { high };
+        Self::around(low, if high - low < 1.0 / LARGEST { 1.0 } else { high }, unit)
+    }
+
+    /// For lines with these ranges. It starts at 0 only if that leaves them most of the room.
+    pub fn fitting(ranges: &[(f64, f64)], unit: Unit) -> Self {
+        let (low, high) = extent(ranges.iter().flat_map(|&(low, high)| [low, high]));
+        let (span, from_zero) = (high - low, low.max(-high));
+        if from_zero <= span / 2.0 || span <= (1e-9 * from_zero).max(1.0 / LARGEST) {
+            // It is whole lines that must not vanish, not the places where one comes down to 0.
+            let peaks = ranges.iter().flat_map(|&(low, high)| [low.min(0.0), high]);
+            return Self::of_values(&peaks.collect::<Vec<_>>(), unit, true);
+        }
+        Self::around(low, high, unit)
+    }
+
+    fn around(low: f64, high: f64, unit: Unit) -> Self {
         let step = unit_step((high - low) / 6.0, unit);
-        Self::linear(
-            (low / step + 1e-9).floor() * step,
-            (high / step - 1e-9).ceil() * step,
-            step,
-            unit,
-        )
+        let first = (low / step + 1e-9).floor();
+        let last = (high / step - 1e-9).ceil().max(first + 1.0);
+        Self::linear(first * step, last * step, step, unit)
     }
 
     /// From 0 to `high` in just so many steps.
@@ -172,7 +184,8 @@ mod tests {
         let values = [0.0, 5e-324, 1e-200, 0.3, 0.300_000_1, -7.0, 1e15, 1e15 + 1.0, f64::INFINITY];
         for pair in values.into_iter().flat_map(|a| values.map(|b| [a, b])) {
             let across = Scale::across(extent(pair), Unit::Number, 600.0);
-            for scale in [across, Scale::of_values(&pair, Unit::Percent, true)] {
+            let fitting = Scale::fitting(&[extent(pair)], Unit::Number);
+            for scale in [across, fitting, Scale::of_values(&pair, Unit::Percent, true)] {
                 assert!((2..=11).contains(&scale.ticks.len()), "{pair:?}: {}", labels(&scale));
                 assert!(scale.ticks.windows(2).all(|two| two[0].1 != two[1].1), "{pair:?}");
             }

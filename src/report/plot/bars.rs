@@ -6,6 +6,7 @@ use super::axis::{Axis, Scale, Unit, extent};
 use super::canvas::{
     Anchor, COLOURS, Canvas, GREY, GRID, Heading, INK, LEFT, LINE, RIGHT, SIZE, Swatch,
 };
+use super::captions::Captions;
 use super::frame::Across;
 use super::type_set::{shortened, width, wrapped};
 use crate::report::text::grouped;
@@ -78,8 +79,8 @@ impl Bars {
         named.iter().map(|row| row.1.clone()).chain(bands).collect()
     }
 
-    pub fn svg(&self) -> String {
-        let mut canvas = Canvas::new(&self.heading);
+    pub fn svg(&self, captions: &Captions) -> String {
+        let mut canvas = Canvas::new(&captions.heading(&self.heading));
         if self.series.len() > 1 {
             canvas.legend(COLOURS.map(Swatch::Area).into_iter().zip(self.series.iter().copied()));
         }
@@ -128,7 +129,7 @@ impl Bars {
             canvas.bottom += height;
         }
         canvas.bottom = end;
-        across.draw(&mut canvas, &self.axis);
+        across.draw(&mut canvas, &captions.axis(&self.axis));
         canvas.finish()
     }
 }

@@ -5,12 +5,13 @@ use super::canvas::{Anchor, Canvas, FAINT_INK, GRID, INK, LEFT, LINE, RIGHT, SIZ
 use super::type_set::{shortened, width};
 use crate::report::text::grouped;
 
-const HEIGHT: f64 = 280.0;
+pub const HEIGHT: f64 = 280.0;
 const GAP: f64 = 8.0;
 /// More markers' lines than this would hide the values.
 const MOST_LINES: usize = 40;
 
 /// An upright line at `x`, under a label of two lines.
+#[derive(Clone)]
 pub struct Marker {
     pub x: f64,
     pub name: String,
@@ -55,10 +56,21 @@ pub struct Upright<'a> {
     pub scale: &'a Scale,
 }
 
+/// A frame's place among those above each other.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub height: f64,
+    /// The width of the labels at its left.
+    pub gutter: f64,
+    /// Only the top one names the markers.
+    pub is_top: bool,
+}
+
 pub struct Frame<'a> {
     x: &'a Axis,
     across: Across,
     top: f64,
+    height: f64,
     markers: &'a [Marker],
     labelled: usize,
 }
@@ -67,16 +79,27 @@ impl<'a> Frame<'a> {
     /// Draws what lies behind the values: the grid, the upright axes and the markers' labels.
     pub fn open(
         canvas: &mut Canvas,
+        x: (&'a Axis, (f64, f64)),
+        uprights: (Upright<'_>, Option<Upright<'_>>),
+        markers: &'a [Marker],
+    ) -> Self {
+        let room = Room { height: HEIGHT, gutter: uprights.0.scale.widest_label(), is_top: true };
+        Self::open_in(canvas, room, x, uprights, markers)
+    }
+
+    pub fn open_in(
+        canvas: &mut Canvas,
+        Room { height, gutter, is_top }: Room,
         (x, range): (&'a Axis, (f64, f64)),
         (first, second): (Upright<'_>, Option<Upright<'_>>),
         markers: &'a [Marker],
     ) -> Self {
-        let left = LEFT + LINE + GAP + first.scale.widest_label() + GAP;
+        let left = LEFT + LINE + GAP + gutter + GAP;
         let beside = second.as_ref().map(|second| LINE + GAP + second.scale.widest_label());
         let right = RIGHT - GAP - beside.unwrap_or(GAP);
         let across = Across { scale: Scale::across(range, x.unit, right - left), left, right };
-        let labelled = label(canvas, &across, markers);
-        let frame = Self { x, across, top: canvas.bottom + GAP, markers, labelled };
+        let labelled = if is_top { label(canvas, &across, markers) } else { markers.len() };
+        let frame = Self { x, across, top: canvas.bottom + GAP, height, markers, labelled };
         for (tick, _) in &first.scale.ticks {
             let y = frame.height_of(first.scale, *tick);
             canvas.line(&[(left, y), (right, y)], GRID, 1.0, "");
@@ -92,12 +115,12 @@ impl<'a> Frame<'a> {
         for (tick, label) in &upright.scale.ticks {
             canvas.text((ticks.0, self.height_of(upright.scale, *tick)), ticks.1, FAINT_INK, label);
         }
-        let caption = shortened(&upright.scale.caption(upright.axis), SIZE, HEIGHT);
-        canvas.upright_text((name, self.top + HEIGHT / 2.0), &caption);
+        let caption = shortened(&upright.scale.caption(upright.axis), SIZE, self.height + LINE);
+        canvas.upright_text((name, self.top + self.height / 2.0), &caption);
     }
 
     fn height_of(&self, scale: &Scale, y: f64) -> f64 {
-        self.top + HEIGHT * (1.0 - scale.share(y))
+        self.top + self.height * (1.0 - scale.share(y))
     }
 
     /// Where a point is on the page.
@@ -105,14 +128,42 @@ impl<'a> Frame<'a> {
         (self.across.at(x), self.height_of(scale, y))
     }
 
-    /// Draws what lies over the values, and the axis below them.
-    pub fn close(self, canvas: &mut Canvas) {
-        canvas.bottom = self.top + HEIGHT;
+    /// Draws a line across at a value, with its name at the left end or at the right.
+    pub fn level(&self, canvas: &mut Canvas, (scale, y): (&Scale, f64), name: &str, is_left: bool) {
+        let (Across { left, right, .. }, y) = (&self.across, self.height_of(scale, y));
+        canvas.line(&[(*left, y), (*right, y)], INK, 1.0, "4 3");
+        let (x, anchor) =
+            if is_left { (left + GAP, Anchor::Start) } else { (right - GAP, Anchor::End) };
+        let beside = if y - self.top < LINE { y + LINE / 2.0 + 1.0 } else { y - LINE / 2.0 };
+        canvas.text((x, beside), anchor, INK, &shortened(name, SIZE, 250.0));
+    }
+
+    fn mark(&self, canvas: &mut Canvas) {
+        canvas.bottom = self.top + self.height;
         for marker in self.markers.iter().filter(|_| self.markers.len() <= MOST_LINES) {
             let x = self.across.at(marker.x);
             canvas.line(&[(x, self.top), (x, canvas.bottom)], INK, 1.0, "4 3");
         }
+    }
+
+    /// Draws what lies over the values, and leaves the axis to the frame below.
+    pub fn close_above(self, canvas: &mut Canvas) {
+        self.mark(canvas);
+        let (left, right, y) = (self.across.left, self.across.right, canvas.bottom);
+        canvas.line(&[(left, y), (right, y)], FAINT_INK, 1.0, "");
+        canvas.bottom += GAP;
+        self.count_unnamed(canvas);
+        canvas.bottom += LINE;
+    }
+
+    /// Draws what lies over the values, and the axis below them.
+    pub fn close(self, canvas: &mut Canvas) {
+        self.mark(canvas);
         self.across.draw(canvas, self.x);
+        self.count_unnamed(canvas);
+    }
+
+    fn count_unnamed(&self, canvas: &mut Canvas) {
         if self.labelled < self.markers.len() {
             let all = grouped(self.markers.len());
             canvas.paragraph(&format!(

@@ -2,17 +2,14 @@
 
 use super::axis::{Axis, Scale, extent};
 use super::canvas::{COLOURS, Canvas, GREY, Heading, Swatch};
+use super::captions::Captions;
 use super::frame::{Frame, Marker, Upright};
+use super::panels::{Panel, Panels, Series};
 use crate::report::text::grouped;
 
-/// Lines that lie on each other both show, and a print in grey can be read.
-const DASHES: [&str; 4] = ["", "9 3", "3 3", "9 3 2 3"];
-
-/// A value for each of a graph's `xs`. NaN is a gap in a line.
-pub struct Series {
-    pub name: String,
-    pub values: Vec<f64>,
-}
+const MOST_PANELS: usize = 3;
+/// A line that moves by less than this share of its frame looks flat.
+const FLAT: f64 = 0.1;
 
 /// Where there are more series than colours, the first ones are drawn. A stack sums the rest.
 pub struct Graph {
@@ -29,42 +26,36 @@ pub struct Graph {
 }
 
 impl Graph {
-    fn frame(&self, canvas: &mut Canvas, scale: &Scale) -> Frame<'_> {
-        let range = extent(self.xs.iter().copied());
-        let upright = Upright { axis: &self.y, scale };
-        Frame::open(canvas, (&self.x, range), (upright, None), &self.markers)
-    }
-
-    fn lines(&self, canvas: &mut Canvas) {
+    fn lines(&self, captions: &Captions) -> Canvas {
         let shown = &self.series[..self.series.len().min(COLOURS.len())];
-        let styles = || COLOURS.into_iter().zip(DASHES.into_iter().cycle()).zip(shown);
-        if shown.len() > 1 {
-            canvas
-                .legend(styles().map(|(style, one)| (Swatch::Line(style.0, style.1), &*one.name)));
+        let mut groups = vec![shown.to_vec()];
+        while groups.len() < MOST_PANELS
+            && let Some((at, gap)) =
+                groups.iter().enumerate().find_map(|(at, group)| Some((at, wasted(group)?)))
+        {
+            let (above, below) =
+                groups.remove(at).into_iter().partition(|one| one.extent().0 > gap);
+            groups.splice(at..at, [above, below]);
         }
-        // It is whole lines that must not vanish, not the places where one comes down to 0.
-        let ranges = shown.iter().map(|one| extent(one.values.iter().copied()));
-        let peaks: Vec<_> = ranges.flat_map(|(low, high)| [low.min(0.0), high]).collect();
-        let scale = Scale::of_values(&peaks, self.y.unit, true);
-        let frame = self.frame(canvas, &scale);
-        for ((colour, dashes), one) in styles() {
-            let points: Vec<_> = self.xs.iter().copied().zip(one.values.iter().copied()).collect();
-            for run in points.split(|point| point.1.is_nan()).filter(|run| !run.is_empty()) {
-                let run: Vec<_> = run.iter().map(|&point| frame.place(&scale, point)).collect();
-                match run[..] {
-                    [(x, y)] => canvas.rectangle((x - 3.0, y - 3.0), (6.0, 6.0), colour),
-                    _ => canvas.line(&run, colour, 2.5, dashes),
-                }
-            }
+        let panel = |series| Panel { y: self.y.clone(), series, target: None };
+        let mut canvas = Panels {
+            heading: self.heading.clone(),
+            x: self.x.clone(),
+            xs: self.xs.clone(),
+            panels: groups.into_iter().map(panel).collect(),
+            markers: self.markers.clone(),
         }
-        frame.close(canvas);
+        .drawn(captions);
         if shown.len() < self.series.len() {
             let all = grouped(self.series.len());
             canvas.paragraph(&format!("There is room for {} of the {all} lines.", shown.len()));
         }
+        canvas
     }
 
-    fn stack(&self, canvas: &mut Canvas) {
+    fn stack(&self, captions: &Captions) -> Canvas {
+        let mut page = Canvas::new(&captions.heading(&self.heading));
+        let canvas = &mut page;
         let others = format!("{} others", grouped(self.series.len().saturating_sub(COLOURS.len())));
         let mut layers: Vec<(&'static str, &str, Vec<f64>)> = Vec::new();
         let mut top = vec![0.0; self.xs.len()];
@@ -79,7 +70,9 @@ impl Graph {
         }
         canvas.legend(layers.iter().map(|&(colour, name, _)| (Swatch::Area(colour), name)));
         let scale = Scale::of_values(&top, self.y.unit, false);
-        let frame = self.frame(canvas, &scale);
+        let upright = Upright { axis: &captions.axis(&self.y), scale: &scale };
+        let x = (&self.x, extent(self.xs.iter().copied()));
+        let frame = Frame::open(canvas, x, (upright, None), &self.markers);
         // Each reaches down to the axis, behind those below it, so that no seam shows.
         for (colour, _, top) in layers.iter().rev() {
             let mut outline: Vec<_> =
@@ -89,15 +82,28 @@ impl Graph {
             canvas.area(&outline, colour);
         }
         frame.close(canvas);
+        page
     }
 
-    pub fn svg(&self) -> String {
-        let mut canvas = Canvas::new(&self.heading);
-        if self.is_stacked {
-            self.stack(&mut canvas)
-        } else {
-            self.lines(&mut canvas)
-        }
-        canvas.finish()
+    pub fn svg(&self, captions: &Captions) -> String {
+        if self.is_stacked { self.stack(captions) } else { self.lines(captions) }.finish()
     }
+}
+
+/// The middle of a gap between the lines that takes most of their frame, if one of them that moves
+/// looks flat for it.
+fn wasted(lines: &[Series]) -> Option<f64> {
+    let mut ranges: Vec<_> = lines.iter().map(Series::extent).collect();
+    ranges.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (low, high) = extent(ranges.iter().flat_map(|range| [range.0, range.1]));
+    let is_flattened = |&(from, to): &(f64, f64)| to > from && to - from < FLAT * (high - low);
+    if !ranges.iter().any(is_flattened) {
+        return None;
+    }
+    let mut top = ranges[0].1;
+    ranges.iter().find_map(|&(from, to)| {
+        let gap = (from - top > 0.6 * (high - low)).then(|| from.midpoint(top));
+        top = top.max(to);
+        gap
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::axis::{Axis, Scale, Unit, extent, round_step};
 use super::canvas::{COLOURS, Canvas, Heading, Swatch};
+use super::captions::Captions;
 use super::frame::{Frame, Marker, Upright};
 use crate::report::text::rounded;
 
@@ -29,17 +30,18 @@ impl Histogram {
         [self.start].into_iter().chain(ends).collect()
     }
 
-    pub fn svg(&self) -> String {
+    pub fn svg(&self, captions: &Captions) -> String {
+        let counted = captions.unit.as_ref().unwrap_or(&self.counted);
         let edges = self.edges();
         let heights: Vec<_> = edges.windows(2).map(|two| two[1].1 - two[0].1).collect();
         let each = edges.get(1).map_or(1.0, |first| first.0 - self.start.0);
         let of_columns = match each > 1.0 {
-            true => format!("chance, {} {} to a column", rounded(each, 3), self.counted),
+            true => format!("chance, {} {counted} to a column", rounded(each, 3)),
             false => "chance of just so many".into(),
         };
         let axes =
             [&*of_columns, "chance of so many or fewer"].map(|name| Axis::new(name, Unit::Percent));
-        let mut canvas = Canvas::new(&self.heading);
+        let mut canvas = Canvas::new(&captions.heading(&self.heading));
         canvas.legend([
             (Swatch::Area(COLUMN), &*axes[0].name),
             (Swatch::Line(TOTAL, ""), &*axes[1].name),
@@ -53,7 +55,7 @@ impl Histogram {
         let scales = [top, 1.0].map(|top| Scale::in_steps(top, 5, Unit::Percent));
         let [columns, totals] =
             [0, 1].map(|side| Upright { axis: &axes[side], scale: &scales[side] });
-        let x = Axis::new(&self.counted, Unit::Whole);
+        let x = Axis::new(counted, Unit::Whole);
         let marked = self.markers.iter().flat_map(|marker| [marker.x - 0.5, marker.x + 0.5]);
         let range = extent(edges.iter().map(|edge| edge.0 + 0.5).chain(marked));
         let frame = Frame::open(&mut canvas, (&x, range), (columns, Some(totals)), &self.markers);

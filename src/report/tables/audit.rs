@@ -14,7 +14,7 @@ use crate::number::Wide;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, finite, list, object};
 use crate::report::labels::Labels;
-use crate::report::plot::{Axis, Bar, Bars, Heading, Unit};
+use crate::report::plot::{Axis, Bar, Bars, Captions, Heading, Unit};
 use crate::report::text::{Columns, counted, grouped, heading, rounded};
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
@@ -161,7 +161,7 @@ impl Answer for Audited {
         })
     }
 
-    fn svg(&mut self) -> Result<String> {
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
         let bar = |outcome: &AuditedOutcome| {
             let mark = if outcome.is_off() { " (off)" } else { "" };
             let observed = (outcome.observed() as f64, grouped(outcome.observed()) + mark);
@@ -170,7 +170,7 @@ impl Answer for Audited {
                 [(outcome.expected(), rounded(Wide::floored(outcome.expected()), 4)), observed],
             )
         };
-        let rolls = counted(self.audit.rolls(), "roll");
+        let rolls = captions.counted(&grouped(self.audit.rolls()), "roll");
         let subtitle = format!("Verdict on {rolls}: {}.", self.audit.verdict().name());
         let chart = Bars {
             heading: Heading { title: self.title.clone(), subtitle },
@@ -178,7 +178,7 @@ impl Answer for Audited {
             series: &["expected", "observed"],
             rows: listed(&self.audit).map(bar).collect(),
         };
-        Ok(chart.svg())
+        Ok(chart.svg(&Captions { unit: None, ..captions.clone() }))
     }
 
     fn has_found(&self) -> bool {

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::odds::AXIS;
+use super::odds::axis;
 use crate::analysis::{Change, Diff, Measure};
 use crate::error::Result;
 use crate::number::{Quantity, Wide};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
 use crate::report::labels::Labels;
-use crate::report::plot::{Bar, Bars};
+use crate::report::plot::{Bar, Bars, Captions};
 use crate::report::text::{Columns, cell_if, counted, heading, probability, rounded};
 use crate::report::{Choices, Context, Source, csv};
 
@@ -182,13 +182,18 @@ impl Answer for Compared {
         })
     }
 
-    fn svg(&mut self) -> Result<String> {
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
         let is_drawn =
             |change: &&Change| matches!(change.measure(), Measure::Chance | Measure::Nothing);
         let drawn = self.diff.changes().iter().filter(is_drawn);
         let subtitle = counted(drawn.clone().count(), "changed chance") + ".";
-        let chart = Bars::new(&self.title, &subtitle, AXIS, drawn.map(|change| self.bar(change)));
-        Ok(Bars { series: &["old", "new"], ..chart }.svg())
+        let chart = Bars::new(
+            &self.title,
+            &subtitle,
+            &axis(captions),
+            drawn.map(|change| self.bar(change)),
+        );
+        Ok(Bars { series: &["old", "new"], ..chart }.svg(captions))
     }
 
     fn has_found(&self) -> bool {

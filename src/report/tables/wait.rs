@@ -10,10 +10,11 @@ use crate::number::Ratio;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
 use crate::report::labels::Labels;
-use crate::report::plot::{Heading, Histogram, Marker};
+use crate::report::plot::{Captions, Heading, Histogram, Marker};
 use crate::report::text::{
-    Columns, bar, counted, decimal, exactly, heading, is_zero, probability, rounded, whole,
+    Columns, bar, counted, decimal, exactly, grouped, heading, is_zero, probability, rounded, whole,
 };
+use crate::report::words::Aim;
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
 
@@ -43,7 +44,8 @@ impl WaitQuestion {
         let ((table, title), within) = (choices.table(source, context)?, self.within);
         let curve = table.wait(&self.until, within, &context.budget)?;
         let (title, context) = (format!("{title}: rolls until {}", self.until), context.clone());
-        Ok(Report::of(Waited { table, title, noun: "roll", within, curve, context }))
+        let (subject, aim) = (choices.subject(&table), Aim::Goal(self.until.clone()));
+        Ok(Report::of(Waited { table, title, subject, aim, noun: "roll", within, curve, context }))
     }
 }
 
@@ -53,7 +55,8 @@ impl KillQuestion {
         let ((table, title), within) = (choices.table(source, context)?, self.within);
         let (curve, context) = (table.kill(&self.hp, within, &context.budget)?, context.clone());
         let title = format!("{title}: swings to deal {} damage", decimal(&self.hp));
-        Ok(Report::of(Waited { table, title, noun: "swing", within, curve, context }))
+        let (subject, aim) = (choices.subject(&table), Aim::Kill(self.hp.clone()));
+        Ok(Report::of(Waited { table, title, subject, aim, noun: "swing", within, curve, context }))
     }
 }
 
@@ -72,6 +75,9 @@ pub fn summary(wait: &Wait) -> impl Serialize {
 struct Waited {
     table: Table,
     title: String,
+    /// The table and the goal, for the picture's title.
+    subject: String,
+    aim: Aim,
     noun: &'static str,
     within: Option<u64>,
     curve: WaitCurve,
@@ -144,7 +150,7 @@ impl Answer for Waited {
         })
     }
 
-    fn svg(&mut self) -> Result<String> {
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
         let Self { curve, noun, .. } = &*self;
         let wait = curve.wait();
         let mut subtitle = match (wait.mean(), wait.max()) {
@@ -155,9 +161,25 @@ impl Answer for Waited {
                 format!("Mean {}, at most {}.", rounded(mean, 6), whole(most))
             }
         };
+        let mut asked = None;
         if let Some((rolls, chance)) = self.within.zip(curve.within()) {
-            subtitle += &format!(" Within {}: {}.", counted(rolls, noun), probability(chance));
+            let (count, figure) = (captions.counted(&grouped(rolls), noun), probability(chance));
+            subtitle += &format!(" Within {count}: {figure}.");
+            // One that lies far beyond the columns would squeeze them.
+            let end = curve.points().last().map_or(0.0, |last| last.rolls().to_f64());
+            let marker = Marker {
+                x: rolls as f64,
+                name: format!("{figure} within"),
+                figure: grouped(rolls),
+            };
+            asked = (marker.x <= 3.0 * end).then_some(marker);
         }
+        let rolls = captions.plural(noun);
+        let title = format!(
+            "{}: {rolls} {}",
+            self.subject,
+            self.aim.words(&Labels::of(&self.table), &rolls)
+        );
         let marker = |(rolls, name): (Option<&Ratio>, &&str)| {
             rolls.map(|rolls| Marker {
                 x: rolls.to_f64(),
@@ -172,13 +194,16 @@ impl Answer for Waited {
         let first = usize::from(!curve.is_complete() && curve.points().len() > 1);
         let (before, shown) = curve.points().split_at(skipped.unwrap_or(first));
         let chart = Histogram {
-            heading: Heading { title: self.title.clone(), subtitle },
-            counted: format!("{noun}s"),
+            heading: Heading { title, subtitle },
+            counted: rolls,
             totals: shown.iter().map(total).collect(),
             start: before.last().map_or((0.0, 0.0), total),
-            markers: percentiles(wait).into_iter().zip(&LABELS[..3]).filter_map(marker).collect(),
+            markers: asked
+                .into_iter()
+                .chain(percentiles(wait).into_iter().zip(&LABELS[..3]).filter_map(marker))
+                .collect(),
         };
-        Ok(chart.svg())
+        Ok(chart.svg(captions))
     }
 }
 

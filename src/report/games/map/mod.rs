@@ -19,6 +19,7 @@ use crate::game::{Game, GameOutcome, file_and_place};
 use crate::message::{message, setting};
 use crate::report::Context;
 use crate::report::answer::{Answer, Format, Report};
+use crate::report::plot::Captions;
 use view::View;
 
 /// Every position of a board or of a heap game.
@@ -136,8 +137,8 @@ impl Answer for Mapped {
         self.write(Format::Csv, out)
     }
 
-    fn svg(&mut self) -> Result<String> {
-        svg::draw(&mut self.view)
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
+        svg::draw(&mut self.view, captions)
     }
 
     fn png(&mut self) -> io::Result<Vec<u8>> {

@@ -7,7 +7,7 @@ use super::raster::Dot;
 use super::view::View;
 use crate::error::Result;
 use crate::game::GameOutcome;
-use crate::report::plot::Canvas;
+use crate::report::plot::{Canvas, Captions};
 use crate::report::text::grouped;
 
 /// The longest side of the dots together, and the margin above them, in pixels.
@@ -24,7 +24,7 @@ fn label(view: &View, axis: usize, along: u64) -> String {
     format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs() as u64))
 }
 
-pub fn draw(view: &mut View) -> Result<String> {
+pub fn draw(view: &mut View, captions: &Captions) -> Result<String> {
     let tally = view.map.tally()?;
     let picture = Picture::of(view, tally, MOST_PIXELS as u64)?;
     let (columns, rows) = (picture.raster.columns, picture.raster.rows);
@@ -35,7 +35,7 @@ pub fn draw(view: &mut View) -> Result<String> {
     let left = 36 + 7 * widest;
     let page = Page { view, picture, side, left, size: (columns * side, rows * side) };
 
-    let heading = view.heading();
+    let heading = captions.title_or(&view.heading()).to_owned();
     let mut canvas = Canvas::blank(&heading);
     canvas.styled((left, 28), r#" font-size="16" font-weight="bold""#, &heading);
     let mut x = left;
@@ -47,7 +47,7 @@ pub fn draw(view: &mut View) -> Result<String> {
     canvas.group(&format!(r#" transform="translate({left} {TOP})""#), |canvas| {
         page.dots(canvas);
         page.values(canvas);
-        page.axes(canvas);
+        page.axes(canvas, captions);
     });
     let right = x.max(left + page.size.0.max(9 * heading.len()));
     let style = r##" font-family="sans-serif" font-size="12" fill="#333""##;
@@ -140,7 +140,7 @@ impl Page<'_> {
             .map(move |tick| (tick, (tick / scale) as usize * side + side / 2))
     }
 
-    fn axes(&self, canvas: &mut Canvas) {
+    fn axes(&self, canvas: &mut Canvas, captions: &Captions) {
         let Self { view, left, size: (width, height), .. } = *self;
         let span = self.picture.raster.span;
         canvas.group(r#" text-anchor="middle""#, |canvas| {
@@ -148,18 +148,19 @@ impl Page<'_> {
             for (tick, x) in self.ticks(span, 14 + 7 * number(span).len()) {
                 canvas.styled((x, height + 17), "", &number(tick));
             }
-            let name =
-                |axis: usize, usual| view.axes.get(axis).map_or(usual, |it| it.name.as_str());
+            let name = |axis: usize, usual| {
+                captions.measured(view.axes.get(axis).map_or(usual, |it| it.name.as_str()))
+            };
             let across = match view.is_piece {
-                true => name(0, "X").to_owned(),
+                true => name(0, "X"),
                 false => format!("{}, past the row's first", name(0, "heap")),
             };
             canvas.styled((width / 2, height + 38), "", &across);
-            if view.is_piece && view.axes.is_empty() {
+            if view.is_piece && name(1, "Y") == "Y" {
                 canvas.styled((14 - left as isize, height / 2 + 4), "", "Y");
             } else if view.is_piece {
                 let middle = (-(height as isize) / 2, 18 - left as isize);
-                canvas.styled(middle, r#" transform="rotate(-90)""#, name(1, "Y"));
+                canvas.styled(middle, r#" transform="rotate(-90)""#, &name(1, "Y"));
             }
         });
         let rows = if view.is_piece { view.map.height() } else { view.map.width().div_ceil(span) };

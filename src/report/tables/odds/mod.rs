@@ -14,10 +14,11 @@ use crate::error::Result;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
 use crate::report::labels::Labels;
+use crate::report::plot::Captions;
 use crate::report::text::variables;
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
-pub use chart::AXIS;
+pub use chart::axis;
 use why::Why;
 
 /// Each outcome's exact chance, mean count and wait.
@@ -159,8 +160,8 @@ impl Answer for Found {
         Ok(())
     }
 
-    fn svg(&mut self) -> Result<String> {
-        let all = || chart::chart(self);
-        Ok(self.why.as_ref().map_or_else(all, Why::chart).svg())
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
+        let all = || chart::chart(self, captions);
+        Ok(self.why.as_ref().map_or_else(all, |why| why.chart(captions)).svg(captions))
     }
 }

@@ -21,11 +21,11 @@ pub fn one_in(chance: &Quantity) -> String {
     Wide::from(1.0).over(chance.into()).map_or("-".into(), |times| rounded(times, 3))
 }
 
-pub fn means(odds: &Odds) -> impl Iterator<Item = String> {
+pub fn means(odds: &Odds, each: &str) -> impl Iterator<Item = String> {
     [("damage", odds.damage()), ("value", odds.value())]
         .into_iter()
         .filter(|(_, mean)| !is_zero(mean))
-        .map(|(name, mean)| format!("Mean {name}: {} a roll.", rounded(mean, 6)))
+        .map(move |(name, mean)| format!("Mean {name}: {} {each}.", rounded(mean, 6)))
 }
 
 fn remark(pushed: &PushedOff) -> String {
@@ -117,7 +117,7 @@ pub(super) fn text(out: &mut dyn Write, found: &Found) -> io::Result<()> {
         let within = table_shown(rules, pushed.table());
         notes.push(format!("In table `{within}`, {row} {is}{}.", remark(pushed)));
     }
-    notes.extend(means(odds));
+    notes.extend(means(odds, "a roll"));
     notes.extend(found.next_remark());
     if is_long_run {
         let start = found.start();

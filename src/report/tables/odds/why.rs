@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::chart::{AXIS, cell};
+use super::chart::{axis, cell};
 use super::text::one_in;
 use crate::analysis::{OutcomeOdds, OutcomePath, PathStep, Paths};
 use crate::number::{Quantity, Ratio, Wide};
 use crate::report::csv;
 use crate::report::json::{self, list, object, quantity};
 use crate::report::labels::{Labels, table_label, table_shown};
-use crate::report::plot::{Bar, Bars};
+use crate::report::plot::{Bar, Bars, Captions};
 use crate::report::text::{
     Columns, cell_if, exactly, fraction, grouped, heading, probability, rounded, whole,
 };
@@ -147,8 +147,13 @@ impl Why {
         })
     }
 
-    pub fn chart(&self) -> Bars {
+    pub fn chart(&self, captions: &Captions) -> Bars {
         let bar = |path| Bar::new(route(path, |step| self.shown(step)), [cell(path.chance())]);
-        Bars::new(&self.title, &self.summary(), AXIS, self.paths.likeliest().iter().map(bar))
+        Bars::new(
+            &self.title,
+            &self.summary(),
+            &axis(captions),
+            self.paths.likeliest().iter().map(bar),
+        )
     }
 }

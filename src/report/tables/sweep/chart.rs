@@ -4,7 +4,9 @@ use super::swept::{Swept, chances, kind_of};
 use crate::analysis::{Cap, SweepPoint};
 use crate::number::Ratio;
 use crate::number::Wide;
-use crate::report::plot::{Axis, COLOURS, Graph, Heading, Marker, Series, Unit, unit_power};
+use crate::report::plot::{
+    Axis, COLOURS, Captions, Graph, Heading, Marker, Series, Unit, unit_power,
+};
 use crate::report::text::{cell_if, counted};
 
 impl Swept {
@@ -38,7 +40,7 @@ impl Swept {
         Marker { x, name, figure: self.unit.show(at, 5) }
     }
 
-    pub fn chart(&self) -> Graph {
+    pub fn chart(&self, captions: &Captions) -> Graph {
         let further = self.further_points();
         let mut points: Vec<_> = self.sweep.points().iter().chain(&further).collect();
         points.sort_by_key(|point| point.at());
@@ -48,23 +50,30 @@ impl Swept {
         };
         let series: Vec<_> = self.notable(&points, COLOURS.len()).into_iter().map(series).collect();
 
-        // Areas show how outcomes push each other off, but only if a roll gives one at most and
-        // none is too thin to see.
+        // Areas show how outcomes push each other off, but only if a roll gives one at most, none
+        // is too thin to see, and some change is large enough to see.
         let is_partition = |point: &&SweepPoint| {
             let total: f64 =
                 point.odds().outcomes().iter().map(|outcome| outcome.chance().value()).sum();
             total + point.odds().nothing().value() < 1.0 + 1e-9
         };
         let is_thick = |one: &Series| one.values.iter().any(|&chance| chance >= 0.02);
+        let moves =
+            |one: &Series| one.values.iter().any(|chance| (chance - one.values[0]).abs() >= 0.05);
         let is_stacked = points.len() > 1
             && series.len() > 1
+            && series.iter().any(moves)
             && points.iter().all(is_partition)
             && series.iter().take(COLOURS.len()).all(is_thick);
 
         let chance = if self.table.has_memory() { "long-run chance" } else { "chance" };
         let what = match &series[..] {
             [only] => format!("{chance} of {}", only.name),
-            _ => format!("{chance} in a roll{}", if is_stacked { ", stacked" } else { "" }),
+            _ => format!(
+                "{chance} per {}{}",
+                captions.singular("roll"),
+                if is_stacked { ", stacked" } else { "" }
+            ),
         };
         let subtitle = self.warning().unwrap_or_default();
         let together = self.sweep.caps().chunk_by(|a, b| a.at() == b.at());

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
 use crate::report::labels::Labels;
-use crate::report::plot::Unit;
+use crate::report::plot::{Captions, Unit};
 use crate::report::text::decimal;
 use crate::report::{Choices, Context, Source, csv};
 use swept::{Swept, kind_of};
@@ -99,7 +99,7 @@ impl Answer for Swept {
         Ok(())
     }
 
-    fn svg(&mut self) -> Result<String> {
-        Ok(self.chart().svg())
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
+        Ok(self.chart(captions).svg(captions))
     }
 }
