@@ -106,7 +106,7 @@ impl MisereSums {
             .cure(message!["use smaller numbers, or leave out ", setting("misere")]));
         }
         let mut options = match game.rules() {
-            Rules::Piece(piece) => piece.squares_from(at),
+            Rules::Piece(piece) => piece.squares_from(at, self.convention, usize::MAX),
             Rules::Heap(heap) => {
                 let size = u64::try_from(&at[0]).unwrap_or_default();
                 meter.spend(MOVE * heap.most_taken(size))?;
@@ -114,7 +114,6 @@ impl MisereSums {
             }
             Rules::Written(_) => Vec::new(),
         };
-        options.retain(|to| !game.is_piece() || self.convention.is_on_board(to));
         options.sort_unstable();
         options.dedup();
         Ok(options)

@@ -26,7 +26,11 @@ mod retrograde;
 mod rules;
 mod solution;
 mod solver;
+#[cfg(feature = "report")]
+mod turn;
 mod vector;
+#[cfg(feature = "report")]
+mod window;
 mod written;
 
 pub use judge::judge;
@@ -38,6 +42,10 @@ pub use position::{Part, Position};
 pub use rules::Game;
 pub use solution::Solution;
 pub use solver::Solver;
+#[cfg(feature = "report")]
+pub(crate) use turn::Choice;
+#[cfg(feature = "report")]
+pub(crate) use window::Cell;
 pub(crate) use written::{GameDraft, GameLapse, MoveDraft, StartDraft};
 #[cfg(feature = "report")]
 pub(crate) use written::{Survey, file_and_place, read_position};

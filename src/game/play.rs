@@ -8,6 +8,8 @@ use super::notation::{bare_numbers, plain};
 use super::position::{Part, Position};
 use super::solution::Solution;
 use super::solver::Solver;
+#[cfg(feature = "report")]
+use super::turn::Choice;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
@@ -125,22 +127,48 @@ impl Play {
     ///
     /// The game is over, or the search passes the budget.
     pub fn make_best_move(&mut self, budget: &Budget) -> Result<()> {
-        let Some(slow) = self.slow_move()? else {
-            return Err(Error::invalid("the game is over").cure("take a move back to play on"));
-        };
+        let over = || Error::invalid("the game is over").cure("take a move back to play on");
+        let best = self.best_move(budget)?.ok_or_else(over)?;
+        self.go_to(best);
+        Ok(())
+    }
+
+    fn best_move(&mut self, budget: &Budget) -> Result<Option<Reading>> {
+        let Some(slow) = self.slow_move()? else { return Ok(None) };
         self.solver.max_moves = self.solver.max_moves.max(1);
         let solution = self.solution(budget)?;
         let Some((to, name)) = solution.moves.into_iter().zip(solution.names).next() else {
-            self.go_to(slow);
-            return Ok(());
+            return Ok(Some(slow));
         };
         // A best move gains the score, and what the opponent then makes.
         let gain = match solution.score {
             Some(score) => score + self.solver.solve(&to, budget)?.score.unwrap_or_default(),
             None => Ratio::ZERO,
         };
-        self.go_to(Reading { part: 0, name, gain, to });
-        Ok(())
+        // In a sum a move's name starts with its part's number.
+        let number = name.split_once(':').filter(|_| self.position.parts.len() > 1);
+        let part = number.and_then(|(number, _)| number.parse().ok()).unwrap_or(1_usize) - 1;
+        Ok(Some(Reading { part, name, gain, to }))
+    }
+
+    /// The first `most` legal moves, and whether there may be more.
+    #[cfg(feature = "report")]
+    pub(crate) fn choices(&mut self, most: usize, budget: &Budget) -> Result<(Vec<Choice>, bool)> {
+        let (moves, has_more) = self.position.legal_moves(most, self.solver.convention)?;
+        let choices = moves.into_iter().map(|reading| self.choice(reading, budget));
+        Ok((choices.collect::<Result<_>>()?, has_more))
+    }
+
+    /// The move that [`make_best_move`](Self::make_best_move) would make, unless the game is over.
+    #[cfg(feature = "report")]
+    pub(crate) fn best_choice(&mut self, budget: &Budget) -> Result<Option<Choice>> {
+        self.best_move(budget)?.map(|reading| self.choice(reading, budget)).transpose()
+    }
+
+    #[cfg(feature = "report")]
+    fn choice(&mut self, reading: Reading, budget: &Budget) -> Result<Choice> {
+        let Reading { part, name, gain, to } = reading;
+        Ok(Choice { part, name, gain, then: self.solver.solve(&to, budget)?, to })
     }
 
     /// Takes back the last move, and says whether there was one.

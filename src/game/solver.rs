@@ -34,7 +34,7 @@ pub struct Solver {
     pub(super) convention: Convention,
     pub(super) needs_grundy: bool,
     pub(super) max_moves: usize,
-    pieces: PieceSolver,
+    pub(super) pieces: PieceSolver,
     heaps: HeapSolver,
     pub(super) searches: Searches,
     pub(super) misere_sums: MisereSums,

@@ -16,6 +16,7 @@ mod pieces;
 mod plain;
 mod play;
 mod sums;
+mod turns;
 
 use oddsmith::{Budget, GameMap, GameOutcome, MapCell, Solution, Solver};
 

@@ -104,12 +104,19 @@ impl Piece {
         to.len() == 2 && self.leaps.iter().any(|leap| leap.covers(&[distance(0), distance(1)]))
     }
 
-    /// The squares one move away, on a board with no far edge.
-    pub fn squares_from(&self, from: &[UBig]) -> Vec<Vec<UBig>> {
+    /// The squares one move away, and no more than `most` along each line.
+    pub fn squares_from(
+        &self,
+        from: &[UBig],
+        convention: Convention,
+        most: usize,
+    ) -> Vec<Vec<UBig>> {
         let along = |leap: &Leap| {
             let leap = *leap;
             let further = move |square: &Vec<UBig>| leap.taken_from(square).filter(|_| leap.rides);
             std::iter::successors(leap.taken_from(from), further)
+                .take_while(|to| convention.is_on_board(to))
+                .take(most)
         };
         self.leaps.iter().flat_map(along).collect()
     }

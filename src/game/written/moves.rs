@@ -92,3 +92,21 @@ impl Position {
         Ok(readings)
     }
 }
+
+#[cfg(feature = "report")]
+impl Part {
+    /// In a game from a file, each variable's name, whether it is a list, and its numbers. `side`
+    /// is the last, if the game reads it.
+    pub(crate) fn variables(&self) -> Vec<(&str, bool, Vec<i64>)> {
+        let Some(form) = self.game.written().map(|it| &it.form) else { return Vec::new() };
+        let state = state_of(&self.at);
+        let own = form.variables.iter();
+        let own = own.map(|it| (&*it.name.text, it.is_list, state[it.slots.clone()].to_vec()));
+        own.chain(form.side.map(|slot| (super::scope::SIDE, false, vec![state[slot]]))).collect()
+    }
+
+    /// The stats of a game from a file, with their values.
+    pub(crate) fn stats(&self) -> impl Iterator<Item = (&str, &crate::number::Ratio)> {
+        self.game.written().into_iter().flat_map(|it| it.source.rules.stats().zip(&*it.form.stats))
+    }
+}

@@ -8,6 +8,8 @@ mod period;
 mod play;
 mod rules;
 mod solve;
+mod turn;
+mod window;
 
 pub use judge::judge;
 pub use map::MapQuestion;
@@ -15,3 +17,5 @@ pub use period::PeriodQuestion;
 pub use play::PlayQuestion;
 pub use rules::GameRules;
 pub use solve::SolveQuestion;
+pub use turn::TurnQuestion;
+pub use window::WindowQuestion;
