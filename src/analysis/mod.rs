@@ -20,6 +20,8 @@ mod nothing;
 mod odds;
 mod paths;
 mod phrases;
+#[cfg(feature = "report")]
+mod pity;
 mod slice;
 mod sums;
 mod sweep;
@@ -42,6 +44,8 @@ pub(crate) use joint::{Joint, Total, sorted};
 pub(crate) use needs::variables_read;
 pub use odds::{Odds, OutcomeOdds, PushedOff};
 pub use paths::{OutcomePath, PathStep, Paths};
+#[cfg(feature = "report")]
+pub(crate) use pity::Pity;
 pub(crate) use slice::Slice;
 pub use sweep::{Cap, CapKind, Sweep, SweepPoint};
 pub use wait::{Wait, WaitCurve, WaitPoint};

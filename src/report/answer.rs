@@ -18,6 +18,8 @@ pub enum Format {
     Json,
     /// A sheet with a header, which may gain columns.
     Csv,
+    /// A page for players, in one file. Only odds have one.
+    Html,
 }
 
 /// The methods of [`Report`], which has their meanings.
@@ -28,6 +30,10 @@ pub(super) trait Answer: Send + Sync {
 
     fn csv(&mut self, _: &mut dyn Write) -> io::Result<()> {
         Err(lacks("CSV").into())
+    }
+
+    fn html(&mut self, _: &mut dyn Write) -> io::Result<()> {
+        Err(lacks("HTML").into())
     }
 
     fn svg(&mut self, _: &Captions) -> Result<String> {
@@ -51,7 +57,7 @@ pub(super) trait Answer: Send + Sync {
     }
 }
 
-fn lacks(form: &str) -> Error {
+pub(super) fn lacks(form: &str) -> Error {
     Error::invalid(format!("this report has no {form}")).cure("write it as text or as JSON")
 }
 
@@ -73,6 +79,7 @@ impl Report {
             Format::Text => self.0.text(out),
             Format::Json => self.0.json(out),
             Format::Csv => self.0.csv(out),
+            Format::Html => self.0.html(out),
         }
     }
 

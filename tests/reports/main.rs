@@ -8,6 +8,7 @@ mod common;
 mod extremes;
 mod files;
 mod library;
+mod page;
 mod paths;
 mod plots;
 mod remarks;

@@ -69,4 +69,4 @@ macro_rules! snapshots {
     )*};
 }
 
-snapshots!(odds, waits, sweeps, rolls, guards, sheets, duels, games, plots, errors, limits);
+snapshots!(odds, waits, sweeps, rolls, guards, sheets, duels, games, plots, pages, errors, limits);

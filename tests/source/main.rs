@@ -11,6 +11,7 @@ const ORDER: &[&str] = &[
 fn files(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension().is_some_and(|it| it != "rs") => Vec::new(),
         Err(_) => vec![path.with_extension("rs")],
     }
 }

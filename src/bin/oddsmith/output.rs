@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use oddsmith::report::{self, Report};
 
 use crate::failure::{Failure, Status};
@@ -15,6 +17,34 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    #[value(skip)]
+    Html,
+}
+
+/// Lets one command's `--format` be `html` too.
+pub fn with_html(format: clap::Arg) -> clap::Arg {
+    let names = PossibleValuesParser::new(["text", "json", "csv", "html"]);
+    format.value_parser(names.map(|name| Format::from_str(&name, false).unwrap_or(Format::Html)))
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Language {
+    En,
+    Zh,
+}
+
+impl Language {
+    /// The language of what is written. Only a page has a choice.
+    pub fn of(chosen: Option<Self>, output: &Plotted) -> Result<report::Language, Failure> {
+        match chosen {
+            Some(_) if output.written.format != Format::Html => Err(Failure::new(
+                "only the page for players has a `--lang`",
+                "add `--format html`, or leave it out",
+            )),
+            Some(Self::Zh) => Ok(report::Language::Chinese),
+            Some(Self::En) | None => Ok(report::Language::English),
+        }
+    }
 }
 
 impl Format {
@@ -23,6 +53,7 @@ impl Format {
             Self::Text => report::Format::Text,
             Self::Json => report::Format::Json,
             Self::Csv => report::Format::Csv,
+            Self::Html => report::Format::Html,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::rules::GameRules;
 use crate::error::{Result, brief};
 use crate::game::{GameOutcome, Position, Solution, Solver};
 use crate::message::setting;
-use crate::report::answer::{Answer, Format, Report};
+use crate::report::answer::{Answer, Format, Report, lacks};
 use crate::report::input::Lines;
 use crate::report::json::{self, object};
 use crate::report::text::grouped;
@@ -121,6 +121,7 @@ impl SolveQuestion {
                     moves.join("; ")
                 )
             }
+            Format::Html => Err(lacks("HTML").into()),
             Format::Json => {
                 let all = object! {
                     position: position.to_string(),

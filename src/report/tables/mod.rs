@@ -13,7 +13,7 @@ pub use audit::AuditQuestion;
 pub use check::CheckQuestion;
 pub use diff::DiffQuestion;
 pub use export::ExportQuestion;
-pub use odds::OddsQuestion;
+pub use odds::{Language, OddsQuestion};
 pub use roll::RollQuestion;
 pub use sweep::SweepQuestion;
 pub use wait::{KillQuestion, WaitQuestion};

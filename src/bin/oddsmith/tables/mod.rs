@@ -16,7 +16,7 @@ use oddsmith::report::{
 
 use crate::failure::{Failure, Status};
 use crate::flags::{count, filled, number, numeral};
-use crate::output::{Plotted, Written};
+use crate::output::{Language, Plotted, Written, with_html};
 use crate::scenario::{FileFlags, Limits, ScenarioFlags, SheetFlags};
 
 #[derive(clap::Subcommand)]
@@ -27,7 +27,9 @@ pub enum Command {
   oddsmith odds example:attack --buff evasion --plot attack.svg
   oddsmith odds example:genshin --since five_star=63
   oddsmith odds example:runescape --why shield_half
-  oddsmith odds drops.xlsx --table goblin --format csv")]
+  oddsmith odds drops.xlsx --table goblin --format csv
+  oddsmith odds example:genshin --format html --lang zh > rates.html")]
+    #[command(mut_arg("format", with_html))]
     Odds {
         /// List the likeliest paths to this outcome
         #[arg(long, value_name = "OUTCOME")]
@@ -38,6 +40,9 @@ pub enum Command {
         /// Give only the coming roll, which works where there is no long run
         #[arg(long)]
         next: bool,
+        /// The language of the page for players that --format html writes [default: en]
+        #[arg(long, value_enum)]
+        lang: Option<Language>,
         #[command(flatten)]
         flags: AnalysisFlags,
     },
@@ -136,8 +141,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
         match self {
-            Self::Odds { why, paths, next, flags } => {
-                flags.ask(filled!(OddsQuestion { why, paths, next }), OddsQuestion::ask, out)
+            Self::Odds { why, paths, next, lang, flags } => {
+                let lang = Language::of(lang, &flags.output)?;
+                flags.ask(filled!(OddsQuestion { why, paths, next, lang }), OddsQuestion::ask, out)
             }
             Self::Wait { until, flags: WaitFlags { within, flags } } => {
                 flags.ask(filled!(WaitQuestion { until, within }), WaitQuestion::ask, out)

@@ -18,7 +18,7 @@ pub fn write(
     let checked = found.checked.iter().map(|axis| axis.width).max().unwrap_or(0);
     let guesses = || found.rules.iter().filter_map(|(of, guess)| Some((*of, guess.as_ref()?)));
     match format {
-        Format::Text => text(found, heading, out),
+        Format::Text | Format::Html => text(found, heading, out),
         Format::Json => {
             let list = |of_draws: bool| {
                 let guesses = guesses().filter(move |(of, _)| (*of == Subject::Drawn) == of_draws);

@@ -54,7 +54,7 @@ impl Layout {
     fn new(is_piece: bool, format: Format) -> Self {
         let x_key = if is_piece { "\n{\"x\": " } else { "\n{\"heap\": " };
         let [between, before_x, before_y, before_outcome, before_grundy, end] = match format {
-            Format::Text => ["", "", ",", " ", " ", "\n"],
+            Format::Text | Format::Html => ["", "", ",", " ", " ", "\n"],
             Format::Csv => ["", "", ",", ",", ",", "\n"],
             Format::Json => {
                 [",", x_key, ", \"y\": ", ", \"outcome\": \"", "\", \"grundy\": \"", "\"}"]
@@ -90,7 +90,7 @@ pub fn write(view: &mut View, format: Format, out: &mut dyn Write) -> io::Result
     const CHUNK: usize = 1 << 16;
     const LONGEST_LINE: usize = 256;
     match format {
-        Format::Text => {}
+        Format::Text | Format::Html => {}
         Format::Csv => {
             let place = if view.is_piece { "x,y" } else { "heap" };
             writeln!(out, "{place},outcome{}", if view.has_grundy { ",grundy" } else { "" })?;

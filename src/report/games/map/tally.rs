@@ -52,7 +52,7 @@ pub fn write(
             writeln!(out, "grundy,count")?;
             values.iter().try_for_each(|(value, count)| writeln!(out, "{value},{count}"))?;
         }
-        (Format::Text, _) => {
+        (Format::Text | Format::Html, _) => {
             writeln!(out, "{}\n", view.heading())?;
             let width = grouped(view.map.width() * view.map.height()).len();
             for (name, count) in counts {

@@ -100,7 +100,7 @@ pub fn list(view: &mut View, format: Format, out: &mut dyn Write) -> io::Result<
         before.push(String::from_utf8_lossy(&text).into_owned());
     }
     match format {
-        Format::Text => {}
+        Format::Text | Format::Html => {}
         Format::Csv => writeln!(out, "{}", names.map(csv::text).collect::<Vec<_>>().join(","))?,
         Format::Json => {
             write!(out, "{{\"game\": ")?;

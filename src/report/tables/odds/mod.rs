@@ -1,6 +1,7 @@
 //! Each outcome's chance, mean count and wait.
 
 mod chart;
+mod page;
 mod text;
 mod why;
 
@@ -10,7 +11,8 @@ use serde::Serialize;
 
 use super::wait::{percentiles, summary};
 use crate::analysis::{Odds, OutcomeOdds, Wait};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
 use crate::report::labels::Labels;
@@ -19,6 +21,7 @@ use crate::report::text::variables;
 use crate::report::{Choices, Context, Source, csv};
 use crate::table::Table;
 pub use chart::axis;
+pub use page::Language;
 use why::Why;
 
 /// Each outcome's exact chance, mean count and wait.
@@ -31,6 +34,8 @@ pub struct OddsQuestion {
     pub paths: Option<u64>,
     /// Gives only the coming roll, with no waits, which works where there is no long run.
     pub next: bool,
+    /// The language of the page for players. The other formats are in English.
+    pub lang: Language,
 }
 
 impl OddsQuestion {
@@ -62,6 +67,8 @@ impl OddsQuestion {
             odds,
             why,
             is_next: self.next,
+            lang: self.lang,
+            choices: choices.clone(),
             context: context.clone(),
         }))
     }
@@ -85,6 +92,8 @@ struct Found {
     odds: Odds,
     why: Option<Why>,
     is_next: bool,
+    lang: Language,
+    choices: Choices,
     context: Context,
 }
 
@@ -158,6 +167,14 @@ impl Answer for Found {
             writeln!(out, "{name},{chance},{exact},{next},{expected},{mean},{rolls}{label}")?;
         }
         Ok(())
+    }
+
+    fn html(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if self.why.is_some() {
+            let error = Error::invalid("the page for players does not list paths");
+            return Err(error.cure(message!["leave out ", setting("why")]).into());
+        }
+        page::write(out, self)
     }
 
     fn svg(&mut self, captions: &Captions) -> Result<String> {
