@@ -56,10 +56,10 @@ pub(super) fn first_passage(
     table: &Table,
     joint: &Joint,
     goal: &Goal<'_>,
-    within: Option<u64>,
+    wanted: Wanted<'_>,
     budget: &Budget,
 ) -> Result<WaitCurve> {
-    let (none, wanted) = (joint.none(), Wanted { list: true, within });
+    let none = joint.none();
     if (goal.holds)(&none, bytemuck::cast_slice(&table.start()))? {
         return Ok(WaitCurve::of(Passage::decided(true, wanted)));
     }

@@ -13,6 +13,7 @@ use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, List, Names, Query, Reach, horizon};
+use crate::markov::Wanted;
 use crate::number::digits::exactly;
 use crate::number::{Number, Ratio};
 use crate::table::{DAMAGE, Expr, Operand, Table, VALUE};
@@ -33,6 +34,7 @@ enum Reading {
 struct GoalNames<'a> {
     table: &'a Table,
     outcomes: Vec<usize>,
+    budget: &'a Budget,
 }
 
 impl GoalNames<'_> {
@@ -83,6 +85,11 @@ impl Names for GoalNames<'_> {
                 .cure("count outcomes with got(OUTCOME)"));
         }
         Ok(self.count(self.table.checked().outcome_in(self.table.number, name)?))
+    }
+
+    fn collection(&mut self, table: &str, is_complete: bool) -> Result<Vec<Reading>> {
+        let outcomes = self.table.collection(table, is_complete, self.budget)?;
+        Ok(outcomes.into_iter().map(|outcome| self.count(outcome)).collect())
     }
 }
 
@@ -158,7 +165,8 @@ impl Condition<'_> {
 impl Table {
     /// The rolls that it takes for a goal to hold, such as `got(featured) >= 7`, where `got`
     /// counts over all rolls so far. A goal may also read the variables, and the `damage`, `value`
-    /// and `rolls` so far. `within` asks for the chance that so many are enough.
+    /// and `rolls` so far, `distinct(TABLE)` and `complete(TABLE)`. `within` asks for the chance
+    /// that so many are enough.
     ///
     /// ```
     /// use oddsmith::{Budget, Ratio, Rules};
@@ -174,7 +182,16 @@ impl Table {
     /// # Errors
     /// If the goal is no formula of those and of stats, and as for [`odds`](Self::odds).
     pub fn wait(&self, goal: &str, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
-        let mut names = GoalNames { table: self, outcomes: Vec::new() };
+        self.wait_for(goal, Wanted::curve(within), budget)
+    }
+
+    pub(crate) fn wait_for(
+        &self,
+        goal: &str,
+        wanted: Wanted<'_>,
+        budget: &Budget,
+    ) -> Result<WaitCurve> {
+        let mut names = GoalNames { table: self, outcomes: Vec::new(), budget };
         let formula = Formula::parse(goal, None, &mut names)?.without_dice("a goal")?;
         let mut subjects = formula.inputs();
         subjects.retain(|reading| !matches!(reading, Reading::Stat(_)));
@@ -217,7 +234,7 @@ impl Table {
             self,
             &Joint::new(outcomes, damage).with_value(value),
             &target,
-            within,
+            wanted,
             budget,
         )
     }
@@ -229,9 +246,17 @@ impl Table {
     /// If `hp` is not above 0, if some damage can be negative, and as for
     /// [`odds`](Self::odds).
     pub fn kill(&self, hp: impl Number, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
-        let hp = hp.read()?.0;
-        if hp <= Ratio::ZERO {
-            let hp = brief(exactly(&hp));
+        self.kill_for(&hp.read()?.0, Wanted::curve(within), budget)
+    }
+
+    pub(crate) fn kill_for(
+        &self,
+        hp: &Ratio,
+        wanted: Wanted<'_>,
+        budget: &Budget,
+    ) -> Result<WaitCurve> {
+        if *hp <= Ratio::ZERO {
+            let hp = brief(exactly(hp));
             return Err(Error::invalid(format!("a target cannot have {hp} hit points"))
                 .cure("give more than 0"));
         }
@@ -241,10 +266,10 @@ impl Table {
             variables: Vec::new(),
             observer: &|_, _| Reach::exactly(Ratio::ZERO),
             is_open: [[false; 2]; 2],
-            holds: &|gain, _| Ok(gain.damage >= hp),
+            holds: &|gain, _| Ok(gain.damage >= *hp),
             threshold: Some(hp.clone()),
         };
         let joint = Joint::new(Vec::new(), Total::UpTo(hp.clone()));
-        first_passage(self, &joint, &target, within, budget)
+        first_passage(self, &joint, &target, wanted, budget)
     }
 }

@@ -5,6 +5,7 @@ mod alone;
 mod audit;
 mod cache;
 mod check;
+mod collection;
 mod diff;
 mod effects;
 mod first_passage;

@@ -57,6 +57,7 @@ pub struct WaitCurve {
     wait: Wait,
     ever: Quantity,
     within: Option<Quantity>,
+    percentiles: Vec<Option<Ratio>>,
     points: Vec<WaitPoint>,
     is_complete: bool,
 }
@@ -81,6 +82,7 @@ impl WaitCurve {
             wait,
             ever: passage.ever.into(),
             within: passage.within.map(Into::into),
+            percentiles: passage.asked,
             points,
             is_complete: passage.is_complete,
         }
@@ -99,6 +101,12 @@ impl WaitCurve {
     /// The chance that it comes within the number of rolls that was asked about.
     pub fn within(&self) -> Option<&Quantity> {
         self.within.as_ref()
+    }
+
+    /// Those that were asked for, in that order. They are missing where [`Wait::p50`] would be.
+    #[cfg_attr(not(feature = "report"), allow(dead_code))]
+    pub(crate) fn percentiles(&self) -> &[Option<Ratio>] {
+        &self.percentiles
     }
 
     /// The counts from 1 until the goal has come, or no longer can, in 99.99% of all runs.

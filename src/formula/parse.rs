@@ -11,8 +11,9 @@
 //! signed  = ("-" | "+") signed | power
 //! power   = atom [ "[" formula "]" ] [ "^" signed ]
 //! atom    = number | dice | name | function "(" formula { "," formula } ")"
-//!         | loop "(" (binder ":" formula | items) ")" | ("since" | "got") "(" name ")"
+//!         | loop "(" (binder ":" formula | items) ")" | query "(" name ")"
 //!         | "[" [ formula { "," formula } ] "]" | "(" formula ")"
+//! query   = "since" | "got" | "distinct" | "complete"
 //! binder  = name "in" items
 //! items   = formula [ ".." formula ]
 //! ```
@@ -42,6 +43,13 @@ pub(crate) trait Names {
     fn variable(&mut self, name: &str) -> Result<Self::Meaning>;
     fn query(&mut self, query: Query, outcome: &str) -> Result<Self::Meaning>;
 
+    /// What `got` means for each outcome that `distinct`, or else `complete`, asks of a table.
+    fn collection(&mut self, _table: &str, is_complete: bool) -> Result<Vec<Self::Meaning>> {
+        let name = if is_complete { "complete" } else { "distinct" };
+        Err(Error::invalid(format!("`{name}` belongs in a goal or a total"))
+            .cure("here, count what is owned in a variable of the `state`"))
+    }
+
     /// The list of this name, if there is one. It is asked before `variable`.
     fn list(&mut self, _name: &str) -> Option<Arc<List<Self::Meaning>>> {
         None
@@ -54,6 +62,8 @@ enum Callee {
     /// An operator that is put between the arguments.
     Operator(Operator),
     Query(Query),
+    /// With the operator that joins whether each outcome was got.
+    Collection(Operator),
     /// A loop, with the operator that joins its values.
     Loop(Operator),
     Count,
@@ -62,7 +72,7 @@ enum Callee {
     Fill,
 }
 
-const CALLEES: [(&str, Callee, RangeInclusive<usize>, &str); 28] = [
+const CALLEES: [(&str, Callee, RangeInclusive<usize>, &str); 30] = [
     ("if", Callee::Function(Function::If), 3..=3, "if(condition, a, b)"),
     ("min", Callee::Operator(Operator::Min), 1..=usize::MAX, "min(a, b, ...)"),
     ("max", Callee::Operator(Operator::Max), 1..=usize::MAX, "max(a, b, ...)"),
@@ -83,6 +93,8 @@ const CALLEES: [(&str, Callee, RangeInclusive<usize>, &str); 28] = [
     ("chance_of", Callee::Function(Function::ChanceOf), 1..=1, "chance_of(condition)"),
     ("since", Callee::Query(Query::Since), 1..=1, "since(outcome)"),
     ("got", Callee::Query(Query::Got), 1..=1, "got(outcome)"),
+    ("distinct", Callee::Collection(Operator::Add), 1..=1, "distinct(table)"),
+    ("complete", Callee::Collection(Operator::And), 1..=1, "complete(table)"),
     ("xor", Callee::Operator(Operator::Xor), 2..=usize::MAX, "xor(a, b, ...)"),
     ("gcd", Callee::Operator(Operator::Gcd), 2..=usize::MAX, "gcd(a, b, ...)"),
     ("isqrt", Callee::Function(Function::Isqrt), 1..=1, "isqrt(n)"),
@@ -399,6 +411,7 @@ impl<V: Copy> Parser<'_, V> {
         };
         match *callee {
             Callee::Query(query) => return self.query(query),
+            Callee::Collection(operator) => return self.collection(operator, usage),
             Callee::Loop(operator) => return self.each(operator, false, usage),
             Callee::Count => return self.each(Operator::Add, true, usage),
             _ => {}
@@ -450,8 +463,32 @@ impl<V: Copy> Parser<'_, V> {
                 let count = number(arguments.remove(0))?;
                 Kind::Fill(Box::new([count, number(arguments.remove(0))?]))
             }
-            Callee::Query(_) | Callee::Loop(_) | Callee::Count => unreachable!("it reads its own"),
+            Callee::Query(_) | Callee::Collection(_) | Callee::Loop(_) | Callee::Count => {
+                unreachable!("it reads its own")
+            }
         })
+    }
+
+    /// It is spelled out, as `got(a) >= 1 and got(b) >= 1 ...` or as the sum of those.
+    fn collection(&mut self, operator: Operator, usage: &str) -> Result<Kind<V>, Fault> {
+        let cure = format!("write {usage}, and quote a name that is not a plain word");
+        let expected = |parser: &Self| parser.fault("one table's name is expected", &cure);
+        let (table, bytes) = self.lexer.outcome().map_err(|_| expected(self))?;
+        self.advance()?;
+        if !matches!(self.token, Token::Symbol(")") | Token::End) {
+            return Err(expected(self));
+        }
+        self.close()?;
+        let counts = self.names.collection(&table, operator == Operator::And);
+        let node = |kind| Node::new(kind, bytes.clone());
+        let is_owned = |count| {
+            let one = (Operator::AtLeast, node(Kind::Number(Ratio::ONE)));
+            node(Kind::Chain(Box::new(node(Kind::Input(count))), vec![one]))
+        };
+        let mut items =
+            counts.map_err(|error| Fault::new(error, &bytes))?.into_iter().map(is_owned);
+        let first = items.next().expect("a collection is never empty");
+        Ok(Kind::Chain(Box::new(first), items.map(|item| (operator, item)).collect()))
     }
 
     fn query(&mut self, query: Query) -> Result<Kind<V>, Fault> {

@@ -10,7 +10,7 @@ use super::renewal::Renewal;
 use super::walk::{Outline, Precision, Process, Walk};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Quantity, Ratio, ScaledBounds};
+use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Percent, Quantity, Ratio, ScaledBounds};
 
 const MARKS: [(u32, u32); 3] = [(50, 100), (90, 100), (99, 100)];
 const LIST_ENDS: (u32, u32) = (9999, 10_000);
@@ -20,11 +20,24 @@ const MOST_LISTED: usize = 1_000_000;
 /// A list with longer fractions would take long to reduce, and megabytes to write.
 const LISTED_BITS: usize = 2048;
 
-/// What is wanted besides the mean and the percentiles.
+/// What is wanted besides the mean and the usual percentiles.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Wanted {
+pub(crate) struct Wanted<'a> {
     pub(crate) list: bool,
     pub(crate) within: Option<u64>,
+    pub(crate) percents: &'a [Percent],
+}
+
+impl Wanted<'_> {
+    pub(crate) fn curve(within: Option<u64>) -> Self {
+        Self { list: true, within, percents: &[] }
+    }
+
+    /// The shares of the usual percentiles, and then of the others.
+    fn marks(&self) -> Vec<Ratio> {
+        let usual = MARKS.into_iter().map(|(above, below)| Ratio::new(above, below));
+        usual.chain(self.percents.iter().map(|percent| percent.share().clone())).collect()
+    }
 }
 
 #[derive(Clone, Default)]
@@ -34,6 +47,8 @@ pub(crate) struct Passage {
     pub(crate) most: Option<Ratio>,
     /// The least counts that reach 50%, 90% and 99%.
     pub(crate) percentiles: [Option<Ratio>; 3],
+    /// The same for the other percentiles that were wanted.
+    pub(crate) asked: Vec<Option<Ratio>>,
     pub(crate) within: Option<Enclosure>,
     /// Counts, each with its own chance and the chance up to it.
     pub(crate) list: Vec<(Ratio, Quantity, Quantity)>,
@@ -43,7 +58,7 @@ pub(crate) struct Passage {
 
 impl Passage {
     /// For a goal that holds at the start, or else one that never will.
-    pub(crate) fn decided(holds: bool, wanted: Wanted) -> Self {
+    pub(crate) fn decided(holds: bool, wanted: Wanted<'_>) -> Self {
         let mut passage = Self { is_complete: true, ..Self::default() };
         if holds {
             (passage.mean, passage.ever) = (Some(Enclosure::ZERO), Enclosure::ONE);
@@ -51,8 +66,17 @@ impl Passage {
             passage.percentiles.fill(Some(Ratio::ZERO));
             passage.list.push((Ratio::ZERO, Ratio::ONE.into(), Ratio::ONE.into()));
         }
+        passage.asked = vec![passage.most.clone(); wanted.percents.len()];
         passage.within = wanted.within.map(|_| passage.ever.clone());
         passage
+    }
+
+    /// By its place among the [marks](Wanted::marks).
+    fn percentile(&mut self, mark: usize) -> &mut Option<Ratio> {
+        match mark.checked_sub(MARKS.len()) {
+            Some(asked) => &mut self.asked[asked],
+            None => &mut self.percentiles[mark],
+        }
     }
 
     /// For one chance, above 0, on every move.
@@ -91,20 +115,24 @@ impl Passage {
 }
 
 impl Chain {
-    pub(crate) fn passage(mut self, wanted: Wanted, budget: &Budget) -> Result<Passage> {
+    pub(crate) fn passage(mut self, wanted: Wanted<'_>, budget: &Budget) -> Result<Passage> {
         let prospect = self.prune();
         if prospect.longest == Some(0) {
             return Ok(Passage::decided(false, wanted));
         }
         let flow = self.flow(budget)?;
         let ever = (!prospect.is_sure[0]).then(|| flow.arrived.within_unit());
-        let marks = MARKS.map(|(above, below)| Ratio::new(above, below));
+        let marks = wanted.marks();
         let bounds = ever.as_ref().unwrap_or(&Enclosure::ONE);
-        let mut reach = marks.each_ref().map(|mark| bounds.order(&Enclosure::of(mark)));
+        let order = |mark: &Ratio| match ever {
+            Some(_) if *mark == Ratio::ONE => Some(Ordering::Less),
+            _ => bounds.order(&Enclosure::of(mark)),
+        };
+        let mut reach: Vec<_> = marks.iter().map(order).collect();
         if reach.contains(&None)
             && let Some(exact) = self.exact_arrival(&prospect.is_sure, budget)?
         {
-            reach = marks.map(|mark| Some(exact.cmp(&mark)));
+            reach = marks.iter().map(|mark| Some(exact.cmp(mark))).collect();
         }
         let outline = Outline { moves: flow.visits, ever, longest: prospect.longest };
         follow(&self, &outline, reach, wanted, 2, budget)
@@ -112,13 +140,14 @@ impl Chain {
 }
 
 impl Renewal {
-    pub(crate) fn passage(&self, wanted: Wanted, budget: &Budget) -> Result<Passage> {
+    pub(crate) fn passage(&self, wanted: Wanted<'_>, budget: &Budget) -> Result<Passage> {
         let cost = self.cost();
         if cost > budget.affords(1) as f64 {
             return Err(too_long());
         }
         let limbs = if cost > 1e7 { 1 } else { 2 };
-        follow(self, &self.outline(budget)?, [Some(Ordering::Greater); 3], wanted, limbs, budget)
+        let reach = wanted.marks().iter().map(|mark| Some(Ratio::ONE.cmp(mark))).collect();
+        follow(self, &self.outline(budget)?, reach, wanted, limbs, budget)
     }
 }
 
@@ -132,8 +161,8 @@ fn too_long() -> Error {
 fn follow(
     process: &dyn Process,
     outline: &Outline,
-    reach: [Option<Ordering>; 3],
-    wanted: Wanted,
+    reach: Vec<Option<Ordering>>,
+    wanted: Wanted<'_>,
     least_limbs: usize,
     budget: &Budget,
 ) -> Result<Passage> {
@@ -145,6 +174,7 @@ fn follow(
         mean: is_sure.then(|| outline.moves.clone()),
         ever: outline.ever.clone().unwrap_or(Enclosure::ONE),
         most: longest.clone().filter(|_| is_sure),
+        asked: vec![None; wanted.percents.len()],
         ..Passage::default()
     };
     known.within = match wanted.within {
@@ -154,21 +184,23 @@ fn follow(
         }
         _ => None,
     };
-    let mut marks = 0;
-    for (percentile, reach) in known.percentiles.iter_mut().zip(reach) {
+    let mut marks = Vec::new();
+    for (place, (mark, reach)) in wanted.marks().into_iter().zip(reach).enumerate() {
         match reach {
-            Some(Ordering::Greater) => marks += 1,
+            Some(Ordering::Greater) => marks.push((mark, place)),
             Some(Ordering::Less) | None => {}
             // It takes every run that succeeds to reach this mark.
-            Some(Ordering::Equal) => *percentile = longest.clone(),
+            Some(Ordering::Equal) => *known.percentile(place) = longest.clone(),
         }
     }
+    marks.sort_unstable();
+    let finest = marks.iter().map(|mark| mark.0.bits()).fold(7, usize::max);
     // Telling move n from the next takes an error well below 1 / n, after n roundings.
     let bits = match outline.moves.exact() {
         Some(moves) => moves.floor().bits(),
         None => outline.moves.roughly().log2().min(1e6) as usize,
     };
-    let limbs = least_limbs.max((2 * bits + 24).div_ceil(64));
+    let limbs = least_limbs.max((2 * bits + 17 + finest).div_ceil(64));
     if limbs > MOST_LIMBS {
         let any_chance = Enclosure::ZERO.interval().up_to(Enclosure::ONE.interval());
         return Ok(Passage { within: wanted.within.map(|_| any_chance.into()), ..known });
@@ -183,7 +215,7 @@ fn follow(
         let within = wanted.within.filter(|_| known.within.is_none());
         let stride = (outline.moves.roughly() > MEAN_LISTED).then(|| UBig::ONE << (bits - 7));
         let found = Passage { is_complete: stride.is_none(), ..known.clone() };
-        let (marks, is_listing) = (0..marks, wanted.list);
+        let (marks, is_listing) = (&marks[..], wanted.list);
         let mut search = Search { outline, marks, within, is_listing, stride, found, budget };
         if search.run(walk)? {
             return Ok(search.found);
@@ -195,8 +227,8 @@ fn follow(
 
 struct Search<'a> {
     outline: &'a Outline,
-    /// What is still to be found.
-    marks: std::ops::Range<usize>,
+    /// What is still to be found. The marks ascend, and each has its place.
+    marks: &'a [(Ratio, usize)],
     within: Option<u64>,
     is_listing: bool,
     /// The gap between the counts of a thinned list.
@@ -251,13 +283,13 @@ impl Search<'_> {
     /// Takes what it needs from the walk's last move, unless the bounds are too far apart.
     fn note(&mut self, walk: &Walk<'_>) -> bool {
         let (arrived, one) = (walk.arrived(), &walk.one);
-        while let Some(mark) = self.marks.clone().next() {
-            match arrived.reaches(one, MARKS[mark]) {
+        while let [(mark, place), rest @ ..] = self.marks {
+            match arrived.reaches(one, mark) {
                 None => return false,
                 Some(false) => break,
-                Some(true) => self.found.percentiles[mark] = Some(walk.moves.into()),
+                Some(true) => *self.found.percentile(*place) = Some(walk.moves.into()),
             }
-            self.marks.start += 1;
+            self.marks = rest;
         }
         if self.within.take_if(|within| *within == walk.moves).is_some() {
             self.found.within = Some(arrived.enclosure(one, EXACT_BITS));
@@ -265,7 +297,8 @@ impl Search<'_> {
             self.found.within = Some(walk.later().enclosure(one, 0));
         }
         if self.is_listing {
-            let is_last = walk.ended().reaches(one, LIST_ENDS) == Some(true);
+            let is_last =
+                walk.ended().reaches(one, &Ratio::new(LIST_ENDS.0, LIST_ENDS.1)) == Some(true);
             let is_on = |stride: &UBig| (UBig::from(walk.moves - 1) % stride).is_zero();
             if is_last || self.stride.as_ref().is_none_or(is_on) {
                 let listed = |chance: &ScaledBounds| chance.enclosure(one, LISTED_BITS).into();
@@ -283,11 +316,11 @@ impl Search<'_> {
         let one = &walk.one;
         let mut arrived = |moves: &UBig| leap.arrived(moves, self.budget);
         let mut short = UBig::from(walk.moves);
-        for mark in self.marks.clone() {
+        for (mark, place) in self.marks {
             // Gaps are powers of two, which `Squares` crosses in one product.
             let (mut gap, mut is_passed) = (UBig::ONE, false);
             while !gap.is_zero() {
-                let Some(reaches) = arrived(&(&short + &gap))?.reaches(one, MARKS[mark]) else {
+                let Some(reaches) = arrived(&(&short + &gap))?.reaches(one, mark) else {
                     return Ok(false);
                 };
                 is_passed |= reaches;
@@ -296,7 +329,7 @@ impl Search<'_> {
                 }
                 gap = if is_passed { gap >> 1 } else { gap << 1 };
             }
-            self.found.percentiles[mark] = Some(Ratio::from_integer(&short + 1u8));
+            *self.found.percentile(*place) = Some(Ratio::from_integer(&short + 1u8));
         }
         if let Some(within) = self.within {
             self.found.within = Some(arrived(&within.into())?.enclosure(one, 0));

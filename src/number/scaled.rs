@@ -1,6 +1,6 @@
 //! Bounds on a chance, as whole numbers over a denominator that many chances share.
 
-use dashu_base::{BitTest, PowerOfTwo};
+use dashu_base::{BitTest, PowerOfTwo, UnsignedAbs};
 use dashu_int::UBig;
 
 use super::{Enclosure, Interval, Ratio};
@@ -11,8 +11,9 @@ pub(crate) struct ScaledBounds(pub(crate) UBig, pub(crate) UBig);
 
 impl ScaledBounds {
     /// Whether it is at least `share`, if the bounds can tell.
-    pub(crate) fn reaches(&self, one: &UBig, (above, below): (u32, u32)) -> Option<bool> {
-        let mark = one * above;
+    pub(crate) fn reaches(&self, one: &UBig, share: &Ratio) -> Option<bool> {
+        let share = share.big();
+        let (mark, below) = (one * share.numerator().unsigned_abs(), share.denominator());
         if &self.1 * below < mark { Some(false) } else { (&self.0 * below >= mark).then_some(true) }
     }
 

@@ -8,7 +8,7 @@ use serde_json::ser::{CharEscape, Formatter};
 
 use super::csv::beyond_floats;
 use crate::escape::is_active;
-use crate::number::{Quantity, Ratio};
+use crate::number::{Percent, Quantity, Ratio};
 
 /// An object with these keys in this order, written as a struct is. A key may have serde's attributes.
 macro_rules! object {
@@ -147,4 +147,12 @@ pub fn quantity(quantity: &Quantity) -> Figure {
 
 pub fn ratio(exact: &Ratio) -> Figure {
     quantity(&exact.clone().into())
+}
+
+/// An item of `percentiles`.
+pub fn percentile(percent: &Percent, at: Option<&Quantity>) -> impl Serialize + use<> {
+    let points = percent.points();
+    let whole = points.to_i64().map(serde_json::Number::from);
+    let percent = whole.or_else(|| serde_json::Number::from_f64(points.to_f64()));
+    object! { percent, at: at.map(quantity) }
 }

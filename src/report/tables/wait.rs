@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::analysis::{Wait, WaitCurve, WaitPoint};
 use crate::error::Result;
-use crate::number::Ratio;
+use crate::markov::Wanted;
+use crate::number::{Percent, Quantity, Ratio};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
 use crate::report::labels::Labels;
@@ -26,6 +27,8 @@ pub struct WaitQuestion {
     pub until: String,
     /// Also asks for the chance that so many rolls are enough.
     pub within: Option<u64>,
+    /// The percentiles to show, such as `"99.9"`. Without any they are 50, 90 and 99.
+    pub percentiles: Vec<String>,
 }
 
 /// How many swings a kill takes.
@@ -36,16 +39,30 @@ pub struct KillQuestion {
     pub hp: Ratio,
     /// Also asks for the chance that so many swings are enough.
     pub within: Option<u64>,
+    /// The percentiles to show, such as `"99.9"`. Without any they are 50, 90 and 99.
+    pub percentiles: Vec<String>,
 }
 
 impl WaitQuestion {
     /// Finds the wait on the chosen table.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let ((table, title), within) = (choices.table(source, context)?, self.within);
-        let curve = table.wait(&self.until, within, &context.budget)?;
+        let percents = Percent::list(&self.percentiles, &USUAL)?;
+        let wanted = Wanted { list: true, within, percents: &percents };
+        let curve = table.wait_for(&self.until, wanted, &context.budget)?;
         let (title, context) = (format!("{title}: rolls until {}", self.until), context.clone());
         let (subject, aim) = (choices.subject(&table), Aim::Goal(self.until.clone()));
-        Ok(Report::of(Waited { table, title, subject, aim, noun: "roll", within, curve, context }))
+        Ok(Report::of(Waited {
+            table,
+            title,
+            subject,
+            aim,
+            noun: "roll",
+            within,
+            percents,
+            curve,
+            context,
+        }))
     }
 }
 
@@ -53,14 +70,27 @@ impl KillQuestion {
     /// Finds the swings of the chosen table.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let ((table, title), within) = (choices.table(source, context)?, self.within);
-        let (curve, context) = (table.kill(&self.hp, within, &context.budget)?, context.clone());
+        let percents = Percent::list(&self.percentiles, &USUAL)?;
+        let wanted = Wanted { list: true, within, percents: &percents };
+        let (curve, context) =
+            (table.kill_for(&self.hp, wanted, &context.budget)?, context.clone());
         let title = format!("{title}: swings to deal {} damage", decimal(&self.hp));
         let (subject, aim) = (choices.subject(&table), Aim::Kill(self.hp.clone()));
-        Ok(Report::of(Waited { table, title, subject, aim, noun: "swing", within, curve, context }))
+        Ok(Report::of(Waited {
+            table,
+            title,
+            subject,
+            aim,
+            noun: "swing",
+            within,
+            percents,
+            curve,
+            context,
+        }))
     }
 }
 
-const LABELS: [&str; 4] = ["50% within", "90% within", "99% within", "at most"];
+const USUAL: [u32; 3] = [50, 90, 99];
 
 /// The percentiles and the guarantee.
 pub fn percentiles(wait: &Wait) -> [Option<&Ratio>; 4] {
@@ -80,11 +110,16 @@ struct Waited {
     aim: Aim,
     noun: &'static str,
     within: Option<u64>,
+    percents: Vec<Percent>,
     curve: WaitCurve,
     context: Context,
 }
 
 impl Waited {
+    fn percentiles(&self) -> impl Iterator<Item = (&Percent, Option<&Ratio>)> {
+        self.percents.iter().zip(self.curve.percentiles().iter().map(Option::as_ref))
+    }
+
     fn listed(&self) -> &[WaitPoint] {
         if !self.curve.is_complete() {
             self.context.note("there are too many counts to list, so only some are");
@@ -105,15 +140,16 @@ impl Answer for Waited {
             None => format!("none: it comes at all with a chance of {}", probability(curve.ever())),
         };
         let mut lines = vec![("mean".to_owned(), mean)];
-        for (rolls, label) in percentiles(curve.wait()).into_iter().zip(LABELS) {
+        for (percent, rolls) in self.percentiles() {
             let none = match curve.wait().mean() {
-                _ if label == "at most" => "no guarantee",
+                _ if *percent.share() == Ratio::ONE => "no guarantee",
                 // A goal that is sure to come has every percentile.
                 Some(_) => "too far to find",
                 None => "-",
             };
-            lines.push((label.into(), rolls.map_or(none.into(), whole)));
+            lines.push((format!("{percent}% within"), rolls.map_or(none.into(), whole)));
         }
+        lines.push(("at most".into(), curve.wait().max().map_or("no guarantee".into(), whole)));
         if let Some((rolls, chance)) = self.within.zip(curve.within()) {
             let label = format!("within {}", counted(rolls, noun));
             lines.push((label, probability(chance) + &exactly(chance)));
@@ -138,6 +174,9 @@ impl Answer for Waited {
                 by: quantity(point.by()),
             }),
             #[serde(flatten)] label: labels.table_key(),
+            percentiles: list(self.percentiles(), |(percent, rolls)| {
+                json::percentile(percent, rolls.cloned().map(Quantity::from).as_ref())
+            }),
         };
         json::line(out, all)
     }
@@ -180,10 +219,10 @@ impl Answer for Waited {
             self.subject,
             self.aim.words(&Labels::of(&self.table), &rolls)
         );
-        let marker = |(rolls, name): (Option<&Ratio>, &&str)| {
+        let marker = |(percent, rolls): (&Percent, Option<&Ratio>)| {
             rolls.map(|rolls| Marker {
                 x: rolls.to_f64(),
-                name: name.to_string(),
+                name: format!("{percent}% within"),
                 figure: whole(rolls),
             })
         };
@@ -198,10 +237,7 @@ impl Answer for Waited {
             counted: rolls,
             totals: shown.iter().map(total).collect(),
             start: before.last().map_or((0.0, 0.0), total),
-            markers: asked
-                .into_iter()
-                .chain(percentiles(wait).into_iter().zip(&LABELS[..3]).filter_map(marker))
-                .collect(),
+            markers: asked.into_iter().chain(self.percentiles().filter_map(marker)).collect(),
         };
         Ok(chart.svg(captions))
     }

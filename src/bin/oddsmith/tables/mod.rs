@@ -145,11 +145,13 @@ impl Command {
                 let lang = Language::of(lang, &flags.output)?;
                 flags.ask(filled!(OddsQuestion { why, paths, next, lang }), OddsQuestion::ask, out)
             }
-            Self::Wait { until, flags: WaitFlags { within, flags } } => {
-                flags.ask(filled!(WaitQuestion { until, within }), WaitQuestion::ask, out)
-            }
-            Self::Kill { hp, flags: WaitFlags { within, flags } } => {
-                flags.ask(filled!(KillQuestion { hp, within }), KillQuestion::ask, out)
+            Self::Wait { until, flags: WaitFlags { within, percentiles, flags } } => flags.ask(
+                filled!(WaitQuestion { until, within, percentiles }),
+                WaitQuestion::ask,
+                out,
+            ),
+            Self::Kill { hp, flags: WaitFlags { within, percentiles, flags } } => {
+                flags.ask(filled!(KillQuestion { hp, within, percentiles }), KillQuestion::ask, out)
             }
             Self::Sweep { stat, from, to, steps, next, flags } => flags.ask(
                 filled!(SweepQuestion { stat, from, to, steps, next }),
@@ -183,6 +185,9 @@ pub struct WaitFlags {
     /// Also give the chance that so many are enough
     #[arg(long, value_name = "N", value_parser = count)]
     within: Option<u64>,
+    /// The percentiles to show, as in 50,99.9 [default: 50,90,99]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    percentiles: Vec<String>,
     #[command(flatten)]
     flags: AnalysisFlags,
 }
