@@ -99,6 +99,12 @@ impl Place {
         }
     }
 
+    /// In text, the line and the column just after its last character.
+    pub fn end(&self) -> Option<(usize, usize)> {
+        let end = Self { source: self.source.clone(), at: (self.at.1, self.at.1) };
+        self.in_text().map(|_| (end.line(), end.column()))
+    }
+
     /// The sheet's name, in a workbook.
     pub fn sheet(&self) -> Option<&str> {
         match &*self.source.0 {

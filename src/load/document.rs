@@ -12,7 +12,7 @@ use crate::table::{Draft, Rules};
 /// A file that a [`Loader`](super::Loader) has read and checked, with all that it includes.
 #[derive(Clone)]
 pub struct Document {
-    pub(super) draft: Draft,
+    pub(crate) draft: Draft,
     pub(super) rules: Rules,
     pub(super) duel: Option<Duel>,
     pub(super) game: Option<Game>,

@@ -26,4 +26,6 @@ pub use document::Document;
 pub use loader::Loader;
 #[cfg(feature = "sheets")]
 pub use log::AuditOptions;
+#[cfg(feature = "report")]
+pub(crate) use sheet::preview;
 pub use sheet_options::SheetOptions;

@@ -91,7 +91,8 @@ impl Choices {
         self.built(self.effects(source), context)
     }
 
-    pub(super) fn scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
+    /// The scenario, whose main table is the chosen one. Of the memory, it has only the variables.
+    pub fn scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
         let scenario =
             self.set.iter().fold(self.effects(source), |all, (stat, to)| all.set(stat, to));
         let scenario = self.at.iter().fold(scenario, |all, (name, value)| all.at(name, value));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::{Args, Subcommand, ValueEnum};
 use oddsmith::report::{self, Context, GameRules};
-use oddsmith::{Budget, Error, GameOutcome, Loader};
+use oddsmith::{Budget, Error, GameOutcome};
 
 use crate::failure::{Failure, Status};
 use crate::files::{self, Output, write_file};
@@ -321,6 +321,6 @@ impl SearchLimits {
         let budget = self.max_states.into_iter().fold(self.cells.budget(), Budget::max_states);
         let budget = self.max_work.into_iter().fold(budget, Budget::max_work);
         let budget = self.max_bytes.into_iter().fold(budget, Budget::max_bytes);
-        terminal::context(budget).loading(|| Loader::new().files(files::read))
+        terminal::context(budget).loading(files::loader)
     }
 }

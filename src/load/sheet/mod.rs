@@ -19,6 +19,8 @@ mod naming;
 mod notes;
 mod numbers;
 mod optional;
+#[cfg(feature = "report")]
+mod preview;
 mod records;
 mod shapes;
 mod spoiled;
@@ -31,6 +33,8 @@ mod values;
 mod words;
 
 pub(crate) use header::{Field, Schema};
+#[cfg(feature = "report")]
+pub(crate) use preview::preview;
 pub(crate) use records::{Record, scan};
 pub(super) use tables::read;
 pub(crate) use words::OUTCOME;

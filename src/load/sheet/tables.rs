@@ -20,7 +20,7 @@ use crate::load::trinity::Templates;
 use crate::message::{Message, message, setting};
 use crate::table::{Draft, TableDraft};
 
-const SCHEMA: Schema = Schema {
+pub(super) const SCHEMA: Schema = Schema {
     fields: &TABLE_FIELDS,
     needs: &[
         &[Key::Chance as usize, Key::Weight as usize],

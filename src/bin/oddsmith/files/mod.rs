@@ -56,8 +56,13 @@ pub fn open(path: &Path) -> Result<File, Failure> {
     protect(path).map(|()| file)
 }
 
+/// Reads the files that positions name.
+pub fn loader() -> oddsmith::Loader<'static> {
+    oddsmith::Loader::new().files(read)
+}
+
 /// A file's bytes for a loader, or enough of them for it to see that they pass its limit.
-pub fn read(name: &str) -> io::Result<Vec<u8>> {
+fn read(name: &str) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(name)?, Vec::new());
     protect(Path::new(name)).map_err(|failure| io::Error::other(failure.to_string()))?;
     file.take(257 << 20).read_to_end(&mut bytes).map(|_| bytes)

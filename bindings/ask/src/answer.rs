@@ -1,0 +1,102 @@
+//! An answer, in each of its forms.
+
+use std::io::{self, Write};
+
+use oddsmith::report::{Format, Report};
+
+use crate::fault::{Fault, Result};
+use crate::host::Host;
+use crate::options::Options;
+use crate::questions;
+use crate::subject::{Remarks, Subject};
+
+/// The most bytes of one form. Lists of rolls and maps have no other bound, and are held whole.
+const LONGEST: usize = 256 << 20;
+
+/// A report, with its question, which a form that takes more work asks again.
+pub struct Answer {
+    question: Question,
+    report: Report,
+    is_plotted: bool,
+}
+
+struct Question {
+    subject: Subject,
+    command: String,
+    options: Options,
+    host: Host,
+    remarks: Remarks,
+}
+
+impl Question {
+    fn ask(&self, mut options: Options, plot: bool) -> Result<Report> {
+        let context = self.remarks.context(options.limits(self.host.budget())?, &self.host);
+        let (_title, _unit) = (options.text("title")?, options.text("unit")?);
+        questions::ask(&self.subject, &self.command, plot, &mut options, &context)
+    }
+}
+
+impl Answer {
+    /// Asks the question of a command's name.
+    pub fn new(subject: Subject, command: &str, options: &str, host: Host) -> Result<Self> {
+        let mut options = Options::new(options, host.language)?;
+        if let Subject::Table(table) | Subject::Log(table, _) = &subject {
+            options = table.options.clone().and(options);
+        }
+        let (command, remarks) = (command.to_owned(), Remarks::default());
+        let is_plotted = !matches!(&*command, "duel" | "plan" | "map");
+        let question = Question { subject, command, options, host, remarks };
+        Ok(Self { report: question.ask(question.options.clone(), false)?, question, is_plotted })
+    }
+
+    fn plotted(&mut self) -> Result<&mut Report> {
+        if !self.is_plotted {
+            self.report = self.question.ask(self.question.options.clone(), true)?;
+            self.is_plotted = true;
+        }
+        Ok(&mut self.report)
+    }
+
+    /// Its `text`, `json`, `csv`, `svg`, `html` or `policy`. Only `html` takes options.
+    pub fn text(&mut self, form: &str, options: &str) -> Result<String> {
+        let (mut out, _options) = (Bounded(Vec::new()), options);
+        match form {
+            "svg" => return Ok(self.plotted()?.svg()?),
+            "policy" => self.report.write_policy(&mut out),
+            "json" => self.report.write(Format::Json, &mut out),
+            "csv" => self.report.write(Format::Csv, &mut out),
+            _ => self.report.write(Format::Text, &mut out),
+        }?;
+        String::from_utf8(out.0).map_err(|error| Fault::call(error.to_string(), "report this"))
+    }
+
+    /// The picture of a map.
+    pub fn png(&mut self) -> Result<Vec<u8>> {
+        Ok(self.plotted()?.png()?)
+    }
+
+    /// Whether the command would exit with 1.
+    pub fn has_found(&self) -> bool {
+        self.report.has_found()
+    }
+
+    /// What the command would have written to standard error so far.
+    pub fn remarks(&self) -> Vec<String> {
+        self.question.remarks.heard()
+    }
+}
+
+struct Bounded(Vec<u8>);
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > LONGEST {
+            return Err(io::Error::other(format!("the answer passes {} MiB", LONGEST >> 20)));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

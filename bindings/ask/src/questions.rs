@@ -1,0 +1,157 @@
+//! From a command's name and its options to its question.
+
+use oddsmith::GameOutcome;
+use oddsmith::report::{self, Context, Report, Source};
+
+use crate::fault::{Fault, Result};
+use crate::options::Options;
+use crate::subject::Subject;
+
+/// Fills in a question, refuses the options that are then left over, and asks it.
+macro_rules! asked {
+    ($options:ident, $command:expr, $question:ident { $($field:ident: $value:expr),* $(,)? }, $($argument:expr),*) => {{
+        #[allow(unused_mut, reason = "some questions have no fields")]
+        let mut question = report::$question::default();
+        $(question.$field = $value;)*
+        $options.finish($command)?;
+        Ok(question.ask($($argument),*)?)
+    }};
+}
+
+fn unknown(command: &str) -> Fault {
+    Fault::call(format!("there is no question `{command}` about this"), "use the package's calls")
+}
+
+/// `plot` says whether the picture is wanted, which takes more work for some.
+pub(crate) fn ask(
+    subject: &Subject,
+    command: &str,
+    plot: bool,
+    o: &mut Options,
+    context: &Context,
+) -> Result<Report> {
+    match subject {
+        Subject::Nothing => of_nothing(command, plot, o, context),
+        Subject::Rules(rules) => of_file(&rules.source, command, plot, o, context),
+        Subject::Table(table) => of_file(&table.rules.source, command, plot, o, context),
+        Subject::Versions(old, new) => {
+            let choices = o.choices()?;
+            asked!(o, command, DiffQuestion {}, &old.source, &new.source, &choices, context)
+        }
+        Subject::Sheet(bytes) => {
+            let name = o.needed("name")?;
+            asked!(o, command, CellsQuestion { sheet: o.sheet()? }, &name, bytes)
+        }
+        Subject::Log(table, log) => {
+            let (choices, name) = (o.choices()?, o.text("name")?.unwrap_or("log.csv".into()));
+            let alpha = o.number("alpha")?.map(|alpha| alpha.to_f64());
+            asked!(
+                o,
+                command,
+                AuditQuestion { alpha: alpha, rolls: o.whole("rolls")?, sheet: o.sheet()? },
+                &table.rules.source,
+                &choices,
+                &name,
+                &log[..],
+                context
+            )
+        }
+    }
+}
+
+fn of_file(
+    source: &Source,
+    command: &str,
+    plot: bool,
+    o: &mut Options,
+    context: &Context,
+) -> Result<Report> {
+    let choices = match command {
+        "export" => return asked!(o, command, ExportQuestion {}, source),
+        "duel" | "plan" | "outline" => o.scenario()?,
+        _ => o.choices()?,
+    };
+    macro_rules! ask {
+        ($question:ident $fields:tt) => {
+            asked!(o, command, $question $fields, source, &choices, context)
+        };
+    }
+    match command {
+        "odds" => ask!(OddsQuestion {
+            why: o.text("why")?,
+            paths: o.whole("paths")?,
+            next: o.flag("next")?,
+        }),
+        "wait" => ask!(WaitQuestion { until: o.needed("until")?, within: o.whole("within")? }),
+        "kill" => ask!(KillQuestion {
+            hp: o
+                .number("hp")?
+                .ok_or_else(|| Fault::call("`hp` is missing", "give it as an option"))?,
+            within: o.whole("within")?,
+        }),
+        "sweep" => ask!(SweepQuestion {
+            stat: o.needed("stat")?,
+            from: o.needed("from")?,
+            to: o.needed("to")?,
+            steps: o.whole("steps")?,
+            next: o.flag("next")?,
+        }),
+        "roll" => ask!(RollQuestion {
+            times: o.whole("times")?,
+            seed: o.whole("seed")?,
+            random_seed: o.whole("random_seed")?,
+            stream: o.whole("stream")?,
+            tally: o.flag("tally")?,
+        }),
+        "check" => ask!(CheckQuestion { allow: o.list("allow")? }),
+        "duel" => ask!(DuelQuestion {
+            worth: o.flag("worth")?,
+            exact: o.flag("exact")?,
+            along: o.text("along")?,
+            plot: plot,
+        }),
+        "outline" => ask!(OutlineQuestion {}),
+        "wheel" => ask!(WheelQuestion {}),
+        _ => Err(unknown(command)),
+    }
+}
+
+fn of_nothing(command: &str, plot: bool, o: &mut Options, context: &Context) -> Result<Report> {
+    macro_rules! ask {
+        ($about:literal, $question:ident $fields:tt) => {{
+            let about = o.list($about)?.join(" ");
+            asked!(o, command, $question $fields, &about, context)
+        }};
+    }
+    match command {
+        "example" => asked!(o, command, ExampleQuestion { name: o.text("name")? },),
+        "solve" => ask!(
+            "position",
+            SolveQuestion {
+                moves: o.whole("moves")?,
+                grundy: o.flag("grundy")?,
+                rules: o.game_rules()?,
+            }
+        ),
+        "map" => {
+            use GameOutcome::{Draw, Lose, Win};
+            let (size, height) = o.size("size")?.unzip();
+            ask!(
+                "game",
+                MapQuestion {
+                    size: size,
+                    height: height.flatten(),
+                    over: o.ranges("over")?,
+                    grundy: o.flag("grundy")?,
+                    only: o.word("only", &[("win", Win), ("lose", Lose), ("draw", Draw)])?,
+                    tally: o.flag("tally")?,
+                    guess: o.flag("guess")?,
+                    plot: plot,
+                    rules: o.game_rules()?,
+                }
+            )
+        }
+        "period" => ask!("game", PeriodQuestion { limit: o.whole("limit")? }),
+        _ => Err(unknown(command)),
+    }
+}

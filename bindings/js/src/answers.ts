@@ -1,0 +1,288 @@
+// What questions give: the keys of the command's JSON, in camel case.
+
+import type { Place } from "./error.js";
+import type { Mode } from "./options.js";
+import type { Quantity } from "./quantity.js";
+
+/** A whole number, which is a `bigint` only above 2^53. */
+export type Count = number | bigint;
+
+export interface Named {
+  outcome: string;
+  label?: string | null;
+}
+
+export interface Chances extends Named {
+  chance: Quantity;
+  next: Quantity;
+  expected: Quantity;
+}
+
+export interface WaitSummary {
+  mean: Quantity | null;
+  p50: Count | null;
+  p90: Count | null;
+  p99: Count | null;
+  max: Count | null;
+}
+
+export interface OutcomeOdds extends Chances {
+  wait: WaitSummary | null;
+}
+
+export interface Path {
+  chance: Quantity;
+  expected: Quantity;
+  steps: { table: string; row: number; outcome: string | null; chance: Quantity; count: Quantity }[];
+}
+
+export interface Odds {
+  table: string;
+  outcomes: OutcomeOdds[];
+  nothing: Quantity;
+  damage: Quantity;
+  value: Quantity;
+  pushedOff: { table: string; row: number; asked: Quantity | null; left: Quantity }[];
+  why?: string;
+  pathsTotal?: Count;
+  paths?: Path[];
+}
+
+export interface Percentile {
+  percent: number;
+  at: Quantity | null;
+}
+
+export interface Wait extends WaitSummary {
+  table: string;
+  ever: Quantity;
+  within: Quantity | null;
+  rollsComplete: boolean;
+  rolls: { rolls: Count; chance: Quantity; by: Quantity }[];
+  percentiles?: Percentile[];
+}
+
+export interface Distribution {
+  mean: Quantity | null;
+  sd: Quantity | null;
+  min: Quantity | null;
+  max: Quantity | null;
+  percentiles: Percentile[];
+  atLeast: Quantity | null;
+  totals: { total: Quantity; chance: Quantity; by: Quantity }[];
+  totalsComplete: boolean;
+}
+
+/** Several formulas side by side. */
+export interface Distributions {
+  distributions: Distribution[];
+}
+
+export interface Sweep {
+  table: string;
+  stat: string;
+  caps: { outcome: string; at: Quantity; kind: string; zeroThere: boolean | null }[];
+  capsComplete: boolean;
+  doubt: string | null;
+  points: { at: Quantity; outcomes: Chances[]; nothing: Quantity; damage: Quantity; value: Quantity }[];
+}
+
+export interface Tuning {
+  stat: string;
+  at: Quantity | null;
+  figure: Quantity | null;
+  around: { at: Quantity; figure: Quantity }[];
+}
+
+export interface Rolls {
+  table: string;
+  seed: bigint;
+  stream: number;
+  firstDraw: bigint;
+  rolls: {
+    roll: Count;
+    outcomes: (Named & { count: Count; damage: Quantity })[];
+    damage: Quantity;
+    value: Quantity;
+    state?: Record<string, number>;
+  }[];
+}
+
+export interface Tally extends Omit<Rolls, "rolls"> {
+  rolls: Count;
+  counts: Record<string, Count>;
+}
+
+export interface Finding {
+  name: string;
+  table: string | null;
+  outcome: string | null;
+  buff: string | null;
+  message: string;
+  hint: string;
+  /** How to accept it. */
+  accept: string;
+  place: string | null;
+  file: string | null;
+  line: number | null;
+  column: number | null;
+}
+
+export interface Check {
+  findings: Finding[];
+  allowed: number;
+  notes: string[];
+}
+
+export interface Diff {
+  changes: {
+    table: string;
+    buff: string | null;
+    outcome: string | null;
+    measure: string;
+    old: Quantity | null;
+    new: Quantity | null;
+    label?: string | null;
+    tableLabel?: string | null;
+  }[];
+  resets: { table: string; outcome: string | null; cards: number | null; message: string }[];
+  notes: string[];
+}
+
+export interface Audited {
+  observed: Count;
+  expected: Quantity;
+  off: boolean;
+}
+
+export interface Audit {
+  table: string;
+  verdict: string;
+  rolls: Count;
+  chiSquare: number;
+  degreesOfFreedom: number;
+  pValue: number;
+  outcomes: (Named & Audited)[];
+  nothing: Audited | null;
+  reasons: string[];
+}
+
+export interface Plan {
+  score: Quantity;
+  states: Count;
+  actions: { action: string; score: Quantity | null; best: boolean }[];
+  worth?: { side?: string; action: string; without: Quantity | null; worth: Quantity | null }[] | null;
+}
+
+export interface Duel extends Plan {
+  sides: [string, string];
+  win: Quantity;
+  draw: Quantity;
+  lose: Quantity;
+}
+
+export type Outcome = "win" | "lose" | "draw";
+
+export interface Solution {
+  position: string;
+  outcome: Outcome;
+  grundy: Count | null;
+  moves: string[];
+  moreMoves: boolean;
+  reason: string;
+  names: string[];
+  score: string | null;
+}
+
+export interface GameMap {
+  game: string;
+  /** Each has the map's columns, such as `x` and `y`. */
+  cells: ({ outcome: Outcome; grundy?: Count } & Record<string, Count | string | undefined>)[];
+}
+
+export interface MapTally extends Record<Outcome, Count> {
+  grundy?: unknown;
+}
+
+export interface Guess {
+  rule: string;
+  proved: boolean;
+  checked: Count;
+  reason: string | null;
+}
+
+export interface Guesses {
+  guesses: Guess[];
+  draws: Guess[];
+  ranges: { column: string; from: Count; to: Count }[];
+}
+
+export interface Period {
+  game: string;
+  proved: boolean;
+  preperiod: Count | null;
+  period: Count | null;
+  searched: Count;
+  reason: string;
+}
+
+/** A number or a formula as it is written. In TOML its place includes the quotes. */
+export interface Cell {
+  text: string;
+  place: Place | null;
+}
+
+export interface OutlineRow {
+  outcome: string | null;
+  label: string | null;
+  /** The table that it rolls next. */
+  rolls: string | null;
+  place: Place | null;
+  cells: Partial<Record<"chance" | "weight" | "when" | "count" | "damage" | "value", Cell>>;
+}
+
+/** What a file holds, for an editor. */
+export interface Outline {
+  /** A list's items, such as `up[12]`, are stats too. `value` is with the buffs that are on. */
+  stats: { name: string; written: Cell; value: Quantity; percent: boolean }[];
+  buffs: { name: string; group: string | null }[];
+  variables: { name: string; written: Cell; start: number }[];
+  tables: {
+    name: string;
+    label: string | null;
+    mode: Mode;
+    outOf: Quantity | null;
+    /** The outcomes that its `since` reads. */
+    counters: string[];
+    rows: OutlineRow[];
+  }[];
+  hasDuel: boolean;
+  hasPlan: boolean;
+  hasGame: boolean;
+}
+
+/** How the next roll of one table is shared out among its own rows, in order. */
+export interface Wheel {
+  table: string;
+  mode: Mode;
+  rows: {
+    outcome: string | null;
+    label: string | null;
+    rolls: string | null;
+    /** Its chance, its weight or its cards left, and null for `rest`. */
+    asked: Quantity | null;
+    /** Its chance after pushing off, and before pins and adjustments. */
+    unadjusted: Quantity;
+    chance: Quantity;
+  }[];
+  /** What the rows leave. It is null where each row has a draw of its own. */
+  nothing: { unadjusted: Quantity; chance: Quantity } | null;
+  /** The memory that the roll starts from, such as `since(five_star)` or a variable. */
+  memory: { name: string; value: number }[];
+}
+
+/** The top left corner of each sheet of a file. */
+export interface Cells {
+  /** A text file has one, without a name. Blank rows are left out. */
+  sheets: { name: string | null; rows: { row: number; texts: string[] }[] }[];
+}
