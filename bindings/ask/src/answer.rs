@@ -31,8 +31,12 @@ struct Question {
 impl Question {
     fn ask(&self, mut options: Options, plot: bool) -> Result<Report> {
         let context = self.remarks.context(options.limits(self.host.budget())?, &self.host);
-        let (_title, _unit) = (options.text("title")?, options.text("unit")?);
-        questions::ask(&self.subject, &self.command, plot, &mut options, &context)
+        let (title, unit) = (options.text("title")?, options.text("unit")?);
+        let mut report =
+            questions::ask(&self.subject, &self.command, plot, &mut options, &context)?;
+        title.iter().for_each(|title| report.set_title(title));
+        unit.iter().for_each(|unit| report.set_unit(unit));
+        Ok(report)
     }
 }
 
@@ -59,9 +63,14 @@ impl Answer {
 
     /// Its `text`, `json`, `csv`, `svg`, `html` or `policy`. Only `html` takes options.
     pub fn text(&mut self, form: &str, options: &str) -> Result<String> {
-        let (mut out, _options) = (Bounded(Vec::new()), options);
+        let mut out = Bounded(Vec::new());
         match form {
             "svg" => return Ok(self.plotted()?.svg()?),
+            "html" => {
+                let more = Options::new(options, self.question.host.language)?;
+                let options = self.question.options.clone().and(more);
+                self.question.ask(options, false)?.write(Format::Html, &mut out)
+            }
             "policy" => self.report.write_policy(&mut out),
             "json" => self.report.write(Format::Json, &mut out),
             "csv" => self.report.write(Format::Csv, &mut out),

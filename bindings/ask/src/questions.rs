@@ -1,6 +1,7 @@
 //! From a command's name and its options to its question.
 
 use oddsmith::GameOutcome;
+use oddsmith::report::Language::{Chinese, English};
 use oddsmith::report::{self, Context, Report, Source};
 
 use crate::fault::{Fault, Result};
@@ -78,15 +79,21 @@ fn of_file(
     }
     match command {
         "odds" => ask!(OddsQuestion {
+            lang: o.word("lang", &[("en", English), ("zh", Chinese)])?.unwrap_or_default(),
             why: o.text("why")?,
             paths: o.whole("paths")?,
             next: o.flag("next")?,
         }),
-        "wait" => ask!(WaitQuestion { until: o.needed("until")?, within: o.whole("within")? }),
+        "wait" => ask!(WaitQuestion {
+            until: o.needed("until")?,
+            percentiles: o.list("percentiles")?,
+            within: o.whole("within")?
+        }),
         "kill" => ask!(KillQuestion {
             hp: o
                 .number("hp")?
                 .ok_or_else(|| Fault::call("`hp` is missing", "give it as an option"))?,
+            percentiles: o.list("percentiles")?,
             within: o.whole("within")?,
         }),
         "sweep" => ask!(SweepQuestion {
@@ -108,7 +115,7 @@ fn of_file(
             worth: o.flag("worth")?,
             exact: o.flag("exact")?,
             along: o.text("along")?,
-            plot: plot,
+            plot: plot | o.flag("plot")?,
         }),
         "outline" => ask!(OutlineQuestion {}),
         "wheel" => ask!(WheelQuestion {}),
@@ -146,7 +153,27 @@ fn of_nothing(command: &str, plot: bool, o: &mut Options, context: &Context) -> 
                     only: o.word("only", &[("win", Win), ("lose", Lose), ("draw", Draw)])?,
                     tally: o.flag("tally")?,
                     guess: o.flag("guess")?,
-                    plot: plot,
+                    plot: plot | o.flag("plot")?,
+                    rules: o.game_rules()?,
+                }
+            )
+        }
+        "turn" => ask!(
+            "position",
+            TurnQuestion {
+                made: o.text("made")?,
+                options: o.whole("options")?,
+                rules: o.game_rules()?,
+            }
+        ),
+        "window" => {
+            let (size, height) = o.size("size")?.unzip();
+            ask!(
+                "corner",
+                WindowQuestion {
+                    size: size,
+                    height: o.whole("height")?.or(height.flatten()),
+                    grundy: o.flag("grundy")?,
                     rules: o.game_rules()?,
                 }
             )

@@ -6,6 +6,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("give the engine and a folder".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(engine).out_name("oddsmith").typescript(true).web(true)?;
+    bindgen
+        .input_path(engine)
+        .out_name("oddsmith")
+        .typescript(true)
+        .remove_name_section(true)
+        .web(true)?;
     Ok(bindgen.omit_default_module_path(true).generate(folder)?)
 }

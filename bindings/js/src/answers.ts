@@ -194,6 +194,47 @@ export interface Solution {
   score: string | null;
 }
 
+export interface Standing {
+  position: string;
+  outcome: Outcome;
+  grundy: Count | null;
+  score: string | null;
+}
+
+/** A legal move, and where it leaves the opponent. */
+export interface Move extends Standing {
+  name: string;
+  /** Which part of a sum it is made in, from 0. */
+  part: number;
+  /** What then stands in that part's place. */
+  to: Count[][];
+  gain: string;
+}
+
+/** A position, for a front end that plays it. */
+export interface Turn extends Standing {
+  reason: string;
+  made: { name: string; gain: string } | null;
+  parts: {
+    game: string;
+    kind: "piece" | "heaps" | "file";
+    at: Count[];
+    variables: { name: string; isList: boolean; values: number[] }[];
+    stats: { name: string; value: string }[];
+  }[];
+  options: Move[];
+  moreOptions: boolean;
+  /** The solver's move, or null when the game is over. */
+  reply: Move | null;
+}
+
+export interface MapWindow {
+  corner: string;
+  /** For each Y upwards, a letter for each X: `w`, `l`, `d`, or `-` off the board. */
+  outcomes: string[];
+  grundy: (Count | null)[][] | null;
+}
+
 export interface GameMap {
   game: string;
   /** Each has the map's columns, such as `x` and `y`. */

@@ -172,6 +172,8 @@ export interface PlayOptions extends ScenarioOptions, Limits, PlotOptions {
   exact?: boolean;
   /** The starting value that the plot varies. */
   along?: string;
+  /** Solves for the plot at once, which adds its `curve` to the answer. `svg()` works without it. */
+  plot?: boolean;
 }
 
 export interface GameOptions extends Limits {
@@ -198,6 +200,19 @@ export interface MapOptions extends GameOptions, PlotOptions {
   only?: "win" | "lose" | "draw";
   tally?: boolean;
   guess?: boolean;
+}
+
+export interface TurnOptions extends GameOptions {
+  /** A move to make first, by its name. */
+  made?: string;
+  /** The most moves to list. */
+  options?: Numeric;
+}
+
+export interface WindowOptions extends GameOptions {
+  size?: Numeric;
+  height?: Numeric;
+  grundy?: boolean;
 }
 
 export interface PeriodOptions extends Limits {

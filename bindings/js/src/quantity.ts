@@ -7,25 +7,32 @@ export interface QuantityJson {
   decimal?: string;
 }
 
+/** Whether a fraction is plainly one that a float holds. */
+function isFloat(fraction: string): boolean {
+  const [above = "", below = "1"] = fraction.split("/");
+  return Number.isSafeInteger(Number(above)) && below.length < 16 && 2 ** 52 % Number(below) === 0;
+}
+
 /** An exact fraction, or true bounds. In arithmetic it is its nearest float. */
 export class Quantity {
   /** The nearest float. */
   readonly value: number;
   /** The fraction, such as `"1/4"`, or null where there are only bounds. */
   readonly exact: string | null;
-  /** A lower bound. For a fraction, both bounds are its nearest float. */
+  /** A true lower bound. */
   readonly low: number;
-  /** An upper bound, or null if none is known. */
+  /** A true upper bound, or null if none is known. */
   readonly high: number | null;
   /** Its digits, such as `"1e-99999"`, where a float cannot hold it. */
   readonly decimal: string | null;
 
   /** @internal */
-  constructor({ value, exact, low = value, high = value, decimal }: QuantityJson) {
+  constructor({ value, exact, low, high, decimal }: QuantityJson) {
+    const margin = exact === undefined || isFloat(exact) ? 0 : Math.abs(value) * Number.EPSILON + Number.MIN_VALUE;
     this.value = value;
     this.exact = exact ?? null;
-    this.low = low;
-    this.high = high;
+    this.low = low ?? value - margin;
+    this.high = high === undefined ? value + margin : high;
     this.decimal = decimal ?? null;
   }
 

@@ -31,6 +31,16 @@ export function map(game: string, given: options.MapOptions = {}): Report<object
   return ask("map", { ...given, game });
 }
 
+/** A position with every legal move, and the solver's: one step of the command `play`. */
+export function turn(position: string, given: options.TurnOptions = {}): Report<answers.Turn> {
+  return ask("turn", { ...given, position });
+}
+
+/** A map from any corner, such as `queen@1e18,2e18`. */
+export function mapWindow(corner: string, given: options.WindowOptions = {}): Report<answers.MapWindow> {
+  return ask("window", { ...given, corner });
+}
+
 /** Proves that a heap game's Grundy values repeat. */
 export function period(game: string, given: options.PeriodOptions = {}): Report<answers.Period> {
   return ask("period", { ...given, game });

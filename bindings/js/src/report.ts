@@ -36,9 +36,9 @@ export interface WithPng {
 }
 
 /** Under these the keys are names from the user's file. */
-const NAMED = new Set(["counts", "state", "cells", "grundy"]);
+const NAMED = new Set(["counts", "state", "cells"]);
 /** Under these a string is a whole number. */
-const COUNTS = new Set("p50 p90 p99 max roll rolls count observed grundy paths_total states checked from to".split(" "));
+const COUNTS = new Set("p50 p90 p99 max roll rolls count observed grundy paths_total states checked from to at".split(" "));
 const DRAWS = new Set(["seed", "first_draw"]);
 
 function count(text: string): number | bigint | string {

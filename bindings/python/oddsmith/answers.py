@@ -1,0 +1,493 @@
+"""The answers about tables, duels, plans and games, and their parts.
+
+Each attribute is the key of that name in the command's JSON, which the manual explains.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal
+
+from ._numbers import Quantity
+from ._records import Record, flattened
+from ._report import Report
+
+
+class WaitSummary(Record):
+    """The rolls up to and including the first success. `max` is None without a guarantee."""
+
+    mean: Quantity | None
+    p50: int | None
+    p90: int | None
+    p99: int | None
+    max: int | None
+
+
+class OutcomeOdds(Record):
+    """An outcome's long-run chance, its chance on the next roll, its mean count and its wait."""
+
+    outcome: str
+    chance: Quantity
+    next: Quantity
+    expected: Quantity
+    wait: WaitSummary | None
+    label: str | None
+
+
+class PushedOff(Record):
+    """A row that got less than it asked for."""
+
+    table: str
+    row: int
+    asked: Quantity | None
+    left: Quantity
+
+
+class PathStep(Record):
+    """A row on a path."""
+
+    table: str
+    row: int
+    outcome: str | None
+    chance: Quantity
+    count: Quantity
+
+
+class Path(Record):
+    """Rows of which each rolls the next one's table, and the last gives the outcome."""
+
+    chance: Quantity
+    expected: Quantity
+    steps: list[PathStep]
+
+
+class Odds(Report):
+    """A table's odds. `odds["crit"]` is one outcome's, and iterating gives them all."""
+
+    _listed, _shows_plot = "outcomes", True
+    table: str
+    outcomes: list[OutcomeOdds]
+    nothing: Quantity
+    damage: Quantity
+    value: Quantity
+    pushed_off: list[PushedOff]
+    why: str | None
+    paths_total: int | None
+    paths: list[Path] | None
+
+    def __getitem__(self, outcome: str) -> OutcomeOdds:
+        if "_by_name" not in vars(self):
+            self._by_name = {each.outcome: each for each in self.outcomes}
+        return self._by_name[outcome]
+
+    def __contains__(self, outcome: object) -> bool:
+        return any(each.outcome == outcome for each in self.outcomes)
+
+    def __iter__(self) -> Iterator[OutcomeOdds]:
+        return iter(self.outcomes)
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def html(self, *, lang: Literal["en", "zh"] = "en") -> str:
+        """The page for players."""
+        return self._written("html", lang=lang)
+
+
+class Percentile(Record):
+    """The least total that is reached with this chance, in percent."""
+
+    percent: float
+    at: Quantity | None
+
+
+class WaitPoint(Record):
+    """The chance of just so many rolls, and `by` that of so many or fewer."""
+
+    rolls: int
+    chance: Quantity
+    by: Quantity
+
+
+class Wait(Report, WaitSummary):
+    """The rolls that a goal or a kill takes. `ever` is the chance that it comes at all."""
+
+    _listed, _shows_plot = "rolls", True
+    table: str
+    ever: Quantity
+    within: Quantity | None
+    rolls_complete: bool
+    rolls: list[WaitPoint]
+    percentiles: list[Percentile] | None
+
+
+class Total(Record):
+    """The chance of just this total, and `by` that of this or less."""
+
+    total: Quantity
+    chance: Quantity
+    by: Quantity
+
+
+class Spread(Record):
+    """The distribution of a total. What does not exist or was not asked for is None."""
+
+    mean: Quantity | None
+    sd: Quantity | None
+    min: Quantity | None
+    max: Quantity | None
+    percentiles: list[Percentile]
+    at_least: Quantity | None
+    totals: list[Total]
+    totals_complete: bool
+
+
+class Distribution(Report, Spread):
+    """The distribution of a total, or of a formula with dice."""
+
+    _listed, _shows_plot = "totals", True
+
+
+class Distributions(Report):
+    """The distributions of several formulas, which share one plot."""
+
+    _listed, _shows_plot = "distributions", True
+    distributions: list[Spread]
+
+    def __getitem__(self, index: int) -> Spread:
+        return self.distributions[index]
+
+    def __len__(self) -> int:
+        return len(self.distributions)
+
+    def _rows(self) -> Iterator[dict[str, object]]:
+        for each in self.distributions:
+            yield {name: it for name, it in flattened(each) if not isinstance(it, list)}
+
+
+class Cap(Record):
+    """Where an outcome's chance reaches or leaves 0."""
+
+    outcome: str
+    at: Quantity
+    kind: str
+    zero_there: bool | None
+
+
+class SweepPoint(Record):
+    """The odds at one value of the stat."""
+
+    at: Quantity
+    outcomes: list[OutcomeOdds] | None
+    nothing: Quantity | None
+    damage: Quantity | None
+    value: Quantity | None
+
+
+class Sweep(Report):
+    """The odds, or a figure, as a stat moves. A DataFrame has a column for each chance."""
+
+    _listed, _shows_plot = "points", True
+    table: str | None
+    stat: str
+    caps: list[Cap] | None
+    caps_complete: bool | None
+    doubt: str | None
+    points: list[SweepPoint]
+
+    def _rows(self) -> Iterator[dict[str, object]]:
+        for point, row in zip(self.points, super()._rows(), strict=True):
+            chances = {f"chance({it.outcome})": it.chance for it in point.outcomes or ()}
+            del row["outcomes"]
+            yield {"at": row.pop("at"), **chances, **row}
+
+
+class TunedPoint(Record):
+    """The figure at one value of the stat."""
+
+    at: Quantity
+    figure: Quantity
+
+
+class Tuning(Report):
+    """The value whose figure is nearest the target, and the two that the target lies between."""
+
+    _listed, _shows_plot = "around", True
+    stat: str
+    at: Quantity | None
+    figure: Quantity | None
+    around: list[TunedPoint]
+
+
+class RolledOutcome(Record):
+    """One outcome of a listed roll."""
+
+    outcome: str
+    count: int
+    damage: Quantity
+    label: str | None
+
+
+class ListedRoll(Record):
+    """One roll of a list, with the variables after it."""
+
+    roll: int
+    outcomes: list[RolledOutcome]
+    damage: Quantity
+    value: Quantity
+    state: dict[str, int] | None
+
+
+class Rolls(Report):
+    """A list of rolls."""
+
+    _listed = "rolls"
+    table: str
+    seed: int
+    stream: int
+    first_draw: int
+    rolls: list[ListedRoll]
+
+    def _rows(self) -> Iterator[dict[str, object]]:
+        for roll, row in zip(self.rolls, super()._rows(), strict=True):
+            yield {**row, "outcomes": ", ".join(each.outcome for each in roll.outcomes)}
+
+
+class Tally(Report):
+    """How often each outcome came in so many rolls."""
+
+    _listed = "counts"
+    table: str
+    seed: int
+    stream: int
+    first_draw: int
+    rolls: int
+    counts: dict[str, int]
+
+    def _rows(self) -> Iterator[dict[str, object]]:
+        return ({"outcome": outcome, "count": count} for outcome, count in self.counts.items())
+
+
+class Finding(Record):
+    """A mistake or a surprise. `accept` says how to accept it."""
+
+    name: str
+    table: str | None
+    outcome: str | None
+    buff: str | None
+    message: str
+    hint: str
+    accept: str
+    place: str | None
+    file: str | None
+    line: int | None
+    column: int | None
+
+
+class Check(Report):
+    """A file's findings, and how many more were `allowed`."""
+
+    _listed = "findings"
+    findings: list[Finding]
+    allowed: int
+    notes: list[str]
+
+
+class Change(Record):
+    """A figure that differs between two versions."""
+
+    table: str
+    buff: str | None
+    outcome: str | None
+    measure: str
+    old: Quantity | None
+    new: Quantity | None
+
+
+class Reset(Record):
+    """Memory that players' saves lose with the new version."""
+
+    table: str
+    outcome: str | None
+    cards: int | None
+    message: str
+
+
+class Diff(Report):
+    """What changes between two versions of a file."""
+
+    _listed, _shows_plot = "changes", True
+    changes: list[Change]
+    resets: list[Reset]
+    notes: list[str]
+
+
+class Audited(Record):
+    """An outcome's count in a log, the count that was expected, and whether it is `off`."""
+
+    outcome: str | None
+    observed: int
+    expected: Quantity
+    off: bool
+
+
+class Audit(Report):
+    """Whether a log of rolls fits a table."""
+
+    _listed, _shows_plot = "outcomes", True
+    table: str
+    verdict: str
+    rolls: int
+    chi_square: float
+    degrees_of_freedom: int
+    p_value: float
+    outcomes: list[Audited]
+    nothing: Audited | None
+    reasons: list[str]
+
+
+class Export(Report):
+    """One self-contained TOML file."""
+
+    toml: str
+
+
+class ActionScore(Record):
+    """The score after taking an action first, and playing best from then on."""
+
+    action: str
+    score: Quantity | None
+    best: bool
+
+
+class Worth(Record):
+    """The score `without` an action, and what that loses."""
+
+    side: str | None
+    action: str
+    without: Quantity | None
+    worth: Quantity | None
+
+
+class BestPlay(Report):
+    """What duels and plans share."""
+
+    _listed = "actions"
+    score: Quantity
+    states: int
+    actions: list[ActionScore]
+    worth: list[Worth] | None
+
+    def policy(self) -> str:
+        """The best action in each state, as CSV."""
+        return self._written("policy")
+
+
+class Duel(BestPlay):
+    """Best play in a duel. The chances are the first side's."""
+
+    sides: list[str]
+    win: Quantity
+    draw: Quantity
+    lose: Quantity
+
+
+class PolicyRule(Record):
+    """When to take an action. `when` is None for all other states."""
+
+    action: str
+    when: str | None
+    states: int
+
+
+class Plan(BestPlay):
+    """One player's best choices, with a few rules that sum them up."""
+
+    goal: str
+    total: str
+    until: str
+    rules: list[PolicyRule]
+    rules_exact: bool
+
+
+class Solution(Report):
+    """Who wins a position. `moves` are the positions to move to, and `names` those moves' names."""
+
+    _listed = "moves"
+    position: str
+    outcome: str
+    grundy: int | None
+    moves: list[str]
+    more_moves: bool
+    reason: str
+    names: list[str]
+    score: Fraction | None
+
+    def _rows(self) -> Iterator[dict[str, object]]:
+        return ({"name": it[0], "move": it[1]} for it in zip(self.names, self.moves, strict=False))
+
+
+class Guess(Record):
+    """A formula that fits a map, and how many positions it was `checked` on."""
+
+    rule: str
+    proved: bool
+    checked: int
+    reason: str | None
+
+
+class Range(Record):
+    """The values of a column on which rules were checked."""
+
+    column: str
+    from_: int
+    to: int
+
+
+class GameMap(Report):
+    """A map's `cells`; with `tally`, their counts; and with `guess`, the rules that fit them."""
+
+    _listed, _shows_plot = "cells", True
+    game: str | None
+    cells: list[dict[str, int | str]] | None
+    win: int | None
+    lose: int | None
+    draw: int | None
+    guesses: list[Guess] | None
+    draws: list[Guess] | None
+    ranges: list[Range] | None
+
+    def png(self) -> bytes:
+        """The map as a PNG file."""
+        return self._engine().png()
+
+    def _rows(self) -> Iterator[dict[str, object]]:
+        if self.win is not None:
+            return iter([{"win": self.win, "lose": self.lose, "draw": self.draw}])
+        return (dict(flattened(item)) for item in self.cells or self.guesses or ())
+
+
+class Period(Report):
+    """Whether a heap game's Grundy values are proved to repeat, from where and how often."""
+
+    game: str
+    proved: bool
+    preperiod: int | None
+    period: int | None
+    searched: int
+    reason: str
+
+
+class Example(Record):
+    """A built-in file."""
+
+    name: str
+    about: str
+
+
+class Examples(Report):
+    """The built-in files, which `load` takes as "example:NAME"."""
+
+    _listed = "examples"
+    examples: list[Example]
