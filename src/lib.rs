@@ -9,6 +9,7 @@
 //! | Build rules in code | [`Draft`] |
 //! | Solve a game | [`Position`] |
 //! | Solve a fight | [`Duel`] |
+//! | Find one player's best choices | [`Plan`] |
 //!
 //! ```
 //! use oddsmith::{Ratio, RoundTable, Stream};

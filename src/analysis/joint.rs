@@ -69,7 +69,7 @@ impl Joint {
         Self { outcomes, damage, ..Self::default() }
     }
 
-    pub(super) fn with_value(self, value: Total) -> Self {
+    pub(crate) fn with_value(self, value: Total) -> Self {
         Self { value, ..self }
     }
 

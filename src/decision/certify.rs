@@ -13,13 +13,16 @@
 //! L is the value, levelled in each refuge, less `slip` times `length`. `slip` is the most that a
 //! move loses, rounding included, and `length` falls by at least 1 with each move of the second
 //! kind. Both conditions are checked here, so nothing rests on how the numbers were found.
+//!
+//! Where moves have rewards, nobody may stay in a refuge for ever, so L need not be at most 0 there.
+//! A move that stays in one must then earn nothing, or cost something.
 
 use std::convert::Infallible;
 
 use super::attract::{Attractor, seed_if};
 use super::graph::Chooser;
 use super::improve::Play;
-use super::part::Part;
+use super::part::{Move, Part};
 use crate::markov::{Components, Effort, Stop};
 use crate::number::Rounding;
 
@@ -78,7 +81,8 @@ impl<N: Rounding> Proof<N> {
         effort: &mut Effort<'_>,
     ) -> Result<f64, Stop> {
         // A float that is no number fails this too.
-        if !play.values.iter().all(|value| value.float().abs() < MAX_VALUE) {
+        let most = MAX_VALUE * part.size.unwrap_or(1.0);
+        if !play.values.iter().all(|value| value.float().abs() < most) {
             return Err(Stop::GaveUp);
         }
         self.measured.0.clear();
@@ -105,15 +109,20 @@ impl<N: Rounding> Proof<N> {
                 self.measured.1 = self.measure(part, play, effort)?;
                 self.measured.0.clone_from(&self.is_close);
             }
-            let lowered = self.level(&play.values, chooser);
+            let earns = |(each, &stays): (&Move<N>, &bool)| stays && each.gain.float() > 0.0;
+            if part.size.is_some() && part.moves.iter().zip(&self.stays).any(earns) {
+                return Err(Stop::GaveUp);
+            }
+            let (size, endless) = (part.size.unwrap_or(1.0), part.size.is_none().then(N::zero));
+            let lowered = self.level(&play.values, chooser, endless);
             let levelled = &self.levelled;
             let loss = |each: usize| {
                 let change = part.worth(each, levelled).minus(&levelled[part.state_of(each)]);
-                part.moves[each].rounding() - chooser.view(&change.float())
+                part.moves[each].rounding() * size - chooser.view(&change.float())
             };
             let onward =
                 (0..part.moves.len()).filter(|&each| self.is_close[each] && !self.stays[each]);
-            let slip = onward.fold(N::UNIT, |slip, each| loss(each).max(slip));
+            let slip = onward.fold(N::UNIT * size, |slip, each| loss(each).max(slip));
             let drift = slip * self.measured.1 * CAUTION;
             let error = (drift + lowered) * CAUTION;
             if error > limit {
@@ -215,7 +224,7 @@ impl<N: Rounding> Proof<N> {
             }
             greatest = f64::INFINITY;
         }
-        level(&self.refuges, self.refuge_count, lengths, |a, b| a.exceeds(b, 0.0));
+        level(&self.refuges, self.refuge_count, Some(N::zero()), lengths, |a, b| a.exceeds(b, 0.0));
         let onward = (0..part.moves.len()).filter(|&each| is_close[each] && !stays[each]);
         let fall = onward.fold(1.0, |least: f64, each| {
             let fall = lengths[part.state_of(each)].minus(&part.after(each, &N::zero(), lengths));
@@ -226,30 +235,38 @@ impl<N: Rounding> Proof<N> {
         if fall > LEAST_FALL { Ok(longest) } else { Err(Stop::GaveUp) }
     }
 
-    /// Gives each refuge the worst of its values and 0, and tells the most that a value lost.
-    fn level(&mut self, values: &[N], chooser: Chooser) -> f64 {
+    /// Gives each refuge the worst of its values and that of `endless` play, and tells the most that
+    /// a value lost.
+    fn level(&mut self, values: &[N], chooser: Chooser, endless: Option<N>) -> f64 {
         self.levelled.clear();
         self.levelled.extend_from_slice(values);
         if self.refuge_count == 0 {
             return 0.0;
         }
         let is_worse = |a: &N, b: &N| chooser.prefers(b, a, 0.0);
-        level(&self.refuges, self.refuge_count, &mut self.levelled, is_worse);
+        level(&self.refuges, self.refuge_count, endless, &mut self.levelled, is_worse);
         let changes = values.iter().zip(&self.levelled).map(|(value, level)| value.minus(level));
         changes.fold(0.0, |most, change| change.float().abs().max(most))
     }
 }
 
-/// Sets the numbers of each refuge to the one among them and 0 that `beats` the others.
-fn level<N: Rounding>(refuges: &[u32], count: u32, all: &mut [N], beats: impl Fn(&N, &N) -> bool) {
-    let mut levels = vec![N::zero(); count as usize];
+/// Sets the numbers of each refuge to the one among them and `other` that `beats` the rest.
+fn level<N: Rounding>(
+    refuges: &[u32],
+    count: u32,
+    other: Option<N>,
+    all: &mut [N],
+    beats: impl Fn(&N, &N) -> bool,
+) {
+    let mut levels = vec![other; count as usize];
     for (&refuge, number) in refuges.iter().zip(&*all) {
-        if let Some(level) = levels.get_mut(refuge as usize).filter(|level| beats(number, level)) {
-            *level = number.clone();
+        let is_beaten = |level: &&mut Option<N>| level.as_ref().is_none_or(|it| beats(number, it));
+        if let Some(level) = levels.get_mut(refuge as usize).filter(is_beaten) {
+            *level = Some(number.clone());
         }
     }
     for (&refuge, number) in refuges.iter().zip(all) {
-        if let Some(level) = levels.get(refuge as usize) {
+        if let Some(Some(level)) = levels.get(refuge as usize) {
             *number = level.clone();
         }
     }

@@ -1,6 +1,7 @@
 //! Best choices on a graph of states, where two choosers pull a value in opposite directions.
 //!
-//! `packed` holds the states, and `solve` sees only their [`Graph`].
+//! `packed` holds the states, and `solve` sees only their [`Graph`]. In `total` one chooser earns
+//! rewards on the same graph, and must come to an end.
 
 mod attract;
 mod certify;
@@ -12,6 +13,8 @@ mod part;
 mod pass;
 mod solve;
 mod sure;
+mod total;
 
 pub(crate) use graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
 pub(crate) use solve::Solved;
+pub(crate) use total::{Earning, Fate, Planned};

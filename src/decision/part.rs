@@ -82,6 +82,9 @@ pub(super) struct Part<N> {
     pub(super) edges: Vec<Edge>,
     /// The widest error of a state that it leaves to.
     pub(super) inherited: f64,
+    /// If moves have rewards, a bound on the size of every value and gain. Only play that ends
+    /// then counts.
+    pub(super) size: Option<f64>,
     /// The moves that lead to state s are `sources[source_starts[s]..source_starts[s + 1]]`.
     sources: Vec<u32>,
     source_starts: Vec<u32>,

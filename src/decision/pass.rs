@@ -11,9 +11,9 @@ use crate::number::{MAX_BITS, Rounding};
 /// The widest error of a value. Sums of a few values then still have bounds within 1e-9.
 const MAX_ERROR: f64 = 2e-10;
 /// The most edges within one part, which are the only ones that are stored.
-const MAX_EDGES: usize = 400_000_000;
+pub(super) const MAX_EDGES: usize = 400_000_000;
 /// The most bytes that fractions may fill.
-const MAX_HEAP: usize = 1 << 30;
+pub(super) const MAX_HEAP: usize = 1 << 30;
 /// The rank of a state in which neither chooser is ahead, and so neither need hurry.
 const FAR: u32 = 1 << 30;
 

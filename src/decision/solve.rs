@@ -13,10 +13,10 @@ use crate::number::{Estimate, Fixed, Ratio, Rounding};
 
 /// The work that fractions may take when nobody asked for them, and the most states for which
 /// they are then tried: a moment's worth.
-const CASUAL_WORK: u64 = 40_000_000;
-const CASUAL_STATES: usize = 20_000;
+pub(super) const CASUAL_WORK: u64 = 40_000_000;
+pub(super) const CASUAL_STATES: usize = 20_000;
 /// The work after which longer numbers are given up: some minutes' worth.
-const PATIENT_WORK: u64 = 100_000_000_000;
+pub(super) const PATIENT_WORK: u64 = 100_000_000_000;
 
 /// A value for each state, and strategies that secure it.
 pub(crate) struct Solved {

@@ -25,6 +25,8 @@ pub(crate) struct DuelDraft {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActionDraft {
     pub(crate) name: Written,
+    /// Its `for`.
+    pub(crate) ranges: Vec<Written>,
     pub(crate) when: Option<Written>,
     pub(crate) cooldown: Option<Written>,
     pub(crate) uses: Option<Written>,
@@ -48,4 +50,14 @@ pub(crate) struct SideDraft {
     pub(crate) actions: Option<Vec<Written>>,
     pub(crate) scripted: bool,
     pub(crate) allow: Vec<Written>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PlanDraft {
+    pub(crate) place: Option<Place>,
+    pub(crate) until: Option<Written>,
+    pub(crate) minimize: Option<Written>,
+    pub(crate) maximize: Option<Written>,
+    pub(crate) allow: Vec<Written>,
+    pub(crate) actions: Vec<ActionDraft>,
 }

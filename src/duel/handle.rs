@@ -200,7 +200,22 @@ impl Duel {
     /// If a formula fails in a state that can be reached, which the message then gives, and past
     /// the budget's limit on states.
     pub fn solve(&self, budget: &Budget) -> Result<DuelSolution> {
-        DuelSolution::new(&self.request, Setup::new(&self.rules, &self.choices)?, budget)
+        let duel = self.fitted()?;
+        DuelSolution::new(&duel.request, Setup::new(&duel.rules, &duel.choices)?, budget)
+    }
+
+    /// The same with the actions that each `for` makes under the chosen stats.
+    pub(super) fn fitted(&self) -> Result<Self> {
+        let mut duel = self.clone();
+        if self.rules.draft.has_ranges() {
+            let setup = Setup::new(&self.rules, &self.choices)?;
+            duel.rules = Arc::new(self.rules.draft.clone().fitted(&setup)?);
+            let moved = |variable| duel.variable(&self.rules.name_for(0, variable));
+            let start = self.choices.start.iter().map(|&(it, value)| Ok((moved(it)?, value)));
+            (duel.choices.start, duel.request.along) =
+                (start.collect::<Result<_>>()?, self.request.along.map(moved).transpose()?);
+        }
+        Ok(duel)
     }
 }
 

@@ -2,13 +2,14 @@
 //!
 //! A draft is checked into rules (`validate`), and given its numbers (`setup`). The `referee` says
 //! what can follow a state, `space` finds all states as packed keys, and `decision` sees only their
-//! graph, in which the first side is Max.
+//! graph, in which the first side is Max. A `plan` is made into such a duel, with one side.
 
 mod branches;
 mod draft;
 mod growth;
 mod handle;
 mod horizons;
+mod plan;
 mod policy;
 mod referee;
 mod review;
@@ -19,8 +20,9 @@ mod solution;
 mod space;
 mod validate;
 
-pub(crate) use draft::{ActionDraft, DuelDraft, SideDraft};
+pub(crate) use draft::{ActionDraft, DuelDraft, PlanDraft, SideDraft};
 pub use handle::Duel;
+pub use plan::{Plan, PlanAction, PlanDecision, PlanSolution, PlanWorth};
 pub use policy::Decision;
-pub(crate) use review::Lapse;
+pub(crate) use review::{Lapse, Review};
 pub use solution::{ActionScore, ActionWorth, DuelSolution, Opening};

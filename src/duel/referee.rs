@@ -101,7 +101,7 @@ impl Referee {
             Event::Pass => {
                 let mut state = state.to_vec();
                 cool_down(&self.cooldowns[side], &mut state);
-                each(&state, Ratio::ONE, true);
+                each(&state, Ratio::ONE, !self.setup.duel.is_plan());
                 Ok(())
             }
             Event::Script => {
@@ -115,9 +115,22 @@ impl Referee {
                     self.play(side, Event::Act(action), state, &mut scaled)
                 });
             }
-            Event::Act(action) => self.act(side, action, state, each),
+            Event::Act(action) => {
+                self.act(side, action, state, |state, _, chance, ends| each(state, chance, ends))
+            }
         };
         played.map_err(|error| self.explain(error, side, event, state))
+    }
+
+    /// The same for an action of a plan, with the locals that each state comes with.
+    pub(super) fn ways(
+        &mut self,
+        action: usize,
+        state: &[i64],
+        mut each: impl FnMut(&[i64], &[Ratio], Ratio),
+    ) -> Result<()> {
+        self.act(0, action, state, |state, locals, chance, _| each(state, locals, chance))
+            .map_err(|error| self.explain(error, 0, Event::Act(action), state))
     }
 
     /// Adds to an error what was happening, and in which state.
@@ -125,10 +138,14 @@ impl Referee {
     fn explain(&self, error: Error, side: usize, event: Event, state: &[i64]) -> Error {
         const LISTED: usize = 24;
         let duel = &self.setup.duel;
-        let name = brief(&duel.sides[side].name.text);
+        let name = match duel.is_plan() {
+            true => "the plan".to_owned(),
+            false => format!("`{}`", brief(&duel.sides[side].name.text)),
+        };
         let doing = match event {
             Event::Act(action) => format!("takes `{}`", brief(duel.action_name(side, action))),
             Event::EachTurn => "begins a turn".to_owned(),
+            _ if duel.is_plan() => "tests `until`".to_owned(),
             _ => "is tested for a win".to_owned(),
         };
         let is_idle = |variable: usize| {
@@ -143,11 +160,16 @@ impl Referee {
             values.splice(LISTED.., ["...".to_owned()]);
         }
         let with = if values.is_empty() { "" } else { " with " };
-        error.during(format_args!("when `{name}` {doing}{with}{}", values.join(", ")))
+        error.during(format_args!("when {name} {doing}{with}{}", values.join(", ")))
     }
 
     fn is_available(&self, side: usize, action: usize, state: &[i64]) -> Result<bool> {
         let rules = &self.setup.duel.sides[side].actions[action];
+        for in_range in &rules.in_range {
+            if self.setup.value(in_range, side, state, &[])?.is_zero() {
+                return Ok(false);
+            }
+        }
         Ok(self.setup.banned != Some((side, action))
             && rules.cooldown.is_none_or(|cooldown| state[cooldown] == 0)
             && rules.uses.is_none_or(|uses| state[uses] > 0)
@@ -187,7 +209,13 @@ impl Referee {
         Ok(())
     }
 
-    fn act(&mut self, side: usize, action: usize, state: &[i64], each: Listener<'_>) -> Result<()> {
+    fn act(
+        &mut self,
+        side: usize,
+        action: usize,
+        state: &[i64],
+        mut each: impl FnMut(&[i64], &[Ratio], Ratio, bool),
+    ) -> Result<()> {
         if !self.is_available(side, action, state)? {
             return Ok(());
         }
@@ -211,7 +239,7 @@ impl Referee {
             if ends_turn {
                 cool_down(&self.cooldowns[side], state);
             }
-            each(state, chance, ends_turn);
+            each(state, locals, chance, ends_turn && !setup.duel.is_plan());
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What `check` should know of a duel: its mistakes, and the stats and tables that it uses.
 
+use super::draft::DuelDraft;
 use super::handle::Duel;
 use super::referee::Event;
 use super::rules::{DuelRules, Kind, Operand, variables_in};
@@ -12,14 +13,14 @@ use crate::formula::Assignment;
 use crate::markov::Edge;
 use crate::table::Written;
 
-/// The kinds of mistake in a duel.
+/// The kinds of mistake in a duel or a plan.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lapse {
     /// No side has the action, or it is never available, or a script never comes to it.
     IdleAction,
     /// Nothing reads a variable, but for the steps that change it.
     UnusedState,
-    /// No play at all ends in this side's win.
+    /// No play at all ends in this side's win, or no play of a plan is sure to end.
     CannotWin,
     /// Solving would end in an error.
     Fails,
@@ -40,34 +41,15 @@ pub(crate) struct Review<'a> {
 impl Duel {
     /// Finds all states, and solves nothing. It fails only if it is cancelled.
     pub(crate) fn review(&self, budget: &Budget) -> Result<Review<'_>> {
-        let (duel, mut review) = (&*self.rules, Review::default());
-        let is_common = |stat: &usize| *stat < duel.rules.0.stats.len();
-        let read = duel.inputs().into_iter();
-        let read = read.filter_map(|input| {
-            if let Operand::Stat(_, stat) | Operand::Base(stat) = input { Some(stat) } else { None }
-        });
-        review.read_stats.extend(read.filter(is_common));
-        for side in &duel.sides {
-            let tallied = side.steps().filter_map(Assignment::tallied);
-            let used = side.formulas().flat_map(variables_in).chain(tallied);
-            let owned = used.map(|it| &duel.variables[it]).filter(|it| it.side.is_some());
-            review
-                .variables
-                .extend(owned.filter_map(|it| duel.rules.0.variable_names.get(&it.name)));
-            let bases = side.stats.iter().chain(side.rolls().flat_map(|roll| &roll.with));
-            review.varied_stats.extend(bases.map(|(stat, _)| *stat).filter(is_common));
-        }
-        // The table of an action that no side has is that action's finding, and not its own.
-        let rolled = duel.draft.actions.iter().flat_map(|action| &action.roll);
-        review.tables.extend(rolled.filter_map(|table| duel.rules.0.table_names.get(&table.text)));
-        review.unused_state(duel);
-        match Setup::new(&self.rules, &self.choices).and_then(|setup| Seen::in_play(&setup, budget))
-        {
-            Ok(seen) => review.unseen(duel, &seen),
-            Err(error) if error.kind() == ErrorKind::Cancelled || budget.is_lowered_for(&error) => {
-                return Err(error);
-            }
-            Err(error) => review.lapses.push((Lapse::Fails, error.at(&duel.draft.place), &[])),
+        let (draft, mut review) = (&self.rules.draft, Review::default());
+        let fitted = self.fitted();
+        let duel = fitted.as_ref().map_or(&self.rules, |fitted| &fitted.rules).clone();
+        review.note_uses(&duel);
+        review.unused_state(&duel);
+        let setup = fitted.and_then(|fitted| Setup::new(&fitted.rules, &fitted.choices));
+        match setup.and_then(|setup| Seen::in_play(&setup, budget)) {
+            Ok(seen) => review.unseen(&duel, draft, &seen),
+            Err(error) => return review.failing(error.at(&draft.place), budget),
         }
         Ok(review)
     }
@@ -118,7 +100,36 @@ impl Seen {
 }
 
 impl<'a> Review<'a> {
-    fn unused_state(&mut self, duel: &'a DuelRules) {
+    pub(super) fn note_uses(&mut self, duel: &DuelRules) {
+        let is_common = |stat: &usize| *stat < duel.rules.0.stats.len();
+        let read = duel.inputs().into_iter();
+        let read = read.filter_map(|input| {
+            if let Operand::Stat(_, stat) | Operand::Base(stat) = input { Some(stat) } else { None }
+        });
+        self.read_stats.extend(read.filter(is_common));
+        for side in &duel.sides {
+            let tallied = side.steps().filter_map(Assignment::tallied);
+            let used = side.formulas().flat_map(variables_in).chain(tallied);
+            let owned = used.map(|it| &duel.variables[it]).filter(|it| it.side.is_some());
+            self.variables.extend(owned.filter_map(|it| duel.rules.0.variable_names.get(&it.name)));
+            let bases = side.stats.iter().chain(side.rolls().flat_map(|roll| &roll.with));
+            self.varied_stats.extend(bases.map(|(stat, _)| *stat).filter(is_common));
+        }
+        // The table of an action that no side has is that action's finding, and not its own.
+        let rolled = duel.draft.actions.iter().flat_map(|action| &action.roll);
+        self.tables.extend(rolled.filter_map(|table| duel.rules.0.table_names.get(&table.text)));
+    }
+
+    /// Notes that solving would end in this error, unless it is the budget's doing.
+    pub(super) fn failing(mut self, error: Error, budget: &Budget) -> Result<Self> {
+        if error.kind() == ErrorKind::Cancelled || budget.is_lowered_for(&error) {
+            return Err(error);
+        }
+        self.lapses.push((Lapse::Fails, error, &[]));
+        Ok(self)
+    }
+
+    fn unused_state(&mut self, duel: &DuelRules) {
         let of_step = |step: &Assignment<Operand>| -> Vec<usize> {
             variables_in(&step.formula).filter(|&read| Some(read) != step.variable()).collect()
         };
@@ -150,12 +161,12 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn unseen(&mut self, duel: &'a DuelRules, seen: &Seen) {
-        for (number, action) in duel.draft.actions.iter().enumerate() {
+    fn unseen(&mut self, duel: &DuelRules, draft: &'a DuelDraft, seen: &Seen) {
+        for (number, action) in draft.actions.iter().enumerate() {
             let owners = (0..2).filter_map(|side| {
-                let own =
-                    duel.sides[side].actions.iter().position(|action| action.number == number)?;
-                Some((&duel.sides[side], seen.actions[side][own]))
+                let own = duel.sides[side].actions.iter().zip(&seen.actions[side]);
+                let is_seen = own.filter(|it| it.0.number == number).map(|it| *it.1).max()?;
+                Some((&duel.sides[side], is_seen))
             });
             let owners: Vec<_> = owners.collect();
             // An action that the sides have in common may well be meant for one of them.
@@ -192,7 +203,7 @@ impl<'a> Review<'a> {
                         false => Error::invalid(never)
                             .cure("look at `win`, and at what the actions change"),
                     };
-                let allow = duel.draft.sides.get(number).map_or(&[][..], |side| &side.allow);
+                let allow = draft.sides.get(number).map_or(&[][..], |side| &side.allow);
                 self.lapses.push((Lapse::CannotWin, win.blame(remark), allow));
             }
         }

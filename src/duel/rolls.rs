@@ -21,6 +21,7 @@ const CAREFUL_STARTS: u32 = 4;
 /// One way in which a roll can go.
 struct Effect {
     damage: Ratio,
+    value: Ratio,
     counts: Box<[u64]>,
     /// The values of the roll's memory afterwards.
     memory: Box<[i64]>,
@@ -90,6 +91,7 @@ impl Rolls {
                 locals[local] = count.into();
             }
             roll.damage.into_iter().for_each(|local| locals[local] = effect.damage.clone());
+            roll.value.into_iter().for_each(|local| locals[local] = effect.value.clone());
         }
         Ok(())
     }
@@ -112,8 +114,9 @@ impl Rolls {
             memory[slot] = value.cast_unsigned();
         }
         let counted = roll.counts.iter().map(|&(outcome, _)| (outcome, u64::MAX)).collect();
-        let damage = if roll.damage.is_some() { Total::Summed } else { Total::Ignored };
-        let joint = Joint::new(counted, damage);
+        let [damage, value] =
+            [roll.damage, roll.value].map(|local| local.map_or(Total::Ignored, |_| Total::Summed));
+        let joint = Joint::new(counted, damage).with_value(value);
         let mut effects = Vec::new();
         for (after, gains) in
             Fold::new(slice, &joint, &self.budget).roll(&slice.state_of(&memory))?
@@ -126,7 +129,8 @@ impl Rolls {
             {
                 let chance = chance.exact().cloned().ok_or_else(|| too_long(setup, roll))?;
                 let memory = roll.memory.iter().map(|&(_, slot)| memory[slot] as i64).collect();
-                effects.push(Effect { damage: gain.damage, counts: gain.counts, memory, chance });
+                let (damage, value, counts) = (gain.damage, gain.value, gain.counts);
+                effects.push(Effect { damage, value, counts, memory, chance });
             }
         }
         Ok(effects)
@@ -166,8 +170,9 @@ impl Rolls {
 fn too_long(setup: &Setup, roll: &Roll) -> Error {
     let rules = &setup.duel.rules.0;
     Error::limit(format!(
-        "the chances of table `{}` pass the limit on the digits of a duel's roll",
-        brief(&rules.table_names[roll.table])
+        "the chances of table `{}` pass the limit on the digits of a {}'s roll",
+        brief(&rules.table_names[roll.table]),
+        setup.duel.noun()
     ))
     .cure("round its chances, or lower its counts")
     .at(&rules.tables[roll.table].place)

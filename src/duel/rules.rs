@@ -1,5 +1,7 @@
 //! A duel that has been checked. Each side has its own copy of its formulas, in which `me` and
 //! `foe` are resolved.
+//!
+//! A plan is a duel whose first side keeps the turn until it wins.
 
 use super::draft::DuelDraft;
 use crate::error::{Error, Result, brief};
@@ -14,6 +16,9 @@ pub(crate) struct DuelRules {
     /// A state has one whole number for each.
     pub(super) variables: Vec<Variable>,
     pub(super) sides: [Side; 2],
+    pub(super) is_plan: bool,
+    /// The tallies that a plan's score sums. Each action ends by putting them back to 0.
+    pub(super) summed: Vec<usize>,
 }
 
 pub(super) struct Variable {
@@ -42,13 +47,36 @@ pub(super) enum Kind {
     /// The cards drawn from a row of a bag, or a family that a cycle has taken: the slot, and how
     /// many there are.
     Drawn(usize, u64),
+    Total(Total),
+}
+
+/// What a plan's actions have given so far.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Total {
+    Rolls,
+    /// The [`DAMAGE`](crate::table::DAMAGE) or the [`VALUE`](crate::table::VALUE).
+    Amount(usize),
+    Got(usize),
+}
+
+/// The names of a roll's amounts.
+pub(super) const AMOUNTS: [&str; 2] = ["damage", "value"];
+
+impl Total {
+    pub(super) fn name(self, rules: &Checked) -> String {
+        match self {
+            Self::Rolls => "rolls".into(),
+            Self::Amount(which) => AMOUNTS[which].into(),
+            Self::Got(outcome) => format!("got({})", rules.outcome_names[outcome]),
+        }
+    }
 }
 
 impl Kind {
     pub(super) fn slot(self) -> Option<usize> {
         match self {
             Self::Carried(slot) | Self::Since(slot) | Self::Drawn(slot, _) => Some(slot),
-            Self::State | Self::Tally | Self::Cooldown | Self::Uses => None,
+            Self::State | Self::Tally | Self::Cooldown | Self::Uses | Self::Total(_) => None,
         }
     }
 
@@ -61,6 +89,7 @@ impl Kind {
     pub(super) fn whole(self, name: &str, value: &Ratio) -> Result<i64> {
         let (most, cure) = match self {
             _ if self.is_declared() || !value.is_integer() => return formula::whole(name, value),
+            Self::Total(Total::Amount(_)) => return formula::whole(name, value),
             Self::Drawn(_, cards) => (cards as i64, format!("give a number from 0 to {cards}")),
             _ => (MAX_WHOLE, "give a whole number from 0 to 2^53".into()),
         };
@@ -101,11 +130,17 @@ pub(super) struct Side {
     pub(super) each_turn: Steps,
     pub(super) win: Option<Expr>,
     pub(super) actions: Vec<Action>,
+    /// What is read apart from play: the ranges of `for`, and then a plan's totals.
+    pub(super) apart: Vec<Expr>,
 }
 
 pub(super) struct Action {
     /// Its index in the draft.
     pub(super) number: usize,
+    /// With the values of its `for`: `throw 3`.
+    pub(super) name: String,
+    /// That those values lie in the ranges which change in play.
+    pub(super) in_range: Vec<Expr>,
     pub(super) when: Option<Expr>,
     pub(super) weight: Option<Expr>,
     /// The variables of these kinds that belong to it.
@@ -113,6 +148,8 @@ pub(super) struct Action {
     pub(super) uses: Option<usize>,
     pub(super) roll: Option<Roll>,
     pub(super) steps: Steps,
+    /// The locals that hold its damage and its value, if its steps name them.
+    pub(super) amounts: [Option<usize>; 2],
     pub(super) again: Option<Expr>,
 }
 
@@ -121,6 +158,7 @@ pub(super) struct Roll {
     pub(super) with: Vec<(usize, Expr)>,
     /// The local that holds the damage, if that is read.
     pub(super) damage: Option<usize>,
+    pub(super) value: Option<usize>,
     /// The outcomes whose counts are read, each with its local.
     pub(super) counts: Vec<(usize, usize)>,
     /// The variables that hold the memory that it reads or writes, each with its slot.
@@ -159,7 +197,7 @@ impl Side {
     pub(super) fn formulas(&self) -> impl Iterator<Item = &Expr> {
         let stats = self.stats.iter().map(|(_, formula)| formula);
         let of_actions = self.actions.iter().flat_map(Action::formulas);
-        stats.chain(&self.win).chain(self.each_turn.formulas()).chain(of_actions)
+        stats.chain(&self.win).chain(self.each_turn.formulas()).chain(of_actions).chain(&self.apart)
     }
 }
 
@@ -171,7 +209,8 @@ impl Action {
     /// Its formulas outside its steps.
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Expr> {
         let with = self.roll.iter().flat_map(|roll| &roll.with).map(|(_, formula)| formula);
-        [&self.when, &self.weight, &self.again].into_iter().flatten().chain(with)
+        let own = [&self.when, &self.weight, &self.again].into_iter().flatten();
+        own.chain(&self.in_range).chain(with)
     }
 }
 
@@ -182,6 +221,15 @@ pub(super) fn stat_number(rules: &Checked, own: &[String], name: &str) -> Option
 }
 
 impl DuelRules {
+    pub(super) fn is_plan(&self) -> bool {
+        self.is_plan
+    }
+
+    /// What messages call it.
+    pub(super) fn noun(&self) -> &'static str {
+        if self.is_plan { "plan" } else { "duel" }
+    }
+
     pub(super) fn stat(&self, side: usize, name: &str) -> Option<usize> {
         stat_number(&self.rules.0, &self.sides[side].own_stats, name)
     }
@@ -195,14 +243,14 @@ impl DuelRules {
     }
 
     pub(super) fn action_name(&self, side: usize, action: usize) -> &str {
-        &self.draft.actions[self.sides[side].actions[action].number].name.text
+        &self.sides[side].actions[action].name
     }
 
     /// A variable as `side` calls it: `me.hp`, `foe.hp` or `pot`.
     pub(super) fn name_for(&self, side: usize, variable: usize) -> String {
         let Variable { name, side: owner, .. } = &self.variables[variable];
-        match owner {
-            Some(owner) => format!("{}.{name}", if *owner == side { "me" } else { "foe" }),
+        match owner.filter(|_| !self.is_plan) {
+            Some(owner) => format!("{}.{name}", if owner == side { "me" } else { "foe" }),
             None => name.clone(),
         }
     }
@@ -215,7 +263,8 @@ impl DuelRules {
     /// A side's variables, or the shared ones, but for tallies.
     pub(super) fn owned_by(&self, owner: Option<usize>) -> impl Iterator<Item = usize> {
         let all = self.variables.iter().enumerate();
-        all.filter(move |(_, it)| it.side == owner && it.kind != Kind::Tally).map(|it| it.0)
+        let owned = all.filter(move |(_, it)| it.side == owner && it.kind != Kind::Tally);
+        owned.map(|it| it.0).filter(|variable| !self.summed.contains(variable))
     }
 
     /// A side's copy of one of the file's variables, unless that is a tally.

@@ -54,6 +54,11 @@ pub(crate) trait Names {
     fn list(&mut self, _name: &str) -> Option<Arc<List<Self::Meaning>>> {
         None
     }
+
+    /// The number that a name stands for, if that is known already. It is asked first of all.
+    fn constant(&self, _name: &str) -> Option<Ratio> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -397,6 +402,9 @@ impl<V: Copy> Parser<'_, V> {
     fn name(&mut self, name: &str) -> Result<Kind<V>> {
         if let Some(slot) = self.locals.iter().rposition(|(local, _)| local == name) {
             return Ok(if self.locals[slot].1 { Kind::LocalList(slot) } else { Kind::Local(slot) });
+        }
+        if let Some(number) = self.names.constant(name) {
+            return Ok(Kind::Number(number));
         }
         match self.names.list(name) {
             Some(list) => Ok(Kind::Named(list)),

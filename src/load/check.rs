@@ -1,14 +1,14 @@
-//! `check` for a whole file, which needs its tables, its duel, its game and how they were written.
+//! `check` for a whole file, which needs its tables, duel, plan and game, and their drafts.
 
 use std::sync::Arc;
 
 use super::document::Document;
 use crate::analysis::{Check, Elsewhere, Flaw, check};
 use crate::budget::Budget;
-use crate::duel::{Duel, Lapse};
+use crate::duel::{ActionDraft, Lapse, Review};
 use crate::error::{Error, Result};
 use crate::game::{Game, GameLapse};
-use crate::table::Scenario;
+use crate::table::{Scenario, Written};
 
 impl Document {
     /// Finds what ships by mistake, in `scenario` and under each buff that it leaves off.
@@ -38,8 +38,17 @@ impl Document {
                 .cure("make it with document.rules().scenario()"));
         }
         let duel = self.duel.clone().map(|duel| duel.in_scenario(scenario)).transpose()?;
-        let elsewhere = duel.as_ref().map(|duel| reviewed(duel, budget)).transpose()?;
-        let mut elsewhere = Elsewhere { merged: &self.merged, ..elsewhere.unwrap_or_default() };
+        let plan = self.plan.clone().map(|plan| plan.in_scenario(scenario)).transpose()?;
+        let mut elsewhere = Elsewhere { merged: &self.merged, ..Elsewhere::default() };
+        if let Some(duel) = &duel {
+            let draft = &duel.rules.draft;
+            add_review(duel.review(budget)?, &draft.allow, &draft.actions, &mut elsewhere);
+            elsewhere.allow.extend(draft.sides.iter().flat_map(|side| &side.allow));
+        }
+        if let Some(plan) = &plan {
+            let draft = &plan.draft;
+            add_review(plan.review(budget)?, &draft.allow, &draft.actions, &mut elsewhere);
+        }
         let game = self.game.as_ref().map(|game| game.in_scenario(scenario)).transpose()?;
         game.iter().try_for_each(|game| review_game(game, &mut elsewhere, budget))?;
         check(&self.draft, scenario, elsewhere, allow, budget)
@@ -61,26 +70,25 @@ fn review_game<'a>(game: &'a Game, found: &mut Elsewhere<'a>, budget: &Budget) -
     Ok(())
 }
 
-fn reviewed<'a>(duel: &'a Duel, budget: &Budget) -> Result<Elsewhere<'a>> {
-    let (review, draft) = (duel.review(budget)?, &duel.rules.draft);
-    let findings = review.lapses.into_iter().map(|(lapse, remark, allow)| {
+/// Adds the review of a duel or a plan, whose own `allow` counts for all its actions.
+fn add_review<'a>(
+    review: Review<'a>,
+    allow: &'a [Written],
+    actions: &'a [ActionDraft],
+    found: &mut Elsewhere<'a>,
+) {
+    found.read_stats.extend(review.read_stats);
+    found.varied_stats.extend(review.varied_stats);
+    found.tables.extend(review.tables);
+    found.variables.extend(review.variables);
+    found.findings.extend(review.lapses.into_iter().map(|(lapse, remark, own)| {
         let flaw = match lapse {
             Lapse::IdleAction => Flaw::IdleAction,
             Lapse::UnusedState => Flaw::UnusedState,
             Lapse::CannotWin => Flaw::CannotWin,
             Lapse::Fails => Flaw::Fails,
         };
-        (flaw, remark, [allow, &draft.allow])
-    });
-    let of_actions = draft.actions.iter().flat_map(|action| &action.allow);
-    let of_sides = draft.sides.iter().flat_map(|side| &side.allow);
-    Ok(Elsewhere {
-        read_stats: review.read_stats,
-        varied_stats: review.varied_stats,
-        tables: review.tables,
-        variables: review.variables,
-        findings: findings.collect(),
-        allow: draft.allow.iter().chain(of_actions).chain(of_sides).collect(),
-        merged: &[],
-    })
+        (flaw, remark, [own, allow])
+    }));
+    found.allow.extend(allow.iter().chain(actions.iter().flat_map(|action| &action.allow)));
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::duel::Duel;
+use crate::duel::{Duel, Plan};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::message::Messages;
@@ -15,6 +15,7 @@ pub struct Document {
     pub(crate) draft: Draft,
     pub(super) rules: Rules,
     pub(super) duel: Option<Duel>,
+    pub(super) plan: Option<Plan>,
     pub(super) game: Option<Game>,
     pub(crate) notes: Messages,
     pub(super) files: Vec<PathBuf>,
@@ -35,6 +36,15 @@ impl Document {
     pub fn duel(&self) -> Result<Duel> {
         let cure = "add a [duel] section; `oddsmith example duel` shows how";
         self.duel.clone().ok_or_else(|| Error::invalid("there is no duel").cure(cure))
+    }
+
+    /// The plan, with the stats as they are written.
+    ///
+    /// # Errors
+    /// If the file has none.
+    pub fn plan(&self) -> Result<Plan> {
+        let cure = "add a [plan] section; `oddsmith example star_force` shows how";
+        self.plan.clone().ok_or_else(|| Error::invalid("there is no plan").cure(cure))
     }
 
     /// The game, with the stats as they are written. [`Game::at`] gives its positions.

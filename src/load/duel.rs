@@ -1,7 +1,7 @@
-//! Reads the `[duel]` of a TOML file into a draft.
+//! Reads the `[duel]` and the `[plan]` of a TOML file into drafts.
 
 use super::node::{Entry, Node, match_keys};
-use crate::duel::{ActionDraft, DuelDraft, SideDraft};
+use crate::duel::{ActionDraft, DuelDraft, PlanDraft, SideDraft};
 use crate::error::{Error, Result};
 
 /// Puts a file's duel into `slot`, which must be empty.
@@ -28,6 +28,7 @@ pub(super) fn add(duel: &Entry<'_>, slot: &mut Option<DuelDraft>) -> Result<()> 
 fn action(action: &Entry<'_>) -> Result<ActionDraft> {
     let mut draft = ActionDraft { name: action.name(), ..ActionDraft::default() };
     match_keys!(action.node, "an action", |entry| {
+        "for" => draft.ranges = entry.node.names()?,
         "when" => draft.when = Some(entry.node.value()?),
         "cooldown" => draft.cooldown = Some(entry.node.value()?),
         "uses" => draft.uses = Some(entry.node.value()?),
@@ -39,6 +40,30 @@ fn action(action: &Entry<'_>) -> Result<ActionDraft> {
         "allow" => draft.allow = entry.node.names()?,
     });
     Ok(draft)
+}
+
+/// Puts a file's plan into `slot`, which must be empty.
+pub(super) fn add_plan(plan: &Entry<'_>, slot: &mut Option<PlanDraft>) -> Result<()> {
+    let place = plan.name().place;
+    if let Some(first) = slot.as_ref().and_then(|first| first.place.as_ref()) {
+        return Err(Error::invalid("there are two plans")
+            .cure(format!("remove this one, or the one at {first}"))
+            .at(&place));
+    }
+    if let Some(state) = plan.node.entries()?.iter().find(|entry| entry.key == "state") {
+        return Err(Error::invalid("a plan has no `state` of its own")
+            .cure("move the variables to a [state] section")
+            .at(&state.name().place));
+    }
+    let draft = slot.insert(PlanDraft { place, ..PlanDraft::default() });
+    match_keys!(plan.node, "a plan", |entry| {
+        "until" => draft.until = Some(entry.node.value()?),
+        "minimize" => draft.minimize = Some(entry.node.value()?),
+        "maximize" => draft.maximize = Some(entry.node.value()?),
+        "actions" => draft.actions = entry.node.each(action)?,
+        "allow" => draft.allow = entry.node.names()?,
+    });
+    Ok(())
 }
 
 fn side(side: &Entry<'_>) -> Result<SideDraft> {

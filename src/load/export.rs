@@ -1,7 +1,7 @@
 //! Writes a document as one TOML file that includes nothing.
 
 use super::document::Document;
-use crate::duel::{ActionDraft, DuelDraft, SideDraft};
+use crate::duel::{ActionDraft, DuelDraft, PlanDraft, SideDraft};
 use crate::escape::is_active;
 use crate::game::{Game, GameDraft, MoveDraft, StartDraft};
 use crate::table::{BuffDraft, Draft, ListDraft, RowDraft, TableDraft, VariableDraft, Written};
@@ -41,6 +41,7 @@ impl Document {
         buffs.iter().for_each(|buff| toml.buff(buff));
         tables.iter().for_each(|table| toml.table(table));
         self.duel.iter().for_each(|duel| toml.duel(&duel.rules.draft));
+        self.plan.iter().for_each(|plan| toml.plan(&plan.draft));
         self.game.iter().filter_map(Game::draft).for_each(|game| toml.game(game));
         toml.text
     }
@@ -274,14 +275,36 @@ impl Toml {
         self.value("win", win);
         self.names("each_turn", each_turn);
         self.names("allow", allow);
-        actions.iter().for_each(|action| self.action(action));
+        actions.iter().for_each(|action| self.action("duel", action));
         sides.iter().for_each(|side| self.side(side));
     }
 
-    fn action(&mut self, action: &ActionDraft) {
-        let ActionDraft { name, when, cooldown, uses, weight, roll, with, steps, again, allow } =
-            action;
-        self.section(&["duel", "actions", &name.text]);
+    fn plan(&mut self, plan: &PlanDraft) {
+        let PlanDraft { place: _, until, minimize, maximize, allow, actions } = plan;
+        self.section(&["plan"]);
+        for (key, formula) in [("until", until), ("minimize", minimize), ("maximize", maximize)] {
+            self.value(key, formula);
+        }
+        self.names("allow", allow);
+        actions.iter().for_each(|action| self.action("plan", action));
+    }
+
+    fn action(&mut self, owner: &str, action: &ActionDraft) {
+        let ActionDraft {
+            name,
+            ranges,
+            when,
+            cooldown,
+            uses,
+            weight,
+            roll,
+            with,
+            steps,
+            again,
+            allow,
+        } = action;
+        self.section(&[owner, "actions", &name.text]);
+        self.names("for", ranges);
         for (key, formula) in
             [("when", when), ("cooldown", cooldown), ("uses", uses), ("weight", weight)]
         {

@@ -11,7 +11,7 @@ use super::sheet_options::{SheetOptions, is_sheet};
 use super::world::World;
 use super::{foreign, minecraft, syntax, tables};
 use crate::budget::{MAX_DEPTH, MAX_INPUT};
-use crate::duel::{Duel, DuelDraft};
+use crate::duel::{Duel, DuelDraft, Plan, PlanDraft};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Game, GameDraft};
 use crate::message::Message;
@@ -121,6 +121,7 @@ struct Gatherer<'a> {
     uses_disk: bool,
     draft: Draft,
     duel: Option<DuelDraft>,
+    plan: Option<PlanDraft>,
     world: World,
     #[cfg(feature = "sheets")]
     templates: super::trinity::Templates,
@@ -150,15 +151,17 @@ impl Gatherer<'_> {
         let spoiled = self.doubts.spoiled.first().map(|(_, fault)| Err(fault.clone()));
         let rules = spoiled.unwrap_or_else(|| self.draft.check()).or_else(|fault| {
             self.notes.push(self.doubts.narrow(&mut self.draft, fault)?);
-            self.duel = None;
+            (self.duel, self.plan) = (None, None);
             self.draft.check()
         })?;
         let duel = self.duel.map(|duel| Duel::new(duel, &rules)).transpose()?;
+        let plan = self.plan.map(|plan| Plan::new(plan, &rules)).transpose()?;
         let game = self.game.map(|game| Game::from_draft(&path.to_string_lossy(), game, &rules));
         Ok(Document {
             game: game.transpose()?,
             rules,
             duel,
+            plan,
             draft: self.draft,
             notes: self.notes.into(),
             files: self.fetched,
@@ -330,6 +333,7 @@ impl Gatherer<'_> {
             "buffs" => self.draft.buffs.extend(entry.node.each(tables::buff)?),
             "tables" => self.draft.tables.extend(entry.node.each(tables::table)?),
             "duel" => super::duel::add(&entry, &mut self.duel)?,
+            "plan" => super::duel::add_plan(&entry, &mut self.plan)?,
             "game" => super::game::add(&entry, &mut self.game)?,
         });
         Ok(includes)

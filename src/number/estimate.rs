@@ -29,13 +29,17 @@ impl Estimate {
 
     /// As a quantity that is known to lie between `least` and 1.
     pub(crate) fn at_least(&self, least: f64) -> Quantity {
+        self.within(least, 1.0)
+    }
+
+    pub(crate) fn within(&self, least: f64, most: f64) -> Quantity {
         if self.error == 0.0 {
             return self.middle.clone().into();
         }
         let (low, high) = self.middle.to_f64_bounds();
         Quantity::between(
             (low - self.error).next_down().max(least),
-            (high + self.error).next_up().min(1.0),
+            (high + self.error).next_up().min(most),
         )
     }
 

@@ -104,7 +104,7 @@ impl Report {
         self.0.png()
     }
 
-    /// Writes the best action in each state of a duel, as CSV.
+    /// Writes the best action in each state of a duel or a plan, as CSV.
     pub fn write_policy(&self, out: &mut dyn Write) -> io::Result<()> {
         self.0.policy(out)
     }

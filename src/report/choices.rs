@@ -6,7 +6,8 @@ use super::context::Context;
 use super::input::read_within_limit;
 use super::source::Source;
 use crate::analysis::is_pity;
-use crate::error::{Result, brief};
+use crate::duel::{Duel, Plan};
+use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 use crate::roll::Stream;
 use crate::table::{Player, Scenario, ScenarioBuilder, Table};
@@ -89,6 +90,32 @@ impl Choices {
 
     pub(super) fn duel_scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
         self.built(self.effects(source), context)
+    }
+
+    /// Refuses the choices that only a table takes.
+    fn check_whole_file(&self, cause: &str) -> Result<()> {
+        if !self.is_of_one_table() {
+            return Ok(());
+        }
+        let cure = message!["leave out ", setting("table"), ", ", setting("since"), " and "];
+        Err(Error::invalid(cause).cure(cure.and(setting("state"))))
+    }
+
+    /// The file's duel, in the scenario and from the start that are chosen.
+    pub(super) fn duel(&self, source: &Source, context: &Context) -> Result<Duel> {
+        self.check_whole_file("a duel has no main table, and its players are new")?;
+        let duel = source.document.duel()?.in_scenario(&self.duel_scenario(source, context)?)?;
+        let duel = self.set.iter().try_fold(duel, |duel, (stat, value)| duel.set(stat, value))?;
+        self.at.iter().try_fold(duel, |duel, (name, value)| duel.at(name, value))
+    }
+
+    /// The same for its plan.
+    pub(super) fn plan(&self, source: &Source, context: &Context) -> Result<Plan> {
+        self.check_whole_file("a plan has no main table, and its player is new")?;
+        let (plan, effects) = (source.document.plan()?, self.effects(source));
+        let scenario = self.set.iter().fold(effects, |all, (stat, to)| all.set(stat, to));
+        let plan = plan.in_scenario(&self.built(scenario, context)?)?;
+        self.at.iter().try_fold(plan, |plan, (name, value)| plan.at(name, value))
     }
 
     /// The scenario, whose main table is the chosen one. Of the memory, it has only the variables.

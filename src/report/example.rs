@@ -18,7 +18,7 @@ macro_rules! examples {
 const EXAMPLES: &[(&str, &str)] = examples! {
     attack weights layered chest warcraft genshin runescape dota fishing tetris
     star_force radiance arknights box prizes bolt evasion affixes
-    duel boss strikes pig piglet
+    duel boss strikes pig piglet hog pig_alone
     fibonacci euclid chomp paper turtles domineering tictactoe ends graph
 };
 

@@ -31,6 +31,7 @@ mod games;
 mod input;
 mod json;
 mod labels;
+mod plan;
 mod plot;
 mod source;
 mod tables;
@@ -44,6 +45,7 @@ pub use duel::DuelQuestion;
 pub use editor::{CellsQuestion, OutlineQuestion, WheelQuestion};
 pub use example::ExampleQuestion;
 pub use games::*;
+pub use plan::PlanQuestion;
 pub use source::Source;
 pub use tables::*;
 

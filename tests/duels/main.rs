@@ -10,7 +10,9 @@ mod command;
 mod figures;
 mod fuzz;
 mod long_fights;
+mod plans;
 mod played;
+mod ranges;
 mod refusals;
 mod rules;
 

@@ -69,4 +69,6 @@ macro_rules! snapshots {
     )*};
 }
 
-snapshots!(odds, waits, sweeps, rolls, guards, sheets, duels, games, plots, pages, errors, limits);
+snapshots!(
+    odds, waits, sweeps, rolls, guards, sheets, duels, plans, games, plots, pages, errors, limits
+);

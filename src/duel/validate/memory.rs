@@ -6,9 +6,10 @@ use crate::analysis::variables_read;
 use crate::duel::rules::{DuelRules, Kind, Side, variables_in};
 use crate::table::Checked;
 
-/// Marks the tallies, and gives each roll its memory.
-pub(super) fn follow(duel: &mut DuelRules) {
-    let followed = followed(duel);
+/// Marks the tallies but for those that are `kept`, and gives each roll its memory.
+pub(in crate::duel) fn follow(duel: &mut DuelRules, kept: &[usize]) {
+    let mut followed = variables_needed(duel, kept);
+    followed.extend(kept);
     let DuelRules { rules, variables, sides, .. } = duel;
     for (number, variable) in variables.iter_mut().enumerate() {
         if matches!(variable.kind, Kind::Carried(_)) && !followed.contains(&number) {
@@ -35,18 +36,22 @@ pub(super) fn follow(duel: &mut DuelRules) {
     }
 }
 
-/// The duel's own variables, and those of the file that lead to anything but tallies.
-fn followed(duel: &DuelRules) -> BTreeSet<usize> {
+/// The variables that lead to anything but tallies, or to the tallies that are `kept`.
+pub(in crate::duel) fn variables_needed(duel: &DuelRules, kept: &[usize]) -> BTreeSet<usize> {
     let rules = &*duel.rules.0;
     let is_own = |&variable: &usize| !matches!(duel.variables[variable].kind, Kind::Carried(_));
     let mut followed: BTreeSet<_> = (0..duel.variables.len()).filter(is_own).collect();
+    followed.extend(kept);
     loop {
         let mut read = Vec::new();
         for (number, side) in duel.sides.iter().enumerate() {
             let conditions = side.actions.iter().flat_map(|action| action.conditions());
             let steps =
                 side.steps().filter(|step| step.variable().is_none_or(|it| followed.contains(&it)));
-            let formulas = conditions.chain(&side.win).chain(steps.map(|step| &step.formula));
+            let formulas = conditions
+                .chain(&side.win)
+                .chain(&side.apart)
+                .chain(steps.map(|step| &step.formula));
             read.extend(formulas.flat_map(variables_in));
             let copy = |slot| duel.copy_of(number, slot);
             let is_followed = |slot| copy(slot).is_some_and(|it| followed.contains(&it));
@@ -56,16 +61,16 @@ fn followed(duel: &DuelRules) -> BTreeSet<usize> {
             }
         }
         let before = followed.len();
-        followed.extend(read);
+        followed.extend(&read);
         if followed.len() == before {
-            return followed;
+            return read.into_iter().collect();
         }
     }
 }
 
 impl Side {
     /// All that its actions can roll.
-    fn tables(&self, rules: &Checked) -> BTreeSet<usize> {
+    pub(in crate::duel) fn tables(&self, rules: &Checked) -> BTreeSet<usize> {
         self.rolls().flat_map(|roll| rules.reached(roll.table)).collect()
     }
 }

@@ -2,35 +2,77 @@
 
 mod faults;
 mod memory;
+mod ranges;
 mod scope;
 mod stats;
 mod variables;
 
+use std::sync::Arc;
+
 use faults::together;
+pub(super) use memory::{follow, variables_needed};
+use ranges::Instance;
+pub(super) use scope::Alone;
 use scope::{Known, Local};
 use stats::{bases, check_own_stats, in_order};
 use variables::{Declared, check_name};
 
 use super::draft::{ActionDraft, DuelDraft, MAX_ENTRIES, SideDraft};
-use super::rules::{Action, DuelRules, Kind, Roll, Side};
+use super::rules::{Action, DuelRules, Expr, Kind, Roll, Side};
+use super::setup::{Choices, Setup};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
-use crate::table::{Checked, Rules, Written};
+use crate::table::{Checked, DAMAGE, Rules, VALUE, Written};
 
 impl DuelDraft {
     pub(crate) fn check(self, rules: &Rules) -> Result<DuelRules> {
-        self.check_sizes()?;
+        let mut duel = self.read(rules, None, None)?;
+        if duel.draft.has_ranges() {
+            let choices = Choices { scenario: None, stats: vec![], start: vec![] };
+            duel = duel.draft.clone().read(
+                rules,
+                Some(&Setup::new(&Arc::new(duel), &choices)?),
+                None,
+            )?;
+        }
+        check_own_stats(&duel)?;
+        follow(&mut duel, &[]);
+        Ok(duel)
+    }
+
+    /// Checks it again, with the ranges of `for` as the stats of a setup make them.
+    pub(super) fn fitted(self, setup: &Setup) -> Result<DuelRules> {
+        let mut duel = self.read(&setup.duel.rules, Some(setup), None)?;
+        follow(&mut duel, &[]);
+        Ok(duel)
+    }
+
+    pub(super) fn has_ranges(&self) -> bool {
+        self.actions.iter().any(|action| !action.ranges.is_empty())
+    }
+
+    /// Rules whose variables are yet to be [followed](follow). Without the `stats` of an earlier
+    /// reading, the actions with a `for` are left out.
+    pub(super) fn read(
+        self,
+        rules: &Rules,
+        stats: Option<&Setup>,
+        alone: Option<&Alone<'_>>,
+    ) -> Result<DuelRules> {
+        self.check_sizes(alone.is_some())?;
         let checked = &*rules.0;
         let like = ["first", "second"]
             .map(|name| SideDraft { name: Written::in_code(name), ..SideDraft::default() });
         let sides = self.two_sides(&like)?;
-        let lists = together(sides.iter().map(|side| self.actions_of(side)))?;
+        let lists = together((0..2).map(|side| {
+            ranges::instances(&self, &self.actions_of(&sides[side])?, side, stats, alone)
+        }))?;
         let own_stats = [0, 1].map(|side| {
             let names = sides[side].stats.iter().map(|(name, _)| name.text.clone());
             names.filter(|name| checked.stat_names.get(name).is_none()).collect::<Vec<_>>()
         });
         let mut declared = Declared::default();
-        for side in 0..2 {
+        for side in 0..if alone.is_some() { 1 } else { 2 } {
             declared.side(&self, &sides[side], side, &lists[side], checked)?;
         }
         self.shared
@@ -39,7 +81,7 @@ impl DuelDraft {
 
         let side_names = [0, 1].map(|side| sides[side].name.text.as_str());
         let (variables, own_stats) = (&declared.variables, &own_stats);
-        let known = Known { rules: checked, variables, side_names, own_stats };
+        let known = Known { rules: checked, variables, side_names, own_stats, alone };
         let amounts = declared.variables.iter().zip(&declared.amounts).map(|(variable, amount)| {
             check_name(variable, known)?;
             let mut scope = known.scope(variable.side.unwrap_or(0));
@@ -49,31 +91,40 @@ impl DuelDraft {
                 _ => "a starting value",
             };
             scope.fixed = Some(role);
-            amount.map(|amount| scope.formula(amount, role)).transpose()
+            let Some((amount, values)) = amount else { return Ok(None) };
+            scope.values = values;
+            scope.formula(amount, role).map(Some)
         });
         let amounts = amounts.collect::<Result<Vec<_>>>()?;
         // The sides share most formulas, so the first side's faults are reported alone.
-        let sides = [
+        let mut sides = [
             self.side(&sides[0], 0, &lists[0], known)?,
             self.side(&sides[1], 1, &lists[1], known)?,
         ];
+        let totals = alone.iter().flat_map(|alone| &alone.totals);
+        let totals = totals.map(|(total, role)| known.scope(0).formula(total, role));
+        sides[0].apart.extend(together(totals)?);
+        for total in alone.iter().flat_map(|alone| alone.read.take()) {
+            let name = Written { text: total.name(checked), place: self.place.clone() };
+            declared.add(&name, Some(0), Kind::Total(total), None);
+        }
         let mut variables = declared.variables;
         variables.iter_mut().zip(amounts).for_each(|(variable, amount)| variable.amount = amount);
-        let mut duel = DuelRules { draft: self, rules: rules.clone(), variables, sides };
-        check_own_stats(&duel)?;
-        memory::follow(&mut duel);
-        Ok(duel)
+        let (rules, is_plan) = (rules.clone(), alone.is_some());
+        Ok(DuelRules { draft: self, rules, variables, sides, is_plan, summed: Vec::new() })
     }
 
-    fn check_sizes(&self) -> Result<()> {
-        let of_actions = self.actions.iter().map(|action| action.steps.len());
+    fn check_sizes(&self, is_plan: bool) -> Result<()> {
+        let of_actions =
+            self.actions.iter().map(|action| action.steps.len().max(action.ranges.len()));
         let of_sides = self.sides.iter().flat_map(|side| {
             [side.state.len(), side.stats.len(), side.each_turn.as_ref().map_or(0, Vec::len)]
         });
         let own = [self.actions.len(), self.state.len(), self.shared.len(), self.each_turn.len()];
         if own.into_iter().chain(of_actions).chain(of_sides).any(|entries| entries > MAX_ENTRIES) {
             let message = format!(
-                "the duel passes the limit of {MAX_ENTRIES} actions, variables or steps in a list"
+                "the {} passes the limit of {MAX_ENTRIES} actions, variables or steps in a list",
+                if is_plan { "plan" } else { "duel" }
             );
             return Err(Error::limit(message).cure("make it smaller").at(&self.place));
         }
@@ -135,20 +186,23 @@ impl DuelDraft {
         &self,
         draft: &SideDraft,
         side: usize,
-        list: &[usize],
+        list: &[Instance],
         known: Known<'_>,
     ) -> Result<Side> {
-        let win = draft
-            .win
-            .as_ref()
-            .or(self.win.as_ref())
-            .map(|win| known.scope(side).formula(win, "`win`"));
+        let win =
+            draft.win.as_ref().or(self.win.as_ref()).map(|win| {
+                known.scope(side).formula(win, known.alone.map_or("`win`", |_| "`until`"))
+            });
         let each_turn =
             known.scope(side).steps(draft.each_turn.as_ref().unwrap_or(&self.each_turn), None);
-        let stats = bases(&draft.stats, side, known, Some("a side's stat"))
+        let stats = bases(&draft.stats, || known.scope(side), Some("a side's stat"))
             .and_then(|stats| in_order(stats, side));
-        let actions =
-            together(list.iter().map(|&number| self.actions[number].check(number, side, known)));
+        // The values of a `for` share their faults, so each key stops at its first.
+        let mut apart = Vec::new();
+        let actions = together(list.chunk_by(|a, b| a.number == b.number).map(|alike| {
+            let check = |it: &Instance| self.actions[it.number].check(it, side, known, &mut apart);
+            alike.iter().map(check).collect::<Result<Vec<_>>>()
+        }));
         let win = win.transpose();
         let faults = [win.as_ref().err(), each_turn.as_ref().err(), stats.as_ref().err()];
         Error::all(faults.into_iter().flatten().chain(actions.as_ref().err()).cloned().collect())?;
@@ -159,7 +213,8 @@ impl DuelDraft {
             stats: stats?,
             each_turn: each_turn?.0,
             win: win?,
-            actions: actions?,
+            actions: actions?.into_iter().flatten().collect(),
+            apart,
         })
     }
 }
@@ -172,7 +227,14 @@ impl ActionDraft {
         self.roll.as_ref().map(find).transpose()
     }
 
-    fn check(&self, number: usize, side: usize, known: Known<'_>) -> Result<Action> {
+    /// The ranges that stats alone decide are added to `fixed`.
+    fn check(
+        &self,
+        instance: &Instance,
+        side: usize,
+        known: Known<'_>,
+        fixed: &mut Vec<Expr>,
+    ) -> Result<Action> {
         let table = self.table(known.rules)?;
         if self.name.text.trim().is_empty() {
             return Err(Error::invalid("the action's name is empty")
@@ -193,12 +255,14 @@ impl ActionDraft {
                 .cure("write 0 for never")
                 .at(&weight.place));
         }
+        let in_range = instance.conditions(self, known.scope(side), fixed)?;
+        let scope = || known.scope(side).with(&instance.values);
         let plain = |written: &Option<Written>, role| {
-            written.as_ref().map(|it| known.scope(side).formula(it, role)).transpose()
+            written.as_ref().map(|it| scope().formula(it, role)).transpose()
         };
         let (when, weight) = (plain(&self.when, "`when`")?, plain(&self.weight, "`weight`")?);
-        let with = bases(&self.with, side, known, None)?;
-        let mut scope = known.scope(side);
+        let with = bases(&self.with, scope, None)?;
+        let mut scope = scope();
         scope.table = table;
         let (steps, again) = scope.steps(&self.steps, self.again.as_ref())?;
         let own = || {
@@ -206,15 +270,18 @@ impl ActionDraft {
         };
         let counter = |word: &str| {
             own()
-                .find(|(_, it)| it.name == format!("{word}.{}", self.name.text))
+                .find(|(_, it)| it.name == format!("{word}.{}", instance.name))
                 .map(|(variable, _)| variable)
         };
+        let amounts =
+            [0, 1].map(|it| scope.locals.iter().position(|local| *local == Local::Amount(it)));
         let roll = table.map(|table| {
             let counts = scope.locals.iter().enumerate();
             Roll {
                 table,
                 with,
-                damage: scope.locals.iter().position(|local| *local == Local::Damage),
+                damage: amounts[DAMAGE],
+                value: amounts[VALUE],
                 counts: counts
                     .filter_map(|(local, it)| {
                         if let Local::Count(outcome) = it { Some((*outcome, local)) } else { None }
@@ -225,6 +292,19 @@ impl ActionDraft {
             }
         });
         let (cooldown, uses) = (counter("cooldown"), counter("uses"));
-        Ok(Action { number, when, weight, cooldown, uses, roll, steps, again })
+        let (number, name) = (instance.number, instance.name.clone());
+        Ok(Action {
+            number,
+            name,
+            in_range,
+            when,
+            weight,
+            cooldown,
+            uses,
+            roll,
+            steps,
+            amounts,
+            again,
+        })
     }
 }

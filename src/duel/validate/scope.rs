@@ -1,11 +1,28 @@
 //! What the names in a duel's formulas and steps mean.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use crate::duel::rules::{Expr, Operand, Steps, Variable, stat_number};
+use crate::duel::rules::{AMOUNTS, Expr, Operand, Steps, Total, Variable, stat_number};
 use crate::error::{Error, Result, brief};
 use crate::formula::{Assignment, Formula, List, Names, Query, Target, Targets};
-use crate::table::{Checked, Written};
+use crate::number::Ratio;
+use crate::table::{Checked, DAMAGE, Written};
+
+/// The names of an action's `for`, each with its value.
+pub(super) type Values = [(String, Ratio)];
+
+/// What only a plan has.
+pub(in crate::duel) struct Alone<'a> {
+    /// The formulas whose means are wanted, each with what it is.
+    pub(in crate::duel) totals: Vec<(&'a Written, &'static str)>,
+    /// The outcomes that its actions can roll.
+    pub(in crate::duel) outcomes: Vec<usize>,
+    /// The outcomes that `distinct`, or else `complete`, asks of a table.
+    pub(in crate::duel) collection: &'a dyn Fn(&str, bool) -> Result<Vec<usize>>,
+    /// The totals that have been read, which become its last variables.
+    pub(in crate::duel) read: RefCell<Vec<Total>>,
+}
 
 /// What exists in the whole duel.
 #[derive(Clone, Copy)]
@@ -14,6 +31,7 @@ pub(super) struct Known<'a> {
     pub(super) variables: &'a [Variable],
     pub(super) side_names: [&'a str; 2],
     pub(super) own_stats: &'a [Vec<String>; 2],
+    pub(super) alone: Option<&'a Alone<'a>>,
 }
 
 impl<'a> Known<'a> {
@@ -35,11 +53,26 @@ impl<'a> Known<'a> {
         self.state(side).find(|&(_, known)| known == name).map(|(variable, _)| variable)
     }
 
+    /// Whether a name without a prefix is a variable's.
+    pub(super) fn is_bare_variable(self, side: usize, name: &str) -> bool {
+        self.variable(self.alone.map(|_| side), name).is_some()
+    }
+
+    fn total(self, total: Total) -> Option<Operand> {
+        let mut read = self.alone?.read.borrow_mut();
+        let place = read.iter().position(|&known| known == total).unwrap_or_else(|| {
+            read.push(total);
+            read.len() - 1
+        });
+        Some(Operand::Variable(self.variables.len() + place))
+    }
+
     /// The scope of a formula of `side`'s that reads stats and state.
     pub(super) fn scope(self, side: usize) -> Scope<'a> {
         Scope {
             known: self,
             side,
+            values: &[],
             fixed: None,
             replaces: None,
             table: None,
@@ -52,14 +85,16 @@ impl<'a> Known<'a> {
 
 #[derive(PartialEq)]
 pub(super) enum Local {
-    Damage,
+    /// The damage or the value.
+    Amount(usize),
     Count(usize),
     Let(String),
 }
 
 pub(super) struct Scope<'a> {
-    known: Known<'a>,
-    side: usize,
+    pub(super) known: Known<'a>,
+    pub(super) side: usize,
+    pub(super) values: &'a Values,
     /// What the formula is, if it is worked out before the fight and so cannot read state.
     pub(super) fixed: Option<&'static str>,
     /// The stat to which the formula gives another base.
@@ -72,7 +107,11 @@ pub(super) struct Scope<'a> {
     done: usize,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub(super) fn with(self, values: &'a Values) -> Self {
+        Self { values, ..self }
+    }
+
     /// A formula without dice. `role` says what it is, such as "`when`".
     pub(super) fn formula(&mut self, written: &Written, role: &str) -> Result<Expr> {
         Formula::parse(&written.text, written.place.as_ref(), self)?.without_dice(role)
@@ -122,16 +161,49 @@ impl Scope<'_> {
             return Some(self.read(Local::Let(name.into())));
         }
         if name == "damage" && self.table.is_some() {
-            return Some(self.read(Local::Damage));
+            return Some(self.read(Local::Amount(DAMAGE)));
         }
         let stat = |owner: usize, name: &str| Some(self.stat(owner, known.stat(owner, name)?));
         let owned = [("me.", side), ("foe.", 1 - side)].into_iter().find_map(|(prefix, owner)| {
             let name = name.strip_prefix(prefix)?;
             known.variable(Some(owner), name).map(Operand::Variable).or_else(|| stat(owner, name))
         });
-        owned
-            .or_else(|| known.variable(None, name).map(Operand::Variable))
-            .or_else(|| stat(side, name))
+        let bare = known.variable(known.alone.map(|_| side), name).map(Operand::Variable);
+        let owned = owned.filter(|_| known.alone.is_none() || name.starts_with("me."));
+        owned.or(bare).or_else(|| stat(side, name)).or_else(|| self.word(name))
+    }
+
+    /// Whether these are the steps of an action that has a damage and a value.
+    fn has_amounts(&self) -> bool {
+        self.table.is_some() || self.known.alone.is_some() && self.done > 0
+    }
+
+    /// A built-in word, which gives way to the file's own names.
+    fn word(&mut self, name: &str) -> Option<Operand> {
+        match AMOUNTS.iter().position(|&amount| amount == name) {
+            _ if self.known.rules.list(name).is_some() => None,
+            Some(which) if self.has_amounts() => Some(self.read(Local::Amount(which))),
+            Some(which) => self.known.total(Total::Amount(which)),
+            None => (name == "rolls").then(|| self.known.total(Total::Rolls))?,
+        }
+    }
+
+    fn unknown_in_plan(&self, name: &str) -> Error {
+        let (known, shown) = (self.known, brief(name));
+        let lets = self.locals.iter().filter_map(|local| {
+            if let Local::Let(name) = local { Some(name.as_str()) } else { None }
+        });
+        let names = known.rules.variable_names.iter().chain(lets).chain(known.stats(0));
+        let names = names.chain(self.values.iter().map(|it| &*it.0)).chain(AMOUNTS);
+        let message = format!("there is no variable or stat `{shown}`");
+        let error = Error::unknown(message, name, names.chain(["rolls"]));
+        if known.rules.outcome_names.get(name).is_some() {
+            error.cure(format!("to count the outcome, write got({shown})"))
+        } else if error.hint().is_some_and(|hint| hint.starts_with("did")) {
+            error
+        } else {
+            error.cure("declare it under [state] or [stats]")
+        }
     }
 
     fn unknown(&self, name: &str) -> Error {
@@ -185,6 +257,10 @@ impl Scope<'_> {
 impl Names for Scope<'_> {
     type Meaning = Operand;
 
+    fn constant(&self, name: &str) -> Option<Ratio> {
+        self.values.iter().rfind(|value| value.0 == name).map(|value| value.1.clone())
+    }
+
     fn list(&mut self, name: &str) -> Option<Arc<List<Operand>>> {
         let owners = [("", self.side), ("me.", self.side), ("foe.", 1 - self.side)];
         let (list, owner) = owners.into_iter().find_map(|(prefix, owner)| {
@@ -199,11 +275,25 @@ impl Names for Scope<'_> {
         match (self.find(name), self.fixed) {
             (Some(Operand::Variable(_)), Some(role)) => {
                 Err(Error::invalid(format!("{role} cannot read the variable `{}`", brief(name)))
-                    .cure("it is fixed before the fight; use numbers and stats"))
+                    .cure("it is fixed before play begins; use numbers and stats"))
             }
             (Some(input), _) => Ok(input),
+            (None, _) if self.known.alone.is_some() => Err(self.unknown_in_plan(name)),
             (None, _) => Err(self.unknown(name)),
         }
+    }
+
+    fn collection(&mut self, table: &str, is_complete: bool) -> Result<Vec<Operand>> {
+        let Some(alone) = self.known.alone.filter(|_| self.done == 0 && self.fixed.is_none())
+        else {
+            let name = if is_complete { "complete" } else { "distinct" };
+            return Err(Error::invalid(format!(
+                "`{name}` belongs in a plan's goal, total or `when`"
+            ))
+            .cure("here, count what is owned in a variable"));
+        };
+        let outcomes = (alone.collection)(table, is_complete)?;
+        Ok(outcomes.into_iter().filter_map(|it| self.known.total(Total::Got(it))).collect())
     }
 
     fn query(&mut self, query: Query, outcome: &str) -> Result<Operand> {
@@ -212,12 +302,34 @@ impl Names for Scope<'_> {
                 Ok(self.read(Local::Count(self.known.rules.outcome_in(table, outcome)?)))
             }
             (Query::Got, None) => {
+                if let Some(alone) =
+                    self.known.alone.filter(|_| self.done == 0 && self.fixed.is_none())
+                {
+                    let names = &self.known.rules.outcome_names;
+                    let number = names.get(outcome).filter(|it| alone.outcomes.contains(it));
+                    return number.and_then(|it| self.known.total(Total::Got(it))).ok_or_else(
+                        || {
+                            let message =
+                                format!("no action rolls an outcome `{}`", brief(outcome));
+                            Error::unknown(
+                                message,
+                                outcome,
+                                alone.outcomes.iter().map(|&it| &*names[it]),
+                            )
+                        },
+                    );
+                }
                 Err(Error::invalid("nothing has been rolled here, so `got` has nothing to count")
                     .cure("use it in the steps or the `again` of an action with a `roll`"))
             }
             (Query::Since, _) => {
-                Err(Error::invalid("only a table's own formulas can read `since`")
-                    .cure("count in a variable of the duel's `state`"))
+                Err(Error::invalid("only a table's own formulas can read `since`").cure(match self
+                    .known
+                    .alone
+                {
+                    Some(_) => "count in a variable under [state]",
+                    None => "count in a variable of the duel's `state`",
+                }))
             }
         }
     }
@@ -225,7 +337,10 @@ impl Names for Scope<'_> {
 
 impl Targets for Scope<'_> {
     fn declare(&mut self, name: &str) -> Result<usize> {
-        if name.contains('.') || self.known.variable(None, name).is_some() {
+        if name.contains('.')
+            || self.known.is_bare_variable(self.side, name)
+            || self.constant(name).is_some()
+        {
             return Err(Error::invalid(format!("`let` cannot name `{}`", brief(name))).cure(
                 "to change state, leave out `let`; for a new name, choose one without a dot",
             ));
@@ -234,11 +349,25 @@ impl Targets for Scope<'_> {
     }
 
     fn target(&mut self, name: &str) -> Result<Target> {
+        let fixed = |cure: &str| {
+            Err(Error::invalid(format!("a step cannot change `{}`", brief(name))).cure(cure))
+        };
+        if self.constant(name).is_some() {
+            return fixed("it is a value of `for`; copy it with `let`");
+        }
         match self.variable(name)? {
+            Operand::Variable(total) if total >= self.known.variables.len() => {
+                fixed("it counts the actions; count anything else in a variable under [state]")
+            }
             Operand::Variable(variable) => Ok(Target::Variable(variable)),
             Operand::Local(local) => Ok(Target::Local(local)),
             Operand::Stat(..) | Operand::Base(_) => {
-                let cure = "keep what changes in `state` or `shared`, and give it to a roll through `with`";
+                let cure = match self.known.alone {
+                    Some(_) => "keep what changes under [state]",
+                    None => {
+                        "keep what changes in `state` or `shared`, and give it to a roll through `with`"
+                    }
+                };
                 Err(Error::invalid(format!("the stat `{}` cannot change", brief(name))).cure(cure))
             }
         }

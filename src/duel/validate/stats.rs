@@ -1,19 +1,20 @@
 //! The stats that a side, or one roll, has in place of the file's.
 
 use super::faults::{MAX_FAULTS, together};
-use super::scope::Known;
+use super::scope::Scope;
 use crate::duel::draft::Entries;
 use crate::duel::rules::{DuelRules, Expr, Operand};
 use crate::error::{Error, Result};
 
 /// Formulas that give stats other bases: a side's, which are `fixed`, or a roll's.
-pub(super) fn bases(
+pub(super) fn bases<'a>(
     entries: &Entries,
-    side: usize,
-    known: Known<'_>,
+    scope: impl Fn() -> Scope<'a>,
     fixed: Option<&'static str>,
 ) -> Result<Vec<(usize, Expr)>> {
     together(entries.iter().map(|(name, value)| {
+        let mut scope = scope();
+        let (known, side) = (scope.known, scope.side);
         let stat = match known.stat(side, &name.text).filter(|_| fixed.is_some()) {
             Some(stat) => stat,
             None => known
@@ -22,7 +23,6 @@ pub(super) fn bases(
                 .find("stat", &name.text)
                 .map_err(|error| error.at(&name.place))?,
         };
-        let mut scope = known.scope(side);
         (scope.fixed, scope.replaces) =
             (fixed, Some(stat).filter(|&stat| stat < known.rules.stat_names.len()));
         Ok((stat, scope.formula(value, fixed.unwrap_or("`with`"))?))

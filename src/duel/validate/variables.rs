@@ -1,6 +1,7 @@
 //! All that makes up a state: declared variables, cooldowns, uses and the tables' memory.
 
-use super::scope::Known;
+use super::ranges::Instance;
+use super::scope::{Known, Values};
 use crate::duel::draft::{DuelDraft, Entries, MAX_ENTRIES, SideDraft};
 use crate::duel::rules::{Kind, Variable};
 use crate::error::{Error, Result, brief};
@@ -10,7 +11,8 @@ use crate::table::{Checked, Slot, Written};
 #[derive(Default)]
 pub(super) struct Declared<'a> {
     pub(super) variables: Vec<Variable>,
-    pub(super) amounts: Vec<Option<&'a Written>>,
+    /// Each with the values of its action's `for`.
+    pub(super) amounts: Vec<Option<(&'a Written, &'a Values)>>,
 }
 
 impl<'a> Declared<'a> {
@@ -28,7 +30,7 @@ impl<'a> Declared<'a> {
             kind,
             amount: None,
         });
-        self.amounts.push(amount);
+        self.amounts.push(amount.map(|amount| (amount, &[][..])));
     }
 
     pub(super) fn side(
@@ -36,7 +38,7 @@ impl<'a> Declared<'a> {
         duel: &'a DuelDraft,
         draft: &'a SideDraft,
         side: usize,
-        list: &[usize],
+        list: &'a [Instance],
         rules: &Checked,
     ) -> Result<()> {
         let entry = |entries: &'a Entries, name: &Written| {
@@ -63,16 +65,17 @@ impl<'a> Declared<'a> {
             self.add(&name, Some(side), Kind::Carried(slot), None);
         }
         let mut tables = Vec::new();
-        for action in list.iter().map(|&number| &duel.actions[number]) {
+        for (instance, action) in list.iter().map(|it| (it, &duel.actions[it.number])) {
             for (word, kind, amount) in
                 [("cooldown", Kind::Cooldown, &action.cooldown), ("uses", Kind::Uses, &action.uses)]
             {
                 if let Some(amount) = amount {
                     let name = Written {
-                        text: format!("{word}.{}", action.name.text),
+                        text: format!("{word}.{}", instance.name),
                         place: amount.place.clone(),
                     };
-                    self.add(&name, Some(side), kind, Some(amount));
+                    self.add(&name, Some(side), kind, None);
+                    self.amounts[self.variables.len() - 1] = Some((amount, &instance.values));
                 }
             }
             tables.extend(action.table(rules)?.into_iter().flat_map(|table| rules.reached(table)));
@@ -103,11 +106,9 @@ impl<'a> Declared<'a> {
             }
             if lasting.count() > MAX_ENTRIES {
                 let message = format!(
-                    "the memory of table `{name}` passes a duel's limit of {MAX_ENTRIES} variables"
+                    "the memory of table `{name}` passes an action's limit of {MAX_ENTRIES} variables"
                 );
-                return Err(Error::limit(message)
-                    .cure("give the duel a smaller table")
-                    .at(&table.place));
+                return Err(Error::limit(message).cure("roll a smaller table").at(&table.place));
             }
         }
         Ok(())

@@ -5,13 +5,15 @@ mod text;
 
 use std::io::{self, Write};
 
+pub(super) use chart::{Point, curve};
+pub(super) use text::{chance, may_be_zero, points};
+
 use super::answer::{Answer, Report};
 use super::json::{self, list, object, quantity};
 use super::plot::Captions;
 use super::{Choices, Context, Source, csv};
-use crate::duel::{Duel, DuelSolution};
-use crate::error::{Error, Result};
-use crate::message::{message, setting};
+use crate::duel::{ActionScore, Duel, DuelSolution};
+use crate::error::Result;
 
 /// Best play in a file's turn-based fight.
 #[derive(Clone, Debug, Default)]
@@ -31,15 +33,7 @@ pub struct DuelQuestion {
 impl DuelQuestion {
     /// Solves the fight in the chosen scenario.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        if choices.is_of_one_table() {
-            let cure = message!["leave out ", setting("table"), ", ", setting("since"), " and "];
-            return Err(Error::invalid("a duel has no main table, and its players are new")
-                .cure(cure.and(setting("state"))));
-        }
-        let mut duel =
-            source.document.duel()?.in_scenario(&choices.duel_scenario(source, context)?)?;
-        duel = choices.set.iter().try_fold(duel, |duel, (stat, value)| duel.set(stat, value))?;
-        duel = choices.at.iter().try_fold(duel, |duel, (name, value)| duel.at(name, value))?;
+        let mut duel = choices.duel(source, context)?;
         if self.along.is_some() || self.plot && !self.worth {
             duel = duel.with_curve(self.along.as_deref())?;
         }
@@ -59,6 +53,12 @@ struct Solved {
     solution: DuelSolution,
 }
 
+fn openings(actions: &[ActionScore]) -> impl serde::Serialize {
+    list(actions, |action| {
+        object! { action: action.action(), score: quantity(action.score()), best: action.is_best() }
+    })
+}
+
 impl Answer for Solved {
     fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
         text::write(out, &self.title, self.duel.sides()[0], &self.solution, self.question.exact)
@@ -73,6 +73,16 @@ impl Answer for Solved {
                 worth: quantity(action.worth()),
             }),
         };
+        let curve = self.solution.curve().map(|(variable, points)| {
+            object! {
+                variable,
+                points: list(points, |(at, opening)| object! {
+                    at,
+                    score: quantity(opening.score()),
+                    actions: openings(opening.actions()),
+                }),
+            }
+        });
         let all = object! {
             sides: self.duel.sides(),
             score: quantity(self.solution.score()),
@@ -80,12 +90,9 @@ impl Answer for Solved {
             draw: quantity(self.solution.draw()),
             lose: quantity(self.solution.lose()),
             states: self.solution.states(),
-            actions: list(self.solution.actions(), |action| object! {
-                action: action.action(),
-                score: quantity(action.score()),
-                best: action.is_best(),
-            }),
+            actions: openings(self.solution.actions()),
             #[serde(flatten)] worth: self.question.worth.then_some(worth),
+            #[serde(flatten)] curve: curve.map(|curve| object! { curve }),
         };
         json::line(out, all)
     }
@@ -116,7 +123,7 @@ impl Answer for Solved {
         let (Self { title, solution, .. }, first) = (&*self, self.duel.sides()[0]);
         Ok(match solution.curve() {
             Some((variable, points)) => {
-                chart::curve(title, first, variable, points, captions).svg(captions)
+                chart::scores(title, first, variable, points, captions).svg(captions)
             }
             None if solution.worth().is_empty() => {
                 chart::openings(title, first, solution).svg(captions)

@@ -8,7 +8,7 @@ use crate::number::Quantity;
 use crate::report::text::{Columns, bar, cell_if, counted, fraction, probability, rounded};
 
 /// Whether a quantity is 0, or so near that its bounds cannot tell.
-fn may_be_zero(quantity: &Quantity) -> bool {
+pub fn may_be_zero(quantity: &Quantity) -> bool {
     quantity
         .exact()
         .map_or(quantity.low() <= 0.0 && quantity.high() >= Some(0.0), |exact| exact.is_zero())
@@ -23,7 +23,7 @@ pub fn chance(quantity: &Quantity) -> String {
     }
 }
 
-fn points(difference: f64) -> String {
+pub fn points(difference: f64) -> String {
     match difference.abs() {
         ..1e-6 => "under 0.0001 points".into(),
         _ => format!("{} points", rounded(difference * 100.0, 3)),

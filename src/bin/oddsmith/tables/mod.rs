@@ -3,6 +3,7 @@
 mod audit;
 mod duel;
 mod export;
+mod plan;
 mod roll;
 
 use std::io::Write;
@@ -67,7 +68,7 @@ pub enum Command {
         #[command(flatten)]
         flags: WaitFlags,
     },
-    /// Find mistakes and surprises in the tables and the duel; exit 1 if there are any
+    /// Find mistakes and surprises in a file; exit 1 if there are any
     #[command(
         after_help = "Examples:\n  oddsmith check example:chest\n  oddsmith check drops.xlsx --allow gap --allow unreached\n  oddsmith check combat.toml --set crit=60% --format json"
     )]
@@ -126,6 +127,7 @@ pub enum Command {
     },
     Export(export::Export),
     Duel(duel::Duel),
+    Plan(plan::Plan),
     /// List the built-in example files, or print one
     #[command(
         after_help = "Any FILE may be example:NAME.\n\nExample:\n  oddsmith example genshin > banner.toml"
@@ -176,6 +178,7 @@ impl Command {
             Self::Audit(command) => command.run(out),
             Self::Export(command) => command.run(out),
             Self::Duel(command) => command.run(out),
+            Self::Plan(command) => command.run(out),
         }
     }
 }

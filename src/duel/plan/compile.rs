@@ -1,0 +1,309 @@
+//! Makes a plan into a duel with one side, for one scenario.
+
+use std::sync::Arc;
+
+use super::counts::{Counts, changes};
+use crate::analysis::variables_read;
+use crate::budget::Budget;
+use crate::duel::draft::{DuelDraft, PlanDraft, SideDraft};
+use crate::duel::rules::{DuelRules, Expr, Kind, Operand, variables_in};
+use crate::duel::setup::{Choices, Setup};
+use crate::duel::validate::{Alone, follow, variables_needed};
+use crate::error::{Error, Result, brief};
+use crate::formula::Reach;
+use crate::message::{message, setting};
+use crate::number::Ratio;
+use crate::table::{Rules, Scenario, Table, Written};
+
+/// What is to be made of a plan.
+#[derive(Clone, Copy)]
+pub(super) struct Order<'a> {
+    pub(super) draft: &'a PlanDraft,
+    pub(super) scenario: &'a Scenario,
+    /// Starting values by name.
+    pub(super) start: &'a [(String, Ratio)],
+    /// A second total, which is measured and not optimised.
+    pub(super) other: Option<&'a Written>,
+    /// An action that is left out.
+    pub(super) without: Option<&'a str>,
+}
+
+/// A total, as sums that actions earn and a rest that is paid at the end.
+pub(super) struct Split {
+    /// Variables that are only added to, each with its weight.
+    pub(super) sums: Vec<(usize, Ratio)>,
+    pub(super) rest: Expr,
+    /// Whether it is a chance: the mean of something between 0 and 1.
+    pub(super) is_chance: bool,
+}
+
+/// What an action earns: a local after its steps, less so many times some variables before.
+pub(super) type Earned = (usize, Vec<(usize, Ratio)>);
+
+pub(super) struct Compiled {
+    pub(super) setup: Setup,
+    /// The plan's own total, and then the other.
+    pub(super) totals: Vec<Split>,
+    /// By variable, the parts of 1 in which it counts.
+    pub(super) parts: Vec<Ratio>,
+    /// The start, where the tallies that are summed have not been put back to 0.
+    pub(super) origin: Vec<i64>,
+    /// The variables that only a total reads, and whose values all stay apart.
+    pub(super) open: Vec<usize>,
+    /// By action, if a total was to be earned.
+    pub(super) earned: Vec<Earned>,
+}
+
+impl PlanDraft {
+    /// Its total, and whether that is to be low.
+    pub(crate) fn objective(&self) -> Result<(&Written, bool)> {
+        match (&self.minimize, &self.maximize) {
+            (Some(total), None) => Ok((total, true)),
+            (None, Some(total)) => Ok((total, false)),
+            (None, None) => Err(Error::invalid("the plan does not say what is best")
+                .cure("add a line such as minimize = \"value\", or maximize = \"star >= 22\"")
+                .at(&self.place)),
+            (Some(_), Some(second)) => {
+                Err(Error::invalid("a plan has one total, and this has two")
+                    .cure("weigh them in one, as in maximize = \"damage - 2 * value\"")
+                    .at(&second.place))
+            }
+        }
+    }
+
+    fn as_duel(&self) -> Result<DuelDraft> {
+        let fault = |cause: &str, cure: &str| Error::invalid(cause).cure(cure);
+        if self.until.is_none() {
+            let cure = "add a line such as until = \"star >= 22\", or until = \"rolls >= 10\"";
+            return Err(fault("the plan does not say when it ends", cure).at(&self.place));
+        } else if self.actions.is_empty() {
+            let cure = "add a section [plan.actions.NAME], with a `roll` or a `do`";
+            return Err(fault("the plan has no actions", cure).at(&self.place));
+        } else if let Some(weight) = self.actions.iter().find_map(|it| it.weight.as_ref()) {
+            let cure = "remove it: a plan chooses; to leave something to chance, roll a table";
+            return Err(fault("an action of a plan has no `weight`", cure).at(&weight.place));
+        } else if let Some(again) = self.actions.iter().find_map(|it| it.again.as_ref()) {
+            let cure = "remove it: a plan always acts again; count turns in a variable";
+            return Err(fault("an action of a plan has no `again`", cure).at(&again.place));
+        }
+        let player = SideDraft { win: self.until.clone(), ..SideDraft::default() };
+        let nobody = SideDraft { actions: Some(Vec::new()), ..SideDraft::default() };
+        Ok(DuelDraft {
+            place: self.place.clone(),
+            allow: self.allow.clone(),
+            actions: self.actions.clone(),
+            sides: vec![player, nobody],
+            ..DuelDraft::default()
+        })
+    }
+
+    fn rolled(&self, rules: &Rules) -> impl Iterator<Item = usize> {
+        self.actions
+            .iter()
+            .filter_map(|action| rules.0.table_names.get(&action.roll.as_ref()?.text))
+    }
+
+    /// The outcomes of a table's own rows. `complete` leaves out those that can never come up,
+    /// unless that could depend on what is played.
+    fn collection(
+        &self,
+        rules: &Rules,
+        scenario: Option<&Scenario>,
+        name: &str,
+        is_complete: bool,
+    ) -> Result<Vec<usize>> {
+        let number = rules.0.table_names.find("table", name)?;
+        if !self.rolled(rules).any(|root| rules.0.reached(root).contains(&number)) {
+            return Err(Error::invalid(format!("no action rolls table `{}`", brief(name)))
+                .cure("give an action `roll`, or ask about another table"));
+        }
+        let scenario = scenario.cloned().map_or_else(|| rules.scenario().build(), Ok)?;
+        let is_fixed = self.actions.iter().all(|action| action.with.is_empty())
+            && variables_read(&rules.0.tables[number], |_| false).is_empty();
+        Table::new(&scenario, number).collection(name, is_complete && is_fixed, &Budget::default())
+    }
+
+    /// Its rules as they are written, whose last formulas `apart` are its total and the `other`.
+    /// Only a `for` and a collection need the scenario, and have the file's own if there is none.
+    pub(super) fn read(
+        &self,
+        rules: &Rules,
+        scenario: Option<&Scenario>,
+        other: Option<&Written>,
+    ) -> Result<DuelRules> {
+        let draft = self.as_duel()?;
+        let (total, is_least) = self.objective()?;
+        let role = if is_least { "`minimize`" } else { "`maximize`" };
+        let mut outcomes: Vec<_> =
+            self.rolled(rules).flat_map(|table| rules.0.outcomes_of(table)).collect();
+        outcomes.sort_unstable();
+        outcomes.dedup();
+        let totals = [(total, role)].into_iter().chain(other.map(|it| (it, "a total"))).collect();
+        let collection =
+            &|name: &str, is_complete| self.collection(rules, scenario, name, is_complete);
+        let alone = Alone { totals, outcomes, collection, read: Default::default() };
+        let duel = draft.clone().read(rules, None, Some(&alone))?;
+        if !draft.has_ranges() {
+            return Ok(duel);
+        }
+        let choices = Choices { scenario: scenario.cloned(), stats: vec![], start: vec![] };
+        draft.read(rules, Some(&Setup::new(&Arc::new(duel), &choices)?), Some(&alone))
+    }
+}
+
+impl DuelRules {
+    /// A plan's variable, or one of its totals.
+    pub(super) fn variable_called(&self, name: &str) -> Result<usize> {
+        self.variables.iter().position(|it| it.name == name).ok_or_else(|| {
+            let known = self.variables.iter().map(|it| it.name.as_str());
+            let error =
+                Error::unknown(format!("there is no variable `{}`", brief(name)), name, known);
+            match self.stat(0, name) {
+                Some(_) => {
+                    let base = setting("set").to(format!("{}=...", brief(name)));
+                    error.cure(message!["it is a stat: use ", base])
+                }
+                None if self.variables.is_empty() => error.cure("the file has no [state]"),
+                None => error,
+            }
+        })
+    }
+}
+
+impl Order<'_> {
+    /// Its actions also work out what they add to one of the totals, if one is `earned`. The states
+    /// are the same either way.
+    pub(super) fn compile(self, earned: Option<usize>) -> Result<Compiled> {
+        let (rules, stats) = (self.scenario.rules(), &self.scenario.0.values.stats);
+        let mut duel = self.draft.read(rules, Some(self.scenario), self.other)?;
+        let first = duel.sides[0].apart.len() - 1 - usize::from(self.other.is_some());
+        let totals = duel.sides[0].apart.split_off(first);
+        let in_totals: Vec<_> = totals.iter().flat_map(variables_in).collect();
+        let in_play = variables_needed(&duel, &in_totals);
+        let counts = Counts::new(&duel, stats);
+        let mut totals: Vec<_> = totals
+            .iter()
+            .map(|total| {
+                split(total, &counts, |variable| {
+                    // What play reads and can also fall is paid at the end, where no loop can seem to gain.
+                    let is_total = matches!(duel.variables[variable].kind, Kind::Total(_));
+                    counts.is_only_added_to(variable)
+                        && (is_total || !in_play.contains(&variable) || counts.only_rises(variable))
+                })
+            })
+            .collect();
+        let sums = totals.iter().flat_map(|total| &total.sums).map(|sum| sum.0);
+        let kept: Vec<_> = sums.filter(|&it| it < rules.0.variables.len()).collect();
+        let parts = (0..duel.variables.len()).map(|variable| counts.parts(variable));
+        let mut parts: Vec<_> = parts.collect();
+
+        duel.sides[0].apart.extend(totals.iter().map(|total| total.rest.clone()));
+        let needed = variables_needed(&duel, &kept);
+        parts
+            .iter_mut()
+            .enumerate()
+            .filter(|it| !needed.contains(&it.0))
+            .for_each(|it| *it.1 = Ratio::ONE);
+        count_in_parts(&mut duel, &parts);
+        let rests = totals.iter_mut().zip(&duel.sides[0].apart[first..]);
+        rests.for_each(|(total, rest)| total.rest = rest.clone());
+        let counts = Counts::new(&duel, stats);
+        let counted = needed.iter().copied().filter(|&it| counts.is_only_added_to(it));
+        let horizons: Vec<_> = counted.map(|it| (it, counts.horizon(it))).collect();
+        let open = horizons.iter().filter(|it| it.1.is_none() && !in_play.contains(&it.0));
+        let open = open.map(|it| it.0).collect();
+
+        duel.summed = kept.iter().copied().filter(|it| !needed.contains(it)).collect();
+        duel.sides[0].actions.retain(|action| Some(&*action.name) != self.without);
+        let sums = earned.map(|total| &totals[total].sums[..]);
+        let earned = add_steps(&mut duel, &horizons, &parts, sums)?;
+        for (number, variable) in duel.variables.iter_mut().enumerate() {
+            if matches!(variable.kind, Kind::Total(_)) && !needed.contains(&number) {
+                variable.kind = Kind::Tally;
+            }
+        }
+        follow(&mut duel, &kept);
+        let mut setup = self.setup(duel, &parts)?;
+        let origin = setup.start.clone();
+        setup.duel.summed.iter().for_each(|&variable| setup.start[variable] = 0);
+        Ok(Compiled { setup, totals, parts, origin, open, earned })
+    }
+
+    fn setup(self, duel: DuelRules, parts: &[Ratio]) -> Result<Setup> {
+        let start = self.start.iter().map(|(name, value)| {
+            let variable = duel.variable_called(name)?;
+            let whole = duel.variables[variable].kind.whole(name, &(value * &parts[variable]));
+            let cure = |error: Error| {
+                if value.is_integer() { error } else { error.cure("give a whole number") }
+            };
+            Ok((variable, whole.map_err(cure)?))
+        });
+        let (scenario, start) = (Some(self.scenario.clone()), start.collect::<Result<_>>()?);
+        Setup::new(&Arc::new(duel), &Choices { scenario, stats: vec![], start })
+    }
+}
+
+fn split(total: &Expr, counts: &Counts<'_>, is_summed: impl Fn(usize) -> bool) -> Split {
+    let variable = |input| if let Operand::Variable(it) = input { Some(it) } else { None };
+    let (sums, rest) = total
+        .split_sum(&|input| counts.known(input), |input| variable(input).is_some_and(&is_summed));
+    let sums = sums.into_iter().filter_map(|(input, weight)| Some((variable(input)?, weight)));
+    let reach: Reach = total.reach(&|input| counts.reach(input));
+    let is_chance = reach.is_at_least(&Ratio::ZERO) && reach.is_at_most(&Ratio::ONE);
+    Split { sums: sums.collect(), rest, is_chance }
+}
+
+/// Makes all that reads the damage or the value so far read a whole number of parts.
+fn count_in_parts(duel: &mut DuelRules, parts: &[Ratio]) {
+    let side = &mut duel.sides[0];
+    let of_actions = side.actions.iter_mut().flat_map(|action| {
+        let with = action.roll.iter_mut().flat_map(|roll| &mut roll.with).map(|it| &mut it.1);
+        action.when.iter_mut().chain(&mut action.in_range).chain(with)
+    });
+    for formula in of_actions.chain(&mut side.win).chain(&mut side.apart) {
+        formula.count_in_parts(|input| match input {
+            Operand::Variable(it) if parts[it] != Ratio::ONE => Some(parts[it].clone()),
+            _ => None,
+        });
+    }
+}
+
+/// Ends each action with the steps that earn the `sums`, that keep the `counted` variables up to
+/// date and within their horizons, and that put the summed tallies back.
+fn add_steps(
+    duel: &mut DuelRules,
+    counted: &[(usize, Option<(u64, u64)>)],
+    parts: &[Ratio],
+    sums: Option<&[(usize, Ratio)]>,
+) -> Result<Vec<Earned>> {
+    let (DuelRules { rules, variables, sides, summed, .. }, mut earned) = (duel, Vec::new());
+    let rules = &*rules.0;
+    for action in &mut sides[0].actions {
+        if let Some(sums) = sums {
+            let (local, mut before) = (action.add_local(), Vec::new());
+            for (variable, weight) in sums {
+                if let Kind::Total(total) = variables[*variable].kind {
+                    action.count(total, Operand::Local(local), weight, rules)?;
+                } else if changes(action, *variable, rules) {
+                    action.add(Operand::Variable(*variable), Operand::Local(local), weight)?;
+                    before.push((*variable, weight.clone()));
+                }
+            }
+            earned.push((local, before));
+        }
+        for &(variable, horizon) in counted {
+            if let Kind::Total(total) = variables[variable].kind {
+                action.count(total, Operand::Variable(variable), &parts[variable], rules)?;
+            }
+            if let Some(horizon) = horizon.filter(|_| changes(action, variable, rules)) {
+                action.merge(variable, horizon)?;
+            }
+        }
+        for &variable in summed.iter() {
+            if changes(action, variable, rules) {
+                action.reset(variable)?;
+            }
+        }
+    }
+    Ok(earned)
+}

@@ -1,0 +1,154 @@
+//! What each move of a plan earns.
+
+use rustc_hash::FxHashMap;
+
+use super::compile::{Compiled, Earned};
+use crate::decision::{Earning, Graph};
+use crate::duel::referee::{Event, Referee};
+use crate::duel::rules::{Action, Expr, Operand, variables_in};
+use crate::duel::space::Space;
+use crate::error::Result;
+use crate::number::Ratio;
+
+/// The rewards at which all that are kept for an action are forgotten.
+const MAX_KEPT: usize = 1 << 18;
+
+struct Account {
+    earned: Earned,
+    /// The variables on which its reward depends.
+    read: Vec<usize>,
+    /// Its mean reward, by their values.
+    means: FxHashMap<Box<[i64]>, Ratio>,
+}
+
+/// A plan's graph, with rules that also work out one total.
+pub(super) struct Ledger<'a> {
+    pub(super) space: &'a mut dyn Space,
+    referee: Referee,
+    accounts: Vec<Account>,
+    /// What is paid at the end, unless that is always the same.
+    rest: Option<Expr>,
+    /// -1 if the total is to be low.
+    sign: Ratio,
+    /// The state that was unpacked last.
+    state: (u32, Vec<i64>),
+    key: Vec<i64>,
+}
+
+/// The variables on which a local depends, once an action's steps are done.
+fn read_for(action: &Action, local: usize) -> Vec<usize> {
+    let mut read = vec![Operand::Local(local)];
+    for step in action.steps.steps.iter().rev() {
+        let target = step.variable().map(Operand::Variable).or(step.local().map(Operand::Local));
+        if target.is_some_and(|target| read.contains(&target)) {
+            read.extend(step.formula.inputs());
+        }
+    }
+    if let Some(roll) = &action.roll {
+        let memory = roll.memory.iter().map(|it| Operand::Variable(it.0));
+        let locals = roll.counts.iter().map(|it| it.1).chain(roll.damage).chain(roll.value);
+        if locals.map(Operand::Local).chain(memory.clone()).any(|given| read.contains(&given)) {
+            read.extend(memory.chain(roll.with.iter().flat_map(|it| it.1.inputs())));
+        }
+    }
+    let variable = |input| if let Operand::Variable(it) = input { Some(it) } else { None };
+    let mut read: Vec<_> = read.into_iter().filter_map(variable).collect();
+    read.sort_unstable();
+    read.dedup();
+    read
+}
+
+impl<'a> Ledger<'a> {
+    /// `compiled` earns the total of this number, and has the states of `space`.
+    pub(super) fn new(
+        space: &'a mut dyn Space,
+        mut compiled: Compiled,
+        total: usize,
+        sign: Ratio,
+    ) -> Self {
+        let duel = compiled.setup.duel.clone();
+        let account = |(action, earned): (&Action, Earned)| {
+            let mut read = read_for(action, earned.0);
+            read.retain(|variable| !duel.summed.contains(variable));
+            Account { read, earned, means: FxHashMap::default() }
+        };
+        let accounts = duel.sides[0].actions.iter().zip(compiled.earned).map(account).collect();
+        let rest = Some(compiled.totals.swap_remove(total).rest);
+        let rest = rest.filter(|rest| variables_in(rest).next().is_some());
+        let referee = Referee::new(compiled.setup, space.referee().rolls.afresh());
+        Self { space, referee, accounts, rest, sign, state: (0, Vec::new()), key: Vec::new() }
+    }
+
+    fn unpack(&mut self, state: u32) {
+        if std::mem::replace(&mut self.state.0, state) != state {
+            self.space.unpack(state, &mut self.state.1);
+        }
+    }
+
+    /// Tells `each` of the ways in which an action can go: the next state unless play ends, what
+    /// is earned and paid, and the chance. Unless it `may_end`, `until` is not tested.
+    pub(super) fn ways(
+        &mut self,
+        state: u32,
+        action: usize,
+        may_end: bool,
+        mut each: impl FnMut(Option<&[i64]>, Ratio, Ratio),
+    ) -> Result<()> {
+        self.unpack(state);
+        let Self { space, referee, accounts, rest, state: (_, state), .. } = self;
+        let ((local, before), setup) = (&accounts[action].earned, &space.referee().setup);
+        let before: Ratio =
+            before.iter().map(|(it, weight)| weight * Ratio::from(state[*it])).sum();
+        let paid = |next: &[i64]| {
+            if !may_end || setup.holds(&setup.duel.sides[0].win, 0, next, &[])? != Some(true) {
+                return Ok(None);
+            }
+            let paid =
+                rest.as_ref().map_or(Ok(Ratio::ZERO), |rest| setup.value(rest, 0, next, &[]));
+            paid.map(Some).map_err(|error| {
+                error.during(format_args!("at the end{}", setup.called(", with ", next)))
+            })
+        };
+        let mut result = Ok(());
+        referee.ways(action, state, |next, locals, chance| match paid(next) {
+            Ok(None) => each(Some(next), &locals[*local] - &before, chance),
+            Ok(Some(paid)) => each(None, &locals[*local] - &before + paid, chance),
+            Err(error) => result = Err(error),
+        })?;
+        result
+    }
+
+    fn mean(&mut self, state: u32, action: usize, may_end: bool) -> Result<Ratio> {
+        let mut mean = Ratio::ZERO;
+        self.ways(state, action, may_end, |_, amount, chance| mean += amount * chance)?;
+        Ok(mean * &self.sign)
+    }
+}
+
+impl Earning for Ledger<'_> {
+    fn graph(&mut self) -> &mut dyn Graph {
+        self.space
+    }
+
+    fn reward(&mut self, state: u32, label: u16, may_end: bool) -> Result<Ratio> {
+        let Event::Act(action) = Event::labelled(label) else { return Ok(Ratio::ZERO) };
+        if may_end && self.rest.is_some() {
+            return self.mean(state, action, true);
+        }
+        if !self.accounts[action].read.is_empty() {
+            self.unpack(state);
+        }
+        self.key.clear();
+        self.key.extend(self.accounts[action].read.iter().map(|&it| self.state.1[it]));
+        if let Some(mean) = self.accounts[action].means.get(&self.key[..]) {
+            return Ok(mean.clone());
+        }
+        let mean = self.mean(state, action, false)?;
+        let means = &mut self.accounts[action].means;
+        if means.len() == MAX_KEPT {
+            means.clear();
+        }
+        means.insert(self.key[..].into(), mean.clone());
+        Ok(mean)
+    }
+}

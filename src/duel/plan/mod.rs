@@ -1,0 +1,17 @@
+//! Plans: one player's best choices on the way to a goal.
+//!
+//! A plan is made into a duel with one side (`compile`), whose states are found as any duel's are.
+//! Its total is split into sums, which each action earns (`ledger`), and a rest that is paid at the
+//! end. Only the totals that something tells apart become state (`counts`).
+
+mod compile;
+mod counts;
+mod handle;
+mod ledger;
+mod loops;
+mod review;
+mod solution;
+mod steps;
+
+pub use handle::Plan;
+pub use solution::{PlanAction, PlanDecision, PlanSolution, PlanWorth};

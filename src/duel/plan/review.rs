@@ -1,0 +1,56 @@
+//! What `check` should know of a plan: its mistakes, and the stats and tables that it uses.
+
+use super::handle::Plan;
+use super::solution::{Request, Solved};
+use crate::budget::Budget;
+use crate::decision::{ENDS, Fate, Moves};
+use crate::duel::referee::Event;
+use crate::duel::review::{Lapse, Review};
+use crate::error::{Error, Result, brief};
+
+impl Plan {
+    /// Solves it, since only that shows a score without bound. It fails only if it is cancelled.
+    pub(crate) fn review(&self, budget: &Budget) -> Result<Review<'_>> {
+        let mut review = Review::default();
+        let found = self.ordered(|order| {
+            review.note_uses(&self.draft.read(&self.rules, Some(order.scenario), None)?);
+            let mut solved = Solved::of(order, &Request::default(), budget)?;
+            if let Some(refusal) = solved.refusal()? {
+                let is_endless = solved.planned.fates[solved.start as usize] == Fate::Endless;
+                let lapse = if is_endless { Lapse::CannotWin } else { Lapse::Fails };
+                review.lapses.push((lapse, refusal, &[]));
+            }
+            available(&mut solved, self.draft.actions.len(), budget)
+        });
+        let idle = match found {
+            Ok(is_seen) => self.draft.actions.iter().zip(is_seen).filter(|it| !it.1),
+            Err(error) => return review.failing(error.at(&self.draft.place), budget),
+        };
+        review.lapses.extend(idle.map(|(action, _)| {
+            let cause = format!("the action `{}` is never available", brief(&action.name.text));
+            let remark =
+                Error::invalid(cause).cure("look at its `when` and `uses`, and at `until`");
+            (Lapse::IdleAction, remark.at(&action.name.place), &action.allow[..])
+        }));
+        Ok(review)
+    }
+}
+
+/// By action of the draft, whether some play can take it.
+fn available(solved: &mut Solved, actions: usize, budget: &Budget) -> Result<Vec<bool>> {
+    let (mut is_seen, mut moves) = (vec![false; actions], Moves::default());
+    for state in ENDS..solved.reached {
+        if !is_seen.contains(&false) {
+            break;
+        } else if state % 4096 == 0 {
+            budget.report("checking the plan", state.into(), Some(solved.reached.into()))?;
+        }
+        solved.space.moves(state, None, &mut moves)?;
+        for (label, _) in moves.iter() {
+            if let Event::Act(action) = Event::labelled(label) {
+                is_seen[solved.compiled.setup.duel.sides[0].actions[action].number] = true;
+            }
+        }
+    }
+    Ok(is_seen)
+}

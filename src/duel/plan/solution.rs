@@ -1,0 +1,365 @@
+//! The answer to a plan: its score, the first actions, each action's worth and the whole policy.
+
+use std::fmt;
+
+use super::compile::{Compiled, Order};
+use super::ledger::Ledger;
+use super::loops::{hopeless, refuse_open_totals};
+use crate::budget::Budget;
+use crate::decision::{ENDS, Earning, Fate, Moves, Planned};
+use crate::duel::referee::Event;
+use crate::duel::rules::variables_in;
+use crate::duel::space::{Explored, Space, explore};
+use crate::error::{Error, Result, brief};
+use crate::number::{Estimate, Quantity, Ratio};
+
+/// What is wanted of a solution.
+#[derive(Clone, Default)]
+pub(super) struct Request {
+    pub(super) exact: bool,
+    pub(super) worth: bool,
+    /// Whether there is a curve, and its variable if that is not the first.
+    pub(super) along: Option<Option<String>>,
+}
+
+/// The score from a start, if it has one, and that of each first action.
+pub(crate) type Start = (Option<Quantity>, Vec<PlanAction>);
+
+/// A plan whose every state has its best action, whether or not the start has a score.
+pub(super) struct Solved {
+    pub(super) compiled: Compiled,
+    pub(super) space: Box<dyn Space>,
+    pub(super) planned: Planned,
+    pub(super) start: u32,
+    /// The states that the start reaches are those below this.
+    pub(super) reached: u32,
+    /// -1 if the total is to be low. The solver's values are so many times the total.
+    sign: Ratio,
+    /// The variable of the curve, and the states that its other values start from.
+    others: Option<(usize, Vec<(i64, u32)>)>,
+}
+
+impl Solved {
+    pub(super) fn of(order: Order<'_>, request: &Request, budget: &Budget) -> Result<Self> {
+        let compiled = order.compile(None)?;
+        refuse_open_totals(&compiled, budget)?;
+        let along = request.along.as_ref().map(|name| along(&compiled, name.as_deref()));
+        let along = along.transpose()?.flatten();
+        let Explored { mut space, start, reached, others, .. } =
+            explore(&compiled.setup, along, budget)?;
+        // A plan throws no dice before its first action.
+        let others = others.iter().map(|(value, start)| (*value, start[0].target));
+        let (start, others) = (start[0].target, along.map(|it| (it, others.collect())));
+        let sign = if order.draft.objective()?.1 { -Ratio::ONE } else { Ratio::ONE };
+        let mut ledger = Ledger::new(&mut *space, order.compile(Some(0))?, 0, sign.clone());
+        let planned = Planned::of(&mut ledger, start, request.exact, budget)?;
+        Ok(Self { compiled, space, planned, start, reached, sign, others })
+    }
+
+    /// The error for a start without a score, if it has none.
+    pub(super) fn refusal(&mut self) -> Result<Option<Error>> {
+        let Self { compiled, space, planned, start, .. } = self;
+        let has_none = planned.fates[*start as usize] != Fate::Ends;
+        has_none.then(|| hopeless(&mut **space, planned, *start, compiled)).transpose()
+    }
+
+    /// What a total has come to in a state, with its rest if that is paid or is always the same.
+    pub(super) fn so_far(&self, total: usize, state: &[i64], has_ended: bool) -> Result<Ratio> {
+        let Compiled { setup, totals, parts, origin, .. } = &self.compiled;
+        let sums = totals[total].sums.iter().map(|&(variable, ref weight)| {
+            let all = if setup.duel.summed.contains(&variable) { origin } else { state };
+            weight * Ratio::from(all[variable]) / &parts[variable]
+        });
+        let (sum, rest): (Ratio, _) = (sums.sum(), &totals[total].rest);
+        let is_paid = has_ended || variables_in(rest).next().is_none();
+        Ok(if is_paid { sum + setup.value(rest, 0, state, &[])? } else { sum })
+    }
+
+    /// The score from the state of this number and these variables, if it has one.
+    fn score(&self, number: u32, state: &[i64]) -> Result<Option<Estimate>> {
+        let so_far = Estimate::exactly(self.so_far(0, state, number < ENDS)?);
+        let may_end = self.planned.fates[number as usize] == Fate::Ends;
+        Ok(may_end.then(|| so_far.plus(&self.sign, &self.planned.value(number))))
+    }
+
+    fn quantity(&self, score: &Estimate) -> Quantity {
+        if self.compiled.totals[0].is_chance { score.chance() } else { unbounded(score) }
+    }
+
+    /// The score of each action that is available in each of some states, with their variables.
+    fn starts(&mut self, order: Order<'_>, starts: &[(u32, Vec<i64>)]) -> Result<Vec<Start>> {
+        let (compiled, sign) = (order.compile(Some(0))?, self.sign.clone());
+        let mut ledger = Ledger::new(&mut *self.space, compiled, 0, sign);
+        let (mut moves, mut all) = (Moves::default(), Vec::new());
+        for &(number, _) in starts {
+            let mut values = Vec::new();
+            if number >= ENDS {
+                ledger.space.moves(number, None, &mut moves)?;
+                for (label, edges) in moves.iter() {
+                    let may_end = edges.iter().any(|edge| edge.target < ENDS);
+                    let reward = Estimate::exactly(ledger.reward(number, label, may_end)?);
+                    let value = edges.iter().try_fold(reward, |sum, edge| {
+                        let chance = &ledger.space.chances()[edge.chance as usize];
+                        (self.planned.fates[edge.target as usize] == Fate::Ends)
+                            .then(|| sum.plus(chance, &self.planned.value(edge.target)))
+                    });
+                    values.push((label, value));
+                }
+            }
+            all.push(values);
+        }
+        let start =
+            |((number, state), values): (&(u32, Vec<i64>), Vec<(u16, Option<Estimate>)>)| {
+                let score = self.score(*number, state)?.map(|score| self.quantity(&score));
+                let so_far = Estimate::exactly(self.so_far(0, state, false)?);
+                let actions = values.into_iter().filter_map(|(label, value)| {
+                    let is_best = score.is_some() && label == self.planned.policy[*number as usize];
+                    let own = value.map(|value| self.quantity(&so_far.plus(&self.sign, &value)));
+                    let score = if is_best { score.clone() } else { own };
+                    Some(PlanAction { action: self.action(label)?.into(), score, is_best })
+                });
+                let actions = actions.collect();
+                Ok((score, actions))
+            };
+        starts.iter().zip(all).map(start).collect()
+    }
+
+    fn action(&self, label: u16) -> Option<&str> {
+        let Event::Act(action) = Event::labelled(label) else { return None };
+        Some(self.compiled.setup.duel.action_name(0, action))
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        self.compiled.setup.duel.owned_by(Some(0))
+    }
+}
+
+fn unbounded(estimate: &Estimate) -> Quantity {
+    estimate.within(f64::NEG_INFINITY, f64::INFINITY)
+}
+
+/// The variable of a curve: that of this name, or else the first, if there is one.
+fn along(compiled: &Compiled, name: Option<&str>) -> Result<Option<usize>> {
+    let duel = &compiled.setup.duel;
+    let Some(name) = name else { return Ok(duel.owned_by(Some(0)).next()) };
+    let variable = duel.variable_called(name)?;
+    if duel.owned_by(Some(0)).all(|other| other != variable) {
+        return Err(Error::invalid(format!("no choice depends on `{}`", brief(name)))
+            .cure("go along a variable that `until`, a `when` or a table reads"));
+    }
+    Ok(Some(variable))
+}
+
+/// What the best play makes of a [`Plan`](crate::Plan).
+///
+/// The reported policy is sure to end, and attains the score or lies within its bounds.
+pub struct PlanSolution {
+    score: Quantity,
+    actions: Vec<PlanAction>,
+    worth: Vec<PlanWorth>,
+    /// The variable's name, and the start with other values of it, ascending.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub(crate) curve: Option<(String, Vec<(Ratio, Start)>)>,
+    pub(super) solved: Solved,
+}
+
+/// The score after one first action, with the best play from then on.
+#[derive(Clone, Debug)]
+pub struct PlanAction {
+    action: String,
+    score: Option<Quantity>,
+    is_best: bool,
+}
+
+/// What a plan loses if it must do without an action.
+#[derive(Clone, Debug)]
+pub struct PlanWorth {
+    action: String,
+    /// The score without it, and how much worse that is.
+    loss: Option<[Quantity; 2]>,
+}
+
+/// A state of a plan, and the action that the reported policy takes there.
+#[derive(Clone, Debug)]
+pub struct PlanDecision<'a> {
+    solution: &'a PlanSolution,
+    number: u32,
+    state: Vec<i64>,
+}
+
+impl PlanSolution {
+    pub(super) fn new(order: Order<'_>, request: &Request, budget: &Budget) -> Result<Self> {
+        let mut solved = Solved::of(order, request, budget)?;
+        solved.refusal()?.map_or(Ok(()), Err)?;
+        let (first, others) = (solved.compiled.setup.start.clone(), solved.others.take());
+        let mut starts = vec![(solved.start, first.clone())];
+        if let Some((variable, others)) = &others {
+            for &(value, number) in others {
+                let mut state = first.clone();
+                state[*variable] = value;
+                starts.push((number, state));
+            }
+        }
+        let mut starts = solved.starts(order, &starts)?;
+        let (_, actions) = starts.remove(0);
+        let curve = others.map(|(variable, others)| {
+            let Compiled { setup, parts, .. } = &solved.compiled;
+            let values = others.iter().map(|it| Ratio::from(it.0) / &parts[variable]);
+            (setup.duel.name_for(0, variable), values.zip(starts).collect())
+        });
+        let score = solved.score(solved.start, &first)?.expect("the start has a score");
+        let names = solved.compiled.setup.duel.sides[0].actions.iter().map(|it| &*it.name);
+        let worth = names.filter(|_| request.worth).map(|name| {
+            let order = Order { without: Some(name), ..order };
+            let other = Solved::of(order, &Request { along: None, ..request.clone() }, budget)
+                .map_err(|error| error.during(format_args!("if there is no `{}`", brief(name))))?;
+            let loss = other.score(other.start, &first)?.map(|without| {
+                let loss = Estimate::exactly(Ratio::ZERO).plus(&solved.sign, &score);
+                [other.quantity(&without), unbounded(&loss.plus(&-&solved.sign, &without))]
+            });
+            Ok(PlanWorth { action: name.into(), loss })
+        });
+        let worth = worth.collect::<Result<_>>()?;
+        Ok(Self { score: solved.quantity(&score), actions, worth, curve, solved })
+    }
+
+    /// The mean of the plan's total at the end.
+    pub fn score(&self) -> &Quantity {
+        &self.score
+    }
+
+    /// How many states some play can reach before it ends.
+    pub fn states(&self) -> u64 {
+        (self.solved.reached - ENDS).into()
+    }
+
+    /// The actions that are available at the start, in the file's order.
+    pub fn actions(&self) -> &[PlanAction] {
+        &self.actions
+    }
+
+    /// Each action. It is empty without [`with_worth`](crate::Plan::with_worth).
+    pub fn worth(&self) -> &[PlanWorth] {
+        &self.worth
+    }
+
+    /// The names of all that makes up a state: the variables that are no tallies,
+    /// `cooldown.ACTION`, `uses.ACTION`, the tables' memory as in a duel, and the totals that are
+    /// told apart, such as `rolls` and `got(crit)`.
+    pub fn variables(&self) -> Vec<String> {
+        self.solved.columns().map(|it| self.solved.compiled.setup.duel.name_for(0, it)).collect()
+    }
+
+    /// Every state that some play can reach, nearest to the start first.
+    pub fn policy(&self) -> impl Iterator<Item = PlanDecision<'_>> {
+        (ENDS..self.solved.reached).map(|number| self.decision(number))
+    }
+
+    pub(crate) fn decision(&self, number: u32) -> PlanDecision<'_> {
+        let mut state = Vec::new();
+        self.solved.space.unpack(number, &mut state);
+        PlanDecision { solution: self, number, state }
+    }
+
+    /// Whether the score is the mean of something between 0 and 1.
+    #[cfg(feature = "report")]
+    pub(crate) fn is_chance(&self) -> bool {
+        self.solved.compiled.totals[0].is_chance
+    }
+
+    #[cfg(feature = "report")]
+    pub(crate) fn action_names(&self) -> Vec<&str> {
+        self.solved.compiled.setup.duel.sides[0].actions.iter().map(|it| &*it.name).collect()
+    }
+
+    /// The states that the policy itself can reach, nearest first.
+    #[cfg(feature = "report")]
+    pub(crate) fn visited(&mut self, budget: &Budget) -> Result<Vec<u32>> {
+        let Solved { space, planned, start, .. } = &mut self.solved;
+        let (mut is_seen, mut moves) = (vec![false; space.states()], Moves::default());
+        is_seen[..ENDS as usize].fill(true);
+        let mut is_new = |state: &u32| !std::mem::replace(&mut is_seen[*state as usize], true);
+        let (mut visited, mut done) = (Vec::from_iter(Some(*start).filter(&mut is_new)), 0);
+        while let Some(&state) = visited.get(done) {
+            if done % (1 << 14) == 0 {
+                budget.report("following the policy", done as u64, None)?;
+            }
+            space.moves(state, Some(planned.policy[state as usize]), &mut moves)?;
+            visited.extend(moves.edges.iter().map(|edge| edge.target).filter(&mut is_new));
+            done += 1;
+        }
+        Ok(visited)
+    }
+}
+
+impl fmt::Debug for PlanSolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlanSolution")
+            .field("score", &self.score)
+            .field("states", &self.states())
+            .finish_non_exhaustive()
+    }
+}
+
+impl PlanAction {
+    /// The action's name, with the values of its `for`.
+    pub fn action(&self) -> &str {
+        &self.action
+    }
+
+    /// The score if play begins with this action, unless it is then not sure to end.
+    pub fn score(&self) -> Option<&Quantity> {
+        self.score.as_ref()
+    }
+
+    /// Whether the reported policy begins with it. Of equal scores, that takes the action that
+    /// can end play soonest, and then the first.
+    pub fn is_best(&self) -> bool {
+        self.is_best
+    }
+}
+
+impl PlanWorth {
+    /// The action's name.
+    pub fn action(&self) -> &str {
+        &self.action
+    }
+
+    /// The score without the action, unless no play is then sure to end.
+    pub fn without(&self) -> Option<&Quantity> {
+        self.loss.as_ref().map(|loss| &loss[0])
+    }
+
+    /// How much better the score is with it: lower if it is minimized, and else higher.
+    pub fn worth(&self) -> Option<&Quantity> {
+        self.loss.as_ref().map(|loss| &loss[1])
+    }
+}
+
+impl<'a> PlanDecision<'a> {
+    /// The state, in the order of [`PlanSolution::variables`]. Only `damage` and `value` can be
+    /// fractions.
+    pub fn values(&self) -> impl Iterator<Item = Ratio> {
+        let solved = &self.solution.solved;
+        solved.columns().map(|it| Ratio::from(self.state[it]) / &solved.compiled.parts[it])
+    }
+
+    /// The best action, unless the state has no score, or none is available and the plan waits.
+    pub fn action(&self) -> Option<&'a str> {
+        Some(self.solution.solved.compiled.setup.duel.action_name(0, self.number_of_action()?))
+    }
+
+    pub(crate) fn number_of_action(&self) -> Option<usize> {
+        let (planned, number) = (&self.solution.solved.planned, self.number as usize);
+        let Event::Act(action) = Event::labelled(planned.policy[number]) else { return None };
+        (planned.fates[number] == Fate::Ends).then_some(action)
+    }
+
+    /// The score of a plan that started in this state, if it would have one. The best play never
+    /// comes to a state that has none.
+    pub fn score(&self) -> Option<Quantity> {
+        let solved = &self.solution.solved;
+        // What could fail here was evaluated for the start.
+        Some(solved.quantity(&solved.score(self.number, &self.state).ok()??))
+    }
+}

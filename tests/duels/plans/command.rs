@@ -1,0 +1,71 @@
+//! A file's plan in the commands: `plan`, `check` and `export`.
+
+use crate::common::{Folder, assert_contains, run};
+
+const SHOP: &str = "
+    stats.price = 6
+    state = { level = 0, gold = 0 }
+    [plan]
+    until = 'level >= 2'
+    minimize = 'gold'
+    actions.gamble.do = ['gold += 1', 'level = (level + 1) * (1d4 == 4)']
+    actions.buy = { for = ['n in 1..2'], do = ['gold += n * n * price', 'level += n'] }\n";
+
+#[test]
+fn the_policy_has_the_score_of_starting_in_each_state() {
+    let folder = Folder::with("shop.toml", SHOP);
+    folder.run("plan shop.toml --policy shop.csv").text();
+    assert_eq!(folder.read("shop.csv"), "level,action,score\n0,gamble,10\n1,buy 1,6\n");
+    let answer = folder.run("plan shop.toml --at level=1 --at gold=100 --format json").json();
+    assert_eq!(answer["score"]["exact"], "106");
+    folder.run("plan shop.toml --at levl=1").refused(&["did you mean `level`"]);
+    folder.run("plan shop.toml --at price=1").refused(&["--set price="]);
+    folder
+        .run("plan shop.toml --plot x.svg --along gold")
+        .refused(&["no choice depends on `gold`"]);
+}
+
+#[test]
+fn the_rules_that_sum_a_policy_up_count_their_misses() {
+    let folder = Folder::new();
+    let star_force = folder.run("plan example:star_force --set spare=3e9 --format json").json();
+    assert_eq!(star_force["rules_exact"], true);
+    assert_eq!(star_force["rules"][0]["when"], "star >= 15 and star <= 16 and drops <= 1");
+    assert_contains(
+        &folder.run("plan example:pig_alone").text(),
+        &["hold", "pot >= ", "These rules miss"],
+    );
+}
+
+#[test]
+fn check_finds_a_plans_mistakes_and_counts_its_uses() {
+    let findings = |text: &str| {
+        let ran = Folder::with("a.toml", text).run("check a.toml --format json");
+        let report: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+        let names = report["findings"].as_array().unwrap().iter();
+        names.map(|it| it["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(findings(SHOP), [""; 0]);
+    assert_eq!(findings(&format!("{SHOP}actions.never.when = 'level > 5'")), ["idle-action"]);
+    let allowed = "actions.never = { when = 'level > 5', allow = ['idle-action'] }";
+    assert_eq!(findings(&format!("{SHOP}{allowed}")), [""; 0]);
+    assert_eq!(findings(&format!("{SHOP}actions.beg.do = ['gold -= 1']")), ["fails"]);
+    let stuck =
+        "state.x = 0\nplan = { until = 'x == 2', minimize = 'rolls', actions.a.do = ['x = 1'] }";
+    assert_eq!(findings(stuck), ["cannot-win"]);
+    for example in ["pig_alone", "hog --set goal=10"] {
+        assert_contains(&run(&format!("check example:{example}")).text(), &["no findings"]);
+    }
+}
+
+#[test]
+fn export_keeps_a_plan_and_a_for() {
+    let duel = "[duel]\nstate.n = 0\nwin = 'me.n >= 3'\nactions.add = { for = ['k in 1..2'], do = ['me.n += 1d(k)'] }";
+    let folder = Folder::with("a.toml", format!("{SHOP}{duel}"));
+    folder.write("b.toml", folder.run("export a.toml").text());
+    for command in ["plan", "duel"] {
+        let [a, b] =
+            ["a", "b"].map(|it| folder.run(&format!("{command} {it}.toml --worth")).text());
+        assert_eq!(a, b);
+    }
+}

@@ -1,0 +1,180 @@
+//! What goals, totals and actions mean in a plan.
+
+use oddsmith::{Budget, Loader, Ratio};
+
+use super::{best, plan, score, solve};
+use crate::exact;
+
+const COIN: &str = "
+    tables.coin.rows = [
+        { outcome = 'heads', chance = '25%', value = 0.5, damage = '1d3', do = ['time += 2'] },
+        { outcome = 'tails', chance = 'rest', value = 2, do = ['time += 1d2'] },
+    ]
+    state.time = 10
+    plan.actions.flip.roll = 'coin'\n";
+
+fn coin(until: &str, total: &str) -> String {
+    format!("{COIN}plan.until = '{until}'\nplan.minimize = '{total}'")
+}
+
+#[test]
+fn sums_add_no_states() {
+    for (total, mean) in [
+        ("rolls", "8"),
+        ("value", "13"),
+        ("damage", "4"),
+        ("got(tails)", "6"),
+        ("time", "23"),
+        ("3 - (value - 2 * got(heads)) / 4 + -rolls * 2", "-61/4"),
+        ("if(1 < 2, time, value * value)", "23"),
+    ] {
+        let solution = solve(&coin("got(heads) >= 2", total));
+        assert_eq!((&*exact(solution.score()), solution.states()), (mean, 2), "{total}");
+        assert_eq!(solution.variables(), ["got(heads)"]);
+    }
+}
+
+#[test]
+fn the_rest_is_paid_at_the_end() {
+    assert_eq!(score(&coin("rolls >= 2", "got(heads) >= 1")), "7/16");
+    assert_eq!(score(&coin("rolls >= 2", "value * value")), "365/32");
+    assert_eq!(score(&coin("got(heads) >= 1", "rolls > 2")), "9/16");
+    assert_eq!(score(&coin("got(heads) >= 1", "value + min(rolls, 2)")), "33/4");
+    assert_eq!(score(&coin("got(heads) >= 1", "mod(rolls, 2)")), "4/7");
+    assert_eq!(score(&coin("rolls >= 0", "time * time + 1")), "101");
+}
+
+/// With one action, a plan's mean number of actions is a mean wait.
+#[test]
+fn goals_are_those_of_a_wait() {
+    for until in [
+        "value >= 3.2",
+        "damage >= 5 or rolls >= 7",
+        "got(heads) >= 2 and got(tails) >= 3",
+        "time >= 15 and got(heads) >= 1",
+        "complete(coin)",
+        "distinct(coin) == 2 and mod(rolls, 2) == 0 or rolls > 9",
+    ] {
+        let text = coin(until, "rolls");
+        let wait = crate::common::table(&text).wait(until, None, &Budget::default()).unwrap();
+        assert_eq!(solve(&text).score(), wait.wait().mean().unwrap(), "{until}");
+    }
+    let pity = include_str!("../../../examples/arknights.toml");
+    let table = crate::common::table(pity);
+    let text = format!(
+        "{pity}\n[plan]\nuntil = 'got(featured) >= 1'\nminimize = 'rolls'\nactions.pull.roll = '{}'",
+        table.name()
+    );
+    crate::assert_holds(solve(&text).score(), 66.160_562, 1e-6);
+}
+
+#[test]
+fn a_sum_follows_all_that_it_reads() {
+    // Nothing but the tally's step tells the counts of `since`, or those of `dry`, apart.
+    let text = |step: &str| {
+        format!(
+            "state = {{ paid = 0, dry = 0 }}
+            tables.t.rows = [
+                {{ outcome = 'hit', chance = 'if(dry < 0, 0, 50%)' }},
+                {{ outcome = 'miss', chance = 'rest', do = ['paid += {step}', 'dry += 1'] }},
+            ]
+            plan = {{ until = 'got(hit) >= 1', maximize = 'paid', actions.go.roll = 't' }}"
+        )
+    };
+    assert_eq!(score(&text("min(dry, 2)")), "3/4");
+    assert_eq!(score(&text("min(since(hit), 2)")), "3/4");
+}
+
+#[test]
+fn steps_may_add_to_the_value_of_an_action() {
+    let text = "state.level = 0
+        [plan]
+        until = 'level >= 2 or value >= 2.5'
+        maximize = 'level - value / 100'
+        actions.cheap.do = ['value += 0.75', 'level += 1d2 - 1']
+        actions.dear = { when = 'value < 1', do = ['value += 2.25', 'level += 1'] }";
+    let solution = solve(text);
+    let values: Vec<Vec<_>> = solution.policy().map(|it| it.values().collect()).collect();
+    assert_eq!(solution.variables(), ["level", "value"]);
+    assert!(values.contains(&vec![Ratio::ONE, Ratio::new(9, 4)]));
+    let last = plan(text).at("level", 1).unwrap().at("value", "2.25").unwrap();
+    assert_eq!(exact(last.solve(&Budget::default()).unwrap().score()), "147/100");
+}
+
+#[test]
+fn an_action_that_only_stalls_is_never_best() {
+    let solution = solve(
+        "state = { done = 0, side = 0, cost = 0 }
+        [plan]
+        until = 'done'
+        minimize = 'cost'
+        actions.wait = {}
+        actions.turn.do = ['side = 1 - side']
+        actions.try.do = ['cost += 1', 'done = 1d6 == 6']",
+    );
+    assert!(solution.actions().iter().all(|action| exact(action.score().unwrap()) == "6"));
+    assert!(solution.policy().all(|decision| decision.action() == Some("try")));
+}
+
+#[test]
+fn a_risk_of_never_ending_rules_an_action_out() {
+    let text = "state = { at = 0, cost = 0 }
+        [plan]
+        until = 'at == 1'
+        minimize = 'cost'
+        actions.leap = { when = 'at == 0', do = ['at = if(1d1000 == 1, 2, 1)'] }
+        actions.walk = { when = 'at == 0', do = ['at = 1', 'cost += 50'] }";
+    let solution = plan(text).with_worth().solve(&Budget::default()).unwrap();
+    assert_eq!((&*exact(solution.score()), best(&solution)), ("50", vec!["walk"]));
+    assert!(solution.actions()[0].score().is_none());
+    let worth: Vec<_> = solution.worth().iter().map(|it| it.worth().map(exact)).collect();
+    assert_eq!(worth, [Some("0".into()), None]);
+}
+
+#[test]
+fn uses_and_cooldowns_count_actions() {
+    let text = "state.hp = 12
+        [plan]
+        until = 'hp <= 0'
+        minimize = 'rolls'
+        actions.jab.do = ['hp -= 1']
+        actions.smash = { cooldown = 2, do = ['hp -= 3'] }
+        actions.bomb = { uses = 1, do = ['hp -= 2'] }";
+    // Smash, bomb, jab, smash, jab, jab, and one more.
+    assert_eq!(score(text), "7");
+    let solve = |plan: oddsmith::Plan| exact(plan.solve(&Budget::default()).unwrap().score());
+    assert_eq!(solve(plan(text).at("uses.bomb", 2).unwrap()), "6");
+    // With nothing else to do, it waits.
+    assert_eq!(score(&text.replace("actions.jab.do = ['hp -= 1']", "")), "5");
+}
+
+#[test]
+fn each_value_of_a_for_is_an_action_under_the_chosen_stats() {
+    let text = "stats.cards = 3
+        state = { sum = 0, cost = 0 }
+        [plan]
+        until = 'sum >= 5'
+        minimize = 'rolls'
+        actions.play = { for = ['n in 1..cards', 'times in [1, 0]'], uses = 'times', do = ['sum += n'] }";
+    let solution = solve(text);
+    let names: Vec<_> = solution.actions().iter().map(|it| it.action()).collect();
+    assert_eq!((&*exact(solution.score()), names), ("2", vec!["play 1 1", "play 2 1", "play 3 1"]));
+    let document = Loader::new().load_bytes("plan.toml", text.as_bytes()).unwrap();
+    let scenario = document.rules().scenario().set("cards", 5).build().unwrap();
+    let more = document.plan().unwrap().in_scenario(&scenario).unwrap().solve(&Budget::default());
+    assert_eq!(best(&more.unwrap()), ["play 5 1"]);
+}
+
+/// Buying and selling earn and cost, and nothing on the whole.
+#[test]
+fn a_loop_that_breaks_even_has_a_score() {
+    let text = "state = { held = 0, done = 0, gold = 0 }
+        [plan]
+        until = 'done'
+        maximize = 'gold'
+        actions.buy = { when = 'not held', do = ['held = 1', 'gold -= 10'] }
+        actions.sell = { when = 'held', do = ['held = 0', 'gold += 10'] }
+        actions.leave.do = ['done = 1']";
+    let solution = solve(text);
+    assert_eq!((&*exact(solution.score()), best(&solution)), ("0", vec!["leave"]));
+}
