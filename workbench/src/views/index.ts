@@ -1,0 +1,5 @@
+import { tableViews } from "./tables";
+import type { View } from "./view";
+
+/** In the order of their tabs. Those that need no file come last. */
+export const views: View[] = [...tableViews];
