@@ -8,6 +8,8 @@ mod check;
 mod collection;
 mod diff;
 mod effects;
+#[cfg(feature = "report")]
+pub(crate) mod figure;
 mod first_passage;
 mod fold;
 mod goal;
@@ -48,5 +50,7 @@ pub use paths::{OutcomePath, PathStep, Paths};
 #[cfg(feature = "report")]
 pub(crate) use pity::Pity;
 pub(crate) use slice::Slice;
+#[cfg(feature = "report")]
+pub(crate) use sweep::check_steps;
 pub use sweep::{Cap, CapKind, Sweep, SweepPoint};
 pub use wait::{Wait, WaitCurve, WaitPoint};

@@ -50,6 +50,13 @@ pub struct PushedOff {
     left: Quantity,
 }
 
+/// The outcomes that are asked about, and whether the damage and the value are.
+#[cfg_attr(not(feature = "report"), allow(dead_code))]
+pub(super) struct Only {
+    pub(super) outcomes: Vec<usize>,
+    pub(super) amounts: bool,
+}
+
 impl Table {
     /// Each outcome's chance, mean count and wait.
     ///
@@ -82,11 +89,25 @@ impl Table {
         self.odds_over(if waits { Span::WithWaits } else { Span::LongRun }, budget)
     }
 
+    /// With `only`, the rest may be missing or wrong.
+    pub(super) fn some_odds(
+        &self,
+        span: Span,
+        only: Option<&Only>,
+        budget: &Budget,
+    ) -> Result<LongRun> {
+        if self.has_memory() || self.avoids_repeats() {
+            return in_groups(self, span, only, budget);
+        }
+        let summed = only.filter(|only| !only.amounts).map(|only| Summed {
+            outcomes: only.outcomes.iter().copied().collect(),
+            ..Summed::default()
+        });
+        long_run(&Slice::whole(self), summed.as_ref(), span, budget)
+    }
+
     fn odds_over(&self, span: Span, budget: &Budget) -> Result<Odds> {
-        let mut found = match self.has_memory() || self.avoids_repeats() {
-            true => in_groups(self, span, budget)?,
-            false => long_run(&Slice::whole(self), None, span, budget)?,
-        };
+        let mut found = self.some_odds(span, None, budget)?;
         let rules = self.checked();
         let outcomes = rules.outcomes_of(self.number).into_iter().map(|number| {
             let (outcome, zero) = (rules.outcome_names[number].clone(), || Ratio::ZERO.into());
@@ -125,7 +146,7 @@ pub(super) fn lacks_long_run(error: &Error) -> bool {
 }
 
 /// Solves together the outcomes, and the rows' damage and value, that depend on the same memory.
-fn in_groups(table: &Table, span: Span, budget: &Budget) -> Result<LongRun> {
+fn in_groups(table: &Table, span: Span, only: Option<&Only>, budget: &Budget) -> Result<LongRun> {
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
     enum Figure {
         Outcome(usize),
@@ -145,6 +166,15 @@ fn in_groups(table: &Table, span: Span, budget: &Budget) -> Result<LongRun> {
         if twin.is_none() && (row.damage.is_some() || row.value.is_some()) {
             figures.insert(Figure::Price(at), vec![(at, Depth::Priced)]);
         }
+    }
+    if let Some(only) = only {
+        let stand_ins: BTreeSet<_> = twins.values().collect();
+        figures.retain(|figure, _| match figure {
+            Figure::Outcome(outcome) => {
+                only.outcomes.contains(outcome) || stand_ins.contains(outcome)
+            }
+            Figure::Price(_) => only.amounts,
+        });
     }
     let mut slots_behind = FxHashMap::<Vec<(usize, Vec<usize>)>, BTreeSet<usize>>::default();
     let mut groups = BTreeMap::<BTreeSet<usize>, (Summed, Vec<(At, Depth)>)>::new();
@@ -177,6 +207,9 @@ fn in_groups(table: &Table, span: Span, budget: &Budget) -> Result<LongRun> {
             *sum = sum.plus(&found.expected.times(&each));
         }
         all.outcomes.extend(row.outcome.map(|outcome| (outcome, found)));
+    }
+    if only.is_some() {
+        return Ok(all);
     }
     all.nothing = nothing(
         table,

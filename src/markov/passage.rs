@@ -26,11 +26,13 @@ pub(crate) struct Wanted<'a> {
     pub(crate) list: bool,
     pub(crate) within: Option<u64>,
     pub(crate) percents: &'a [Percent],
+    /// Leaves the usual percentiles out, so that a mean needs no walk.
+    pub(crate) skips_usual: bool,
 }
 
 impl Wanted<'_> {
     pub(crate) fn curve(within: Option<u64>) -> Self {
-        Self { list: true, within, percents: &[] }
+        Self { list: true, within, ..Self::default() }
     }
 
     /// The shares of the usual percentiles, and then of the others.
@@ -187,6 +189,7 @@ fn follow(
     let mut marks = Vec::new();
     for (place, (mark, reach)) in wanted.marks().into_iter().zip(reach).enumerate() {
         match reach {
+            _ if wanted.skips_usual && place < MARKS.len() => {}
             Some(Ordering::Greater) => marks.push((mark, place)),
             Some(Ordering::Less) | None => {}
             // It takes every run that succeeds to reach this mark.

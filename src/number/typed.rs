@@ -170,6 +170,12 @@ mod sealed {
         }
     }
 
+    impl Number for super::Typed {
+        fn read(self) -> Result<(Ratio, bool)> {
+            Ok((self.value, self.unit == super::Unit::Percent))
+        }
+    }
+
     impl Number for f64 {
         fn read(self) -> Result<(Ratio, bool)> {
             Ok((self.try_into()?, false))
@@ -184,8 +190,7 @@ mod sealed {
 
     impl Number for &str {
         fn read(self) -> Result<(Ratio, bool)> {
-            let typed = super::Typed::expect(self)?;
-            Ok((typed.value, typed.unit == super::Unit::Percent))
+            Number::read(super::Typed::expect(self)?)
         }
     }
 

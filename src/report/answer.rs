@@ -83,7 +83,7 @@ impl Report {
         }
     }
 
-    /// The picture of odds, a wait, a kill, a sweep, a diff, an audit, a duel or a map.
+    /// The picture of odds, a wait, a kill, a sweep, a tuning, a diff, an audit, a duel or a map.
     pub fn svg(&mut self) -> Result<String> {
         self.0.svg(&self.1)
     }
@@ -109,7 +109,8 @@ impl Report {
         self.0.policy(out)
     }
 
-    /// Whether this is a check with findings, a diff with changes or an audit whose log differs.
+    /// Whether this is a check with findings, a diff with changes, an audit whose log differs or a
+    /// tuning whose target is not reached.
     pub fn has_found(&self) -> bool {
         self.0.has_found()
     }

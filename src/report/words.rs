@@ -4,7 +4,8 @@
 
 use super::labels::Labels;
 use super::text::{decimal, grouped, whole};
-use crate::number::Ratio;
+pub(super) use crate::analysis::figure::Aim;
+use crate::analysis::figure::unquoted;
 
 /// Each with its words. A sign comes before those that it starts with.
 const COMPARISONS: [(&str, &str); 6] = [
@@ -21,17 +22,9 @@ pub fn goal(formula: &str, labels: &Labels, rolls: &str) -> String {
     Wording { labels, rolls }.condition(formula, 0)
 }
 
-/// What rolls are waited for.
-#[derive(Clone)]
-pub enum Aim {
-    Goal(String),
-    /// So many hit points.
-    Kill(Ratio),
-}
-
 impl Aim {
     /// What follows the word `rolls`.
-    pub fn words(&self, labels: &Labels, rolls: &str) -> String {
+    pub(super) fn words(&self, labels: &Labels, rolls: &str) -> String {
         match self {
             Self::Goal(formula) => format!("until {}", goal(formula, labels, rolls)),
             Self::Kill(hp) if hp.is_integer() => format!("to deal {} damage", whole(hp)),
@@ -137,11 +130,4 @@ fn argument<'a>(text: &'a str, function: &str) -> Option<&'a str> {
     let brackets = text.strip_prefix(function)?.trim_start();
     let end = unquoted_places(brackets).find(|place| place.1 == 0)?.0;
     brackets.strip_prefix('(')?.strip_suffix(')').filter(|_| end + 1 == brackets.len())
-}
-
-/// A name without the quotes that one of several words needs in a formula.
-pub fn unquoted(name: &str) -> &str {
-    let name = name.trim();
-    let inside = |quote| name.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(name)
 }

@@ -13,5 +13,6 @@ mod paths;
 mod plots;
 mod remarks;
 mod sweeps;
+mod tuning;
 
 use common::table;

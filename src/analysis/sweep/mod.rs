@@ -119,11 +119,16 @@ impl Table {
     }
 }
 
-fn check_size(table: &Table, steps: u32, budget: &Budget) -> Result<()> {
+pub(crate) fn check_steps(steps: u32) -> Result<()> {
     if !(1..=MAX_STEPS).contains(&steps) {
         return Err(Error::invalid(format!("a sweep takes from 1 to {MAX_STEPS} steps"))
             .cure("choose a number in that range; the caps do not depend on it"));
     }
+    Ok(())
+}
+
+fn check_size(table: &Table, steps: u32, budget: &Budget) -> Result<()> {
+    check_steps(steps)?;
     let outcomes = table.checked().outcomes_of(table.number).len() as u64;
     let most = budget.affords(STEPS_FOR_A_CHANCE);
     if u64::from(steps) * outcomes > most {

@@ -11,7 +11,7 @@ use crate::flags::flag;
 #[derive(Clone, Copy)]
 pub enum Status {
     Done,
-    /// `check`, `diff` or `audit` found something.
+    /// `check`, `diff` or `audit` found something, or `tune` that no value will do.
     Found,
 }
 

@@ -22,7 +22,7 @@ use failure::{Failure, Status};
 #[derive(Parser)]
 #[command(name = "oddsmith", version, max_term_width = 100)]
 #[command(
-    after_help = "Examples:\n  oddsmith odds example:attack --buff evasion\n  oddsmith solve queen@5,8\n\nExit status:\n  0  done\n  1  check, diff or audit found something\n  2  a bad call, bad input or a limit"
+    after_help = "Examples:\n  oddsmith odds example:attack --buff evasion\n  oddsmith solve queen@5,8\n\nExit status:\n  0  done\n  1  check, diff or audit found something, or tune found no value\n  2  a bad call, bad input or a limit"
 )]
 struct Cli {
     #[command(subcommand)]

@@ -44,6 +44,7 @@ impl Graph {
             xs: self.xs.clone(),
             panels: groups.into_iter().map(panel).collect(),
             markers: self.markers.clone(),
+            is_dotted: false,
         }
         .drawn(captions);
         if shown.len() < self.series.len() {

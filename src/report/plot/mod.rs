@@ -17,4 +17,4 @@ pub use captions::Captions;
 pub use frame::Marker;
 pub use graph::Graph;
 pub use histogram::Histogram;
-pub use panels::Series;
+pub use panels::{Panel, Panels, Series};

@@ -46,6 +46,8 @@ pub struct Panels {
     pub panels: Vec<Panel>,
     /// Where there is no room to name all, the first ones are preferred.
     pub markers: Vec<Marker>,
+    /// Whether the points are shown, since the lines between them are a guess.
+    pub is_dotted: bool,
 }
 
 impl Panels {
@@ -71,9 +73,11 @@ impl Panels {
                     self.xs.iter().copied().zip(one.values.iter().copied()).collect();
                 for run in points.split(|point| point.1.is_nan()).filter(|run| !run.is_empty()) {
                     let run: Vec<_> = run.iter().map(|&point| frame.place(scale, point)).collect();
-                    match run[..] {
-                        [(x, y)] => canvas.rectangle((x - 3.0, y - 3.0), (6.0, 6.0), colour),
-                        _ => canvas.line(&run, colour, 2.5, dashes),
+                    if run.len() > 1 {
+                        canvas.line(&run, colour, 2.5, dashes);
+                    }
+                    for &(x, y) in run.iter().filter(|_| self.is_dotted || run.len() == 1) {
+                        canvas.rectangle((x - 3.0, y - 3.0), (6.0, 6.0), colour);
                     }
                 }
             }

@@ -48,7 +48,7 @@ impl WaitQuestion {
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let ((table, title), within) = (choices.table(source, context)?, self.within);
         let percents = Percent::list(&self.percentiles, &USUAL)?;
-        let wanted = Wanted { list: true, within, percents: &percents };
+        let wanted = Wanted { percents: &percents, ..Wanted::curve(within) };
         let curve = table.wait_for(&self.until, wanted, &context.budget)?;
         let (title, context) = (format!("{title}: rolls until {}", self.until), context.clone());
         let (subject, aim) = (choices.subject(&table), Aim::Goal(self.until.clone()));
@@ -71,7 +71,7 @@ impl KillQuestion {
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let ((table, title), within) = (choices.table(source, context)?, self.within);
         let percents = Percent::list(&self.percentiles, &USUAL)?;
-        let wanted = Wanted { list: true, within, percents: &percents };
+        let wanted = Wanted { percents: &percents, ..Wanted::curve(within) };
         let (curve, context) =
             (table.kill_for(&self.hp, wanted, &context.budget)?, context.clone());
         let title = format!("{title}: swings to deal {} damage", decimal(&self.hp));

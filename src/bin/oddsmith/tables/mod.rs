@@ -3,6 +3,7 @@
 mod audit;
 mod duel;
 mod export;
+mod figures;
 mod plan;
 mod roll;
 
@@ -12,13 +13,14 @@ use std::path::PathBuf;
 use oddsmith::Ratio;
 use oddsmith::report::{
     Choices, Context, DiffQuestion, KillQuestion, OddsQuestion, Report, Source, SweepQuestion,
-    WaitQuestion,
+    TuneQuestion, WaitQuestion,
 };
 
 use crate::failure::{Failure, Status};
 use crate::flags::{count, filled, number, numeral};
 use crate::output::{Language, Plotted, Written, with_html};
 use crate::scenario::{FileFlags, Limits, ScenarioFlags, SheetFlags};
+use figures::{Measured, Range, figures_help};
 
 #[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "a run makes one")]
@@ -102,26 +104,42 @@ pub enum Command {
         sheet: SheetFlags,
     },
     Audit(audit::Audit),
-    /// Show the odds as a stat moves, and the caps: where a chance reaches or leaves 0
-    #[command(after_help = "Examples:
+    /// Show the odds and their caps, or any figure, as a stat moves
+    #[command(after_help = concat!("A cap is where a chance reaches or leaves 0.\n\n", figures_help!(), "Examples:
   oddsmith sweep example:warcraft --buff behind --buff dual_wield --stat crit --from 0 --to 50%
-  oddsmith sweep example:fishing --stat luck --from 0 --to 10 --steps 10 --plot luck.svg")]
+  oddsmith sweep example:fishing --stat luck --from 0 --to 10 --steps 10 --plot luck.svg
+  oddsmith sweep example:attack --stat crit --from 0 --to 50% --hp 1000 --of mean --of p90
+  oddsmith sweep example:boss --stat boss.hp --from 40 --to 80 --of score --plot boss.svg"))]
     Sweep {
-        /// The stat whose base moves; buffs still act on it
-        #[arg(long, value_name = "STAT")]
-        stat: String,
-        /// Its lowest value
-        #[arg(long, value_name = "A", value_parser = numeral, allow_hyphen_values = true)]
-        from: String,
-        /// Its highest value
-        #[arg(long, value_name = "B", value_parser = numeral, allow_hyphen_values = true)]
-        to: String,
+        #[command(flatten)]
+        range: Range,
         /// The equal steps from A to B; the caps do not depend on them
         #[arg(long, value_name = "N", value_parser = count, default_value = "10")]
         steps: u64,
-        /// Sweep only the coming roll, which works where there is no long run
-        #[arg(long)]
-        next: bool,
+        /// Show this figure in place of the odds; repeat it for several. "FIGURE = X" marks a target
+        #[arg(long, value_name = "FIGURE")]
+        of: Vec<String>,
+        #[command(flatten)]
+        measured: Measured,
+        #[command(flatten)]
+        flags: AnalysisFlags,
+    },
+    /// Find the value of a stat that gives a figure; exit 1 if none does
+    #[command(after_help = concat!(figures_help!(), "Examples:
+  oddsmith tune example:attack --stat crit --from 0 --to 50% --step 0.1% --for \"damage = 45\"
+  oddsmith tune example:attack --stat dodge --from 0 --to 50% --step 1% --hp 1000 --for \"p90 = 30\"
+  oddsmith tune example:boss --stat boss.hp --from 40 --to 80 --step 1 --for \"score = 60%\""))]
+    Tune {
+        #[command(flatten)]
+        range: Range,
+        /// Only A, A + D, A + 2D and so on are tried
+        #[arg(long, value_name = "D", value_parser = numeral, allow_hyphen_values = true)]
+        step: String,
+        /// The figure, and what it should be
+        #[arg(long = "for", value_name = "FIGURE = X")]
+        target: String,
+        #[command(flatten)]
+        measured: Measured,
         #[command(flatten)]
         flags: AnalysisFlags,
     },
@@ -155,11 +173,18 @@ impl Command {
             Self::Kill { hp, flags: WaitFlags { within, percentiles, flags } } => {
                 flags.ask(filled!(KillQuestion { hp, within, percentiles }), KillQuestion::ask, out)
             }
-            Self::Sweep { stat, from, to, steps, next, flags } => flags.ask(
-                filled!(SweepQuestion { stat, from, to, steps, next }),
-                SweepQuestion::ask,
-                out,
-            ),
+            Self::Sweep { range, steps, of, measured, flags } => {
+                let (Range { stat, from, to }, Measured { until, hp, next }) = (range, measured);
+                let question =
+                    filled!(SweepQuestion { stat, from, to, steps, next, of, until, hp });
+                flags.ask(question, SweepQuestion::ask, out)
+            }
+            Self::Tune { range, step, target, measured, flags } => {
+                let (Range { stat, from, to }, Measured { until, hp, next }) = (range, measured);
+                let question =
+                    filled!(TuneQuestion { stat, from, to, step, target, until, hp, next });
+                flags.ask(question, TuneQuestion::ask, out)
+            }
             Self::Check { allow, output, limits, file } => {
                 let (question, context) = (filled!(CheckQuestion { allow }), limits.context());
                 let (source, choices) = file.open_whole(&context)?;

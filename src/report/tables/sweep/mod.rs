@@ -6,8 +6,10 @@ mod text;
 
 use std::io::{self, Write};
 
+use super::figures::{self, Asked};
 use super::odds::{chances, totals};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::message::{message, setting};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity, ratio};
 use crate::report::labels::Labels;
@@ -30,14 +32,30 @@ pub struct SweepQuestion {
     pub steps: Option<u64>,
     /// Sweeps only the coming roll, which works where there is no long run.
     pub next: bool,
+    /// Sweeps these figures in place of the odds. They are those of a
+    /// [`TuneQuestion`](crate::report::TuneQuestion), and `FIGURE = X` marks a target.
+    pub of: Vec<String>,
+    /// The goal, for figures of a wait.
+    pub until: Option<String>,
+    /// The hit points, if the wait is for a kill.
+    pub hp: Option<String>,
 }
 
 impl SweepQuestion {
-    /// Sweeps the chosen table.
+    /// Sweeps the chosen table, or for a score the file's duel or plan.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        let ((table, title), Self { stat, from, to, steps, next }) =
-            (choices.table(source, context)?, self);
+        let Self { stat, from, to, steps, next, of, until, hp } = self;
         let steps = u32::try_from(steps.unwrap_or(10)).unwrap_or(u32::MAX);
+        if !of.is_empty() {
+            let (until, hp) = (until.as_deref(), hp.as_deref());
+            let asked = Asked { stat, figures: of, until, hp, next: *next };
+            return figures::sweep(&asked, (from, to, steps), (source, choices, context));
+        }
+        if until.is_some() || hp.is_some() {
+            return Err(Error::invalid("the sweep has a wait, but no figure of it")
+                .cure(message!["name one, as in ", setting("of").to("mean")]));
+        }
+        let (table, title) = choices.table(source, context)?;
         let is_percent = [from, to].iter().any(|end| end.contains(['%', '％']));
         Ok(Report::of(Swept {
             labels: Labels::of(&table),

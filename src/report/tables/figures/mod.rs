@@ -1,0 +1,10 @@
+//! Figures as a stat moves: tuning one, and sweeping several.
+
+mod chart;
+mod gauge;
+mod swept;
+mod tune;
+
+pub(super) use gauge::Asked;
+pub(super) use swept::sweep;
+pub use tune::TuneQuestion;
