@@ -19,10 +19,10 @@ use crate::number::{Number, Ratio};
 use crate::table::{DAMAGE, Expr, Operand, Table, VALUE};
 
 /// In place of an outcome, for the count of the rolls themselves.
-const ROLLS: usize = usize::MAX;
+pub(super) const ROLLS: usize = usize::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reading {
+pub(super) enum Reading {
     Stat(usize),
     Variable(usize),
     /// By its place among the outcomes that the goal counts.
@@ -31,13 +31,24 @@ enum Reading {
     Amount(usize),
 }
 
-struct GoalNames<'a> {
-    table: &'a Table,
-    outcomes: Vec<usize>,
-    budget: &'a Budget,
+pub(super) struct GoalNames<'a> {
+    pub(super) table: &'a Table,
+    pub(super) outcomes: Vec<usize>,
+    pub(super) budget: &'a Budget,
 }
 
-impl GoalNames<'_> {
+impl<'a> GoalNames<'a> {
+    pub(super) fn goal(&mut self, text: &str) -> Result<Condition<'a>> {
+        let formula = Formula::parse(text, None, self)?.without_dice("a goal")?;
+        if formula.inputs().iter().all(|reading| matches!(reading, Reading::Stat(_))) {
+            return Err(formula.blame(
+                Error::invalid("the goal counts no outcome")
+                    .cure("write it like got(OUTCOME) >= 1"),
+            ));
+        }
+        Ok(Condition { formula, stats: &self.table.scenario.0.values.stats })
+    }
+
     fn count(&mut self, outcome: usize) -> Reading {
         if !self.outcomes.contains(&outcome) {
             self.outcomes.push(outcome);
@@ -94,13 +105,13 @@ impl Names for GoalNames<'_> {
 }
 
 /// A goal's formula, with the stats that it reads.
-struct Condition<'a> {
-    formula: Formula<Reading>,
+pub(super) struct Condition<'a> {
+    pub(super) formula: Formula<Reading>,
     stats: &'a [Ratio],
 }
 
 impl Condition<'_> {
-    fn holds(&self, gain: &Gain, variables: &[i64]) -> Result<bool> {
+    pub(super) fn holds(&self, gain: &Gain, variables: &[i64]) -> Result<bool> {
         let inputs = |reading| match reading {
             Reading::Stat(stat) => self.stats[stat].clone(),
             Reading::Variable(variable) => variables[variable].into(),
@@ -111,7 +122,7 @@ impl Condition<'_> {
     }
 
     /// Its truth, when one thing that it reads has these values.
-    fn reach(&self, subject: Reading, values: &Reach) -> Reach {
+    pub(super) fn reach(&self, subject: Reading, values: &Reach) -> Reach {
         let inputs = |reading| match reading {
             _ if reading == subject => values.clone(),
             Reading::Stat(stat) => Reach::exactly(self.stats[stat].clone()),
@@ -122,7 +133,7 @@ impl Condition<'_> {
     }
 
     /// The whole number from which something that never falls makes no difference.
-    fn horizon(&self, subject: Reading) -> Option<u64> {
+    pub(super) fn horizon(&self, subject: Reading) -> Option<u64> {
         let from = if let Reading::Amount(_) = subject { Reach::total } else { Reach::counter };
         horizon(|least| self.reach(subject, &from(least)).varies())
     }
@@ -139,7 +150,7 @@ impl Condition<'_> {
     }
 
     /// How the damage or the value is measured, and whether it may run on upwards, and downwards.
-    fn total(&self, table: &Table, which: usize) -> (Total, [bool; 2]) {
+    pub(super) fn total(&self, table: &Table, which: usize) -> (Total, [bool; 2]) {
         let subject = Reading::Amount(which);
         if !self.formula.inputs().contains(&subject) {
             return (Total::Ignored, [false; 2]);
@@ -192,16 +203,10 @@ impl Table {
         budget: &Budget,
     ) -> Result<WaitCurve> {
         let mut names = GoalNames { table: self, outcomes: Vec::new(), budget };
-        let formula = Formula::parse(goal, None, &mut names)?.without_dice("a goal")?;
-        let mut subjects = formula.inputs();
+        let condition = names.goal(goal)?;
+        let mut subjects = condition.formula.inputs();
         subjects.retain(|reading| !matches!(reading, Reading::Stat(_)));
-        let Some(&first) = subjects.first() else {
-            return Err(formula.blame(
-                Error::invalid("the goal counts no outcome")
-                    .cure("write it like got(OUTCOME) >= 1"),
-            ));
-        };
-        let condition = Condition { formula, stats: &self.scenario.0.values.stats };
+        let first = subjects[0];
         let horizon_of = |place| condition.horizon(Reading::Got(place)).unwrap_or(NO_HORIZON);
         let outcomes: Vec<_> = names.outcomes.into_iter().zip((0..).map(horizon_of)).collect();
         let [(damage, is_damage_open), (value, is_value_open)] =

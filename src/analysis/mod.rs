@@ -7,6 +7,7 @@ mod cache;
 mod check;
 mod collection;
 mod diff;
+mod dist;
 mod effects;
 #[cfg(feature = "report")]
 pub(crate) mod figure;
@@ -41,6 +42,7 @@ pub(crate) use check::is_pity;
 pub use check::{Check, Finding};
 pub(crate) use check::{Elsewhere, Flaw, check};
 pub use diff::{Change, Diff, Measure, Reset};
+pub use dist::{Dist, DistOptions, DistPoint};
 pub(crate) use fold::Fold;
 pub(crate) use horizon::Horizon;
 pub(crate) use joint::{Joint, Total, sorted};

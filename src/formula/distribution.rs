@@ -17,8 +17,9 @@ use super::scope::{Scope, Steps};
 use super::syntax::{Fault, Formula, Function, Kind, Node, Operator};
 use super::uniform::Faces;
 use super::ways::{MAX_VALUES, pay, too_wide};
+use crate::budget::MAX_DIGITS;
 use crate::error::{Error, Result};
-use crate::number::Ratio;
+use crate::number::{MAX_BITS, Ratio};
 use walk::Walk;
 
 /// The most pairs of values that an operator may combine.
@@ -102,6 +103,11 @@ impl Distribution {
         self.values.iter().map(|(value, weight)| (value, self.share(weight.clone())))
     }
 
+    /// The values, ascending, with their weights, and the sum of those.
+    pub(crate) fn into_weights(self) -> (Vec<(Ratio, UBig)>, UBig) {
+        (self.values, self.total)
+    }
+
     fn share(&self, weight: UBig) -> Ratio {
         Ratio::from_parts(weight, self.total.clone())
     }
@@ -182,6 +188,34 @@ impl<T: Hash + Ord> Pile<T> {
     }
 }
 
+/// A sum of many fractions. Unlike denominators lengthen it with each term, so terms are joined in
+/// pairs, and those in pairs, which makes few long sums. Each part has its number of terms.
+#[derive(Default)]
+struct LongSum(Vec<(Ratio, usize)>);
+
+impl LongSum {
+    fn add(&mut self, mut term: Ratio) -> Result<()> {
+        let mut count = 1;
+        while let Some((other, _)) = self.0.pop_if(|part| part.1 == count) {
+            (term, count) = (term + other, 2 * count);
+            if term.big().denominator().bit_len() > MAX_BITS {
+                return Err(Error::limit(format!(
+                    "the mean of these dice passes the limit of {MAX_DIGITS} digits"
+                ))
+                .cure(
+                    "round their values, as in round(1e9 / a) / 1e9; rolling has no such limit",
+                ));
+            }
+        }
+        self.0.push((term, count));
+        Ok(())
+    }
+
+    fn total(self) -> Ratio {
+        self.0.into_iter().rev().map(|part| part.0).sum()
+    }
+}
+
 /// What follows from linearity alone, however many values there are.
 pub(crate) struct Outline {
     pub(crate) mean: Ratio,
@@ -191,16 +225,15 @@ pub(crate) struct Outline {
 
 impl Answer for Outline {
     /// The weighted sum of the means, and whether any case is not natural.
-    type Blend = (Ratio, bool);
+    type Blend = (LongSum, bool);
 
     fn add(self, weight: &UBig, (sum, is_unnatural): &mut Self::Blend) -> Result<()> {
-        *sum += self.mean * Ratio::from_integer(weight.clone());
         *is_unnatural |= !self.is_natural;
-        Ok(())
+        sum.add(self.mean * Ratio::from_integer(weight.clone()))
     }
 
     fn of((sum, is_unnatural): Self::Blend, total: &UBig) -> Self {
-        Self { mean: sum / Ratio::from_integer(total.clone()), is_natural: !is_unnatural }
+        Self { mean: sum.total() / Ratio::from_integer(total.clone()), is_natural: !is_unnatural }
     }
 }
 

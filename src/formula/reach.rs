@@ -360,6 +360,11 @@ impl Reach {
         (low >= range.low && high <= range.high).then_some((period, is_whole))
     }
 
+    /// The least and the greatest value, where there is one.
+    pub(crate) fn ends(self) -> [Option<Ratio>; 2] {
+        [self.low, self.high].map(|end| if let End::At(value) = end { Some(value) } else { None })
+    }
+
     pub(crate) fn is_at_least(&self, least: &Ratio) -> bool {
         self.low >= End::At(least.clone())
     }

@@ -58,6 +58,10 @@ impl<'a> Effort<'a> {
         if self.spent.saturating_add(work) > self.limit { Err(Stop::GaveUp) } else { Ok(()) }
     }
 
+    pub(super) fn spent(&self) -> u64 {
+        self.spent
+    }
+
     pub(crate) fn unsolved(&self) -> u64 {
         self.states - self.solved
     }

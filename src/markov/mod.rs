@@ -10,6 +10,7 @@ pub(crate) mod linear;
 mod passage;
 mod renewal;
 mod states;
+mod totals;
 mod walk;
 
 pub(crate) use chain::{Chain, Chances, Edge, GOAL};
@@ -19,3 +20,6 @@ pub(crate) use explore::{Explorer, too_many_states};
 pub(crate) use passage::{Passage, Wanted};
 pub(crate) use renewal::Renewal;
 pub(crate) use states::States;
+pub(crate) use totals::{Asked, Ends, Extent, General, Rewarded, Summary};
+#[cfg(feature = "report")]
+pub(crate) use totals::{round_widths, unit};

@@ -83,7 +83,8 @@ impl Report {
         }
     }
 
-    /// The picture of odds, a wait, a kill, a sweep, a tuning, a diff, an audit, a duel or a map.
+    /// The picture of odds, a wait, a kill, a distribution, a sweep, a tuning, a diff, an audit, a
+    /// duel or a map.
     pub fn svg(&mut self) -> Result<String> {
         self.0.svg(&self.1)
     }

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod dist;
 mod duels;
 mod figures;
 mod guards;

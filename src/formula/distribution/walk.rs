@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Distribution, Outline, Pile};
+use super::{Answer, Distribution, LongSum, Outline, Pile};
 use crate::error::{Error, Result};
 use crate::formula::dice::Term;
 use crate::formula::functions::truth;
@@ -244,13 +244,13 @@ impl<V: Copy> Walk<'_, V> {
             Ok(Outline { mean, is_natural: grows && left.is_natural && right.is_natural })
         };
         match &node.kind {
-            _ if !node.random => Ok(self.distribution(node)?.outline()),
+            _ if !node.random => self.distribution(node)?.outline().map_err(here),
             Kind::Dice(form, numbers) => self.each_choice(node, numbers, &|walk, numbers| {
                 let term = Term::new(*form, numbers).map_err(here)?;
                 walk.pay(term.steps_of_mean(), node)?;
                 match term.mean() {
                     Some(mean) => Ok(Outline { mean, is_natural: term.range().0 > 0 }),
-                    None => Ok(walk.term(node, term)?.outline()),
+                    None => walk.term(node, term)?.outline().map_err(here),
                 }
             }),
             Kind::Call(Function::Uniform, ends) if ends.iter().all(|end| !end.random) => self
@@ -283,7 +283,7 @@ impl<V: Copy> Walk<'_, V> {
                     })
                 })
             }),
-            _ => Ok(self.distribution(node)?.outline()),
+            _ => self.distribution(node)?.outline().map_err(here),
         }
     }
 
@@ -471,11 +471,12 @@ fn is_natural(value: &Ratio) -> bool {
 }
 
 impl Distribution {
-    fn outline(self) -> Outline {
-        let weighted = self.values.iter().map(|(value, w)| value * Ratio::from_integer(w.clone()));
-        Outline {
-            mean: weighted.sum::<Ratio>() / Ratio::from_integer(self.total),
-            is_natural: self.values.iter().all(|(value, _)| is_natural(value)),
+    fn outline(self) -> Result<Outline> {
+        let is_natural = self.values.iter().all(|(value, _)| is_natural(value));
+        let mut sum = LongSum::default();
+        for (value, weight) in self.values {
+            sum.add(value * Ratio::from_integer(weight))?;
         }
+        Ok(Outline { mean: sum.total() / Ratio::from_integer(self.total), is_natural })
     }
 }

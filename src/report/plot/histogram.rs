@@ -32,15 +32,36 @@ impl Histogram {
 
     pub fn svg(&self, captions: &Captions) -> String {
         let counted = captions.unit.as_ref().unwrap_or(&self.counted);
-        let edges = self.edges();
-        let heights: Vec<_> = edges.windows(2).map(|two| two[1].1 - two[0].1).collect();
-        let each = edges.get(1).map_or(1.0, |first| first.0 - self.start.0);
-        let of_columns = match each > 1.0 {
+        let of_columns = |each: f64| match each > 1.0 {
             true => format!("chance, {} {counted} to a column", rounded(each, 3)),
             false => "chance of just so many".into(),
         };
-        let axes =
-            [&*of_columns, "chance of so many or fewer"].map(|name| Axis::new(name, Unit::Percent));
+        let names = (&of_columns as _, "chance of so many or fewer");
+        self.draw((&Axis::new(counted, Unit::Whole), 1.0), names, captions)
+    }
+
+    /// The same for amounts that are `gap` apart, where that is enough to show.
+    pub fn of_amounts(&self, (gap, unit): (f64, Unit), captions: &Captions) -> String {
+        let of_columns = |each: f64| match each > 1.5 * gap {
+            true => format!("chance in a range of {}", rounded(each, 3)),
+            false => "chance of just so much".into(),
+        };
+        let x = captions.axis(&Axis::new(&self.counted, unit));
+        self.draw((&x, gap), (&of_columns, "chance of so much or less"), captions)
+    }
+
+    /// The columns are named by their width.
+    fn draw(
+        &self,
+        (x, gap): (&Axis, f64),
+        (of_columns, of_line): (&dyn Fn(f64) -> String, &str),
+        captions: &Captions,
+    ) -> String {
+        let half = gap / 2.0;
+        let edges = self.edges();
+        let heights: Vec<_> = edges.windows(2).map(|two| two[1].1 - two[0].1).collect();
+        let each = edges.get(1).map_or(1.0, |first| first.0 - self.start.0);
+        let axes = [&*of_columns(each), of_line].map(|name| Axis::new(name, Unit::Percent));
         let mut canvas = Canvas::new(&captions.heading(&self.heading));
         canvas.legend([
             (Swatch::Area(COLUMN), &*axes[0].name),
@@ -55,14 +76,13 @@ impl Histogram {
         let scales = [top, 1.0].map(|top| Scale::in_steps(top, 5, Unit::Percent));
         let [columns, totals] =
             [0, 1].map(|side| Upright { axis: &axes[side], scale: &scales[side] });
-        let x = Axis::new(counted, Unit::Whole);
-        let marked = self.markers.iter().flat_map(|marker| [marker.x - 0.5, marker.x + 0.5]);
-        let range = extent(edges.iter().map(|edge| edge.0 + 0.5).chain(marked));
-        let frame = Frame::open(&mut canvas, (&x, range), (columns, Some(totals)), &self.markers);
+        let marked = self.markers.iter().flat_map(|marker| [marker.x - half, marker.x + half]);
+        let range = extent(edges.iter().map(|edge| edge.0 + half).chain(marked));
+        let frame = Frame::open(&mut canvas, (x, range), (columns, Some(totals)), &self.markers);
 
         for (two, &height) in edges.windows(2).zip(&heights) {
-            let (left, top) = frame.place(&scales[0], (two[0].0 + 0.5, height));
-            let (right, bottom) = frame.place(&scales[0], (two[1].0 + 0.5, 0.0));
+            let (left, top) = frame.place(&scales[0], (two[0].0 + half, height));
+            let (right, bottom) = frame.place(&scales[0], (two[1].0 + half, 0.0));
             let gap = (0.15 * (right - left)).max(0.6).min((right - left) / 2.0);
             if bottom - top >= 0.05 {
                 let size = (right - left - gap, bottom - top);

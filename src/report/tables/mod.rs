@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod diff;
+mod dist;
 mod export;
 mod figures;
 mod odds;
@@ -13,6 +14,7 @@ mod wait;
 pub use audit::AuditQuestion;
 pub use check::CheckQuestion;
 pub use diff::DiffQuestion;
+pub use dist::{DiceQuestion, DistQuestion};
 pub use export::ExportQuestion;
 pub use figures::TuneQuestion;
 pub use odds::{Language, OddsQuestion};

@@ -1,6 +1,7 @@
 //! The commands about tables.
 
 mod audit;
+mod dist;
 mod duel;
 mod export;
 mod figures;
@@ -70,6 +71,8 @@ pub enum Command {
         #[command(flatten)]
         flags: WaitFlags,
     },
+    Dist(dist::Dist),
+    Dice(dist::Dice),
     /// Find mistakes and surprises in a file; exit 1 if there are any
     #[command(
         after_help = "Examples:\n  oddsmith check example:chest\n  oddsmith check drops.xlsx --allow gap --allow unreached\n  oddsmith check combat.toml --set crit=60% --format json"
@@ -199,6 +202,8 @@ impl Command {
             Self::Example { name, output } => {
                 output.show(&mut filled!(ExampleQuestion { name }).ask()?, out)
             }
+            Self::Dist(command) => command.run(out),
+            Self::Dice(command) => command.run(out),
             Self::Roll(command) => command.run(out),
             Self::Audit(command) => command.run(out),
             Self::Export(command) => command.run(out),

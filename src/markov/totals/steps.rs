@@ -1,0 +1,222 @@
+//! Every state and sum that runs can have, found move by move.
+
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+
+use dashu_base::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use rustc_hash::FxHashMap;
+
+use super::listing::{Listing, Rest};
+use super::rewarded::Rewarded;
+use crate::budget::{Budget, map_bytes};
+use crate::error::Result;
+use crate::markov::chain::NEVER;
+use crate::markov::effort::{Effort, Stop};
+use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Interval, Ratio};
+
+/// The steps of work in moving one chance, apart from long numbers.
+const STEPS_FOR_A_MOVE: u64 = 20;
+/// Among more entries than the first, those below the second chance may be dropped.
+const MANY: usize = 2000;
+const FAINT: f64 = 1e-42;
+/// A walk to the end stops when the runs that go on have less than this chance.
+const ENDED: f64 = 1e-30;
+
+/// By state and sum.
+type Masses<M> = FxHashMap<(u32, IBig), M>;
+
+/// A walk in which the amounts of moves are whole numbers.
+pub(super) struct Steps<'a> {
+    /// Its amounts are not read.
+    pub(super) rewarded: &'a Rewarded,
+    /// By move.
+    pub(super) keys: Vec<IBig>,
+    /// The total of a run that stops in a state, with a sum of keys.
+    pub(super) total: &'a dyn Fn(u32, &IBig) -> Result<Ratio>,
+    pub(super) budget: &'a Budget,
+}
+
+/// An exact weight, or bounds on a chance.
+trait Mass: Clone {
+    fn product(&self, other: &Self) -> Self;
+    fn add(&mut self, other: &Self);
+}
+
+impl Mass for UBig {
+    fn product(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+}
+
+impl Mass for Interval {
+    fn product(&self, other: &Self) -> Self {
+        self.times(other)
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self = self.plus(other);
+    }
+}
+
+fn add<M: Mass>(masses: &mut Masses<M>, place: (u32, IBig), mass: M) {
+    match masses.entry(place) {
+        Entry::Occupied(sum) => sum.into_mut().add(&mass),
+        Entry::Vacant(sum) => drop(sum.insert(mass)),
+    }
+}
+
+impl Steps<'_> {
+    /// In whole numbers, unless those grow too long or runs may go on for ever.
+    pub(super) fn exactly(&self, effort: &mut Effort<'_>) -> Result<Listing, Stop> {
+        let Rewarded { chain, moves, .. } = self.rewarded;
+        let (weights, factor) =
+            Enclosure::over_common(chain.chances.list.iter()).ok_or(Stop::GaveUp)?;
+        let bits = (&factor - 1u8).bit_len() as u64;
+        if moves.is_some_and(|moves| moves.saturating_mul(bits) > EXACT_BITS as u64) {
+            return Err(Stop::GaveUp);
+        }
+        if let Some(listing) = self.by_powers(&weights, &factor)? {
+            return Ok(listing);
+        }
+        let (mut live, mut ended) = self.start(UBig::ONE);
+        let (mut one, mut done) = (UBig::ONE, 0);
+        while *moves != Some(done) && !live.is_empty() {
+            // A run that is longer than this has been round a loop.
+            if moves.is_none() && (done > chain.len() as u64 || one.bit_len() > EXACT_BITS) {
+                return Err(Stop::GaveUp);
+            }
+            let words = one.bit_len() as u64 / 64;
+            let cost = STEPS_FOR_A_MOVE + words.min(2) * 8 + words * (1 + bits / 64);
+            effort.spend(ended.len() as u64 * cost / 2)?;
+            ended.values_mut().for_each(|mass| *mass *= &factor);
+            live = self.step(&live, &mut ended, &weights, (done, cost), effort)?;
+            (one, done) = (one * &factor, done + 1);
+        }
+        Ok(Listing::weighted(self.totals(live.into_iter().chain(ended))?, one))
+    }
+
+    /// Independent moves by Kronecker's substitution: their weights are laid out as one number,
+    /// with room for every sum, and that is raised to a power by squaring.
+    fn by_powers(&self, weights: &[UBig], factor: &UBig) -> Result<Option<Listing>> {
+        const MOST_BITS: u64 = 1 << 25;
+        let chain = &self.rewarded.chain;
+        let moves = self.rewarded.moves.filter(|&moves| moves > 2 && chain.len() == 1);
+        let (Some(moves), Some(least)) = (moves, self.keys.iter().min()) else { return Ok(None) };
+        let places = self.keys.iter().map(|key| usize::try_from((key - least).unsigned_abs()).ok());
+        let (Some(places), Ok(power)) =
+            (places.collect::<Option<Vec<_>>>(), usize::try_from(moves))
+        else {
+            return Ok(None);
+        };
+        let (one, span) = (factor.pow(power), places.iter().max().map_or(0, |&most| most));
+        let (width, count) = (one.bit_len().div_ceil(8), moves.saturating_mul(span as u64));
+        if count.saturating_mul(8 * width as u64) > MOST_BITS || span > 8 * places.len() {
+            return Ok(None);
+        }
+        let mut each = vec![UBig::ZERO; span + 1];
+        chain
+            .moves
+            .iter()
+            .zip(places)
+            .for_each(|(edge, at)| each[at] += &weights[edge.chance as usize]);
+        let mut bytes = Vec::new();
+        for (at, weight) in each.iter().enumerate() {
+            bytes.resize(at * width, 0);
+            bytes.extend(weight.to_le_bytes());
+        }
+        let bytes = UBig::from_le_bytes(&bytes).pow(power).to_le_bytes();
+        let sums = bytes.chunks(width).map(UBig::from_le_bytes).enumerate();
+        let masses =
+            sums.filter(|sum| !sum.1.is_zero()).map(|(at, it)| ((0, least * moves + at), it));
+        Ok(Some(Listing::weighted(self.totals(masses)?, one)))
+    }
+
+    /// In intervals, with the number of moves that were followed. Only if it `may_drop` runs does a
+    /// walk to the end stop while some go on.
+    pub(super) fn roughly(
+        &self,
+        may_drop: bool,
+        effort: &mut Effort<'_>,
+    ) -> Result<(Listing, u64), Stop> {
+        let Rewarded { chain, moves, .. } = self.rewarded;
+        let weights: Vec<_> = chain.chances.list.iter().map(Enclosure::interval).collect();
+        let (mut live, mut ended) = self.start(Interval::one());
+        let (mut lost, mut done) = (Interval::zero(), 0);
+        let is_below = |mass: &Interval, chance: f64| mass.to_f64_bounds().1 < chance;
+        while *moves != Some(done) && !live.is_empty() {
+            live = self.step(&live, &mut ended, &weights, (done, STEPS_FOR_A_MOVE), effort)?;
+            done += 1;
+            if may_drop && done % 4 == 0 {
+                let is_over = moves.is_none()
+                    && done > chain.len() as u64
+                    && is_below(&Interval::total(live.values()), ENDED);
+                let is_many = live.len() > MANY;
+                let faint = live.extract_if(|_, mass| is_over || is_many && is_below(mass, FAINT));
+                faint.for_each(|(_, mass)| lost.add(&mass));
+            }
+        }
+        let totals = self.totals(live.into_iter().chain(ended))?.into_iter();
+        let rest = if lost.is_zero() { Rest::None } else { Rest::Anywhere(lost) };
+        Ok((Listing::enclosed(totals.map(|(it, mass)| (it, mass.into())).collect(), rest), done))
+    }
+
+    /// The runs that go on, and those that have ended.
+    fn start<M>(&self, one: M) -> (Masses<M>, Masses<M>) {
+        let (all, none) = (Masses::from_iter([((0, IBig::ZERO), one)]), Masses::default());
+        if self.rewarded.is_end(0) { (none, all) } else { (all, none) }
+    }
+
+    /// One move after those that are `done`, at this `cost` for each product.
+    fn step<M: Mass>(
+        &self,
+        live: &Masses<M>,
+        ended: &mut Masses<M>,
+        weights: &[M],
+        (done, cost): (u64, u64),
+        effort: &mut Effort<'_>,
+    ) -> Result<Masses<M>, Stop> {
+        let Rewarded { chain, moves, .. } = self.rewarded;
+        let products: u64 =
+            live.keys().map(|(state, _)| chain.span(*state as usize).len() as u64).sum();
+        let left = moves.map_or(1, |moves| moves - done);
+        effort.expect((products * cost).saturating_mul(left))?;
+        let mut next = Masses::with_capacity_and_hasher(live.len(), Default::default());
+        for ((state, sum), mass) in live {
+            let span = chain.span(*state as usize);
+            effort.spend(span.len() as u64 * cost)?;
+            for (edge, key) in chain.moves[span.clone()].iter().zip(&self.keys[span]) {
+                if edge.target != NEVER {
+                    let masses =
+                        if self.rewarded.is_end(edge.target) { &mut *ended } else { &mut next };
+                    add(
+                        masses,
+                        (edge.target, sum + key),
+                        mass.product(&weights[edge.chance as usize]),
+                    );
+                }
+            }
+            // A map that grows holds its old buckets and twice as many new ones.
+            let bytes = map_bytes(live) + 3 * (map_bytes(&next) + map_bytes(ended));
+            self.budget.fit(bytes, || ("the totals so far".into(), "ask for fewer rolls"))?;
+        }
+        Ok(next)
+    }
+
+    fn totals<M: Mass>(
+        &self,
+        masses: impl Iterator<Item = ((u32, IBig), M)>,
+    ) -> Result<BTreeMap<Ratio, M>> {
+        let mut masses: Vec<_> = masses.collect();
+        masses.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let mut totals = BTreeMap::<Ratio, M>::new();
+        for ((state, sum), mass) in masses {
+            totals.entry((self.total)(state, &sum)?).and_modify(|it| it.add(&mass)).or_insert(mass);
+        }
+        Ok(totals)
+    }
+}

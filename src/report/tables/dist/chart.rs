@@ -1,0 +1,95 @@
+//! One distribution as a histogram, or several as lines.
+
+use super::shown::{Shown, between, chance, is_sure, total};
+use super::spread::Spread;
+use crate::analysis::Dist;
+use crate::number::{Quantity, Ratio};
+use crate::report::plot::{Axis, Captions, Graph, Heading, Histogram, Marker, Series, Unit};
+use crate::report::text::{is_zero, probability, rounded};
+
+const COLUMNS: usize = 150;
+
+pub fn svg(shown: &Shown, captions: &Captions) -> String {
+    let nothing = || Spread { edges: vec![Ratio::ZERO], unit: Ratio::ONE, is_single: true };
+    let spread = Spread::of(&shown.dists, COLUMNS, 0).unwrap_or_else(nothing);
+    let asked = shown.at_least.as_ref();
+    let heading = |subtitle| Heading { title: shown.caption.clone(), subtitle };
+    let edges: Vec<_> = spread.edges.iter().map(Ratio::to_f64).collect();
+    let is_whole = spread.unit.is_integer() && spread.edges.iter().all(Ratio::is_integer);
+    let unit = if is_whole { Unit::Whole } else { Unit::Number };
+    let is_shown = |x: f64| edges[0] <= x && x <= edges[edges.len() - 1];
+    if let [(_, dist)] = &shown.dists[..] {
+        let ranges = spread.chances(dist);
+        let before = ranges.first().map_or(0.0, |(chance, by)| (by.value() - chance).max(0.0));
+        let marker = |name: String, at: &Quantity| {
+            let figure = at.exact().map_or_else(|| rounded(at, 3), total);
+            is_shown(at.value()).then(|| Marker { x: at.value(), name, figure })
+        };
+        let percentiles = dist.percents.iter().zip(dist.percentiles());
+        let markers =
+            percentiles.filter_map(|(percent, (_, at))| marker(format!("{percent}% up to"), at?));
+        let tail = asked.zip(dist.at_least()).map(|(least, tail)| Marker {
+            x: least.to_f64(),
+            name: format!("{} or more", total(least)),
+            figure: probability(tail),
+        });
+        let chart = Histogram {
+            heading: heading(subtitle(dist, asked)),
+            counted: shown.amount.clone(),
+            totals: edges[1..]
+                .iter()
+                .zip(&ranges)
+                .map(|(&edge, it)| (edge, it.1.value()))
+                .collect(),
+            start: (edges[0], before),
+            markers: tail.filter(|it| is_shown(it.x)).into_iter().chain(markers).collect(),
+        };
+        return chart.of_amounts((spread.unit.to_f64(), unit), captions);
+    }
+    let series = |(formula, dist): &(String, Dist)| {
+        let mut values: Vec<_> = spread.chances(dist).into_iter().map(|range| range.0).collect();
+        // A line covers only its own totals.
+        values.iter_mut().take_while(|it| **it == 0.0).for_each(|it| *it = f64::NAN);
+        values.iter_mut().rev().take_while(|it| **it == 0.0).for_each(|it| *it = f64::NAN);
+        let mean = dist.mean().map(|mean| format!(" (mean {})", rounded(mean, 4)));
+        Series { name: formula.clone() + &mean.unwrap_or_default(), values }
+    };
+    let tail = |least: &Ratio| {
+        let each = shown.dists.iter().filter_map(|(_, dist)| dist.at_least().map(chance));
+        format!("{} or more: {}.", total(least), each.collect::<Vec<_>>().join(" against "))
+    };
+    let width = spread.edges.get(1).filter(|_| !spread.is_single).map(|it| it - &spread.edges[0]);
+    let of_points =
+        width.map_or("chance".into(), |it| format!("chance in a range of {}", total(&it)));
+    let marker =
+        |least: &Ratio| Marker { x: least.to_f64(), name: "at least".into(), figure: total(least) };
+    let chart = Graph {
+        heading: heading(asked.map(tail).unwrap_or_default()),
+        x: Axis::new(&shown.amount, unit),
+        y: Axis::new(of_points, Unit::Percent),
+        xs: edges.windows(2).map(|two| (two[0] + spread.unit.to_f64()).midpoint(two[1])).collect(),
+        series: shown.dists.iter().map(series).collect(),
+        is_stacked: false,
+        markers: asked.map(marker).into_iter().filter(|it| is_shown(it.x)).collect(),
+    };
+    chart.svg(captions)
+}
+
+fn subtitle(dist: &Dist, asked: Option<&Ratio>) -> String {
+    let mut text = match dist.mean().zip(dist.sd()) {
+        _ if is_zero(dist.ever()) => return "That can never happen.".into(),
+        Some((mean, sd)) => format!("Mean {}, sd {}.", rounded(mean, 6), rounded(sd, 4)),
+        None if is_sure(dist) => "It has no mean that can be proved.".into(),
+        None => format!("It ends at all with a chance of {}.", probability(dist.ever())),
+    };
+    text += &match (dist.min().map(between), dist.max().map(between)) {
+        (Some(min), Some(max)) => format!(" From {min} to {max}."),
+        (Some(min), None) => format!(" From {min} up, with no limit."),
+        (None, Some(max)) => format!(" At most {max}, with no lower limit."),
+        (None, None) => String::new(),
+    };
+    if let Some((least, tail)) = asked.zip(dist.at_least()) {
+        text += &format!(" {} or more: {}.", total(least), chance(tail));
+    }
+    text
+}

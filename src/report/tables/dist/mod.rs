@@ -1,0 +1,195 @@
+//! The distribution of a total, and those of plain dice.
+
+mod chart;
+mod shown;
+mod spread;
+mod text;
+
+use std::io::{self, Write};
+
+use crate::analysis::{Dist, DistOptions};
+use crate::error::{Error, Result, brief};
+use crate::message::{message, setting};
+use crate::number::Ratio;
+use crate::report::answer::{Answer, Report};
+use crate::report::json::{self, list, object, quantity};
+use crate::report::labels::Labels;
+use crate::report::plot::Captions;
+use crate::report::text::counted;
+use crate::report::words::{self, Aim};
+use crate::report::{Choices, Context, Source, csv};
+use shown::Shown;
+
+/// The most formulas that stand side by side.
+const MOST_FORMULAS: usize = 100;
+
+/// The distribution of a total of a table's rolls.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DistQuestion {
+    /// The total: a formula of all that a goal may read, such as `value` or `got(rare)`.
+    pub of: String,
+    /// After so many rolls. Without this or a goal it is one.
+    pub rolls: Option<u64>,
+    /// Or else as soon as this goal holds.
+    pub until: Option<String>,
+    /// Also asks for the chance of so much or more.
+    pub at_least: Option<String>,
+    /// The percentiles, if not 1, 10, 50, 90 and 99.
+    pub percentiles: Vec<String>,
+}
+
+/// The distributions of formulas with dice, side by side.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DiceQuestion {
+    /// Such as `4d6kh3`.
+    pub formulas: Vec<String>,
+    /// Also asks for the chance of so much or more.
+    pub at_least: Option<String>,
+    /// The percentiles, if not 1, 10, 50, 90 and 99.
+    pub percentiles: Vec<String>,
+    /// The names in the formulas, with their values.
+    pub set: Vec<(String, String)>,
+}
+
+fn options(at_least: Option<&String>, percentiles: &[String]) -> Result<DistOptions> {
+    let at_least = at_least.map(|total| total.parse()).transpose()?;
+    Ok(DistOptions { at_least, percentiles: percentiles.into(), ..DistOptions::default() })
+}
+
+impl DistQuestion {
+    fn options(&self) -> Result<DistOptions> {
+        let options = options(self.at_least.as_ref(), &self.percentiles)?;
+        Ok(DistOptions { rolls: self.rolls, until: self.until.clone(), ..options })
+    }
+
+    /// Finds the distribution on the chosen table.
+    pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        if self.of.trim().is_empty() {
+            let cure = message!["name one, as with ", setting("of").to("value")];
+            return Err(Error::invalid("there is no total to ask about").cure(cure));
+        }
+        let ((table, title), options) = (choices.table(source, context)?, self.options()?);
+        let dist = table.dist(&self.of, &options, &context.budget)?;
+        let labels = Labels::of(&table);
+        let (when, worded) = match &self.until {
+            Some(goal) => {
+                (format!("until {goal}"), Aim::Goal(goal.clone()).words(&labels, "rolls"))
+            }
+            None => {
+                let when = format!("after {}", counted(self.rolls.unwrap_or(1), "roll"));
+                (when.clone(), when)
+            }
+        };
+        let amount = words::goal(&self.of, &labels, "rolls");
+        let shown = Shown {
+            title: format!("{title}: {} {when}", self.of),
+            caption: format!("{title}: {amount} {worded}"),
+            amount,
+            dists: vec![(self.of.clone(), dist)],
+            at_least: options.at_least,
+        };
+        Ok(report(shown, false, context))
+    }
+}
+
+impl DiceQuestion {
+    /// Finds each formula's distribution.
+    pub fn ask(&self, context: &Context) -> Result<Report> {
+        if self.formulas.is_empty() {
+            return Err(
+                Error::invalid("there are no dice to throw").cure("give a formula, such as 3d6")
+            );
+        }
+        if self.formulas.len() > MOST_FORMULAS {
+            return Err(Error::limit(format!("the formulas pass the limit of {MOST_FORMULAS}"))
+                .cure("ask about fewer at a time"));
+        }
+        let mut names = Vec::new();
+        for (name, value) in &self.set {
+            let during = |error: Error| error.during(format!("for `{}`", brief(name)));
+            names.push((name.trim(), value.parse::<Ratio>().map_err(during)?));
+            if !self.formulas.iter().any(|formula| formula.contains(name.trim())) {
+                context.note(format!("no formula reads `{}`", brief(name)));
+            }
+        }
+        let (options, mut dists) =
+            (options(self.at_least.as_ref(), &self.percentiles)?, Vec::new());
+        for formula in &self.formulas {
+            let count = self.formulas.len() as u64;
+            context.budget.report("counting the dice", dists.len() as u64, Some(count))?;
+            dists.push((formula.clone(), Dist::of_dice(formula, &names, &options)?));
+        }
+        let with = Choices { set: self.set.clone(), ..Choices::default() }.described();
+        let title = self.formulas.join(" against ") + &with;
+        let (caption, at_least) = (title.clone(), options.at_least);
+        Ok(report(Shown { title, caption, amount: "total".into(), dists, at_least }, true, context))
+    }
+}
+
+/// With `names_formulas`, CSV says which formula each line is of.
+fn report(shown: Shown, names_formulas: bool, context: &Context) -> Report {
+    Report::of(Distributed { shown, names_formulas, context: context.clone() })
+}
+
+struct Distributed {
+    shown: Shown,
+    names_formulas: bool,
+    context: Context,
+}
+
+impl Distributed {
+    /// Text has them in itself.
+    fn pass_on_remarks(&self) {
+        self.shown.remarks().into_iter().for_each(|remark| self.context.note(remark));
+    }
+}
+
+impl Answer for Distributed {
+    fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        text::write(&self.shown, out)
+    }
+
+    fn json(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.pass_on_remarks();
+        self.shown.dists.iter().try_for_each(|(_, dist)| {
+            let percentiles = dist.percents.iter().zip(dist.percentiles());
+            let all = object! {
+                mean: dist.mean().map(quantity),
+                sd: dist.sd().map(quantity),
+                min: dist.min().map(quantity),
+                max: dist.max().map(quantity),
+                percentiles: list(percentiles, |(percent, (_, at))| json::percentile(percent, at)),
+                at_least: dist.at_least().map(quantity),
+                totals: list(dist.points(), |point| object! {
+                    total: json::ratio(point.total()),
+                    chance: quantity(point.chance()),
+                    by: quantity(point.by()),
+                }),
+                totals_complete: dist.is_complete(),
+            };
+            json::line(out, all)
+        })
+    }
+
+    fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.pass_on_remarks();
+        let last = |cell: &str| {
+            if self.names_formulas { format!(",{}", csv::text(cell)) } else { String::new() }
+        };
+        writeln!(out, "total,chance,by{}", last("formula"))?;
+        for (formula, dist) in &self.shown.dists {
+            let formula = last(formula);
+            for point in dist.points() {
+                let [chance, by] = [point.chance(), point.by()].map(csv::value);
+                writeln!(out, "{},{chance},{by}{formula}", csv::score(point.total()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn svg(&mut self, captions: &Captions) -> Result<String> {
+        Ok(chart::svg(&self.shown, captions))
+    }
+}
