@@ -38,6 +38,7 @@ export interface Path {
 
 export interface Odds {
   table: string;
+  label?: string | null;
   outcomes: OutcomeOdds[];
   nothing: Quantity;
   damage: Quantity;
@@ -55,6 +56,7 @@ export interface Percentile {
 
 export interface Wait extends WaitSummary {
   table: string;
+  label?: string | null;
   ever: Quantity;
   within: Quantity | null;
   rollsComplete: boolean;
@@ -80,6 +82,7 @@ export interface Distributions {
 
 export interface Sweep {
   table: string;
+  label?: string | null;
   stat: string;
   caps: { outcome: string; at: Quantity; kind: string; zeroThere: boolean | null }[];
   capsComplete: boolean;
@@ -96,6 +99,7 @@ export interface Tuning {
 
 export interface Rolls {
   table: string;
+  label?: string | null;
   seed: bigint;
   stream: number;
   firstDraw: bigint;
@@ -157,11 +161,14 @@ export interface Audited {
 
 export interface Audit {
   table: string;
+  label?: string | null;
   verdict: string;
   rolls: Count;
   chiSquare: number;
   degreesOfFreedom: number;
   pValue: number;
+  alpha: number;
+  impossible: Count;
   outcomes: (Named & Audited)[];
   nothing: Audited | null;
   reasons: string[];

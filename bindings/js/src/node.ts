@@ -3,13 +3,15 @@
 import { readFileSync } from "node:fs";
 
 import { initOnDisk } from "./engine.js";
+import { failure } from "./error.js";
 
 initOnDisk(readFileSync(new URL("wasm/oddsmith_bg.wasm", import.meta.url)), (name) => {
   try {
     return readFileSync(name);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return undefined;
+    throw failure("io", `cannot read \`${name}\`: ${message}`, "check the path", error);
   }
 });
 

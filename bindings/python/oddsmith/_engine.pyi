@@ -1,10 +1,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import ClassVar, final, overload
+from typing import ClassVar, Self, final, overload
 
 from numpy import uint32
 from numpy.typing import NDArray
-from typing_extensions import Self, disjoint_base
+from typing_extensions import disjoint_base
 
 from ._numbers import Numeric
 from ._tables import Rules

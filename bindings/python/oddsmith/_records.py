@@ -24,7 +24,6 @@ class Record:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and dict(entries(self)) == dict(entries(other))
 
-    __hash__ = None  # type: ignore[assignment]
 
 
 def entries(record: Record) -> Iterator[tuple[str, Any]]:
@@ -32,7 +31,7 @@ def entries(record: Record) -> Iterator[tuple[str, Any]]:
 
 
 @cache
-def _hints(kind: type[Record]) -> dict[str, Any]:
+def _hints(kind: type) -> dict[str, Any]:
     return {name: hint for name, hint in get_type_hints(kind).items() if not name.startswith("_")}
 
 

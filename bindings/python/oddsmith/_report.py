@@ -77,7 +77,7 @@ class Report(Record):
         return (dict(flattened(item)) for item in getattr(self, self._listed) or ())
 
     def to_pandas(self, *, exact: bool = False) -> pandas.DataFrame:
-        """Its rows as a DataFrame of floats, or with `exact` of fractions wherever they are known."""
+        """Its rows as a DataFrame of floats, or with `exact` of fractions where known."""
         try:
             import pandas
         except ImportError as error:

@@ -320,7 +320,9 @@ class Rules(Figures):
         return f"<oddsmith.Rules with the tables [{shown}]>"
 
 
-def _rules(name: str, contents: bytes | None, files: Files | None, options: dict[str, Any]) -> Rules:
+def _rules(
+    name: str, contents: bytes | None, files: Files | None, options: dict[str, Any]
+) -> Rules:
     rules = Rules()
     rules._source = Source(name, contents, encoded(options), supplied(files))
     warn(rules.notes, 3)

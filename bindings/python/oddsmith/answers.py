@@ -67,6 +67,7 @@ class Odds(Report):
 
     _listed, _shows_plot = "outcomes", True
     table: str
+    label: str | None
     outcomes: list[OutcomeOdds]
     nothing: Quantity
     damage: Quantity
@@ -115,6 +116,7 @@ class Wait(Report, WaitSummary):
 
     _listed, _shows_plot = "rolls", True
     table: str
+    label: str | None
     ever: Quantity
     within: Quantity | None
     rolls_complete: bool
@@ -190,6 +192,7 @@ class Sweep(Report):
 
     _listed, _shows_plot = "points", True
     table: str | None
+    label: str | None
     stat: str
     caps: list[Cap] | None
     caps_complete: bool | None
@@ -244,6 +247,7 @@ class Rolls(Report):
 
     _listed = "rolls"
     table: str
+    label: str | None
     seed: int
     stream: int
     first_draw: int
@@ -259,6 +263,7 @@ class Tally(Report):
 
     _listed = "counts"
     table: str
+    label: str | None
     seed: int
     stream: int
     first_draw: int
@@ -303,6 +308,8 @@ class Change(Record):
     measure: str
     old: Quantity | None
     new: Quantity | None
+    label: str | None
+    table_label: str | None
 
 
 class Reset(Record):
@@ -330,6 +337,7 @@ class Audited(Record):
     observed: int
     expected: Quantity
     off: bool
+    label: str | None
 
 
 class Audit(Report):
@@ -337,11 +345,14 @@ class Audit(Report):
 
     _listed, _shows_plot = "outcomes", True
     table: str
+    label: str | None
     verdict: str
     rolls: int
     chi_square: float
     degrees_of_freedom: int
     p_value: float
+    alpha: float
+    impossible: int
     outcomes: list[Audited]
     nothing: Audited | None
     reasons: list[str]
