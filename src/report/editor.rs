@@ -100,7 +100,7 @@ impl OutlineQuestion {
                 rows: list(&written.rows, row),
             }),
             has_duel: document.duel().is_ok(),
-            has_plan: false,
+            has_plan: document.plan().is_ok(),
             has_game: document.game().is_ok(),
         })
     }

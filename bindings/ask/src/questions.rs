@@ -102,6 +102,26 @@ fn of_file(
             to: o.needed("to")?,
             steps: o.whole("steps")?,
             next: o.flag("next")?,
+            of: o.list("of")?,
+            until: o.text("until")?,
+            hp: o.text("hp")?,
+        }),
+        "tune" => ask!(TuneQuestion {
+            stat: o.needed("stat")?,
+            from: o.needed("from")?,
+            to: o.needed("to")?,
+            step: o.needed("step")?,
+            target: o.needed("for")?,
+            until: o.text("until")?,
+            hp: o.text("hp")?,
+            next: o.flag("next")?,
+        }),
+        "dist" => ask!(DistQuestion {
+            of: o.needed("of")?,
+            rolls: o.whole("rolls")?,
+            until: o.text("until")?,
+            at_least: o.text("at_least")?,
+            percentiles: o.list("percentiles")?,
         }),
         "roll" => ask!(RollQuestion {
             times: o.whole("times")?,
@@ -112,6 +132,12 @@ fn of_file(
         }),
         "check" => ask!(CheckQuestion { allow: o.list("allow")? }),
         "duel" => ask!(DuelQuestion {
+            worth: o.flag("worth")?,
+            exact: o.flag("exact")?,
+            along: o.text("along")?,
+            plot: plot | o.flag("plot")?,
+        }),
+        "plan" => ask!(PlanQuestion {
             worth: o.flag("worth")?,
             exact: o.flag("exact")?,
             along: o.text("along")?,
@@ -132,6 +158,17 @@ fn of_nothing(command: &str, plot: bool, o: &mut Options, context: &Context) -> 
     }
     match command {
         "example" => asked!(o, command, ExampleQuestion { name: o.text("name")? },),
+        "dice" => asked!(
+            o,
+            command,
+            DiceQuestion {
+                formulas: o.list("formulas")?,
+                at_least: o.text("at_least")?,
+                percentiles: o.list("percentiles")?,
+                set: o.pairs("set")?,
+            },
+            context
+        ),
         "solve" => ask!(
             "position",
             SolveQuestion {

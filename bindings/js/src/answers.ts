@@ -90,6 +90,15 @@ export interface Sweep {
   points: { at: Quantity; outcomes: Chances[]; nothing: Quantity; damage: Quantity; value: Quantity }[];
 }
 
+/** A sweep of the figures that `of` names. */
+export interface FigureSweep {
+  table: string | null;
+  stat: string;
+  of: string[];
+  /** `figure` is the first of `figures`. One that does not exist there is null. */
+  points: { at: Quantity; figure: Quantity | null; figures: (Quantity | null)[] }[];
+}
+
 export interface Tuning {
   stat: string;
   at: Quantity | null;
@@ -174,14 +183,32 @@ export interface Audit {
   reasons: string[];
 }
 
-export interface Plan {
-  score: Quantity;
-  states: Count;
-  actions: { action: string; score: Quantity | null; best: boolean }[];
-  worth?: { side?: string; action: string; without: Quantity | null; worth: Quantity | null }[] | null;
+export interface ActionScore {
+  action: string;
+  /** In a plan, it is null if play may then never end. */
+  score: Quantity | null;
+  best: boolean;
 }
 
-export interface Duel extends Plan {
+export interface BestPlay {
+  score: Quantity;
+  states: Count;
+  actions: ActionScore[];
+  worth?: { side?: string; action: string; without: Quantity | null; worth: Quantity | null }[] | null;
+  /** With `plot` or `along`. */
+  curve?: { variable: string; points: { at: number; score: Quantity | null; actions: ActionScore[] }[] } | null;
+}
+
+export interface Plan extends BestPlay {
+  goal: "minimize" | "maximize";
+  total: string;
+  until: string;
+  /** The policy summed up. `when` is null for all other states. */
+  rules: { action: string; when: string | null; states: Count }[];
+  rulesExact: boolean;
+}
+
+export interface Duel extends BestPlay {
   sides: [string, string];
   win: Quantity;
   draw: Quantity;

@@ -87,7 +87,7 @@ export class Rules {
   }
 
   /** As `Table.sweep`, which the score of a duel or a plan needs no table for. */
-  sweep(given: options.SweepOptions & options.ScenarioOptions): Report<answers.Sweep> {
+  sweep(given: options.SweepOptions & options.ScenarioOptions & Required<Pick<options.SweepOptions, "of">>): Report<answers.FigureSweep> {
     return this.#ask("sweep", given);
   }
 

@@ -85,7 +85,10 @@ export class Table {
   }
 
   /** The odds, or any figure, as a stat moves. */
-  sweep(given: options.SweepOptions): Report<answers.Sweep> {
+  sweep(given: options.SweepOptions & { of: string | Iterable<string> }): Report<answers.FigureSweep>;
+  sweep(given: options.SweepOptions & { of?: undefined }): Report<answers.Sweep>;
+  sweep(given: options.SweepOptions): Report<answers.Sweep | answers.FigureSweep>;
+  sweep(given: options.SweepOptions): Report<answers.Sweep | answers.FigureSweep> {
     return this.#ask("sweep", given);
   }
 

@@ -178,13 +178,15 @@ class Cap(Record):
 
 
 class SweepPoint(Record):
-    """The odds at one value of the stat."""
+    """The odds at one value of the stat, or the `figures` asked for, of which `figure` is first."""
 
     at: Quantity
     outcomes: list[OutcomeOdds] | None
     nothing: Quantity | None
     damage: Quantity | None
     value: Quantity | None
+    figure: Quantity | None
+    figures: list[Quantity | None] | None
 
 
 class Sweep(Report):
@@ -197,13 +199,17 @@ class Sweep(Report):
     caps: list[Cap] | None
     caps_complete: bool | None
     doubt: str | None
+    of: list[str] | None
     points: list[SweepPoint]
 
     def _rows(self) -> Iterator[dict[str, object]]:
-        for point, row in zip(self.points, super()._rows(), strict=True):
-            chances = {f"chance({it.outcome})": it.chance for it in point.outcomes or ()}
-            del row["outcomes"]
-            yield {"at": row.pop("at"), **chances, **row}
+        for point in self.points:
+            row: dict[str, object] = {"at": point.at}
+            row.update(zip(self.of or (), point.figures or (), strict=True))
+            row.update((f"chance({it.outcome})", it.chance) for it in point.outcomes or ())
+            if point.outcomes is not None:
+                row.update(nothing=point.nothing, damage=point.damage, value=point.value)
+            yield row
 
 
 class TunedPoint(Record):
@@ -381,6 +387,21 @@ class Worth(Record):
     worth: Quantity | None
 
 
+class CurvePoint(Record):
+    """The score from one starting value."""
+
+    at: float
+    score: Quantity | None
+    actions: list[ActionScore]
+
+
+class Curve(Record):
+    """The score as a variable's start moves, which `along` asks for."""
+
+    variable: str
+    points: list[CurvePoint]
+
+
 class BestPlay(Report):
     """What duels and plans share."""
 
@@ -389,6 +410,7 @@ class BestPlay(Report):
     states: int
     actions: list[ActionScore]
     worth: list[Worth] | None
+    curve: Curve | None
 
     def policy(self) -> str:
         """The best action in each state, as CSV."""
