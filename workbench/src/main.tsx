@@ -9,5 +9,5 @@ import "./styles/shell.css";
 import "./styles/rules.css";
 
 // A worker that fails to start is reported by its first job.
-for (const lane of Object.values(lanes)) lane.warm().catch(() => undefined);
+for (const lane of [lanes.reading, lanes.answers]) lane.warm().catch(() => undefined);
 void start().then(() => render(<App />, document.getElementById("app") as HTMLElement));

@@ -1,6 +1,6 @@
 // What the tests share: the built page, and the command to compare it with.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
@@ -34,6 +34,14 @@ export function shell(line: string, cwd = ROOT): string {
   const ran = spawnSync("bash", ["-c", script, COMMAND], { cwd, maxBuffer: 1 << 28 });
   if (ran.status !== 0 && ran.status !== 1) throw new Error(`${line}: ${String(ran.stderr)}`);
   return String(ran.stdout);
+}
+
+/** A folder of the test's own, for the command to run in. */
+export function folderWith(files: Record<string, string | Buffer>): string {
+  mkdirSync(base.info().outputDir, { recursive: true });
+  const folder = mkdtempSync(base.info().outputPath("files"));
+  for (const [name, content] of Object.entries(files)) writeFileSync(resolve(folder, name), content);
+  return folder;
 }
 
 /** The view's answer, once it is current. */
@@ -76,4 +84,21 @@ export async function show(page: Page, view: string) {
 export async function downloaded(page: Page, button: Locator): Promise<Buffer> {
   const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
   return readFileSync(await download.path());
+}
+
+/** The chances that the view of odds shows as current. */
+export function chances(page: Page): Promise<number[]> {
+  return figures(page.locator("[data-state=done] table[aria-label=Odds] td:first-of-type"));
+}
+
+export const editor = (page: Page) => page.locator(".cm-content");
+
+export async function textOf(page: Page): Promise<string> {
+  return (await page.locator(".cm-line").allTextContents()).join("\n");
+}
+
+/** Replaces the text in the editor. */
+export async function write(page: Page, text: string) {
+  await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
 }

@@ -7,8 +7,8 @@ export interface Series {
   name: string;
   /** One for each of the plot's `xs`, or null for a gap. */
   values: readonly (number | null)[];
-  /** Areas are stacked. */
-  shape: "line" | "steps" | "columns" | "area";
+  /** Areas are stacked. `dots` is a line that shows its points, and joins them across gaps. */
+  shape: "line" | "dots" | "steps" | "columns" | "area";
   color?: string;
   /** Puts a chance on an axis of its own, from 0 to 100%. */
   isOnRight?: boolean;
@@ -39,6 +39,7 @@ interface Props {
   onPick?: (index: number) => void;
 }
 
+const MOST_DOTS = 80;
 const TOP = 26;
 const BOTTOM = 42;
 const CHARACTER = 6.6;
@@ -104,17 +105,26 @@ function drawn({ xs, series }: Props, { x, y, column }: Layout) {
     const { below = [], tops = [] } = edges[index] ?? {};
     const across = (at: number, shift = 0) => (x(xs[at] ?? 0) + shift).toFixed(1);
     const up = (value: number) => y(value, isOnRight).toFixed(1);
+    const first = tops.findIndex((top) => top !== null);
     const pieces = tops.map((top, at) => {
       if (top === null) return "";
       if (shape === "columns") {
         return `M${across(at, -column / 2)} ${up(0)}V${up(top)}h${column.toFixed(1)}V${up(0)}z`;
       }
+      if (shape === "dots" && at > first) return `L${across(at)} ${up(top)}`;
       if ((tops[at - 1] ?? null) === null) return `M${across(at)} ${up(top)}h0`;
       return shape === "steps" ? `H${across(at)}V${up(top)}` : `L${across(at)} ${up(top)}`;
     });
     const back = shape === "area" ? xs.map((_, at) => `L${across(at)} ${up(below[at] ?? 0)}`) : [];
     const path = pieces.join("") + back.reverse().join("");
-    return <path class={shape} d={path} style={{ color: color ?? colorAt(index) }} />;
+    const dots =
+      shape === "dots" && xs.length <= MOST_DOTS ? pieces.join("").replaceAll("L", "h0M") : "";
+    return (
+      <g style={{ color: color ?? colorAt(index) }}>
+        <path class={shape} d={path} />
+        {dots && <path class="points" d={`${dots}h0`} />}
+      </g>
+    );
   });
 }
 

@@ -12,6 +12,8 @@ export interface Result<J extends JobName> {
 
 export interface Answer<J extends JobName> {
   job: J;
+  /** The question as it now stands. */
+  input: Input<J> | null;
   /** Only when it is `done` does `last` answer the question as it now stands. */
   state: "idle" | "working" | "done" | "failed" | "stopped";
   last?: Result<J>;
@@ -100,6 +102,7 @@ export function useAnswer<J extends JobName>(
   return {
     ...now,
     job,
+    input,
     state: key ? (now.state ?? "working") : "idle",
     stop() {
       withdraw.current?.(true);

@@ -86,5 +86,5 @@ export class Lane {
   }
 }
 
-/** Reading the file has a lane to itself, so that the editor never waits for an answer. */
-export const lanes = { reading: new Lane(), answers: new Lane() };
+/** Reading and checking have lanes of their own, so that none of the three waits for another. */
+export const lanes = { reading: new Lane(), answers: new Lane(), checks: new Lane() };

@@ -1,7 +1,9 @@
 import { useSignalEffect } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { language, t } from "../i18n";
-import { source, work } from "../store";
+import { Rules } from "../rules/Rules";
+import { Scenario } from "../rules/Scenario";
+import { source, work, workId } from "../store";
 import { chosen, dropped, openFiles, openLog } from "../store/files";
 import { pane } from "../store/panes";
 import { Reader } from "../store/reading";
@@ -52,6 +54,8 @@ export function App() {
       <Reader />
       <Top />
       <Views />
+      <Scenario key={workId.value} />
+      <Rules key={`rules ${workId.value}`} />
       {isDragging && (
         <div class="drop">
           {work.peek().view === "audit"

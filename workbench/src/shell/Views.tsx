@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { useLasting } from "../engine/answer";
 import { t } from "../i18n";
-import { update, work } from "../store";
+import { update, work, workId } from "../store";
 import { outline, reading } from "../store/reading";
 import { Working } from "../ui/Answered";
 import { Button } from "../ui/controls";
@@ -12,9 +12,10 @@ import { Empty } from "../ui/figures";
 import { Problem } from "../ui/Problem";
 import { views } from "../views";
 
-const offered = computed(() =>
-  views.filter(({ fits }) => !fits || (outline.value !== undefined && fits(outline.value))),
-);
+const offered = computed(() => [
+  ...views.filter(({ fits }) => outline.value && fits?.(outline.value)),
+  ...views.filter(({ fits }) => !fits),
+]);
 
 /** None while the file is unread, unless a view that needs no file was chosen. */
 const current = computed(() => {
@@ -24,8 +25,6 @@ const current = computed(() => {
     chosen ?? (read && (all.find(({ leads }) => leads?.(read)) ?? all.find(({ fits }) => fits)))
   );
 });
-
-const workId = computed(() => work.value.id);
 
 function Tabs() {
   const list = useRef<HTMLDivElement>(null);

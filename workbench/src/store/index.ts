@@ -17,6 +17,7 @@ export const work = signal<Work>(workOf(FIRST));
 /** All work that is kept, the newest first. It outlasts a failure of storage, until a reload. */
 export const shelf = signal<Work[]>([]);
 
+export const workId = computed(() => work.value.id);
 export const source = computed(() => work.value.source);
 export const choices = computed(() => work.value.choices);
 export const subject = computed<Subject>(() => ({ source: source.value, choices: choices.value }));
@@ -24,20 +25,26 @@ export const subject = computed<Subject>(() => ({ source: source.value, choices:
 /** Whether the last write to storage failed. */
 export const isUnsaved = signal(false);
 
-/** The stamp that this tab last wrote or read. If storage has another, another tab edited it. */
+const stampOf = ({ source, pinned }: Work) => `${source.stamp} ${pinned?.source.stamp ?? ""}`;
+
+/** Whether another tab has written something else under this work's name. */
+function isOvertaken(id: string, stamp: string | null): boolean {
+  return (readSetting(`stamp.${id}`) ?? stamp) !== stamp;
+}
+
+/** The stamp that this tab last wrote or read. */
 let keptStamp: string | null = null;
 let timer: number | undefined;
 
 function keep() {
   clearTimeout(timer);
   timer = undefined;
-  const stamp = readSetting(`stamp.${work.value.id}`);
-  if (stamp !== null && stamp !== keptStamp) {
+  if (isOvertaken(work.value.id, keptStamp)) {
     work.value = { ...work.value, id: newId() };
     say({ text: t("Another tab changed this file, so this one goes on with a copy.") });
   }
   const now = work.value;
-  keptStamp = now.source.stamp;
+  keptStamp = stampOf(now);
   writeSetting(`stamp.${now.id}`, keptStamp);
   writeSetting("open", now.id, "sessionStorage");
   shelf.value = [now, ...shelf.value.filter(({ id }) => id !== now.id)];
@@ -106,9 +113,9 @@ export function open(next: Work) {
   const isKept = shelf.value.some(({ id }) => id === next.id);
   for (const kept of shelf.value) {
     const isSpare = isUntouchedExample(kept) || (!isKept && repeats(kept, next));
-    if (isSpare && kept.id !== next.id) drop(kept.id);
+    if (isSpare && kept.id !== next.id && !isOvertaken(kept.id, stampOf(kept))) drop(kept.id);
   }
-  keptStamp = next.source.stamp;
+  keptStamp = stampOf(next);
   work.value = { ...next, updated: Date.now() };
   keep();
 }
@@ -150,7 +157,7 @@ export async function start() {
   const id = readSetting("open", "sessionStorage");
   const last = shelf.value.find((kept) => kept.id === id) ?? shelf.value[0];
   if (last) work.value = last;
-  keptStamp = work.value.source.stamp;
+  keptStamp = stampOf(work.value);
   await followLink();
   addEventListener("hashchange", () => void followLink());
   addEventListener("pagehide", flush);

@@ -1,7 +1,7 @@
 // What the library has made of the open file.
 import { computed, signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { choices, source, work } from ".";
+import { choices, source, workId } from ".";
 import { useAnswer, type Answer } from "../engine/answer";
 import type { Data } from "../engine/jobs";
 import { lanes } from "../engine/lane";
@@ -9,8 +9,6 @@ import { lanes } from "../engine/lane";
 export type Outline = Data<"read">;
 
 export const reading = signal<Answer<"read"> | undefined>(undefined);
-
-const workId = computed(() => work.value.id);
 
 /** The outline of the open work's last text that could be read. */
 export const outline = computed<Outline | undefined>(() => {
@@ -22,6 +20,16 @@ export const outline = computed<Outline | undefined>(() => {
 export const table = computed(() => {
   const tables = outline.value?.tables;
   return tables?.find(({ name }) => name === choices.value.table) ?? tables?.[0];
+});
+
+/** The chosen table, and all that it may roll. */
+export const reached = computed(() => {
+  const byName = new Map(outline.value?.tables.map((one) => [one.name, one]));
+  const all = new Set(table.value ? [table.value] : []);
+  for (const { rows } of all) {
+    for (const next of rows.flatMap(({ rolls }) => byName.get(rolls ?? "") ?? [])) all.add(next);
+  }
+  return [...all];
 });
 
 /** Keeps `reading` up to date. It draws nothing. */

@@ -8,12 +8,9 @@ import { reading } from "../store/reading";
 import { isSheet, LIMITS, valueOf, withPair } from "../store/work";
 import { Button, FileButton, TextField } from "./controls";
 
-const camel = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-
 /** The ways to read a sheet that a refusal suggests. */
 function readings({ options = [] }: Failure, sheet: SheetOptions): [string, SheetOptions][] {
-  const all = options.flatMap(({ name, value }): [string, SheetOptions][] => {
-    const key = camel(name);
+  const all = options.flatMap(({ name: key, value }): [string, SheetOptions][] => {
     if (key === "outOf") {
       return [
         [t("They are percent"), { outOf: "100" }],
@@ -58,7 +55,7 @@ export function Cures({ failure }: { failure: Failure }) {
   const { missing, options = [] } = failure;
   const { sheet, main } = source.value;
   const isUnread = isSheet(main) && reading.value?.state === "failed";
-  const limits = LIMITS.filter((limit) => options.some(({ name }) => camel(name) === limit));
+  const limits = LIMITS.filter((limit) => options.some(({ name }) => name === limit));
   return (
     <div class="cures">
       {missing !== undefined && (

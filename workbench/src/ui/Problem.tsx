@@ -1,13 +1,46 @@
 import type { ComponentChildren } from "preact";
 import type { Failure, Place } from "../engine/protocol";
-import { t } from "../i18n";
+import { t, type Phrase } from "../i18n";
 import { reveal } from "../store/panes";
 import { Icon } from "./icons";
 
 /** One of the library's sentences, in which names stand between backquotes. */
 export function Prose({ text }: { text: string }) {
-  const parts = (text.charAt(0).toUpperCase() + text.slice(1)).split(/`([^`]*)`/);
+  // A file's name keeps its case.
+  const parts = text
+    .replace(/^[a-z](?![^\s]*[.:/_]\w)/, (first) => first.toUpperCase())
+    .split(/`([^`]*)`/);
   return <span lang="en">{parts.map((part, at) => (at % 2 ? <code>{part}</code> : part))}</span>;
+}
+
+/** The controls that stand for the library's options. */
+const CONTROLS: Record<string, Phrase> = {
+  sheet: "Sheet",
+  layout: "Shape",
+  mode: "Mode",
+  outOf: "Chances out of",
+  headerRow: "Header row",
+  firstRow: "First row of data",
+  encoding: "Encoding",
+  column: "The menu above a column",
+  rolls: "Rolls in all",
+  next: "Only the next roll",
+  maxStates: "Most states",
+  maxWork: "Most steps of work",
+  maxBytes: "Most bytes",
+};
+
+/** A sentence in which each option, such as `outOf: "100"`, is called by its control's name. */
+export function inControls(text: string, isNamed: (option: string) => boolean): string {
+  return text.replace(/`(\w+)(?:: "?([^`]*?)"?)?`/g, (whole, name: string, value?: string) => {
+    const control = Object.hasOwn(CONTROLS, name) && (value || isNamed(name)) && CONTROLS[name];
+    return control ? `“${t(control)}${value ? `: ${value}` : ""}”` : whole;
+  });
+}
+
+export function cureOf({ kind, cure, options = [] }: Failure): string | undefined {
+  if (kind === "internal") return t("Your work is safe. Ask a smaller question, or use the command.");
+  return cure ? inControls(cure, (option) => options.some(({ name }) => name === option)) : undefined;
 }
 
 export function PlaceLink({ place }: { place: Place | null | undefined }) {
@@ -22,11 +55,8 @@ export function PlaceLink({ place }: { place: Place | null | undefined }) {
 }
 
 export function Problem({ failure, children }: { failure: Failure; children?: ComponentChildren }) {
-  const { kind, reason, cure, place, others = [] } = failure;
-  const advice =
-    kind === "internal"
-      ? t("Your work is safe. Ask a smaller question, or use the command.")
-      : cure;
+  const { reason, place, others = [] } = failure;
+  const advice = cureOf(failure);
   return (
     <div class="problem" role="alert">
       <Icon name="warning" />

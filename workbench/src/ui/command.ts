@@ -1,8 +1,8 @@
 // The command that gives the same answer as a view.
-import type { Pair, SheetOptions, Source, Subject } from "../engine/protocol";
+import type { Pair, Source, Subject } from "../engine/protocol";
 import { exampleOf } from "../store/examples";
 
-type Flag = string | number | boolean | null | undefined | (string | Pair)[];
+type Flag = string | number | bigint | boolean | null | undefined | (string | Pair)[];
 
 /** A word for a POSIX shell. Within single quotes no character is special. */
 function quoted(word: string): string {
@@ -10,7 +10,7 @@ function quoted(word: string): string {
 }
 
 /** `{ atLeast: "3", next: true }` is `--at-least 3 --next`. What is empty or false is left out. */
-export function flags(options: Record<string, Flag> | SheetOptions, prefix = ""): string[] {
+export function flags(options: object, prefix = ""): string[] {
   return Object.entries(options).flatMap(([key, value]: [string, Flag]) => {
     const flag = `--${prefix}${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
     if (value === true) return [flag];
@@ -34,7 +34,7 @@ export function scenarioFlags({ source, choices }: Subject): string[] {
 }
 
 /** The words of a question about a file. */
-export function command(name: string, subject: Subject, options: Record<string, Flag> = {}) {
+export function command(name: string, subject: Subject, options: object = {}) {
   const limits = Object.fromEntries(subject.choices.limits);
   const rest = flags({ ...options, ...limits });
   return [name, fileWord(subject.source), ...scenarioFlags(subject), ...rest];

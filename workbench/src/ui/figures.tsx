@@ -76,7 +76,7 @@ export interface Column<Row> {
   title: string;
   cell: (row: Row, index: number) => ComponentChildren;
   /** Numbers, which are the default, stand to the right. */
-  kind?: "name" | "text" | "bar";
+  kind?: "index" | "name" | "text" | "bar";
   /** Left out where the pane is narrow. */
   isMinor?: boolean;
 }

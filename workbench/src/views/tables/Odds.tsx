@@ -6,14 +6,15 @@ import { field, subject } from "../../store";
 import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
 import { Switch } from "../../ui/controls";
-import { Bar, Card, DataTable, Figure, Swatch, Tile, Tiles, type Column } from "../../ui/figures";
-import { count, figure, fraction, oneIn, shown } from "../../ui/format";
+import { Bar, Card, DataTable, Figure, Tile, Tiles, type Column } from "../../ui/figures";
+import { count, figure, fraction, oneIn } from "../../ui/format";
 import { colorOf } from "./colors";
 import { Wheel } from "./Wheel";
+import { OutcomeName } from "./words";
 
 export function Odds() {
   const [next, setNext] = field("odds.next");
-  const answer = useAnswer("odds", { ...subject.value, next: !!next });
+  const answer = useAnswer("odds", { ...subject.value, options: { next: !!next } });
   const odds = answer.last?.data;
   return (
     <>
@@ -46,12 +47,7 @@ type Row = Omit<OutcomeOdds, "outcome"> & { outcome: string | null };
 const nameColumn = (): Column<Row> => ({
   title: t("Outcome"),
   kind: "name",
-  cell: ({ outcome, label }) => (
-    <>
-      <Swatch color={colorOf(outcome)} />
-      {outcome === null ? <i>{t("nothing")}</i> : shown({ outcome, label })}
-    </>
-  ),
+  cell: (row) => <OutcomeName {...row} />,
 });
 
 function OddsOf({ odds }: { odds: Data<"odds"> }) {

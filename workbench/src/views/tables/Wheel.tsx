@@ -2,6 +2,7 @@ import type { Wheel as Shares } from "oddsmith/core";
 import { useState } from "preact/hooks";
 import type { Quantity } from "../../engine/protocol";
 import { t } from "../../i18n";
+import { table } from "../../store/reading";
 import { figure } from "../../ui/format";
 import { colorOf } from "./colors";
 
@@ -60,16 +61,14 @@ function laid(slices: Slice[], length: (slice: Slice) => number) {
  * The round table. Outside it runs what the rows ask for, whose second lap is what is pushed off.
  * Inside it runs the table as it was before pins and adjustments.
  */
-export function Wheel({ wheel, landed }: { wheel: Shares; landed?: string | null }) {
+export function Wheel({ wheel }: { wheel: Shares }) {
   const [pointed, setPointed] = useState<number>();
   const slices = slicesOf(wheel);
   const asks = wheel.mode === "push-off" ? laid(slices, ({ asked }) => asked?.value ?? 0) : [];
   const askedInAll = asks.at(-1)?.to ?? 0;
   const isPushed = askedInAll > 1 + 1e-9;
   const isAdjusted = slices.some(({ chance, unadjusted }) => chance.value !== unadjusted.value);
-  const likeliest = slices.reduce((a, b) => (b.chance.value > a.chance.value ? b : a), slices[0]!);
-  const hit = slices[wheel.rows.findIndex(({ outcome }) => landed && outcome === landed)];
-  const read = slices[pointed ?? -1] ?? hit ?? likeliest;
+  const read = slices[pointed ?? 0] ?? slices[0];
 
   const piece = ({ slice, index, from, to }: ReturnType<typeof laid>[number], ring = RING) => (
     <path
@@ -143,6 +142,9 @@ export function Wheel({ wheel, landed }: { wheel: Shares; landed?: string | null
         {!wheel.nothing && <p>{t("Each row is rolled by itself, and has its own ring.")}</p>}
         {!wheel.nothing && slices.length > MOST_RINGS && (
           <p>{t("The first {count} are drawn.", { count: MOST_RINGS })}</p>
+        )}
+        {wheel.table !== table.value?.name && (
+          <p>{t("This is the table {name}.", { name: wheel.table })}</p>
         )}
         {wheel.memory.length > 0 && <p>{t("The wheel shows the next roll.")}</p>}
       </figcaption>

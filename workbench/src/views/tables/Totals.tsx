@@ -1,0 +1,127 @@
+import { Spread } from "../../charts/Spread";
+import { useAnswer } from "../../engine/answer";
+import type { Data } from "../../engine/jobs";
+import { t } from "../../i18n";
+import { field, subject } from "../../store";
+import { outline } from "../../store/reading";
+import { Answered } from "../../ui/Answered";
+import { command } from "../../ui/command";
+import { Fields, Select, TextField, type Option } from "../../ui/controls";
+import { Card, DataTable, Figure, Tile, Tiles } from "../../ui/figures";
+import { amounts, calls, given, goals, spelled } from "./words";
+
+export function Totals() {
+  const variables = outline.value?.variables.map(({ name }) => spelled(name)) ?? [];
+  const totals = [...amounts(), ...calls("got"), ...variables, "rolls"];
+  const [of, setOf] = field("dist.of", totals[0]);
+  const [end, setEnd] = field("dist.end", field("dist.until")[0] ? "until" : "rolls");
+  const [rolls, setRolls] = field("dist.rolls", "10");
+  const [until, setUntil] = field("dist.until", field("wait.until", goals()[0])[0]);
+  const [atLeast, setAtLeast] = field("dist.at-least");
+  const [percentiles, setPercentiles] = field("dist.percentiles");
+  const options = {
+    of,
+    ...(end === "plan" ? { plan: true } : end === "until" ? { until } : { rolls: given(rolls) }),
+    atLeast: given(atLeast),
+    percentiles: given(percentiles)
+      ?.split(/[\s,]+/)
+      .filter(Boolean),
+  };
+  const answer = useAnswer("dist", given(of) ? { ...subject.value, options } : null);
+  const ends: Option[] = [
+    ["rolls", t("After so many rolls")],
+    ["until", t("At a goal")],
+  ];
+  if (outline.value?.hasPlan) ends.push(["plan", t("Under the best plan")]);
+  return (
+    <>
+      <Fields>
+        <TextField
+          label={t("Total")}
+          size="wide"
+          value={of}
+          onChange={setOf}
+          suggestions={totals}
+        />
+        <Select label={t("Taken")} value={end} onChange={setEnd} options={ends} />
+        {end === "rolls" && <TextField label={t("Rolls")} value={rolls} onChange={setRolls} />}
+        {end === "until" && (
+          <TextField
+            label={t("Until")}
+            size="wide"
+            value={until}
+            onChange={setUntil}
+            suggestions={goals()}
+          />
+        )}
+        <TextField label={t("At least")} value={atLeast} onChange={setAtLeast} />
+        <TextField
+          label={t("Percentiles")}
+          value={percentiles}
+          onChange={setPercentiles}
+          placeholder="1,50,99"
+        />
+      </Fields>
+      <Answered
+        answer={answer}
+        forms={["csv", "svg", "png"]}
+        command={(input) => {
+          const percentiles = [...(input.options.percentiles ?? [])].join();
+          return command("dist", input, { ...input.options, percentiles });
+        }}
+      >
+        {(dist, { options }) => (
+          <TotalsOf dist={dist} of={options.of} atLeast={String(options.atLeast)} />
+        )}
+      </Answered>
+    </>
+  );
+}
+
+function TotalsOf({ dist, of, atLeast }: { dist: Data<"dist">; of: string; atLeast: string }) {
+  const { percentiles } = dist;
+  return (
+    <>
+      <Card>
+        <Tiles>
+          <Tile label={t("Mean")}>
+            <Figure of={dist.mean} />
+          </Tile>
+          <Tile label={t("Standard deviation")}>
+            <Figure of={dist.sd} />
+          </Tile>
+          <Tile label={t("Least")}>
+            <Figure of={dist.min} />
+          </Tile>
+          <Tile label={t("Most")}>
+            <Figure of={dist.max} />
+          </Tile>
+          {dist.atLeast && (
+            <Tile label={t("{count} or more", { count: atLeast })}>
+              <Figure of={dist.atLeast} unit="percent" />
+            </Tile>
+          )}
+        </Tiles>
+        <Spread
+          xLabel={of}
+          points={dist.totals.map(({ total, chance, by }) => ({ at: total.value, chance, by }))}
+          isComplete={dist.totalsComplete}
+          marks={percentiles.flatMap(({ percent, at }) =>
+            at ? { at: at.value, label: `${percent}%` } : [],
+          )}
+        />
+      </Card>
+      <Card title={t("Percentiles")}>
+        <DataTable
+          label={t("Percentiles")}
+          rows={[percentiles]}
+          columns={percentiles.map(({ percent, at }) => ({
+            title: `${percent}%`,
+            kind: "text",
+            cell: () => <Figure of={at} />,
+          }))}
+        />
+      </Card>
+    </>
+  );
+}
