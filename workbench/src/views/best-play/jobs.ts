@@ -1,0 +1,72 @@
+// The worker's jobs for duels and plans.
+import type * as oddsmith from "oddsmith/core";
+import type { Subject } from "../../engine/protocol";
+import type { Tools } from "../../engine/tools";
+import { Policy, type Cut } from "./cut";
+
+export interface Contest extends Subject {
+  kind: "duel" | "plan";
+}
+
+type Common = Pick<oddsmith.Plan, "score" | "states" | "actions">;
+
+interface Extra {
+  goal: string;
+  total: string;
+  until: string;
+  rulesExact: boolean;
+  rules: { action: string; when: string | null; states: number }[];
+  curve: {
+    variable: string;
+    points: { at: number; score: oddsmith.Quantity | null; actions: Common["actions"] }[];
+  };
+}
+
+/** What either answer has, and what only one does. */
+type Solved = oddsmith.Report<
+  Common & Partial<oddsmith.Duel & oddsmith.Plan & Extra> & oddsmith.WithPolicy
+>;
+
+type Asked = Contest & { worth: boolean; exact: boolean };
+
+function solve(
+  { kind, source, choices }: Contest,
+  tools: Tools,
+  more: oddsmith.PlayOptions = {},
+): Solved {
+  const { set, buffs, pin, adjust, at } = choices;
+  const options = { set, buffs, pin, adjust, at, ...tools.limits(choices), ...more };
+  return tools.rules(source)[kind](options);
+}
+
+const keyOf = ({ kind, source, choices }: Contest) => JSON.stringify([kind, source.stamp, choices]);
+
+/** The last answer, whose policy needs no second solving, and the last policy that was read. */
+let solved: { key: string; report: oddsmith.WithPolicy } | undefined;
+let read: { key: string; policy: Policy } | undefined;
+
+function answer(asked: Asked, tools: Tools) {
+  solved = undefined;
+  const report = solve(asked, tools, { worth: asked.worth, exact: asked.exact });
+  solved = { key: keyOf(asked), report };
+  return report;
+}
+
+export const bestPlayJobs = {
+  duel: answer,
+  plan: answer,
+
+  curve(input: Contest & { along: string }, tools: Tools) {
+    return solve(input, tools, { along: input.along });
+  },
+
+  policy(input: Contest & { cut: Cut }, tools: Tools) {
+    const key = keyOf(input);
+    if (read?.key !== key) {
+      read = undefined;
+      const report = solved?.key === key ? solved.report : tools.own(solve(input, tools));
+      read = { key, policy: new Policy(report.policy(), input.kind === "duel") };
+    }
+    return read.policy.cut(input.cut);
+  },
+};

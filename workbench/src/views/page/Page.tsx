@@ -1,0 +1,69 @@
+// The page for players, as it will look when it is published.
+import { useAnswer } from "../../engine/answer";
+import { language, t } from "../../i18n";
+import { field, subject } from "../../store";
+import { Answered } from "../../ui/Answered";
+import { command } from "../../ui/command";
+import { Button, Fields, Segments, Switch } from "../../ui/controls";
+import "./page.css";
+
+export function Page() {
+  const [lang, setLang] = field("page.lang", language.value);
+  const [screen, setScreen] = field("page.screen", "wide");
+  const [next, setNext] = field("page.next");
+  const answer = useAnswer("page", {
+    ...subject.value,
+    lang: lang === "zh" ? "zh" : "en",
+    next: next !== "",
+  });
+  const lacksLongRun = answer.failure?.options?.some(({ name }) => name === "next");
+  return (
+    <>
+      <Fields>
+        <Segments
+          label={t("The page’s language")}
+          value={lang}
+          onChange={setLang}
+          options={[
+            ["en", "English"],
+            ["zh", "简体中文"],
+          ]}
+        />
+        <Segments
+          label={t("Preview on")}
+          value={screen}
+          onChange={setScreen}
+          options={[
+            ["wide", t("Wide screen")],
+            ["phone", t("Phone")],
+          ]}
+        />
+        <Switch
+          label={t("Only the next roll")}
+          isOn={next !== ""}
+          onChange={(isOn) => setNext(isOn ? "yes" : "")}
+        />
+      </Fields>
+      <Answered
+        answer={answer}
+        command={(input) =>
+          command("odds", input, { next: input.next, format: "html", lang: input.lang })
+        }
+        forms={["html"]}
+        cure={
+          lacksLongRun && <Button onClick={() => setNext("yes")}>{t("Only the next roll")}</Button>
+        }
+      >
+        {({ page }) => (
+          <iframe
+            class="page-preview"
+            data-screen={screen}
+            title={t("The page for players")}
+            sandbox=""
+            srcdoc={page}
+          />
+        )}
+      </Answered>
+    </>
+  );
+}
