@@ -194,6 +194,15 @@ impl Duel {
         Ok(self)
     }
 
+    /// Asks for a curve of just these starts.
+    #[cfg(feature = "report")]
+    pub(crate) fn with_starts(mut self, variable: &str, starts: &[i64]) -> Result<Self> {
+        let kind = self.rules.variables[self.variable(variable)?].kind;
+        let fits = |start: &i64| kind.whole(variable, &(*start).into()).is_ok();
+        self.request.starts = Some(starts.iter().copied().filter(fits).collect());
+        self.with_curve(Some(variable))
+    }
+
     /// Finds the score, and a strategy for each side that secures it.
     ///
     /// # Errors
@@ -201,7 +210,9 @@ impl Duel {
     /// the budget's limit on states.
     pub fn solve(&self, budget: &Budget) -> Result<DuelSolution> {
         let duel = self.fitted()?;
-        DuelSolution::new(&duel.request, Setup::new(&duel.rules, &duel.choices)?, budget)
+        let mut setup = Setup::new(&duel.rules, &duel.choices)?;
+        setup.others.clone_from(&duel.request.starts);
+        DuelSolution::new(&duel.request, setup, budget)
     }
 
     /// The same with the actions that each `for` makes under the chosen stats.

@@ -24,6 +24,8 @@ pub(super) struct Setup {
     /// By side, the stats that only it has.
     own_stats: [Vec<Ratio>; 2],
     pub(super) start: Vec<i64>,
+    /// The starts of a curve, if not some of the values that its variable takes.
+    pub(super) others: Option<Vec<i64>>,
     /// By variable, the length of a cooldown.
     pub(super) cooldowns: Vec<i64>,
     /// A side, and an action that it must do without.
@@ -39,6 +41,7 @@ impl Setup {
             scenarios: [scenario.clone(), scenario],
             own_stats: [0, 1].map(|side| vec![Ratio::ZERO; duel.sides[side].own_stats.len()]),
             start: vec![0; duel.variables.len()],
+            others: None,
             cooldowns: vec![0; duel.variables.len()],
             banned: None,
         };

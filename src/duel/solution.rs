@@ -18,6 +18,7 @@ pub(super) struct Request {
     pub(super) worth: bool,
     /// The variable of the curve.
     pub(super) along: Option<usize>,
+    pub(super) starts: Option<Vec<i64>>,
     pub(super) notes: Vec<String>,
 }
 

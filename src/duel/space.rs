@@ -101,7 +101,8 @@ fn search<const WORDS: usize>(
         let always_ties = space.ends[DRAW as usize] && !space.ends[0] && !space.ends[1];
         let (reached, mut others) = (space.states() as u32, Vec::new());
         if let Some(variable) = along {
-            for value in space.values_of(variable, setup.start[variable]) {
+            let usual = || Vec::from_iter(space.values_of(variable, setup.start[variable]));
+            for value in setup.others.clone().unwrap_or_else(usual) {
                 let mut state = setup.start.clone();
                 state[variable] = value;
                 others.push((value, space.explore(&state, budget)?));

@@ -75,7 +75,9 @@ fn genshins_base_rate_for_1_6_percent() {
         sheet.starts_with("at,figure,nearest\n0.0059,0.0159949") && sheet.ends_with(",true\n"),
         "{sheet}"
     );
-    folder.run(&format!("{tune} --plot p.svg")).text();
+    folder.run(&format!("{tune} --unit pulls --plot p.svg")).text();
+    let shown = include_str!("../../docs/images/tune.svg");
+    assert!(folder.read("p.svg") == shown, "draw docs/images/tune.svg again, as planning.md does");
     assert!(
         [">target 1.6%<", ">nearest<", ">0.591%<"]
             .iter()
@@ -266,7 +268,8 @@ fn a_duels_score_moves_with_a_sides_stat_or_start() {
         "d.toml",
         "stats.power = 3\n[duel]\nstate = { hp = 9 }\nwin = 'foe.hp <= 0'\nactions.hit = { do = ['foe.hp -= 1d(power)'] }",
     );
-    for (stat, flag) in [("foe.hp", "at"), ("foe.power", "set"), ("power", "set")] {
+    for (stat, flag) in [("foe.hp", "at"), ("me.hp", "at"), ("foe.power", "set"), ("power", "set")]
+    {
         let report = folder
             .run(&format!(
                 "sweep d.toml --stat {stat} --from 2 --to 12 --steps 5 --of score --format json"
@@ -296,6 +299,32 @@ fn a_duels_score_moves_with_a_sides_stat_or_start() {
     folder
         .run("tune d.toml --stat me.hp --from 1 --to 9 --step 0.5 --for score=0.5")
         .refused(&["whole"]);
+}
+
+#[test]
+fn a_plans_score_moves_with_a_stat_or_a_start() {
+    let plan = "example:pig_alone --set goal=12";
+    for (stat, flag) in [("goal", "set"), ("banked", "at"), ("pot", "at"), ("turns", "at")] {
+        let report = run(&format!(
+            "sweep {plan} --stat {stat} --from 1 --to 13 --steps 3 --of score --format json"
+        ))
+        .json();
+        let points = report["points"].as_array().unwrap();
+        assert_eq!(points.len(), 4);
+        for point in points {
+            let at = point["at"]["exact"].as_str().unwrap();
+            let alone = run(&format!("plan {plan} --{flag} {stat}={at} --format json")).json();
+            let [a, b] =
+                [&point["figure"], &alone["score"]].map(|it| it["value"].as_f64().unwrap());
+            assert!((a - b).abs() < 1e-9, "{stat} = {at}: {a}, {b}");
+        }
+    }
+    let both = "stats.x = 1\nstate.n = 0\n[plan]\nuntil = 'n >= x'\nminimize = 'rolls'\nactions.up.do = ['n += 1']
+        [duel]\nstate = { hp = 1 }\nwin = 'foe.hp <= 0'\nactions.hit.do = ['foe.hp -= 1']";
+    let (folder, tune) =
+        (Folder::with("b.toml", both), "tune b.toml --stat x --from 1 --to 40 --step 1 --for");
+    folder.run(&format!("{tune} score=7")).refused(&["score(duel) or score(plan)"]);
+    assert!(folder.run(&format!("{tune} score(plan)=7")).text().contains("x = 7 gives exactly 7."));
 }
 
 #[test]
@@ -369,6 +398,7 @@ fn bad_calls_are_refused() {
     tune("--from 0 --to 1 --step 0 --for damage=5").refused(&["above 0"]);
     tune("--from 0 --to 1 --step 1e-30 --for damage=5").refused(&["1e18 steps"]);
     run("sweep example:attack --stat crit --from 0 --to 1 --hp 9").refused(&["--of mean"]);
+    run("sweep example:boss --stat boss.hp --from 1 --to 9").refused(&["--of score"]);
     run("sweep example:boss --stat crit --from 0 --to 1 --of score --of damage")
         .refused(&["two sweeps"]);
 }

@@ -8,7 +8,7 @@ mod search;
 mod trials;
 
 pub(crate) use grid::Grid;
-pub(crate) use name::{Figure, Target, unquoted};
+pub(crate) use name::{Figure, Scored, Target, unquoted};
 pub(crate) use of_table::Aim;
 pub(crate) use search::search;
 pub(crate) use trials::{Crossing, Side, Trials};

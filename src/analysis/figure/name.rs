@@ -17,7 +17,14 @@ pub(crate) enum Figure {
     Mean,
     Percentile(Percent),
     Within(u64),
-    Score,
+    /// It need say whose only if a file has both.
+    Score(Option<Scored>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scored {
+    Duel,
+    Plan,
 }
 
 /// What a figure should be.
@@ -73,7 +80,9 @@ impl Figure {
             ("damage", None) => Self::Damage,
             ("value", None) => Self::Value,
             ("mean", None) => Self::Mean,
-            ("score", None) => Self::Score,
+            ("score", None) => Self::Score(None),
+            ("score", Some("duel")) => Self::Score(Some(Scored::Duel)),
+            ("score", Some("plan")) => Self::Score(Some(Scored::Plan)),
             (_, None) if is_percentile => Self::Percentile(Percent::parse(word)?),
             _ => return Err(unknown(text, word)),
         })
@@ -85,7 +94,11 @@ impl Figure {
     }
 
     pub(crate) fn is_of_roll(&self) -> bool {
-        !self.is_of_wait() && *self != Self::Score
+        !self.is_of_wait() && !self.is_score()
+    }
+
+    pub(crate) fn is_score(&self) -> bool {
+        matches!(self, Self::Score(_))
     }
 
     /// Why it does not exist, where it does not.
@@ -107,7 +120,9 @@ impl fmt::Display for Figure {
             Self::Mean => f.write_str("mean"),
             Self::Percentile(percent) => write!(f, "p{percent}"),
             Self::Within(rolls) => write!(f, "within({rolls})"),
-            Self::Score => f.write_str("score"),
+            Self::Score(None) => f.write_str("score"),
+            Self::Score(Some(Scored::Duel)) => f.write_str("score(duel)"),
+            Self::Score(Some(Scored::Plan)) => f.write_str("score(plan)"),
         }
     }
 }

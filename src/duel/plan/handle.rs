@@ -38,7 +38,7 @@ use crate::table::{Rules, Scenario};
 #[must_use]
 pub struct Plan {
     pub(crate) draft: Arc<PlanDraft>,
-    pub(super) rules: Rules,
+    pub(crate) rules: Rules,
     scenario: Option<Scenario>,
     start: Vec<(String, Ratio)>,
     request: Request,
@@ -95,6 +95,13 @@ impl Plan {
         self
     }
 
+    /// Asks for a curve of just these starts.
+    #[cfg(feature = "report")]
+    pub(crate) fn with_starts(mut self, variable: &str, starts: &[i64]) -> Self {
+        self.request.starts = Some(starts.into());
+        self.with_curve(Some(variable))
+    }
+
     /// Finds the score, and a policy that attains it.
     ///
     /// # Errors
@@ -104,8 +111,12 @@ impl Plan {
         self.ordered(|order| PlanSolution::new(order, &self.request, budget))
     }
 
+    pub(crate) fn scenario(&self) -> Result<Scenario> {
+        self.scenario.clone().map_or_else(|| self.rules.scenario().build(), Ok)
+    }
+
     pub(super) fn ordered<T>(&self, fill: impl FnOnce(Order<'_>) -> Result<T>) -> Result<T> {
-        let scenario = &self.scenario.clone().map_or_else(|| self.rules.scenario().build(), Ok)?;
+        let scenario = &self.scenario()?;
         fill(Order { draft: &self.draft, scenario, start: &self.start, other: None, without: None })
     }
 }

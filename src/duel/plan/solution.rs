@@ -20,6 +20,7 @@ pub(super) struct Request {
     pub(super) worth: bool,
     /// Whether there is a curve, and its variable if that is not the first.
     pub(super) along: Option<Option<String>>,
+    pub(super) starts: Option<Vec<i64>>,
 }
 
 /// The score from a start, if it has one, and that of each first action.
@@ -41,10 +42,15 @@ pub(super) struct Solved {
 
 impl Solved {
     pub(super) fn of(order: Order<'_>, request: &Request, budget: &Budget) -> Result<Self> {
-        let compiled = order.compile(None)?;
+        let mut compiled = order.compile(None)?;
         refuse_open_totals(&compiled, budget)?;
         let along = request.along.as_ref().map(|name| along(&compiled, name.as_deref()));
         let along = along.transpose()?.flatten();
+        // A variable that counts in parts of 1 takes the usual curve.
+        compiled.setup.others = request
+            .starts
+            .clone()
+            .filter(|_| along.is_some_and(|it| compiled.parts[it] == Ratio::ONE));
         let Explored { mut space, start, reached, others, .. } =
             explore(&compiled.setup, along, budget)?;
         // A plan throws no dice before its first action.

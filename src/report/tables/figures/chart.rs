@@ -22,11 +22,11 @@ impl Gauge {
             Figure::Damage => format!("mean damage per {roll}"),
             Figure::Value => format!("mean value per {roll}"),
             Figure::Mean => format!("mean {rolls}"),
-            Figure::Percentile(percent) => format!("{rolls} for {percent}%"),
+            Figure::Percentile(percent) => format!("{rolls} enough for {percent}%"),
             Figure::Within(count) => {
                 format!("within {}", captions.counted(&grouped(count), self.noun()))
             }
-            Figure::Score => {
+            Figure::Score(_) => {
                 self.scorer().map_or("score".into(), |side| format!("score of {side}"))
             }
         }

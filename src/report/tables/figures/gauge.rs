@@ -1,16 +1,16 @@
-//! What is measured, of which table or duel, and the number that moves.
+//! What is measured, and how it is read at one value of the stat.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::Once;
+use std::sync::OnceLock;
 
+use super::subject::{Scores, Subject};
 use crate::analysis::figure::{Aim, Figure, Target};
 use crate::budget::Budget;
-use crate::duel::{Duel, DuelSolution};
 use crate::error::{Error, ErrorKind, Result, brief};
 use crate::formula::whole;
 use crate::message::{Message, message, setting};
-use crate::number::{self, Number, Quantity, Ratio, Typed};
+use crate::number::{Number, Quantity, Ratio};
 use crate::report::labels::Labels;
 use crate::report::plot::Unit;
 use crate::report::text::{grouped, probability, rounded};
@@ -29,12 +29,6 @@ pub struct Asked<'a> {
     pub next: bool,
 }
 
-enum Subject {
-    Table(Table),
-    /// With the scores that one solve gave for other starts too.
-    Duel(Duel, BTreeMap<Ratio, Quantity>),
-}
-
 pub struct Gauge {
     subject: Subject,
     /// The table or the sides, with the scenario.
@@ -49,7 +43,10 @@ pub struct Gauge {
     pub is_variable: bool,
     pub unit: Unit,
     pub context: Context,
-    noted: Once,
+    /// The scores that one solve gave for many starts.
+    known: BTreeMap<Ratio, Quantity>,
+    /// Whether a score is a chance, once one has been found.
+    is_chance: OnceLock<bool>,
 }
 
 /// A number of the question, and whether it is a percentage.
@@ -62,9 +59,9 @@ impl Asked<'_> {
     fn aim(&self, figures: &[Figure]) -> Result<Option<Aim>> {
         let (until, hp) = (setting("until"), setting("hp"));
         let of_wait = figures.iter().find(|figure| figure.is_of_wait());
-        if figures.contains(&Figure::Score) && figures.iter().any(|it| *it != Figure::Score) {
+        if figures.iter().any(Figure::is_score) && figures.iter().any(|it| *it != figures[0]) {
             return Err(Error::invalid(
-                "`score` is a duel's or a plan's, and the other figures are a table's",
+                "a score is a duel's or a plan's, and shares a sweep with no other figure",
             )
             .cure("ask for them in two sweeps"));
         }
@@ -93,8 +90,7 @@ impl Asked<'_> {
             .cure(message!["give ", until.to("GOAL"), " or ", hp.to("N")])),
             (None, goal, _) => {
                 let given = if goal.is_some() { until } else { hp };
-                let whose =
-                    if figures[0] == Figure::Score { "the file's own goal" } else { "one roll" };
+                let whose = if figures[0].is_score() { "the file's own goal" } else { "one roll" };
                 Err(Error::invalid(message![
                     format!("`{}` is a figure of {whose}, so ", brief(&figures[0])),
                     given.clone(),
@@ -124,26 +120,12 @@ impl Gauge {
         let figures = asked.figures.iter().map(|figure| Figure::with_target(figure));
         let (figures, targets): (Vec<_>, _) = figures.collect::<Result<_>>()?;
         let (aim, stat) = (asked.aim(&figures)?, asked.stat);
-        let (subject, title, labels, is_variable) = if figures.contains(&Figure::Score) {
-            let duel = choices.duel(source, context)?;
-            let is_variable = match duel.clone().set(stat, 0) {
-                Ok(_) => false,
-                Err(error) => duel
-                    .clone()
-                    .at(stat, 0)
-                    .map(|_| true)
-                    .map_err(|other| if error.names("at") { other } else { error })?,
-            };
-            let title = duel.sides().join(" against ") + &choices.described();
-            (Subject::Duel(duel, BTreeMap::new()), title, Labels::default(), is_variable)
+        let subject = Subject::of(&figures[0], source, choices, context)?;
+        let (title, is_variable) = (subject.title(choices), subject.is_variable(stat)?);
+        let labels = if let Subject::Table(table) = &subject {
+            Labels::of(table)
         } else {
-            let table = choices.table(source, context)?.0;
-            let is_variable = table.checked().variable_names.get(stat).is_some();
-            if !is_variable {
-                table.checked().stat(stat)?;
-            }
-            let (title, labels) = (choices.subject(&table), Labels::of(&table));
-            (Subject::Table(table), title, labels, is_variable)
+            Labels::default()
         };
         let plain = if is_variable { Unit::Whole } else { Unit::Number };
         Ok(Self {
@@ -158,7 +140,8 @@ impl Gauge {
             is_variable,
             unit: if is_percent { Unit::Percent } else { plain },
             context: context.clone(),
-            noted: Once::new(),
+            known: BTreeMap::new(),
+            is_chance: OnceLock::new(),
         })
     }
 
@@ -168,7 +151,7 @@ impl Gauge {
 
     /// Whose score is measured.
     pub fn scorer(&self) -> Option<&str> {
-        if let Subject::Duel(duel, _) = &self.subject { Some(duel.sides()[0]) } else { None }
+        if let Subject::Duel(duel) = &self.subject { Some(duel.sides()[0]) } else { None }
     }
 
     /// Which rolls the figures of one roll are about, if that needs saying.
@@ -192,26 +175,27 @@ impl Gauge {
         }
     }
 
-    /// A fight from the highest start of a variable passes through most lower ones, so one solve
-    /// gives the scores of many.
-    pub fn prepare(&mut self, highest: &Ratio) -> Result<()> {
-        let (Subject::Duel(duel, _), true) = (&self.subject, self.is_variable) else {
+    /// Play from one start of a variable passes through much of that from others, so one solve gives
+    /// the scores of all these values, which rise.
+    pub fn prepare(&mut self, values: &[Ratio]) -> Result<()> {
+        const MOST_STARTS: usize = 4096;
+        let starts: Vec<_> =
+            values.iter().filter_map(|value| whole(&self.stat, value).ok()).collect();
+        let (Some(highest), true) =
+            (values.last(), self.is_variable && starts.len() <= MOST_STARTS)
+        else {
             return Ok(());
         };
-        let along = duel
-            .clone()
-            .at(&self.stat, highest.clone())
-            .and_then(|duel| duel.with_curve(Some(&self.stat)));
-        let solution = match along.and_then(|duel| duel.solve(&self.context.budget)) {
-            Ok(solution) => solution,
+        let subject = self.subject.with_start(&self.stat, highest);
+        match subject.and_then(|it| it.scores(Some((&self.stat, &starts)), &self.context.budget)) {
+            Ok(Some(scores)) => {
+                self.learn(&scores);
+                self.known = scores.others;
+            }
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             // The values that fail alone will say why.
-            Err(_) => return Ok(()),
-        };
-        let others = solution.curve().into_iter().flat_map(|curve| curve.1);
-        let others = others.map(|(start, opening)| ((*start).into(), opening.score().clone()));
-        let known = others.chain([(highest.clone(), self.score(&solution))]).collect();
-        self.subject = Subject::Duel(duel.clone(), known);
+            Ok(None) | Err(_) => {}
+        }
         Ok(())
     }
 
@@ -229,35 +213,26 @@ impl Gauge {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
             });
-        let (stat, is_percent) = (&*self.stat, self.unit == Unit::Percent);
-        match &self.subject {
-            Subject::Table(table) => {
-                let table = if self.is_variable {
-                    table.with_variables(&[(stat, whole(stat, value)?)])
-                } else {
-                    let base = (table.checked().stat(stat)?, value.clone(), is_percent);
-                    table.in_scenario(table.scenario.with_bases([base])?)
-                };
-                table.figures(&self.figures, self.aim.as_ref(), self.is_next, &budget)
-            }
-            Subject::Duel(duel, known) => {
-                let solve = || {
-                    let unit = if is_percent { number::Unit::Percent } else { number::Unit::Bare };
-                    let (duel, value) = (duel.clone(), Typed { value: value.clone(), unit });
-                    let duel =
-                        if self.is_variable { duel.at(stat, value) } else { duel.set(stat, value) };
-                    duel?.solve(&budget).map(|solution| self.score(&solution))
-                };
-                let score = known.get(value).cloned().map_or_else(solve, Ok)?;
-                Ok(vec![Some(score); self.figures.len()])
-            }
+        if let Some(score) = self.known.get(value) {
+            return Ok(vec![Some(score.clone()); self.figures.len()]);
         }
+        let subject = match self.is_variable {
+            true => self.subject.with_start(&self.stat, value)?,
+            false => self.subject.with_base(&self.stat, value, self.unit == Unit::Percent)?,
+        };
+        if let Subject::Table(table) = subject {
+            return table.figures(&self.figures, self.aim.as_ref(), self.is_next, &budget);
+        }
+        let scores = subject.scores(None, &budget)?.inspect(|scores| self.learn(scores));
+        Ok(vec![scores.map(|scores| scores.score); self.figures.len()])
     }
 
-    /// The notes of one solution are those of all.
-    fn score(&self, solution: &DuelSolution) -> Quantity {
-        self.noted.call_once(|| solution.notes().iter().for_each(|note| self.context.note(note)));
-        solution.score().clone()
+    /// What one solution says of itself goes for all.
+    fn learn(&self, scores: &Scores) {
+        self.is_chance.get_or_init(|| {
+            scores.notes.iter().for_each(|note| self.context.note(note));
+            scores.is_chance
+        });
     }
 
     /// Says at which value an error came.
@@ -288,7 +263,8 @@ impl Gauge {
 
     pub fn unit_of(&self, figure: &Figure) -> Unit {
         match figure {
-            Figure::Chance(_) | Figure::Within(_) | Figure::Score => Unit::Percent,
+            Figure::Chance(_) | Figure::Within(_) => Unit::Percent,
+            Figure::Score(_) if self.is_chance.get() != Some(&false) => Unit::Percent,
             Figure::Percentile(_) => Unit::Whole,
             _ => Unit::Number,
         }

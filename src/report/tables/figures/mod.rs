@@ -2,6 +2,7 @@
 
 mod chart;
 mod gauge;
+mod subject;
 mod swept;
 mod tune;
 

@@ -42,7 +42,7 @@ pub fn sweep(
         values.iter_mut().for_each(|value| *value = (&*value + Ratio::new(1, 2)).floor());
         values.dedup();
     }
-    gauge.prepare(&values[values.len() - 1])?;
+    gauge.prepare(&values)?;
     let (mut points, total) = (Vec::new(), values.len() as u64);
     for (done, at) in (0..).zip(values) {
         points.push(match gauge.at(&at, "sweeping", (done, total)) {

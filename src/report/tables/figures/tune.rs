@@ -14,6 +14,8 @@ use crate::report::plot::{Captions, Unit};
 use crate::report::text::{Columns, cell_if, counted, decimal, grouped, heading};
 use crate::report::{Choices, Context, Source, csv};
 
+const SHORT_GRID: u64 = 128;
+
 /// The value of a stat at which a figure comes nearest to a target.
 ///
 /// If no value reaches the target, the report [`has_found`](Report::has_found) that.
@@ -66,7 +68,10 @@ impl TuneQuestion {
             .cure("start from a whole number, and take whole steps"));
         }
         let grid = Grid::new(from.0, &to.0, step.0)?;
-        gauge.prepare(&grid.value(grid.last))?;
+        // On a long grid, most values will never be tried.
+        let likely =
+            grid.spread(if grid.last <= SHORT_GRID { SHORT_GRID } else { 3 * gauge.parts() });
+        gauge.prepare(&likely.map(|place| grid.value(place)).collect::<Vec<_>>())?;
         let mut at = |value, done| Ok(gauge.at(&value, "tuning", done)?.remove(0));
         let trials = search(&grid, target.value.clone(), gauge.parts(), &mut at)?;
         gauge.check_any(

@@ -55,7 +55,15 @@ impl SweepQuestion {
             return Err(Error::invalid("the sweep has a wait, but no figure of it")
                 .cure(message!["name one, as in ", setting("of").to("mean")]));
         }
-        let (table, title) = choices.table(source, context)?;
+        let has_score = source.document.duel().is_ok() || source.document.plan().is_ok();
+        let (table, title) = choices
+            .table(source, context)
+            .and_then(|found| found.0.checked().stat(stat).map(|_| found))
+            .map_err(|error| match has_score {
+                true => error
+                    .or_cure(message![setting("of").to("score"), " sweeps the duel or the plan"]),
+                false => error,
+            })?;
         let is_percent = [from, to].iter().any(|end| end.contains(['%', '％']));
         Ok(Report::of(Swept {
             labels: Labels::of(&table),
