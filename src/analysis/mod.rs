@@ -42,6 +42,7 @@ pub(crate) use check::is_pity;
 pub use check::{Check, Finding};
 pub(crate) use check::{Elsewhere, Flaw, check};
 pub use diff::{Change, Diff, Measure, Reset};
+pub(crate) use diff::{Contest, Contests, Scores};
 pub use dist::{Dist, DistOptions, DistPoint};
 pub(crate) use fold::Fold;
 pub(crate) use horizon::Horizon;

@@ -39,6 +39,13 @@ pub(crate) struct Review<'a> {
 }
 
 impl Duel {
+    /// The stats and the tables that it uses.
+    pub(crate) fn uses(&self) -> Review<'_> {
+        let mut review = Review::default();
+        review.note_uses(&self.rules);
+        review
+    }
+
     /// Finds all states, and solves nothing. It fails only if it is cancelled.
     pub(crate) fn review(&self, budget: &Budget) -> Result<Review<'_>> {
         let (draft, mut review) = (&self.rules.draft, Review::default());

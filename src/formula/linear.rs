@@ -1,6 +1,5 @@
 //! A formula as a sum of multiples of its inputs, and a remainder.
 
-use super::scope::Scope;
 use super::syntax::{Formula, Function, Kind, Node, Operator};
 use crate::number::Ratio;
 
@@ -36,13 +35,6 @@ impl<V: Copy + PartialEq> Formula<V> {
 }
 
 impl<V: Copy + PartialEq> Splitter<'_, V> {
-    fn constant(&self, node: &Node<V>) -> Option<Ratio> {
-        let mut is_constant = true;
-        node.inputs(&mut |input| is_constant &= (self.known)(input).is_some());
-        let inputs = |input| (self.known)(input).unwrap_or_default();
-        is_constant.then(|| node.value(&inputs, Scope::empty()).ok()).flatten()
-    }
-
     /// The one factor of a product that is not constant, and the product of the others.
     fn multiple<'n>(
         &self,
@@ -50,7 +42,7 @@ impl<V: Copy + PartialEq> Splitter<'_, V> {
     ) -> Option<(&'n Node<V>, Ratio)> {
         let (mut moving, mut product) = (None, Ratio::ONE);
         for (operator, factor) in factors {
-            match (operator, self.constant(factor)) {
+            match (operator, factor.constant(self.known)) {
                 (Operator::Multiply, Some(constant)) => product *= constant,
                 (Operator::Divide, Some(constant)) => product = product.checked_div(&constant)?,
                 (Operator::Multiply, None) if moving.is_none() => moving = Some(factor),
@@ -84,8 +76,8 @@ impl<V: Copy + PartialEq> Splitter<'_, V> {
                 self.multiple([(Operator::Multiply, &**first)].into_iter().chain(rest))
             }
             Kind::Call(Function::Negate, parts) => Some((&parts[0], -Ratio::ONE)),
-            Kind::Call(Function::If, parts) => self
-                .constant(&parts[0])
+            Kind::Call(Function::If, parts) => parts[0]
+                .constant(self.known)
                 .map(|holds| (&parts[1 + usize::from(holds.is_zero())], Ratio::ONE)),
             _ => None,
         };

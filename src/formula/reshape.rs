@@ -15,52 +15,13 @@ pub(crate) fn common_multiple(a: &Ratio, b: &Ratio) -> Ratio {
 }
 
 impl<V: Copy> Node<V> {
-    fn constant(&self, known: Known<'_, V>) -> Option<Ratio> {
+    /// Its value, if that never changes.
+    pub(super) fn constant(&self, known: Known<'_, V>) -> Option<Ratio> {
         let mut is_constant = !self.random;
         self.inputs(&mut |input| is_constant &= known(input).is_some());
         self.locals(&mut |_| is_constant = false);
         let inputs = |input| known(input).unwrap_or_default();
         is_constant.then(|| self.value(&inputs, Scope::empty()).ok())?
-    }
-
-    /// Replaces with 0 the inputs that `take` accepts, where each counts a fixed number of times.
-    fn extract(
-        &mut self,
-        factor: &Ratio,
-        known: Known<'_, V>,
-        take: &mut dyn FnMut(V, &Ratio) -> bool,
-    ) -> Option<()> {
-        match &mut self.kind {
-            Kind::Input(input) if take(*input, factor) => self.kind = Kind::Number(Ratio::ZERO),
-            Kind::Call(Function::Negate, parts) => parts[0].extract(&-factor, known, take)?,
-            Kind::Call(Function::If, parts) => {
-                let taken = 1 + usize::from(parts[0].constant(known)?.is_zero());
-                *self = parts.swap_remove(taken);
-                self.extract(factor, known, take)?;
-            }
-            Kind::Chain(first, rest) => {
-                let rest = rest.iter_mut().map(|(operator, part)| (*operator, part));
-                let mut parts: Vec<_> = rest.collect();
-                let is_sum = matches!(parts.first()?.0, Operator::Add | Operator::Subtract);
-                parts.push((if is_sum { Operator::Add } else { Operator::Multiply }, first));
-                let (mut factor, mut moving) = (factor.clone(), None);
-                for (operator, part) in parts {
-                    match (operator, part.constant(known).filter(|_| !is_sum)) {
-                        (Operator::Add, _) => _ = part.extract(&factor, known, take),
-                        (Operator::Subtract, _) => _ = part.extract(&-&factor, known, take),
-                        (Operator::Multiply, Some(constant)) => factor = factor * constant,
-                        (Operator::Divide, Some(constant)) => {
-                            factor = factor.checked_div(&constant)?;
-                        }
-                        (Operator::Multiply, None) if moving.is_none() => moving = Some(part),
-                        _ => return None,
-                    }
-                }
-                moving?.extract(&factor, known, take)?;
-            }
-            _ => {}
-        }
-        Some(())
     }
 
     /// Visits the nodes below this one, and then this one.
@@ -123,17 +84,13 @@ impl<V: Copy> Node<V> {
 }
 
 impl<V: Copy> Formula<V> {
-    /// Splits it into a weighted sum of inputs that `is_summed` accepts, and the rest.
-    pub(crate) fn split_sum(
-        &self,
-        known: Known<'_, V>,
-        is_summed: impl Fn(V) -> bool,
-    ) -> (Vec<(V, Ratio)>, Self) {
-        let (mut terms, mut rest) = (Vec::new(), self.clone());
-        rest.root.extract(&Ratio::ONE, known, &mut |input, weight| {
-            is_summed(input).then(|| terms.push((input, weight.clone()))).is_some()
+    /// Makes it read other inputs, but for the items of lists.
+    pub(crate) fn replace_inputs(&mut self, other: impl Fn(V) -> V) {
+        self.root.rewrite(&mut |node| {
+            if let Kind::Input(input) = &mut node.kind {
+                *input = other(*input);
+            }
         });
-        (terms, rest)
     }
 
     /// Makes it read each input for which `parts` is given as so many parts of 1.

@@ -1,12 +1,10 @@
 //! `check` for a whole file, which needs its tables, duel, plan and game, and their drafts.
 
-use std::sync::Arc;
-
 use super::document::Document;
 use crate::analysis::{Check, Elsewhere, Flaw, check};
 use crate::budget::Budget;
 use crate::duel::{ActionDraft, Lapse, Review};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Game, GameLapse};
 use crate::table::{Scenario, Written};
 
@@ -33,10 +31,7 @@ impl Document {
     /// # Errors
     /// If an `allow` names no finding, if the scenario is of other rules, or if the budget cancels.
     pub fn check(&self, scenario: &Scenario, allow: &[&str], budget: &Budget) -> Result<Check> {
-        if !Arc::ptr_eq(&self.rules.0, &scenario.rules().0) {
-            return Err(Error::invalid("the scenario belongs to other rules than this document's")
-                .cure("make it with document.rules().scenario()"));
-        }
+        self.owns(scenario)?;
         let duel = self.duel.clone().map(|duel| duel.in_scenario(scenario)).transpose()?;
         let plan = self.plan.clone().map(|plan| plan.in_scenario(scenario)).transpose()?;
         let mut elsewhere = Elsewhere { merged: &self.merged, ..Elsewhere::default() };

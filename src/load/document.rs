@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::duel::{Duel, Plan};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::message::Messages;
-use crate::table::{Draft, Rules};
+use crate::table::{Draft, Rules, Scenario};
 
 /// A file that a [`Loader`](super::Loader) has read and checked, with all that it includes.
 #[derive(Clone)]
@@ -27,6 +28,14 @@ impl Document {
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    pub(super) fn owns(&self, scenario: &Scenario) -> Result<()> {
+        if !Arc::ptr_eq(&self.rules.0, &scenario.rules().0) {
+            return Err(Error::invalid("the scenario belongs to other rules than this document's")
+                .cure("make it with document.rules().scenario()"));
+        }
+        Ok(())
     }
 
     /// The duel, with the stats as they are written.

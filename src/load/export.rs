@@ -47,6 +47,18 @@ impl Document {
     }
 }
 
+pub(super) fn duel_text(duel: &DuelDraft) -> String {
+    let mut toml = Toml::default();
+    toml.duel(duel);
+    toml.text
+}
+
+pub(super) fn plan_text(plan: &PlanDraft) -> String {
+    let mut toml = Toml::default();
+    toml.plan(plan);
+    toml.text
+}
+
 /// TOML as it is being written. An entry without a value is left out.
 #[derive(Default)]
 struct Toml {

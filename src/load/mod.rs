@@ -2,6 +2,7 @@
 //! and `game` check.
 
 mod check;
+mod diff;
 mod document;
 mod doubts;
 mod duel;

@@ -210,3 +210,59 @@ fn the_command() {
     let ran = folder.run("diff example:genshin g.toml --since five_star=72");
     assert!(ran.stdout.contains("next roll") && ran.stdout.contains("12.6%"), "{}", ran.stdout);
 }
+
+/// The changes of `score` between two files, as `table buff action old new`, and the notes.
+fn scores(old: &str, new: &str) -> (Vec<String>, String) {
+    let folder = Folder::with("old.toml", old);
+    folder.write("new.toml", new);
+    let ran = folder.run("diff old.toml new.toml --format json");
+    let report: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+    let changes = report["changes"].as_array().unwrap();
+    assert_eq!(ran.status, Some(i32::from(!changes.is_empty())));
+    let scores = changes.iter().filter(|change| change["measure"] == "score").map(|it| {
+        let cells =
+            [&it["table"], &it["buff"], &it["outcome"], &it["old"]["exact"], &it["new"]["exact"]];
+        cells.map(|cell| cell.as_str().unwrap_or("-")).join(" ")
+    });
+    (scores.collect(), ran.stderr)
+}
+
+#[test]
+fn a_duel_is_compared_wherever_an_edit_can_reach_it() {
+    let old = "stats = { aim = '50%', luck = 0, odds = 'aim + luck', spare = 1 }
+        buffs.keen.add = { aim = '25%' }
+        tables.shot.rows = [{ outcome = 'hit', chance = 'odds' }]
+        [duel]
+        state.hp = 1
+        win = 'foe.hp <= 0'
+        actions.shoot = { roll = 'shot', with = { luck = '25%' }, do = ['foe.hp -= got(hit)'] }";
+    let changed = |from: &str, to: &str| scores(old, &old.replace(from, to)).0;
+    assert_eq!(changed("'50%'", "'25%'"), ["duel - - 4/5 2/3", "duel - shoot 4/5 2/3"]);
+    // The table's own odds stay, since only `with` gives any luck.
+    assert_eq!(changed("aim + luck", "aim - luck")[0], "duel - - 4/5 4/7");
+    assert_eq!(changed("luck = '25%'", "luck = 0")[0], "duel - - 4/5 2/3");
+    assert_eq!(changed("aim = '25%'", "aim = '-25%'")[0], "duel keen - 1 2/3");
+    assert_eq!(changed("spare = 1", "spare = 2"), [""; 0]);
+    assert_eq!(changed("state.hp", "actions.idle = {}\nstate.hp"), ["duel - idle - 1/5"]);
+    let (gone, notes) = scores(old, old.split("[duel]").next().unwrap());
+    assert!(gone == ["duel - - 4/5 -"] && notes.contains("the duel is gone"), "{gone:?} {notes}");
+}
+
+#[test]
+fn a_plan_is_compared_by_its_score() {
+    let old = "stats.price = 6
+        state = { level = 0, gold = 0 }
+        [plan]
+        until = 'level >= 2'
+        minimize = 'gold'
+        actions.buy.do = ['gold += price', 'level += 1']";
+    let changed = |from: &str, to: &str| scores(old, &old.replace(from, to));
+    assert_eq!(changed("price = 6", "price = 7").0, ["plan - - 12 14", "plan - buy 12 14"]);
+    assert_eq!(changed("level = 0", "level = 1").0[0], "plan - - 12 6");
+    let (lost, notes) = changed("level += 1", "level = 1");
+    assert!(
+        lost == ["plan - - 12 -"] && notes.contains("no play ever reaches"),
+        "{lost:?} {notes}"
+    );
+    assert_eq!(scores(old, old), (vec![], String::new()));
+}

@@ -71,7 +71,7 @@ pub(super) fn changed(
 }
 
 /// Whether two quantities are known to differ.
-fn differ(a: &Quantity, b: &Quantity) -> bool {
+pub(super) fn differ(a: &Quantity, b: &Quantity) -> bool {
     let is_below = |a: &Quantity, b: &Quantity| a.high().is_some_and(|high| high < b.low());
     match (a.exact(), b.exact()) {
         (Some(a), Some(b)) => a != b,

@@ -4,6 +4,7 @@ mod figures;
 mod ladder;
 mod pairing;
 mod report;
+mod scores;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use figures::Figure;
 use pairing::{Dependencies, Pairing, buff_text};
 pub use report::{Change, Diff, Measure, Reset};
 use rustc_hash::FxHashSet;
+pub(crate) use scores::{Contest, Contests, Scores};
 
 use super::odds::{Odds, lacks_long_run};
 use crate::budget::Budget;
@@ -39,6 +41,15 @@ impl Scenario {
     /// If the odds of a table that was edited cannot be found, as for [`Table::odds`]. One with
     /// state and no long run is compared by its coming roll instead.
     pub fn diff(&self, new: &Scenario, budget: &Budget) -> Result<Diff> {
+        self.diff_with(new, &[], budget)
+    }
+
+    pub(crate) fn diff_with(
+        &self,
+        new: &Scenario,
+        contests: &[Contests<'_>],
+        budget: &Budget,
+    ) -> Result<Diff> {
         let mut pairing = Pairing::new(self.checked(), new.checked());
         let mut notes = std::mem::take(&mut pairing.notes);
         let sides = Sides::new([self, new], pairing);
@@ -63,7 +74,7 @@ impl Scenario {
             notes.push(format!("table `{}` is gone", brief(&self.checked().table_names[number])));
             pairs.extend(old_entries[number].then(|| [Some(Table::new(self, number)), None]));
         }
-        sides.compare(&pairs, notes, budget)
+        sides.compare(&pairs, contests, notes, budget)
     }
 }
 
@@ -79,7 +90,7 @@ impl Table {
         // Tables that are written alike still differ if their memories do.
         sides.written_alike[new.number] &= self.start() == new.start();
         let mut diff =
-            sides.compare(&[[Some(self.clone()), Some(new.clone())]], Vec::new(), budget)?;
+            sides.compare(&[[Some(self.clone()), Some(new.clone())]], &[], Vec::new(), budget)?;
         let rules = self.checked();
         let reached =
             rules.reached(self.number).into_iter().map(|table| &*rules.table_names[table]);
@@ -113,10 +124,21 @@ impl<'a> Sides<'a> {
         Self { scenarios, dependencies, written_alike: pairing.written_alike(), pairing }
     }
 
-    fn compare(&self, pairs: &[Pair], mut notes: Vec<String>, budget: &Budget) -> Result<Diff> {
+    fn compare(
+        &self,
+        pairs: &[Pair],
+        contests: &[Contests<'_>],
+        mut notes: Vec<String>,
+        budget: &Budget,
+    ) -> Result<Diff> {
         let [old, new] = self.scenarios.map(Scenario::checked);
         notes.extend(self.pairing.state_notes(self.scenarios));
         let mut changes = self.changes(self.scenarios, pairs.iter(), None, &mut notes, budget)?;
+        for contests in
+            contests.iter().filter(|contests| self.may_play_otherwise(contests, self.scenarios))
+        {
+            changes.extend(contests.changes(self.scenarios, None, &mut notes)?);
+        }
         let key = |change: &Change| (change.table.clone(), change.outcome.clone(), change.measure);
         let known: FxHashSet<_> = changes.iter().map(key).collect();
         let gone = old.buff_names.iter().filter(|name| new.buff_names.get(name).is_none());
@@ -163,9 +185,40 @@ impl<'a> Sides<'a> {
             changes.extend(
                 under_buff.into_iter().filter(|change| is_edited || !known.contains(&key(change))),
             );
+            for contests in contests {
+                let [Some(old), Some(new)] = &contests.sides else { continue };
+                let is_touched = [old, new].into_iter().enumerate().any(|(side, contest)| {
+                    contest.may_differ(
+                        &buffed[side],
+                        (contest, self.scenarios[side]),
+                        &is_touched[side],
+                    )
+                });
+                let is_news =
+                    is_edited || !known.contains(&(contests.noun.into(), None, Measure::Score));
+                if is_touched && is_news && self.may_play_otherwise(contests, buffed.each_ref()) {
+                    let found = contests.changes(buffed.each_ref(), Some(name), &mut notes)?;
+                    changes.extend(
+                        found.into_iter().filter(|it| is_edited || !known.contains(&key(it))),
+                    );
+                }
+            }
         }
         let resets = old.lost_to(new, self.pairing.alias).into_iter().map(Reset::of).collect();
         Ok(Diff { changes, resets, notes })
+    }
+
+    /// The old table that a new one is written like.
+    fn twin(&self, table: usize) -> Option<usize> {
+        self.pairing.tables[table].filter(|_| self.written_alike[table])
+    }
+
+    fn may_play_otherwise(&self, contests: &Contests<'_>, [before, after]: [&Scenario; 2]) -> bool {
+        let [Some(old), Some(new)] = &contests.sides else {
+            return contests.sides.iter().any(Option::is_some);
+        };
+        let differs = self.dependencies[1].may_differ(after, before, |table| self.twin(table));
+        new.may_differ(after, (old, before), &differs)
     }
 
     fn changes<'p>(
@@ -176,7 +229,7 @@ impl<'a> Sides<'a> {
         notes: &mut Vec<String>,
         budget: &Budget,
     ) -> Result<Vec<Change>> {
-        let twin = |table: usize| self.pairing.tables[table].filter(|_| self.written_alike[table]);
+        let twin = |table: usize| self.twin(table);
         let may_differ = self.dependencies[1].may_differ(new, old, twin);
         let (buff, mut changes) = (buff.map(Arc::<str>::from), Vec::new());
         for (done, pair) in pairs.enumerate() {
@@ -205,6 +258,7 @@ impl<'a> Sides<'a> {
                 measure,
                 before,
                 after,
+                is_chance: matches!(measure, Measure::Chance | Measure::Next | Measure::Nothing),
             }));
         }
         Ok(changes)

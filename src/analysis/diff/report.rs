@@ -38,7 +38,7 @@ impl Diff {
     }
 }
 
-/// A figure of [`Odds`](crate::Odds).
+/// A figure of [`Odds`](crate::Odds), or a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Measure {
@@ -64,6 +64,9 @@ pub enum Measure {
     Damage,
     /// The mean value of a roll.
     Value,
+    /// The score of the `duel` or the `plan`, which stands in place of a table. A first action
+    /// stands in place of an outcome.
+    Score,
 }
 
 impl Measure {
@@ -81,6 +84,7 @@ impl Measure {
             Self::Nothing => "nothing",
             Self::Damage => "damage",
             Self::Value => "value",
+            Self::Score => "score",
         }
     }
 }
@@ -94,6 +98,8 @@ pub struct Change {
     pub(super) measure: Measure,
     pub(super) before: Option<Quantity>,
     pub(super) after: Option<Quantity>,
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub(crate) is_chance: bool,
 }
 
 impl Change {

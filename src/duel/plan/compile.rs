@@ -1,16 +1,17 @@
 //! Makes a plan into a duel with one side, for one scenario.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::counts::{Counts, changes};
 use crate::analysis::variables_read;
 use crate::budget::Budget;
 use crate::duel::draft::{DuelDraft, PlanDraft, SideDraft};
-use crate::duel::rules::{DuelRules, Expr, Kind, Operand, variables_in};
+use crate::duel::rules::{DuelRules, Expr, Kind, Operand, Total, variables_in};
 use crate::duel::setup::{Choices, Setup};
 use crate::duel::validate::{Alone, follow, variables_needed};
 use crate::error::{Error, Result, brief};
-use crate::formula::Reach;
+use crate::formula::{self, Reach};
 use crate::message::{message, setting};
 use crate::number::Ratio;
 use crate::table::{Rules, Scenario, Table, Written};
@@ -28,17 +29,25 @@ pub(super) struct Order<'a> {
     pub(super) without: Option<&'a str>,
 }
 
-/// A total, as sums that actions earn and a rest that is paid at the end.
+/// The highest count that states keep for the sake of a total that is only measured.
+const KEPT: u64 = 2000;
+
+/// Variables that are only added to, each with its weight.
+pub(super) type Sum = Vec<(usize, Ratio)>;
+
+/// A total, as a sum that actions earn and a rest that is paid at the end.
 pub(super) struct Split {
-    /// Variables that are only added to, each with its weight.
-    pub(super) sums: Vec<(usize, Ratio)>,
+    pub(super) sum: Sum,
+    /// Where no choice depends on the total, its rest may read further sums in place of state. It
+    /// has the first of them as its local 1.
+    pub(super) carried: Vec<usize>,
     pub(super) rest: Expr,
     /// Whether it is a chance: the mean of something between 0 and 1.
     pub(super) is_chance: bool,
 }
 
-/// What an action earns: a local after its steps, less so many times some variables before.
-pub(super) type Earned = (usize, Vec<(usize, Ratio)>);
+/// What an action adds to a sum: a local after its steps, less another sum before them.
+pub(super) type Earned = (usize, Sum);
 
 pub(super) struct Compiled {
     pub(super) setup: Setup,
@@ -47,11 +56,22 @@ pub(super) struct Compiled {
     /// By variable, the parts of 1 in which it counts.
     pub(super) parts: Vec<Ratio>,
     /// The start, where the tallies that are summed have not been put back to 0.
-    pub(super) origin: Vec<i64>,
+    origin: Vec<i64>,
     /// The variables that only a total reads, and whose values all stay apart.
     pub(super) open: Vec<usize>,
-    /// By action, if a total was to be earned.
-    pub(super) earned: Vec<Earned>,
+    /// By action and by sum, if a total was to be earned.
+    pub(super) earned: Vec<Vec<Earned>>,
+}
+
+impl Compiled {
+    /// What a sum has come to in a state. What the state does not hold is as at the start.
+    pub(super) fn sum(&self, sum: &Sum, state: &[i64]) -> Ratio {
+        let terms = sum.iter().map(|&(variable, ref weight)| {
+            let all = if self.setup.duel.summed.contains(&variable) { &self.origin } else { state };
+            weight * Ratio::from(all[variable]) / &self.parts[variable]
+        });
+        terms.sum()
+    }
 }
 
 impl PlanDraft {
@@ -181,18 +201,15 @@ impl Order<'_> {
         let in_totals: Vec<_> = totals.iter().flat_map(variables_in).collect();
         let in_play = variables_needed(&duel, &in_totals);
         let counts = Counts::new(&duel, stats);
-        let mut totals: Vec<_> = totals
-            .iter()
-            .map(|total| {
-                split(total, &counts, |variable| {
-                    // What play reads and can also fall is paid at the end, where no loop can seem to gain.
-                    let is_total = matches!(duel.variables[variable].kind, Kind::Total(_));
-                    counts.is_only_added_to(variable)
-                        && (is_total || !in_play.contains(&variable) || counts.only_rises(variable))
-                })
-            })
-            .collect();
-        let sums = totals.iter().flat_map(|total| &total.sums).map(|sum| sum.0);
+        // What play reads and can also fall is paid at the end, where no loop can seem to gain.
+        let is_summed = |variable: usize| {
+            let is_total = matches!(duel.variables[variable].kind, Kind::Total(_));
+            counts.is_only_added_to(variable)
+                && (is_total || !in_play.contains(&variable) || counts.only_rises(variable))
+        };
+        let split = |(number, total)| Split::of(total, number > 0, &duel, &counts, &is_summed);
+        let mut totals: Vec<_> = totals.iter().enumerate().map(split).collect();
+        let sums = totals.iter().flat_map(Split::sums).flatten().map(|term| term.0);
         let kept: Vec<_> = sums.filter(|&it| it < rules.0.variables.len()).collect();
         let parts = (0..duel.variables.len()).map(|variable| counts.parts(variable));
         let mut parts: Vec<_> = parts.collect();
@@ -215,8 +232,8 @@ impl Order<'_> {
 
         duel.summed = kept.iter().copied().filter(|it| !needed.contains(it)).collect();
         duel.sides[0].actions.retain(|action| Some(&*action.name) != self.without);
-        let sums = earned.map(|total| &totals[total].sums[..]);
-        let earned = add_steps(&mut duel, &horizons, &parts, sums)?;
+        let sums: Vec<_> = earned.iter().flat_map(|&total| totals[total].sums()).collect();
+        let earned = add_steps(&mut duel, &horizons, &parts, &sums)?;
         for (number, variable) in duel.variables.iter_mut().enumerate() {
             if matches!(variable.kind, Kind::Total(_)) && !needed.contains(&number) {
                 variable.kind = Kind::Tally;
@@ -243,14 +260,40 @@ impl Order<'_> {
     }
 }
 
-fn split(total: &Expr, counts: &Counts<'_>, is_summed: impl Fn(usize) -> bool) -> Split {
-    let variable = |input| if let Operand::Variable(it) = input { Some(it) } else { None };
-    let (sums, rest) = total
-        .split_sum(&|input| counts.known(input), |input| variable(input).is_some_and(&is_summed));
-    let sums = sums.into_iter().filter_map(|(input, weight)| Some((variable(input)?, weight)));
-    let reach: Reach = total.reach(&|input| counts.reach(input));
-    let is_chance = reach.is_at_least(&Ratio::ZERO) && reach.is_at_most(&Ratio::ONE);
-    Split { sums: sums.collect(), rest, is_chance }
+impl Split {
+    fn of(
+        total: &Expr,
+        may_carry: bool,
+        duel: &DuelRules,
+        counts: &Counts<'_>,
+        is_summed: &dyn Fn(usize) -> bool,
+    ) -> Self {
+        let variable = |input| if let Operand::Variable(it) = input { Some(it) } else { None };
+        let formula::Split { terms, mut rest } =
+            total.split(&|it| variable(it).is_some_and(is_summed), &|it| counts.known(it));
+        let is_small_count = |count: usize| {
+            let own = Operand::Variable(count);
+            let inputs = |it| if it == own { Reach::counter(KEPT) } else { counts.reach(it) };
+            matches!(duel.variables[count].kind, Kind::Total(Total::Rolls | Total::Got(_)))
+                && !rest.reach(&inputs).varies()
+        };
+        let carried =
+            variables_in(&rest).filter(|&it| may_carry && is_summed(it) && !is_small_count(it));
+        let carried = Vec::from_iter(carried.collect::<BTreeSet<_>>());
+        rest.replace_inputs(|input| {
+            let place = carried.iter().position(|&it| Some(it) == variable(input));
+            place.map_or(input, |place| Operand::Local(1 + place))
+        });
+        let sum = terms.into_iter().filter_map(|(input, weight)| Some((variable(input)?, weight)));
+        let reach = total.reach(&|input| counts.reach(input));
+        let is_chance = reach.is_at_least(&Ratio::ZERO) && reach.is_at_most(&Ratio::ONE);
+        Self { sum: sum.collect(), carried, rest, is_chance }
+    }
+
+    /// Its own, and then those that are carried.
+    pub(super) fn sums(&self) -> impl Iterator<Item = Sum> {
+        [self.sum.clone()].into_iter().chain(self.carried.iter().map(|&it| vec![(it, Ratio::ONE)]))
+    }
 }
 
 /// Makes all that reads the damage or the value so far read a whole number of parts.
@@ -274,14 +317,15 @@ fn add_steps(
     duel: &mut DuelRules,
     counted: &[(usize, Option<(u64, u64)>)],
     parts: &[Ratio],
-    sums: Option<&[(usize, Ratio)]>,
-) -> Result<Vec<Earned>> {
+    sums: &[Sum],
+) -> Result<Vec<Vec<Earned>>> {
     let (DuelRules { rules, variables, sides, summed, .. }, mut earned) = (duel, Vec::new());
     let rules = &*rules.0;
     for action in &mut sides[0].actions {
-        if let Some(sums) = sums {
+        let mut own = Vec::new();
+        for sum in sums {
             let (local, mut before) = (action.add_local(), Vec::new());
-            for (variable, weight) in sums {
+            for (variable, weight) in sum {
                 if let Kind::Total(total) = variables[*variable].kind {
                     action.count(total, Operand::Local(local), weight, rules)?;
                 } else if changes(action, *variable, rules) {
@@ -289,8 +333,9 @@ fn add_steps(
                     before.push((*variable, weight.clone()));
                 }
             }
-            earned.push((local, before));
+            own.push((local, before));
         }
+        earned.push(own);
         for &(variable, horizon) in counted {
             if let Kind::Total(total) = variables[variable].kind {
                 action.count(total, Operand::Variable(variable), &parts[variable], rules)?;

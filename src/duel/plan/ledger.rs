@@ -1,20 +1,24 @@
 //! What each move of a plan earns.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::compile::{Compiled, Earned};
 use crate::decision::{Earning, Graph};
 use crate::duel::referee::{Event, Referee};
 use crate::duel::rules::{Action, Expr, Operand, variables_in};
+use crate::duel::setup::Setup;
 use crate::duel::space::Space;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::Ratio;
 
 /// The rewards at which all that are kept for an action are forgotten.
 const MAX_KEPT: usize = 1 << 18;
 
 struct Account {
-    earned: Earned,
+    /// By sum.
+    earned: Vec<Earned>,
     /// The variables on which its reward depends.
     read: Vec<usize>,
     /// Its mean reward, by their values.
@@ -26,8 +30,10 @@ pub(super) struct Ledger<'a> {
     pub(super) space: &'a mut dyn Space,
     referee: Referee,
     accounts: Vec<Account>,
+    /// How many sums the total has.
+    sums: usize,
     /// What is paid at the end, unless that is always the same.
-    rest: Option<Expr>,
+    rest: Option<Rc<Expr>>,
     /// -1 if the total is to be low.
     sign: Ratio,
     /// The state that was unpacked last.
@@ -67,16 +73,17 @@ impl<'a> Ledger<'a> {
         sign: Ratio,
     ) -> Self {
         let duel = compiled.setup.duel.clone();
-        let account = |(action, earned): (&Action, Earned)| {
-            let mut read = read_for(action, earned.0);
+        let account = |(action, earned): (&Action, Vec<Earned>)| {
+            let mut read = read_for(action, earned[0].0);
             read.retain(|variable| !duel.summed.contains(variable));
             Account { read, earned, means: FxHashMap::default() }
         };
         let accounts = duel.sides[0].actions.iter().zip(compiled.earned).map(account).collect();
-        let rest = Some(compiled.totals.swap_remove(total).rest);
+        let total = compiled.totals.swap_remove(total);
+        let (sums, rest) = (total.sums().count(), Some(Rc::new(total.rest)));
         let rest = rest.filter(|rest| variables_in(rest).next().is_some());
         let referee = Referee::new(compiled.setup, space.referee().rolls.afresh());
-        Self { space, referee, accounts, rest, sign, state: (0, Vec::new()), key: Vec::new() }
+        Self { space, referee, accounts, sums, rest, sign, state: (0, Vec::new()), key: Vec::new() }
     }
 
     fn unpack(&mut self, state: u32) {
@@ -85,42 +92,52 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Tells `each` of the ways in which an action can go: the next state unless play ends, what
-    /// is earned and paid, and the chance. Unless it `may_end`, `until` is not tested.
+    /// Tells `each` of the ways in which a move can go: the next state, what is added to each
+    /// sum, and the chance.
     pub(super) fn ways(
         &mut self,
         state: u32,
-        action: usize,
-        may_end: bool,
-        mut each: impl FnMut(Option<&[i64]>, Ratio, Ratio),
+        label: u16,
+        mut each: impl FnMut(&Setup, &[i64], &[Ratio], Ratio) -> Result<()>,
     ) -> Result<()> {
         self.unpack(state);
-        let Self { space, referee, accounts, rest, state: (_, state), .. } = self;
-        let ((local, before), setup) = (&accounts[action].earned, &space.referee().setup);
-        let before: Ratio =
-            before.iter().map(|(it, weight)| weight * Ratio::from(state[*it])).sum();
-        let paid = |next: &[i64]| {
-            if !may_end || setup.holds(&setup.duel.sides[0].win, 0, next, &[])? != Some(true) {
-                return Ok(None);
+        let Self { space, referee, accounts, state: (_, state), .. } = self;
+        let (mut amounts, mut result) = (vec![Ratio::ZERO; self.sums], Ok(()));
+        let mut tell = |next: &[i64], amounts: &[Ratio], chance| {
+            if result.is_ok() {
+                result = each(&space.referee().setup, next, amounts, chance);
             }
-            let paid =
-                rest.as_ref().map_or(Ok(Ratio::ZERO), |rest| setup.value(rest, 0, next, &[]));
-            paid.map(Some).map_err(|error| {
-                error.during(format_args!("at the end{}", setup.called(", with ", next)))
-            })
         };
-        let mut result = Ok(());
-        referee.ways(action, state, |next, locals, chance| match paid(next) {
-            Ok(None) => each(Some(next), &locals[*local] - &before, chance),
-            Ok(Some(paid)) => each(None, &locals[*local] - &before + paid, chance),
-            Err(error) => result = Err(error),
+        let Event::Act(action) = Event::labelled(label) else {
+            referee
+                .play(0, Event::Pass, state, &mut |next, chance, _| tell(next, &amounts, chance))?;
+            return result;
+        };
+        referee.ways(action, state, |next, locals, chance| {
+            for (amount, (local, before)) in amounts.iter_mut().zip(&accounts[action].earned) {
+                let before = before.iter().map(|(it, weight)| weight * Ratio::from(state[*it]));
+                *amount = before.fold(locals[*local].clone(), |amount, term| amount - term);
+            }
+            tell(next, &amounts, chance);
         })?;
         result
     }
 
-    fn mean(&mut self, state: u32, action: usize, may_end: bool) -> Result<Ratio> {
-        let mut mean = Ratio::ZERO;
-        self.ways(state, action, may_end, |_, amount, chance| mean += amount * chance)?;
+    /// What a move earns, and what is paid if it `may_end`.
+    fn mean(&mut self, state: u32, label: u16, may_end: bool) -> Result<Ratio> {
+        let (mut mean, rest) = (Ratio::ZERO, self.rest.clone().filter(|_| may_end));
+        self.ways(state, label, |setup, next, amounts, chance| {
+            mean += &amounts[0] * &chance;
+            if let Some(rest) = &rest
+                && setup.holds(&setup.duel.sides[0].win, 0, next, &[])? == Some(true)
+            {
+                let at_end = |error: Error| {
+                    error.during(format_args!("at the end{}", setup.called(", with ", next)))
+                };
+                mean += setup.value(rest, 0, next, &[]).map_err(at_end)? * chance;
+            }
+            Ok(())
+        })?;
         Ok(mean * &self.sign)
     }
 }
@@ -131,10 +148,10 @@ impl Earning for Ledger<'_> {
     }
 
     fn reward(&mut self, state: u32, label: u16, may_end: bool) -> Result<Ratio> {
-        let Event::Act(action) = Event::labelled(label) else { return Ok(Ratio::ZERO) };
         if may_end && self.rest.is_some() {
-            return self.mean(state, action, true);
+            return self.mean(state, label, true);
         }
+        let Event::Act(action) = Event::labelled(label) else { return Ok(Ratio::ZERO) };
         if !self.accounts[action].read.is_empty() {
             self.unpack(state);
         }
@@ -143,7 +160,7 @@ impl Earning for Ledger<'_> {
         if let Some(mean) = self.accounts[action].means.get(&self.key[..]) {
             return Ok(mean.clone());
         }
-        let mean = self.mean(state, action, false)?;
+        let mean = self.mean(state, label, false)?;
         let means = &mut self.accounts[action].means;
         if means.len() == MAX_KEPT {
             means.clear();

@@ -2,10 +2,12 @@
 //!
 //! A plan is made into a duel with one side (`compile`), whose states are found as any duel's are.
 //! Its total is split into sums, which each action earns (`ledger`), and a rest that is paid at the
-//! end. Only the totals that something tells apart become state (`counts`).
+//! end. Only the totals that something tells apart become state (`counts`). `follow` measures another
+//! total under the best policy.
 
 mod compile;
 mod counts;
+mod follow;
 mod handle;
 mod ledger;
 mod loops;

@@ -9,11 +9,17 @@ use crate::duel::review::{Lapse, Review};
 use crate::error::{Error, Result, brief};
 
 impl Plan {
+    /// The stats and the tables that it uses.
+    pub(crate) fn uses(&self) -> Result<Review<'_>> {
+        let mut review = Review::default();
+        review.note_uses(&self.draft.read(&self.rules, None, None)?);
+        Ok(review)
+    }
+
     /// Solves it, since only that shows a score without bound. It fails only if it is cancelled.
     pub(crate) fn review(&self, budget: &Budget) -> Result<Review<'_>> {
-        let mut review = Review::default();
+        let mut review = self.uses()?;
         let found = self.ordered(|order| {
-            review.note_uses(&self.draft.read(&self.rules, Some(order.scenario), None)?);
             let mut solved = Solved::of(order, &Request::default(), budget)?;
             if let Some(refusal) = solved.refusal()? {
                 let is_endless = solved.planned.fates[solved.start as usize] == Fate::Endless;

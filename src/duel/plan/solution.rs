@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::compile::{Compiled, Order};
+use super::compile::{Compiled, Order, Split};
 use super::ledger::Ledger;
 use super::loops::{hopeless, refuse_open_totals};
 use crate::budget::Budget;
@@ -69,21 +69,17 @@ impl Solved {
         has_none.then(|| hopeless(&mut **space, planned, *start, compiled)).transpose()
     }
 
-    /// What a total has come to in a state, with its rest if that is paid or is always the same.
-    pub(super) fn so_far(&self, total: usize, state: &[i64], has_ended: bool) -> Result<Ratio> {
-        let Compiled { setup, totals, parts, origin, .. } = &self.compiled;
-        let sums = totals[total].sums.iter().map(|&(variable, ref weight)| {
-            let all = if setup.duel.summed.contains(&variable) { origin } else { state };
-            weight * Ratio::from(all[variable]) / &parts[variable]
-        });
-        let (sum, rest): (Ratio, _) = (sums.sum(), &totals[total].rest);
+    /// What the total has come to in a state, with its rest if that is paid or is always the same.
+    fn so_far(&self, state: &[i64], has_ended: bool) -> Result<Ratio> {
+        let (setup, Split { sum, rest, .. }) = (&self.compiled.setup, &self.compiled.totals[0]);
+        let sum = self.compiled.sum(sum, state);
         let is_paid = has_ended || variables_in(rest).next().is_none();
         Ok(if is_paid { sum + setup.value(rest, 0, state, &[])? } else { sum })
     }
 
     /// The score from the state of this number and these variables, if it has one.
     fn score(&self, number: u32, state: &[i64]) -> Result<Option<Estimate>> {
-        let so_far = Estimate::exactly(self.so_far(0, state, number < ENDS)?);
+        let so_far = Estimate::exactly(self.so_far(state, number < ENDS)?);
         let may_end = self.planned.fates[number as usize] == Fate::Ends;
         Ok(may_end.then(|| so_far.plus(&self.sign, &self.planned.value(number))))
     }
@@ -117,7 +113,7 @@ impl Solved {
         let start =
             |((number, state), values): (&(u32, Vec<i64>), Vec<(u16, Option<Estimate>)>)| {
                 let score = self.score(*number, state)?.map(|score| self.quantity(&score));
-                let so_far = Estimate::exactly(self.so_far(0, state, false)?);
+                let so_far = Estimate::exactly(self.so_far(state, false)?);
                 let actions = values.into_iter().filter_map(|(label, value)| {
                     let is_best = score.is_some() && label == self.planned.policy[*number as usize];
                     let own = value.map(|value| self.quantity(&so_far.plus(&self.sign, &value)));
@@ -128,6 +124,24 @@ impl Solved {
                 Ok((score, actions))
             };
         starts.iter().zip(all).map(start).collect()
+    }
+
+    /// The states that the policy itself can reach, nearest first.
+    pub(super) fn visited(&mut self, budget: &Budget) -> Result<Vec<u32>> {
+        let Solved { space, planned, start, .. } = self;
+        let (mut is_seen, mut moves) = (vec![false; space.states()], Moves::default());
+        is_seen[..ENDS as usize].fill(true);
+        let mut is_new = |state: &u32| !std::mem::replace(&mut is_seen[*state as usize], true);
+        let (mut visited, mut done) = (Vec::from_iter(Some(*start).filter(&mut is_new)), 0);
+        while let Some(&state) = visited.get(done) {
+            if done % (1 << 14) == 0 {
+                budget.report("following the policy", done as u64, None)?;
+            }
+            space.moves(state, Some(planned.policy[state as usize]), &mut moves)?;
+            visited.extend(moves.edges.iter().map(|edge| edge.target).filter(&mut is_new));
+            done += 1;
+        }
+        Ok(visited)
     }
 
     fn action(&self, label: u16) -> Option<&str> {
@@ -166,7 +180,7 @@ pub struct PlanSolution {
     /// The variable's name, and the start with other values of it, ascending.
     #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) curve: Option<(String, Vec<(Ratio, Start)>)>,
-    pub(super) solved: Solved,
+    solved: Solved,
 }
 
 /// The score after one first action, with the best play from then on.
@@ -268,7 +282,6 @@ impl PlanSolution {
     }
 
     /// Whether the score is the mean of something between 0 and 1.
-    #[cfg(feature = "report")]
     pub(crate) fn is_chance(&self) -> bool {
         self.solved.compiled.totals[0].is_chance
     }
@@ -278,23 +291,9 @@ impl PlanSolution {
         self.solved.compiled.setup.duel.sides[0].actions.iter().map(|it| &*it.name).collect()
     }
 
-    /// The states that the policy itself can reach, nearest first.
     #[cfg(feature = "report")]
     pub(crate) fn visited(&mut self, budget: &Budget) -> Result<Vec<u32>> {
-        let Solved { space, planned, start, .. } = &mut self.solved;
-        let (mut is_seen, mut moves) = (vec![false; space.states()], Moves::default());
-        is_seen[..ENDS as usize].fill(true);
-        let mut is_new = |state: &u32| !std::mem::replace(&mut is_seen[*state as usize], true);
-        let (mut visited, mut done) = (Vec::from_iter(Some(*start).filter(&mut is_new)), 0);
-        while let Some(&state) = visited.get(done) {
-            if done % (1 << 14) == 0 {
-                budget.report("following the policy", done as u64, None)?;
-            }
-            space.moves(state, Some(planned.policy[state as usize]), &mut moves)?;
-            visited.extend(moves.edges.iter().map(|edge| edge.target).filter(&mut is_new));
-            done += 1;
-        }
-        Ok(visited)
+        self.solved.visited(budget)
     }
 }
 

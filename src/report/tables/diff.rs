@@ -21,7 +21,7 @@ use crate::report::{Choices, Context, Source, csv};
 pub struct DiffQuestion {}
 
 impl DiffQuestion {
-    /// Compares every table, or only one if a table or a memory is chosen.
+    /// Compares every table, the duel and the plan, or only one table if a table or a memory is chosen.
     pub fn ask(
         &self,
         old: &Source,
@@ -29,10 +29,6 @@ impl DiffQuestion {
         choices: &Choices,
         context: &Context,
     ) -> Result<Report> {
-        if old.document.duel().is_ok() || new.document.duel().is_ok() {
-            context
-                .note("only tables are compared; for the duel, run `oddsmith duel` on each file");
-        }
         let blame = |file: &Source, error| context.blame(&file.name, error, None);
         let diff = if choices.is_of_one_table() {
             let table = |file| {
@@ -43,7 +39,7 @@ impl DiffQuestion {
         } else {
             let scenario =
                 |file| choices.scenario(file, context).map_err(|error| blame(file, error));
-            scenario(old)?.diff(&scenario(new)?, &context.budget)?
+            old.document.diff(&new.document, [&scenario(old)?, &scenario(new)?], &context.budget)?
         };
         diff.notes().iter().for_each(|note| context.note(note));
         let sides = [new, old].map(|file| &*file.document.rules().0);
@@ -69,7 +65,7 @@ struct Compared {
 
 impl Compared {
     fn labels(&self, change: &Change) -> impl Iterator<Item = &Labels> {
-        self.labels[change.table()].iter().flatten()
+        self.labels[change.table()].iter().flatten().filter(|_| change.measure() != Measure::Score)
     }
 
     fn table_label(&self, change: &Change) -> Option<&str> {
@@ -108,13 +104,21 @@ impl Compared {
 
 impl Answer for Compared {
     fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let same_table = |a: &Change, b: &Change| (a.table(), a.buff()) == (b.table(), b.buff());
+        let is_score = |change: &Change| change.measure() == Measure::Score;
+        let same_table = |a: &Change, b: &Change| {
+            (a.table(), a.buff(), is_score(a)) == (b.table(), b.buff(), is_score(b))
+        };
         for changes in self.diff.changes().chunk_by(same_table) {
             heading(out, &self.scenario_of(&changes[0]))?;
-            let mut columns = Columns::new(&["outcome", "figure", ">old", ">new", ">change"]);
+            let first = if is_score(&changes[0]) { "first action" } else { "outcome" };
+            let mut columns = Columns::new(&[first, "figure", ">old", ">new", ">change"]);
             for change in changes {
                 let measure = change.measure();
-                let whole = if measure == Measure::Nothing { "(nothing)" } else { "(a roll)" };
+                let whole = match measure {
+                    Measure::Nothing => "(nothing)",
+                    Measure::Score => "(best play)",
+                    _ => "(a roll)",
+                };
                 let (outcome, [old, new]) =
                     (self.shown(change).unwrap_or(whole.into()), figures(change));
                 columns.row([&*outcome, label(measure), &old, &new, &relative(change)]);
@@ -201,10 +205,6 @@ impl Answer for Compared {
     }
 }
 
-fn is_chance(change: &Change) -> bool {
-    matches!(change.measure(), Measure::Chance | Measure::Next | Measure::Nothing)
-}
-
 fn label(measure: Measure) -> &'static str {
     match measure {
         Measure::Expected => "mean count",
@@ -227,8 +227,8 @@ fn figures(change: &Change) -> [String; 2] {
     let show = |digits| {
         pair.map(|figure| match (figure, digits) {
             (None, _) => "none".into(),
-            (Some(chance), 5) if is_chance(change) => probability(chance),
-            (Some(chance), _) if is_chance(change) => {
+            (Some(chance), 5) if change.is_chance => probability(chance),
+            (Some(chance), _) if change.is_chance => {
                 rounded(Wide::from(chance).times(100.0), digits) + "%"
             }
             (Some(figure), _) => rounded(figure, digits),
@@ -240,6 +240,13 @@ fn figures(change: &Change) -> [String; 2] {
 fn relative(change: &Change) -> String {
     let Some((old, new)) = change.before().zip(change.after()) else { return String::new() };
     let (old, new) = (Wide::from(old), Wide::from(new));
+    // A plan's score has no natural zero, and a duel's is compared in points.
+    if change.measure() == Measure::Score && !old.is_bound() && !new.is_bound() {
+        let rise = new.minus(old);
+        let (rise, unit) =
+            if change.is_chance { (rise.times(100.0), " points") } else { (rise, "") };
+        return format!("{}{}{unit}", if rise.digits < 0.0 { "" } else { "+" }, rounded(rise, 3));
+    }
     match new.over(old) {
         _ if old.digits == 0.0 => "new".into(),
         _ if new.digits == 0.0 => "gone".into(),

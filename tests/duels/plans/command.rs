@@ -69,3 +69,46 @@ fn export_keeps_a_plan_and_a_for() {
         assert_eq!(a, b);
     }
 }
+
+/// A plan that has one action, or keeps to one, is a table that is rolled until the goal.
+#[test]
+fn a_total_under_the_plan_is_that_of_the_rolls_that_it_makes() {
+    let folder = Folder::with(
+        "coin.toml",
+        "state = { time = 3, level = 0 }
+        tables.coin.rows = [
+            { outcome = 'heads', chance = '60%', value = '1d2 / 2', do = ['level += 1'] },
+            { outcome = 'tails', chance = 'rest', value = 2, do = ['time += 1d2'] },
+        ]
+        [plan]
+        until = 'level >= 2 or rolls >= 4'
+        minimize = 'value'
+        actions.dear = { roll = 'coin', do = ['value += 9'] }
+        actions.flip.roll = 'coin'",
+    );
+    for of in [
+        "value",
+        "2 * time - level",
+        "got(tails) >= 1",
+        "value / rolls",
+        "time * value + level",
+        "7",
+    ] {
+        let [planned, rolled] = ["--plan", "--until 'level >= 2 or rolls >= 4'"].map(|end| {
+            folder.run(&format!("dist coin.toml --of '{of}' {end} --format json")).json()
+        });
+        assert_eq!(planned, rolled, "{of}");
+    }
+    let over = folder.run("dist coin.toml --of time --plan --at level=2 --format json").json();
+    assert_eq!(over["max"]["exact"], "3");
+    folder.run("dist coin.toml --of time --plan --rolls 2").refused(&["its own `until`"]);
+}
+
+#[test]
+fn the_mean_of_the_plans_own_total_is_its_score() {
+    let pig = "example:pig_alone --set goal=30 --format json";
+    let score = run(&format!("plan {pig}")).json()["score"]["value"].as_f64().unwrap();
+    let mean =
+        run(&format!("dist {pig} --of turns --plan")).json()["mean"]["value"].as_f64().unwrap();
+    assert!((score - mean).abs() < 1e-9, "{score} and {mean}");
+}

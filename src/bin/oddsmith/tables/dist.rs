@@ -26,7 +26,8 @@ struct Wanted {
 #[command(after_help = "Examples:
   oddsmith dist example:attack --of damage --rolls 10 --at-least 500
   oddsmith dist example:genshin --of \"got(five_star)\" --rolls 300
-  oddsmith dist example:star_force --of value --until \"star >= 22\" --plot cost.svg")]
+  oddsmith dist example:star_force --of value --until \"star >= 22\" --plot cost.svg
+  oddsmith dist example:star_force --of \"got(destroyed)\" --plan")]
 pub struct Dist {
     /// The total: a formula of got(OUTCOME), damage, value, rolls, distinct(TABLE), variables and stats
     #[arg(long, value_name = "TOTAL", allow_hyphen_values = true)]
@@ -37,6 +38,9 @@ pub struct Dist {
     /// Or take it as soon as this goal holds
     #[arg(long, value_name = "GOAL")]
     until: Option<String>,
+    /// Or take it at the end of the file's [plan], under the best policy
+    #[arg(long)]
+    plan: bool,
     #[command(flatten)]
     wanted: Wanted,
     #[command(flatten)]
@@ -45,8 +49,8 @@ pub struct Dist {
 
 impl Dist {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Self { of, rolls, until, wanted: Wanted { at_least, percentiles }, flags } = self;
-        let question = filled!(DistQuestion { of, rolls, until, at_least, percentiles });
+        let Self { of, rolls, until, plan, wanted: Wanted { at_least, percentiles }, flags } = self;
+        let question = filled!(DistQuestion { of, rolls, until, at_least, percentiles, plan });
         flags.ask(question, DistQuestion::ask, out)
     }
 }

@@ -37,6 +37,8 @@ pub struct DistQuestion {
     pub at_least: Option<String>,
     /// The percentiles, if not 1, 10, 50, 90 and 99.
     pub percentiles: Vec<String>,
+    /// Takes the total at the end of the file's plan, under its best policy, and not of a table.
+    pub plan: bool,
 }
 
 /// The distributions of formulas with dice, side by side.
@@ -64,11 +66,14 @@ impl DistQuestion {
         Ok(DistOptions { rolls: self.rolls, until: self.until.clone(), ..options })
     }
 
-    /// Finds the distribution on the chosen table.
+    /// Finds the distribution on the chosen table, or under the plan.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         if self.of.trim().is_empty() {
             let cure = message!["name one, as with ", setting("of").to("value")];
             return Err(Error::invalid("there is no total to ask about").cure(cure));
+        }
+        if self.plan {
+            return self.of_plan(source, choices, context);
         }
         let ((table, title), options) = (choices.table(source, context)?, self.options()?);
         let dist = table.dist(&self.of, &options, &context.budget)?;
@@ -86,6 +91,22 @@ impl DistQuestion {
         let shown = Shown {
             title: format!("{title}: {} {when}", self.of),
             caption: format!("{title}: {amount} {worded}"),
+            amount,
+            dists: vec![(self.of.clone(), dist)],
+            at_least: options.at_least,
+        };
+        Ok(report(shown, false, context))
+    }
+
+    fn of_plan(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
+        let (plan, options) = (choices.plan(source, context)?, self.options()?);
+        let dist = plan.dist(&self.of, &options, &context.budget)?;
+        let (title, labels) = (format!("the best plan{}", choices.described()), Labels::default());
+        let until: String = plan.draft.until.iter().map(|until| &*until.text).collect();
+        let [amount, goal] = [&self.of, &until].map(|it| words::goal(it, &labels, "actions"));
+        let shown = Shown {
+            title: format!("{title}: {} until {until}", self.of),
+            caption: format!("{title}: {amount} until {goal}"),
             amount,
             dists: vec![(self.of.clone(), dist)],
             at_least: options.at_least,

@@ -1,0 +1,86 @@
+//! Plans against Storm, and the jobs that have a target of their own.
+//!
+//! Times are processor time. Ours is that of the whole command. Storm times itself, from reading
+//! its model to its answer, without starting Python.
+
+use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, scratch, seconds};
+
+/// Gold can pile up for ever.
+const ENDLESS: &str = "
+    state = { level = 0, gold = 0 }
+    [plan]
+    until = 'level >= 10'
+    minimize = 'rolls'
+    actions.work.do = ['gold += 1d6']
+    actions.train = { when = 'gold >= 10', do = ['gold -= 10', 'level += 1d2 - 1'] }";
+
+fn written(name: &str, text: &str) -> String {
+    let path = scratch(name);
+    std::fs::write(&path, text).expect("the scratch folder can be written");
+    path.display().to_string()
+}
+
+fn command(arguments: &[&str]) -> std::process::Command {
+    let mut command = oddsmith();
+    command.args(arguments).args(["--format", "json"]);
+    command
+}
+
+/// The score of a run, whose bounds must be as close as promised.
+fn score(run: &Run) -> f64 {
+    let score = &run.json()["score"];
+    let [value, low, high] = ["value", "low", "high"].map(|key| score[key].as_f64().unwrap_or(0.0));
+    assert!(high - low <= 1e-9 * value.abs().max(1.0), "the bounds are {low} and {high}");
+    value
+}
+
+fn main() {
+    let mut scores = Vec::new();
+    let tries = include_str!("../../examples/star_force.toml")
+        .replace("until = \"star >= 22\"", "until = 'star >= 22 or rolls >= 55000'")
+        .replace("value + spare * got(destroyed)", "got(destroyed)");
+    let tries = written("tries.toml", &tries);
+    let pig = ["plan", "example:pig_alone", "--set", "goal=1415", "--at", "turns=0"];
+    heading(
+        "Plans against Storm",
+        &["Job", "States", "Storm", "oddsmith", "Memory", "Ratio", "Target"],
+    );
+    for (job, ours, theirs) in [
+        ("Pig alone, to 1,415", &pig[..], ["pig", "1415"]),
+        ("Star Force in 55,000 tries", &["plan", &tries], ["star_force", "55000"]),
+    ] {
+        let theirs = Run::of(python("plans_storm.py").args(theirs)).json();
+        let [time, answer] =
+            ["seconds", "score"].map(|key| theirs[key].as_f64().expect("a peer writes numbers"));
+        let ours = Run::best(3, || command(ours));
+        assert!((score(&ours) / answer - 1.0).abs() < 1e-3, "{answer} and {}", score(&ours));
+        let (ratio, memory) =
+            (format!("{:.1}", time / ours.processor), format!("{:.0} MB", ours.megabytes));
+        let states = &ours.json()["states"];
+        row(&[&job, states, &seconds(time), &seconds(ours.processor), &memory, &ratio, &3]);
+        scores.push(format!("{:.6}", score(&ours)));
+    }
+
+    heading("Plans", &["Job", "States", "Time", "Target", "Score"]);
+    for (job, arguments, target, expected) in [
+        ("Star Force", ["plan", "example:star_force"], "0.3 s", 26_864_561_102.505),
+        ("Pig alone, to 100", ["plan", "example:pig_alone"], "", 12.545_232_352),
+        ("Hog to 100, a duel with a `for`", ["duel", "example:hog"], "", 0.529_869_219),
+    ] {
+        let run = Run::best(3, || command(&arguments));
+        assert!((score(&run) / expected - 1.0).abs() < 2e-9, "{job} comes to {}", score(&run));
+        scores.push(format!("{:.9e}", score(&run)));
+        row(&[
+            &job,
+            &run.json()["states"],
+            &seconds(run.processor),
+            &target,
+            &scores[scores.len() - 1],
+        ]);
+    }
+    let endless = written("endless-plan.toml", ENDLESS);
+    let refused = Run::of(command(&["plan", &endless]).stderr(std::process::Stdio::null()));
+    assert_eq!(refused.status, 2, "state that grows without end is refused");
+    row(&[&"Refusing state that grows without end", &"", &seconds(refused.processor), &"5 s", &""]);
+    checksum(&scores);
+}
