@@ -61,6 +61,8 @@ pub fn python(script: &str) -> Command {
 /// What one run of a program cost, and what it wrote.
 pub struct Run {
     pub seconds: f64,
+    /// Its processor time, in the program and in the system.
+    pub processor: f64,
     pub megabytes: f64,
     pub status: i32,
     pub stdout: Vec<u8>,
@@ -88,7 +90,9 @@ impl Run {
         let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
         let megabytes = usage.ru_maxrss as f64 * unit / 1e6;
         let seconds = started.elapsed().as_secs_f64();
-        Self { seconds, megabytes, status: libc::WEXITSTATUS(status), stdout }
+        let spent = [usage.ru_utime, usage.ru_stime];
+        let processor = spent.iter().map(|it| it.tv_sec as f64 + it.tv_usec as f64 / 1e6).sum();
+        Self { seconds, processor, megabytes, status: libc::WEXITSTATUS(status), stdout }
     }
 
     /// The fastest of several runs, all of which must succeed.

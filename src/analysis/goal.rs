@@ -5,21 +5,25 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::first_passage::{Goal, first_passage};
+use super::first_passage::first_passage;
 use super::horizon::NO_HORIZON;
-use super::joint::{Gain, Joint, Total};
+use super::joint::{Gain, Total};
 use super::needs::Links;
+use super::target::{Goal, Subject, Threshold};
 use super::wait::WaitCurve;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
-use crate::formula::{Formula, List, Names, Query, Reach, horizon};
+use crate::formula::{Formula, Gate, List, Names, Query, Reach, horizon};
 use crate::markov::Wanted;
 use crate::number::digits::exactly;
 use crate::number::{Number, Ratio};
-use crate::table::{DAMAGE, Expr, Operand, Table, VALUE};
+use crate::table::{DAMAGE, Expr, Operand, Row, Step, Table, VALUE};
 
 /// In place of an outcome, for the count of the rolls themselves.
 pub(super) const ROLLS: usize = usize::MAX;
+
+/// A goal that counts no more outcomes is studied for each of them.
+const FEW_COUNTS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reading {
@@ -138,15 +142,51 @@ impl Condition<'_> {
         horizon(|least| self.reach(subject, &from(least)).varies())
     }
 
-    /// The total that its only subject must reach, if it asks for no more than that.
-    fn threshold(&self, subject: Reading) -> Option<Ratio> {
-        let least = Ratio::from(self.horizon(subject).filter(|&least| least > 0)?);
+    /// The mark from which a subject makes it hold, if below that it makes no difference.
+    fn threshold(&self, subject: Subject, start: i64) -> Option<Threshold> {
+        let reading = match subject {
+            Subject::Count(place) => Reading::Got(place),
+            Subject::Amount(which) => Reading::Amount(which),
+            Subject::Variable(variable) => Reading::Variable(variable),
+        };
+        let (mark, start) = (Ratio::from(self.horizon(reading)?), Ratio::from(start));
+        let rise = Some(&mark - &start).filter(|rise| *rise > Ratio::ZERO)?;
         // An amount may be a fraction, and bounds on a formula tell no finer ones apart than this.
         let finest = || Ratio::from_parts(UBig::ONE, UBig::ONE << 4000);
-        let below = &least - if let Reading::Got(_) = subject { Ratio::ONE } else { finest() };
-        let is_met = self.reach(subject, &Reach::exactly(least.clone())).is_at_least(&Ratio::ONE);
-        let before = self.reach(subject, &Reach::moving(Some(Ratio::ZERO), Some(below)));
-        (is_met && before.is_zero()).then_some(least)
+        let below = match subject {
+            Subject::Amount(_) => Reach::total(0).clamped(Some(&mark - finest())),
+            _ => Reach::moving(Some(start), Some(&mark - Ratio::ONE)),
+        };
+        let is_met = self.reach(reading, &Reach::exactly(mark)).is_at_least(&Ratio::ONE);
+        let before = self.reach(reading, &below);
+        (is_met && !before.varies()).then(|| Threshold {
+            subject,
+            rise,
+            is_alone: before.is_zero(),
+        })
+    }
+
+    /// How it reads the counts of these outcomes, and the horizon of each.
+    pub(super) fn counts(&self, outcomes: &[usize]) -> (Gate<usize>, Vec<u64>) {
+        let gate = self.formula.gate(
+            &|it| {
+                if let Reading::Got(it) = it { (outcomes[it] != ROLLS).then_some(it) } else { None }
+            },
+            &|it| if let Reading::Stat(stat) = it { Some(self.stats[stat].clone()) } else { None },
+        );
+        // Each search for a horizon evaluates the whole goal, so many marks are taken as they are.
+        let is_many = outcomes.len() > FEW_COUNTS;
+        let mut marks: Vec<_> =
+            outcomes.iter().map(|&it| (is_many && it != ROLLS).then_some(0)).collect();
+        gate.visit(&mut |part| match *part {
+            Gate::Item(place, mark) => marks[place] = marks[place].map(|known| mark.max(known)),
+            Gate::Read(place) => marks[place] = None,
+            Gate::Of(..) | Gate::Other(_) => {}
+        });
+        let horizon = |(mark, place): (Option<u64>, usize)| {
+            mark.or_else(|| self.horizon(Reading::Got(place))).unwrap_or(NO_HORIZON)
+        };
+        (gate, marks.into_iter().zip(0..).map(horizon).collect())
     }
 
     /// How the damage or the value is measured, and whether it may run on upwards, and downwards.
@@ -173,7 +213,25 @@ impl Condition<'_> {
     }
 }
 
+/// Whether the tables that one can roll only add to a variable, and never read it.
+pub(super) fn is_tally(table: &Table, variable: usize) -> bool {
+    let only_adds = |((number, _), row): ((usize, usize), &Row)| {
+        let own = &table.checked().tables[number];
+        let mut steps = row.steps.iter().filter_map(Step::assignment);
+        steps.all(|step| step.variable() != Some(variable) || step.tallied().is_some())
+            && row.inputs().all(|input| own.slot_of(input) != Some(variable))
+    };
+    Links::new(table).rows().all(only_adds)
+}
+
 impl Table {
+    pub(super) fn count_called(&self, outcome: usize) -> String {
+        match outcome {
+            ROLLS => "rolls".into(),
+            _ => format!("got({})", self.checked().outcome_names[outcome]),
+        }
+    }
+
     /// The rolls that it takes for a goal to hold, such as `got(featured) >= 7`, where `got`
     /// counts over all rolls so far. A goal may also read the variables, and the `damage`, `value`
     /// and `rolls` so far, `distinct(TABLE)` and `complete(TABLE)`. `within` asks for the chance
@@ -206,42 +264,36 @@ impl Table {
         let condition = names.goal(goal)?;
         let mut subjects = condition.formula.inputs();
         subjects.retain(|reading| !matches!(reading, Reading::Stat(_)));
-        let first = subjects[0];
-        let horizon_of = |place| condition.horizon(Reading::Got(place)).unwrap_or(NO_HORIZON);
-        let outcomes: Vec<_> = names.outcomes.into_iter().zip((0..).map(horizon_of)).collect();
-        let [(damage, is_damage_open), (value, is_value_open)] =
-            [DAMAGE, VALUE].map(|it| condition.total(self, it));
-        let rolls = outcomes.iter().position(|counted| counted.0 == ROLLS);
-        let only_rises = match first {
-            Reading::Amount(which) => matches!([&damage, &value][which], Total::UpTo(_)),
-            _ => rolls.is_none() && !outcomes.is_empty(),
-        };
-        let is_simple = only_rises && subjects.iter().all(|&subject| subject == first);
-        let called = |outcome| match outcome {
-            ROLLS => "rolls".into(),
-            _ => format!("got({})", self.checked().outcome_names[outcome]),
-        };
+        let outcomes = names.outcomes;
+        let (gate, horizons) = condition.counts(&outcomes);
+        let totals = [DAMAGE, VALUE].map(|it| condition.total(self, it));
         let variable =
             |subject: &Reading| if let Reading::Variable(it) = *subject { Some(it) } else { None };
-        let target = Goal {
-            counted: outcomes
-                .iter()
-                .map(|&(outcome, horizon)| (called(outcome), horizon))
-                .collect(),
-            rolls,
+        let threshold = |subject: &Reading| match *subject {
+            Reading::Got(place) if outcomes[place] != ROLLS && outcomes.len() <= FEW_COUNTS => {
+                condition.threshold(Subject::Count(place), 0)
+            }
+            Reading::Amount(which) if matches!(totals[which].0, Total::UpTo(_)) => {
+                condition.threshold(Subject::Amount(which), 0)
+            }
+            Reading::Variable(it) if is_tally(self, it) => {
+                condition.threshold(Subject::Variable(it), self.start()[it].cast_signed())
+            }
+            _ => None,
+        };
+        let goal = Goal {
+            counted: outcomes.iter().map(|&it| self.count_called(it)).zip(horizons).collect(),
+            rolls: outcomes.iter().position(|&outcome| outcome == ROLLS),
             variables: subjects.iter().filter_map(variable).collect(),
             observer: &|variable, values| condition.reach(Reading::Variable(variable), values),
-            is_open: [is_damage_open, is_value_open],
             holds: &|gain, variables| condition.holds(gain, variables),
-            threshold: is_simple.then(|| condition.threshold(first)).flatten(),
+            // The farthest has the most totals, which a renewal takes in its stride.
+            threshold: subjects.iter().filter_map(threshold).max_by(|a, b| a.rise.cmp(&b.rise)),
+            outcomes,
+            gate,
+            totals,
         };
-        first_passage(
-            self,
-            &Joint::new(outcomes, damage).with_value(value),
-            &target,
-            wanted,
-            budget,
-        )
+        first_passage(self, &goal, wanted, budget).map(WaitCurve::of)
     }
 
     /// The rolls that it takes for their damage to reach `hp`. `within` asks for the chance that
@@ -265,16 +317,21 @@ impl Table {
             return Err(Error::invalid(format!("a target cannot have {hp} hit points"))
                 .cure("give more than 0"));
         }
-        let target = Goal {
+        let goal = Goal {
+            outcomes: Vec::new(),
             counted: Vec::new(),
             rolls: None,
+            gate: Gate::Other(Vec::new()),
             variables: Vec::new(),
             observer: &|_, _| Reach::exactly(Ratio::ZERO),
-            is_open: [[false; 2]; 2],
+            totals: [(Total::UpTo(hp.clone()), [false; 2]), Default::default()],
             holds: &|gain, _| Ok(gain.damage >= *hp),
-            threshold: Some(hp.clone()),
+            threshold: Some(Threshold {
+                subject: Subject::Amount(DAMAGE),
+                rise: hp.clone(),
+                is_alone: true,
+            }),
         };
-        let joint = Joint::new(Vec::new(), Total::UpTo(hp.clone()));
-        first_passage(self, &joint, &target, wanted, budget)
+        first_passage(self, &goal, wanted, budget).map(WaitCurve::of)
     }
 }

@@ -56,6 +56,10 @@ impl Total {
 pub(crate) struct Joint {
     /// Each with the count from which all are alike.
     outcomes: Vec<(usize, u64)>,
+    /// Rows that add to a count whatever their outcome, and outcomes that must be told apart all
+    /// the same.
+    rows: FxHashMap<At, usize>,
+    named: Vec<usize>,
     damage: Total,
     value: Total,
     quota: ExactQuota,
@@ -73,6 +77,10 @@ impl Joint {
         Self { value, ..self }
     }
 
+    pub(super) fn with_rows(self, rows: FxHashMap<At, usize>, named: Vec<usize>) -> Self {
+        Self { rows, named, ..self }
+    }
+
     /// The memory that the measured results, and some variables, depend on.
     pub(super) fn slice(
         &self,
@@ -81,26 +89,35 @@ impl Joint {
         observer: Observer<'_>,
     ) -> Slice {
         let links = Links::new(table);
-        let is_counted = |row: &Row| self.outcomes.iter().any(|it| row.outcome == Some(it.0));
+        let is_counted = |at: At, row: &Row| {
+            self.rows.contains_key(&at) || self.outcomes.iter().any(|it| row.outcome == Some(it.0))
+        };
         let is_priced = |row: &Row| {
             let mut amounts = row.amounts().into_iter().zip([&self.damage, &self.value]);
             amounts.any(|(amount, total)| amount.is_some() && !matches!(total, Total::Ignored))
         };
         let counted = links.rows().filter_map(|(at, row)| match is_priced(row) {
             true => Some((at, Depth::Priced)),
-            false => is_counted(row).then_some((at, Depth::Counted)),
+            false => is_counted(at, row).then_some((at, Depth::Counted)),
         });
         let mut needs = links.needs_with(counted, variables.to_vec());
-        needs.named = Some(self.outcomes.iter().map(|counted| counted.0).collect());
+        needs.named = Some(self.outcomes.iter().map(|it| it.0).chain(self.named.clone()).collect());
         Slice::observed(table, &links, &needs, Some(observer))
     }
 
     pub(crate) fn sum(&self, a: &Gain, b: &Gain) -> Gain {
-        let counts = a.counts.iter().zip(&b.counts).zip(&self.outcomes);
-        let counts = counts.map(|((a, b), counted)| a.saturating_add(*b).min(counted.1));
-        let (damage, value) =
-            (self.damage.sum(&a.damage, &b.damage), self.value.sum(&a.value, &b.value));
-        Gain { damage, value, counts: counts.collect() }
+        let mut sum = self.none();
+        self.add_up(a, b, &mut sum);
+        sum
+    }
+
+    /// The same, in place of an old sum.
+    pub(super) fn add_up(&self, a: &Gain, b: &Gain, sum: &mut Gain) {
+        for (place, (count, counted)) in sum.counts.iter_mut().zip(&self.outcomes).enumerate() {
+            *count = a.counts[place].saturating_add(b.counts[place]).min(counted.1);
+        }
+        sum.damage = self.damage.sum(&a.damage, &b.damage);
+        sum.value = self.value.sum(&a.value, &b.value);
     }
 
     pub(crate) fn none(&self) -> Gain {
@@ -112,7 +129,8 @@ impl Joint {
     }
 
     fn spend(&self, pairs: usize) -> Result<()> {
-        // Small products are paid for by the fold's own limit.
+        // Small products are paid for by the fold's own limit. Many counts make each pair long.
+        let pairs = pairs.saturating_mul(1 + self.outcomes.len() / 2);
         self.pairs.set(self.pairs.get() + if pairs > 10_000 { pairs as u64 } else { 0 });
         if self.pairs.get() <= MAX_PAIRS {
             return Ok(());
@@ -166,9 +184,10 @@ impl Measure for &Joint {
         Ok(weights.into_iter().map(|(gain, weight)| (gain, chance(weight))).collect())
     }
 
-    fn once(&self, _: At, row: &Row, amounts: Amounts<'_>, inputs: Inputs<'_>) -> Result<Gains> {
-        let counts: Box<[u64]> =
+    fn once(&self, at: At, row: &Row, amounts: Amounts<'_>, inputs: Inputs<'_>) -> Result<Gains> {
+        let mut counts: Box<[u64]> =
             self.outcomes.iter().map(|counted| u64::from(row.outcome == Some(counted.0))).collect();
+        self.rows.get(&at).into_iter().for_each(|&place| counts[place] = 1);
         let distribution = self.damage.of(amounts[DAMAGE], inputs)?;
         let mut gains = Gains::default();
         for (damage, chance) in distribution.chances() {

@@ -14,6 +14,7 @@ pub(crate) mod figure;
 mod first_passage;
 mod fold;
 mod goal;
+mod goal_chain;
 mod growth;
 mod horizon;
 mod joint;
@@ -30,6 +31,7 @@ mod slice;
 mod sums;
 mod sweep;
 mod symmetry;
+mod target;
 mod visits;
 mod wait;
 

@@ -1,6 +1,7 @@
 //! A formula as a sum of multiples of its inputs, and a remainder.
 
-use super::syntax::{Formula, Function, Kind, Node, Operator};
+use super::dice::Term;
+use super::syntax::{Ending, Formula, Function, Kind, Node, Operator};
 use crate::number::Ratio;
 
 pub(crate) struct Split<V> {
@@ -13,12 +14,12 @@ struct Splitter<'a, V> {
     is_term: &'a dyn Fn(V) -> bool,
     known: &'a dyn Fn(V) -> Option<Ratio>,
     terms: Vec<(V, Ratio)>,
-    rest: Vec<(Operator, Node<V>)>,
+    /// The other parts, with their factors.
+    rest: Vec<(Node<V>, Ratio)>,
 }
 
 impl<V: Copy + PartialEq> Formula<V> {
-    /// For one without dice. Only inputs for which `is_term` holds become terms, and `known` gives
-    /// those that never change.
+    /// Only inputs for which `is_term` holds become terms, and `known` gives those that never change.
     pub(crate) fn split(
         &self,
         is_term: &dyn Fn(V) -> bool,
@@ -28,9 +29,40 @@ impl<V: Copy + PartialEq> Formula<V> {
         splitter.add(&self.root, Ratio::ONE);
         let Splitter { mut terms, rest, .. } = splitter;
         terms.retain(|term| !term.1.is_zero());
+        Split { terms, rest: self.sum(rest) }
+    }
+
+    /// As a number of like dice, one of those, and a remainder, if it adds up any such dice. It
+    /// takes the term that has the most.
+    pub(crate) fn dice_apart(&self, inputs: &dyn Fn(V) -> Ratio) -> Option<(u64, Self, Self)> {
+        let (is_term, known) = (&|_| false, &|input| Some(inputs(input)));
+        let mut splitter = Splitter { is_term, known, terms: Vec::new(), rest: Vec::new() };
+        splitter.add(&self.root, Ratio::ONE);
+        let count = |(at, (node, _)): (usize, &(Node<V>, Ratio))| {
+            let Kind::Dice(form, numbers) = &node.kind else { return None };
+            let numbers =
+                numbers.iter().map(|it| it.constant(known)).collect::<Option<Vec<_>>>()?;
+            let count = Term::new(*form, &numbers).ok()?.count();
+            matches!(form.ending, Ending::Sum | Ending::Successes(_)).then_some((count, at))
+        };
+        let (count, at) = splitter.rest.iter().enumerate().filter_map(count).max()?;
+        let mut die = splitter.rest.remove(at);
+        if let Kind::Dice(_, numbers) = &mut die.0.kind {
+            numbers[0].kind = Kind::Number(Ratio::ONE);
+        }
+        Some((count.into(), self.sum(vec![die]), self.sum(splitter.rest)))
+    }
+
+    /// A sum of multiples of its parts.
+    fn sum(&self, parts: Vec<(Node<V>, Ratio)>) -> Self {
         let node = |kind| Node::new(kind, self.root.bytes.clone());
-        let root = node(Kind::Chain(Box::new(node(Kind::Number(Ratio::ZERO))), rest));
-        Split { terms, rest: Self { root, ..self.clone() } }
+        let multiple = |(part, factor)| {
+            let times = vec![(Operator::Multiply, node(Kind::Number(factor)))];
+            (Operator::Add, node(Kind::Chain(Box::new(part), times)))
+        };
+        let zero = Box::new(node(Kind::Number(Ratio::ZERO)));
+        let root = node(Kind::Chain(zero, parts.into_iter().map(multiple).collect()));
+        Self { root, ..self.clone() }
     }
 }
 
@@ -81,11 +113,9 @@ impl<V: Copy + PartialEq> Splitter<'_, V> {
                 .map(|holds| (&parts[1 + usize::from(holds.is_zero())], Ratio::ONE)),
             _ => None,
         };
-        if let Some((inner, multiple)) = inner {
-            return self.add(inner, factor * multiple);
+        match inner {
+            Some((inner, multiple)) => self.add(inner, factor * multiple),
+            None => self.rest.push((node.clone(), factor)),
         }
-        let part = |kind| Node::new(kind, node.bytes.clone());
-        let times = vec![(Operator::Multiply, part(Kind::Number(factor)))];
-        self.rest.push((Operator::Add, part(Kind::Chain(Box::new(node.clone()), times))));
     }
 }

@@ -2,6 +2,7 @@
 
 mod chain;
 mod components;
+mod curve;
 mod effort;
 mod explore;
 mod flow;
@@ -15,10 +16,11 @@ mod walk;
 
 pub(crate) use chain::{Chain, Chances, Edge, GOAL};
 pub(crate) use components::Components;
+pub(crate) use curve::ExactStart;
 pub(crate) use effort::{Effort, Stop, unless_given_up};
 pub(crate) use explore::{Explorer, too_many_states};
-pub(crate) use passage::{Passage, Wanted};
-pub(crate) use renewal::Renewal;
+pub(crate) use passage::{LISTED_BITS, Passage, Wanted, too_long};
+pub(crate) use renewal::{Gaining, Renewal};
 pub(crate) use states::States;
 pub(crate) use totals::{Asked, Ends, Extent, General, Rewarded, Summary};
 #[cfg(feature = "report")]

@@ -2,23 +2,25 @@
 
 use std::cmp::Ordering;
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
 
 use super::chain::{Chain, Edge, GOAL};
 use super::leap::{Leap, Squares, Tail};
-use super::renewal::Renewal;
 use super::walk::{Outline, Precision, Process, Walk};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Percent, Quantity, Ratio, ScaledBounds};
 
 const MARKS: [(u32, u32); 3] = [(50, 100), (90, 100), (99, 100)];
-const LIST_ENDS: (u32, u32) = (9999, 10_000);
+pub(super) const LIST_ENDS: (u32, u32) = (9999, 10_000);
 /// A list is thinned if the mean is above the first, and cut off at the second.
 const MEAN_LISTED: f64 = 1e5;
-const MOST_LISTED: usize = 1_000_000;
+pub(super) const MOST_LISTED: usize = 1_000_000;
 /// A list with longer fractions would take long to reduce, and megabytes to write.
-const LISTED_BITS: usize = 2048;
+pub(crate) const LISTED_BITS: usize = 2048;
+/// The products of limbs for which a walk stays exact.
+pub(super) const EXACT_WORK: u64 = 100_000_000;
 
 /// What is wanted besides the mean and the usual percentiles.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +38,7 @@ impl Wanted<'_> {
     }
 
     /// The shares of the usual percentiles, and then of the others.
-    fn marks(&self) -> Vec<Ratio> {
+    pub(super) fn marks(&self) -> Vec<Ratio> {
         let usual = MARKS.into_iter().map(|(above, below)| Ratio::new(above, below));
         usual.chain(self.percents.iter().map(|percent| percent.share().clone())).collect()
     }
@@ -74,7 +76,7 @@ impl Passage {
     }
 
     /// By its place among the [marks](Wanted::marks).
-    fn percentile(&mut self, mark: usize) -> &mut Option<Ratio> {
+    pub(super) fn percentile(&mut self, mark: usize) -> &mut Option<Ratio> {
         match mark.checked_sub(MARKS.len()) {
             Some(asked) => &mut self.asked[asked],
             None => &mut self.percentiles[mark],
@@ -137,30 +139,28 @@ impl Chain {
             reach = marks.iter().map(|mark| Some(exact.cmp(mark))).collect();
         }
         let outline = Outline { moves: flow.visits, ever, longest: prospect.longest };
-        follow(&self, &outline, reach, wanted, 2, budget)
+        follow(&self, &outline, reach, wanted, 1 + usize::from(self.moves.len() < 1 << 20), budget)
     }
 }
 
-impl Renewal {
-    pub(crate) fn passage(&self, wanted: Wanted<'_>, budget: &Budget) -> Result<Passage> {
-        let cost = self.cost();
-        if cost > budget.affords(1) as f64 {
-            return Err(too_long());
-        }
-        let limbs = if cost > 1e7 { 1 } else { 2 };
-        let reach = wanted.marks().iter().map(|mark| Some(Ratio::ONE.cmp(mark))).collect();
-        follow(self, &self.outline(budget)?, reach, wanted, limbs, budget)
-    }
-}
-
-fn too_long() -> Error {
+pub(crate) fn too_long() -> Error {
     Error::limit("following every roll up to the goal would pass the limit on work")
         .cure_or_raise("choose a nearer goal or coarser amounts", "max_work")
 }
 
+/// The length of the whole part of a mean.
+fn bits(mean: &Enclosure) -> usize {
+    mean.exact().map_or_else(|| mean.roughly().log2().min(1e6) as usize, |mean| mean.floor().bits())
+}
+
+/// The gap between the counts of a list, if that is thinned.
+pub(super) fn stride(mean: &Enclosure) -> Option<UBig> {
+    (mean.roughly() > MEAN_LISTED).then(|| UBig::ONE << (bits(mean) - 7))
+}
+
 /// Walks with ever more precision, until bounds decide every percentile. `reach` compares the
 /// chance of ever arriving with each mark, and a percentile is missing where it cannot.
-fn follow(
+pub(super) fn follow(
     process: &dyn Process,
     outline: &Outline,
     reach: Vec<Option<Ordering>>,
@@ -169,7 +169,6 @@ fn follow(
     budget: &Budget,
 ) -> Result<Passage> {
     const MOST_LIMBS: usize = 16;
-    const EXACT_WORK: u64 = 100_000_000;
     let is_sure = outline.ever.is_none();
     let longest = outline.longest.map(Ratio::from);
     let mut known = Passage {
@@ -199,27 +198,33 @@ fn follow(
     marks.sort_unstable();
     let finest = marks.iter().map(|mark| mark.0.bits()).fold(7, usize::max);
     // Telling move n from the next takes an error well below 1 / n, after n roundings.
-    let bits = match outline.moves.exact() {
-        Some(moves) => moves.floor().bits(),
-        None => outline.moves.roughly().log2().min(1e6) as usize,
-    };
+    let bits = bits(&outline.moves);
     let limbs = least_limbs.max((2 * bits + 17 + finest).div_ceil(64));
     if limbs > MOST_LIMBS {
         let any_chance = Enclosure::ZERO.interval().up_to(Enclosure::ONE.interval());
         return Ok(Passage { within: wanted.within.map(|_| any_chance.into()), ..known });
     }
     let first_work = if wanted.list || wanted.within.is_some() { EXACT_WORK } else { 0 };
-    for (exact_bits, exact_work, limbs) in [
+    for (round, (exact_bits, exact_work, limbs)) in (0..).zip([
         (EXACT_BITS, first_work, limbs),
         (EXACT_BITS, EXACT_WORK, 2 * limbs),
         (usize::MAX, u64::MAX, 4 * limbs),
-    ] {
+    ]) {
         let walk = Walk::new(process, Precision { exact_bits, exact_work, limbs });
         let within = wanted.within.filter(|_| known.within.is_none());
-        let stride = (outline.moves.roughly() > MEAN_LISTED).then(|| UBig::ONE << (bits - 7));
+        let stride = stride(&outline.moves);
         let found = Passage { is_complete: stride.is_none(), ..known.clone() };
         let (marks, is_listing) = (&marks[..], wanted.list);
-        let mut search = Search { outline, marks, within, is_listing, stride, found, budget };
+        let mut search = Search {
+            outline,
+            marks,
+            within,
+            is_listing,
+            may_round: round == 0,
+            stride,
+            found,
+            budget,
+        };
         if search.run(walk)? {
             return Ok(search.found);
         }
@@ -234,6 +239,9 @@ struct Search<'a> {
     marks: &'a [(Ratio, usize)],
     within: Option<u64>,
     is_listing: bool,
+    /// Whether the walk may go over to bounds once the list has no use for its fractions. A count
+    /// that cannot be is listed as exactly 0, so that holds only while the counts have no gaps.
+    may_round: bool,
     /// The gap between the counts of a thinned list.
     stride: Option<UBig>,
     found: Passage,
@@ -255,6 +263,16 @@ impl Search<'_> {
             if walk.work > reported + 1_000_000 {
                 reported = walk.work;
                 self.budget.report("following the rolls", walk.moves, None)?;
+            }
+            if walk.is_exact() && walk.has_arrived() {
+                self.may_round &= !walk.last().1.is_zero();
+                let is_beyond = |within| within > EXACT_BITS as u64;
+                if self.may_round
+                    && walk.one.bit_len() > LISTED_BITS
+                    && self.within.is_none_or(is_beyond)
+                {
+                    walk.round();
+                }
             }
             let may_leap = walk.moves >= next_look
                 && !walk.is_exact()
@@ -305,7 +323,9 @@ impl Search<'_> {
             let is_on = |stride: &UBig| (UBig::from(walk.moves - 1) % stride).is_zero();
             if is_last || self.stride.as_ref().is_none_or(is_on) {
                 let listed = |chance: &ScaledBounds| chance.enclosure(one, LISTED_BITS).into();
-                self.found.list.push((walk.moves.into(), listed(&walk.last()), listed(&arrived)));
+                let is_sure = self.found.most == Some(walk.moves.into());
+                let by = if is_sure { Ratio::ONE.into() } else { listed(&arrived) };
+                self.found.list.push((walk.moves.into(), listed(&walk.last()), by));
             }
             let is_full = self.found.list.len() == MOST_LISTED;
             self.found.is_complete &= is_last || !is_full;

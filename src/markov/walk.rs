@@ -171,8 +171,19 @@ impl<'a> Walk<'a> {
         self.factor.is_some()
     }
 
+    /// Whether its next move is exact too.
+    pub(super) fn stays_exact(&self) -> bool {
+        let Precision { exact_bits, exact_work, .. } = self.precision;
+        let is_short = |factor: &UBig| self.one.bit_len() + factor.bit_len() <= exact_bits;
+        self.factor.as_ref().is_some_and(is_short) && self.work <= exact_work
+    }
+
+    pub(super) fn has_arrived(&self) -> bool {
+        !self.arrived.is_zero()
+    }
+
     /// Goes over to lower bounds.
-    fn round(&mut self) {
+    pub(super) fn round(&mut self) {
         let places = 64 * self.precision.limbs;
         let rounded = |exact: &UBig| (exact << places) / &self.one;
         self.masses.limbs = Limbs::of(
@@ -186,10 +197,8 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn step(&mut self) {
-        let Precision { exact_bits, exact_work, limbs } = self.precision;
-        if self.factor.as_ref().is_some_and(|factor| {
-            self.one.bit_len() + factor.bit_len() > exact_bits || self.work > exact_work
-        }) {
+        let limbs = self.precision.limbs;
+        if self.is_exact() && !self.stays_exact() {
             self.round();
         }
         let (width, dropped) = match &self.factor {

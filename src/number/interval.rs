@@ -111,6 +111,16 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    /// Just this float, which is finite.
+    #[inline]
+    pub(crate) fn of_float(value: f64) -> Self {
+        let (field, fraction) =
+            ((value.to_bits() >> 52 & 0x7ff) as i64, value.to_bits() << 12 >> 12);
+        let size = i128::from(fraction | u64::from(field != 0) << 52);
+        let float = Float::new(if value < 0.0 { -size } else { size }, field.max(1) - 1075);
+        Self { low: float, high: float }
+    }
+
     /// From the low end of this to the high end of `other`.
     pub(crate) fn up_to(self, other: Self) -> Self {
         Self { low: self.low, high: other.high }
@@ -142,6 +152,13 @@ impl Interval {
     /// Whole numbers that hold `self * 2^places` between them, for a value of moderate size.
     pub(crate) fn scaled(self, places: usize) -> (IBig, IBig) {
         (self.low.scaled(places), -(-self.high).scaled(places))
+    }
+
+    /// Between two numbers in fixed point.
+    #[inline]
+    pub(super) fn from_words([low, high]: [i128; 2], places: usize) -> Self {
+        let exponent = -(places as i64);
+        Self { low: Float::new(low, exponent), high: -Float::new(-high, exponent) }
     }
 
     /// Between `low / 2^places` and `high / 2^places`.

@@ -70,5 +70,6 @@ macro_rules! snapshots {
 }
 
 snapshots!(
-    odds, waits, sweeps, rolls, guards, sheets, duels, plans, games, plots, pages, errors, limits
+    odds, waits, dists, sweeps, rolls, guards, sheets, duels, plans, games, plots, pages, errors,
+    limits
 );

@@ -1,6 +1,5 @@
 //! The whole distribution of a total, or of a formula's dice.
 
-mod chain;
 mod dice;
 mod question;
 mod result;

@@ -4,16 +4,16 @@
 //! What the goal or the remainder reads is kept in the states if it has few values that matter. If
 //! the remainder reads any other sum, that is carried along in the general walk.
 
-use super::chain::{Explored, Search};
 use super::result::{Dist, DistOptions};
-use crate::analysis::goal::{Condition, GoalNames, ROLLS, Reading};
+use crate::analysis::goal::{Condition, GoalNames, ROLLS, Reading, is_tally};
+use crate::analysis::goal_chain::GoalChain;
 use crate::analysis::horizon::NO_HORIZON;
-use crate::analysis::joint::{Joint, Total};
-use crate::analysis::needs::Links;
+use crate::analysis::joint::{Gain, Total};
+use crate::analysis::target::{Goal, Subject};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Reach, Split, horizon};
-use crate::markov::{Asked, Ends, General, Rewarded, Summary};
+use crate::formula::{Formula, Gate, Reach, Split, horizon};
+use crate::markov::{Asked, Chain, Ends, General, Rewarded, Summary};
 use crate::message::{message, setting};
 use crate::number::Ratio;
 use crate::table::{DAMAGE, Table, VALUE};
@@ -64,21 +64,12 @@ impl Table {
         tallies.sort_unstable();
         tallies.dedup();
         tallies.retain(|&it| {
-            self.is_tally(it)
+            is_tally(self, it)
                 && !goal.iter().any(|goal| reads(&goal.formula, Reading::Variable(it)))
         });
         let rolls = goal.is_none().then(|| options.rolls.unwrap_or(1));
         let question = Question { table: self, outcomes: names.outcomes, goal, rolls, tallies };
         options.answer(|asked| question.summary(&total, asked, budget))
-    }
-
-    /// Whether rolls only add to a variable, and never read it.
-    fn is_tally(&self, variable: usize) -> bool {
-        Links::new(self).rows().all(|((table, _), row)| {
-            let mut steps = row.steps.iter().filter_map(|step| step.assignment());
-            !row.inputs().any(|input| self.checked().tables[table].slot_of(input) == Some(variable))
-                && steps.all(|step| step.variable() != Some(variable) || step.tallied().is_some())
-        })
     }
 }
 
@@ -89,6 +80,36 @@ fn reads(formula: &Formula<Reading>, reading: Reading) -> bool {
 fn variables(formula: &Formula<Reading>) -> impl Iterator<Item = usize> + use<> {
     let variable = |it| if let Reading::Variable(variable) = it { Some(variable) } else { None };
     formula.inputs().into_iter().filter_map(variable)
+}
+
+/// For one that rolls add up.
+fn subject(sum: Reading) -> Subject {
+    match sum {
+        Reading::Got(place) => Subject::Count(place),
+        Reading::Amount(which) => Subject::Amount(which),
+        Reading::Variable(variable) => Subject::Variable(variable),
+        Reading::Stat(_) => unreachable!("no roll adds to a stat"),
+    }
+}
+
+/// The items of a gate that has nothing else, in order.
+fn items(gate: &Gate<usize>) -> Option<Vec<(usize, u64)>> {
+    let Gate::Of(_, parts) = gate else { return None };
+    let item =
+        |part: &_| if let Gate::Item(item, mark) = *part { Some((item, mark)) } else { None };
+    let mut items = parts.iter().map(item).collect::<Option<Vec<_>>>()?;
+    items.sort_unstable();
+    Some(items)
+}
+
+/// Takes out each gate of one of these `sets` of items, and says whether there was any.
+fn take_out(gate: &mut Gate<usize>, sets: &[Vec<(usize, u64)>]) -> bool {
+    if items(gate).is_some_and(|items| sets.contains(&items)) {
+        *gate = Gate::Other(Vec::new());
+        return true;
+    }
+    let (Gate::Of(_, parts) | Gate::Other(parts)) = gate else { return false };
+    parts.iter_mut().fold(false, |any, part| take_out(part, sets) | any)
 }
 
 impl Question<'_> {
@@ -145,43 +166,49 @@ impl Question<'_> {
         horizon(|least| self.varies(rest, sum, &Reach::counter(least))).filter(|&it| it <= most)
     }
 
-    /// What is measured of a roll, and what of that the states keep.
-    fn joints(&self, kept: &[(Reading, u64)], summed: &[Reading]) -> [Joint; 2] {
-        let for_rest = |sum: Reading| kept.iter().find(|kept| kept.0 == sum).map(|kept| kept.1);
-        let counted = |(place, &outcome): (usize, &usize)| {
-            let sum = Reading::Got(place);
-            let for_goal = self.goal_of(sum).map(|goal| goal.horizon(sum).unwrap_or(NO_HORIZON));
-            let kept = for_goal.max(for_rest(sum)).unwrap_or(0);
-            ((outcome, if summed.contains(&sum) { NO_HORIZON } else { kept }), (outcome, kept))
+    /// How the total reads the counts, and for each that it only compares with marks, the highest.
+    fn counts(&self, total: &Formula<Reading>) -> (Gate<usize>, Vec<Option<u64>>) {
+        let count = |reading| match reading {
+            Reading::Got(place) if self.outcomes[place] != ROLLS => Some(place),
+            _ => None,
         };
-        let (measured_counts, kept_counts) = self.outcomes.iter().enumerate().map(counted).unzip();
-        let [damage, value] = [DAMAGE, VALUE].map(|which| {
-            let sum = Reading::Amount(which);
-            let kept = match self.goal_of(sum) {
-                _ if for_rest(sum).is_some() => Total::Summed,
-                goal => goal.map_or(Total::Ignored, |goal| goal.total(self.table, which).0),
-            };
-            (if summed.contains(&sum) { Total::Summed } else { kept.clone() }, kept)
+        let gate = total.gate_of_value(&count, &|reading| self.known(reading));
+        let mut marks: Vec<_> =
+            self.outcomes.iter().map(|&it| (it != ROLLS).then_some(0)).collect();
+        gate.visit(&mut |part| match *part {
+            Gate::Item(place, mark) => marks[place] = marks[place].map(|known| mark.max(known)),
+            Gate::Read(place) => marks[place] = None,
+            Gate::Of(..) | Gate::Other(_) => {}
         });
-        [
-            Joint::new(measured_counts, damage.0).with_value(value.0),
-            Joint::new(kept_counts, damage.1).with_value(value.1),
-        ]
+        (gate, marks)
     }
 
     fn summary(&self, total: &Formula<Reading>, asked: &Asked, budget: &Budget) -> Result<Summary> {
         let Split { terms, rest } = total.split(&|it| self.is_sum(it), &|it| self.known(it));
-        let (mut kept, mut carried) = (Vec::new(), Vec::new());
+        let (mut gate, marks) = self.counts(total);
+        let (goal_gate, mut horizons) = match &self.goal {
+            Some(goal) => goal.counts(&self.outcomes),
+            None => (Gate::Other(Vec::new()), vec![0; self.outcomes.len()]),
+        };
+        let mut totals = [DAMAGE, VALUE].map(|which| {
+            self.goal.as_ref().map(|it| it.total(self.table, which)).unwrap_or_default()
+        });
+        let mut carried = Vec::new();
         for sum in rest.inputs().into_iter().filter(|&it| self.is_sum(it)) {
-            if !carried.contains(&sum) && !kept.iter().any(|&(known, _)| known == sum) {
-                match self.kept_for(&rest, sum) {
-                    Some(most) => kept.push((sum, most)),
-                    None => carried.push(sum),
-                }
+            let mark = if let Reading::Got(place) = sum { marks[place] } else { None };
+            match (mark.or_else(|| self.kept_for(&rest, sum)), sum) {
+                (Some(most), Reading::Got(place)) => horizons[place] = most.max(horizons[place]),
+                (Some(_), Reading::Amount(which)) => totals[which].0 = Total::Summed,
+                _ if carried.contains(&sum) => {}
+                _ => carried.push(sum),
             }
         }
-        let summed: Vec<_> = terms.iter().map(|term| term.0).chain(carried.clone()).collect();
-        let [measured, kept] = &self.joints(&kept, &summed);
+        // Items that both formulas treat alike can still stand for each other, but not in a bag,
+        // whose pool forgets which have come.
+        let mut sets = Vec::new();
+        goal_gate.visit(&mut |part| sets.extend(items(part)));
+        let followed =
+            if take_out(&mut gate, &sets) { self.table.checked().tables.len() } else { 0 };
         let observer = |variable: usize, values: &Reach| {
             let subject = Reading::Variable(variable);
             match &self.goal {
@@ -192,62 +219,125 @@ impl Question<'_> {
                 None => Reach::exactly(Ratio::ZERO),
             }
         };
+        let summed: Vec<_> = terms.iter().map(|term| term.0).chain(carried.clone()).collect();
         let read =
-            self.goal.iter().flat_map(|goal| variables(&goal.formula)).chain(variables(total));
-        let slice = &measured.slice(self.table, &read.collect::<Vec<_>>(), &observer);
-        let start: Ratio = terms.iter().map(|(sum, factor)| self.start(*sum) * factor).sum();
-        let each = carried.iter().map(|&sum| vec![(sum, Ratio::ONE)]);
-        let sums = &[terms].into_iter().chain(each).collect::<Vec<_>>();
-        let Self { outcomes, goal, rolls, tallies, .. } = self;
-        let (goal, moves) = (goal.as_ref(), *rolls);
-        let search = Search { slice, measured, kept, outcomes, goal, rolls: moves, tallies, sums };
-        let Explored { chain, mut sums, positions } = search.explore(budget)?;
-
-        let place = |reading: Reading| carried.iter().position(|&sum| sum == reading);
-        let total = |state: u32, sums: &[Ratio]| {
-            let (gain, variables) = positions.of(state, slice);
-            let inputs = |reading| match (self.known(reading), place(reading), reading) {
-                (Some(known), ..) => known,
-                (_, Some(place), _) => self.start(reading) + &sums[1 + place],
-                (.., Reading::Variable(variable)) => variables[variable].into(),
-                _ => gain.read(reading),
-            };
-            Ok(rest.value(&inputs)? + &start + &sums[0])
+            self.goal.iter().flat_map(|goal| variables(&goal.formula)).chain(variables(&rest));
+        let tallies = self.tallies.iter().filter(|&&it| summed.contains(&Reading::Variable(it)));
+        let goal = Goal {
+            counted: self
+                .outcomes
+                .iter()
+                .map(|&it| self.table.count_called(it))
+                .zip(horizons)
+                .collect(),
+            outcomes: self.outcomes.clone(),
+            rolls: self.outcomes.iter().position(|&outcome| outcome == ROLLS),
+            gate: Gate::Other(vec![goal_gate, gate]),
+            variables: read.chain(tallies.copied()).collect(),
+            observer: &observer,
+            totals,
+            holds: &|gain, variables| {
+                self.goal.as_ref().map_or(Ok(false), |it| it.holds(gain, variables))
+            },
+            threshold: None,
         };
+        let summed: Vec<_> = summed.into_iter().map(subject).collect();
+        let measured = goal.measured(self.table, &summed, (0..followed).collect(), budget)?;
+        let start = terms.iter().map(|(sum, factor)| self.start(*sum) * factor).sum();
+        let linear = terms.into_iter().map(|(sum, factor)| (subject(sum), factor)).collect();
+        let sums =
+            [linear].into_iter().chain(carried.iter().map(|&it| vec![(subject(it), Ratio::ONE)]));
+        let (chain, amounts, search) =
+            GoalChain::summed((&goal, self.rolls), &measured, sums.collect(), budget)?;
+        let position = &|state| search.position(state);
+        Ending { question: self, rest: &rest, start, carried, position }
+            .summary(chain, amounts, asked, budget)
+    }
+}
+
+/// What a total is when a run stops. The first of its sums is that of the total's terms.
+struct Ending<'a> {
+    question: &'a Question<'a>,
+    rest: &'a Formula<Reading>,
+    /// What the terms come to before the first roll.
+    start: Ratio,
+    /// The other sums.
+    carried: Vec<Reading>,
+    position: &'a dyn Fn(u32) -> (Gain, Vec<i64>),
+}
+
+/// What a state holds of something.
+fn held((gain, variables): &(Gain, Vec<i64>), reading: Reading) -> Ratio {
+    match subject(reading) {
+        Subject::Count(place) => gain.counts[place].into(),
+        Subject::Amount(which) => [&gain.damage, &gain.value][which].clone(),
+        Subject::Variable(variable) => variables[variable].into(),
+    }
+}
+
+impl Ending<'_> {
+    fn place(&self, reading: Reading) -> Option<usize> {
+        self.carried.iter().position(|&sum| sum == reading).map(|place| 1 + place)
+    }
+
+    fn total(&self, state: u32, sums: &[Ratio]) -> Result<Ratio> {
+        let position = (self.position)(state);
+        let inputs = |reading| match (self.question.known(reading), self.place(reading)) {
+            (Some(known), _) => known,
+            (_, Some(place)) => self.question.start(reading) + &sums[place],
+            _ => held(&position, reading),
+        };
+        Ok(self.rest.value(&inputs)? + &self.start + &sums[0])
+    }
+
+    /// Bounds on the total, given those on the sums and on what states hold.
+    fn range(&self, sums: &[Ends], spans: &[(Reading, Ends)]) -> Ends {
+        let given = |reading: Reading| {
+            let moved = |end: Option<Ratio>| Some(end? + self.question.start(reading));
+            let [low, high] = match self.place(reading) {
+                Some(place) => sums[place].clone().map(moved),
+                None => spans.iter().find(|span| span.0 == reading)?.1.clone(),
+            };
+            Some(Reach::between(low, high))
+        };
+        let ([low, high], [least, most]) =
+            (self.question.reach(self.rest, &given).ends(), &sums[0]);
+        [(low, least), (high, most)].map(|(rest, sum)| Some(rest? + sum.as_ref()? + &self.start))
+    }
+
+    /// `amounts` has those of all sums, for one move after another.
+    fn summary(
+        &self,
+        chain: Chain,
+        amounts: Vec<Ratio>,
+        asked: &Asked,
+        budget: &Budget,
+    ) -> Result<Summary> {
+        let (moves, states) = (self.question.rolls, 0..chain.len() as u32);
         let can_stop = |&state: &u32| moves.is_some() || chain.span(state as usize).is_empty();
         let last =
-            |state| if can_stop(&state) { total(state, &[Ratio::ZERO]) } else { Ok(Ratio::ZERO) };
+            |it| if can_stop(&it) { self.total(it, &[Ratio::ZERO]) } else { Ok(Ratio::ZERO) };
         // A state in which the remainder fails is no fault unless a run can stop there.
-        if carried.is_empty()
-            && let Ok(last) = (0..chain.len() as u32).map(last).collect()
+        if self.carried.is_empty()
+            && let Ok(last) = states.clone().map(last).collect()
         {
-            let amounts = sums.swap_remove(0);
             return Rewarded { chain, amounts, last, moves }.summary(asked, budget);
         }
-        let mut spans: Vec<(Reading, Ratio, Ratio)> = Vec::new();
-        let stored = |it: &Reading| self.known(*it).is_none() && place(*it).is_none();
-        for reading in rest.inputs().into_iter().filter(stored) {
-            let value = |state| match (positions.of(state, slice), reading) {
-                ((_, variables), Reading::Variable(variable)) => variables[variable].into(),
-                ((gain, _), _) => gain.read(reading),
-            };
-            let values: Vec<Ratio> = (0..chain.len() as u32).filter(can_stop).map(value).collect();
-            let ends = values.iter().min().cloned().zip(values.iter().max().cloned());
-            spans.extend(ends.map(|(least, most)| (reading, least, most)));
+        let is_held = |&it: &Reading| self.question.known(it).is_none() && self.place(it).is_none();
+        let held_ones = self.rest.inputs().into_iter().filter(is_held);
+        let mut spans: Vec<(Reading, Ends)> = held_ones.map(|it| (it, [None, None])).collect();
+        for position in states.filter(can_stop).map(self.position) {
+            for (reading, [low, high]) in &mut spans {
+                let value = held(&position, *reading);
+                *high = high.take().max(Some(value.clone()));
+                *low = low.take().into_iter().chain([value]).min();
+            }
         }
-        let range = |ends: &[Ends]| {
-            let between = |[low, high]: &Ends, start: &Ratio| {
-                let [low, high] = [low, high].map(|end| end.as_ref().map(|end| end + start));
-                Reach::between(low, high)
-            };
-            let given = |reading: Reading| match place(reading) {
-                Some(place) => Some(between(&ends[1 + place], &self.start(reading))),
-                None => (spans.iter().find(|span| span.0 == reading))
-                    .map(|span| Reach::between(Some(span.1.clone()), Some(span.2.clone()))),
-            };
-            let ([low, high], [least, most]) = (self.reach(&rest, &given).ends(), &ends[0]);
-            [(low, least), (high, most)].map(|(rest, sum)| Some(rest? + sum.as_ref()? + &start))
-        };
-        General { chain, moves, sums, total: &total, range: &range }.summary(asked, budget)
+        let count = 1 + self.carried.len();
+        let sum = |place| amounts.iter().skip(place).step_by(count).cloned().collect();
+        let (total, range) =
+            (&|state, sums: &_| self.total(state, sums), &|sums: &_| self.range(sums, &spans));
+        General { chain, moves, sums: (0..count).map(sum).collect(), total, range }
+            .summary(asked, budget)
     }
 }

@@ -1,12 +1,14 @@
 //! Chooses the method for a total that is a sum of amounts.
 
+use std::collections::BTreeMap;
+
 use dashu_int::IBig;
 
 use super::extremes;
 use super::found::Asked;
 use super::levels::by_level;
-use super::links::Links;
-use super::listing::Listing;
+use super::links::{Bundle, Links};
+use super::listing::{Listing, Rest};
 use super::moments::Moments;
 use super::rewarded::{Lattice, Rewarded};
 use super::steps::Steps;
@@ -15,7 +17,7 @@ use super::transform::Inversion;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::markov::effort::{Effort, Stop, unless_given_up};
-use crate::number::{Enclosure, Ratio};
+use crate::number::{Arithmetic, Enclosure, Interval, Ratio};
 
 /// The steps that each walk may take before the next method has its turn, beside some for each
 /// move of the chain. No budget changes them, so none changes a figure.
@@ -63,6 +65,11 @@ impl Rewarded {
             return Ok(outline.listed(listing, asked));
         }
         let links = Links::of(self);
+        if let [amount] = &links.amounts[..] {
+            let listing = self.within(budget, |it| self.by_state(moves, (&links, amount), it))?;
+            let outline = Outline::new(Enclosure::ONE, &listing.moments(), listing.ends());
+            return Ok(outline.listed(&listing, asked));
+        }
         let moments = self.within(budget, |it| Moments::after(moves, (self, &links), it))?;
         let ends = self.within(budget, |it| extremes::after(moves, (self, &links), it))?;
         let outline = Outline::new(Enclosure::ONE, &moments, ends);
@@ -70,6 +77,25 @@ impl Rewarded {
             Some(listing) => Ok(outline.listed(&listing, asked)),
             None => self.inverted(&links, (Ratio::ZERO, &moments), outline, asked, budget),
         }
+    }
+
+    /// Where every move has this amount, only the last state matters.
+    fn by_state(
+        &self,
+        moves: u64,
+        (links, amount): (&Links, &Ratio),
+        effort: &mut Effort<'_>,
+    ) -> Result<Listing, Stop> {
+        let chances: Vec<_> = self.chain.chances.list.iter().map(Enclosure::interval).collect();
+        let weight =
+            |bundle: &Bundle| Interval::total(bundle.iter().map(|it| &chances[it.0 as usize]));
+        let weights: Vec<_> = links.bundles.iter().map(weight).collect();
+        let (base, mut totals) = (amount * Ratio::from(moves), BTreeMap::<_, Enclosure>::new());
+        for (state, chance) in links.after(moves, (&weights, Interval::one()), None, effort)?.0 {
+            let sum = totals.entry(&base + &self.last[state as usize]).or_default();
+            *sum = sum.plus(&chance.into());
+        }
+        Ok(Listing::enclosed(totals.into_iter().collect(), Rest::None))
     }
 
     fn at_end(&mut self, asked: &Asked, budget: &Budget) -> Result<Summary> {

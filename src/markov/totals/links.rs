@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::rewarded::Rewarded;
 use crate::markov::effort::{Effort, Stop};
-use crate::number::Ratio;
+use crate::number::{Arithmetic, Interval, Ratio};
 
 /// The moves from one state to another, as the numbers of their chances and their amounts.
 pub(super) type Bundle = Vec<(u32, u32)>;
@@ -29,6 +29,19 @@ pub(super) trait Weight: Clone {
     fn add_product(&mut self, first: &Self, next: &Self);
     /// Ends a sum, before it is used in a product.
     fn settle(&mut self) {}
+}
+
+/// Their chance.
+impl Weight for Interval {
+    const COST: u64 = 8;
+
+    fn then(&self, next: &Self) -> Self {
+        self.times(next)
+    }
+
+    fn add_product(&mut self, first: &Self, next: &Self) {
+        *self = self.plus(&first.times(next));
+    }
 }
 
 /// The weights of the states that have one.
@@ -78,6 +91,12 @@ impl Links {
     fn squaring(&self, moves: u64) -> Option<u64> {
         let states = Some(self.states()).filter(|&states| states <= MOST_SQUARED)? as u64;
         Some(states.pow(3) * u64::from(moves.max(1).ilog2() + 1))
+    }
+
+    /// The most weights that [`after`](Self::after) holds.
+    pub(super) fn weights_held(&self, moves: u64) -> usize {
+        let squares = self.squaring(moves) == Some(self.products(moves));
+        2 * self.states() * if squares { self.states() + 1 } else { 1 }
     }
 
     /// The most products that [`after`](Self::after) takes.

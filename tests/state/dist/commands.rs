@@ -65,7 +65,7 @@ fn bad_questions_are_refused_with_a_cure() {
     attack("--of 1d6").refused(&["a total cannot roll dice"]);
     attack("--of damage --percentiles 0").refused(&["out of range"]);
     attack("--of damage --until damage>1e5 --max-work 1e7")
-        .refused(&["the damage so far", "--max-work"]);
+        .refused(&["the damage dealt", "--max-work"]);
     attack("--of damage*got(crit) --rolls 1e6").refused(&["no plain sum", "fewer rolls"]);
     run("dice 1d6+bonus").refused(&["--set bonus=3"]);
     run("dice 1d6+bonus --set bonus=x").refused(&["`bonus`"]);

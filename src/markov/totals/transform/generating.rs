@@ -110,7 +110,7 @@ impl<'a> Generating<'a> {
         effort: &mut Effort<'_>,
     ) -> Result<Self, Stop> {
         let (all, count) = (&rewarded.chain.chances.list, links.bundles.len());
-        let balls = 3 * count + if rewarded.moves.is_some() { 2 * links.states() } else { 0 };
+        let balls = 3 * count + rewarded.moves.map_or(0, |moves| links.weights_held(moves));
         budget.fit(balls.saturating_mul(size_of::<Balls>()), || {
             (format!("the weights of {} states", links.states()), "ask for less")
         })?;

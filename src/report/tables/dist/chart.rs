@@ -25,9 +25,12 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
             let figure = at.exact().map_or_else(|| rounded(at, 3), total);
             is_shown(at.value()).then(|| Marker { x: at.value(), name, figure })
         };
-        let percentiles = dist.percents.iter().zip(dist.percentiles());
-        let markers =
-            percentiles.filter_map(|(percent, (_, at))| marker(format!("{percent}% up to"), at?));
+        // The high ones are named first, and of those on one total only the highest.
+        let mut percentiles: Vec<_> = dist.percents.iter().zip(dist.percentiles()).collect();
+        percentiles.sort_by(|a, b| b.0.cmp(a.0));
+        percentiles.dedup_by(|a, b| a.1.1 == b.1.1);
+        let markers = (percentiles.into_iter())
+            .filter_map(|(percent, (_, at))| marker(format!("{percent}% up to"), at?));
         let tail = asked.zip(dist.at_least()).map(|(least, tail)| Marker {
             x: least.to_f64(),
             name: format!("{} or more", total(least)),

@@ -140,7 +140,10 @@ impl DiceQuestion {
         for formula in &self.formulas {
             let count = self.formulas.len() as u64;
             context.budget.report("counting the dice", dists.len() as u64, Some(count))?;
-            dists.push((formula.clone(), Dist::of_dice(formula, &names, &options)?));
+            dists.push((
+                formula.clone(),
+                Dist::of_dice(formula, &names, &options, &context.budget)?,
+            ));
         }
         let with = Choices { set: self.set.clone(), ..Choices::default() }.described();
         let title = self.formulas.join(" against ") + &with;

@@ -21,7 +21,8 @@ pub fn total(total: &Ratio) -> String {
     match total.is_integer() {
         true if total.is_negative() => format!("-{}", whole(&total.abs())),
         true => whole(total),
-        false => rounded(total, 9),
+        false if (total * Ratio::from(1_000_000)).is_integer() => rounded(total, 12),
+        false => rounded(total, 6),
     }
 }
 

@@ -16,22 +16,32 @@ pub struct Spread {
     pub is_single: bool,
 }
 
-/// All its points if they are few, and else all but 0.01% at each end.
-fn likely(dist: &Dist, few: usize) -> &[DistPoint] {
+/// All its points if they are few. Otherwise each end loses 0.01% of the runs, or up to 1% if those
+/// lie so far out that they would leave the others no room.
+fn likely(dist: &Dist) -> &[DistPoint] {
+    const FEW: usize = 21;
     let (points, ever) = (dist.points(), dist.ever().value());
-    let first = points.partition_point(|point| point.by().value() < 1e-4 * ever);
-    let last = points.partition_point(|point| point.by().value() < 0.9999 * ever);
-    match points.get(first..points.len().min(last + 1)) {
-        Some(likely) if points.len() > few && !likely.is_empty() => likely,
-        _ => points,
+    if points.len() <= FEW {
+        return points;
     }
+    let at = |share: f64| {
+        let place = points.partition_point(|point| point.by().value() < share * ever);
+        points[place.min(points.len() - 1)].total()
+    };
+    let (mut low, mut high) = (at(1e-4).clone(), at(0.9999).clone());
+    let width = at(0.99) - at(0.01);
+    if !width.is_zero() {
+        (low, high) = (low.max(at(0.01) - &width), high.min(at(0.99) + &width));
+    }
+    let first = points.partition_point(|point| *point.total() < low);
+    &points[first..points.partition_point(|point| *point.total() <= high)]
 }
 
 impl Spread {
     /// In at most about so many ranges. If there are no more totals than `apart`, each has a range
     /// of its own, however far they are from each other.
     pub fn of(dists: &[(String, Dist)], most: usize, apart: usize) -> Option<Self> {
-        let points = dists.iter().flat_map(|(_, dist)| likely(dist, most.max(apart)));
+        let points = dists.iter().flat_map(|(_, dist)| likely(dist));
         let mut totals: Vec<_> = points.map(DistPoint::total).collect();
         totals.sort_unstable();
         totals.dedup();

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::fold::{Fold, counts};
-use super::growth::Growth;
-use super::joint::{Joint, Total};
+use crate::analysis::fold::{Fold, counts};
+use crate::analysis::growth::Growth;
+use crate::analysis::joint::{Joint, Total};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::formula::Reach;
