@@ -62,8 +62,7 @@ impl Passage {
         let stride = stride(&mean).map(|stride| u64::try_from(stride).unwrap_or(u64::MAX));
         let mut passage = Self { most: most.map(Ratio::from), ..Self::decided(false, wanted) };
         (passage.mean, passage.ever) = (Some(mean), Enclosure::ONE);
-        let mut marks: Vec<_> = wanted.marks().into_iter().zip(0..).collect();
-        marks.sort_unstable();
+        let skipped = if wanted.skips_usual { passage.percentiles.len() } else { 0 };
         let end = f64::from(LIST_ENDS.0) / f64::from(LIST_ENDS.1);
         let (mut moves, mut last) = (1, (0, Enclosure::ZERO));
         while wanted.list {
@@ -84,7 +83,7 @@ impl Passage {
             }
             moves += stride.unwrap_or(1);
         }
-        for (mark, place) in marks {
+        for (mark, place) in wanted.marks().into_iter().zip(0..).skip(skipped) {
             if mark == Ratio::ONE {
                 *passage.percentile(place) = passage.most.clone();
                 continue;
