@@ -169,8 +169,12 @@ impl Budget {
 
 /// The bytes of a block on the heap, with the allocator's header and padding.
 #[inline]
-pub(crate) fn block_bytes(size: usize) -> usize {
-    if size == 0 { 0 } else { (size.saturating_add(23) & !15).max(32) }
+pub(crate) const fn block_bytes(size: usize) -> usize {
+    match size {
+        0 => 0,
+        1..=24 => 32,
+        _ => size.saturating_add(23) & !15,
+    }
 }
 
 /// The bytes that a list has reserved, without what its items own.

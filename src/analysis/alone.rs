@@ -4,6 +4,8 @@
 //! is followed with them, by the [fold](super::visits).
 
 use super::horizon::Horizon;
+use crate::budget::{Budget, block_bytes};
+use crate::error::Result;
 use crate::markov::Explorer;
 use crate::number::{Arithmetic, Enclosure};
 use crate::table::{Frame, Pick, Table};
@@ -31,13 +33,14 @@ impl<'a> Alone<'a> {
     }
 
     /// Ends the pending state, whose values and pick these are, and gives the number of its moves.
-    /// No more than `most` are kept.
+    /// No more than `most` are kept. Past the limit on memory it fails, and the state has no moves.
     pub(super) fn roll<W: Arithmetic>(
         &mut self,
         mut values: Vec<u64>,
         pick: &Pick<W>,
         most: usize,
-    ) -> usize {
+        budget: &Budget,
+    ) -> Result<usize> {
         let Self { frame, start, horizons, .. } = *self;
         frame.enter(&mut values);
         let mut ends = vec![merged(values, start, horizons)];
@@ -52,6 +55,13 @@ impl<'a> Alone<'a> {
                     .any(is_followed)
             };
             let (writing, others): (Vec<_>, Vec<_>) = rows.map(|(row, _)| row).partition(writes);
+            let count = (writing.len() + 1).saturating_mul(ends.len());
+            let each = 48 + block_bytes(8 * horizons.len()) + 2 * horizons.len();
+            let held = self.explorer.states.bytes() + self.explorer.chain.bytes();
+            let fits = budget.fit(count.saturating_mul(each).saturating_add(held), || {
+                ("the memories of one table".into(), "give it fewer counters")
+            });
+            fits.inspect_err(|_| self.explorer.chain.end_state())?;
             let taken = writing.iter().flat_map(|&row| {
                 ends.iter().cloned().map(move |mut end| {
                     frame.take(row, &mut end);
@@ -69,7 +79,7 @@ impl<'a> Alone<'a> {
         }
         ends.iter().for_each(|end| self.explorer.add(end, &Enclosure::ONE));
         self.explorer.chain.end_state();
-        ends.len()
+        Ok(ends.len())
     }
 }
 

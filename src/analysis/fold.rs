@@ -9,15 +9,13 @@ use std::rc::Rc;
 use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::FxHashMap;
 
-use super::growth::Growth;
 use super::measure::{Inputs, Measure, Visit};
 use super::needs::{At, Depth};
 use super::slice::{Kept, Slice, State};
 use super::symmetry::UNIQUE;
-use crate::budget::Budget;
+use crate::budget::{Budget, block_bytes, map_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Distribution;
-use crate::markov::{Chain, Explorer};
 use crate::number::{Arithmetic, Enclosure, Ratio};
 use crate::table::{Partition, Row, live_inputs, repeats};
 
@@ -33,25 +31,49 @@ pub(super) fn counts(row: &Row, inputs: Inputs<'_>) -> Result<Distribution> {
 type Ends<M> = FxHashMap<State, <M as Measure>::Mass>;
 
 pub(crate) struct Fold<'a, M: Measure> {
-    slice: &'a Slice,
+    pub(super) slice: &'a Slice,
     measure: M,
-    budget: &'a Budget,
+    pub(super) budget: &'a Budget,
     /// Its states have only the memory below the table.
     known: FxHashMap<Call, Rc<Ends<M>>>,
     /// What each [leaf](crate::table::TableRules::is_leaf) gives, once it has ended a roll.
     leaves: FxHashMap<At, M::Mass>,
     /// Products of masses in the roll that is being folded.
-    work: u64,
+    pub(super) work: u64,
     /// How many tables are being folded inside each other.
     depth: usize,
+    /// The bytes of what is known, and those that others hold: callers, and unfinished folds.
+    known_bytes: usize,
+    pub(super) held: usize,
+}
+
+/// How much of a table's roll is folded. Only a table without a frame can be taken apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Piece {
+    Whole,
+    /// One of the draws of its pick.
+    Part(usize),
+    /// One repeat of a row.
+    Repeat(usize),
 }
 
 /// A roll of a table.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Call {
     table: usize,
+    piece: Piece,
     state: State,
     /// Whether the outermost roll ends with it, so that the rows it takes need not be remembered.
+    is_last: bool,
+}
+
+/// One draw of a table whose frame was `entry`.
+struct Draw<'a> {
+    number: usize,
+    entry: &'a [u64],
+    rows: &'a [(usize, Enclosure)],
+    nothing: &'a Enclosure,
+    /// Whether the outermost roll ends with it.
     is_last: bool,
 }
 
@@ -73,6 +95,15 @@ enum Halt {
     Needs(Call),
 }
 
+impl Halt {
+    fn at(self, row: &Row) -> Self {
+        match self {
+            Self::Failed(error) => error.at(&row.place).into(),
+            deeper => deeper,
+        }
+    }
+}
+
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Failed(error)
@@ -85,11 +116,13 @@ type Folded<M> = Result<Ends<M>, Halt>;
 const DEEPEST: usize = 24;
 /// A product of two masses hashes a state, and multiplies and reduces several long fractions.
 const STEPS_FOR_A_PRODUCT: u64 = 8000;
+/// Between rolls, what is known is forgotten once it takes this much.
+const MOST_KNOWN_BYTES: usize = 100_000_000;
 
 impl<'a, M: Measure> Fold<'a, M> {
     pub(crate) fn new(slice: &'a Slice, measure: M, budget: &'a Budget) -> Self {
         let (known, leaves) = Default::default();
-        Self { slice, measure, budget, known, leaves, work: 0, depth: 0 }
+        Self { slice, measure, budget, known, leaves, work: 0, depth: 0, known_bytes: 0, held: 0 }
     }
 
     /// One roll from this state, ordered by the next state.
@@ -99,13 +132,24 @@ impl<'a, M: Measure> Fold<'a, M> {
 
     /// The same for any of the slice's tables.
     pub(super) fn roll_of(&mut self, table: usize, state: &[u64]) -> Result<Vec<(State, M::Mass)>> {
+        self.piece(table, Piece::Whole, state)
+    }
+
+    /// The same for a piece of one.
+    pub(super) fn piece(
+        &mut self,
+        table: usize,
+        piece: Piece,
+        state: &[u64],
+    ) -> Result<Vec<(State, M::Mass)>> {
         self.work = 0;
-        if self.known.len() > 1 << 18 {
-            self.known.clear();
+        if self.known_bytes > MOST_KNOWN_BYTES {
+            (self.known, self.known_bytes) = Default::default();
         }
+        self.fit(0)?;
         let (slice, mut waiting) = (self.slice, Vec::new());
         let is_last = !slice.lapsing.is_empty();
-        let mut next = Call { table, state: state.into(), is_last };
+        let mut next = Call { table, piece, state: state.into(), is_last };
         let mut ends = loop {
             match self.table(&next) {
                 Err(Halt::Failed(error)) if error.kind() == ErrorKind::Invalid => {
@@ -117,9 +161,7 @@ impl<'a, M: Measure> Fold<'a, M> {
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Needs(call)) => waiting.push(replace(&mut next, call)),
                 Ok(ends) => match waiting.pop() {
-                    Some(caller) => {
-                        drop(self.known.insert(replace(&mut next, caller), ends.into()))
-                    }
+                    Some(caller) => self.remember(replace(&mut next, caller), ends.into()),
                     None => break ends,
                 },
             }
@@ -137,7 +179,12 @@ impl<'a, M: Measure> Fold<'a, M> {
 
     /// The first roll, wherever it ends.
     pub(super) fn first_roll(&mut self) -> Result<M::Mass> {
-        let mut ends = self.roll(&self.slice.start)?.into_iter().map(|(_, mass)| mass);
+        self.whole_roll(&self.slice.start)
+    }
+
+    /// One roll from this state, wherever it ends.
+    pub(super) fn whole_roll(&mut self, state: &[u64]) -> Result<M::Mass> {
+        let mut ends = self.roll(state)?.into_iter().map(|(_, mass)| mass);
         let mut sum = ends.next().expect("a roll ends somewhere");
         if ends.len() > 0 {
             ends.try_for_each(|mass| self.measure.add(&mut sum, &Enclosure::ONE, &mass))?;
@@ -151,22 +198,28 @@ impl<'a, M: Measure> Fold<'a, M> {
         state
     }
 
-    /// The chain of all the states that rolls can reach. `each` is given the state that a move
-    /// leaves, the move's index and its mass, and returns its chance.
-    pub(super) fn chain(
-        mut self,
-        mut each: impl FnMut(usize, usize, M::Mass) -> Result<Enclosure>,
-    ) -> Result<Chain> {
-        let mut explorer = Explorer::new(&self.slice.start);
-        let mut growth = Growth::new(self.slice, false);
-        while let Some(state) = explorer.pending() {
-            growth.check(&state, explorer.states.len(), self.budget)?;
-            for (next, mass) in self.roll(&state)? {
-                explorer.add(&next, &each(explorer.chain.len(), explorer.chain.moves.len(), mass)?);
-            }
-            explorer.end(self.budget, || self.slice.highest(&state).unwrap_or_default())?;
-        }
-        Ok(explorer.chain)
+    /// About the bytes that some ends take, judged by a few of them.
+    fn bytes(&self, ends: &Ends<M>) -> usize {
+        let few = ends.iter().take(4);
+        let each = few.map(|(state, mass)| block_bytes(8 * state.len()) + self.measure.bytes(mass));
+        map_bytes(ends) + each.sum::<usize>().saturating_mul(ends.len()) / ends.len().clamp(1, 4)
+    }
+
+    /// Refuses so many bytes of ends, beside all that is held.
+    pub(super) fn fit(&self, bytes: usize) -> Result<()> {
+        self.budget.fit(
+            bytes.saturating_add(self.known_bytes + self.held + self.measure.own_bytes()),
+            || {
+                let cure = "lower the `count` of a row that rolls a table with memory";
+                ("the ways in which rolls can go".into(), cure)
+            },
+        )
+    }
+
+    fn remember(&mut self, call: Call, ends: Rc<Ends<M>>) {
+        let own = 3 * size_of::<(Call, Rc<Ends<M>>)>() + block_bytes(8 * call.state.len()) + 64;
+        self.known_bytes += own + self.bytes(&ends);
+        self.known.insert(call, ends);
     }
 
     fn only(&self, state: &[u64], mass: M::Mass) -> Ends<M> {
@@ -199,8 +252,13 @@ impl<'a, M: Measure> Fold<'a, M> {
         mut next: impl FnMut(&mut Self, &[u64]) -> Folded<M>,
     ) -> Folded<M> {
         let mut sum = Ends::<M>::default();
+        let (mut held, mut looked) = (if first.len() > 1 { self.bytes(&first) } else { 0 }, 0);
+        let first_bytes = held;
         for (state, mass) in first {
-            let onward = next(self, &state)?;
+            self.held += held;
+            let onward = next(self, &state);
+            self.held -= held;
+            let onward = onward?;
             self.spend(onward.len())?;
             let masses = std::iter::repeat_n(mass, onward.len());
             let ends = onward
@@ -208,6 +266,11 @@ impl<'a, M: Measure> Fold<'a, M> {
                 .zip(masses)
                 .map(|((state, second), mass)| Ok((state, self.measure.then(mass, &second)?)));
             self.add(&mut sum, &Enclosure::ONE, ends.collect::<Result<Vec<_>>>()?)?;
+            if self.work >= looked + 64 {
+                // A map that grows holds its old buckets beside the new for a moment.
+                (held, looked) = (first_bytes + self.bytes(&sum), self.work);
+                self.fit(held + map_bytes(&sum) / 2)?;
+            }
         }
         Ok(self.completed(sum))
     }
@@ -232,64 +295,101 @@ impl<'a, M: Measure> Fold<'a, M> {
             .cure_or_raise("lower the `count` of a row that rolls a table with memory", "max_work"))
     }
 
-    fn table(&mut self, &Call { table: number, ref state, is_last }: &Call) -> Folded<M> {
+    fn table(&mut self, &Call { table: number, piece, ref state, is_last }: &Call) -> Folded<M> {
         let (slice, idle) = (self.slice, self.measure.idle(Enclosure::ONE));
         let Some(kept) = slice.tables.get(&number) else { return Ok(self.only(state, idle)) };
         let (rules, values) = (slice.table.checked(), &slice.table.scenario.0.values);
         self.measure.visit(Visit::Table(number));
         let (table, entry) = (&rules.tables[number], &slice.entry(number, state)?);
+        if let Piece::Repeat(index) = piece {
+            let (at, row) = ((number, index), &table.rows[index]);
+            let then = row.then.filter(|then| slice.tables.contains_key(then));
+            let mut taken = Taken { at, row, entry, then, once: None };
+            return self.one_repeat(&mut taken, state, false).map_err(|halt| halt.at(row));
+        }
         let entered = slice.after(number, state.clone(), |frame, values| {
             values.copy_from_slice(entry);
             frame.enter(values);
         });
-        let mut ends = Ends::<M>::from_iter([(entered, idle)]);
         let asks =
             values.asks_but(rules, number, entry, |row| kept.is_skipped.get(row) == Some(&true))?;
         self.measure.visit(Visit::Pick(number, entry));
         let pick = values.pick_from::<Enclosure>(rules, number, asks);
         let matters =
             |part: &Partition<'_, _>| part.rows.clone().any(|row| kept.rows[row].is_some());
-        let mut parts = pick.parts().filter(matters).peekable();
+        let is_wanted = |place| piece == Piece::Whole || piece == Piece::Part(place);
+        let parts =
+            pick.parts().enumerate().filter(|(place, part)| is_wanted(*place) && matters(part));
+        let (mut parts, mut ends) = (parts.map(|(_, part)| part).peekable(), None);
         while let Some(part) = parts.next() {
             let (rows, is_last) = (distinct_rows(kept, &part), is_last && parts.peek().is_none());
-            ends = self.then(ends, |this, state| {
-                let mut sum = Ends::<M>::default();
-                if !part.nothing.is_zero() {
-                    sum = this.only(state, this.measure.idle(part.nothing.clone()));
+            let draw = Draw { number, entry, rows: &rows, nothing: part.nothing, is_last };
+            ends = Some(match ends {
+                Some(ends) => self.then(ends, |this, state| this.draw(&draw, state))?,
+                None => {
+                    let ends = self.draw(&draw, &entered)?;
+                    self.spend(ends.len())?;
+                    ends
                 }
-                let mut leaves = None;
-                for &(index, ref width) in &rows {
-                    let row = &table.rows[index];
-                    if let Some(mass) = this.leaves.get(&(number, index)).filter(|_| is_last) {
-                        let sum = leaves.get_or_insert_with(|| this.measure.idle(Enclosure::ZERO));
-                        this.measure.add(sum, width, mass)?;
-                        continue;
-                    }
-                    let then = row.then.filter(|then| slice.tables.contains_key(then));
-                    let state =
-                        slice.after(number, state.into(), |it, values| it.take(index, values));
-                    let state = if is_last && then.is_none() { this.lapsed(state) } else { state };
-                    let taken = Taken { at: (number, index), row, entry, then, once: None };
-                    let ends = match kept.rows[index] {
-                        Some(Depth::Taken) | None => {
-                            this.only(&state, this.measure.idle(Enclosure::ONE))
-                        }
-                        _ => this.row(taken, &state, is_last).map_err(|halt| match halt {
-                            Halt::Failed(error) => error.at(&row.place).into(),
-                            deeper => deeper,
-                        })?,
-                    };
-                    if is_last && table.is_leaf(index) {
-                        this.leaves.extend(ends.values().map(|it| ((number, index), it.clone())));
-                    }
-                    this.add(&mut sum, width, ends)?;
-                }
-                let leaves = leaves.map(|mass| (this.lapsed(state.into()), mass));
-                this.add(&mut sum, &Enclosure::ONE, leaves)?;
-                Ok(this.completed(sum))
-            })?;
+            });
         }
-        Ok(ends)
+        Ok(ends.unwrap_or_else(|| self.only(&entered, idle)))
+    }
+
+    fn draw(&mut self, draw: &Draw<'_>, state: &[u64]) -> Folded<M> {
+        let (slice, &Draw { number, entry, is_last, .. }) = (self.slice, draw);
+        let (table, kept) = (&slice.table.checked().tables[number], &slice.tables[&number]);
+        let (mut sum, mut leaves) = (Ends::<M>::default(), None);
+        sum.reserve(if state.is_empty() { 1 } else { draw.rows.len().min(7) });
+        if !draw.nothing.is_zero() {
+            sum.insert(state.into(), self.measure.idle(draw.nothing.clone()));
+        }
+        for (done, &(index, ref width)) in draw.rows.iter().enumerate() {
+            let (at, row) = ((number, index), &table.rows[index]);
+            if done % 64 == 63 {
+                self.fit(self.bytes(&sum))?;
+            }
+            if let Some(mass) = is_last.then(|| self.leaves.get(&at)).flatten() {
+                let sum = leaves.get_or_insert_with(|| self.measure.idle(Enclosure::ZERO));
+                self.measure.add(sum, width, mass)?;
+                continue;
+            }
+            let then = row.then.filter(|then| slice.tables.contains_key(then));
+            let state = slice.after(number, state.into(), |it, values| it.take(index, values));
+            let state = if is_last && then.is_none() { self.lapsed(state) } else { state };
+            let is_simple = then.is_none()
+                && row.count.plain() == Some(&Ratio::ONE)
+                && !kept.live.contains_key(&index);
+            let mass = match kept.rows[index] {
+                Some(Depth::Taken) | None => self.measure.idle(Enclosure::ONE),
+                _ if is_simple => {
+                    self.measure.visit(Visit::Row(at));
+                    let variables =
+                        if row.uses_state() { slice.variables(&state) } else { Vec::new() };
+                    let inputs = &live_inputs(slice.stats(), entry, &variables, &[]);
+                    let once = self.measure.once(at, row, row.amounts(), inputs);
+                    let mut once = once.map_err(|error| error.at(&row.place))?;
+                    self.measure.counted(at, &mut once);
+                    once
+                }
+                _ => {
+                    let taken = Taken { at, row, entry, then, once: None };
+                    let ends = self.row(taken, &state, is_last).map_err(|halt| halt.at(row))?;
+                    if is_last && table.is_leaf(index) {
+                        self.leaves.extend(ends.values().map(|mass| (at, mass.clone())));
+                    }
+                    self.add(&mut sum, width, ends)?;
+                    continue;
+                }
+            };
+            if is_last && table.is_leaf(index) {
+                self.leaves.insert(at, mass.clone());
+            }
+            self.add(&mut sum, width, [(state, mass)])?;
+        }
+        let leaves = leaves.map(|mass| (self.lapsed(state.into()), mass));
+        self.add(&mut sum, &Enclosure::ONE, leaves)?;
+        Ok(self.completed(sum))
     }
 
     /// A table that a row rolls. It is folded with only the memory that it can read.
@@ -305,7 +405,8 @@ impl<'a, M: Measure> Fold<'a, M> {
             below.iter().for_each(|&at| state[at] = over[at]);
             state
         };
-        let call = Call { table, state: overlaid(&self.slice.start, state), is_last };
+        let call =
+            Call { table, piece: Piece::Whole, state: overlaid(&self.slice.start, state), is_last };
         let ends = match self.known.get(&call) {
             Some(known) => known.clone(),
             None if self.depth == DEEPEST => return Err(Halt::Needs(call)),
@@ -314,7 +415,7 @@ impl<'a, M: Measure> Fold<'a, M> {
                 let ends = self.table(&call);
                 self.depth -= 1;
                 let ends = Rc::new(ends?);
-                self.known.insert(call, ends.clone());
+                self.remember(call, ends.clone());
                 ends
             }
         };

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::measure::{Amounts, Inputs, Measure};
 use super::needs::{At, Depth, Links};
 use super::slice::{Observer, Slice};
+use crate::budget::{block_bytes, map_bytes};
 use crate::error::{Error, Result, brief};
 use crate::formula::Distribution;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
@@ -182,6 +183,11 @@ impl Measure for &Joint {
         let total = below * under;
         let chance = |weight| self.quota.keep(Ratio::from_parts(weight, total.clone()).into());
         Ok(weights.into_iter().map(|(gain, weight)| (gain, chance(weight))).collect())
+    }
+
+    fn bytes(&self, mass: &Gains) -> usize {
+        let each = mass.values().next().map_or(0, Enclosure::heap_bytes);
+        map_bytes(mass) + mass.len() * (each + block_bytes(8 * self.outcomes.len()))
     }
 
     fn once(&self, at: At, row: &Row, amounts: Amounts<'_>, inputs: Inputs<'_>) -> Result<Gains> {

@@ -42,6 +42,16 @@ pub(crate) trait Measure {
     /// that [`repeated`](Self::repeated) gives.
     fn counted(&self, _at: At, _mass: &mut Self::Mass) {}
 
+    /// About the bytes that a mass keeps on the heap.
+    fn bytes(&self, _mass: &Self::Mass) -> usize {
+        0
+    }
+
+    /// About the bytes that it has gathered itself.
+    fn own_bytes(&self) -> usize {
+        0
+    }
+
     /// Learns what the fold is at.
     fn visit(&self, _visit: Visit<'_>) {}
 

@@ -12,7 +12,7 @@ use super::slice::Slice;
 use super::sums::{Summed, mean};
 use super::symmetry::twins;
 use super::wait::Wait;
-use crate::budget::Budget;
+use crate::budget::{Budget, vec_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{message, setting};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
@@ -35,7 +35,7 @@ pub struct OutcomeOdds {
     chance: Quantity,
     next: Quantity,
     expected: Quantity,
-    wait: Option<Wait>,
+    wait: Option<Arc<Wait>>,
 }
 
 /// A row that gets less than it asks for, because the rows before it took too much.
@@ -120,13 +120,12 @@ impl Table {
                     wait: None,
                 };
             };
-            let wait = found.wait.as_ref().map(Wait::of);
             OutcomeOdds {
                 outcome,
                 chance: found.chance.into(),
                 next: found.next.into(),
                 expected: found.expected.into(),
-                wait,
+                wait: found.wait,
             }
         });
         Ok(Odds {
@@ -261,6 +260,21 @@ fn pushed_off(table: &Table) -> Vec<PushedOff> {
 }
 
 impl Odds {
+    /// The memory that it takes, but for its waits.
+    pub(super) fn bytes(&self) -> usize {
+        let long = |it: &OutcomeOdds| {
+            let others = [&it.next, &it.expected].into_iter().filter(|other| **other != it.chance);
+            others
+                .chain([&it.chance])
+                .filter_map(Quantity::exact)
+                .map(Ratio::heap_bytes)
+                .sum::<usize>()
+        };
+        let lists =
+            vec_bytes(&self.outcomes) + vec_bytes(&self.pushed_off) + 64 * self.pushed_off.len();
+        size_of::<Self>() + lists + self.outcomes.iter().map(long).sum::<usize>()
+    }
+
     /// Every outcome that the table names, in the order in which its rows lead to them.
     pub fn outcomes(&self) -> &[OutcomeOdds] {
         &self.outcomes
@@ -316,7 +330,7 @@ impl OutcomeOdds {
     /// The rolls up to and including the first that gives it, unless its chance is 0. The odds
     /// in a sweep have none.
     pub fn wait(&self) -> Option<&Wait> {
-        self.wait.as_ref()
+        self.wait.as_deref()
     }
 }
 

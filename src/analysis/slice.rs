@@ -102,7 +102,18 @@ impl Slice {
 
     /// The slice in which every row matters.
     pub(crate) fn whole(table: &Table) -> Self {
-        Self::shared(table, &[], Vec::new(), None)
+        if table.has_memory() || table.avoids_repeats() {
+            return Self::shared(table, &[], Vec::new(), None);
+        }
+        // Nothing links the rows, of which there may be millions.
+        let (rules, (followed, lapsing, start)) = (table.checked(), Default::default());
+        let kept = |number: usize| {
+            let rows = vec![Some(Depth::Priced); rules.tables[number].rows.len()];
+            (number, Kept { rows, ..Kept::default() })
+        };
+        let tables = rules.reached(table.number).into_iter().map(kept).collect();
+        let (background, table) = (table.start(), table.clone());
+        Self { table, tables, followed, variables: 0, lapsing, start, background }
     }
 
     /// The same for a player who rolls other tables too, and whose `variables` are read elsewhere.
@@ -200,6 +211,17 @@ impl Slice {
     /// Whether one roll can change the next.
     pub(super) fn remembers(&self) -> bool {
         self.followed.len() > self.lapsing.len()
+    }
+
+    /// A bound on the states that it can be in.
+    pub(super) fn most_states(&self) -> u64 {
+        let values = |it: &Followed| match self.table.checked().layout[it.slot] {
+            Slot::Drawn { cards, .. } => cards + 1,
+            Slot::Taken { .. } => 2,
+            Slot::Since { .. } => it.horizons[0].at.saturating_add(it.horizons[0].period) as u64,
+            Slot::Variable { .. } | Slot::Entered { .. } => u64::MAX,
+        };
+        self.followed.iter().map(values).fold(1, u64::saturating_mul)
     }
 
     /// Each slot that matters, with the horizons of its value and of its negative.
@@ -349,6 +371,9 @@ fn kept_tables(table: &Table, needs: &Needs) -> FxHashMap<usize, Kept> {
         let (rows, kept) = (&rules.tables[number].rows, tables.entry(number).or_default());
         kept.rows.resize(rows.len(), None);
         kept.rows[index] = Some(depth);
+        if !rows[index].uses_state() {
+            continue;
+        }
         let live = Live::new(
             &rows[index],
             |variable| needs.slots.contains(&variable),

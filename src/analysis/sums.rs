@@ -1,9 +1,11 @@
 //! The measure behind `odds`: each outcome's chance and mean count, and the mean damage and value.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::measure::{Amounts, Inputs, Measure};
 use super::needs::At;
+use super::numbered::Numbered;
+use crate::budget::map_bytes;
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Interval};
@@ -17,7 +19,7 @@ pub(super) struct Sums {
     pub(super) nothing: Enclosure,
     pub(super) damage: Enclosure,
     pub(super) value: Enclosure,
-    outcomes: FxHashMap<usize, Given>,
+    outcomes: Numbered<Given>,
     /// How many sets of ways were added up.
     parts: u32,
 }
@@ -33,11 +35,22 @@ struct Given {
 
 impl Sums {
     /// Each outcome, with the chance of the ways that give it, and its count.
-    pub(super) fn outcomes(&self) -> impl Iterator<Item = (usize, &Enclosure, &Enclosure)> {
+    pub(super) fn outcomes(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (usize, &Enclosure, &Enclosure)> {
         self.outcomes.iter().map(|(&outcome, given)| {
             let is_sure = given.sure_parts == self.parts;
             (outcome, if is_sure { &self.chance } else { &given.chance }, &given.count)
         })
+    }
+
+    /// The chance of the ways that give one outcome.
+    pub(super) fn chance_of(&self, outcome: usize) -> &Enclosure {
+        match self.outcomes.get(&outcome) {
+            None => &Enclosure::ZERO,
+            Some(given) if given.sure_parts == self.parts => &self.chance,
+            Some(given) => &given.chance,
+        }
     }
 }
 
@@ -59,11 +72,15 @@ pub(super) fn mean(amount: Option<&Expr>, inputs: Inputs<'_>) -> Result<Enclosur
 
 pub(super) struct Summing<'a> {
     /// `None` is all.
-    pub(super) summed: Option<&'a Summed>,
-    pub(super) quota: ExactQuota,
+    summed: Option<&'a Summed>,
+    quota: ExactQuota,
 }
 
-impl Summing<'_> {
+impl<'a> Summing<'a> {
+    pub(super) fn new(summed: Option<&'a Summed>) -> Self {
+        Self { summed, quota: ExactQuota::default() }
+    }
+
     fn product(&self, a: &Enclosure, b: &Enclosure) -> Enclosure {
         self.mix(a, b, &Enclosure::ZERO, &Enclosure::ZERO)
     }
@@ -104,7 +121,7 @@ impl Measure for Summing<'_> {
             chance,
             damage: Enclosure::ZERO,
             value: Enclosure::ZERO,
-            outcomes: FxHashMap::default(),
+            outcomes: Numbered::default(),
         }
     }
 
@@ -117,8 +134,13 @@ impl Measure for Summing<'_> {
         sum.parts += 1;
         for (&outcome, given) in &mass.outcomes {
             let sums = sum.outcomes.entry(outcome).or_default();
+            // Where no way gives it twice, the count is the chance.
+            let is_single = given.count == given.chance && sums.count == sums.chance;
             add(&mut sums.chance, &given.chance);
-            add(&mut sums.count, &given.count);
+            match is_single && sums.chance.exact().is_some() {
+                true => sums.count = sums.chance.clone(),
+                false => add(&mut sums.count, &given.count),
+            }
             sums.sure_parts += u32::from(given.sure_parts == mass.parts);
         }
         Ok(())
@@ -178,6 +200,13 @@ impl Measure for Summing<'_> {
         sums.outcomes.values_mut().for_each(|sums| sums.count = mean.clone());
         (sums.damage, sums.value) = (once.damage.times(&mean), once.value.times(&mean));
         Ok(Some(sums))
+    }
+
+    fn bytes(&self, mass: &Sums) -> usize {
+        let each = mass.outcomes.values().next().map_or(0, |given| 2 * given.count.heap_bytes());
+        let own =
+            [&mass.chance, &mass.nothing, &mass.damage, &mass.value].map(Enclosure::heap_bytes);
+        map_bytes(&mass.outcomes) + mass.outcomes.len() * each + own.iter().sum::<usize>()
     }
 
     fn complete(&self, mass: &mut Sums) {

@@ -22,7 +22,7 @@ fn number<K: Eq + Hash>(numbers: &mut FxHashMap<K, u32>, key: K) -> u32 {
 }
 
 /// By row, its weight, if that is constant and nothing else decides its chance.
-fn weights(table: &Table, number: usize) -> Vec<Option<Ratio>> {
+pub(super) fn weights(table: &Table, number: usize) -> Vec<Option<Ratio>> {
     let (rules, values) = (table.checked(), &table.scenario.0.values);
     let own = &rules.tables[number];
     let varies = |row: usize| {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::measure::{Amounts, Inputs, Measure, Visit};
 use super::needs::At;
+use crate::budget::block_bytes;
 use crate::error::Result;
 use crate::number::Enclosure;
 use crate::table::Row;
@@ -17,6 +18,7 @@ pub(super) struct Visits {
     /// Each table with the values of its frame, as its pick read them.
     entries: RefCell<Vec<(usize, Vec<u64>)>>,
     seen: RefCell<FxHashSet<(usize, Vec<u64>)>>,
+    bytes: Cell<usize>,
     /// The rows that were repeated, if only once.
     pub(super) repeated: RefCell<BTreeSet<At>>,
     /// The table, and the row, that were looked at last. A failure is theirs.
@@ -57,6 +59,10 @@ impl Measure for &Visits {
         self.repeated.borrow_mut().insert(at);
     }
 
+    fn own_bytes(&self) -> usize {
+        self.bytes.get()
+    }
+
     fn visit(&self, visit: Visit<'_>) {
         self.work.set(self.work.get() + 1);
         match visit {
@@ -65,6 +71,7 @@ impl Measure for &Visits {
             Visit::Pick(table, entry) => {
                 if self.seen.borrow_mut().insert((table, entry.to_vec())) {
                     self.entries.borrow_mut().push((table, entry.to_vec()));
+                    self.bytes.set(self.bytes.get() + 2 * (64 + block_bytes(8 * entry.len())));
                 }
             }
         }

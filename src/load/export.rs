@@ -238,19 +238,16 @@ impl Toml {
         } = row;
         self.name("outcome", outcome);
         self.name("then", then);
-        for (key, formula) in [
-            ("chance", chance),
-            ("weight", weight),
-            ("when", when),
-            ("count", count),
-            ("damage", damage),
-            ("value", value),
-        ] {
-            self.value(key, formula);
+        self.value("chance", chance);
+        self.value("weight", weight);
+        for (key, formula) in
+            [("when", when), ("count", count), ("damage", damage), ("value", value)]
+        {
+            self.value(key, formula.as_deref());
         }
         self.names("do", steps);
-        self.name("family", family);
-        self.name("label", label);
+        self.name("family", family.as_deref());
+        self.name("label", label.as_deref());
         self.names("was", was);
         self.names("allow", allow);
     }

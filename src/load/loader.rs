@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::document::Document;
 use super::doubts::Doubts;
 use super::node::{Node, match_keys};
+use super::plain_rows::PlainRows;
 use super::sheet_options::{SheetOptions, is_sheet};
 use super::world::World;
 use super::{foreign, minecraft, syntax, tables};
@@ -317,7 +318,9 @@ impl Gatherer<'_> {
     /// Adds a file's own parts, which come before those that it includes.
     fn add_toml(&mut self, name: &str, bytes: &[u8]) -> Result<Vec<Include>> {
         let source = syntax::decode(name, bytes)?;
-        let root = syntax::parse(&source)?;
+        syntax::refuse_oversized(&source)?;
+        let (plain, text) = PlainRows::of(&source);
+        let root = syntax::parse(&source, &text)?;
         let root = Node::root(&source, &root);
         // A later format may have keys that this one lacks, so it is looked at first.
         if let Some(format) = root.entries()?.iter().find(|entry| entry.key == "format") {
@@ -331,7 +334,7 @@ impl Gatherer<'_> {
             "stats" => tables::stats(entry.node, &mut self.draft)?,
             "state" => self.draft.state.extend(entry.node.each(tables::variable)?),
             "buffs" => self.draft.buffs.extend(entry.node.each(tables::buff)?),
-            "tables" => self.draft.tables.extend(entry.node.each(tables::table)?),
+            "tables" => self.draft.tables.extend(entry.node.each(|it| tables::table(it, &plain))?),
             "duel" => super::duel::add(&entry, &mut self.duel)?,
             "plan" => super::duel::add_plan(&entry, &mut self.plan)?,
             "game" => super::game::add(&entry, &mut self.game)?,

@@ -14,6 +14,7 @@ mod loader;
 mod log;
 mod minecraft;
 mod node;
+mod plain_rows;
 #[cfg(feature = "sheets")]
 mod sheet;
 mod sheet_options;

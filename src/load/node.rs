@@ -59,6 +59,11 @@ impl<'a> Node<'a> {
         self.source.span(self.value.span())
     }
 
+    /// Its first byte in the text.
+    pub(super) fn start(&self) -> usize {
+        self.value.span().start
+    }
+
     pub(super) fn is_table(&self) -> bool {
         self.value.get_ref().is_table()
     }

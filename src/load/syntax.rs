@@ -34,9 +34,9 @@ pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
     Ok(Source::text(name, if text.contains('\n') { text } else { text.replace('\r', "\n") }))
 }
 
-pub(super) fn parse(source: &Source) -> Result<Spanned<DeValue<'_>>> {
-    refuse_oversized(source)?;
-    let table = DeTable::parse(source.contents()).map_err(|error| {
+/// `text` is the source's, in which some parts may have been blanked out.
+pub(super) fn parse<'a>(source: &Source, text: &'a str) -> Result<Spanned<DeValue<'a>>> {
+    let table = DeTable::parse(text).map_err(|error| {
         let bytes = error.span().unwrap_or_default();
         let start = source.contents().floor_char_boundary(bytes.start);
         let (before, after) = source.contents().split_at(start);
@@ -52,8 +52,8 @@ pub(super) fn parse(source: &Source) -> Result<Spanned<DeValue<'_>>> {
     Ok(Spanned::new(table.span(), DeValue::Table(table.into_inner())))
 }
 
-/// The tree takes many times the text's size, so rows are counted before it is built.
-fn refuse_oversized(source: &Source) -> Result<()> {
+/// Rows take many times their text's size, so they are counted before they are read.
+pub(super) fn refuse_oversized(source: &Source) -> Result<()> {
     const TOKENS_FOR_A_ROW: usize = 50;
     if source.contents().len() < 3 * MAX_ROWS {
         return Ok(());

@@ -1,6 +1,7 @@
 //! Reads the stats, state, buffs and tables of a TOML file into drafts.
 
 use super::node::{Entry, Node, match_keys};
+use super::plain_rows::PlainRows;
 use crate::error::{Error, Result, brief};
 use crate::formula::MAX_WHOLE;
 use crate::table::{BuffDraft, Draft, ListDraft, RowDraft, TableDraft, VariableDraft, Written};
@@ -47,11 +48,11 @@ pub(super) fn variable(variable: &Entry<'_>) -> Result<VariableDraft> {
     Ok(VariableDraft { name, start: start.ok_or_else(missing)?, was })
 }
 
-pub(super) fn table(table: &Entry<'_>) -> Result<TableDraft> {
+pub(super) fn table(table: &Entry<'_>, plain: &PlainRows) -> Result<TableDraft> {
     let mut draft = TableDraft { name: table.name(), ..TableDraft::default() };
     match_keys!(table.node, "a table", |entry| {
         "mode" => draft.mode = Some(entry.node.name()?),
-        "rows" => draft.rows = entry.node.items()?.map(row).collect::<Result<_>>()?,
+        "rows" => draft.rows = rows(entry.node, plain)?,
         "out_of" => draft.out_of = Some(entry.node.value()?),
         "no_repeats" => draft.no_repeats = Some(entry.node.value()?),
         "label" => draft.label = Some(entry.node.name()?),
@@ -61,6 +62,19 @@ pub(super) fn table(table: &Entry<'_>) -> Result<TableDraft> {
     Ok(draft)
 }
 
+fn rows(list: Node<'_>, plain: &PlainRows) -> Result<Vec<RowDraft>> {
+    let mut rows = Vec::new();
+    for item in list.items()? {
+        match plain.take(item.start()) {
+            Some(run) if rows.is_empty() => rows = run,
+            Some(run) => rows.extend(run),
+            None => rows.push(row(item)?),
+        }
+    }
+    rows.shrink_to_fit();
+    Ok(rows)
+}
+
 fn row(row: Node<'_>) -> Result<RowDraft> {
     let mut draft = RowDraft { place: Some(row.place()), ..RowDraft::default() };
     match_keys!(row, "a row", |entry| {
@@ -68,13 +82,13 @@ fn row(row: Node<'_>) -> Result<RowDraft> {
         "then" => draft.then = Some(entry.node.name()?),
         "chance" => draft.chance = Some(entry.node.value()?),
         "weight" => draft.weight = Some(entry.node.value()?),
-        "when" => draft.when = Some(entry.node.value()?),
-        "count" => draft.count = Some(entry.node.value()?),
-        "damage" => draft.damage = Some(entry.node.value()?),
-        "value" => draft.value = Some(entry.node.value()?),
+        "when" => draft.when = Some(entry.node.value()?.into()),
+        "count" => draft.count = Some(entry.node.value()?.into()),
+        "damage" => draft.damage = Some(entry.node.value()?.into()),
+        "value" => draft.value = Some(entry.node.value()?.into()),
         "do" => draft.steps = entry.node.names()?,
-        "family" => draft.family = Some(entry.node.name()?),
-        "label" => draft.label = Some(entry.node.name()?),
+        "family" => draft.family = Some(entry.node.name()?.into()),
+        "label" => draft.label = Some(entry.node.name()?.into()),
         "was" => draft.was = entry.node.names()?,
         "allow" => draft.allow = entry.node.names()?,
     });

@@ -259,8 +259,8 @@ impl Builder<'_> {
             self.stat("loot_mode", 1, place);
         }
         let tests: Vec<&str> = modes.as_deref().into_iter().chain(when).collect();
-        row.when = written(tests.join(" and ")).filter(|_| !tests.is_empty());
-        row.count = (count != "1").then_some(count).and_then(written);
+        row.when = written(tests.join(" and ")).filter(|_| !tests.is_empty()).map(Box::new);
+        row.count = (count != "1").then_some(count).and_then(written).map(Box::new);
         row.chance = loot.chance.clone().or_else(|| written("rest".into()));
         row
     }

@@ -3,17 +3,22 @@
 
 use super::chain::{Chain, Edge, GOAL, NEVER};
 use super::effort::{Effort, unless_given_up};
-use super::linear::{self, Class, Solver, System};
+use super::linear::{self, Class, Solver, System, too_tangled};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Pace, Ratio};
+
+/// The place of a state that is not in the class being solved.
+const OUTSIDE: u32 = u32::MAX;
+/// A state's inflow, its place, and its entry among the components.
+const BYTES_FOR_A_STATE: usize = size_of::<Enclosure>() + 16;
 
 #[derive(Default)]
 pub(crate) struct Flow {
     /// By state, the share of all time in the long run.
     pub(crate) shares: Vec<Enclosure>,
     /// The mean number of moves until the chain ends or enters states that it never leaves.
-    pub(super) visits: Enclosure,
+    pub(crate) visits: Enclosure,
     /// The chance of reaching the goal.
     pub(super) arrived: Enclosure,
 }
@@ -21,41 +26,79 @@ pub(crate) struct Flow {
 impl Chain {
     /// Solves the components in order, from the start.
     pub(crate) fn flow(&self, budget: &Budget) -> Result<Flow> {
-        let quota = ExactQuota::default();
+        let held = self.bytes() + self.len() * BYTES_FOR_A_STATE;
+        budget.fit(held, || (format!("{} states and their visits", self.len()), "ask for less"))?;
+        let (quota, mut flow) = (ExactQuota::default(), Flow::default());
         let mut inflows = vec![Enclosure::ZERO; self.len()];
         inflows[0] = Enclosure::ONE;
-        let mut flow = Flow::default();
-        let add = |sum: &mut Enclosure, term: &Enclosure| *sum = quota.keep(sum.plus(term));
-        for (done, states) in self.components().iter().rev().enumerate() {
+        // The bytes of the long numbers among the inflows and the shares.
+        let mut long = 0;
+        let mut places = vec![OUTSIDE; self.len()];
+        let mut class = Class { chances: &self.chances.list, ..Class::default() };
+        let add =
+            |sum: &mut Enclosure, term: &Enclosure| quota.add_product(sum, term, &Enclosure::ONE);
+        let (classes, mut pace) = (self.components(), Pace::new(&quota));
+        let moves_of =
+            |states: &[u32]| states.iter().map(|&it| self.moves_of(it).len()).sum::<usize>();
+        let mut to_come: usize = classes.iter().map(moves_of).sum();
+        for (done, states) in classes.iter().rev().enumerate() {
             if done % 4096 == 4095 {
                 budget.report("solving", done as u64, Some(self.len() as u64))?;
+                budget.fit(held + long, || too_tangled(self.len()))?;
             }
-            let class = self.class(states, &mut inflows);
-            let visits = linear::visits(&class, &quota, budget)?;
+            states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
+            self.fill(&mut class, states, &places, &mut inflows);
+            long -= class.inflows.iter().map(Enclosure::heap_bytes).sum::<usize>();
+            let visits = match states {
+                [_] => linear::visits(&class, &quota, budget)?,
+                _ => linear::visits(&class, &quota, &budget.beside(held + long + class.bytes()))?,
+            };
+            let sum = |terms: &[Enclosure]| {
+                let mut sum = Enclosure::ZERO;
+                terms.iter().for_each(|term| add(&mut sum, term));
+                sum
+            };
             if class.is_closed() {
-                let sum = |terms: &[Enclosure]| {
-                    terms.iter().fold(Enclosure::ZERO, |sum, term| quota.keep(sum.plus(term)))
-                };
                 let scale = sum(&class.inflows).over(&sum(&visits));
                 flow.shares.resize(self.len(), Enclosure::ZERO);
-                states.iter().zip(visits).for_each(|(&state, visits)| {
-                    flow.shares[state as usize] = quota.keep(visits.times(&scale))
-                });
-                continue;
-            }
-            for (&state, visits) in states.iter().zip(visits) {
-                add(&mut flow.visits, &visits);
-                for edge in self.moves_of(state) {
-                    let sum = match edge.target {
-                        GOAL => &mut flow.arrived,
-                        next if next == NEVER || states.binary_search(&next).is_ok() => continue,
-                        next => &mut inflows[next as usize],
-                    };
-                    add(sum, &visits.times(self.chance(edge)));
+                for (&state, visits) in states.iter().zip(visits) {
+                    flow.shares[state as usize] = quota.keep(visits.times(&scale));
+                    long += flow.shares[state as usize].heap_bytes();
                 }
+            } else {
+                for (&state, visits) in states.iter().zip(visits) {
+                    add(&mut flow.visits, &visits);
+                    for edge in self.moves_of(state) {
+                        let chance = self.chance(edge);
+                        match edge.target {
+                            GOAL => quota.add_product(&mut flow.arrived, &visits, chance),
+                            next if places.get(next as usize) != Some(&OUTSIDE) => {}
+                            next => {
+                                let sum = &mut inflows[next as usize];
+                                long -= sum.heap_bytes();
+                                quota.add_product(sum, &visits, chance);
+                                long += sum.heap_bytes();
+                            }
+                        }
+                    }
+                }
+            }
+            states.iter().for_each(|&state| places[state as usize] = OUTSIDE);
+            to_come -= moves_of(states);
+            // What an elimination spent says nothing of the states after it.
+            if states.len() > 1 || pace.overruns(moves_of(states), to_come) {
+                pace = Pace::new(&quota);
             }
         }
         Ok(flow)
+    }
+
+    /// About the most memory that a chain takes with its [flow](Self::flow), if all its states lead
+    /// to each other.
+    pub(crate) fn bytes_with_flow(states: usize, moves: usize) -> usize {
+        let class = states.saturating_mul(BYTES_FOR_A_STATE + 8 + 2 * size_of::<Enclosure>() + 8);
+        let moves_twice = moves.saturating_mul(2 * size_of::<Edge>());
+        class.saturating_add(moves_twice).saturating_add(linear::iteration_bytes(states, moves))
     }
 
     /// The chance of reaching the goal of a pruned chain as a fraction, unless that is too long or
@@ -89,20 +132,33 @@ impl Chain {
         Ok(unless_given_up(solved)?.and(values.pop()))
     }
 
-    fn class(&self, states: &[u32], inflows: &mut [Enclosure]) -> Class<'_> {
-        let mut class = Class { moves: Vec::new(), leaks: Vec::new(), inflows: Vec::new() };
+    /// Makes `class` that of some states, whose `places` in it are given, and takes their inflows.
+    fn fill(
+        &self,
+        class: &mut Class<'_>,
+        states: &[u32],
+        places: &[u32],
+        inflows: &mut [Enclosure],
+    ) {
+        let Class { moves, ends, leaks, inflows: entering, .. } = class;
+        moves.clear();
+        moves.reserve_exact(states.iter().map(|&state| self.moves_of(state).len()).sum());
+        ends.clear();
+        ends.reserve_exact(states.len());
+        leaks.clear();
+        leaks.reserve_exact(states.len());
+        entering.clear();
+        entering.extend(states.iter().map(|&state| std::mem::take(&mut inflows[state as usize])));
         for &state in states {
-            let (mut moves, mut leak) = (Vec::new(), Enclosure::ZERO);
+            let mut leak = Enclosure::ZERO;
             for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {
-                match states.binary_search(&edge.target) {
-                    Ok(within) => moves.push((within as u32, self.chance(edge))),
-                    Err(_) => leak = leak.plus(self.chance(edge)),
+                match places.get(edge.target as usize) {
+                    None | Some(&OUTSIDE) => leak = leak.plus(self.chance(edge)),
+                    Some(&target) => moves.push(Edge { target, ..*edge }),
                 }
             }
-            class.moves.push(moves);
-            class.leaks.push(leak);
-            class.inflows.push(std::mem::take(&mut inflows[state as usize]));
+            ends.push(moves.len());
+            leaks.push(leak);
         }
-        class
     }
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::walk::{Masses, Moved, Walk, rounded_weights};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::number::ScaledBounds;
 use crate::number::limbs::{Limbs, add_product, big, unrolled};
-use crate::number::{Arithmetic, Interval, ScaledBounds};
 
 pub(super) trait Leap {
     /// The chance of having reached the goal after so many moves, over 2^(64 limbs).
@@ -116,8 +116,9 @@ impl Leap for Squares {
 pub(super) struct Tail {
     moves: UBig,
     places: usize,
-    live: Interval,
-    factor: Interval,
+    live: UBig,
+    /// By k, the factor to the power 2^k, rounded down.
+    powers: Vec<UBig>,
     error: UBig,
 }
 
@@ -140,30 +141,28 @@ impl Tail {
         }
         residue += expected.into_values().sum::<UBig>();
         let error = (!gap.is_zero()).then(|| (residue << places) / &gap + deficit + 1u8)?;
-        // It must tell one move from the next at 99%, in 125 bits, and keep bounds within 1e-9.
-        let is_sharp = &gap << 50 > walk.one && &error << 16 < gap && &error << 40 < walk.one;
-        let point = |number: UBig| Interval::from_scaled(number.clone(), number, places);
-        is_sharp.then(|| Self {
-            moves: (walk.moves - 1).into(),
-            places,
-            live: point(live),
-            factor: point(factor),
-            error,
-        })
+        // Rounding a power loses a unit, and squaring doubles that until the power nears 0.
+        let error = error + ((UBig::from(4u8) << places) / &gap) + 2 * places;
+        // It must tell one move from the next at 99%, and keep bounds within 1e-9.
+        let is_sharp = &error << 16 < gap && &error << 40 < walk.one;
+        let moves = (walk.moves - 1).into();
+        is_sharp.then(|| Self { moves, places, live, powers: vec![factor], error })
     }
 }
 
 impl Leap for Tail {
     fn arrived(&mut self, moves: &UBig, _: &Budget) -> Result<ScaledBounds> {
-        let (ahead, mut live, mut power) = (moves - &self.moves, self.live, self.factor);
+        let (ahead, mut live) = (moves - &self.moves, self.live.clone());
         for bit in 0..ahead.bit_len() {
-            if ahead.bit(bit) {
-                live = live.times(&power);
+            if bit == self.powers.len() {
+                self.powers.push(self.powers[bit - 1].sqr() >> self.places);
             }
-            power = power.times(&power).within_unit();
+            if ahead.bit(bit) {
+                live = (live * &self.powers[bit]) >> self.places;
+            }
         }
-        let (low, high) = Interval::one().minus(&live).scaled(self.places);
-        let unsigned = |bound| UBig::try_from(bound).unwrap_or_default();
-        Ok(ScaledBounds(unsigned(low - &self.error), unsigned(high + &self.error)))
+        let arrived = (UBig::ONE << self.places) - live;
+        let low = if arrived > self.error { &arrived - &self.error } else { UBig::ZERO };
+        Ok(ScaledBounds(low, arrived + &self.error))
     }
 }

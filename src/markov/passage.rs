@@ -204,6 +204,8 @@ pub(super) fn follow(
         let any_chance = Enclosure::ZERO.interval().up_to(Enclosure::ONE.interval());
         return Ok(Passage { within: wanted.within.map(|_| any_chance.into()), ..known });
     }
+    // So long a wait is leapt, and a tail's bounds must bear the roundings of every state.
+    let limbs = if bits > 32 { limbs.max((2 * bits + 49 + finest).div_ceil(64)) } else { limbs };
     let first_work = if wanted.list || wanted.within.is_some() { EXACT_WORK } else { 0 };
     for (round, (exact_bits, exact_work, limbs)) in (0..).zip([
         (EXACT_BITS, first_work, limbs),

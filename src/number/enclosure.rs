@@ -22,6 +22,8 @@ pub(crate) enum Enclosure {
 impl Enclosure {
     pub(crate) const ZERO: Self = Self::Exact(Ratio::ZERO);
     pub(crate) const ONE: Self = Self::Exact(Ratio::ONE);
+    /// What bounds take on the heap.
+    pub(crate) const BOUNDS_BYTES: usize = block_bytes(size_of::<Interval>());
 
     pub(crate) fn exact(&self) -> Option<&Ratio> {
         match self {
@@ -45,7 +47,7 @@ impl Enclosure {
     /// The bytes that it keeps on the heap.
     #[inline]
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.exact().map_or(block_bytes(size_of::<Interval>()), Ratio::heap_bytes)
+        self.exact().map_or(Self::BOUNDS_BYTES, Ratio::heap_bytes)
     }
 
     /// A float near it, for estimates of work that decide no answer.

@@ -75,7 +75,7 @@ impl Float {
     }
 
     fn to_f64(self) -> f64 {
-        let leading = (self.mantissa >> (BITS - 53)) as f64;
+        let leading = (self.mantissa >> (BITS - 53)) as i64 as f64;
         let exponent = (self.exponent + BITS - 53).clamp(-2000, 2000) as i32;
         let float = libm::scalbn(leading, exponent);
         match (float.abs() < f64::MIN_POSITIVE, self.mantissa < 0) {
@@ -121,6 +121,11 @@ impl Interval {
         Self { low: float, high: float }
     }
 
+    /// Narrows the bounds of a value that is known not to be negative.
+    pub(crate) fn at_least_zero(self) -> Self {
+        Self { low: if self.low.mantissa < 0 { Float::ZERO } else { self.low }, ..self }
+    }
+
     /// From the low end of this to the high end of `other`.
     pub(crate) fn up_to(self, other: Self) -> Self {
         Self { low: self.low, high: other.high }
@@ -134,10 +139,7 @@ impl Interval {
     /// Narrows the bounds of a value that is known to be a chance.
     pub(crate) fn within_unit(self) -> Self {
         let one = Float::new(1, 0);
-        Self {
-            low: if self.low.mantissa < 0 { Float::ZERO } else { self.low },
-            high: if one.is_below(self.high) { one } else { self.high },
-        }
+        Self { high: if one.is_below(self.high) { one } else { self.high }, ..self.at_least_zero() }
     }
 
     /// About the binary logarithm of the low end's size, unless that end is 0.

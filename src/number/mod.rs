@@ -26,7 +26,7 @@ pub(crate) use interval::Interval;
 pub(crate) use percent::Percent;
 pub(crate) use phasor::{Phasor, Roots, fixed_product};
 pub use quantity::Quantity;
-pub(crate) use quota::ExactQuota;
+pub(crate) use quota::{ExactQuota, Pace};
 pub use ratio::Ratio;
 pub(crate) use ratio::{MAX_BITS, gcd};
 pub(crate) use rounding::{Fixed, Rounding};

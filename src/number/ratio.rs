@@ -419,6 +419,12 @@ impl PartialOrd for Ratio {
 
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some((above, below)), None, None, false) =
+            (self.small(), f.precision(), f.width(), f.sign_plus())
+        {
+            above.fmt(f)?;
+            return if below == 1 { Ok(()) } else { f.write_str("/").and_then(|()| below.fmt(f)) };
+        }
         let text = match (f.precision(), &self.0) {
             (Some(places), _) => self.to_decimal(places),
             (None, Repr::Small(numerator, NonZeroU64::MIN)) => numerator.to_string(),

@@ -51,11 +51,12 @@ fn text(written: &Option<Written>) -> Option<&str> {
 fn row(row: &RowDraft) -> impl Serialize {
     let RowDraft { chance, weight, when, count, damage, value, .. } = row;
     let keys = ["chance", "weight", "when", "count", "damage", "value"];
-    let cells = keys.into_iter().zip([chance, weight, when, count, damage, value]);
-    let cells = cells.filter_map(|(key, written)| Some((key, cell(written.as_ref()?))));
+    let rare = [when, count, damage, value].map(Option::as_deref);
+    let cells = keys.into_iter().zip([chance.as_ref(), weight.as_ref()].into_iter().chain(rare));
+    let cells = cells.filter_map(|(key, written)| Some((key, cell(written?))));
     object! {
         outcome: text(&row.outcome),
-        label: text(&row.label),
+        label: row.label.as_ref().map(|label| &*label.text),
         rolls: text(&row.then),
         place: row.place.as_ref().map(place),
         cells: cells.collect::<BTreeMap<_, _>>(),

@@ -29,6 +29,14 @@ pub fn line(out: &mut dyn Write, value: impl Serialize) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
+/// The same for a long report, whose many small pieces are gathered before `out` gets them.
+pub fn long_line(out: &mut dyn Write, value: impl Serialize) -> io::Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Spaced))?;
+    out.write_all(b"\n")?;
+    out.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
+}
+
 /// A space after each comma and colon, and a `\u` escape for all that a terminal would act on.
 struct Spaced;
 
@@ -45,11 +53,15 @@ impl Formatter for Spaced {
         out.write_all(b": ")
     }
 
+    #[inline]
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
         out: &mut W,
         mut text: &str,
     ) -> io::Result<()> {
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return out.write_all(text.as_bytes());
+        }
         while let Some((at, active)) = text.char_indices().find(|&(_, c)| is_active(c)) {
             write!(out, "{}\\u{:04x}", &text[..at], u32::from(active))?;
             text = &text[at + active.len_utf8()..];

@@ -19,7 +19,10 @@ pub fn heading(out: &mut dyn Write, title: &str) -> io::Result<()> {
 /// A table whose columns line up, with wide characters too. Its cells may hold any text.
 pub struct Columns {
     flush_right: Vec<bool>,
-    lines: Vec<Vec<String>>,
+    /// Each with a tab after each cell, which no cell can hold.
+    lines: Vec<Box<str>>,
+    /// Those of the cells below the headings.
+    widths: Vec<usize>,
 }
 
 impl Columns {
@@ -27,32 +30,39 @@ impl Columns {
     pub fn new(headings: &[impl AsRef<str>]) -> Self {
         let headings = || headings.iter().map(AsRef::as_ref);
         let flush_right = headings().map(|heading| heading.starts_with('>')).collect();
-        let mut columns = Self { flush_right, lines: Vec::new() };
+        let mut columns = Self { flush_right, lines: Vec::new(), widths: Vec::new() };
         columns.row(headings().map(|heading| heading.strip_prefix('>').unwrap_or(heading)));
+        columns.widths = vec![0; columns.flush_right.len()];
         columns
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item: AsRef<str>>) {
-        self.lines.push(cells.into_iter().map(|cell| printable(cell.as_ref()).into()).collect());
+        // One very long name should not push every other line's figures out of sight.
+        const WIDEST: usize = 60;
+        let mut line = String::with_capacity(128);
+        for (column, cell) in cells.into_iter().enumerate() {
+            let cell = printable(cell.as_ref());
+            if let Some(widest) = self.widths.get_mut(column).filter(|widest| **widest < cell.len())
+            {
+                *widest = width(&cell).min(WIDEST).max(*widest);
+            }
+            line.extend([&cell, "\t"]);
+        }
+        self.lines.push(line.as_str().into());
     }
 
     /// Writes the table, less any column in which only the heading has text.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        // One very long name should not push every other line's figures out of sight.
-        const WIDEST: usize = 60;
-        let mut widths = vec![0; self.flush_right.len()];
-        for line in &self.lines[1..] {
-            for (width, cell) in widths.iter_mut().zip(line) {
-                *width = cell.width().min(WIDEST).max(*width);
-            }
-        }
+        let headings = self.lines[0].split_terminator('\t').map(width);
+        let widths = self.widths.iter().zip(headings);
+        let widths: Vec<_> =
+            widths.map(|(&cells, own)| (cells > 0).then(|| cells.max(own))).collect();
         let mut text = String::new();
         for line in &self.lines {
             text.clear();
-            for (column, cell) in line.iter().enumerate().filter(|&(column, _)| widths[column] > 0)
-            {
-                let width = widths[column].max(self.lines[0][column].width());
-                let padding = width.saturating_sub(cell.width());
+            for (column, cell) in line.split_terminator('\t').enumerate() {
+                let Some(whole) = widths[column] else { continue };
+                let padding = whole.saturating_sub(width(cell));
                 let before = if self.flush_right[column] { padding } else { 0 };
                 text.extend(std::iter::repeat_n(' ', before));
                 text.push_str(cell);
@@ -62,6 +72,11 @@ impl Columns {
         }
         Ok(())
     }
+}
+
+/// The columns that printable text fills.
+fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 /// A count with its thousands grouped or, if that would fill the line, rounded.
@@ -87,10 +102,7 @@ pub fn probability(chance: &Quantity) -> String {
 
 /// The exact fraction, if there is one that is short enough to read.
 pub fn fraction(quantity: &Quantity) -> String {
-    let short = |part: Ratio| part.to_i64().is_some_and(|part| part.unsigned_abs() < 1 << 40);
-    let exact =
-        quantity.exact().filter(|exact| short(exact.numerator()) && short(exact.denominator()));
-    exact.map_or(String::new(), ToString::to_string)
+    quantity.exact().filter(|exact| exact.bits() <= 40).map_or(String::new(), ToString::to_string)
 }
 
 /// Such as ` (1/3)`, to follow a rounded figure that is a short fraction.

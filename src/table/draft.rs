@@ -90,14 +90,15 @@ pub struct RowDraft {
     pub(crate) then: Option<Written>,
     pub(crate) chance: Option<Written>,
     pub(crate) weight: Option<Written>,
-    pub(crate) when: Option<Written>,
-    pub(crate) count: Option<Written>,
-    pub(crate) damage: Option<Written>,
-    pub(crate) value: Option<Written>,
+    // Most rows have none of what follows, and a file may have millions of rows.
+    pub(crate) when: Option<Box<Written>>,
+    pub(crate) count: Option<Box<Written>>,
+    pub(crate) damage: Option<Box<Written>>,
+    pub(crate) value: Option<Box<Written>>,
     /// Its `do`.
     pub(crate) steps: Vec<Written>,
-    pub(crate) family: Option<Written>,
-    pub(crate) label: Option<Written>,
+    pub(crate) family: Option<Box<Written>>,
+    pub(crate) label: Option<Box<Written>>,
     pub(crate) was: Vec<Written>,
     pub(crate) allow: Vec<Written>,
 }
@@ -121,7 +122,7 @@ macro_rules! fields {
     ($($(#[$doc:meta])* $field:ident;)*) => {$(
         $(#[$doc])*
         pub fn $field(mut self, $field: impl Display) -> Self {
-            self.$field = Some(Written::in_code($field));
+            self.$field = Some(Written::in_code($field).into());
             self
         }
     )*};

@@ -72,6 +72,11 @@ pub(crate) struct Index {
 }
 
 impl Index {
+    pub(super) fn reserve(&mut self, names: usize) {
+        self.names.reserve(names);
+        self.numbers.reserve(names);
+    }
+
     pub(super) fn add(&mut self, name: &str) -> usize {
         self.get(name).unwrap_or_else(|| {
             let name: Arc<str> = name.into();
@@ -338,6 +343,7 @@ impl Checked {
     /// The outcomes that a roll of `root` names, in the order in which its rows lead to them.
     pub(crate) fn outcomes_of(&self, root: usize) -> Vec<usize> {
         let (mut entered, mut listed) = (FxHashSet::default(), FxHashSet::default());
+        listed.reserve(self.tables[root].rows.len());
         let (mut outcomes, mut open) = (Vec::new(), vec![self.tables[root].rows.iter()]);
         while let Some(rows) = open.last_mut() {
             let Some(row) = rows.next() else {

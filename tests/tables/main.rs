@@ -14,6 +14,7 @@ mod fuzz;
 mod grammar;
 mod large;
 mod lists;
+mod long_runs;
 mod marks;
 mod model;
 mod models;

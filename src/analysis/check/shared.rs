@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::flaws::Subject;
 use crate::analysis::fold::Fold;
 use crate::analysis::horizon::Horizon;
-use crate::analysis::measure::Inputs;
+use crate::analysis::measure::{Inputs, Measure};
 use crate::analysis::needs::{Depth, Links, variables_read};
 use crate::analysis::slice::Slice;
 use crate::analysis::visits::Visits;
@@ -83,7 +83,10 @@ impl Reached {
             (Fold::new(&slice, &visits, &lowered), Explorer::new(&slice.start));
         let (mut failure, mut is_cut) = (None, false);
         let goes_on = |explorer: &Explorer| {
-            visits.work.get() <= most && explorer.chain.len() as u64 <= budget.max_states
+            let bytes = explorer.states.bytes() + explorer.chain.bytes() + (&visits).own_bytes();
+            visits.work.get() <= most
+                && explorer.chain.len() as u64 <= budget.max_states
+                && bytes as u64 <= budget.room() / 2
         };
         while let Some(state) = explorer.pending().filter(|_| goes_on(&explorer)) {
             for &root in &roots {

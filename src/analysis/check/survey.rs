@@ -95,8 +95,9 @@ impl Survey {
             let pick = opened.and_then(|()| survey.visit(rules, values, number, &memory)).map_err(
                 |error| memory_called(rules, table, &memory).into_iter().fold(error, Error::during),
             )?;
-            alone.roll(memory, &pick, if survey.is_complete { most + 1 } else { 0 });
-            survey.is_complete = alone.explorer.states.len() <= most;
+            let kept = if survey.is_complete { most + 1 } else { 0 };
+            survey.is_complete &= alone.roll(memory, &pick, kept, budget).is_ok();
+            survey.is_complete &= alone.explorer.states.len() <= most;
         }
         Ok(survey)
     }

@@ -5,7 +5,7 @@ use crate::analysis::long_run::Span;
 use crate::analysis::measure::{Amounts, Inputs, Measure};
 use crate::analysis::needs::{At, Depth, Links};
 use crate::analysis::slice::Slice;
-use crate::budget::Budget;
+use crate::budget::{Budget, grow, vec_bytes};
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, ExactQuota};
 use crate::table::{Row, Table};
@@ -78,6 +78,10 @@ impl Measure for &Along<'_> {
         Ok(Ways { all: Enclosure::ONE, rest, is_detour: rolls && !self.path.contains(&at) })
     }
 
+    fn bytes(&self, mass: &Ways) -> usize {
+        mass.all.heap_bytes() + mass.rest.chance.heap_bytes() + mass.rest.expected.heap_bytes()
+    }
+
     fn complete(&self, mass: &mut Ways) {
         mass.all = Enclosure::ONE;
     }
@@ -110,11 +114,17 @@ pub(super) fn mean_of<M: Measure + Copy>(
     if span == Span::Next {
         return fold.first_roll();
     }
-    let mut by_state = Vec::new();
+    let (mut by_state, mut long) = (Vec::new(), 0);
     let chain = fold.chain(|state, _, mass| {
+        let is_new = state == by_state.len();
+        grow(&mut by_state, 1);
         by_state.resize_with(state + 1, || measure.idle(Enclosure::ZERO));
-        measure.add(&mut by_state[state], &Enclosure::ONE, &mass).map(|()| chance_of(&mass))
+        measure.add(&mut by_state[state], &Enclosure::ONE, &mass)?;
+        long +=
+            state.checked_sub(1).filter(|_| is_new).map_or(0, |it| measure.bytes(&by_state[it]));
+        Ok((chance_of(&mass), vec_bytes(&by_state) + long))
     })?;
+    let budget = &budget.beside(vec_bytes(&by_state) + long);
     let mut mean = measure.idle(Enclosure::ZERO);
     for (share, mass) in chain.flow(budget)?.shares.iter().zip(&by_state) {
         measure.add(&mut mean, share, mass)?;

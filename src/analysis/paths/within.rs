@@ -55,6 +55,10 @@ impl Measure for &Counting {
         }
     }
 
+    fn bytes(&self, mass: &Sums) -> usize {
+        mass.iter().map(Enclosure::heap_bytes).sum()
+    }
+
     fn complete(&self, mass: &mut Sums) {
         mass[CHANCE] = Enclosure::ONE;
     }

@@ -107,10 +107,16 @@ impl Table {
         let mut sweep =
             Sweep { table, stat, is_next, points: Vec::new(), caps: Vec::new(), doubt: None };
         let (stride, steps) = (Ratio::new(&to - &from, steps), if from == to { 0 } else { steps });
+        let mut held = 0;
         for step in 0..=steps {
             budget.report("sweeping", step.into(), Some(steps.into()))?;
-            sweep.points.push(sweep.point(&from + &stride * Ratio::from(step), budget)?);
+            let point = sweep.point(&from + &stride * Ratio::from(step), &budget.beside(held))?;
+            held += point.odds.bytes();
+            sweep.points.push(point);
+            let all = (held / sweep.points.len()).saturating_mul(steps as usize + 1);
+            budget.fit(all, || (format!("the odds at {steps} steps"), "take fewer steps"))?;
         }
+        let budget = &budget.beside(held);
         let span = if is_next { Span::Next } else { Span::LongRun };
         let search =
             Search::run(Prober::new(&sweep.table, stat, span, budget), &from, &to, budget)?;

@@ -97,7 +97,8 @@ impl Prober<'_> {
                 let pick = values.pick::<Traced>(rules, number, &memory)?;
                 let rows = group.rows.iter().copied().filter(|&row| !pick.widths[row].is_zero());
                 taken.push(rows.collect::<Vec<_>>());
-                self.work += (own.rows.len() + alone.roll(memory, &pick, usize::MAX)) as u64;
+                let moves = alone.roll(memory, &pick, usize::MAX, self.budget)?;
+                self.work += (own.rows.len() + moves) as u64;
             }
             for state in alone.explorer.chain.closed_classes().concat() {
                 let memory = alone.explorer.states.words(state as usize);

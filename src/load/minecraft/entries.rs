@@ -180,7 +180,7 @@ impl Reader<'_> {
         let item = self.pack.spellings.entry(plain(&item).into()).or_insert(item).clone();
         let one = RowDraft { outcome: Some(Written::at(item, place.clone())), ..row(place) };
         let count = if count.number().is_some() { count.most(&Term::FALSE) } else { count };
-        let count = written(&count).filter(|_| count != Term::TRUE);
+        let count = written(&count).filter(|_| count != Term::TRUE).map(Box::new);
         let whole = RowDraft { count: count.clone(), ..one.clone() };
         if decays == 0 {
             return Ok(whole);
@@ -194,9 +194,10 @@ impl Reader<'_> {
             return Ok(each);
         }
         let is_safe = self.stat(&["explosion_radius"], 0).compared("<=", &Term::TRUE);
+        let when = |term: &Term| written(term).map(Box::new);
         let rows = vec![
-            RowDraft { chance: written(&Term::TRUE), when: written(&is_safe), ..whole },
-            RowDraft { chance: written(&Term::TRUE), when: written(&is_safe.not()), count, ..each },
+            RowDraft { chance: written(&Term::TRUE), when: when(&is_safe), ..whole },
+            RowDraft { chance: written(&Term::TRUE), when: when(&is_safe.not()), count, ..each },
         ];
         self.helper(owner, "stack", Mode::PushOff, rows, place)
     }

@@ -83,7 +83,11 @@ pub(super) fn read(
     remarks.extend((!left_out.is_empty()).then(|| format!("left out {}", listed(left_out, ", "))));
     notes.extend(remarks.iter().map(|remark| format!("{}: {remark}", path.display()).into()));
     let rows = tables.iter().flat_map(|table| &table.rows);
-    let formulas = rows.flat_map(|row| [&row.chance, &row.weight, &row.when, &row.count]).flatten();
+    let formulas = rows
+        .flat_map(|row| {
+            [row.chance.as_ref(), row.weight.as_ref(), row.when.as_deref(), row.count.as_deref()]
+        })
+        .flatten();
     let words = formulas.flat_map(|formula| formula.text.split(|c: char| !is_in_name(c)));
     let used: FxHashSet<&str> = words.collect();
     for (name, default) in stats.iter().filter(|(name, _)| used.contains(&**name)) {
@@ -235,7 +239,8 @@ impl Reader<'_> {
         place: &Place,
     ) -> Result<TableDraft> {
         for RowDraft { outcome, then, chance, weight, when, count, .. } in &rows {
-            let texts = [outcome, then, chance, weight, when, count].into_iter().flatten();
+            let texts = [outcome, then, chance, weight].into_iter().flatten();
+            let texts = texts.chain(when.as_deref()).chain(count.as_deref());
             self.spend(Self::STEP + texts.map(|written| written.text.len()).sum::<usize>(), place)?;
         }
         // Nobody takes the game's weights for percentages, and it has no `rest` to fill a gap with.
@@ -323,7 +328,7 @@ impl Reader<'_> {
         let (mode, rows) = self.one_roll(cases, &pool.choices, owner, place)?;
         let rolls = if rolls.number().is_some() { rolls.most(&Term::FALSE) } else { rolls };
         let written = |term: &Term| Written::at(term.to_string(), place.clone());
-        let unless_one = |term: &Term| (*term != Term::TRUE).then(|| written(term));
+        let unless_one = |term: &Term| (*term != Term::TRUE).then(|| Box::new(written(term)));
         Ok(RowDraft {
             chance: Some(written(&condition.chance)),
             when: unless_one(&condition.when),

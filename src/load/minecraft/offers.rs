@@ -146,7 +146,7 @@ impl Reader<'_> {
             return Ok((Mode::PushOff, rows.collect()));
         }
         let offer = |(choice, when): &(usize, Term)| RowDraft {
-            when: written(when).filter(|_| *when != Term::TRUE),
+            when: written(when).filter(|_| *when != Term::TRUE).map(Box::new),
             ..choices[*choice].row.clone()
         };
         let weighed = |offered: &(usize, Term)| RowDraft {

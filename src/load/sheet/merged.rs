@@ -81,10 +81,11 @@ fn entries<'a>(table: &TableDraft, rows: &[Row<'a>]) -> Vec<Entry<'a>> {
     let whole = table.out_of.as_ref().and_then(|whole| rough(&whole.text)).unwrap_or(1.0);
     let mut numbers = FxHashMap::default();
     let entries = table.rows.iter().zip(rows).map(|(draft, &row)| {
-        let texts =
-            [&draft.outcome, &draft.then, &draft.count, &draft.when, &draft.damage, &draft.value];
+        let [count, when, damage, value] =
+            [&draft.count, &draft.when, &draft.damage, &draft.value].map(Option::as_deref);
+        let texts = [draft.outcome.as_ref(), draft.then.as_ref(), count, when, damage, value];
         let next = numbers.len();
-        let gives = *numbers.entry(texts.map(|it| it.as_ref().map(|it| &*it.text))).or_insert(next);
+        let gives = *numbers.entry(texts.map(|it| it.map(|it| &*it.text))).or_insert(next);
         let share = draft.chance.as_ref().or(draft.weight.as_ref()).map_or("", |share| &share.text);
         let unit = if share.contains(['%', '‰', '‱', '/']) { 1.0 } else { whole };
         let is_pushing =

@@ -8,10 +8,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::equations::Class;
+use super::equations::{Class, too_tangled};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Pace};
 
 /// A state that was removed, and what it takes to find its visits from those removed later.
 struct Removed {
@@ -20,10 +20,34 @@ struct Removed {
     sources: Vec<(u32, Enclosure)>,
 }
 
+/// Whether an elimination is made only for the sake of fractions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    Fractions,
+    Bounds,
+}
+
+/// What a state takes with its maps, and what each move does that is or was in them.
+const BYTES_FOR_A_STATE: usize = 350;
+const BYTES_FOR_A_MOVE: usize = 100;
+/// Past this, iteration is left room to try. It does not follow the budget, which changes no figure.
+const MOST_BYTES: usize = 600_000_000;
+
+/// Whether the fractions of a large class are bound to outgrow the quota, judged by its first states.
+pub(super) fn is_hopeless(class: &Class<'_>, quota: &ExactQuota, budget: &Budget) -> Result<bool> {
+    const SAMPLE: usize = 2000;
+    if class.len() < 4 * SAMPLE {
+        return Ok(false);
+    }
+    let share = ExactQuota::of(quota.left() / class.len() as u64 * 2 * SAMPLE as u64);
+    Ok(visits(&class.first(SAMPLE), Aim::Fractions, &share, budget)?.is_none())
+}
+
 /// The mean visits to each state or, in a closed class, numbers in proportion to them. It gives
-/// up if the removals add too many moves.
+/// up if the removals add too many moves, or if it aims at fractions and cannot keep to them.
 pub(super) fn visits(
     class: &Class<'_>,
+    aim: Aim,
     quota: &ExactQuota,
     budget: &Budget,
 ) -> Result<Option<Vec<Enclosure>>> {
@@ -34,16 +58,36 @@ pub(super) fn visits(
         return Ok(Some(vec![visits(&class.inflows[0], leak)]));
     }
     let add = |sum: &mut Enclosure, a: &Enclosure, b: &Enclosure| quota.add_product(sum, a, b);
-    let count = class.moves.len();
+    let (count, mut entries) = (class.len(), class.moves.len());
+    let fits = |entries: usize| {
+        let bounds = if aim == Aim::Bounds { Enclosure::BOUNDS_BYTES } else { 0 };
+        let bytes = (count as u64 * (BYTES_FOR_A_STATE + 3 * bounds) as u64)
+            + entries as u64 * (BYTES_FOR_A_MOVE + bounds) as u64;
+        if bytes > MOST_BYTES as u64 {
+            return Ok(false);
+        }
+        match budget.fit(bytes as usize, || too_tangled(count)) {
+            Err(error) if budget.is_lowered_for(&error) => Err(error),
+            fit => Ok(fit.is_ok()),
+        }
+    };
+    if !fits(entries)? {
+        return Ok(None);
+    }
+    let mut pace = Pace::new(quota);
+    // Each of the products that are sure to come will be about as long as the latest.
+    let mut is_lost = |latest: &Enclosure, done: usize, to_come: usize| {
+        aim == Aim::Fractions && (latest.exact().is_none() || pace.overruns(done, to_come))
+    };
     let mut leaks = class.leaks.clone();
     let mut inflows =
         if class.is_closed() { vec![Enclosure::ZERO; count] } else { class.inflows.clone() };
     let mut moves = vec![FxHashMap::<u32, Enclosure>::default(); count];
     let mut sources = vec![FxHashSet::<u32>::default(); count];
-    for (state, own) in class.moves.iter().enumerate() {
-        for &(target, chance) in own {
-            add(moves[state].entry(target).or_default(), chance, &Enclosure::ONE);
-            sources[target as usize].insert(state as u32);
+    for (state, own) in moves.iter_mut().enumerate() {
+        for edge in class.moves_of(state) {
+            add(own.entry(edge.target).or_default(), class.chance(edge), &Enclosure::ONE);
+            sources[edge.target as usize].insert(state as u32);
         }
     }
     let mut queue: BinaryHeap<_> = (0..count)
@@ -51,11 +95,15 @@ pub(super) fn visits(
         .collect();
     let mut allowance = 1_000_000 + 8 * moves.iter().map(FxHashMap::len).sum::<usize>();
     let (mut removed, mut is_removed) = (Vec::with_capacity(count), vec![false; count]);
+    let mut backward = count;
     while let Some(Reverse((cost, state))) = queue.pop() {
         if is_removed[state] || cost != moves[state].len() * sources[state].len() {
             continue;
         }
         let Some(left) = allowance.checked_sub(cost) else { return Ok(None) };
+        if !fits(entries + cost)? {
+            return Ok(None);
+        }
         if removed.len() % 256 == 255 {
             budget.report("solving", removed.len() as u64, Some(count as u64))?;
         }
@@ -79,13 +127,22 @@ pub(super) fn visits(
             add(&mut leaks[*source as usize], entering, &leak);
             for (target, chance) in onward.iter().filter(|edge| edge.0 != *source) {
                 add(moves[*source as usize].entry(*target).or_default(), entering, chance);
-                sources[*target as usize].insert(*source);
+                entries += usize::from(sources[*target as usize].insert(*source));
             }
         }
         let neighbours = from.iter().chain(&onward).map(|edge| edge.0 as usize);
         queue.extend(
             neighbours.map(|state| Reverse((moves[state].len() * sources[state].len(), state))),
         );
+        backward += from.len();
+        let forward = (count - removed.len()).saturating_mul(cost) / 3;
+        if is_lost(
+            &leaving,
+            (from.len() + 1) * (onward.len() + 1),
+            forward.saturating_add(backward),
+        ) {
+            return Ok(None);
+        }
         removed.push(Removed { state, leaving, sources: from });
     }
     let mut found = inflows;
@@ -95,6 +152,10 @@ pub(super) fn visits(
             .iter()
             .for_each(|(source, chance)| add(&mut entering, &found[*source as usize], chance));
         found[state] = visits(&entering, &leaving);
+        backward -= sources.len() + 1;
+        if is_lost(&found[state], sources.len() + 1, backward) {
+            return Ok(None);
+        }
     }
     Ok(Some(found))
 }

@@ -1,12 +1,16 @@
 //! What the solvers are given: a [`Class`] for visits, and a [`System`] for values.
 
+use crate::budget::vec_bytes;
 use crate::markov::chain::Edge;
 use crate::number::{Arithmetic, Enclosure};
 
 /// One strongly connected component, with its states numbered from 0.
+#[derive(Default)]
 pub(crate) struct Class<'a> {
-    /// By state, its moves to other states of the class.
-    pub(crate) moves: Vec<Vec<(u32, &'a Enclosure)>>,
+    pub(crate) chances: &'a [Enclosure],
+    /// State by state, its moves to other states of the class, and where those end.
+    pub(crate) moves: Vec<Edge>,
+    pub(crate) ends: Vec<usize>,
     /// By state, the chance of leaving the class.
     pub(crate) leaks: Vec<Enclosure>,
     /// By state, the chance of entering the class there.
@@ -14,9 +18,48 @@ pub(crate) struct Class<'a> {
 }
 
 impl Class<'_> {
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
     pub(crate) fn is_closed(&self) -> bool {
         self.leaks.iter().all(Enclosure::is_zero)
     }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let long = self.leaks.iter().chain(&self.inflows).map(Enclosure::heap_bytes).sum::<usize>();
+        vec_bytes(&self.moves) + vec_bytes(&self.ends) + 2 * vec_bytes(&self.leaks) + long
+    }
+
+    #[inline]
+    pub(super) fn moves_of(&self, state: usize) -> &[Edge] {
+        &self.moves[state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]]
+    }
+
+    #[inline]
+    pub(super) fn chance(&self, edge: &Edge) -> &Enclosure {
+        &self.chances[edge.chance as usize]
+    }
+
+    /// Its first states alone, entered at the very first. Moves to the others leak.
+    pub(super) fn first(&self, states: usize) -> Self {
+        let mut part = Self { chances: self.chances, ..Self::default() };
+        for (state, leak) in self.leaks[..states].iter().enumerate() {
+            let (within, beyond): (Vec<&Edge>, _) =
+                self.moves_of(state).iter().partition(|edge| (edge.target as usize) < states);
+            part.moves.extend(within);
+            part.ends.push(part.moves.len());
+            part.leaks.push(beyond.iter().fold(leak.clone(), |sum, it| sum.plus(self.chance(it))));
+            part.inflows.push(if state == 0 { Enclosure::ONE } else { Enclosure::ZERO });
+        }
+        part
+    }
+}
+
+/// What passes the limit on memory when a class is solved, and the cure.
+pub(crate) fn too_tangled(states: usize) -> (String, &'static str) {
+    let what = format!("the equations of {states} states that all lead to each other");
+    (what, "use fewer or shorter counters")
 }
 
 /// For each state x: (exit + the sum of its edges' chances) x = gain + the sum of chance times

@@ -1,16 +1,13 @@
 //! Values by iteration, without bounds, for a system whose rows elimination would fill.
 //!
 //! What the equations miss by is found in the solver's own numbers, and the correction for it in
-//! floats, by van der Vorst's BiCGSTAB on Gauss-Seidel sweeps. Nothing here needs to be right: the
+//! floats, by Krylov steps on Gauss-Seidel sweeps. Nothing here needs to be right: the
 //! caller proves bounds afterwards.
 
 use super::equations::System;
+use super::krylov::{self, largest};
 use crate::markov::effort::{Effort, Stop};
 use crate::number::Rounding;
-
-/// The most steps for one correction, and the most in a row that may bring no gain.
-const MAX_STEPS: usize = 5000;
-const PATIENCE: usize = 150;
 
 /// Improves `solution`, and tells whether it is now as good as the numbers allow.
 pub(super) fn iterate<N: Rounding>(
@@ -58,19 +55,6 @@ fn miss<N: Rounding>(system: &System<N>, chances: &[N], solution: &[N], row: usi
     steps.fold(given.gain.minus(&given.exit.times(own)), |sum, step| sum.plus(&step)).float()
 }
 
-fn largest(vector: &[f64]) -> f64 {
-    vector.iter().fold(0.0, |largest, entry| entry.abs().max(largest))
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// `vector += factor * other`.
-fn add(vector: &mut [f64], factor: f64, other: &[f64]) {
-    vector.iter_mut().zip(other).for_each(|(entry, other)| *entry += factor * other);
-}
-
 /// A system's edges in floats.
 pub(super) struct Sweeps<'a, N> {
     system: &'a System<N>,
@@ -114,44 +98,11 @@ impl<'a, N: Rounding> Sweeps<'a, N> {
         goal: f64,
         effort: &mut Effort<'_>,
     ) -> Result<Vec<f64>, Stop> {
-        let zeros = || vec![0.0; rewards.len()];
-        let mut residual = zeros();
+        let mut residual = vec![0.0; rewards.len()];
         self.sweep(&mut residual, |row| rewards[row]);
-        // Any vector would do. An irregular one avoids the breakdowns that sparse rewards cause.
-        let shadow: Vec<f64> =
-            (0..rewards.len()).map(|row| 0.1 + (row as f64 * 0.618_033_988_75).fract()).collect();
-        let (mut total, mut best, mut direction) = (zeros(), residual.clone(), residual.clone());
-        let (mut turned, mut smoothed) = (zeros(), zeros());
-        let (mut least, mut best_step) = (f64::INFINITY, 0);
-        let mut overlap = dot(&shadow, &residual);
-        for step in 0..MAX_STEPS {
-            effort.spend(2 * self.system.edges.len() as u64 + 10 * rewards.len() as u64)?;
-            self.apply(&direction, &mut turned);
-            let stride = overlap / dot(&shadow, &turned);
-            add(&mut total, stride, &direction);
-            add(&mut residual, -stride, &turned);
-            self.apply(&residual, &mut smoothed);
-            let damping =
-                dot(&smoothed, &residual) / dot(&smoothed, &smoothed).max(f64::MIN_POSITIVE);
-            add(&mut total, damping, &residual);
-            add(&mut residual, -damping, &smoothed);
-            if !damping.is_finite() {
-                break;
-            }
-            if largest(&residual) < least {
-                (least, best_step) = (largest(&residual), step);
-                best.copy_from_slice(&total);
-            }
-            if least <= goal || step > best_step + PATIENCE {
-                break;
-            }
-            let before = std::mem::replace(&mut overlap, dot(&shadow, &residual));
-            let kept = overlap / before * stride / damping;
-            for ((direction, residual), turned) in direction.iter_mut().zip(&residual).zip(&turned)
-            {
-                *direction = residual + kept * (*direction - damping * turned);
-            }
-        }
-        Ok(best)
+        krylov::solve(residual, goal, |vector, result| {
+            self.apply(vector, result);
+            effort.spend(self.system.edges.len() as u64 + 5 * rewards.len() as u64)
+        })
     }
 }

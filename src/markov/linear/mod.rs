@@ -13,8 +13,8 @@
 //! - `eliminate_visits` searches for the order with the least fill, which is worth its maps when
 //!   each product is a long fraction. `eliminate_values` runs for every policy on every part,
 //!   mostly in floats, where that search would cost more than the products that it saves.
-//! - `iterate_visits` must prove its own bounds, so it sweeps in intervals. `iterate_values` need
-//!   prove nothing, so it can take Krylov steps in floats, whose subtractions intervals cannot bear.
+//! - `iterate_visits` must prove its own bounds, and gives each state its digits however rare it is.
+//!   `iterate_values` need prove nothing. Both take their steps from `krylov`.
 //! - `hubs` only divides a system between `iterate_values` and `eliminate_values`.
 
 mod eliminate_values;
@@ -23,18 +23,28 @@ mod equations;
 mod hubs;
 mod iterate_values;
 mod iterate_visits;
+mod krylov;
 
 use eliminate_values::Elimination;
-pub(super) use equations::Class;
+use eliminate_visits::Aim;
 pub(crate) use equations::System;
+pub(super) use equations::{Class, too_tangled};
+pub(super) use iterate_visits::bytes as iteration_bytes;
 
-use super::effort::{Effort, Stop};
+use super::effort::{Effort, Stop, unless_given_up};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::{Enclosure, ExactQuota, Rounding};
 
 /// The most steps of an elimination of values in rounded numbers.
 const MAX_STEPS: u64 = 1 << 29;
+
+/// A class with so few moves is eliminated, whether or not that is exact.
+const FEW_MOVES: usize = 1000;
+/// With no more than these, elimination is worth trying for visits too small for floats.
+const MODEST_MOVES: usize = 50_000;
+/// The sweeps that iteration gets before elimination has its turn.
+const FIRST_SWEEPS: u64 = 1000;
 
 /// The mean visits to each state or, in a closed class, numbers in proportion to them.
 pub(super) fn visits(
@@ -42,8 +52,35 @@ pub(super) fn visits(
     quota: &ExactQuota,
     budget: &Budget,
 ) -> Result<Vec<Enclosure>> {
-    eliminate_visits::visits(class, quota, budget)?
-        .map_or_else(|| iterate_visits::visits(class, budget), Ok)
+    let (count, moves) = (class.len(), class.moves.len());
+    let eliminate = |aim| eliminate_visits::visits(class, aim, quota, budget);
+    let iterate = |steps| {
+        budget.fit(iteration_bytes(count, moves), || too_tangled(count))?;
+        let mut effort = Effort::new(budget, "solving", count, steps);
+        unless_given_up(iterate_visits::visits(class, &mut effort))
+    };
+    let mut vague = None;
+    if moves > FEW_MOVES {
+        if eliminate_visits::is_hopeless(class, quota, budget)? {
+            quota.spend_all();
+        } else if let Some(exact) = eliminate(Aim::Fractions)? {
+            return Ok(exact);
+        }
+        match iterate(FIRST_SWEEPS * iterate_visits::steps_for_a_sweep(class))? {
+            Some(found) if found.is_sharp || moves > MODEST_MOVES && !class.is_closed() => {
+                return Ok(found.visits);
+            }
+            found => vague = found,
+        }
+    }
+    if let Some(visits) = eliminate(Aim::Bounds)? {
+        return Ok(visits);
+    }
+    let found = if vague.is_some() { vague } else { iterate(budget.affords(1))? };
+    found.map(|found| found.visits).ok_or_else(|| {
+        Error::limit(format!("{count} states that all lead to each other take too long to solve"))
+            .cure_or_raise("use fewer or shorter counters", "max_work")
+    })
 }
 
 /// Finds the values of one system after another.

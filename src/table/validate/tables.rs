@@ -15,6 +15,7 @@ use crate::table::values::percent_out_of;
 
 pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults) {
     let mut outcomes = Index::default();
+    outcomes.reserve(draft.tables.iter().map(|table| table.rows.len()).max().unwrap_or(0));
     for table in &draft.tables {
         let mut scope = Scope::new(rules, draft, Some(table));
         let Some((mode, out_of)) = faults.attempt(|| heading(table, &mut scope)) else { continue };
@@ -22,7 +23,8 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
         let mut reader =
             RowReader { table, mode, out_of, scope, has_rest: false, has_weight: false };
         let read = |row| faults.attempt(|| reader.row(row, &mut outcomes));
-        let rows: Vec<Row> = table.rows.iter().filter_map(read).collect();
+        let mut rows = Vec::<Row>::with_capacity(table.rows.len());
+        rows.extend(table.rows.iter().filter_map(read));
         if rows.len() < table.rows.len() {
             continue;
         }
@@ -44,7 +46,7 @@ pub(super) fn add_tables(rules: &mut Checked, draft: &Draft, faults: &mut Faults
             rows,
             out_of,
             no_repeats,
-            label: text(&table.label),
+            label: text(table.label.as_ref()),
             frame,
             was: texts(&table.was),
             allow: table.allow.clone(),
@@ -64,7 +66,7 @@ fn families(rows: &[Row]) -> Box<[u32]> {
 }
 
 fn no_repeats(table: &TableDraft, mode: Mode) -> Result<Option<NoRepeats>> {
-    let family = table.rows.iter().find_map(|row| row.family.as_ref());
+    let family = table.rows.iter().find_map(|row| row.family.as_deref());
     let Some(Written { text, place }) = table.no_repeats.as_ref().or(family) else {
         return Ok(None);
     };
@@ -87,8 +89,8 @@ fn no_repeats(table: &TableDraft, mode: Mode) -> Result<Option<NoRepeats>> {
 }
 
 /// Blank text is none.
-fn text(written: &Option<Written>) -> Option<Box<str>> {
-    Some(written.as_ref()?.text.as_str()).filter(|text| !text.trim().is_empty()).map(Box::from)
+fn text(written: Option<&Written>) -> Option<Box<str>> {
+    Some(written?.text.as_str()).filter(|text| !text.trim().is_empty()).map(Box::from)
 }
 
 fn texts(written: &[Written]) -> Vec<String> {
@@ -183,7 +185,7 @@ impl RowReader<'_> {
                 .find("table", &then.text)
                 .map_err(|error| error.at(&then.place))
         });
-        let mut fixed = |written: &Option<Written>, what| {
+        let mut fixed = |written: &Option<Box<Written>>, what| {
             written
                 .as_ref()
                 .map(|written| Ok(self.scope.without_dice(written, what)?.term.expr))
@@ -202,8 +204,8 @@ impl RowReader<'_> {
                 .map_or(Ok(Expr::Plain(Ratio::ONE)), |count| self.count(count))?,
             damage: row.damage.as_ref().map(|damage| self.scope.with_dice(damage)).transpose()?,
             steps: state::steps(&mut self.scope, &row.steps)?,
-            family: text(&row.family),
-            label: text(&row.label),
+            family: text(row.family.as_deref()),
+            label: text(row.label.as_deref()),
             was: texts(&row.was),
             allow: row.allow.clone(),
         })

@@ -144,7 +144,7 @@ impl Answer for Found {
             #[serde(flatten)] why: self.why.as_ref().map(Why::json),
             #[serde(flatten)] label: self.labels.table_key(),
         };
-        json::line(out, all)
+        json::long_line(out, all)
     }
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
