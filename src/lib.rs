@@ -29,7 +29,7 @@
 //! | `cli` (default) | The `oddsmith` command, with the next three |
 //! | `report` | The module `report`: the command's answers as text, JSON, CSV and SVG. It needs `sheets`. |
 //! | `sheets` | CSV, TSV, XLSX and ODS |
-//! | `threads` | Every core for long tallies |
+//! | `threads` | Every core for long tallies and duels |
 //! | `rand_0_10` | Rolling from rand's generators, and its `Distribution` trait |
 //!
 //! No feature changes a result. A game turns the default off.

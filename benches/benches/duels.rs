@@ -1,7 +1,7 @@
 //! Duels against OpenSpiel's value iteration and against Storm, and how they grow.
 //!
-//! Our time is that of the whole command. A peer times itself, from reading its model to its
-//! answer, without starting Python.
+//! Our time is the processor's, for the whole command. A peer times itself, from reading its model
+//! to its answer, without starting Python.
 
 use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, scratch, seconds};
 
@@ -22,6 +22,29 @@ const VAMPIRES: &str = "
     win = 'foe.hp <= 0'
     actions.strike.do = ['foe.hp -= 2d20']
     actions.drain.do = ['let bite = 1d30', 'foe.hp -= bite', 'me.hp = min(health, me.hp + floor(bite / 2))']";
+
+/// The cooldowns' combinations multiply the states, most of which lead back to each other.
+const COOLDOWNS: &str = "
+    tables.attack.rows = [
+      { outcome = 'miss', chance = '15%' },
+      { outcome = 'crit', chance = '20%', damage = '2 * uniform(8, 12)' },
+      { outcome = 'hit', chance = 'rest', damage = 'uniform(8, 12)' },
+    ]
+    [duel]
+    state = { hp = 30 }
+    win = 'foe.hp <= 0'
+    actions.strike = { roll = 'attack', do = ['foe.hp -= damage'] }
+    actions.heavy = { cooldown = 3, roll = 'attack', do = ['foe.hp -= 2 * damage'] }
+    actions.bolt = { cooldown = 2, do = ['foe.hp -= 10 + 1d6'] }
+    actions.heal = { cooldown = 4, do = ['me.hp = min(30, me.hp + 20)'] }";
+
+/// It grows in a way that no loop proves, so its states are counted to the limit.
+const SWELLING: &str = "
+    [duel]
+    state = { hp = 100 }
+    win = 'foe.hp <= 0'
+    actions.strike.do = ['foe.hp -= 1d6']
+    actions.heal.do = ['me.hp += 5 + floor(me.hp / 1000)']";
 
 const ENDLESS: &str = "
     [duel]
@@ -73,7 +96,7 @@ fn main() {
             "strikes_storm.py",
             "300",
             3,
-            3,
+            30,
         ),
     ] {
         let theirs = Run::best(rounds, || {
@@ -93,8 +116,8 @@ fn main() {
             &job,
             &peer,
             &seconds(time),
-            &seconds(ours.seconds),
-            &format!("{:.0}", time / ours.seconds),
+            &seconds(ours.processor),
+            &format!("{:.0}", time / ours.processor),
             &target,
         ]);
         scores.push(format!("{:.9}", score(&ours)));
@@ -102,6 +125,7 @@ fn main() {
 
     let (healers, vampires) =
         (written("healers.toml", HEALERS), written("vampires.toml", VAMPIRES));
+    let cooldowns = written("cooldowns.toml", COOLDOWNS);
     heading("Duels as they grow", &["Job", "States", "Time", "Time a state", "Memory", "Score"]);
     for (job, file, flags) in [
         ("Pig to 100", "example:pig", ""),
@@ -109,6 +133,8 @@ fn main() {
         ("Both only strike, 1,000 HP", "example:strikes", "--set health=1000"),
         ("Both only strike, 300 HP, `--exact`", "example:strikes", "--exact"),
         ("Guard and potion", "example:duel", ""),
+        ("The boss, `--worth`", "example:boss", "--worth"),
+        ("Three cooldowns, 30 HP", &cooldowns, ""),
         ("Endless healing, 300 HP", &healers, ""),
         ("Draining life, 300 HP", &vampires, ""),
     ] {
@@ -116,20 +142,17 @@ fn main() {
         let states = run.json()["states"].as_u64().expect("states are counted");
         scores.push(format!("{:.9}", score(&run)));
         let (each, memory) =
-            (seconds(run.seconds / states as f64), format!("{:.0} MB", run.megabytes));
-        row(&[&job, &states, &seconds(run.seconds), &each, &memory, &scores[scores.len() - 1]]);
+            (seconds(run.processor / states as f64), format!("{:.0} MB", run.megabytes));
+        row(&[&job, &states, &seconds(run.processor), &each, &memory, &scores[scores.len() - 1]]);
     }
-    let refused =
-        Run::of(duel(&written("endless.toml", ENDLESS), "").stderr(std::process::Stdio::null()));
-    assert_eq!(refused.status, 2, "state that grows without end is refused");
-    let (each, memory) = (seconds(refused.seconds / 2e7), format!("{:.0} MB", refused.megabytes));
-    row(&[
-        &"Refusing state that grows without end",
-        &20_000_000,
-        &seconds(refused.seconds),
-        &each,
-        &memory,
-        &"",
-    ]);
+    for (job, text) in [
+        ("Refusing healing without a cap", ENDLESS),
+        ("Refusing growth that only the limit on states stops", SWELLING),
+    ] {
+        let file = written("endless.toml", text);
+        let run = Run::of(duel(&file, "").stderr(std::process::Stdio::null()));
+        assert_eq!(run.status, 2, "state that grows without end is refused");
+        row(&[&job, &"", &seconds(run.processor), &"", &format!("{:.0} MB", run.megabytes), &""]);
+    }
     checksum(&scores);
 }

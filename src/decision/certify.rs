@@ -29,13 +29,13 @@ use crate::number::Rounding;
 // The proof rests on these.
 
 /// Covers the rounding of the few floats in which the error is reckoned, each off by 2^-53 at most.
-const CAUTION: f64 = 1.000_001;
+pub(super) const CAUTION: f64 = 1.000_001;
 /// True values lie within 1 of 0, and `Move::rounding` holds up to a little beyond that.
-const MAX_VALUE: f64 = 1.001;
+pub(super) const MAX_VALUE: f64 = 1.001;
 /// How far below 0 rounding may leave a length. Also taken off each fall, for that of its floats.
-const LENGTH_SLACK: f64 = 1e-3;
+pub(super) const LENGTH_SLACK: f64 = 1e-3;
 /// `drift` bounds L's distance from the values at one state, and a reply compares two.
-const REPLY_DRIFTS: f64 = 2.0;
+pub(super) const REPLY_DRIFTS: f64 = 2.0;
 
 // These only decide whether a proof is found, and how wide its bounds are.
 
@@ -87,6 +87,9 @@ impl<N: Rounding> Proof<N> {
         }
         self.measured.0.clear();
         let first = self.shortfall(part, play, Chooser::Max, limit, effort)?;
+        if part.is_doubled {
+            return Ok(first);
+        }
         Ok(first.max(self.shortfall(part, play, Chooser::Min, limit, effort)?))
     }
 

@@ -8,8 +8,15 @@ use crate::number::{Estimate, Ratio, Rounding};
 pub(crate) const ENDS: u32 = 3;
 pub(crate) const DRAW: u32 = 2;
 
+/// The state in which the choosers have changed places, in a graph that
+/// [`is_mirrored`](Graph::is_mirrored).
+#[inline]
+pub(crate) fn mirror(state: u32) -> u32 {
+    state ^ u32::from(state != DRAW)
+}
+
 /// Who picks a state's move: the one who wants its value high, or the one who wants it low.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Chooser {
     #[default]
     Max,
@@ -61,6 +68,21 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
+    /// Becomes the moves of the state's [`mirror`].
+    #[inline]
+    pub(crate) fn mirror(&mut self) {
+        self.chooser = self.chooser.other();
+        self.edges.iter_mut().for_each(|edge| edge.target = mirror(edge.target));
+    }
+
+    /// Drops the move of a label, if there is one.
+    pub(crate) fn remove(&mut self, label: u16) {
+        let Some(place) = self.ends.iter().position(|end| end.0 == label) else { return };
+        let start = place.checked_sub(1).map_or(0, |before| self.ends[before].1);
+        let length = self.edges.drain(start..self.ends.remove(place).1).len();
+        self.ends[place..].iter_mut().for_each(|end| end.1 -= length);
+    }
+
     /// Each move's label and edges, whose chances are above 0 and total 1.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u16, &[Edge])> {
         let mut start = 0;
@@ -79,4 +101,20 @@ pub(crate) trait Graph {
     fn moves(&mut self, state: u32, only: Option<u16>, moves: &mut Moves) -> Result<()>;
     /// The cause and the cure, in the words of what the graph stands for.
     fn refusal(&self, obstacle: Obstacle) -> Error;
+
+    /// Whether each state has a [`mirror`], whose moves are the mirrors of its own. Max then
+    /// chooses in the even states, the first of which is twice [`ENDS`].
+    fn is_mirrored(&self) -> bool {
+        false
+    }
+
+    /// The memory that it takes, unless the budget has counted that.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// Frees the memory that only saves time, and tells whether there was any.
+    fn shed(&mut self) -> bool {
+        false
+    }
 }

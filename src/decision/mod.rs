@@ -11,10 +11,13 @@ mod improve;
 pub(crate) mod packed;
 mod part;
 mod pass;
+mod share;
 mod solve;
 mod sure;
+mod sweeps;
 mod total;
 
-pub(crate) use graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
-pub(crate) use solve::Solved;
+pub(crate) use graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle, mirror};
+pub(crate) use share::{share, threads};
+pub(crate) use solve::{Solved, Task, count_if_small};
 pub(crate) use total::{Earning, Fate, Planned};

@@ -33,6 +33,13 @@ impl Secured {
         Self(self.0 & other.0)
     }
 
+    /// With the choosers' places changed, if `is_mirrored`.
+    #[inline]
+    pub(super) fn mirrored(self, is_mirrored: bool) -> Self {
+        let places = 2 * u8::from(is_mirrored);
+        Self((self.0 << places | self.0 >> places) & Self::EVERYTHING.0)
+    }
+
     pub(super) fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -85,6 +92,8 @@ pub(super) struct Part<N> {
     /// If moves have rewards, a bound on the size of every value and gain. Only play that ends
     /// then counts.
     pub(super) size: Option<f64>,
+    /// Whether it holds the mirror of each of its states, so that Min can play as Max does.
+    pub(super) is_doubled: bool,
     /// The moves that lead to state s are `sources[source_starts[s]..source_starts[s + 1]]`.
     sources: Vec<u32>,
     source_starts: Vec<u32>,

@@ -1,23 +1,33 @@
 //! One pass over a graph in one kind of number: its strongly connected parts, last first.
+//!
+//! In a mirrored graph a state and its mirror are one *pair*, which is solved once.
+
+use std::any::Any;
 
 use super::certify::Proof;
 use super::graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
 use super::improve::Play;
 use super::part::{Move, Part, Secured, UNRANKED};
 use super::sure;
+use super::sweeps::{Found, Sweeps};
 use crate::markov::{Components, Edge, Effort, Stop};
 use crate::number::{MAX_BITS, Rounding};
 
 /// The widest error of a value. Sums of a few values then still have bounds within 1e-9.
 const MAX_ERROR: f64 = 2e-10;
-/// The most edges within one part, which are the only ones that are stored.
+/// The most edges within one part.
 pub(super) const MAX_EDGES: usize = 400_000_000;
 /// The most bytes that fractions may fill.
 pub(super) const MAX_HEAP: usize = 1 << 30;
 /// The rank of a state in which neither chooser is ahead, and so neither need hurry.
 const FAR: u32 = 1 << 30;
 
-/// What is known of a state.
+/// The marks of a pair: whether the search came to its odd state, and how far it is with it.
+const ODD: u8 = 1;
+const ENTERED: u8 = 2;
+const SOLVED: u8 = 4;
+
+/// What is known of a state, or of the even one of a pair.
 #[derive(Clone, Default)]
 pub(super) struct Known<N> {
     pub(super) value: N,
@@ -38,81 +48,168 @@ pub(super) struct Question<'a> {
     pub(super) payoffs: [i8; 3],
     /// The label of the move to try first in each state.
     pub(super) policy: Option<&'a [u16]>,
-    /// If the policy is to be followed and not improved, the states from which it is.
-    pub(super) followed_from: Option<&'a [Edge]>,
+    /// Whether the policy is to be followed and not improved.
+    pub(super) is_followed: bool,
+    /// The edges whose states are wanted with all that they reach, unless all states are.
+    pub(super) from: Option<&'a [Edge]>,
+    /// At most how many those are.
+    pub(super) states: usize,
+    /// The fewest states of a part for which sweeps are tried.
+    pub(super) least_swept: usize,
 }
 
 impl Question<'_> {
-    pub(super) const BEST_PLAY: Self =
-        Self { payoffs: [1, -1, 0], policy: None, followed_from: None };
+    pub(super) const BEST_PLAY: Self = Self {
+        payoffs: [1, -1, 0],
+        policy: None,
+        is_followed: false,
+        from: None,
+        states: usize::MAX / 2,
+        least_swept: 256,
+    };
+}
+
+/// What a part makes of an edge to the mirror of one of its states.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    /// It has none.
+    Plain,
+    /// It leads to the state itself, with a negative chance.
+    Folded,
+    /// The mirror follows the state in the part.
+    Doubled,
+}
+
+/// What a pass has found.
+pub(super) struct Outcome<N> {
+    /// 1 if states are solved in pairs, and else 0. A state's pair is `state >> fold`.
+    pub(super) fold: u32,
+    pub(super) known: Vec<Known<N>>,
+    /// False if the policies are proved never to draw.
+    pub(super) may_draw: bool,
+    pub(super) heap_bytes: usize,
 }
 
 pub(super) struct Pass<'a, N> {
     graph: &'a mut dyn Graph,
     question: Question<'a>,
     effort: Effort<'a>,
-    pub(super) known: Vec<Known<N>>,
-    /// False if the policies are proved never to draw.
-    pub(super) may_draw: bool,
+    fold: u32,
+    known: Vec<Known<N>>,
+    marks: Vec<u8>,
+    may_draw: bool,
     heap_bytes: usize,
+    /// The memory of the graph and of the lists by state, and the most that the search for parts
+    /// and a part have taken.
+    bytes: [usize; 3],
+    /// How many states the search has entered and not yet solved.
+    entered: usize,
+    /// The number of the first negative chance.
+    negative: u32,
     moves: Moves,
     part: Part<N>,
     play: Play<N>,
     proof: Proof<N>,
 }
 
-impl<'a, N: Rounding> Pass<'a, N> {
+impl<'a, N: Rounding + 'static> Pass<'a, N> {
     pub(super) fn run(
         graph: &'a mut dyn Graph,
         question: Question<'a>,
-        effort: Effort<'a>,
-    ) -> Result<Self, Stop> {
-        let states = graph.states();
+        mut effort: Effort<'a>,
+    ) -> Result<Outcome<N>, Stop> {
+        let fold = u32::from(graph.is_mirrored() && !question.is_followed);
+        let (states, chances) = (graph.states(), graph.chances().len());
+        let pairs = states >> fold;
+        // Beside what is known, a pair has its marks, that of the search, and the answer's labels.
+        let bytes = graph.bytes() + pairs * (size_of::<Known<N>>() + 9);
+        let bytes = bytes + (chances << fold) * size_of::<N>();
+        effort.hold(bytes)?;
         let mut pass = Self {
             graph,
             question,
             effort,
-            known: vec![Known::default(); states],
+            fold,
+            known: vec![Known::default(); pairs],
+            marks: vec![0; pairs],
             may_draw: false,
             heap_bytes: 0,
+            bytes: [bytes, 0, 0],
+            entered: 0,
+            negative: chances as u32,
             moves: Moves::default(),
             part: Part::default(),
             play: Play::default(),
             proof: Proof::default(),
         };
         pass.part.chances.extend(pass.graph.chances().iter().map(N::of));
+        for chance in 0..chances * fold as usize {
+            pass.part.chances.push(N::zero().minus(&pass.part.chances[chance]));
+        }
         for (end, payoff) in (0..).zip(question.payoffs) {
             pass.record(end, N::of(&payoff.into()), 0.0, 0, 0);
         }
         pass.may_draw = false;
         let (mut components, mut open) = (Components::default(), Vec::new());
-        components.reset(states);
-        let all = ENDS..if question.followed_from.is_some() { ENDS } else { states as u32 };
-        let followed = question.followed_from.into_iter().flatten().map(|edge| edge.target);
-        for root in followed.filter(|&root| root >= ENDS).chain(all) {
+        components.reset(pairs);
+        let all = ENDS << fold..if question.from.is_some() { 0 } else { states as u32 };
+        let wanted = question.from.into_iter().flatten().map(|edge| edge.target);
+        // States that were found late lead to few that are unsolved, and lie near those they lead to.
+        let all: Box<dyn Iterator<Item = u32>> = if std::env::var("FWD").is_ok() { Box::new(all) } else { Box::new(all.rev()) }; //DBG
+        for root in wanted.filter(|&root| root >= ENDS).chain(all) {
             while let Some(members) =
-                components.next(root, |state, list| pass.successors(state, list))?
+                components.next(root >> fold, |pair, list| pass.successors(pair, list))?
             {
                 open.clear();
-                open.extend_from_slice(members);
+                open.extend(members.iter().map(|&pair| pass.entered_state(pair)));
                 pass.solve(&mut open)?;
-                pass.effort.solved += members.len() as u64;
+                pass.entered -= members.len();
+                pass.effort.solved += (members.len() as u64) << fold;
             }
         }
-        Ok(pass)
+        let Self { known, may_draw, heap_bytes, .. } = pass;
+        Ok(Outcome { fold, known, may_draw, heap_bytes })
+    }
+
+    /// The state of a pair by which the search entered it. Those of one part lead to each other,
+    /// and to their mirrors only if the part is its own mirror.
+    #[inline]
+    fn entered_state(&self, pair: u32) -> u32 {
+        pair << self.fold | u32::from(self.marks[pair as usize] & ODD)
+    }
+
+    #[inline]
+    fn pair(&self, state: u32) -> usize {
+        (state >> self.fold) as usize
     }
 
     fn expand(&mut self, state: u32) -> Result<(), Stop> {
-        let Question { policy, followed_from, .. } = self.question;
-        let only = followed_from.and(policy).map(|policy| policy[state as usize]);
-        self.graph.moves(state, only, &mut self.moves)?;
+        let followed = self.question.policy.filter(|_| self.question.is_followed);
+        self.graph.moves(state, followed.map(|policy| policy[state as usize]), &mut self.moves)?;
         self.effort.spend(self.moves.edges.len() as u64)
     }
 
-    fn successors(&mut self, state: u32, list: &mut Vec<u32>) -> Result<(), Stop> {
-        self.expand(state)?;
-        list.extend(self.moves.edges.iter().map(|edge| edge.target).filter(|&to| to >= ENDS));
-        self.check_edges(list.len())
+    fn successors(&mut self, pair: u32, list: &mut Vec<u32>) -> Result<(), Stop> {
+        self.expand(self.entered_state(pair))?;
+        self.marks[pair as usize] |= ENTERED;
+        self.entered += 1;
+        for edge in &self.moves.edges {
+            let mark = &mut self.marks[(edge.target >> self.fold) as usize];
+            if *mark & SOLVED == 0 {
+                // The last to come to a pair before it is entered is the one that enters it.
+                *mark = if *mark & ENTERED == 0 { (edge.target & self.fold) as u8 } else { *mark };
+                list.push(edge.target >> self.fold);
+            }
+        }
+        self.check_edges(list.len())?;
+        self.hold(1, 4 * list.len() + 36 * self.entered)
+    }
+
+    /// Notes that one of the `bytes` has come to so many. Buffers serve again, so none shrinks.
+    #[inline]
+    fn hold(&mut self, which: usize, bytes: usize) -> Result<(), Stop> {
+        self.bytes[which] = self.bytes[which].max(bytes);
+        self.effort.hold(self.bytes.iter().sum::<usize>() + self.heap_bytes)
     }
 
     fn check_edges(&self, edges: usize) -> Result<(), Stop> {
@@ -122,57 +219,121 @@ impl<'a, N: Rounding> Pass<'a, N> {
         Ok(())
     }
 
-    /// Solves `states`, which lead only to each other and to states that are solved.
+    /// Solves `states`, which lead only to each other, to their mirrors and to what is solved.
     fn solve(&mut self, states: &mut Vec<u32>) -> Result<(), Stop> {
-        self.gather(states)?;
+        let mut is_swept = false;
+        if states.len() >= self.question.least_swept && (&self.part as &dyn Any).is::<Part<f64>>() {
+            is_swept = self.sweep(states.clone())?;
+            self.drop_solved(states);
+            if states.is_empty() {
+                return Ok(());
+            }
+            // Parts of one graph are much alike, so only a larger one is worth another try.
+            self.question.least_swept = 2 * states.len();
+        }
+        let mut shape = Shape::Plain;
+        if !self.gather(states, shape)? {
+            shape = Shape::Doubled;
+            *states = states.iter().flat_map(|&state| [state, state ^ 1]).collect();
+            self.gather(states, shape)?;
+        }
         for chooser in Chooser::BOTH {
             if sure::find_wins(&self.part, chooser, &mut self.play.attractor) {
                 self.record_wins(states, chooser);
                 if states.is_empty() {
                     return Ok(());
                 }
-                self.gather(states)?;
+                self.gather(states, shape)?;
             }
         }
-        if let Some(policy) = sure::find_draw(&self.part) {
-            for (&state, each) in states.iter().zip(policy) {
-                self.record(state, N::zero(), 0.0, FAR, self.part.moves[each].label);
-            }
-            return Ok(());
+        if self.record_draw(states) { Ok(()) } else { self.improve(states, is_swept) }
+    }
+
+    /// Solves what it can of `states` by sweeps, and tells whether the others' labels are likely
+    /// to be the best.
+    fn sweep(&mut self, mut states: Vec<u32>) -> Result<bool, Stop> {
+        // In this order the graph is read from end to start, and the far states come first.
+        states.sort_unstable_by(|a, b| b.cmp(a));
+        self.gather(&states, Shape::Folded)?;
+        let Some(wins) = self.sweeps().wins()? else { return Ok(false) };
+        if !wins.is_empty() {
+            self.record_found(&states, wins, 0.0);
+            self.drop_solved(&mut states);
+            self.gather(&states, Shape::Folded)?;
         }
-        let Self { part, play, question, .. } = self;
+        if self.record_draw(&states) {
+            return Ok(true);
+        }
+        let Some((found, own)) = self.sweeps().solve()? else { return Ok(false) };
+        match own.map(|own| (self.part.inherited + own).next_up()).filter(|&it| it <= MAX_ERROR) {
+            Some(error) => self.record_found(&states, found, error),
+            None => {
+                for Found { state, label, .. } in found {
+                    self.known[(states[state] >> self.fold) as usize].label = label;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn sweeps(&mut self) -> Sweeps<'_, 'a> {
+        let part = (&self.part as &dyn Any).downcast_ref().expect("only floats are swept");
+        Sweeps { part, negative: self.negative, effort: &mut self.effort }
+    }
+
+    /// Solves the part of `states` by strategy iteration, from the labels that are known if it
+    /// `is_swept`.
+    fn improve(&mut self, states: &[u32], is_swept: bool) -> Result<(), Stop> {
+        let Self { part, play, question, known, fold, .. } = self;
         play.policy.clear();
         play.policy.extend(states.iter().enumerate().map(|(place, &state)| {
-            let hint = question.policy.map(|policy| policy[state as usize]);
+            let swept = is_swept.then(|| known[(state >> *fold) as usize].label);
+            let hint = swept.or(question.policy.map(|policy| policy[state as usize]));
             let hinted = part.moves_of(place).find(|&each| Some(part.moves[each].label) == hint);
             hinted.unwrap_or(part.moves_of(place).start)
         }));
-        play.optimise(part, question.policy.is_some(), &mut self.effort)?;
-        for (&state, &rank) in states.iter().zip(&play.attractor.state_ranks) {
-            self.known[state as usize].rank = if rank == UNRANKED { FAR } else { rank };
+        play.optimise(part, is_swept || question.policy.is_some(), &mut self.effort)?;
+        // Of a doubled part only Max's moves are kept, and Min plays their mirrors.
+        let odd = u32::from(part.is_doubled);
+        let kept = || states.iter().enumerate().filter(|(_, state)| *state & odd == 0);
+        for (place, &state) in kept() {
+            known[(state >> *fold) as usize].rank = play.attractor.state_ranks[place];
         }
         let error = if N::IS_EXACT {
             self.check_growth()?;
             0.0
         } else {
-            let own = self.proof.error(part, play, MAX_ERROR - part.inherited, &mut self.effort)?;
-            (part.inherited + own).next_up()
+            let pairs = play.values.as_chunks().0.iter().filter(|_| part.is_doubled);
+            let skew = pairs.fold(0.0, |most, [a, b]| a.plus(b).float().abs().max(most));
+            let inherited = part.inherited + 2.0 * skew;
+            let own = self.proof.error(part, play, MAX_ERROR - inherited, &mut self.effort)?;
+            (inherited + own).next_up()
         };
-        for (place, &state) in states.iter().enumerate() {
+        for (place, &state) in kept() {
             let label = self.part.moves[self.play.policy[place]].label;
-            let (value, rank) = (self.play.values[place].clone(), self.known[state as usize].rank);
+            let (value, rank) =
+                (self.play.values[place].clone(), self.known[self.pair(state)].rank);
             self.record(state, value, error, rank, label);
         }
         Ok(())
     }
 
+    fn drop_solved(&self, states: &mut Vec<u32>) {
+        states.retain(|&state| self.marks[self.pair(state)] & SOLVED == 0);
+    }
+
+    fn record_found(&mut self, states: &[u32], found: Vec<Found>, error: f64) {
+        for Found { state, value, label, rank } in found {
+            self.record(states[state], N::from_float(value), error, rank, label);
+        }
+    }
+
     /// Records the states that the attractor reaches as wins for `chooser`, and leaves the others.
     fn record_wins(&mut self, states: &mut Vec<u32>, chooser: Chooser) {
-        let mut places = 0..;
-        states.retain(|&state| {
-            let (place, attractor) = (places.next().unwrap_or_default(), &self.play.attractor);
+        for (place, &state) in states.iter().enumerate() {
+            let attractor = &self.play.attractor;
             if !attractor.reaches(place) {
-                return true;
+                continue;
             }
             let each = if self.part.chooser(place) == chooser {
                 attractor.soonest(&self.part, place)
@@ -181,14 +342,22 @@ impl<'a, N: Rounding> Pass<'a, N> {
             };
             let (rank, label) = (attractor.state_ranks[place], self.part.moves[each].label);
             self.record(state, chooser.view(&N::one()), 0.0, rank, label);
-            false
-        });
+        }
+        self.drop_solved(states);
+    }
+
+    /// Records the part as a certain draw, if it is one.
+    fn record_draw(&mut self, states: &[u32]) -> bool {
+        let Some(policy) = sure::find_draw(&self.part) else { return false };
+        for (&state, each) in states.iter().zip(policy) {
+            self.record(state, N::zero(), 0.0, FAR, self.part.moves[each].label);
+        }
+        true
     }
 
     /// Fractions only grow on the way to the start, so what is left costs at least as much a state.
     fn check_growth(&mut self) -> Result<(), Stop> {
         let values = &self.play.values;
-        self.heap_bytes += values.iter().map(N::heap_bytes).sum::<usize>();
         if self.heap_bytes > MAX_HEAP || values.iter().any(|value| value.bits() > MAX_BITS) {
             return Err(Stop::GaveUp);
         }
@@ -199,6 +368,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
 
     fn record(&mut self, state: u32, value: N, error: f64, rank: u32, label: u16) {
         let (zero, one) = (N::zero(), N::one());
+        let value = if state & self.fold == 0 { value } else { zero.minus(&value) };
         let is_ahead = |chooser: Chooser| chooser.prefers(&value, &zero, 2.0 * error);
         let mut secured = Secured::default();
         for chooser in Chooser::BOTH {
@@ -210,46 +380,86 @@ impl<'a, N: Rounding> Pass<'a, N> {
         }
         // Play that goes on for ever does so among states that are worth 0.
         self.may_draw |= !Chooser::BOTH.into_iter().any(is_ahead);
-        self.known[state as usize] = Known { value, error, rank, label, secured, is_open: false };
+        self.heap_bytes += value.heap_bytes();
+        let (pair, rank) = (self.pair(state), if rank == UNRANKED { FAR } else { rank });
+        self.known[pair] = Known { value, error, rank, label, secured, is_open: false };
+        self.marks[pair] |= SOLVED;
     }
 
-    /// Makes the part of `states`.
-    fn gather(&mut self, states: &[u32]) -> Result<(), Stop> {
-        for (&state, place) in states.iter().zip(0..) {
-            let known = &mut self.known[state as usize];
-            (known.rank, known.is_open) = (place, true);
+    /// Makes the part of `states`, and tells whether it can have this shape.
+    fn gather(&mut self, states: &[u32], shape: Shape) -> Result<bool, Stop> {
+        let (fold, negative) = (self.fold, self.negative);
+        let step = if shape == Shape::Doubled { 2 } else { 1 };
+        for (place, &state) in states.iter().enumerate().step_by(step) {
+            let known = &mut self.known[(state >> fold) as usize];
+            // The lowest bit says which of the pair stands there.
+            (known.rank, known.is_open) = ((place as u32) << 1 | state & fold, true);
         }
+        // What an edge to a mirror adds to the place of its target, and to the number of its chance.
+        let (aside, negated) = if shape == Shape::Doubled { (1, 0) } else { (0, negative) };
+        let mut heap_bytes = 0;
         self.part.clear();
+        self.part.is_doubled = shape == Shape::Doubled;
         for (&number, state) in states.iter().zip(0..) {
             self.expand(number)?;
             let Self { part, known, moves, may_draw, .. } = self;
-            let first = part.moves.len();
+            let (first, mut twists) = (part.moves.len(), 0);
+            // Nothing here branches on what it loads, so the waits for memory overlap.
+            let is_open = |edge: &Edge| known[(edge.target >> fold) as usize].is_open;
+            part.edges.reserve(moves.edges.iter().map(|edge| usize::from(is_open(edge))).sum());
             for (label, edges) in moves.iter() {
                 let start = part.edges.len() as u32;
                 let (mut exit, mut rank, mut secured) = (N::zero(), UNRANKED, Secured::EVERYTHING);
                 let leaving = edges.iter().filter_map(|edge| {
-                    let (next, chance) =
-                        (&known[edge.target as usize], &part.chances[edge.chance as usize]);
+                    let (next, odd) = (&known[(edge.target >> fold) as usize], edge.target & fold);
                     if next.is_open {
-                        part.edges.push(Edge { target: next.rank, ..*edge });
+                        let twist = odd ^ next.rank & 1;
+                        let target = (next.rank >> 1) + twist * aside;
+                        part.edges.push(Edge { target, chance: edge.chance + twist * negated });
+                        twists |= twist;
                         return None;
                     }
-                    (exit, rank, secured) =
-                        (exit.plus(chance), rank.min(next.rank + 1), secured.both(next.secured));
+                    exit = exit.plus(&part.chances[edge.chance as usize]);
+                    rank = rank.min(next.rank + 1);
+                    secured = secured.both(next.secured.mirrored(odd == 1));
                     if next.error > part.inherited {
                         part.inherited = next.error;
                     }
                     *may_draw |= edge.target == DRAW;
-                    Some((chance, &next.value))
+                    Some((&part.chances[(edge.chance + odd * negative) as usize], &next.value))
                 });
                 let gain = N::dot(&N::zero(), leaving);
+                heap_bytes += gain.heap_bytes() + exit.heap_bytes();
                 let (terms, edges) = (edges.len() as u32, start..part.edges.len() as u32);
                 part.moves.push(Move { state, label, edges, terms, exit, gain, rank, secured });
             }
+            if twists == 1 && shape == Shape::Plain {
+                return Ok(false);
+            }
             part.states.push((moves.chooser, first..part.moves.len()));
-            self.check_edges(self.part.edges.len())?;
+            if state % 256 == 255 {
+                self.check_edges(self.part.edges.len())?;
+                self.hold(2, self.part_bytes(shape, heap_bytes))?;
+            }
         }
-        self.part.finish();
-        Ok(())
+        if shape != Shape::Folded {
+            self.part.finish();
+        }
+        Ok(true)
+    }
+
+    /// The memory of the part, with the buffers that solving it takes but for an elimination's.
+    fn part_bytes(&self, shape: Shape, heap_bytes: usize) -> usize {
+        let Part { states, moves, edges, .. } = &self.part;
+        let own = size_of_val(&states[..]) + size_of_val(&moves[..]) + size_of_val(&edges[..]);
+        let buffers = if shape == Shape::Folded {
+            72 * states.len() + 8 * moves.len()
+        } else {
+            // A policy takes one of a state's moves, and its equations copy the edges of that.
+            let taken = edges.len().div_ceil(moves.len()) * states.len();
+            let numbers = 10 * states.len() * (size_of::<N>() + heap_bytes / moves.len() / 2);
+            200 * states.len() + 24 * moves.len() + 4 * edges.len() + 12 * taken + numbers
+        };
+        own + heap_bytes + buffers
     }
 }

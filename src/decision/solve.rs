@@ -1,11 +1,14 @@
 //! Solves a turn-based game of chance in which endless play is a draw.
 //!
-//! The strongly connected parts are solved last first, each by strategy iteration (`improve`). In
-//! fractions that is the whole proof. In rounded numbers `certify` proves bounds afterwards, and
-//! where they come out too wide the graph is solved again in longer numbers.
+//! The strongly connected parts are solved last first, each by strategy iteration (`improve`), unless
+//! it is large and `sweeps` settle it. In fractions that is the whole proof. In rounded numbers
+//! bounds are proved afterwards, and where they come out too wide the graph is solved again in
+//! longer numbers.
 
-use super::graph::{Chooser, DRAW, ENDS, Graph, Obstacle};
-use super::pass::{Pass, Question};
+use rustc_hash::FxHashSet;
+
+use super::graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
+use super::pass::{Outcome, Pass, Question};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::markov::{Edge, Effort, unless_given_up};
@@ -18,6 +21,37 @@ pub(super) const CASUAL_STATES: usize = 20_000;
 /// The work after which longer numbers are given up: some minutes' worth.
 pub(super) const PATIENT_WORK: u64 = 100_000_000_000;
 
+/// The states whose values are wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    /// They are those that these edges reach, or else all,
+    pub(crate) from: Option<&'a [Edge]>,
+    /// and at most so many.
+    pub(crate) states: usize,
+    pub(crate) wants_exact: bool,
+    /// The label of the move to try first in each.
+    pub(crate) hint: Option<&'a [u16]>,
+}
+
+/// How many states some edges reach, if they are few enough to get fractions unasked.
+pub(crate) fn count_if_small(graph: &mut dyn Graph, from: &[Edge]) -> Result<Option<usize>> {
+    let (mut seen, mut open) = (FxHashSet::default(), Vec::new());
+    let mut moves = Moves { edges: from.to_vec(), ..Moves::default() };
+    loop {
+        let targets = moves.edges.iter().map(|edge| edge.target);
+        open.extend(targets.filter(|&target| target >= ENDS && seen.insert(target)));
+        match open.pop() {
+            _ if !is_small(seen.len()) => return Ok(None),
+            Some(state) => graph.moves(state, None, &mut moves)?,
+            None => return Ok(Some(seen.len())),
+        }
+    }
+}
+
+fn is_small(states: usize) -> bool {
+    states + ENDS as usize <= CASUAL_STATES
+}
+
 /// A value for each state, and strategies that secure it.
 pub(crate) struct Solved {
     /// It hides the numbers in which they were found.
@@ -26,6 +60,9 @@ pub(crate) struct Solved {
     pub(crate) policy: Vec<u16>,
     may_draw: bool,
     is_exact: bool,
+    states: usize,
+    /// The memory that it takes.
+    pub(crate) bytes: usize,
 }
 
 type Solver =
@@ -39,17 +76,24 @@ fn attempt<N: Rounding + Send + Sync + 'static>(
     stage: &'static str,
     work: u64,
 ) -> Result<Option<Solved>> {
-    let effort = Effort::new(budget, stage, graph.states() - ENDS as usize, work);
-    let Some(pass) = unless_given_up(Pass::<N>::run(graph, question, effort))? else {
-        return Ok(None);
+    let states = question.states.min(graph.states() - ENDS as usize);
+    let effort = Effort::new(budget, stage, states, work).limited();
+    let pass = unless_given_up(Pass::<N>::run(graph, question, effort));
+    let Outcome { known, fold, may_draw, heap_bytes } = match pass {
+        Ok(Some(outcome)) => outcome,
+        Err(error) if error.names("max_bytes") && graph.shed() => {
+            return attempt::<N>(graph, question, budget, stage, work);
+        }
+        ended => return ended.map(|_| None),
     };
-    let Pass { known, may_draw, .. } = pass;
-    let policy = known.iter().map(|known| known.label).collect();
+    let policy: Vec<_> = (0..graph.states()).map(|state| known[state >> fold].label).collect();
+    let bytes = size_of_val(&known[..]) + size_of_val(&policy[..]) + heap_bytes;
     let values = Box::new(move |state: u32| {
-        let known = &known[state as usize];
-        Estimate { middle: known.value.to_ratio(), error: known.error }
+        let known = &known[(state >> fold) as usize];
+        let middle = known.value.to_ratio();
+        Estimate { middle: if state & fold == 0 { middle } else { -middle }, error: known.error }
     });
-    Ok(Some(Solved { values, policy, may_draw, is_exact: N::IS_EXACT }))
+    Ok(Some(Solved { values, policy, may_draw, is_exact: N::IS_EXACT, states, bytes }))
 }
 
 /// Answers in fractions if they are `wanted` or cheap, and otherwise within bounds.
@@ -59,18 +103,24 @@ fn answer(
     is_wanted: bool,
     budget: &Budget,
 ) -> Result<Solved> {
-    let (is_followed, states) = (question.followed_from.is_some(), graph.states());
-    let stage = if is_followed { "counting draws" } else { "solving" };
+    let stage = if question.is_followed { "counting draws" } else { "solving" };
     let rough = attempt::<f64>(graph, question, budget, stage, 8 * PATIENT_WORK)?;
-    let mut exactly = |policy: Option<&[u16]>, work| {
-        attempt::<Ratio>(graph, Question { policy, ..question }, budget, "finding fractions", work)
-    };
-    let hint = question.policy.or(rough.as_ref().map(|rough| &rough.policy[..]));
-    let is_small = states <= CASUAL_STATES;
-    if (is_wanted || is_small)
-        && let Some(solved) = exactly(hint, if is_wanted { PATIENT_WORK } else { CASUAL_WORK })?
-    {
-        return Ok(solved);
+    if is_wanted || is_small(question.states) {
+        let found = rough.as_ref().filter(|_| !question.is_followed);
+        let policy = found.map(|rough| &rough.policy[..]).or(question.policy);
+        let work = if is_wanted { PATIENT_WORK } else { CASUAL_WORK };
+        let beside = budget.beside(rough.as_ref().map_or(0, |rough| rough.bytes));
+        let question = Question { policy, ..question };
+        match attempt::<Ratio>(graph, question, &beside, "finding fractions", work) {
+            Ok(Some(solved)) => return Ok(solved),
+            // Fractions that fill the usual memory give way to bounds, as those that are slow do.
+            Err(error) if is_wanted && error.names("max_bytes") => {
+                if budget.is_lowered_for(&error) {
+                    return Err(error);
+                }
+            }
+            ended => _ = ended?,
+        }
     }
     if let Some(solved) = rough {
         return Ok(solved);
@@ -88,8 +138,10 @@ fn answer(
 }
 
 impl Solved {
-    pub(crate) fn of(graph: &mut dyn Graph, wants_exact: bool, budget: &Budget) -> Result<Self> {
-        answer(graph, Question::BEST_PLAY, wants_exact, budget)
+    pub(crate) fn of(graph: &mut dyn Graph, task: Task<'_>, budget: &Budget) -> Result<Self> {
+        let Task { from, states, wants_exact, hint } = task;
+        let question = Question { from, states, policy: hint, ..Question::BEST_PLAY };
+        answer(graph, question, wants_exact, budget)
     }
 
     /// Max's P(win) - P(lose) from a state.
@@ -112,10 +164,11 @@ impl Solved {
         start: &[Edge],
         budget: &Budget,
     ) -> Result<[Estimate; 3]> {
-        let value = self.mean(graph, start);
+        let (value, budget) = (self.mean(graph, start), &budget.beside(self.bytes));
+        let (policy, from, states) = (Some(&self.policy[..]), Some(start), self.states);
+        let followed = Question { policy, from, states, is_followed: true, ..Question::BEST_PLAY };
         let mut chance_of = |payoffs| {
-            let question =
-                Question { payoffs, policy: Some(&self.policy), followed_from: Some(start) };
+            let question = Question { payoffs, ..followed };
             answer(graph, question, self.is_exact, budget).map(|solved| solved.mean(graph, start))
         };
         let may_draw = self.may_draw || start.iter().any(|edge| edge.target == DRAW);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Kind, Operand, Steps};
+use super::rules::{Operand, Steps};
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::formula::Assignment;
@@ -104,7 +104,7 @@ impl Stepper {
         branches: &mut Branches,
     ) -> Result<()> {
         for (done, step) in steps.steps.iter().enumerate() {
-            if step.variable().is_some_and(|it| setup.duel.variables[it].kind == Kind::Tally) {
+            if step.variable().is_some_and(|it| setup.is_ignored[it]) {
                 continue;
             }
             if step.formula.is_random() {

@@ -7,7 +7,7 @@ use crate::formula::Reach;
 use crate::table::{Slot, Table};
 
 /// The horizons of one slot: that of its value, and that of its negative.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Horizons {
     pub(super) both: [Horizon; 2],
     /// Whether some state has come as far as the first.

@@ -6,23 +6,28 @@
 
 mod branches;
 mod draft;
+mod endless;
 mod growth;
 mod handle;
 mod horizons;
 mod plan;
 mod policy;
 mod referee;
+mod relevance;
 mod review;
 mod rolls;
 mod rules;
 mod setup;
 mod solution;
 mod space;
+mod twins;
 mod validate;
+mod worth;
 
 pub(crate) use draft::{ActionDraft, DuelDraft, PlanDraft, SideDraft};
 pub use handle::Duel;
 pub use plan::{Plan, PlanAction, PlanDecision, PlanSolution, PlanWorth};
 pub use policy::Decision;
 pub(crate) use review::{Lapse, Review};
-pub use solution::{ActionScore, ActionWorth, DuelSolution, Opening};
+pub use solution::{ActionScore, DuelSolution, Opening};
+pub use worth::ActionWorth;

@@ -46,13 +46,14 @@ impl DuelSolution {
         });
         let mut state = Vec::new();
         (ENDS..self.reached).filter_map(move |number| {
+            let number = self.space.nth(number);
             let side = self
                 .space
                 .unpack(number, &mut state)
                 .filter(|&side| !duel.sides[side].is_scripted)?;
             let values =
                 columns[side].iter().map(|column| column.map(|variable| state[variable])).collect();
-            Some(Decision { solution: self, number, side, values })
+            Some(Decision { solution: self, number: self.space.standing_for(number), side, values })
         })
     }
 }

@@ -50,6 +50,8 @@ pub(super) struct Referee {
     pub(super) rolls: Rolls,
     /// By side, the variables that are cooldowns.
     cooldowns: [Vec<usize>; 2],
+    /// Whether it is shown the mirror of the state in question, which an error must undo.
+    pub(super) is_mirrored: bool,
     stepper: Stepper,
     branches: Branches,
 }
@@ -60,7 +62,7 @@ impl Referee {
             setup.duel.sides[side].actions.iter().filter_map(|action| action.cooldown).collect()
         };
         let (cooldowns, (stepper, branches)) = ([of(0), of(1)], Default::default());
-        Self { setup, rolls, cooldowns, stepper, branches }
+        Self { setup, rolls, cooldowns, is_mirrored: false, stepper, branches }
     }
 
     /// The variables that an event reads or changes. It treats states that agree on them alike.
@@ -140,7 +142,9 @@ impl Referee {
         let duel = &self.setup.duel;
         let name = match duel.is_plan() {
             true => "the plan".to_owned(),
-            false => format!("`{}`", brief(&duel.sides[side].name.text)),
+            false => {
+                format!("`{}`", brief(&duel.sides[side ^ usize::from(self.is_mirrored)].name.text))
+            }
         };
         let doing = match event {
             Event::Act(action) => format!("takes `{}`", brief(duel.action_name(side, action))),

@@ -86,6 +86,7 @@ impl Seen {
             if state % 4096 == 0 {
                 budget.report("checking the duel", state.into(), Some(reached.into()))?;
             }
+            let state = space.nth(state);
             space.moves(state, None, &mut moves)?;
             seen.note_ends(&moves.edges);
             let side = moves.chooser as usize;

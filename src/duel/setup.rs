@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::rules::{DuelRules, Expr, Kind, Operand};
 use crate::error::Result;
+use crate::formula::Reach;
 use crate::number::Ratio;
 use crate::table::{Scenario, inputs};
 
@@ -22,7 +23,7 @@ pub(super) struct Setup {
     pub(super) duel: Arc<DuelRules>,
     pub(super) scenarios: [Scenario; 2],
     /// By side, the stats that only it has.
-    own_stats: [Vec<Ratio>; 2],
+    pub(super) own_stats: [Vec<Ratio>; 2],
     pub(super) start: Vec<i64>,
     /// The starts of a curve, if not some of the values that its variable takes.
     pub(super) others: Option<Vec<i64>>,
@@ -30,6 +31,9 @@ pub(super) struct Setup {
     pub(super) cooldowns: Vec<i64>,
     /// A side, and an action that it must do without.
     pub(super) banned: Option<(usize, usize)>,
+    /// By variable, whether nothing that matters reads it, so that the steps which change it are
+    /// left out.
+    pub(super) is_ignored: Vec<bool>,
 }
 
 impl Setup {
@@ -44,6 +48,7 @@ impl Setup {
             others: None,
             cooldowns: vec![0; duel.variables.len()],
             banned: None,
+            is_ignored: duel.variables.iter().map(|it| it.kind == Kind::Tally).collect(),
         };
         for (side, stat, base, is_percent) in &choices.stats {
             setup.rebase(*side, *stat, base.clone(), *is_percent)?;
@@ -107,6 +112,21 @@ impl Setup {
             }
             Operand::Base(stat) => self.base(side, stat),
         }
+    }
+
+    /// What a formula of `side` can come to, from what the variables and the locals can.
+    pub(super) fn reach(
+        &self,
+        formula: &Expr,
+        side: usize,
+        state: &[Reach],
+        locals: &[Reach],
+    ) -> Reach {
+        formula.reach(&|input| match input {
+            Operand::Variable(variable) => state[variable].clone(),
+            Operand::Local(local) => locals[local].clone(),
+            stat => Reach::exactly(self.inputs(side, &[], &[])(stat)),
+        })
     }
 
     /// A stat before buffs. If a buff's `set` has kept its formula from failing, that value.

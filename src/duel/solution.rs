@@ -5,9 +5,10 @@ use std::fmt;
 use super::referee::Event;
 use super::setup::Setup;
 use super::space::{ALWAYS_TIES, Explored, Space, explore};
+use super::worth::{ActionWorth, worth};
 use crate::budget::Budget;
 use crate::decision::{Chooser, ENDS, Moves, Solved};
-use crate::error::{Result, brief};
+use crate::error::Result;
 use crate::markov::Edge;
 use crate::number::{Estimate, Quantity, Ratio};
 
@@ -52,21 +53,13 @@ pub struct ActionScore {
     is_best: bool,
 }
 
-/// What one side loses if it must do without an action, while the other keeps all of its own.
-#[derive(Clone, Debug)]
-pub struct ActionWorth {
-    side: String,
-    action: String,
-    without: Quantity,
-    worth: Quantity,
-}
-
 impl DuelSolution {
     pub(super) fn new(request: &Request, setup: Setup, budget: &Budget) -> Result<Self> {
-        let Explored { mut space, start, reached, others, always_ties } =
-            explore(&setup, request.along, budget)?;
-        let solved = Solved::of(&mut *space, request.exact, budget)?;
-        let results = solved.results(&mut *space, &start, budget)?.map(|result| result.chance());
+        let mut explored = explore(&setup, request.along, budget)?;
+        let solved = explored.solve(request.exact, budget)?;
+        let Explored { mut space, start, reached, others, always_ties } = explored;
+        let results = solved.results(&mut *space, &start, budget);
+        let results = results.map_err(|error| space.blame(error))?.map(|result| result.chance());
         let opening = Opening::new(&mut *space, &solved, &start)?;
         let points = others
             .iter()
@@ -74,7 +67,7 @@ impl DuelSolution {
         let points = points.collect::<Result<Vec<_>>>()?;
         let curve = request.along.map(|variable| (setup.duel.name_for(0, variable), points));
         let worth = if request.worth {
-            worth(request, setup, &solved.mean(&*space, &start), budget)?
+            worth(&mut *space, &start, &solved, request.exact, budget)?
         } else {
             Vec::new()
         };
@@ -213,61 +206,5 @@ impl ActionScore {
     /// the action that can end the fight soonest, and any other tie goes to the first.
     pub fn is_best(&self) -> bool {
         self.is_best
-    }
-}
-
-fn worth(
-    request: &Request,
-    mut setup: Setup,
-    value: &Estimate,
-    budget: &Budget,
-) -> Result<Vec<ActionWorth>> {
-    let (duel, mut worth) = (setup.duel.clone(), Vec::new());
-    for (side, rules) in duel.sides.iter().enumerate() {
-        for action in 0..rules.actions.len() {
-            let (side_name, name) =
-                (rules.name.text.clone(), duel.action_name(side, action).to_owned());
-            setup.banned = Some((side, action));
-            let solve = || {
-                let Explored { mut space, start, .. } = explore(&setup, None, budget)?;
-                Solved::of(&mut *space, request.exact, budget)
-                    .map(|solved| solved.mean(&*space, &start))
-            };
-            let without = solve().map_err(|error| {
-                error.during(format_args!("if `{}` has no `{}`", brief(&side_name), brief(&name)))
-            })?;
-            let without = Chooser::BOTH[side].score(&without);
-            let loss = Chooser::BOTH[side].score(value).plus(&-Ratio::ONE, &without);
-            worth.push(ActionWorth {
-                side: side_name,
-                action: name,
-                without: without.chance(),
-                worth: loss.at_least(-1.0),
-            });
-        }
-    }
-    Ok(worth)
-}
-
-impl ActionWorth {
-    /// The side's name.
-    pub fn side(&self) -> &str {
-        &self.side
-    }
-
-    /// The action's name.
-    pub fn action(&self) -> &str {
-        &self.action
-    }
-
-    /// The side's own score without the action.
-    pub fn without(&self) -> &Quantity {
-        &self.without
-    }
-
-    /// How much higher the side's score is with it. That is below 0 for an action that the side
-    /// is forced, or scripted, to take against its interest.
-    pub fn worth(&self) -> &Quantity {
-        &self.worth
     }
 }

@@ -81,7 +81,12 @@ impl Reach {
 
     /// The same for a total, which may be a fraction and so has no period.
     pub(crate) fn total(least: u64) -> Self {
-        Self::new(End::At(least.into()), End::Above, true)
+        Self::varying(Some(least.into()), None)
+    }
+
+    /// One of several things in question, which need not move in step.
+    pub(crate) fn varying(low: Option<Ratio>, high: Option<Ratio>) -> Self {
+        Self::new(low.map_or(End::Below, End::At), high.map_or(End::Above, End::At), true)
     }
 
     /// Any other counter.

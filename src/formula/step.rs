@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::parse::Names;
 use super::reach::Reach;
-use super::syntax::{Fault, Formula, Operator};
+use super::syntax::{Fault, Formula, Kind, Operator};
 use crate::error::{Error, Result, brief};
 use crate::number::{Ratio, narrow_char};
 use crate::place::Place;
@@ -96,6 +96,18 @@ impl<V: Copy> Assignment<V> {
     /// The variable that it adds to or takes from.
     pub(crate) fn tallied(&self) -> Option<usize> {
         self.variable().filter(|_| self.change != Change::Set)
+    }
+
+    /// Whether it is written `x = x + ...` or `x = x - ...`, with no other `x`, which `is_target`
+    /// recognises.
+    pub(crate) fn adds_to_itself(&self, is_target: impl Fn(V) -> bool) -> bool {
+        let Kind::Chain(first, rest) = &self.formula.root.kind else { return false };
+        self.change == Change::Set
+            && matches!(first.kind, Kind::Input(input) if is_target(input))
+            && rest
+                .iter()
+                .all(|(operator, _)| matches!(operator, Operator::Add | Operator::Subtract))
+            && self.formula.inputs().into_iter().filter(|&input| is_target(input)).count() == 1
     }
 
     /// What its target can come to, from what that and its formula can.

@@ -15,6 +15,7 @@ mod played;
 mod ranges;
 mod refusals;
 mod rules;
+mod size;
 
 use oddsmith::{Budget, Duel, DuelSolution, Loader, Quantity};
 

@@ -23,9 +23,15 @@ pub(crate) enum Halt {
     Outdated,
     /// The chances of one event pass the limit on digits.
     LongChance,
-    /// The states pass a limit on their number, or else the one on bytes.
-    Full(Option<u64>),
+    Full(Passed),
     Failed(Error),
+}
+
+/// The limit that the states pass.
+#[derive(Clone, Copy)]
+pub(crate) enum Passed {
+    States(u64),
+    Bytes,
 }
 
 impl From<Error> for Halt {
@@ -37,37 +43,56 @@ impl From<Error> for Halt {
 /// Hears of a state that can follow, the flags that flip, and its chance. Some may come twice.
 type Listener<'a> = dyn FnMut(&[i64], u64, Ratio) + 'a;
 
+#[derive(Default)]
 struct Kept<const WORDS: usize> {
     variables: Vec<usize>,
     mask: Key<WORDS>,
     places: FxHashMap<Key<WORDS>, (u32, u32)>,
+    /// The entry that was last asked for, which the edges of one move mostly share.
+    last: Option<(Key<WORDS>, (u32, u32))>,
 }
 
 #[derive(Default)]
 pub(crate) struct Changes<const WORDS: usize> {
     pub(crate) layout: Layout,
     pub(crate) chances: Chances<Ratio>,
-    pub(crate) chance_bytes: usize,
     /// Each change: the bits that flip, and the number of its chance.
     pub(crate) list: Vec<(Key<WORDS>, u32)>,
     /// By event.
     kept: Vec<Kept<WORDS>>,
+    /// The lower bit of each pair of twins' bits.
+    pairs: Key<WORDS>,
     bytes: usize,
     state: Vec<i64>,
     sequels: Vec<(Key<WORDS>, Ratio)>,
 }
 
 impl<const WORDS: usize> Changes<WORDS> {
-    /// For states near `origin` with so many `flags`. Each of the `events` lists the variables
-    /// that it reads or changes, and does not depend on the flags.
-    pub(crate) fn new(
-        origin: Vec<i64>,
-        flags: usize,
-        events: impl Iterator<Item = Vec<usize>>,
-    ) -> Self {
-        let kept = |variables| Kept { variables, mask: Key::ZERO, places: FxHashMap::default() };
-        let kept = events.map(kept).collect();
-        Self { layout: Layout::new(origin, flags), kept, ..Self::default() }
+    /// Each of the `events` lists the variables that it reads or changes, and does not depend on
+    /// the flags.
+    pub(crate) fn new(layout: Layout, events: impl Iterator<Item = Vec<usize>>) -> Self {
+        let kept = events.map(|variables| Kept { variables, ..Kept::default() }).collect();
+        Self { layout, kept, ..Self::default() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes + self.chances.bytes()
+    }
+
+    /// Whether some of these bits are those of an event's variables.
+    pub(crate) fn touches(&self, event: usize, bits: Key<WORDS>) -> bool {
+        bits.masked(self.kept[event].mask) != Key::ZERO
+    }
+
+    /// Whether an event has all the variables of another.
+    pub(crate) fn covers(&self, event: usize, other: usize) -> bool {
+        self.kept[other].variables.iter().all(|it| self.kept[event].variables.contains(it))
+    }
+
+    /// The key in which each variable has its twin's value.
+    #[inline]
+    pub(crate) fn swap_twins(&self, key: Key<WORDS>) -> Key<WORDS> {
+        key.swapped(self.pairs)
     }
 
     pub(crate) fn pack(&mut self, state: &[i64]) -> Result<Key<WORDS>, Halt> {
@@ -78,36 +103,36 @@ impl<const WORDS: usize> Changes<WORDS> {
 
     fn widen_masks(&mut self) {
         self.kept.iter_mut().for_each(|kept| kept.mask = self.layout.mask(&kept.variables));
+        let twins = &self.layout.twins;
+        let firsts: Vec<_> = (0..twins.len()).filter(|&it| it < twins[it]).collect();
+        self.pairs = self.layout.mask(&firsts);
     }
 
-    /// Frees memory if much is kept, after which earlier places in the list mean nothing.
+    /// Frees memory if much is kept, or more than there is `room` for, after which earlier places
+    /// in the list mean nothing.
     #[inline]
-    pub(crate) fn tidy(&mut self) {
-        if self.bytes > MAX_KEPT {
-            self.kept.iter_mut().for_each(|kept| kept.places.clear());
+    pub(crate) fn tidy(&mut self, room: usize) {
+        if self.bytes > MAX_KEPT.min(room) {
+            self.kept.iter_mut().for_each(|kept| (kept.places, kept.last) = Default::default());
             self.list.clear();
             self.bytes = 0;
         }
     }
 
-    /// Where the changes that an event makes to a state stand in the list. If they are not known,
-    /// `play` is asked for them.
-    #[inline]
-    pub(crate) fn of(
-        &mut self,
-        event: usize,
-        key: Key<WORDS>,
-        play: impl FnOnce(&[i64], &mut Listener<'_>) -> Result<(), Halt>,
-    ) -> Result<Range<usize>, Halt> {
-        let kept = &self.kept[event];
-        match kept.places.get(&key.masked(kept.mask)) {
-            Some(&(start, end)) => Ok(start as usize..end as usize),
-            None => self.work_out(event, key, play),
-        }
+    /// Where the changes that an event makes to a state stand in the list, if they are known.
+    #[inline(always)]
+    pub(crate) fn known(&mut self, event: usize, key: Key<WORDS>) -> Option<Range<usize>> {
+        let kept = &mut self.kept[event];
+        let key = key.masked(kept.mask);
+        let (start, end) = match kept.last {
+            Some((last, places)) if last == key => places,
+            _ => kept.last.insert((key, *kept.places.get(&key)?)).1,
+        };
+        Some(start as usize..end as usize)
     }
 
-    #[inline(never)]
-    fn work_out(
+    /// The same for changes that are not known, and for which `play` is asked.
+    pub(crate) fn work_out(
         &mut self,
         event: usize,
         key: Key<WORDS>,
@@ -131,13 +156,9 @@ impl<const WORDS: usize> Changes<WORDS> {
         if sequels.iter().any(|sequel| sequel.1.bits() > MAX_BITS) {
             return Err(Halt::LongChance);
         }
-        let (start, known) = (self.list.len(), self.chances.list.len());
+        let start = self.list.len();
         self.list
             .extend(sequels.drain(..).map(|(flips, chance)| (flips, self.chances.number(&chance))));
-        for chance in &self.chances.list[known..] {
-            self.chance_bytes +=
-                if chance.small().is_some() { 96 } else { 224 + chance.bits() / 4 };
-        }
         self.bytes += (self.list.len() - start + 2) * size_of::<(Key<WORDS>, u32)>();
         if self.layout.used != used {
             self.widen_masks();

@@ -1,11 +1,6 @@
 //! The set of states that were found.
 
-use super::changes::Halt;
 use super::layout::Key;
-use crate::budget::Budget;
-
-/// States are numbered in 32 bits, with room for the solver's ranks.
-const MAX_STATES: u64 = 1 << 29;
 
 /// Keys, numbered in the order in which they were added.
 pub(crate) struct Keys<const WORDS: usize> {
@@ -21,17 +16,10 @@ impl<const WORDS: usize> Keys<WORDS> {
         Self { keys: vec![Key::ZERO; reserved as usize], slots: vec![0; 64], reserved }
     }
 
-    /// How many there are, unless they pass the budget when so many bytes are added.
+    /// The memory that they take.
     #[inline]
-    pub(crate) fn count(&self, other_bytes: usize, budget: &Budget) -> Result<u64, Halt> {
-        let count = self.keys.len() - self.reserved as usize;
-        let (most, bytes) = (budget.max_states.min(MAX_STATES), count * 8 * WORDS + other_bytes);
-        match count as u64 {
-            count if count > most => Err(Halt::Full(Some(most))),
-            // The slots take the last quarter.
-            _ if bytes as u64 > budget.bytes() / 4 * 3 => Err(Halt::Full(None)),
-            count => Ok(count),
-        }
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.keys[..]) + 4 * self.slots.len()
     }
 
     /// Finds the keys that lie in their first slot, which most do. Nothing here branches on what
@@ -67,7 +55,9 @@ impl<const WORDS: usize> Keys<WORDS> {
         self.slots[slot] = number;
         self.keys.push(key);
         if 3 * self.keys.len() > self.slots.len() {
-            self.slots = vec![0; 2 * self.slots.len()];
+            // The old slots go first, so that the two are never held at once.
+            let slots = 2 * std::mem::take(&mut self.slots).len();
+            self.slots = vec![0; slots];
             for each in self.reserved..=number {
                 let slot = self.slot(self.keys[each as usize], false);
                 self.slots[slot] = each;

@@ -1,7 +1,8 @@
 //! States packed into a few words.
 //!
 //! Nobody says how far a variable ranges, so it is given one more bit whenever it needs one: the
-//! next free bit of the key. Earlier keys have 0 there and keep their meaning.
+//! next free bit of the key. Earlier keys have 0 there and keep their meaning. Twins, the same
+//! variable of two like sides, get their bits in pairs, so that two shifts swap the sides.
 
 use std::hash::{Hash, Hasher};
 
@@ -10,7 +11,7 @@ use std::hash::{Hash, Hasher};
 pub(crate) struct Key<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Key<WORDS> {
-    pub(super) const ZERO: Self = Self([0; WORDS]);
+    pub(crate) const ZERO: Self = Self([0; WORDS]);
 
     #[inline]
     pub(crate) fn flip(mut self, flags: u64) -> Self {
@@ -24,8 +25,17 @@ impl<const WORDS: usize> Key<WORDS> {
     }
 
     #[inline]
-    pub(super) fn masked(self, mask: Self) -> Self {
+    pub(crate) fn masked(self, mask: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & mask.0[word]))
+    }
+
+    /// With each bit of `lower` and the bit above it swapped.
+    #[inline]
+    pub(super) fn swapped(self, lower: Self) -> Self {
+        Self(std::array::from_fn(|word| {
+            let differing = (self.0[word] ^ self.0[word] >> 1) & lower.0[word];
+            self.0[word] ^ differing ^ differing << 1
+        }))
     }
 
     #[inline]
@@ -42,6 +52,12 @@ impl<const WORDS: usize> Key<WORDS> {
     }
 }
 
+impl<const WORDS: usize> Default for Key<WORDS> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl<const WORDS: usize> Hash for Key<WORDS> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
@@ -55,12 +71,32 @@ pub(crate) struct Layout {
     pub(super) origins: Vec<i64>,
     /// For each variable, its bits from the lowest up.
     bits: Vec<Vec<u16>>,
+    /// For each variable, its twin or else itself.
+    pub(super) twins: Vec<usize>,
     pub(super) used: usize,
 }
 
 impl Layout {
-    pub(super) fn new(origins: Vec<i64>, flags: usize) -> Self {
-        Self { bits: vec![Vec::new(); origins.len()], origins, used: flags }
+    /// For states near `start` with so many `flags`.
+    pub(crate) fn new(start: &[i64], flags: usize, twins: Option<&[usize]>) -> Self {
+        let twins = twins.map_or_else(|| (0..start.len()).collect(), <[_]>::to_vec);
+        let origins = (0..start.len()).map(|it| start[it.min(twins[it])]).collect();
+        Self { bits: vec![Vec::new(); start.len()], origins, twins, used: flags }
+    }
+
+    /// Gives a variable and its twin one more bit, unless that passes so many.
+    fn widen(&mut self, variable: usize, most: usize) -> Option<()> {
+        let twin = self.twins[variable];
+        let width = 1 + usize::from(twin != variable);
+        let first = self.used.next_multiple_of(width);
+        if first + width > most {
+            return None;
+        }
+        for (bit, owner) in (first..first + width).zip([variable.min(twin), variable.max(twin)]) {
+            self.bits[owner].push(bit as u16);
+        }
+        self.used = first + width;
+        Some(())
     }
 
     /// Distances 0, -1, 1, -2, ... have the codes 0, 1, 2, 3, ...
@@ -95,14 +131,10 @@ impl Layout {
             before.iter().zip(after).enumerate().filter(|(_, (a, b))| a != b)
         {
             let mut flips = self.code(variable, before) ^ self.code(variable, after);
-            let bits = &mut self.bits[variable];
-            while bits.len() < (u64::BITS - flips.leading_zeros()) as usize {
-                if self.used == 64 * WORDS {
-                    return None;
-                }
-                bits.push(self.used as u16);
-                self.used += 1;
+            while self.bits[variable].len() < (u64::BITS - flips.leading_zeros()) as usize {
+                self.widen(variable, 64 * WORDS)?;
             }
+            let bits = &self.bits[variable];
             while flips != 0 {
                 let bit = usize::from(bits[flips.trailing_zeros() as usize]);
                 key.0[bit / 64 % WORDS] |= 1 << (bit % 64);
@@ -113,7 +145,7 @@ impl Layout {
     }
 
     /// The bits of these variables.
-    pub(super) fn mask<const WORDS: usize>(&self, variables: &[usize]) -> Key<WORDS> {
+    pub(crate) fn mask<const WORDS: usize>(&self, variables: &[usize]) -> Key<WORDS> {
         let mut mask = Key::ZERO;
         for bit in
             variables.iter().flat_map(|&variable| &self.bits[variable]).map(|&bit| usize::from(bit))

@@ -1,7 +1,7 @@
 //! Holds the rounded solvers to the exact one, which `tests/duels` holds to a brute force.
 
 use super::*;
-use crate::decision::Moves;
+use crate::decision::mirror;
 use crate::error::Error;
 
 /// A game that is written out: for each state, its chooser and its moves' edges.
@@ -9,6 +9,7 @@ use crate::error::Error;
 struct Listed {
     states: Vec<(Chooser, Vec<Vec<Edge>>)>,
     chances: Vec<Ratio>,
+    is_mirrored: bool,
 }
 
 impl Graph for Listed {
@@ -34,6 +35,10 @@ impl Graph for Listed {
 
     fn refusal(&self, _: Obstacle) -> Error {
         Error::limit("the game is too hard")
+    }
+
+    fn is_mirrored(&self) -> bool {
+        self.is_mirrored
     }
 }
 
@@ -72,9 +77,31 @@ impl Listed {
         game
     }
 
+    /// A game of pairs, with Max's moves from this one. Min's states there are mirrors here.
+    fn mirrored(&self) -> Self {
+        let state = |target: u32| match target.checked_sub(ENDS) {
+            Some(place) => 2 * target + self.states[place as usize].0 as u32,
+            None => target,
+        };
+        let unused =
+            (Chooser::Max, vec![vec![Edge { target: DRAW, chance: self.chances.len() as u32 }]]);
+        let mut states = vec![unused; ENDS as usize];
+        for (_, moves) in &self.states {
+            for chooser in Chooser::BOTH {
+                let mut moves = moves.clone();
+                for edge in moves.iter_mut().flatten() {
+                    let target = state(edge.target);
+                    edge.target = if chooser == Chooser::Max { target } else { mirror(target) };
+                }
+                states.push((chooser, moves));
+            }
+        }
+        Self { states, chances: [&self.chances[..], &[Ratio::ONE]].concat(), is_mirrored: true }
+    }
+
     /// The game in which `chooser` must keep to a policy.
     fn bound(&self, chooser: Chooser, policy: &[u16]) -> Self {
-        let mut bound = self.clone();
+        let mut bound = Self { is_mirrored: false, ..self.clone() };
         for (state, &label) in bound
             .states
             .iter_mut()
@@ -92,7 +119,10 @@ impl Listed {
 
     /// Whether `solver` answers. If so, its bounds must hold against either chooser's best reply.
     fn is_solved_by(&self, solver: Solver, seed: u64) -> bool {
-        let Some(rough) = self.solve(solver) else { return false };
+        self.solve(solver).inspect(|rough| self.assert_secured(rough, seed)).is_some()
+    }
+
+    fn assert_secured(&self, rough: &Solved, seed: u64) {
         for chooser in Chooser::BOTH {
             let secured = self.bound(chooser, &rough.policy).solve(attempt::<Ratio>).unwrap();
             for state in ENDS..self.states() as u32 {
@@ -104,7 +134,6 @@ impl Listed {
                 );
             }
         }
-        true
     }
 }
 
@@ -113,6 +142,27 @@ fn floats_prove_their_bounds_on_games_with_loops() {
     for seed in 0..3000 {
         let game = Listed::random(seed, 1 + seed % 16, 2 + seed % 11, &Ratio::from(1 + seed % 3));
         assert!(game.is_solved_by(attempt::<f64>, seed), "game {seed}");
+    }
+}
+
+#[test]
+fn sweeps_and_pairs_prove_their_bounds_and_break_ties_alike() {
+    let (swept, budget) = (Question { least_swept: 1, ..Question::BEST_PLAY }, Budget::default());
+    for seed in 0..2000 {
+        let game = Listed::random(seed, 1 + seed % 16, 2 + seed % 7, &Ratio::from(1 + seed % 3));
+        let mut game = if seed % 3 == 0 { game } else { game.mirrored() };
+        let exact = Listed { is_mirrored: false, ..game.clone() }.solve(attempt::<Ratio>).unwrap();
+        let rough = attempt::<f64>(&mut game, swept, &budget, "", u64::MAX).unwrap().unwrap();
+        for solved in [rough, game.solve(attempt::<f64>).unwrap()] {
+            game.assert_secured(&solved, seed);
+            for state in ENDS << u32::from(game.is_mirrored)..game.states() as u32 {
+                // A certain win is exact, and is taken by the shortest way.
+                if exact.value(state).middle.abs() == Ratio::ONE {
+                    let found = (solved.value(state).error, solved.policy[state as usize]);
+                    assert_eq!(found, (0.0, exact.policy[state as usize]), "game {seed}");
+                }
+            }
+        }
     }
 }
 

@@ -86,6 +86,7 @@ impl<N: Rounding> Elimination<N> {
             if is_too_big || !onward.exceeds(&N::zero(), 0.0) {
                 return Ok(false);
             }
+            effort.fit(bytes)?;
             steps -= taken;
             entries[start..].iter_mut().for_each(|(_, chance)| *chance = chance.over(&onward));
             let (gain, exit) = (gain.over(&onward), exit.over(&onward));

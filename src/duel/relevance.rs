@@ -1,0 +1,80 @@
+//! Which variables can still bear on a fight: those that some play reads before it overwrites them,
+//! and not only to change others that do not.
+
+use super::rules::{DuelRules, Expr, Kind, Steps, variables_in};
+
+/// By variable, whether it matters.
+pub(super) struct Relevance {
+    /// By side, when it is to act, and when it waits for its `each_turn`.
+    pub(super) acting: [Vec<bool>; 2],
+    pub(super) waiting: [Vec<bool>; 2],
+    /// At any time, which may be between two steps.
+    pub(super) ever: Vec<bool>,
+}
+
+impl Relevance {
+    /// For a fight in which the actions that are gone, by side and place, are never taken again.
+    pub(super) fn new(duel: &DuelRules, is_gone: impl Fn(usize, usize) -> bool) -> Self {
+        // `uses` say which actions are gone.
+        let mut always: Vec<_> = duel.variables.iter().map(|it| it.kind == Kind::Uses).collect();
+        duel.sides.iter().flat_map(|side| &side.win).for_each(|win| read(win, &mut always));
+        let (mut acting, mut waiting) = [0; 2].map(|_| [always.clone(), always.clone()]).into();
+        let mut ever = always;
+        loop {
+            let before = (acting.clone(), waiting.clone());
+            for (side, rules) in duel.sides.iter().enumerate() {
+                let mut may_pass = true;
+                for (_, action) in
+                    rules.actions.iter().enumerate().filter(|it| !is_gone(side, it.0))
+                {
+                    let mut matters = waiting[1 - side].clone();
+                    if let Some(again) = &action.again {
+                        join(&mut matters, &acting[side]);
+                        read(again, &mut matters);
+                    }
+                    undo(&action.steps, &mut matters, &mut ever);
+                    action.conditions().for_each(|condition| read(condition, &mut matters));
+                    let memory = action.roll.iter().flat_map(|roll| &roll.memory).map(|it| it.0);
+                    memory.chain(action.cooldown).for_each(|variable| matters[variable] = true);
+                    join(&mut acting[side], &matters);
+                    may_pass &= action.when.is_some()
+                        || action.weight.is_some()
+                        || action.cooldown.or(action.uses).is_some();
+                }
+                if may_pass {
+                    join(&mut acting[side], &waiting[1 - side]);
+                }
+                let mut matters = acting[side].clone();
+                undo(&rules.each_turn, &mut matters, &mut ever);
+                join(&mut waiting[side], &matters);
+                join(&mut ever, &acting[side]);
+            }
+            if (&acting, &waiting) == (&before.0, &before.1) {
+                return Self { acting, waiting, ever };
+            }
+        }
+    }
+}
+
+fn read(formula: &Expr, matters: &mut [bool]) {
+    variables_in(formula).for_each(|variable| matters[variable] = true);
+}
+
+fn join(matters: &mut [bool], more: &[bool]) {
+    matters.iter_mut().zip(more).for_each(|(matters, more)| *matters |= more);
+}
+
+/// From what matters after some steps to what matters before them.
+fn undo(steps: &Steps, matters: &mut [bool], ever: &mut [bool]) {
+    for step in steps.steps.iter().rev() {
+        match step.variable() {
+            Some(variable) if !matters[variable] => continue,
+            Some(variable) => {
+                (matters[variable], ever[variable]) = (step.tallied().is_some(), true)
+            }
+            None => {}
+        }
+        read(&step.formula, matters);
+        read(&step.formula, ever);
+    }
+}

@@ -1,0 +1,178 @@
+//! Duels that are too large for a brute force: the shortcuts against the long way, and the limits.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+use oddsmith::{Budget, DuelSolution, Error, ErrorKind, Quantity};
+
+use crate::common::Random;
+use crate::{duel, solve};
+
+/// Skills with cooldowns and uses, a charge that only one of them reads, and healing that joins
+/// most states in one loop.
+fn skirmish(random: &mut Random, health: usize) -> String {
+    let mut below = |bound| random.below(bound);
+    format!(
+        "[duel]
+         state = {{ hp = {health}, charge = 0 }}
+         win = 'foe.hp <= 0'
+         each_turn = ['me.charge = min(1, me.charge + {})']
+         actions.strike.do = ['foe.hp -= 1d{} - 1']
+         actions.heal = {{ cooldown = {}, do = ['me.hp = min({health}, me.hp + {})'] }}
+         actions.bomb = {{ uses = 1, cooldown = {}, do = ['foe.hp -= 3 + 2 * me.charge'] }}\n",
+        ["1", "1d2 - 1"][below(2)],
+        7 + below(3),
+        1 + below(2),
+        2 + below(3),
+        below(3),
+    )
+}
+
+/// The same rules, in which the sides are not seen to be alike, and each has these actions.
+fn unlike(text: &str, actions: [&[&str]; 2]) -> String {
+    let [first, second] = actions;
+    format!(
+        "{text}sides.first = {{ actions = {first:?}, win = 'foe.hp < 1' }}\nsides.second.actions = {second:?}"
+    )
+}
+
+#[track_caller]
+fn assert_overlap(a: &Quantity, b: &Quantity, text: &str) {
+    let (a_high, b_high) = (a.high().unwrap(), b.high().unwrap());
+    assert!(a.low() <= b_high && b.low() <= a_high && a_high - a.low() <= 1e-9, "{a}, {b}: {text}");
+}
+
+const ALL: [&str; 3] = ["strike", "heal", "bomb"];
+
+#[test]
+fn like_sides_have_the_states_and_scores_of_unlike_ones() {
+    let mut random = Random(1);
+    for _ in 0..2 {
+        let text = skirmish(&mut random, 26);
+        let start = |text: &str| duel(text).at("foe.hp", 22).unwrap().solve(&Budget::default());
+        let (like, plain) = (start(&text).unwrap(), start(&unlike(&text, [&ALL; 2])).unwrap());
+        assert!(like.states() > 20_000, "{} states in {text}", like.states());
+        assert_eq!(
+            (like.states(), like.policy().count()),
+            (plain.states(), plain.policy().count())
+        );
+        let scores: HashMap<_, _> =
+            plain.policy().map(|it| ((it.side(), it.values().to_vec()), it)).collect();
+        for decision in like.policy().step_by(7) {
+            let other = &scores[&(decision.side(), decision.values().to_vec())];
+            assert_overlap(&decision.score(), &other.score(), &text);
+            assert_eq!(decision.action(), other.action(), "{:?} of {text}", decision.values());
+        }
+    }
+}
+
+#[test]
+fn an_action_is_worth_what_the_duel_without_it_says() {
+    let mut random = Random(2);
+    for health in [6, 7, 20] {
+        let text = skirmish(&mut random, health);
+        let solution = duel(&text).with_worth().solve(&Budget::default()).unwrap();
+        for (place, worth) in solution.worth().iter().enumerate() {
+            let fewer: Vec<_> = ALL.into_iter().filter(|&it| it != worth.action()).collect();
+            let is_first = place < ALL.len();
+            let plain =
+                solve(&unlike(&text, if is_first { [&fewer, &ALL] } else { [&ALL, &fewer] }));
+            let score = if is_first { plain.score().value() } else { 1.0 - plain.score().value() };
+            assert!((worth.without().value() - score).abs() < 1e-11, "{worth:?} of {text}");
+        }
+    }
+}
+
+/// Without `smash` the rage grows for ever, and nothing reads it.
+#[test]
+fn what_only_a_missing_action_reads_adds_no_states() {
+    let text = "[duel]
+        state = { hp = 9, rage = 0 }
+        win = 'foe.hp <= 0'
+        sides = { hero.actions = ['claw'], boss = { scripted = true, actions = ['smash', 'roar'] } }
+        actions.claw.do = ['foe.hp -= 1d3 - 1']
+        actions.smash = { when = 'me.rage >= 1', do = ['me.rage = 0', 'foe.hp -= 3'] }
+        actions.roar.do = ['me.rage += 1']";
+    let solution = duel(text).with_worth().solve(&Budget::default().max_states(1000)).unwrap();
+    assert_eq!(crate::exact(solution.worth()[1].without()), "0");
+}
+
+/// Solves a duel of these rules, and is cancelled if it finds many states.
+fn soon(rules: &str) -> Result<DuelSolution, Error> {
+    let budget = Budget::default().on_progress(|progress| match progress.done() < 150_000 {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    });
+    duel(&format!("[duel]\nstate = {{ hp = 20 }}\nshared = {{ turns = 0 }}\n{rules}"))
+        .solve(&budget)
+}
+
+const FIGHT: &str = "win = 'foe.hp <= 0'\nactions.hit.do = 'foe.hp -= 1d6 - 1'";
+
+#[test]
+fn growth_without_end_is_proved_long_before_the_limit() {
+    for (rules, parts) in [
+        ("actions.heal.do = 'me.hp += 5'", ["repeat `heal`", ".hp = clamp("]),
+        ("actions.heal = { cooldown = 3, do = 'me.hp = me.hp + 1d8' }", ["`heal`", ".hp = clamp("]),
+        ("each_turn = 'turns += 1'", ["repeat `each_turn`", "growing: `turns` (0 to "]),
+        (
+            "each_turn = 'turns -= 1'
+             actions.bolt = { when = 'mod(turns, 3) == 0', do = 'foe.hp -= if(turns < -9, 4, 3)' }",
+            ["`each_turn`", "growing: `turns` (-"],
+        ),
+    ] {
+        let error = soon(&format!("{FIGHT}\n{rules}")).unwrap_err();
+        let shown = format!("{error} {}", error.hint().unwrap_or_default());
+        assert_eq!(error.kind(), ErrorKind::Limit, "{rules}: {shown}");
+        assert!(
+            parts.iter().all(|part| shown.contains(part)) && !shown.contains("raise"),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
+fn growth_that_ends_late_is_not_refused() {
+    let small = "win = 'foe.hp <= 17'\nactions.hit.do = 'foe.hp -= 1d2 - 1'";
+    for rules in [
+        format!("{small}\neach_turn = ['turns += 1', 'foe.hp -= 3 * (turns == 2500)']"),
+        format!("{small}\neach_turn = ['turns += 1', 'turns = min(turns, 2500)']"),
+        format!("{small}\neach_turn = 'turns = turns + (turns < 2500)'"),
+        format!("{small}\nactions.wait = {{ when = 'turns != 1200', do = 'turns += 1' }}"),
+        "win = 'turns == 20000'\nactions.wait.do = 'turns += 1'".to_owned(),
+    ] {
+        assert!(soon(&rules).unwrap().states() >= 20_000, "{rules}");
+    }
+}
+
+#[test]
+fn a_finite_duel_is_refused_for_what_multiplies_its_states() {
+    let text = skirmish(&mut Random(3), 30);
+    let refusal = |budget: Budget| {
+        let error = duel(&text).solve(&budget).unwrap_err();
+        format!("{error} {}", error.hint().unwrap_or_default())
+    };
+    for (budget, limit) in [
+        (Budget::default().max_states(20_000), "max_states"),
+        (Budget::default().max_bytes(200_000), "max_bytes"),
+        (Budget::default().max_bytes(1_500_000), "max_bytes"),
+    ] {
+        let shown = refusal(budget);
+        let parts =
+            ["multiplied by `", ".hp` (", "the cooldowns (", "`hp` in coarser steps", limit];
+        assert!(
+            parts.iter().all(|part| shown.contains(part)) && !shown.contains("clamp"),
+            "{shown}"
+        );
+    }
+    assert!(refusal(Budget::default().max_work(50_000)).contains("max_work"));
+}
+
+/// Moves that there is no room to keep are made again.
+#[test]
+fn a_lower_limit_on_bytes_changes_no_figure() {
+    let strikes = duel(include_str!("../../examples/strikes.toml")).set("health", 200).unwrap();
+    let [free, tight] = [Budget::default(), Budget::default().max_bytes(2_500_000)]
+        .map(|budget| strikes.solve(&budget).unwrap());
+    assert_eq!((free.score(), free.states()), (tight.score(), tight.states()));
+}
