@@ -70,7 +70,8 @@ const JOBS: [(&str, fn(usize) -> Call); 12] = [
 ];
 
 fn main() {
-    let columns = ["The whole command, writing text", "Time", "Memory", "Ten times the size", "Memory"];
+    let columns =
+        ["The whole command, writing text", "Time", "Memory", "Ten times the size", "Memory"];
     heading("Collections, waits and kills", &columns);
     let mut outputs = Vec::new();
     for (job, call) in JOBS {
@@ -79,7 +80,10 @@ fn main() {
             std::fs::write(&path, file).expect("the scratch folder can be written");
             let run = Run::best(3, || {
                 let mut command = oddsmith();
-                command.arg(name).arg(&path).args([if name == "kill" { "--hp" } else { "--until" }, &goal]);
+                command
+                    .arg(name)
+                    .arg(&path)
+                    .args([if name == "kill" { "--hp" } else { "--until" }, &goal]);
                 command
             });
             outputs.push(BuildHasherDefault::<DefaultHasher>::default().hash_one(&run.stdout));

@@ -28,6 +28,10 @@ const CHUNK: usize = 1 << 11;
 /// Lengths are good enough once a sweep changes none by more than this.
 const LENGTH_CHANGE: f64 = 0.25;
 
+/// Each state's value and move, and how far at most either chooser's moves fall short, if that can
+/// be proved.
+type Settled = (Vec<Found>, Option<f64>);
+
 /// A state's value and move, and in how few moves its leader can force a chance of the end.
 #[derive(Clone, Copy)]
 pub(super) struct Found {
@@ -208,7 +212,9 @@ impl Sweeps<'_, '_> {
                 });
                 values[states].iter_mut().zip(&batch).for_each(|(value, &new)| set(value, new));
             }
-            if std::env::var("DBG").is_ok() && sweep % 8 == 0 { eprintln!("{} sweep {sweep} {change:e}", part.len()); } //DBG
+            if std::env::var("DBG").is_ok() && sweep % 8 == 0 {
+                eprintln!("{} sweep {sweep} {change:e}", part.len());
+            } //DBG
             if change <= 2.0 * f64::EPSILON || (change <= margin && change >= last) {
                 break;
             }
@@ -217,7 +223,6 @@ impl Sweeps<'_, '_> {
                     return Ok(None);
                 }
                 goal = change / PACE;
-                if std::env::var("STOP").is_ok() { break; } //DBG
             }
             last = change;
         }
@@ -225,9 +230,8 @@ impl Sweeps<'_, '_> {
         Ok(values.iter().all(|value| value.abs() < MAX_VALUE).then_some(values))
     }
 
-    /// Each state's value and move, and how far at most either chooser's moves fall short, if that
-    /// can be proved. Ties are broken as in [`improve`](super::improve).
-    pub(super) fn solve(&mut self) -> Result<Option<(Vec<Found>, Option<f64>)>, Stop> {
+    /// Ties are broken as in [`improve`](super::improve).
+    pub(super) fn solve(&mut self) -> Result<Option<Settled>, Stop> {
         let part = self.part;
         let rounding = part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
         let margin = 2.0 * rounding;
@@ -296,7 +300,9 @@ impl Sweeps<'_, '_> {
                 }
             }
             self.spend(part.len())?;
-            if std::env::var("DBG").is_ok() { eprint!("L{change:.2}/{greatest:.0} "); } //DBG
+            if std::env::var("DBG").is_ok() {
+                eprint!("L{change:.2}/{greatest:.0} ");
+            } //DBG
             if change > LENGTH_CHANGE {
                 continue;
             }

@@ -144,7 +144,8 @@ fn search<const WORDS: usize>(
         let always_ties = space.ends[DRAW as usize] && !space.ends[0] && !space.ends[1];
         let (reached, mut others) = (space.found(), Vec::new());
         if let Some(variable) = along {
-            for value in setup.others.clone().unwrap_or_else(|| values_of(&space, variable)) {
+            let usual = || Vec::from_iter(values_of(&space, variable));
+            for value in setup.others.clone().unwrap_or_else(usual) {
                 let mut state = setup.start.clone();
                 state[variable] = value;
                 others.push((value, space.explore(&state, budget)?));

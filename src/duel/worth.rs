@@ -131,9 +131,10 @@ impl Full<'_> {
                 values => return values.map_err(|error| explain(side, error)),
             }
         }
-        for side in side..=side + usize::from(self.is_mirrored) {
-            let value = self.afresh(side, action, budget).map_err(|error| explain(side, error))?;
-            values[side] = Some(value);
+        for (side, value) in
+            values.iter_mut().enumerate().skip(side).take(1 + usize::from(self.is_mirrored))
+        {
+            *value = Some(self.afresh(side, action, budget).map_err(|error| explain(side, error))?);
         }
         Ok(values)
     }

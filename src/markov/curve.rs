@@ -65,7 +65,7 @@ impl Passage {
         let skipped = if wanted.skips_usual { passage.percentiles.len() } else { 0 };
         let end = f64::from(LIST_ENDS.0) / f64::from(LIST_ENDS.1);
         let (mut moves, mut last) = (1, (0, Enclosure::ZERO));
-        while wanted.list {
+        while passage.list.len() < if wanted.list { MOST_LISTED } else { 0 } {
             let before = if last.0 + 1 == moves { last.1 } else { curve(moves - 1)? };
             last = (moves, curve(moves)?);
             let chance = last.1.minus(&before).within_unit();

@@ -7,7 +7,9 @@ use crate::{assert_holds, assert_same, mean, percentiles, wait};
 
 /// A table whose items are named after it.
 fn deck(name: &str, keys: &str, weights: impl IntoIterator<Item = impl ToString>) -> String {
-    let row = |(item, weight): (usize, String)| format!("{{ outcome = '{name}{item}', weight = {weight} }}");
+    let row = |(item, weight): (usize, String)| {
+        format!("{{ outcome = '{name}{item}', weight = {weight} }}")
+    };
     let rows: Vec<_> = weights.into_iter().map(|it| it.to_string()).enumerate().map(row).collect();
     format!("[tables.{name}]\n{keys}\nrows = [{}]\n", rows.join(", "))
 }
@@ -45,7 +47,9 @@ fn integrated(weights: &[f64], copies: u32) -> f64 {
     let part = |step: u32| {
         let time = (end * f64::from(step) / f64::from(steps)).exp();
         let share = if step.is_multiple_of(steps) { 1 } else { 2 + 2 * (step % 2) };
-        f64::from(share) * time * (1.0 - weights.iter().map(|it| has(it / total * time)).product::<f64>())
+        f64::from(share)
+            * time
+            * (1.0 - weights.iter().map(|it| has(it / total * time)).product::<f64>())
     };
     1.0 + (0..=steps).map(part).sum::<f64>() * end / f64::from(3 * steps)
 }
@@ -68,7 +72,11 @@ fn a_box_is_counted_by_its_cards() {
     assert_holds(mean(&curve), 63.218926146029, 1e-12);
     assert_eq!(curve.wait().max(), Some(&Ratio::from(100)));
     // Each card takes 20 rolls on average.
-    let dropped = wait(&format!("tables.p.rows = [{{ then = 't', chance = 0.05 }}]\n{file}"), "complete(t)", None);
+    let dropped = wait(
+        &format!("tables.p.rows = [{{ then = 't', chance = 0.05 }}]\n{file}"),
+        "complete(t)",
+        None,
+    );
     assert_eq!(mean(&dropped).exact(), Some(&(mean(&curve).exact().unwrap() * Ratio::from(20))));
 }
 
@@ -76,7 +84,10 @@ fn a_box_is_counted_by_its_cards() {
 fn every_spelling_of_a_set_is_the_same_goal() {
     let file = deck("t", "", rarities([(20, 9), (12, 4), (8, 1)]));
     let each = |term: &str, joint: &str| {
-        (0..40).map(|item| term.replace('X', &format!("got(t{item})"))).collect::<Vec<_>>().join(joint)
+        (0..40)
+            .map(|item| term.replace('X', &format!("got(t{item})")))
+            .collect::<Vec<_>>()
+            .join(joint)
     };
     let budget = Budget::default().max_states(100_000);
     let ask = |goal: &str| format!("{:?}", table(&file).wait(goal, None, &budget).unwrap().wait());
@@ -99,11 +110,15 @@ fn unlike_weights_and_copies_equal_the_integral() {
     let mut random = Random(1);
     for case in 0..cases(4) {
         // Small weights have few sums, and large ones have too many.
-        let (range, copies) = [(1..=40, 1), (100_000..=999_999, 1), (1..=9, 2), (1000..=9999, 3)][case as usize % 4].clone();
-        let weights: Vec<_> = (0..random.among(25..=40)).map(|_| random.among(range.clone())).collect();
+        let (range, copies) = [(1..=40, 1), (100_000..=999_999, 1), (1..=9, 2), (1000..=9999, 3)]
+            [case as usize % 4]
+            .clone();
+        let weights: Vec<_> =
+            (0..random.among(25..=40)).map(|_| random.among(range.clone())).collect();
         let [goal, _] = goals(&items("t", weights.len(), || copies), weights.len());
         let curve = wait(&deck("t", "", &weights), &goal, None);
-        let expected = integrated(&weights.iter().map(|&it| it as f64).collect::<Vec<_>>(), copies as u32);
+        let expected =
+            integrated(&weights.iter().map(|&it| it as f64).collect::<Vec<_>>(), copies as u32);
         assert_holds(mean(&curve), expected, 1e-10 * expected);
     }
 }
@@ -151,13 +166,17 @@ fn a_large_pack_equals_the_cards_that_it_holds() {
     // With 2 cards or 4 in a roll there is no fixed count, and there are too many sets to keep all.
     let cards = deck("t", "", (0..120).map(|item| 60 + item));
     let single = wait(&cards, "complete(t)", None);
-    let file = format!("tables.p.rows = [{{ then = 't', weight = 1, count = '2 * 1d2' }}]\n{cards}");
+    let file =
+        format!("tables.p.rows = [{{ then = 't', weight = 1, count = '2 * 1d2' }}]\n{cards}");
     let packed = wait(&file, "complete(t)", None);
     let mut drawn = vec![1.0];
     for point in packed.points().iter().take(400) {
-        let at = |cards: usize, back| cards.checked_sub(back).and_then(|it| drawn.get(it)).unwrap_or(&0.0);
+        let at = |cards: usize, back| {
+            cards.checked_sub(back).and_then(|it| drawn.get(it)).unwrap_or(&0.0)
+        };
         drawn = (0..drawn.len() + 4).map(|cards| (at(cards, 2) + at(cards, 4)) / 2.0).collect();
-        let parts = drawn[1..].iter().zip(single.points()).map(|(chance, it)| chance * it.by().value());
+        let parts =
+            drawn[1..].iter().zip(single.points()).map(|(chance, it)| chance * it.by().value());
         assert_holds(point.by(), parts.sum(), 1e-11);
     }
 }
@@ -186,10 +205,18 @@ fn packs_equal_the_plain_chain() {
     for _ in 0..cases(6) {
         let mut file = any_roll(&mut random, false);
         for (name, count) in [("a", 3), ("b", 4)] {
-            file += &deck(name, "", (0..count).map(|_| random.choose(&[200, 200, 301, 407])).collect::<Vec<_>>());
+            file += &deck(
+                name,
+                "",
+                (0..count).map(|_| random.choose(&[200, 200, 301, 407])).collect::<Vec<_>>(),
+            );
         }
         // One outcome may be in both decks.
-        let file = if random.one_in(3) { file.replacen("'b3', w", "'a0', weight = 5 }, { outcome = 'b3', w", 1) } else { file };
+        let file = if random.one_in(3) {
+            file.replacen("'b3', w", "'a0', weight = 5 }, { outcome = 'b3', w", 1)
+        } else {
+            file
+        };
         let all = [items("a", 3, || 1), items("b", 4, || 1)].concat();
         let [fast, plain] = goals(&all, random.choose(&[7, 7, 6, 3]));
         let [fast, plain] = [fast, plain].map(|goal| wait(&file, &goal, Some(9)));
@@ -205,11 +232,16 @@ fn pools_equal_the_plain_chain() {
         let (mut file, mut all) = (any_roll(&mut random, true), Vec::new());
         for (name, count) in [("a", 2), ("b", 3)] {
             let keys = random.choose(&["", "", "no_repeats = 'roll'", "no_repeats = 'cycle'"]);
-            file += &deck(name, keys, (0..=count).map(|_| random.choose(&[1, 1, 1, 2])).collect::<Vec<_>>());
+            file += &deck(
+                name,
+                keys,
+                (0..=count).map(|_| random.choose(&[1, 1, 1, 2])).collect::<Vec<_>>(),
+            );
             let copies = random.choose(&[1, 1, 2]);
             all.extend(items(name, count, || if random.one_in(6) { 1 } else { copies }));
         }
-        let other = random.choose(&["", "", " or value >= 6", " and got(lucky) >= 2", " or got(a0) == 3"]);
+        let other =
+            random.choose(&["", "", " or value >= 6", " and got(lucky) >= 2", " or got(a0) == 3"]);
         let [fast, plain] = goals(&all, random.choose(&[5, 5, 3])).map(|goal| goal + other);
         let case = format!("{file}{fast}");
         assert_same(&wait(&file, &fast, Some(5)), &wait(&file, &plain, Some(5)), &case);
@@ -222,8 +254,10 @@ fn bags_equal_the_plain_chain() {
     for _ in 0..cases(4) {
         // The goal is soon met, so the plain chain is small though the bag is not.
         let weights = [random.among(1..=2), 12, 13, random.among(7..=9), random.among(0..=2)];
-        let roll = random.choose(&["chance = 1", "chance = 1, count = 3", "chance = 0.75, count = '1d2'"]);
-        let file = format!("tables.p.rows = [{{ then = 't', {roll} }}]\n") + &deck("t", "mode = 'bag'", weights);
+        let roll =
+            random.choose(&["chance = 1", "chance = 1, count = 3", "chance = 0.75, count = '1d2'"]);
+        let file = format!("tables.p.rows = [{{ then = 't', {roll} }}]\n")
+            + &deck("t", "mode = 'bag'", weights);
         let [fast, plain] = goals(&items("t", 4, || 1 + random.below(2)), 2 + random.below(2));
         let (fast, plain) = (wait(&file, &fast, None), wait(&file, &plain, None));
         assert_same(&fast, &plain, &file);
@@ -243,12 +277,16 @@ fn copies_beyond_one_filling_wait_for_the_next() {
 fn stickers_without_doubles_in_a_pack_follow_the_alternating_sum() {
     let file = "tables.p.rows = [{ then = 't', weight = 1, count = 5 }]\n".to_owned();
     let curve = wait(&(file + &deck("t", "no_repeats = 'roll'", [1; 40])), "complete(t)", None);
-    let choose = |all: i64, some: i64| (0..some).fold(Ratio::ONE, |it, n| it * Ratio::new(all - n, n + 1));
+    let choose =
+        |all: i64, some: i64| (0..some).fold(Ratio::ONE, |it, n| it * Ratio::new(all - n, n + 1));
     let term = |missing: i64| {
         let avoids = choose(40 - missing, 5) / choose(40, 5);
         choose(40, missing) * Ratio::from(missing % 2 * 2 - 1) / (Ratio::ONE - avoids)
     };
-    assert_eq!(mean(&curve).exact(), Some(&(1..=40).map(term).fold(Ratio::ZERO, |sum, it| sum + it)));
+    assert_eq!(
+        mean(&curve).exact(),
+        Some(&(1..=40).map(term).fold(Ratio::ZERO, |sum, it| sum + it))
+    );
 }
 
 #[test]
@@ -267,7 +305,8 @@ fn complete_leaves_out_what_cannot_come_up() {
 
 #[test]
 fn a_set_that_no_method_can_take_is_refused_at_once() {
-    let file = "tables.p.rows = [{ then = 't', outcome = 'x', chance = 'if(since(x) > 5, 1, 0.1)' }]\n";
+    let file =
+        "tables.p.rows = [{ then = 't', outcome = 'x', chance = 'if(since(x) > 5, 1, 0.1)' }]\n";
     let table = table(&(file.to_owned() + &deck("t", "", 1..=60)));
     let error = table.wait("complete(t)", None, &Budget::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);

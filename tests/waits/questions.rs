@@ -14,7 +14,8 @@ fn percentiles_come_in_the_order_that_they_are_asked_in() {
         let answer = folder.run(&format!("{question} {flags}")).json();
         let asked = answer["percentiles"].as_array().unwrap().iter();
         let asked: Vec<_> = asked.map(|it| json!([it["percent"], it["at"]["exact"]])).collect();
-        let expected = json!([[99.9999999999, "40"], [75, "2"], [1, "1"], [75.1, "3"], [100, null]]);
+        let expected =
+            json!([[99.9999999999, "40"], [75, "2"], [1, "1"], [75.1, "3"], [100, null]]);
         assert_eq!(json!(asked), expected);
         assert_eq!(answer["p99"], 7);
     }
@@ -25,15 +26,26 @@ fn a_percentile_beyond_the_chance_of_ever_is_missing() {
     let file = "tables.t.rows = [{ outcome = 'a', chance = 'if(since(a) < 2, 0.5, 0)' }]";
     let call = "wait t.toml --until got(a) --percentiles 75,76,100 --format json";
     let asked = &Folder::with("t.toml", file).run(call).json()["percentiles"];
-    assert_eq!(json!([asked[0]["at"]["exact"], asked[1]["at"], asked[2]["at"]]), json!(["2", null, null]));
+    assert_eq!(
+        json!([asked[0]["at"]["exact"], asked[1]["at"], asked[2]["at"]]),
+        json!(["2", null, null])
+    );
 }
 
 #[test]
 fn bad_percentiles_and_collections_are_explained() {
-    for (percentile, cause) in [("0", "range"), ("-5", "range"), ("x", "not a number"), ("9,", "not a number"), ("1e-20", "decimals")] {
+    for (percentile, cause) in [
+        ("0", "range"),
+        ("-5", "range"),
+        ("x", "not a number"),
+        ("9,", "not a number"),
+        ("1e-20", "decimals"),
+    ] {
         run(&format!("kill example:attack --hp 9 --percentiles {percentile}")).refused(&[cause]);
     }
-    let file = format!("tables.top.rows = [{{ then = 't', chance = 1 }}]\n{COIN}\ntables.u.rows = [{{ outcome = 'b', chance = 0 }}]");
+    let file = format!(
+        "tables.top.rows = [{{ then = 't', chance = 1 }}]\n{COIN}\ntables.u.rows = [{{ outcome = 'b', chance = 0 }}]"
+    );
     let folder = Folder::with("t.toml", file);
     for (flags, cause) in [
         ("--until complete(top)", "as in complete(t)"),

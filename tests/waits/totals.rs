@@ -35,7 +35,8 @@ fn a_raid_follows_the_renewal_theorem() {
 
 #[test]
 fn a_thousand_rare_drops_follow_the_binomial_law() {
-    let curve = wait("tables.t.rows = [{ outcome = 'x', chance = '1/5000' }]", "got(x) >= 1000", None);
+    let curve =
+        wait("tables.t.rows = [{ outcome = 'x', chance = '1/5000' }]", "got(x) >= 1000", None);
     assert_eq!(mean(&curve).exact(), Some(&Ratio::from(5_000_000)));
     let short = |rolls: i64| {
         let terms = (0..1000).scan(rolls as f64 * (-2e-4_f64).ln_1p(), |log, got| {
@@ -58,7 +59,8 @@ fn bounds_on_a_far_count_hold_the_exact_chance() {
     let mut random = Random(1);
     for case in 0..cases(2) {
         // With memory only every second roll can give one.
-        let (odds, need, every) = (random.among(3..=4), random.among(5000..=6000), 1 + case as i64 % 2);
+        let (odds, need, every) =
+            (random.among(3..=4), random.among(5000..=6000), 1 + case as i64 % 2);
         let file = format!(
             "state.turn = 0
              tables.t.rows = [{{ outcome = 'x', chance = '(turn == 0) / {odds}', do = ['turn = mod(turn + 1, {every})'] }},
@@ -100,7 +102,8 @@ fn a_far_kill_with_memory_equals_a_plain_loop() {
                 let hits = (low..=low + span).map(|dealt| means[left.saturating_sub(dealt)][next]);
                 let hit = hits.sum::<f64>() / (span + 1) as f64;
                 let sum = 1.0 + crit * means[left.saturating_sub(big)][0] + (0.75 - crit) * hit;
-                means[left][phase] = if phase == 2 { sum / 0.75 } else { sum + 0.25 * means[left][next] };
+                means[left][phase] =
+                    if phase == 2 { sum / 0.75 } else { sum + 0.25 * means[left][next] };
             }
         }
         assert_holds(mean(&curve), means[hp][0], 1e-9);
@@ -114,8 +117,24 @@ fn a_far_kill_with_memory_equals_a_plain_loop() {
 fn totals_with_memory_equal_the_plain_chain() {
     let mut random = Random(3);
     for _ in 0..cases(40) {
-        let chance = random.choose(&["0.3", "(1 + since(a)) / 3", "if(mod(since(a), 3) == 1, 0.5, 0)", "if(since(a), 0, 0.5)"]);
-        let mut amount = || random.choose(&["0", "1", "1.5", "1d4", "2d3", "2 * 1d3", "uniform(0, 2)", "min(since(a), 2)"]);
+        let chance = random.choose(&[
+            "0.3",
+            "(1 + since(a)) / 3",
+            "if(mod(since(a), 3) == 1, 0.5, 0)",
+            "if(since(a), 0, 0.5)",
+        ]);
+        let mut amount = || {
+            random.choose(&[
+                "0",
+                "1",
+                "1.5",
+                "1d4",
+                "2d3",
+                "2 * 1d3",
+                "uniform(0, 2)",
+                "min(since(a), 2)",
+            ])
+        };
         let (first, second, third) = (amount(), amount(), amount());
         let file = format!(
             "state = {{ time = 2, gold = 0 }}
@@ -125,7 +144,14 @@ fn totals_with_memory_equal_the_plain_chain() {
                {{ chance = 'rest', damage = '{third}', value = 1, do = ['time += 1'] }}]"
         );
         let subject = random.choose(&["damage", "damage", "got(a)", "gold"]);
-        let other = random.choose(&["", "", " or time >= 9", " or value >= 5", " or rolls >= 6", " or got(b) >= 3"]);
+        let other = random.choose(&[
+            "",
+            "",
+            " or time >= 9",
+            " or value >= 5",
+            " or rolls >= 6",
+            " or got(b) >= 3",
+        ]);
         let mark = random.among(2..=12);
         // Bounds on a formula do not see that the second is the first.
         let fast = format!("{subject} >= {mark}{other}");

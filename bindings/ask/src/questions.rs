@@ -120,6 +120,7 @@ fn of_file(
             of: o.needed("of")?,
             rolls: o.whole("rolls")?,
             until: o.text("until")?,
+            plan: o.flag("plan")?,
             at_least: o.text("at_least")?,
             percentiles: o.list("percentiles")?,
         }),

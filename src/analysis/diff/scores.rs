@@ -23,8 +23,10 @@ pub(crate) struct Contest<'a> {
     pub(crate) tables: Vec<usize>,
     pub(crate) read_stats: Vec<usize>,
     pub(crate) varied_stats: Vec<usize>,
-    pub(crate) solve: Box<dyn Fn(&Scenario) -> Result<Scores> + 'a>,
+    pub(crate) solve: Box<Solver<'a>>,
 }
+
+type Solver<'a> = dyn Fn(&Scenario) -> Result<Scores> + 'a;
 
 /// The duels of the old file and the new, or their plans.
 pub(crate) struct Contests<'a> {

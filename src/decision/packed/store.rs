@@ -76,7 +76,8 @@ impl Store {
             let shape = &self.shapes[number as usize];
             if (shape.chooser, shape.label) == (chooser, label)
                 && shape.chances.len() == edges.len()
-                && self.chances_of(shape).iter().zip(chances()).fold(0, |bits, (a, b)| bits | a ^ b) == 0
+                && self.chances_of(shape).iter().zip(chances()).fold(0, |bits, (a, b)| bits | a ^ b)
+                    == 0
             {
                 return number;
             }

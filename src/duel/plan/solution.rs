@@ -110,19 +110,18 @@ impl Solved {
             }
             all.push(values);
         }
-        let start =
-            |((number, state), values): (&(u32, Vec<i64>), Vec<(u16, Option<Estimate>)>)| {
-                let score = self.score(*number, state)?.map(|score| self.quantity(&score));
-                let so_far = Estimate::exactly(self.so_far(state, false)?);
-                let actions = values.into_iter().filter_map(|(label, value)| {
-                    let is_best = score.is_some() && label == self.planned.policy[*number as usize];
-                    let own = value.map(|value| self.quantity(&so_far.plus(&self.sign, &value)));
-                    let score = if is_best { score.clone() } else { own };
-                    Some(PlanAction { action: self.action(label)?.into(), score, is_best })
-                });
-                let actions = actions.collect();
-                Ok((score, actions))
-            };
+        let start = |((number, state), values): (&(u32, Vec<i64>), Vec<(_, Option<_>)>)| {
+            let score = self.score(*number, state)?.map(|score| self.quantity(&score));
+            let so_far = Estimate::exactly(self.so_far(state, false)?);
+            let actions = values.into_iter().filter_map(|(label, value)| {
+                let is_best = score.is_some() && label == self.planned.policy[*number as usize];
+                let own = value.map(|value| self.quantity(&so_far.plus(&self.sign, &value)));
+                let score = if is_best { score.clone() } else { own };
+                Some(PlanAction { action: self.action(label)?.into(), score, is_best })
+            });
+            let actions = actions.collect();
+            Ok((score, actions))
+        };
         starts.iter().zip(all).map(start).collect()
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::rewarded::{Parts, Rewarded};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::markov::chain::NEVER;
+use crate::markov::chain::{Edge, NEVER};
 use crate::markov::linear::{self, Class};
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
 
@@ -65,9 +65,10 @@ impl<'a> Visits<'a> {
     }
 
     fn class(&self, states: &[u32], inflows: Vec<Enclosure>) -> Class<'a> {
-        let mut class = Class { moves: Vec::new(), leaks: Vec::new(), inflows };
+        let chances = &self.rewarded.chain.chances.list;
+        let mut class = Class { chances, inflows, ..Class::default() };
         for &state in states {
-            let (mut moves, mut leak) = (Vec::new(), Enclosure::ZERO);
+            let mut leak = Enclosure::ZERO;
             for (edge, amount) in self.rewarded.all_moves(state) {
                 let (chance, is_kept) = (
                     self.rewarded.chain.chance(edge),
@@ -75,11 +76,11 @@ impl<'a> Visits<'a> {
                 );
                 match states.binary_search(&edge.target).ok().filter(|_| is_kept) {
                     Some(_) if edge.target == state => {}
-                    Some(within) => moves.push((within as u32, chance)),
+                    Some(within) => class.moves.push(Edge { target: within as u32, ..*edge }),
                     None => leak = leak.plus(chance),
                 }
             }
-            class.moves.push(moves);
+            class.ends.push(class.moves.len());
             class.leaks.push(leak);
         }
         class
