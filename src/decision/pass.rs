@@ -155,9 +155,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
         let all = ENDS << fold..if question.from.is_some() { 0 } else { states as u32 };
         let wanted = question.from.into_iter().flatten().map(|edge| edge.target);
         // States that were found late lead to few that are unsolved, and lie near those they lead to.
-        let all: Box<dyn Iterator<Item = u32>> =
-            if std::env::var("FWD").is_ok() { Box::new(all) } else { Box::new(all.rev()) }; //DBG
-        for root in wanted.filter(|&root| root >= ENDS).chain(all) {
+        for root in wanted.filter(|&root| root >= ENDS).chain(all.rev()) {
             while let Some(members) =
                 components.next(root >> fold, |pair, list| pass.successors(pair, list))?
             {

@@ -212,9 +212,6 @@ impl Sweeps<'_, '_> {
                 });
                 values[states].iter_mut().zip(&batch).for_each(|(value, &new)| set(value, new));
             }
-            if std::env::var("DBG").is_ok() && sweep % 8 == 0 {
-                eprintln!("{} sweep {sweep} {change:e}", part.len());
-            } //DBG
             if change <= 2.0 * f64::EPSILON || (change <= margin && change >= last) {
                 break;
             }
@@ -300,9 +297,6 @@ impl Sweeps<'_, '_> {
                 }
             }
             self.spend(part.len())?;
-            if std::env::var("DBG").is_ok() {
-                eprint!("L{change:.2}/{greatest:.0} ");
-            } //DBG
             if change > LENGTH_CHANGE {
                 continue;
             }
