@@ -14,7 +14,7 @@ pub(crate) fn share<T>(
     work: impl Fn(T) + Sync,
 ) {
     let helpers = threads.min(jobs.len()).saturating_sub(1);
-    if helpers == 0 {
+    if !cfg!(feature = "threads") || helpers == 0 {
         return jobs.for_each(work);
     }
     let jobs = Mutex::new(jobs);

@@ -1,4 +1,4 @@
-//! The proof that a duel has no end of states, which is far quicker than counting to the limit.
+//! The proof that a duel or a plan has no end of states, which is far quicker than counting to the limit.
 //!
 //! It is a loop of play that comes back to its first state, but for some variables that have moved.
 //! If the loop only adds to those, and nothing else in it can tell how much further they lie, it can
@@ -9,11 +9,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
+use super::laps::{Laps, is_watched};
 use super::referee::{Event, Referee};
-use super::rules::{Expr, Operand, Steps};
 use super::setup::Setup;
-use crate::formula::Reach;
-use crate::number::Ratio;
 
 /// The most outcomes that one search looks at, the most loops that it tries, and their most events.
 const MAX_OUTCOMES: usize = 20_000;
@@ -33,19 +31,6 @@ type Moment = (Vec<i64>, usize, bool);
 
 /// A moment, with the place of the one before it and the event between them.
 type Node = (Moment, Option<(usize, Event)>);
-
-/// The values from one on, upwards if it `rises`.
-pub(super) fn onwards(value: i64, rises: bool) -> (Option<Ratio>, Option<Ratio>) {
-    (rises.then(|| value.into()), (!rises).then(|| value.into()))
-}
-
-/// Whether some `win` may tell apart the values of a variable that lie beyond a state's.
-pub(super) fn is_watched(setup: &Setup, state: &[i64], variable: usize, rises: bool) -> bool {
-    let mut shift = vec![0; state.len()];
-    shift[variable] = if rises { 1 } else { -1 };
-    let laps = Laps { setup, shift: &shift };
-    !laps.have_like_ends(&laps.reaches(state))
-}
 
 /// Looks for a loop that moves a variable one way, in the play from a state in which `side` acts.
 pub(super) fn find_loop(
@@ -69,7 +54,7 @@ pub(super) fn find_loop(
         let mut moved = (0..state.len()).filter(|&it| from.0[it] != to.0[it]);
         (from.1, from.2) == (to.1, to.2)
             && to.0[variable].cmp(&from.0[variable]) == rises.cmp(&!rises)
-            && moved.all(|it| setup.duel.variables[it].kind.is_declared())
+            && moved.all(|it| setup.duel.variables[it].kind.is_unbounded())
             && harm(&from.0, &to.0) == 0
     };
     let mut nodes: Vec<Node> = vec![((state.to_vec(), side, false), None)];
@@ -132,113 +117,13 @@ fn prove(setup: &Setup, lap: &[&Node]) -> Option<Loop> {
     let (laps, mut actions) = (Laps { setup, shift: &shift }, Vec::new());
     for pair in lap.windows(2) {
         let (&(ref state, side, _), (_, event)) = (&pair[0].0, pair[1].1?);
-        laps.are_alike(side, event, laps.reaches(state)).then_some(())?;
+        laps.are_alike(side, event, state).then_some(())?;
+        let after = &pair[1].0.0;
         if let Event::Act(action) = event
-            && setup.duel.sides[side].actions[action].steps.targets().any(|it| shift[it] != 0)
+            && (0..shift.len()).any(|it| shift[it] != 0 && after[it] != state[it])
         {
             actions.push((side, action));
         }
     }
     Some(Loop { shift, actions })
-}
-
-/// All the times round a loop at once, in which variables lie further by multiples of a `shift`.
-struct Laps<'a> {
-    setup: &'a Setup,
-    shift: &'a [i64],
-}
-
-impl Laps<'_> {
-    /// What the variables can be where the first time round has this state.
-    fn reaches(&self, state: &[i64]) -> Vec<Reach> {
-        let is_alone = self.shift.iter().filter(|&&shift| shift != 0).count() == 1;
-        let reach = |(&value, &shift): (&i64, &i64)| match onwards(value, shift > 0) {
-            _ if shift == 0 => Reach::exactly(value.into()),
-            (low, high) if is_alone => Reach::moving(low, high),
-            (low, high) => Reach::varying(low, high),
-        };
-        state.iter().zip(self.shift).map(reach).collect()
-    }
-
-    /// Whether something is the same each time round.
-    fn is_steady(&self, reach: &Reach) -> bool {
-        let divides = |period| self.shift.iter().all(|it| it.unsigned_abs().is_multiple_of(period));
-        reach.period().is_some_and(divides)
-    }
-
-    fn holds_alike(
-        &self,
-        condition: &Expr,
-        side: usize,
-        state: &[Reach],
-        locals: &[Reach],
-    ) -> bool {
-        self.is_steady(&self.setup.reach(condition, side, state, locals).truth())
-    }
-
-    fn have_like_ends(&self, state: &[Reach]) -> bool {
-        let mut sides = self.setup.duel.sides.iter().enumerate();
-        sides.all(|(side, it)| it.win.iter().all(|win| self.holds_alike(win, side, state, &[])))
-    }
-
-    /// Whether an event can happen each time round as it did the first.
-    fn are_alike(&self, side: usize, event: Event, mut state: Vec<Reach>) -> bool {
-        let rules = &self.setup.duel.sides[side];
-        // A script and a pass depend on which other actions are available.
-        let is_asked = |&(action, _): &(usize, _)| match event {
-            Event::Act(taken) => taken == action || rules.is_scripted,
-            _ => event == Event::Pass,
-        };
-        let asked = rules.actions.iter().enumerate().filter(is_asked);
-        let mut conditions = asked.flat_map(|(_, it)| it.when.iter().chain(&it.weight));
-        if !self.have_like_ends(&state)
-            || !conditions.all(|it| self.holds_alike(it, side, &state, &[]))
-        {
-            return false;
-        }
-        let action = match event {
-            Event::Act(action) => &rules.actions[action],
-            Event::EachTurn => return self.take(&rules.each_turn, side, &mut state).is_some(),
-            _ => return true,
-        };
-        if let Some(roll) = &action.roll {
-            let mut with = roll.with.iter().map(|it| self.setup.reach(&it.1, side, &state, &[]));
-            if !with.all(|it| self.is_steady(&it))
-                || roll.memory.iter().any(|it| self.shift[it.0] != 0)
-            {
-                return false;
-            }
-            roll.memory.iter().for_each(|it| state[it.0] = Reach::between(None, None));
-        }
-        let Some(locals) = self.take(&action.steps, side, &mut state) else { return false };
-        action.again.iter().all(|again| self.holds_alike(again, side, &state, &locals))
-    }
-
-    /// Takes steps and gives their locals, if each time round they add the same to the variables
-    /// that move, and make the same of the others.
-    fn take(&self, steps: &Steps, side: usize, state: &mut [Reach]) -> Option<Vec<Reach>> {
-        let mut locals = vec![Reach::between(None, None); steps.lifetimes.len()];
-        for step in &steps.steps {
-            let amount = self.setup.reach(&step.formula, side, state, &locals);
-            let Some(variable) = step.variable() else {
-                let local = step.local()?;
-                locals[local] = step.reach(&locals[local], amount);
-                continue;
-            };
-            if self.setup.is_ignored[variable] {
-                continue;
-            }
-            let is_steady = if self.shift[variable] == 0 || step.tallied().is_some() {
-                self.is_steady(&amount)
-            } else {
-                let old = std::mem::replace(&mut state[variable], Reach::exactly(Ratio::ZERO));
-                let added = self.setup.reach(&step.formula, side, state, &locals);
-                state[variable] = old;
-                step.adds_to_itself(|it| it == Operand::Variable(variable))
-                    && self.is_steady(&added)
-            };
-            state[variable] = is_steady.then(|| step.reach(&state[variable], amount))?;
-        }
-        Some(locals)
-    }
 }

@@ -1,17 +1,21 @@
-//! The messages for a duel with too many states, which name what grows or multiplies them.
+//! The messages for a duel or a plan with too many states, which name what grows or multiplies them.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::endless::{Loop, is_watched, onwards};
-use super::rules::{Kind, Steps};
+use super::endless::Loop;
+use super::laps::{is_watched, onwards};
+use super::referee::Referee;
+use super::rolls::Rolls;
+use super::rules::{DuelRules, Kind, Steps, Variable};
 use super::setup::Setup;
 use crate::decision::packed::Passed;
 use crate::decision::{ENDS, Obstacle};
 use crate::error::{Error, brief};
 use crate::formula::Reach;
 use crate::message::{Message, message, setting};
+use crate::table;
 
 /// The most states that are looked at in each half of the search, for a message and for a loop.
 const SAMPLE: u32 = 100_000;
@@ -26,6 +30,7 @@ type Unpack<'a> = Box<dyn Fn(u32, &mut Vec<i64>) + 'a>;
 /// The states that a search has found, which are those below `end`.
 pub(super) struct Sample<'a> {
     setup: &'a Setup,
+    rolls: &'a Rolls,
     end: u32,
     unpack: Unpack<'a>,
 }
@@ -34,22 +39,30 @@ pub(super) struct Sample<'a> {
 type Extremes = [(i64, u32); 2];
 
 /// The cause and the cure of what the solver cannot do.
-pub(super) fn refusal(obstacle: Obstacle) -> Error {
+pub(super) fn refusal(duel: &DuelRules, obstacle: Obstacle) -> Error {
+    let (play, limit, sooner) = match duel.is_plan() {
+        true => ("play", "limit an action", "add `or rolls >= 1000` to `until`"),
+        false => (
+            "the fight",
+            "limit healing",
+            "limit healing with `uses`, or let damage grow with the turns",
+        ),
+    };
     match obstacle {
         Obstacle::Tangled(edges) => Error::limit(format!(
             "the states that lead back to each other pass the limit of {edges} transitions"
         ))
-        .cure("use coarser numbers, or limit healing with `uses`"),
-        Obstacle::LongPlay => Error::limit(
-            "the fight can last so long that bounds on its score pass the limit on work",
-        )
-        .cure("make it end sooner: limit healing with `uses`, or let damage grow with the turns"),
+        .cure(format!("use coarser numbers, or {limit} with `uses`")),
+        Obstacle::LongPlay => Error::limit(format!(
+            "{play} can last so long that bounds on its score pass the limit on work"
+        ))
+        .cure(format!("make it end sooner: {sooner}")),
     }
 }
 
 impl<'a> Sample<'a> {
-    pub(super) fn new(setup: &'a Setup, end: u32, unpack: Unpack<'a>) -> Self {
-        Self { setup, end, unpack }
+    pub(super) fn new(referee: &'a Referee, end: u32, unpack: Unpack<'a>) -> Self {
+        Self { setup: &referee.setup, rolls: &referee.rolls, end, unpack }
     }
 
     /// Shows `visit` about so many of the states from one number to another, the last first.
@@ -96,31 +109,64 @@ impl<'a> Sample<'a> {
     /// False if the rules are seen to keep a variable within bounds on one side.
     fn may_grow(&self, variable: usize, rises: bool) -> bool {
         let (setup, anything) = (self.setup, Reach::between(None, None));
-        let far = if rises { FAR } else { -FAR };
-        let state_with = |(low, high)| {
+        let (duel, far) = (&setup.duel, if rises { FAR } else { -FAR });
+        let between = |(low, high)| Reach::between(low, high);
+        let (within, beyond) = (between(onwards(far, !rises)), between(onwards(far / 2, rises)));
+        let has_passed = |after: &Reach| {
+            if rises { !after.is_at_most(&far.into()) } else { !after.is_at_least(&far.into()) }
+        };
+        let state_with = |values: &Reach| {
             let mut state = vec![anything.clone(); setup.start.len()];
-            state[variable] = Reach::between(low, high);
+            state[variable] = values.clone();
             state
         };
         let can_pass = |side: usize, steps: &Steps| {
-            let mut state = state_with(onwards(far, !rises));
-            let locals = vec![anything.clone(); steps.lifetimes.len()];
+            let (mut state, locals) =
+                (state_with(&within), vec![anything.clone(); steps.lifetimes.len()]);
             for step in steps.steps.iter().filter(|step| step.variable() == Some(variable)) {
                 let amount = setup.reach(&step.formula, side, &state, &locals);
                 state[variable] = step.reach(&state[variable], amount);
             }
-            let (after, far) = (&state[variable], &far.into());
-            if rises { !after.is_at_most(far) } else { !after.is_at_least(far) }
+            has_passed(&state[variable])
         };
-        let beyond = state_with(onwards(far / 2, rises));
-        match setup.duel.variables[variable].kind {
-            Kind::Carried(_) | Kind::Since(_) => true,
-            Kind::State => setup.duel.sides.iter().enumerate().any(|(side, rules)| {
-                let is_barred = |when| setup.reach(when, side, &beyond, &[]).is_zero();
-                let mut open = rules.actions.iter().filter(|it| it.uses.is_none());
-                can_pass(side, &rules.each_turn)
-                    || open.any(|it| !it.when.iter().any(is_barred) && can_pass(side, &it.steps))
-            }),
+        let by_steps = || {
+            duel.sides.iter().enumerate().any(|(side, rules)| {
+                let is_barred = |when| setup.reach(when, side, &state_with(&beyond), &[]).is_zero();
+                let open = rules.actions.iter().filter(|it| it.uses.is_none());
+                let mut open = open.filter(|it| !it.when.iter().chain(&it.in_range).any(is_barred));
+                can_pass(side, &rules.each_turn) || open.any(|it| can_pass(side, &it.steps))
+            })
+        };
+        let by_rows = |side: usize, slot: usize| {
+            let (rules, stats) = (&*duel.rules.0, &setup.scenarios[side].0.values.stats);
+            let with = duel.sides[side].rolls().flat_map(|roll| &roll.with);
+            let is_varied = rules.moved_by(with.map(|with| with.0));
+            duel.sides[side].tables(rules).into_iter().map(|it| &rules.tables[it]).any(|table| {
+                let input = |values: &Reach, input: table::Operand| match input.stat() {
+                    Some(stat) if !is_varied[stat] => Reach::exactly(stats[stat].clone()),
+                    _ if table.slot_of(input) == Some(slot) => values.clone(),
+                    _ => anything.clone(),
+                };
+                let is_barred = |when: &table::Expr| when.reach(&|it| input(&beyond, it)).is_zero();
+                table.rows.iter().filter(|row| !row.when.iter().any(is_barred)).any(|row| {
+                    let steps = row.assignments().filter(|step| step.variable() == Some(slot));
+                    has_passed(&steps.fold(within.clone(), |values, step| {
+                        step.reach(&values, step.formula.reach(&|it| input(&values, it)))
+                    }))
+                })
+            })
+        };
+        let Variable { kind, side, .. } = duel.variables[variable];
+        let is_cut = |side, slot| self.rolls.has_horizon(side, slot, rises);
+        match (kind, side) {
+            (Kind::State, _) => by_steps(),
+            // Any other step is the one that takes a count back to its horizon.
+            (Kind::Total(_), _) => (duel.sides[0].steps())
+                .all(|step| step.variable() != Some(variable) || step.tallied().is_some()),
+            (Kind::Carried(slot), Some(side)) => {
+                !is_cut(side, slot) && (by_steps() || by_rows(side, slot))
+            }
+            (Kind::Since(slot), Some(side)) => rises && !is_cut(side, slot),
             _ => false,
         }
     }
@@ -132,7 +178,7 @@ impl<'a> Sample<'a> {
         let outlier =
             |(it, rises): (usize, bool)| (extremes[1][it][usize::from(rises)].1, it, rises);
         let growing = self.growing(&extremes).into_iter();
-        let growing = growing.filter(|way| self.setup.duel.variables[way.0].kind.is_declared());
+        let growing = growing.filter(|way| self.setup.duel.variables[way.0].kind.is_unbounded());
         growing.take(NAMED).map(outlier).collect()
     }
 
@@ -148,8 +194,9 @@ impl<'a> Sample<'a> {
         let cause =
             if actions.is_empty() { "`each_turn`".to_owned() } else { actions.join(" and ") };
         Error::limit(format!(
-            "the duel passes the limit of {limit} states, and any other, since play can repeat \
+            "the {} passes the limit of {limit} states, and any other, since play can repeat \
              {cause} without end; still growing: {}",
+            duel.noun(),
             self.ranges(&moved, &self.extremes(GLANCE)[1])
         ))
         .cure(self.clamp(moved[0]))
@@ -158,10 +205,11 @@ impl<'a> Sample<'a> {
 
     /// The error for a search that has `passed` a limit.
     pub(super) fn too_many(&self, passed: Passed) -> Error {
+        let noun = self.setup.duel.noun();
         let (cause, limit) = match passed {
-            Passed::Bytes => ("the duel's states pass the limit on memory".into(), "max_bytes"),
+            Passed::Bytes => (format!("the {noun}'s states pass the limit on memory"), "max_bytes"),
             Passed::States(most) => {
-                (format!("the duel passes the limit of {most} states"), "max_states")
+                (format!("the {noun} passes the limit of {most} states"), "max_states")
             }
         };
         let (extremes, mut growing) = (self.extremes(SAMPLE), Vec::new());
@@ -196,6 +244,9 @@ impl<'a> Sample<'a> {
                 brief(&variable.name)
             ),
             Kind::Since(_) => "clamp it in the table's formulas, as in min(since(...), 50)".into(),
+            Kind::Total(_) => {
+                "make every play end, as by adding `or rolls >= 100` to `until`".into()
+            }
             _ => format!("clamp it, as in `{name} = clamp({name}, 0, 100)`"),
         }
     }
@@ -212,6 +263,7 @@ impl<'a> Sample<'a> {
                 Kind::Uses => ("the uses left".into(), "give fewer actions `uses`".into()),
                 Kind::Drawn(..) => ("the cards drawn".into(), "use smaller bags".into()),
                 Kind::Since(_) => (own, "let the table's formulas count less far".into()),
+                Kind::Total(_) => (own, "let `until` end the plan sooner".into()),
                 _ => (own, format!("count `{}` in coarser steps", brief(&variable.name))),
             };
             match factors.iter_mut().find(|factor| factor.0 == name) {

@@ -10,6 +10,7 @@ mod endless;
 mod growth;
 mod handle;
 mod horizons;
+mod laps;
 mod plan;
 mod policy;
 mod referee;

@@ -39,6 +39,7 @@ impl Relevance {
                     join(&mut acting[side], &matters);
                     may_pass &= action.when.is_some()
                         || action.weight.is_some()
+                        || !action.in_range.is_empty()
                         || action.cooldown.or(action.uses).is_some();
                 }
                 if may_pass {

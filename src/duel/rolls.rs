@@ -6,7 +6,7 @@ use super::branches::Branches;
 use super::horizons::{Horizons, first_horizons};
 use super::rules::Roll;
 use super::setup::Setup;
-use crate::analysis::{Fold, Joint, Slice, Total, sorted};
+use crate::analysis::{Fold, Horizon, Joint, Slice, Total, sorted};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::number::{Arithmetic, Ratio};
@@ -60,6 +60,11 @@ impl Rolls {
     fn with(budget: &Budget, horizons: [Vec<Horizons>; 2], starts: u32) -> Self {
         let (budget, (slices, effects, kept)) = (budget.clone(), Default::default());
         Self { budget, slices, effects, kept, horizons, was_cut_short: false, starts }
+    }
+
+    /// Whether a side's rolls keep a slot from going far, upwards if it `rises`.
+    pub(super) fn has_horizon(&self, side: usize, slot: usize, rises: bool) -> bool {
+        self.horizons[side][slot].both[usize::from(!rises)] != Horizon::NONE
     }
 
     /// Adds a branch for each way in which the roll of a side's action can go from `state`.

@@ -85,6 +85,11 @@ impl Kind {
         matches!(self, Self::State | Self::Carried(_) | Self::Tally)
     }
 
+    /// Whether steps change it, so that it has no bounds but those that they keep.
+    pub(super) fn is_unbounded(self) -> bool {
+        matches!(self, Self::State | Self::Carried(_) | Self::Total(_))
+    }
+
     /// `value`, if a variable of this kind can hold it.
     pub(super) fn whole(self, name: &str, value: &Ratio) -> Result<i64> {
         let (most, cure) = match self {

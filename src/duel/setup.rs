@@ -122,11 +122,21 @@ impl Setup {
         state: &[Reach],
         locals: &[Reach],
     ) -> Reach {
-        formula.reach(&|input| match input {
+        formula.reach(&self.reaches(side, state, locals))
+    }
+
+    /// The same for each of its inputs.
+    pub(super) fn reaches<'a>(
+        &'a self,
+        side: usize,
+        state: &'a [Reach],
+        locals: &'a [Reach],
+    ) -> impl Fn(Operand) -> Reach + 'a {
+        move |input| match input {
             Operand::Variable(variable) => state[variable].clone(),
             Operand::Local(local) => locals[local].clone(),
             stat => Reach::exactly(self.inputs(side, &[], &[])(stat)),
-        })
+        }
     }
 
     /// A stat before buffs. If a buff's `set` has kept its formula from failing, that value.

@@ -218,7 +218,7 @@ impl Graph for Without<'_, '_> {
     }
 
     fn refusal(&self, obstacle: Obstacle) -> Error {
-        refusal(obstacle)
+        refusal(&self.full.setup.duel, obstacle)
     }
 }
 
