@@ -142,6 +142,7 @@ impl WheelQuestion {
                 name: rules.slot_name(slot),
                 value: start[slot].cast_signed(),
             }),
+            has_memory: table.has_memory(),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use oddsmith::report::{Format, Report};
 
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::host::Host;
 use crate::options::Options;
 use crate::questions;
@@ -17,7 +17,8 @@ const LONGEST: usize = 256 << 20;
 pub struct Answer {
     question: Question,
     report: Report,
-    is_plotted: bool,
+    /// The same with its curve, once a picture has needed that.
+    plotted: Option<Report>,
 }
 
 struct Question {
@@ -43,29 +44,29 @@ impl Question {
 impl Answer {
     /// Asks the question of a command's name.
     pub fn new(subject: Subject, command: &str, options: &str, host: Host) -> Result<Self> {
-        let mut options = Options::new(options, host.language)?;
-        if let Subject::Table(table) | Subject::Log(table, _) = &subject {
-            options = table.options.clone().and(options);
-        }
+        let options = Options::new(options, host.language)?;
         let (command, remarks) = (command.to_owned(), Remarks::default());
-        let is_plotted = !matches!(&*command, "duel" | "plan" | "map");
         let question = Question { subject, command, options, host, remarks };
-        Ok(Self { report: question.ask(question.options.clone(), false)?, question, is_plotted })
+        Ok(Self { report: question.ask(question.options.clone(), false)?, question, plotted: None })
     }
 
     fn plotted(&mut self) -> Result<&mut Report> {
-        if !self.is_plotted {
-            self.report = self.question.ask(self.question.options.clone(), true)?;
-            self.is_plotted = true;
+        let question = &self.question;
+        if self.plotted.is_none()
+            && questions::plot_takes_work(&question.command, &question.options)?
+        {
+            self.plotted = Some(question.ask(question.options.clone(), true)?);
         }
-        Ok(&mut self.report)
+        Ok(self.plotted.as_mut().unwrap_or(&mut self.report))
     }
 
-    /// Its `text`, `json`, `csv`, `svg`, `html` or `policy`. Only `html` takes options.
+    /// Its `text`, `json`, `csv`, `svg`, `html` or `policy`, or its `sketch`: the picture that takes
+    /// no further search. Only `html` takes options.
     pub fn text(&mut self, form: &str, options: &str) -> Result<String> {
         let mut out = Bounded(Vec::new());
         match form {
             "svg" => return Ok(self.plotted()?.svg()?),
+            "sketch" => return Ok(self.report.svg()?),
             "html" => {
                 let more = Options::new(options, self.question.host.language)?;
                 let options = self.question.options.clone().and(more);
@@ -76,12 +77,12 @@ impl Answer {
             "csv" => self.report.write(Format::Csv, &mut out),
             _ => self.report.write(Format::Text, &mut out),
         }?;
-        String::from_utf8(out.0).map_err(|error| Fault::call(error.to_string(), "report this"))
+        Ok(String::from_utf8(out.0).map_err(io::Error::other)?)
     }
 
     /// The picture of a map.
     pub fn png(&mut self) -> Result<Vec<u8>> {
-        Ok(self.plotted()?.png()?)
+        Ok(self.report.png()?)
     }
 
     /// Whether the command would exit with 1.
@@ -100,7 +101,8 @@ struct Bounded(Vec<u8>);
 impl Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.0.len() + bytes.len() > LONGEST {
-            return Err(io::Error::other(format!("the answer passes {} MiB", LONGEST >> 20)));
+            let reason = format!("the answer passes the limit of {} MiB", LONGEST >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
         }
         self.0.write(bytes)
     }

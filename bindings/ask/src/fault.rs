@@ -19,6 +19,8 @@ pub enum Fault {
     Library(Error),
     /// The call itself is wrong.
     Call {
+        /// `invalid` or `limit`.
+        kind: &'static str,
         /// What is wrong.
         reason: String,
         /// What to do.
@@ -29,15 +31,20 @@ pub enum Fault {
 impl Fault {
     /// A fault of the call itself.
     pub fn call(reason: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self::Call { reason: reason.into(), cure: cure.into() }
+        Self::Call { kind: "invalid", reason: reason.into(), cure: cure.into() }
+    }
+
+    /// A call that asks for more than a package hands over.
+    pub fn limit(reason: impl Into<String>, cure: impl Into<String>) -> Self {
+        Self::Call { kind: "limit", reason: reason.into(), cure: cure.into() }
     }
 
     /// An object of `kind`, `reason`, `cure`, `place`, `options`, `others` and the whole `message`.
     pub fn json(&self, language: Language) -> String {
         match self {
             Self::Library(error) => described(error, language),
-            Self::Call { reason, cure } => json!({
-                "kind": "invalid", "reason": reason, "cure": cure, "place": null, "options": [],
+            Self::Call { kind, reason, cure } => json!({
+                "kind": kind, "reason": reason, "cure": cure, "place": null, "options": [],
                 "others": [], "message": printable(&format!("{reason}; {cure}")),
             }),
         }
@@ -84,6 +91,14 @@ impl From<Error> for Fault {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        error.downcast().map_or_else(|it| Self::call(it.to_string(), "ask for less"), Self::Library)
+        match error.downcast() {
+            Ok(error) => Self::Library(error),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                let cure =
+                    "ask for less, or for a `tally` of rolls or of a map, which can still be drawn";
+                Self::limit(error.to_string(), cure)
+            }
+            Err(error) => Self::call(error.to_string(), "check the input"),
+        }
     }
 }

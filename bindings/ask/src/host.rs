@@ -36,6 +36,7 @@ impl Language {
     pub(crate) fn spell(self, setting: &Setting) -> String {
         match (setting.name(), setting.value(), self) {
             ("format", Some(form), _) => format!(".{form}()"),
+            ("plot", Some(file), _) if file.ends_with(".png") => ".png()".into(),
             ("plot", ..) => ".svg()".into(),
             (name, None, _) => self.name(name),
             (name, Some(value), Self::JavaScript) => format!("{}: {value:?}", self.name(name)),

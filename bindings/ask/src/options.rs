@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::fault::{Fault, Result};
 use crate::host::Language;
 
-fn number(name: &str, text: &str) -> Result<Ratio> {
+pub(crate) fn number(name: &str, text: &str) -> Result<Ratio> {
     text.parse().map_err(|error: oddsmith::Error| {
         Fault::call(format!("{}, for `{name}`", error.message()), error.hint().unwrap_or_default())
     })
@@ -180,24 +180,35 @@ impl Options {
         Ok(self.pairs("column")?.iter().fold(sheet, |all, (key, header)| all.column(key, header)))
     }
 
-    /// The scenario, and the variables to start from.
-    pub fn scenario(&mut self) -> Result<Choices> {
-        let mut choices = Choices::default();
-        (choices.set, choices.buffs) = (self.pairs("set")?, self.list("buffs")?);
-        (choices.pin, choices.adjust) = (self.pairs("pin")?, self.pairs("adjust")?);
-        choices.at = self.pairs("at")?;
+    /// Adds pairs to a list, in place of any of the same name.
+    fn replace<T>(list: &mut Vec<(String, T)>, more: Vec<(String, T)>) {
+        list.retain(|(name, _)| more.iter().all(|(other, _)| other != name));
+        list.extend(more);
+    }
+
+    /// `choices`, with more of a scenario and of the variables to start from.
+    pub fn scenario(&mut self, mut choices: Choices) -> Result<Choices> {
+        Self::replace(&mut choices.set, self.pairs("set")?);
+        let buffs = self.list("buffs")?;
+        choices.buffs.retain(|buff| !buffs.contains(buff));
+        choices.buffs.extend(buffs);
+        Self::replace(&mut choices.pin, self.pairs("pin")?);
+        choices.adjust.extend(self.pairs("adjust")?);
+        Self::replace(&mut choices.at, self.pairs("at")?);
         Ok(choices)
     }
 
-    /// The same, with a table and all its memory.
-    pub fn choices(&mut self) -> Result<Choices> {
-        let mut choices = self.scenario()?;
-        choices.table = self.text("table")?;
-        for (outcome, rolls) in self.pairs("since")? {
-            choices.since.push((outcome, whole("since", &rolls)?));
+    /// The same, with all the memory. A call that is not about a table may also choose one.
+    pub fn choices(&mut self, of_table: Option<&Choices>) -> Result<Choices> {
+        let mut choices = self.scenario(of_table.cloned().unwrap_or_default())?;
+        if of_table.is_none() {
+            choices.table = self.text("table")?;
         }
+        let since = self.pairs("since")?.into_iter();
+        let since = since.map(|(outcome, rolls)| Ok((outcome, whole("since", &rolls)?)));
+        Self::replace(&mut choices.since, since.collect::<Result<_>>()?);
         let save = self.text("player")?.map(|save| Save::read("of the player", save.as_bytes()));
-        choices.state = save.transpose()?;
+        choices.state = save.transpose()?.or(choices.state);
         Ok(choices)
     }
 

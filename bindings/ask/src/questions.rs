@@ -2,10 +2,10 @@
 
 use oddsmith::GameOutcome;
 use oddsmith::report::Language::{Chinese, English};
-use oddsmith::report::{self, Context, Report, Source};
+use oddsmith::report::{self, Choices, Context, Report, Source};
 
 use crate::fault::{Fault, Result};
-use crate::options::Options;
+use crate::options::{Options, number};
 use crate::subject::Subject;
 
 /// Fills in a question, refuses the options that are then left over, and asks it.
@@ -23,7 +23,14 @@ fn unknown(command: &str) -> Fault {
     Fault::call(format!("there is no question `{command}` about this"), "use the package's calls")
 }
 
-/// `plot` says whether the picture is wanted, which takes more work for some.
+/// Whether the picture is a curve that has not been solved for.
+pub(crate) fn plot_takes_work(command: &str, options: &Options) -> Result<bool> {
+    let mut o = options.clone();
+    Ok(matches!(command, "duel" | "plan")
+        && !(o.flag("plot")? || o.flag("worth")? || o.text("along")?.is_some()))
+}
+
+/// `plot` says whether the picture is wanted.
 pub(crate) fn ask(
     subject: &Subject,
     command: &str,
@@ -32,11 +39,13 @@ pub(crate) fn ask(
     context: &Context,
 ) -> Result<Report> {
     match subject {
-        Subject::Nothing => of_nothing(command, plot, o, context),
-        Subject::Rules(rules) => of_file(&rules.source, command, plot, o, context),
-        Subject::Table(table) => of_file(&table.rules.source, command, plot, o, context),
+        Subject::Nothing => of_nothing(command, o, context),
+        Subject::Rules(rules) => of_file(&rules.source, None, command, plot, o, context),
+        Subject::Table(table) => {
+            of_file(&table.rules.source, Some(&table.choices), command, plot, o, context)
+        }
         Subject::Versions(old, new) => {
-            let choices = o.choices()?;
+            let choices = o.choices(None)?;
             asked!(o, command, DiffQuestion {}, &old.source, &new.source, &choices, context)
         }
         Subject::Sheet(bytes) => {
@@ -44,7 +53,8 @@ pub(crate) fn ask(
             asked!(o, command, CellsQuestion { sheet: o.sheet()? }, &name, bytes)
         }
         Subject::Log(table, log) => {
-            let (choices, name) = (o.choices()?, o.text("name")?.unwrap_or("log.csv".into()));
+            let choices = o.choices(Some(&table.choices))?;
+            let name = o.text("name")?.unwrap_or("log.csv".into());
             let alpha = o.number("alpha")?.map(|alpha| alpha.to_f64());
             asked!(
                 o,
@@ -62,6 +72,7 @@ pub(crate) fn ask(
 
 fn of_file(
     source: &Source,
+    of_table: Option<&Choices>,
     command: &str,
     plot: bool,
     o: &mut Options,
@@ -69,8 +80,8 @@ fn of_file(
 ) -> Result<Report> {
     let choices = match command {
         "export" => return asked!(o, command, ExportQuestion {}, source),
-        "duel" | "plan" | "outline" => o.scenario()?,
-        _ => o.choices()?,
+        "duel" | "plan" | "outline" => o.scenario(Choices::default())?,
+        _ => o.choices(of_table)?,
     };
     macro_rules! ask {
         ($question:ident $fields:tt) => {
@@ -90,9 +101,7 @@ fn of_file(
             within: o.whole("within")?
         }),
         "kill" => ask!(KillQuestion {
-            hp: o
-                .number("hp")?
-                .ok_or_else(|| Fault::call("`hp` is missing", "give it as an option"))?,
+            hp: number("hp", &o.needed("hp")?)?,
             percentiles: o.list("percentiles")?,
             within: o.whole("within")?,
         }),
@@ -150,7 +159,7 @@ fn of_file(
     }
 }
 
-fn of_nothing(command: &str, plot: bool, o: &mut Options, context: &Context) -> Result<Report> {
+fn of_nothing(command: &str, o: &mut Options, context: &Context) -> Result<Report> {
     macro_rules! ask {
         ($about:literal, $question:ident $fields:tt) => {{
             let about = o.list($about)?.join(" ");
@@ -191,7 +200,6 @@ fn of_nothing(command: &str, plot: bool, o: &mut Options, context: &Context) -> 
                     only: o.word("only", &[("win", Win), ("lose", Lose), ("draw", Draw)])?,
                     tally: o.flag("tally")?,
                     guess: o.flag("guess")?,
-                    plot: plot | o.flag("plot")?,
                     rules: o.game_rules()?,
                 }
             )

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use oddsmith::report::{Context, Source};
+use oddsmith::report::{Choices, Context, Source};
 use oddsmith::{Budget, Loader};
 
 use crate::fault::{Fault, Result};
@@ -77,28 +77,32 @@ impl Rules {
 
     /// One of its tables, in a scenario.
     pub fn table(&self, options: &str, host: &Host) -> Result<Table> {
-        let options = Options::new(options, host.language)?;
-        let mut left = options.clone();
-        let choices = left.choices()?;
-        left.finish("table")?;
+        let mut options = Options::new(options, host.language)?;
+        let choices = options.choices(None)?;
+        options.finish("table")?;
         let table = choices.scenario(&self.source, &Context::default())?.main_table()?;
         let has_memory =
             !choices.at.is_empty() || !choices.since.is_empty() || choices.state.is_some();
-        Ok(Table { rules: self.clone(), options, table, has_memory })
+        Ok(Table { rules: self.clone(), choices, table, has_memory })
     }
 }
 
-/// A table, with the options that every question about it takes.
+/// A table, with the choices that every question about it starts from.
 #[derive(Clone)]
 pub struct Table {
     pub(crate) rules: Rules,
-    pub(crate) options: Options,
+    pub(crate) choices: Choices,
     /// The library's.
     pub table: oddsmith::Table,
     has_memory: bool,
 }
 
 impl Table {
+    /// Its file.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     /// The table for a player to roll.
     #[inline]
     pub fn to_roll(&self) -> Result<&oddsmith::Table> {

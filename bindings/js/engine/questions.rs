@@ -71,6 +71,10 @@ impl Table {
         self.0.table.name().into()
     }
 
+    pub fn outcomes(&self) -> Vec<String> {
+        self.0.rules().names("outcomes")
+    }
+
     pub fn ask(&self, command: &str, options: &str) -> Result<Answer> {
         answer(Subject::Table(self.0.clone()), command, options)
     }

@@ -9,7 +9,7 @@ use crate::questions::{Rules, Table};
 use crate::{Result, host};
 
 /// The most rolls of a batch, which the engine and the caller each hold once.
-const LARGEST: u32 = 100_000_000;
+const LARGEST: u64 = 100_000_000;
 
 #[wasm_bindgen]
 pub struct Stream(oddsmith::Stream);
@@ -22,6 +22,18 @@ pub struct Player(oddsmith::Player);
 
 fn quantity(ratio: &Ratio) -> Value {
     json!({ "value": ratio.to_f64().clamp(f64::MIN, f64::MAX), "exact": ratio.to_string() })
+}
+
+/// Room for a batch.
+fn indices(size: &str) -> Result<Vec<u32>> {
+    let size: u64 = whole("size", size)?;
+    if size > LARGEST {
+        let reason = format!("`size` passes the limit of {LARGEST} rolls");
+        return Err(
+            Fault::limit(reason, "roll in several batches, or count them with `tally`").into()
+        );
+    }
+    Ok(vec![0; size as usize])
 }
 
 #[wasm_bindgen]
@@ -70,12 +82,7 @@ impl RoundTable {
     }
 
     pub fn batch(&self, stream: &mut Stream, size: &str) -> Result<Vec<u32>> {
-        let size: u32 = whole("size", size)?;
-        if size > LARGEST {
-            let reason = format!("`size` passes the limit of {LARGEST}");
-            return Err(Fault::call(reason, "roll in several batches").into());
-        }
-        let mut indices = vec![0; size as usize];
+        let mut indices = indices(size)?;
         self.0.roll_into(&mut stream.0, &mut indices);
         Ok(indices)
     }
@@ -101,6 +108,10 @@ impl Player {
 
     pub fn seed(&self) -> u64 {
         self.0.stream().seed()
+    }
+
+    pub fn stream(&self) -> u32 {
+        self.0.stream().number()
     }
 
     pub fn position(&self) -> u64 {
@@ -139,6 +150,12 @@ impl Table {
             "damage": quantity(&rolled.damage()), "value": quantity(&rolled.value()),
         });
         Ok(all.to_string())
+    }
+
+    pub fn batch(&self, player: &mut Player, size: &str) -> Result<Vec<u32>> {
+        let mut indices = indices(size)?;
+        self.0.to_roll()?.roll_into(&mut player.0, &mut indices)?;
+        Ok(indices)
     }
 
     pub fn tally(&self, player: &mut Player, rolls: &str) -> Result<String> {

@@ -33,7 +33,15 @@ export interface OutcomeOdds extends Chances {
 export interface Path {
   chance: Quantity;
   expected: Quantity;
-  steps: { table: string; row: number; outcome: string | null; chance: Quantity; count: Quantity }[];
+  steps: {
+    table: string;
+    row: number;
+    outcome: string | null;
+    chance: Quantity;
+    count: Quantity;
+    label?: string | null;
+    tableLabel?: string | null;
+  }[];
 }
 
 export interface Odds {
@@ -61,7 +69,7 @@ export interface Wait extends WaitSummary {
   within: Quantity | null;
   rollsComplete: boolean;
   rolls: { rolls: Count; chance: Quantity; by: Quantity }[];
-  percentiles?: Percentile[];
+  percentiles: Percentile[];
 }
 
 export interface Distribution {
@@ -84,7 +92,7 @@ export interface Sweep {
   table: string;
   label?: string | null;
   stat: string;
-  caps: { outcome: string; at: Quantity; kind: string; zeroThere: boolean | null }[];
+  caps: (Named & { at: Quantity; kind: string; zeroThere: boolean | null })[];
   capsComplete: boolean;
   doubt: string | null;
   points: { at: Quantity; outcomes: Chances[]; nothing: Quantity; damage: Quantity; value: Quantity }[];
@@ -124,6 +132,10 @@ export interface Rolls {
 export interface Tally extends Omit<Rolls, "rolls"> {
   rolls: Count;
   counts: Record<string, Count>;
+  /** The variables after the rolls. */
+  state?: Record<string, number>;
+  /** By outcome. */
+  labels?: Record<string, string>;
 }
 
 export interface Finding {
@@ -272,11 +284,12 @@ export interface MapWindow {
 export interface GameMap {
   game: string;
   /** Each has the map's columns, such as `x` and `y`. */
-  cells: ({ outcome: Outcome; grundy?: Count } & Record<string, Count | string | undefined>)[];
+  cells: ({ outcome: Outcome; grundy?: Count; score?: string } & Record<string, Count | string | undefined>)[];
 }
 
 export interface MapTally extends Record<Outcome, Count> {
-  grundy?: unknown;
+  /** How many positions have each Grundy value. */
+  grundy?: Record<string, number>;
 }
 
 export interface Guess {
@@ -295,8 +308,8 @@ export interface Guesses {
 export interface Period {
   game: string;
   proved: boolean;
-  preperiod: Count | null;
-  period: Count | null;
+  preperiod?: Count;
+  period?: Count;
   searched: Count;
   reason: string;
 }
@@ -354,6 +367,8 @@ export interface Wheel {
   nothing: { unadjusted: Quantity; chance: Quantity } | null;
   /** The memory that the roll starts from, such as `since(five_star)` or a variable. */
   memory: { name: string; value: number }[];
+  /** Whether a roll depends on earlier ones, so that the long run may differ from the next roll. */
+  hasMemory: boolean;
 }
 
 /** The top left corner of each sheet of a file. */

@@ -2,7 +2,7 @@
 
 import { failure, OddsmithError, type Fault } from "./error.js";
 import { hosts, type Host } from "./host.js";
-import type { Files } from "./options.js";
+import type { Files, Numeric } from "./options.js";
 import start, { initSync } from "./wasm/oddsmith.js";
 
 /** The engine's bytes, or where to fetch them. */
@@ -22,6 +22,7 @@ export async function init(source?: EngineSource | Promise<EngineSource>): Promi
   isStarted = true;
 }
 
+/** @internal */
 export function initOnDisk(module: BufferSource, files: Files): void {
   initSync({ module });
   [isStarted, disk] = [true, files];
@@ -71,6 +72,18 @@ export function callWith<T>({ files, onProgress }: Host, work: () => T): T {
   } finally {
     hosts.pop();
   }
+}
+
+/** The engine takes for granted that its text is text. */
+export function asText(value: unknown, name: string): string {
+  if (typeof value === "string") return value;
+  throw new TypeError(`\`${name}\` must be a string`);
+}
+
+/** A seed or a draw, of which every digit counts. */
+export function allDigits(value: Numeric, name: string): string {
+  if (typeof value !== "number" || !Number.isInteger(value) || Number.isSafeInteger(value)) return String(value);
+  throw failure("invalid", `\`${name}\` is a number past 2^53, which has lost digits`, "give a bigint or a string");
 }
 
 /** Numbers become text, and objects lists of pairs, which keep their order. */

@@ -1,9 +1,10 @@
 // What questions take. Each option is the command's flag of the same name.
 
 import type { Player } from "./player.js";
+import type { Quantity } from "./quantity.js";
 
 /** A number, or text such as `"35%"`, `"1/128"` or `"1e6"`. A float means the decimal that it prints as. */
-export type Numeric = number | bigint | string;
+export type Numeric = number | bigint | string | Quantity;
 
 /** Names with values: an object or a `Map`, or in order as pairs or as `"NAME=VALUE"`. */
 export type Pairs<T = Numeric> = Readonly<Record<string, T>> | Iterable<readonly [string, T] | string> | string;
@@ -82,7 +83,8 @@ export interface MemoryOptions {
 }
 
 export type TableOptions = ScenarioOptions & MemoryOptions;
-export type AnalysisOptions = MemoryOptions & Limits & PlotOptions;
+/** On a table's question, a scenario and a memory are added to the table's own. */
+export type AnalysisOptions = TableOptions & Limits & PlotOptions;
 
 export interface OddsOptions extends AnalysisOptions {
   why?: string;
@@ -108,7 +110,7 @@ export interface TailOptions extends Limits, PlotOptions {
   percentiles?: Iterable<Numeric>;
 }
 
-export interface DistOptions extends TailOptions, MemoryOptions {
+export interface DistOptions extends TailOptions, TableOptions {
   of: string;
   rolls?: Numeric;
   until?: string;
@@ -142,14 +144,14 @@ export interface TuneOptions extends RangeOptions {
   for: string;
 }
 
-export interface RollsOptions extends MemoryOptions, Limits {
+export interface RollsOptions extends TableOptions, Limits {
   times?: Numeric;
   seed?: Numeric;
   stream?: Numeric;
   tally?: boolean;
 }
 
-export interface AuditOptions extends AnalysisOptions, Pick<SheetOptions, "sheet" | "column" | "encoding"> {
+export interface AuditOptions extends AnalysisOptions, Omit<SheetOptions, "mode" | "outOf" | "layout"> {
   /** The log's name, whose ending tells its format. The default is `log.csv`. */
   name?: string;
   alpha?: Numeric;
@@ -177,8 +179,8 @@ export interface PlayOptions extends ScenarioOptions, Limits, PlotOptions {
 }
 
 export interface GameOptions extends Limits {
-  /** `[width, height]` */
-  board?: readonly [Numeric, Numeric];
+  /** `n` or `[width, height]` */
+  board?: Numeric | readonly [Numeric, Numeric];
   stuck?: "draw" | "loss";
   misere?: boolean;
   set?: Pairs;

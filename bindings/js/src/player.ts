@@ -1,4 +1,4 @@
-import { call } from "./engine.js";
+import { allDigits, asText, call } from "./engine.js";
 import type { Numeric } from "./options.js";
 import type { Rules } from "./rules.js";
 import { randomSeed } from "./stream.js";
@@ -22,13 +22,13 @@ export class Player {
   constructor(options: PlayerOptions = {}) {
     if (typeof options !== "object") throw new TypeError("a player takes options, as in new Player({ seed: 42n })");
     const { seed = randomSeed(), stream = 0 } = options;
-    this.inner = call(() => new wasm.Player(String(seed), String(stream)));
+    this.inner = call(() => new wasm.Player(allDigits(seed, "seed"), String(stream)));
   }
 
   /** Opens a save from any language. */
   static restore(rules: Rules, save: string): Player {
     const player = new Player({ seed: 0 });
-    player.unplaced = call(() => player.inner.restore(rules.inner, save));
+    player.unplaced = call(() => player.inner.restore(rules.inner, asText(save, "save")));
     return player;
   }
 
@@ -41,6 +41,11 @@ export class Player {
     return this.inner.seed();
   }
 
+  /** Which of the seed's streams it rolls. */
+  get stream(): number {
+    return this.inner.stream();
+  }
+
   /** The number of the next draw. */
   get position(): bigint {
     return this.inner.position();
@@ -48,19 +53,20 @@ export class Player {
 
   /** The rolls that have gone by without an outcome. */
   since(table: Table, outcome: string): number {
-    return Number(call(() => this.inner.since(table.inner, outcome)));
+    return Number(call(() => this.inner.since(table.inner, String(outcome))));
   }
 
   setSince(table: Table, outcome: string, rolls: Numeric): void {
-    call(() => this.inner.set_since(table.inner, outcome, String(rolls)));
+    call(() => this.inner.set_since(table.inner, String(outcome), String(rolls)));
   }
 
+  /** A variable of the state of a table's rules. */
   variable(table: Table, name: string): number {
-    return Number(call(() => this.inner.variable(table.inner, name)));
+    return Number(call(() => this.inner.variable(table.inner, asText(name, "name"))));
   }
 
   setVariable(table: Table, name: string, value: Numeric): void {
-    call(() => this.inner.set_variable(table.inner, name, String(value)));
+    call(() => this.inner.set_variable(table.inner, asText(name, "name"), String(value)));
   }
 
   /** Frees the engine's copy at once, and not when this is collected. */

@@ -1,7 +1,7 @@
 // The questions that need no file of tables.
 
 import type * as answers from "./answers.js";
-import { call, encoded, orDisk } from "./engine.js";
+import { asText, call, encoded, orDisk } from "./engine.js";
 import { bytesOf, type Host } from "./host.js";
 import type * as options from "./options.js";
 import { report, type Report, type WithPng } from "./report.js";
@@ -19,7 +19,7 @@ export function dice(formulas: string | readonly string[], given: options.DiceOp
 }
 
 /** Who wins a position, such as `queen@5,8` or the sum `nim@3,4 kayles@9`, and by which moves. */
-export function solve(position: string, given: options.SolveOptions = {}): Report<answers.Solution> {
+export function solve(position: string | readonly string[], given: options.SolveOptions = {}): Report<answers.Solution> {
   return ask("solve", { ...given, position });
 }
 
@@ -48,7 +48,7 @@ export function period(game: string, given: options.PeriodOptions = {}): Report<
 
 /** Answers the input of the contest problem HDU 5754. */
 export function judge(input: string): string {
-  return call(() => wasm.judge(input));
+  return call(() => wasm.judge(asText(input, "input")));
 }
 
 /** The built-in files, which `load` takes as `example:NAME`. */
@@ -58,7 +58,7 @@ export function examples(): { name: string; about: string }[] {
 
 /** The text of a built-in file. */
 export function example(name: string): string {
-  return ask("example", { name }).text();
+  return ask("example", { name: asText(name, "name") }).text();
 }
 
 /** The first cells of a CSV, TSV, XLSX or ODS file, even of one that does not load. */

@@ -36,9 +36,12 @@ export interface WithPng {
 }
 
 /** Under these the keys are names from the user's file. */
-const NAMED = new Set(["counts", "state", "cells"]);
+const NAMED = new Set(["counts", "state", "cells", "labels"]);
 /** Under these a string is a whole number. */
-const COUNTS = new Set("p50 p90 p99 max roll rolls count observed grundy paths_total states checked from to at".split(" "));
+const COUNTS = new Set([
+  ...["p50", "p90", "p99", "max", "roll", "rolls", "count", "observed", "impossible", "paths_total", "states"],
+  ...["grundy", "checked", "searched", "from", "to", "at", "win", "lose", "draw"],
+]);
 const DRAWS = new Set(["seed", "first_draw"]);
 
 function count(text: string): number | bigint | string {
@@ -57,10 +60,13 @@ function revived(value: unknown, key: string, isCount = COUNTS.has(key)): unknow
   if (Array.isArray(value)) return value.map((item) => revived(item, key));
   const entries = Object.entries(value);
   if (NAMED.has(key)) {
-    return Object.fromEntries(entries.map(([name, each]) => [name, revived(each, "", true)]));
+    const isCount = (name: string) => key === "counts" || (key === "cells" && name === "grundy");
+    return Object.fromEntries(entries.map(([name, each]) => [name, revived(each, "", isCount(name))]));
   }
   if (isQuantity(value)) return new Quantity(value);
-  return Object.fromEntries(entries.map(([name, each]) => [camelCase(name), revived(each, name)]));
+  // What a row `rolls` is a table, whose name may be all digits.
+  const keyOf = (name: string) => (name === "rolls" && "outcome" in value ? "table" : name);
+  return Object.fromEntries(entries.map(([name, each]) => [camelCase(name), revived(each, keyOf(name))]));
 }
 
 /** Defines properties that copying and listing pass over. */
@@ -71,7 +77,7 @@ export function withHidden<T extends object, U extends object>(data: T, more: U)
   return data as T & U;
 }
 
-/** Asks, and reads the answer's JSON. With `lines`, that has an object a line, to list under this key. */
+/** @internal Asks, and reads the answer's JSON. With `lines`, that has an object a line, to list under this key. */
 export function report<T extends object>(host: Host, ask: () => Answer, lines?: string): Report<T> {
   const answer = callWith(host, ask);
   const text = (form: string, options = {}) => callWith(host, () => answer.text(form, encoded(options)));

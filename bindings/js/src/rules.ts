@@ -1,5 +1,5 @@
 import type * as answers from "./answers.js";
-import { call, callWith, encoded, orDisk } from "./engine.js";
+import { asText, call, callWith, encoded, orDisk } from "./engine.js";
 import { bytesOf, type Host } from "./host.js";
 import type * as options from "./options.js";
 import { report, type Report, type WithPolicy } from "./report.js";
@@ -42,8 +42,10 @@ export class Rules {
   }
 
   /** A table in a scenario. Without a name it is the file's first. */
-  table(name?: string, given: options.TableOptions = {}): Table {
-    const named = { ...given, table: name };
+  table(name?: string, given?: options.TableOptions): Table;
+  table(given: options.TableOptions): Table;
+  table(first?: string | options.TableOptions, given: options.TableOptions = {}): Table {
+    const named = typeof first === "object" && first !== null ? first : { ...given, table: first };
     return new Table(call(() => this.inner.table(encodedWithSave(named))));
   }
 
@@ -82,17 +84,17 @@ export class Rules {
   }
 
   /** As `Table.dist`, which a plan needs no table for. */
-  dist(given: options.DistOptions & options.ScenarioOptions): Report<answers.Distribution> {
+  dist(given: options.DistOptions): Report<answers.Distribution> {
     return this.#ask("dist", given);
   }
 
   /** As `Table.sweep`, which the score of a duel or a plan needs no table for. */
-  sweep(given: options.SweepOptions & options.ScenarioOptions & Required<Pick<options.SweepOptions, "of">>): Report<answers.FigureSweep> {
+  sweep(given: options.SweepOptions & { of: string | Iterable<string> }): Report<answers.FigureSweep> {
     return this.#ask("sweep", given);
   }
 
   /** As `Table.tune`, which the score of a duel or a plan needs no table for. */
-  tune(given: options.TuneOptions & options.ScenarioOptions): Report<answers.Tuning> {
+  tune(given: options.TuneOptions): Report<answers.Tuning> {
     return this.#ask("tune", given);
   }
 
@@ -104,10 +106,11 @@ export class Rules {
 
 /** Loads any file that the command reads, or `example:NAME`, from `files` or in Node from the disk. */
 export function load(path: string, given: options.LoadOptions = {}): Rules {
-  return new Rules(callWith({ files: orDisk(given.files) }, () => new wasm.Rules(path, undefined, encoded(given))));
+  const read = () => new wasm.Rules(asText(path, "path"), undefined, encoded(given));
+  return new Rules(callWith({ files: orDisk(given.files) }, read));
 }
 
 /** Loads text or bytes. It never reads the disk: includes come from `files`. */
 export function loads(contents: options.Contents, { name = "rules.toml", ...given }: options.LoadsOptions = {}): Rules {
-  return new Rules(callWith(given, () => new wasm.Rules(name, bytesOf(contents), encoded(given))));
+  return new Rules(callWith(given, () => new wasm.Rules(asText(name, "name"), bytesOf(contents), encoded(given))));
 }

@@ -1,4 +1,4 @@
-import { call } from "./engine.js";
+import { allDigits, call } from "./engine.js";
 import type { Numeric } from "./options.js";
 import * as wasm from "./wasm/oddsmith.js";
 
@@ -13,7 +13,7 @@ export class Stream {
 
   /** Stream `number` of a seed from 0 to 2^64 - 1. Without a seed, it takes a random one. */
   constructor(seed: Numeric = randomSeed(), { number = 0 }: { number?: Numeric } = {}) {
-    this.inner = call(() => new wasm.Stream(String(seed), String(number)));
+    this.inner = call(() => new wasm.Stream(allDigits(seed, "seed"), String(number)));
   }
 
   get seed(): bigint {
@@ -30,7 +30,7 @@ export class Stream {
   }
 
   set position(draw: Numeric) {
-    call(() => this.inner.seek(String(draw)));
+    call(() => this.inner.seek(allDigits(draw, "position")));
   }
 
   /** Frees the engine's copy at once, and not when this is collected. */

@@ -1,5 +1,5 @@
 import type * as answers from "./answers.js";
-import { call, callWith, encoded } from "./engine.js";
+import { allDigits, call, callWith, encoded } from "./engine.js";
 import { failure } from "./error.js";
 import { bytesOf, type Host } from "./host.js";
 import type * as options from "./options.js";
@@ -31,14 +31,16 @@ export interface OddsReport extends Report<answers.Odds>, WithPage {
   outcome(name: string): answers.OutcomeOdds;
 }
 
-/** Options for the engine, in which a player is a save. */
+/** @internal Options for the engine, in which a player is a save. */
 export function encodedWithSave(given: options.MemoryOptions): string {
   const { player } = given;
-  return encoded({ ...given, player: typeof player === "object" ? player.save() : player });
+  return encoded({ ...given, player: typeof player === "string" ? player : player?.save() });
 }
 
 /** One table in a scenario, to roll and to ask about. `Rules.table` gives one. */
 export class Table {
+  /** What a batch holds for a roll that gave no outcome. */
+  static readonly NOTHING = 2 ** 32 - 1;
   /** @internal */
   readonly inner: wasm.Table;
   readonly name: string;
@@ -47,6 +49,11 @@ export class Table {
   constructor(inner: wasm.Table) {
     this.inner = inner;
     this.name = inner.name();
+  }
+
+  /** The names of all the file's outcomes, which a batch of rolls holds indices into. */
+  get outcomes(): string[] {
+    return this.inner.outcomes();
   }
 
   #ask<T extends object>(command: string, given: options.MemoryOptions & Host): Report<T> {
@@ -65,7 +72,7 @@ export class Table {
   }
 
   /** How the next roll is shared out among the table's own rows. */
-  wheel(given: options.MemoryOptions = {}): Report<answers.Wheel> {
+  wheel(given: options.TableOptions = {}): Report<answers.Wheel> {
     return this.#ask("wheel", given);
   }
 
@@ -106,12 +113,17 @@ export class Table {
   rolls(given: options.RollsOptions & { tally: true }): Report<answers.Tally>;
   rolls(given?: options.RollsOptions): Report<answers.Rolls>;
   rolls(given: options.RollsOptions = {}): Report<answers.Rolls | answers.Tally> {
-    const seeded = { ...given, randomSeed: randomSeed() };
+    const seed = given.seed === undefined ? undefined : allDigits(given.seed, "seed");
+    const seeded = { ...given, seed, randomSeed: randomSeed() };
     return this.#ask("roll", seeded);
   }
 
   /** Rolls once, and moves the player on. A roll that fails changes nothing. */
-  roll(player: Player): Rolled {
+  roll(player: Player): Rolled;
+  /** So many rolls' first outcomes, as indices into `outcomes`, or `Table.NOTHING`. */
+  roll(player: Player, batch: { size: options.Numeric }): Uint32Array;
+  roll(player: Player, batch?: { size: options.Numeric }): Rolled | Uint32Array {
+    if (batch) return call(() => this.inner.batch(player.inner, String(batch.size)));
     const quantities = (key: string, value: unknown) =>
       typeof value === "object" && (key === "damage" || key === "value") ? new Quantity(value as QuantityJson) : value;
     return JSON.parse(call(() => this.inner.roll(player.inner)), quantities) as Rolled;

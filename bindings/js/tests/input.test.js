@@ -40,11 +40,13 @@ test("a bad call is refused, and the engine goes on", () => {
     [/no option `max_states`.*maxStates/, () => attack.odds(/** @type {never} */ ({ max_states: 1 }))],
     [/no outcome `x`/, () => attack.odds().outcome("x")],
     [/`seed` cannot be -1/, () => new Player({ seed: -1 })],
+    [/lost digits/, () => new Player({ seed: 2 ** 63 })],
     [/passes the limit/, () => new RoundTable([1]).roll(new Stream(1), { size: 1e9 })],
     [/deep|nest/, () => dice("(".repeat(100_000))],
     [/has no picture/, () => solve("nim@1").svg()],
   ];
   for (const [message, call] of refused) assert.throws(call, { name: "OddsmithError", message });
+  assert.throws(() => load(/** @type {never} */ (7)), TypeError);
   assert.equal(dice(`${"(1 + ".repeat(120)}d2${")".repeat(120)}`).mean?.exact, "243/2");
 });
 

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { cells, dice, example, examples, judge, load, loads, map, mapWindow, period, solve, turn } from "oddsmith";
+import { cells, dice, example, examples, judge, load, loads, map, mapWindow, period, Quantity, solve, turn } from "oddsmith";
 
 import { command, root } from "./command.js";
 
@@ -43,6 +43,16 @@ const cases = {
   "period kayles": () => period("kayles"),
 };
 
+const declared = (/** @type {string} */ name) => new Set(readFileSync(`${root}/bindings/js/src/${name}.ts`, "utf8").match(/\w+/g));
+
+/** @type {(data: unknown) => string[]} */
+function keysOf(data) {
+  if (typeof data !== "object" || data === null || data instanceof Quantity) return [];
+  if (Array.isArray(data)) return data.slice(0, 3).flatMap(keysOf);
+  const named = ["counts", "labels", "state", "cells", "grundy"];
+  return Object.entries(data).flatMap(([key, each]) => [key, ...(named.includes(key) ? [] : keysOf(each))]);
+}
+
 for (const [line, ask] of Object.entries(cases)) {
   test(line, () => {
     const answer = ask();
@@ -50,8 +60,24 @@ for (const [line, ask] of Object.entries(cases)) {
     assert.equal(answer.csv(), command(`${line} --format csv`));
     assert.equal(answer.text().split("\n")[0], command(line).split("\n")[0]);
     assert.deepEqual(Object.keys(structuredClone(answer)), Object.keys(answer));
+    const types = declared("answers");
+    assert.deepEqual(keysOf(answer).filter((key) => !types.has(key)), []);
   });
 }
+
+test("every flag has an option", () => {
+  const options = new Set([...declared("options"), ..."format lang policy output help second buff state".split(" ")]);
+  const names = command("--help").split("Commands:")[1]?.match(/(?<=^ {2})\w+(?= {2})/gm) ?? [];
+  const flags = names.flatMap((name) => command(`help ${name}`).match(/(?<=^ +--)[\w-]+/gm) ?? []);
+  const camel = flags.map((flag) => flag.replace("log-", "").replace(/-(.)/g, (_, letter) => letter.toUpperCase()));
+  assert.deepEqual([flags.length > 100, camel.filter((flag) => !options.has(flag))], [true, []]);
+});
+
+test("a question's scenario adds to its table's", () => {
+  const attack = load("example:attack").table({ set: { crit: "9%", dodge: "1%" }, buffs: ["evasion"] });
+  const whole = table("attack", { set: { crit: "5%", dodge: "1%" }, buffs: ["evasion"] });
+  assert.equal(attack.odds({ set: { crit: "5%" } }).json(), whole.odds().json());
+});
 
 test("plots, pages and policies are the command's", () => {
   const written = (/** @type {string} */ name) => readFileSync(name, "utf8");
@@ -80,6 +106,10 @@ test("keys are in camel case, except the user's own, and long numbers are whole"
   assert.deepEqual([Object.entries(counts).flat(), seed], [["__proto__", 5, "a_b", 0], 2n ** 64n - 1n]);
   assert.equal(solve("nim@1e30,1").grundy, 10n ** 30n + 1n);
   assert.equal(JSON.parse(JSON.stringify(odds)).table, "t");
+
+  const ids = loads('tables.1.rows = [{ then = "2", weight = 1 }]\ntables.2.rows = [{ outcome = "a_b", label = "7", weight = 1 }]');
+  assert.deepEqual([ids.table().wheel().rows[0]?.rolls, ids.outline().tables[0]?.rows[0]?.rolls], ["2", "2"]);
+  assert.deepEqual(ids.table().rolls({ tally: true }).labels, { a_b: "7" });
 });
 
 test("an editor is told where each cell is written, and how a roll is shared out", () => {
@@ -94,6 +124,15 @@ test("an editor is told where each cell is written, and how a roll is shared out
   assert.deepEqual([rows[2]?.asked, rows[2]?.unadjusted, rows[2]?.chance].map(String), ["3/10", "1/4", "1/2"]);
   const pity = table("genshin").wheel({ since: { five_star: 89 } });
   assert.deepEqual([pity.rows[0]?.chance.exact, pity.memory[0]], ["1", { name: "since(five_star)", value: 89 }]);
+
+  for (const { name } of examples()) {
+    const each = load(`example:${name}`);
+    assert.deepEqual(each.outline().tables.map((it) => it.name), each.tables);
+    for (const { rows, nothing } of each.tables.map((it) => each.table(it).wheel())) {
+      const all = rows.reduce((sum, { chance }) => sum + chance.value, nothing?.chance.value ?? NaN);
+      assert.ok(nothing === null || Math.abs(all - 1) < 1e-12, name);
+    }
+  }
 
   assert.deepEqual(cells("x;y\n\n1;2", { name: "a.csv" }).sheets[0]?.rows[1], { row: 3, texts: ["1", "2"] });
   assert.deepEqual(turn("nim@1,2").reply?.to, [[1, 1]]);

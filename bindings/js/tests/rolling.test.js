@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { load, Player, RoundTable, Stream } from "oddsmith";
+import { load, Player, RoundTable, Stream, Table } from "oddsmith";
 
 import { command } from "./command.js";
 
@@ -11,8 +11,11 @@ for (const name of ["attack", "genshin", "tetris", "chest", "star_force", "affix
     const [rules, seed] = [load(`example:${name}`), 2n ** 64n - 1n];
     const [table, player, tallied] = [rules.table(), new Player({ seed, stream: 3 }), new Player({ seed, stream: 3 })];
     const line = `roll example:${name} --times 300 --format json`;
+    const batch = [...table.roll(new Player({ seed, stream: 3 }), { size: 300 })];
+    const names = batch.map((index) => (index === Table.NOTHING ? null : table.outcomes[index]));
     for (const { outcomes, damage, value } of JSON.parse(command(`${line} --seed ${seed} --stream 3`)).rolls) {
       const rolled = table.roll(player);
+      assert.equal(rolled.outcome, names.shift());
       const named = (/** @type {{ outcome: string, count: number }} */ hit) => [hit.outcome, hit.count];
       assert.deepEqual(rolled.hits.map(named), outcomes.map(named));
       assert.deepEqual([rolled.damage.exact, rolled.value.exact], [damage.exact, value.exact]);

@@ -75,7 +75,7 @@ pub fn batch<'py>(
     let rolls = shape.iter().try_fold(1, |all: usize, &side| all.checked_mul(side));
     let rolls = rolls.filter(|&rolls| rolls <= LARGEST).ok_or_else(|| {
         let reason = format!("`size` passes the limit of {LARGEST} rolls");
-        exception(Fault::call(reason, "roll in several batches, or count them with `tally`"))
+        exception(Fault::limit(reason, "roll in several batches, or count them with `tally`"))
     })?;
     let bytes = PyByteArray::new_with(py, size_of::<u32>() * rolls, |bytes| {
         // Python aligns every block that it allocates, and an empty array has none.

@@ -2,6 +2,7 @@
 
 use oddsmith::Draft;
 use oddsmith_ask::Fault;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -59,7 +60,9 @@ impl Player {
     /// Opens a save from any language. It warns of what these rules have no place for.
     #[staticmethod]
     fn restore(rules: Any<'_>, save: &str) -> PyResult<Self> {
-        let source: Bound<'_, Source> = rules.getattr("_source").unwrap_or(rules).extract()?;
+        let wrong =
+            |_| PyTypeError::new_err("`restore` takes the rules that `load` gives, and a save");
+        let source: Bound<'_, Source> = rules.getattr("_source").map_err(wrong)?.extract()?;
         let (player, unplaced) =
             guarded(|| oddsmith::Player::restore(source.get().0.rules(), save))?;
         source.py().import("oddsmith._errors")?.call_method1("warn", (unplaced.clone(), 1))?;
@@ -75,6 +78,12 @@ impl Player {
     #[getter]
     fn seed(&self) -> u64 {
         self.player.stream().seed()
+    }
+
+    /// Which of the seed's streams it rolls.
+    #[getter]
+    fn stream(&self) -> u32 {
+        self.player.stream().number()
     }
 
     /// The number of the next draw.

@@ -101,10 +101,10 @@ impl Answer {
         self.with(py, oddsmith_ask::Answer::png)
     }
 
-    /// The JSON, whether the command would exit with 1, and the remarks.
-    fn summary(&self, py: Python<'_>) -> PyResult<(String, bool, Vec<String>)> {
+    /// The remarks of the asking, the JSON, whether the command would exit with 1, and all remarks.
+    fn summary(&self, py: Python<'_>) -> PyResult<(Vec<String>, String, bool, Vec<String>)> {
         self.with(py, |answer| {
-            Ok((answer.text("json", "{}")?, answer.has_found(), answer.remarks()))
+            Ok((answer.remarks(), answer.text("json", "{}")?, answer.has_found(), answer.remarks()))
         })
     }
 }

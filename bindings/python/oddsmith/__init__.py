@@ -23,7 +23,7 @@ from ._errors import (
     Place,
 )
 from ._numbers import Quantity
-from ._questions import dice, example, examples, period, solve
+from ._questions import dice, example, examples, period, solve, turn
 from ._questions import map as map  # It is left out of `*`, where it would hide Python's own.
 from ._report import Report
 from ._tables import Rules, Table, load, loads
@@ -55,4 +55,5 @@ __all__ = [
     "loads",
     "period",
     "solve",
+    "turn",
 ]

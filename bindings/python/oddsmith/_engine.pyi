@@ -1,10 +1,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import ClassVar, Self, final, overload
+from typing import ClassVar, final, overload
 
 from numpy import uint32
 from numpy.typing import NDArray
-from typing_extensions import disjoint_base
+from typing_extensions import Self, disjoint_base
 
 from ._numbers import Numeric
 from ._tables import Rules
@@ -46,7 +46,7 @@ class Answer:
     ) -> Self: ...
     def text(self, form: str, options: str) -> str: ...
     def png(self) -> bytes: ...
-    def summary(self) -> tuple[str, bool, list[str]]: ...
+    def summary(self) -> tuple[list[str], str, bool, list[str]]: ...
 
 @final
 class Stream:
@@ -80,6 +80,8 @@ class Player:
     def save(self) -> str: ...
     @property
     def seed(self) -> int: ...
+    @property
+    def stream(self) -> int: ...
     @property
     def position(self) -> int: ...
     @property

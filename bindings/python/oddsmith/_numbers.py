@@ -6,13 +6,19 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import SupportsFloat, TypeAlias
+from numbers import Integral, Real
+from typing import Any, SupportsFloat, TypeAlias
+
+# The lowest limit that a program can set on the digits that `int` reads.
+SAFE_DIGITS = 640
 
 
 def fraction(text: str) -> Fraction:
-    # `int` refuses text of over 4,300 digits, and `Decimal` does not.
     above, _, below = text.partition("/")
-    return Fraction(int(Decimal(above)), int(Decimal(below or 1)))
+    # `int` refuses long text, and `Decimal` does not.
+    if len(text) > SAFE_DIGITS:
+        return Fraction(int(Decimal(above)), int(Decimal(below or 1)))
+    return Fraction(int(above), int(below or 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +26,8 @@ class Quantity:
     """An exact fraction, or true bounds. `float` gives its value, and it formats as that.
 
     It is equal to a number if it is exact and that is its fraction, or if the number is a float and
-    that is its value. It is ordered by its fraction if it has one, and else by its value.
+    that is its value. It is ordered, rounded and hashed as its fraction if it has one, and else as
+    its value. It has no arithmetic, which would lose its bounds: choose `exact` or `value`.
 
     Attributes:
         value: The nearest float.
@@ -38,6 +45,13 @@ class Quantity:
 
     def __float__(self) -> float:
         return self.value
+
+    def __int__(self) -> int:
+        return int(self.value if self.exact is None else self.exact)
+
+    def __round__(self, digits: int | None = None) -> float:
+        number = self.value if self.exact is None else self.exact
+        return round(number) if digits is None else float(round(number, digits))
 
     def __format__(self, spec: str) -> str:
         return format(self.value, spec) if spec else str(self)
@@ -59,6 +73,9 @@ class Quantity:
     def _against(self, other: object) -> tuple[Fraction | float, Fraction | float]:
         if isinstance(other, Quantity):
             other = other.value if other.exact is None else other.exact
+        # NumPy's numbers are not Python's own.
+        if isinstance(other, Real) and not isinstance(other, Fraction):
+            other = int(other) if isinstance(other, Integral) else float(other)
         if not isinstance(other, int | float | Fraction | Decimal):
             raise TypeError(f"a quantity cannot be compared with {type(other).__name__}")
         own = self.value if self.exact is None or isinstance(other, float) else self.exact
@@ -67,10 +84,10 @@ class Quantity:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Quantity):
             return (self.exact, self.low, self.high) == (other.exact, other.low, other.high)
-        if not isinstance(other, int | float | Fraction | Decimal):
+        if not isinstance(other, Real | Decimal):
             return NotImplemented
         own, theirs = self._against(other)
-        return own == theirs and (self.exact is not None or isinstance(other, float))
+        return own == theirs and (self.exact is not None or isinstance(theirs, float))
 
     def __hash__(self) -> int:
         return hash(self.value if self.exact is None else self.exact)
@@ -95,16 +112,17 @@ class Quantity:
         return self.exact != 0
 
 
-def quantity(json: dict[str, object]) -> Quantity:
+def quantity(json: dict[str, Any]) -> Quantity:
     """The quantity that the command's JSON writes so."""
-    value, exact, digits = float(str(json["value"])), json.get("exact"), json.get("decimal")
-    decimal = Decimal(str(digits)) if digits else None
+    value, exact, digits = float(json["value"]), json.get("exact"), json.get("decimal")
+    decimal = Decimal(digits) if digits else None
     if exact is None:
-        high = math.inf if json["high"] is None else float(str(json["high"]))
-        return Quantity(value, None, float(str(json["low"])), high, decimal)
-    ratio = fraction(str(exact))
-    low = value if value <= ratio else math.nextafter(value, -math.inf)
-    high = value if value >= ratio else math.nextafter(value, math.inf)
+        high = math.inf if json["high"] is None else float(json["high"])
+        return Quantity(value, None, float(json["low"]), high, decimal)
+    ratio, (above, below) = fraction(exact), value.as_integer_ratio()
+    excess = above * ratio.denominator - ratio.numerator * below
+    low = value if excess <= 0 else math.nextafter(value, -math.inf)
+    high = value if excess >= 0 else math.nextafter(value, math.inf)
     return Quantity(value, ratio, low, high, decimal)
 
 

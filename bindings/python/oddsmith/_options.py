@@ -37,7 +37,7 @@ class Plotting(Limits, total=False):
 
 
 class Asking(Plotting, total=False):
-    """The same, and a scenario and a memory in place of the table's own."""
+    """The same, and a scenario and a memory, which are added to a table's own."""
 
     set: Pairs
     buffs: Iterable[str]
@@ -64,18 +64,24 @@ class Reading(TypedDict, total=False):
 class Playing(Plotting, total=False):
     """The limits, a game's rules, and where its file comes from if not from the disk."""
 
-    board: tuple[int, int]
+    board: int | tuple[int, int]
     stuck: Literal["draw", "loss"]
     misere: bool
     set: Pairs
     files: Files
 
 
+def is_bool(value: Any) -> bool:  # noqa: ANN401
+    """Python's or NumPy's."""
+    is_numpys = hasattr(value, "dtype") and value.dtype == bool and value.ndim == 0
+    return isinstance(value, bool) or is_numpys
+
+
 def _plain(value: Any) -> object:  # noqa: ANN401
     """Numbers become text, and dicts lists of pairs, which keep their order."""
-    if hasattr(value, "dtype") and value.dtype == bool and value.ndim == 0:
+    if is_bool(value):
         return bool(value)
-    if value is None or isinstance(value, bool | str):
+    if value is None or isinstance(value, str):
         return value
     if isinstance(value, Player):
         return value.save()
@@ -89,7 +95,9 @@ def encoded(options: Mapping[str, object]) -> str:
 
 
 def as_bytes(contents: str | bytes) -> bytes:
-    return contents.encode() if isinstance(contents, str) else bytes(memoryview(contents))
+    if not isinstance(contents, str | bytes | bytearray | memoryview):
+        raise TypeError(f"a file's contents are text or bytes, not {type(contents).__name__}")
+    return contents.encode() if isinstance(contents, str) else bytes(contents)
 
 
 def supplied(files: Files | None) -> dict[str, bytes] | None:

@@ -49,7 +49,9 @@ def dice(
     given = dict(formulas=listed, at_least=at_least, percentiles=percentiles, set=set, **options)
     if isinstance(formulas, str) and not more:
         return ask(answers.Distribution, None, "dice", given)
-    return ask(answers.Distributions, None, "dice", given)
+    several = ask(answers.Distributions, None, "dice", given)
+    several._formulas = listed
+    return several
 
 
 def solve(
@@ -62,6 +64,18 @@ def solve(
     """
     given = dict(position=position, moves=moves, grundy=grundy, **options)
     return ask(answers.Solution, None, "solve", given)
+
+
+def turn(
+    *position: str, made: str | None = None, options: int | None = None, **rules: Unpack[Playing]
+) -> answers.Turn:
+    """One step of the command `play`: a position's legal moves, and the solver's.
+
+    `made` is a move to make first, as `play` reads one, and `options` the most moves to list.
+    """
+    return ask(
+        answers.Turn, None, "turn", dict(position=position, made=made, options=options, **rules)
+    )
 
 
 def map(

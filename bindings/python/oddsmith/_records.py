@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
 
 from ._numbers import Quantity, fraction, quantity
+
+Reader: TypeAlias = Callable[[Any], Any]
+_KEYWORDS = {"from": "from_", "for": "for_"}
 
 
 class Record:
@@ -25,52 +27,70 @@ class Record:
         return isinstance(other, Record) and dict(entries(self)) == dict(entries(other))
 
 
-
 def entries(record: Record) -> Iterator[tuple[str, Any]]:
     return ((name, value) for name, value in vars(record).items() if not name.startswith("_"))
 
 
 @cache
-def _hints(kind: type) -> dict[str, Any]:
-    return {name: hint for name, hint in get_type_hints(kind).items() if not name.startswith("_")}
+def hints(kind: type) -> dict[str, Any]:
+    """What each attribute of a record holds, unless it is None."""
+    return {
+        name: get_args(hint)[0] if type(None) in get_args(hint) else hint
+        for name, hint in get_type_hints(kind).items()
+        if not name.startswith("_")
+    }
 
 
-def fill(record: Record, json: dict[str, Any]) -> None:
+def is_record(hint: object) -> bool:
+    return get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Record)
+
+
+def fill(record: Record, json: dict[str, Any]) -> Record:
     """Gives a record these keys, and None for each other that its class has."""
-    hints = _hints(type(record))
+    readers, attributes = _readers(type(record)), vars(record)
     for key, value in json.items():
-        name = f"{key}_" if key in ("from", "for") else key
-        setattr(record, name, _revived(value, hints.get(name)))
-    vars(record).update((name, None) for name in hints if name not in vars(record))
-
-
-def _revived(value: Any, hint: Any) -> Any:  # noqa: ANN401
-    if not isinstance(value, str | list | dict):
-        return value
-    if type(None) in get_args(hint):
-        hint = get_args(hint)[0]
-    inner = get_args(hint)[-1] if get_args(hint) else None
-    if isinstance(value, list):
-        return [_revived(item, inner) for item in value]
-    if isinstance(value, str):
-        # A whole number above 2^53 is written as text.
-        if hint in (int, int | str) and re.fullmatch(r"-?\d+", value):
-            return int(fraction(value))
-        return fraction(value) if hint is Fraction else value
-    if get_origin(hint) is dict:
-        return {name: _revived(each, inner) for name, each in value.items()}
-    is_quantity = "value" in value and ("exact" in value or "low" in value)
-    if hint is Quantity or (hint is None and is_quantity):
-        return quantity(value)
-    record = hint() if isinstance(hint, type) and issubclass(hint, Record) else Record()
-    fill(record, value)
+        name = _KEYWORDS.get(key, key)
+        read = readers.get(name)
+        attributes[name] = value if read is None or value is None else read(value)
+    for name in readers:
+        attributes.setdefault(name, None)
     return record
 
 
-def flattened(item: object, prefix: str = "") -> Iterator[tuple[str, object]]:
-    """An item of a list as the cells of a row. A record inside it gives `wait_mean` and so on."""
-    if not isinstance(item, Record | dict):
-        yield prefix.rstrip("_") or "item", item
-        return
-    for name, value in entries(item) if isinstance(item, Record) else item.items():
-        yield from flattened(value, f"{prefix}{name}_")
+@cache
+def _readers(kind: type) -> dict[str, Reader | None]:
+    return {name: _reader(hint) for name, hint in hints(kind).items()}
+
+
+def _reader(hint: Any) -> Reader | None:  # noqa: ANN401
+    """What turns JSON into this type, unless it is that already."""
+    if type(None) in get_args(hint):
+        read = _reader(get_args(hint)[0])
+        return read and (lambda value: None if value is None else read(value))
+    if get_origin(hint) is list:
+        item = _reader(get_args(hint)[0])
+        return item and (lambda values: list(map(item, values)))
+    if get_origin(hint) is dict:
+        key, each = map(_reader, get_args(hint))
+        return each and (lambda values: {(key or str)(k): each(it) for k, it in values.items()})
+    if is_record(hint):
+        return lambda value: fill(hint(), value)
+    readers: dict[object, Reader] = {Quantity: quantity, Fraction: fraction, int: _whole}
+    return readers.get(hint)
+
+
+def _whole(value: int | str) -> int:
+    # One that may pass 2^53 is written as text.
+    return int(fraction(value)) if isinstance(value, str) else value
+
+
+def flattened(item: object, hint: Any = None, prefix: str = "") -> Iterator[tuple[str, object]]:  # noqa: ANN401
+    """An item as the cells of a row. A record in it gives `wait_mean` and so on, even if None."""
+    kind = type(item) if isinstance(item, Record) else hint
+    if isinstance(item, dict):
+        yield from ((f"{prefix}{name}", value) for name, value in item.items())
+    elif is_record(kind):
+        for name, inner in hints(kind).items():
+            yield from flattened(getattr(item, name, None), inner, f"{prefix}{name}_")
+    else:
+        yield prefix.removesuffix("_"), item

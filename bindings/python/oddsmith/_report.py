@@ -2,40 +2,39 @@
 
 from __future__ import annotations
 
-import base64
 import contextlib
-import html
 import json
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args
 
+from ._display import Row, escaped, folded, image, table
 from ._engine import Answer
 from ._errors import InvalidError, OddsmithError, made
 from ._numbers import Quantity
 from ._options import encoded, supplied
-from ._records import Record, entries, fill, flattened
+from ._records import Record, entries, fill, flattened, hints
 
 if TYPE_CHECKING:
     import pandas
-
-SHOWN_ROWS = 20
 
 
 class Report(Record):
     """An answer. Its attributes are the keys of the command's JSON, and it prints as its text.
 
-    In a notebook it shows as a table and a plot. A pickle keeps its attributes and its text.
+    In a notebook it shows as tables and a plot. A pickle keeps its attributes and its text.
     """
 
     _answer: Answer | None = None
     _text: str = ""
     _found: bool = False
     _remarks: tuple[str, ...] = ()
+    # The remarks that its text does not make.
+    _notes: tuple[str, ...] = ()
     # The attribute that holds its rows.
-    _listed: ClassVar[str | None] = None
-    # Whether its plot takes no further search.
-    _shows_plot: ClassVar[bool] = False
+    _listed: ClassVar[str] = ""
+    # Whether its rows are the points of its plot, which says more at a glance.
+    _is_curve: ClassVar[bool] = False
 
     @property
     def found(self) -> bool:
@@ -47,9 +46,12 @@ class Report(Record):
         """Remarks that are no part of the answer, which the command writes to standard error."""
         return self._remarks
 
+    def _read(self, text: str) -> None:
+        fill(self, json.loads(text))
+
     def _engine(self) -> Answer:
         if self._answer is None:
-            raise made(InvalidError, "a pickled answer keeps only its data and text", "ask again")
+            raise made(InvalidError, "a copied answer keeps only its data and text", "ask again")
         return self._answer
 
     def _written(self, form: str, **options: object) -> str:
@@ -71,10 +73,19 @@ class Report(Record):
         """The command's plot."""
         return self._written("svg")
 
-    def _rows(self) -> Iterator[dict[str, object]]:
-        if self._listed is None:
-            return iter([dict(flattened(self))])
+    def _figures(self) -> Row:
+        """All but its lists."""
+        return {name: it for name, it in flattened(self) if not isinstance(it, list)}
+
+    def _rows(self) -> Iterator[Row]:
+        if not self._listed:
+            return iter([self._figures()])
         return (dict(flattened(item)) for item in getattr(self, self._listed) or ())
+
+    def _columns(self) -> list[str]:
+        """Those of a DataFrame without rows."""
+        item = get_args(hints(type(self))[self._listed])[0]
+        return [name for name, _ in flattened(None, item) if name]
 
     def to_pandas(self, *, exact: bool = False) -> pandas.DataFrame:
         """Its rows as a DataFrame of floats, or with `exact` of fractions where known."""
@@ -89,65 +100,46 @@ class Report(Record):
             return float(value) if isinstance(value, Fraction) and not exact else value
 
         rows = [{name: cell(value) for name, value in row.items()} for row in self._rows()]
-        return pandas.DataFrame(rows).dropna(axis="columns", how="all")
+        frame = pandas.DataFrame(rows, columns=None if rows else self._columns())
+        labels = [name for name in ("label", "table_label") if name in frame]
+        return frame.drop(columns=[name for name in labels if frame[name].isna().all()])
+
+    def __str__(self) -> str:
+        return self.text().rstrip("\n")
 
     def __repr__(self) -> str:
-        return self.text().rstrip("\n")
+        return "\n".join([str(self), *(f"note: {note}" for note in self._notes)])
 
     def __getstate__(self) -> dict[str, object]:
         return {**vars(self), "_answer": None, "_text": self.text()}
 
     def _repr_html_(self) -> str:
-        figures = {name: it for name, it in entries(self) if not isinstance(it, list | dict)}
-        parts = [_table([figures])]
-        if self._listed:
-            parts.append(_table(list(self._rows())))
-        parts += (f"<p><small>{html.escape(remark)}</small></p>" for remark in self.remarks)
-        if self._shows_plot:
-            with contextlib.suppress(OddsmithError):
-                # As an image, a plot's styles stay out of the notebook.
-                plot = base64.b64encode(self.svg().encode()).decode()
-                parts.append(f'<img alt="plot" src="data:image/svg+xml;base64,{plot}">')
+        rows = table(self._rows()) if self._listed else ""
+        parts = [table([self._figures()]), "" if self._is_curve else rows]
+        parts += (f"<p><small>{escaped(remark)}</small></p>" for remark in self.remarks)
+        # Not every answer has a plot.
+        with contextlib.suppress(OddsmithError):
+            parts.append(image(self._written("sketch")))
+        parts.append(folded(self._listed, rows if self._is_curve else ""))
+        for name, items in entries(self):
+            if isinstance(items, list) and name not in (self._listed, "percentiles"):
+                each = (
+                    dict(flattened(it)) if isinstance(it, Record) else {name: it} for it in items
+                )
+                parts.append(folded(name, table(each)))
         return f"<div>{''.join(parts)}</div>"
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, Quantity):
-        digits = f"{value.decimal or value.value:.6g}"
-        is_short = value.exact is not None and "/" in str(value) and len(str(value)) <= 11
-        return f"{digits} ({value})" if is_short else digits
-    if isinstance(value, list):
-        return ", ".join(_shown(getattr(item, "outcome", None) or item) for item in value)
-    return "" if value is None else str(value)
-
-
-def _table(rows: list[dict[str, object]]) -> str:
-    shown = rows[:SHOWN_ROWS]
-    names = dict.fromkeys(name for row in shown for name in row if row[name] is not None)
-
-    def line(tag: str, cells: Iterator[str]) -> str:
-        # MathJax would read the text between two dollar signs, which the spans part.
-        texts = (html.escape(cell).replace("$", "<span>$</span>") for cell in cells)
-        return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"
-
-    body = "".join(line("td", (_shown(row.get(name)) for name in names)) for row in shown)
-    more = f"<p>and {len(rows) - len(shown)} more rows</p>" if len(rows) > len(shown) else ""
-    return f"<table><thead>{line('th', iter(names))}</thead><tbody>{body}</tbody></table>{more}"
 
 
 R = TypeVar("R", bound=Report)
 
 
 def ask(kind: type[R], about: object, command: str, options: Mapping[str, Any]) -> R:
-    """Asks a command's question. JSON of several lines is listed under the report's rows."""
+    """Asks a command's question."""
     options = dict(options)
     files, on_progress = supplied(options.pop("files", None)), options.pop("on_progress", None)
     report = kind()
     report._answer = Answer(about, command, encoded(options), files, on_progress)
-    text, report._found, remarks = report._answer.summary()
-    report._remarks = tuple(remarks)
-    if command == "dice" and kind._listed == "distributions":
-        fill(report, {"distributions": [json.loads(line) for line in text.splitlines()]})
-    else:
-        fill(report, json.loads(text))
+    notes, text, report._found, remarks = report._answer.summary()
+    report._notes, report._remarks = tuple(notes), tuple(remarks)
+    report._read(text)
     return report

@@ -6,11 +6,12 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping
-from numbers import Number
+from numbers import Integral, Number
 from typing import Any
 
 from ._errors import InvalidError, made
 from ._numbers import Quantity
+from ._options import is_bool
 
 DEEPEST = 32
 
@@ -27,10 +28,10 @@ def _quoted(text: object) -> str:
 def _value(value: Any, path: str, depth: int = 0) -> str:  # noqa: ANN401
     if depth > DEEPEST:
         raise made(InvalidError, f"`{path}` is nested too deeply", "see if it holds itself")
-    if isinstance(value, bool):
+    if is_bool(value):
         return str(value).lower()
-    if type(value) is int and abs(value) < 2**63:
-        return str(value)
+    if isinstance(value, Integral) and abs(int(value)) < 2**63:
+        return str(int(value))
     if isinstance(value, str | Number | Quantity):
         return _quoted(value)
     if is_frame(value):

@@ -137,6 +137,8 @@ class Table(Roller, Figures):
         rolls: Numeric | None = None,
         sheet: str | None = None,
         column: Mapping[str, str] | None = None,
+        header_row: int | None = None,
+        first_row: int | None = None,
         encoding: str | None = None,
         **options: Unpack[Asking],
     ) -> answers.Audit:
@@ -149,10 +151,12 @@ class Table(Roller, Figures):
             except OSError as error:
                 reason = f"cannot read `{name}`: {error.strerror}"
                 raise made(FileError, reason, "check the path") from None
-        contents = as_bytes(log if isinstance(log, bytes) else as_csv(log))
-        given = dict(name=name, alpha=alpha, rolls=rolls, sheet=sheet, column=column)
-        about = (self, contents)
-        return ask(answers.Audit, about, "audit", {**given, "encoding": encoding, **options})
+        if not (isinstance(log, bytes) or is_frame(log)):
+            raise TypeError(f"a log is a path, bytes or a DataFrame, not {type(log).__name__}")
+        about = (self, log if isinstance(log, bytes) else as_csv(log).encode())
+        given = dict(name=name, alpha=alpha, rolls=rolls, sheet=sheet, encoding=encoding)
+        reading = dict(column=column, header_row=header_row, first_row=first_row)
+        return ask(answers.Audit, about, "audit", {**given, **reading, **options})
 
     @overload
     def rolls(
@@ -277,6 +281,8 @@ class Rules(Figures):
         self, new: Rules, *, table: str | None = None, **options: Unpack[Asking]
     ) -> answers.Diff:
         """What changes from these rules to `new` ones."""
+        if not isinstance(new, Rules):
+            raise TypeError(f"`diff` takes the rules that `load` gives, not {type(new).__name__}")
         return ask(answers.Diff, (self._source, new._source), "diff", dict(table=table, **options))
 
     def export(self) -> answers.Export:
@@ -340,7 +346,8 @@ def load(
 
     A dict has the keys of a TOML file, and a DataFrame the columns of a sheet. `table` says that
     only that one will be used, so that a fault in another table of a sheet does no harm. With
-    `files`, the file and its includes come from there and not from the disk.
+    `files`, the file and its includes come from there and not from the disk. A dict's includes
+    come only from `files`.
     """
     given = dict(table=table, **options)
     if isinstance(source, str | os.PathLike):

@@ -5,12 +5,14 @@ Each attribute is the key of that name in the command's JSON, which the manual e
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
-from ._numbers import Quantity
-from ._records import Record, flattened
+from ._display import Row, escaped
+from ._numbers import Quantity, fraction
+from ._records import Record, fill, flattened
 from ._report import Report
 
 
@@ -52,6 +54,8 @@ class PathStep(Record):
     outcome: str | None
     chance: Quantity
     count: Quantity
+    label: str | None
+    table_label: str | None
 
 
 class Path(Record):
@@ -65,7 +69,7 @@ class Path(Record):
 class Odds(Report):
     """A table's odds. `odds["crit"]` is one outcome's, and iterating gives them all."""
 
-    _listed, _shows_plot = "outcomes", True
+    _listed = "outcomes"
     table: str
     label: str | None
     outcomes: list[OutcomeOdds]
@@ -103,6 +107,10 @@ class Percentile(Record):
     at: Quantity | None
 
 
+def _with_percentiles(figures: Row, percentiles: list[Percentile]) -> Row:
+    return figures | {f"p{each.percent}": each.at for each in percentiles}
+
+
 class WaitPoint(Record):
     """The chance of just so many rolls, and `by` that of so many or fewer."""
 
@@ -114,14 +122,17 @@ class WaitPoint(Record):
 class Wait(Report, WaitSummary):
     """The rolls that a goal or a kill takes. `ever` is the chance that it comes at all."""
 
-    _listed, _shows_plot = "rolls", True
+    _listed, _is_curve = "rolls", True
     table: str
     label: str | None
     ever: Quantity
     within: Quantity | None
     rolls_complete: bool
     rolls: list[WaitPoint]
-    percentiles: list[Percentile] | None
+    percentiles: list[Percentile]
+
+    def _figures(self) -> Row:
+        return _with_percentiles(super()._figures(), self.percentiles)
 
 
 class Total(Record):
@@ -148,14 +159,21 @@ class Spread(Record):
 class Distribution(Report, Spread):
     """The distribution of a total, or of a formula with dice."""
 
-    _listed, _shows_plot = "totals", True
+    _listed, _is_curve = "totals", True
+
+    def _figures(self) -> Row:
+        return _with_percentiles(super()._figures(), self.percentiles)
 
 
 class Distributions(Report):
     """The distributions of several formulas, which share one plot."""
 
-    _listed, _shows_plot = "distributions", True
+    _listed = "distributions"
     distributions: list[Spread]
+    _formulas: list[str]
+
+    def _read(self, text: str) -> None:
+        fill(self, {"distributions": [json.loads(line) for line in text.splitlines()]})
 
     def __getitem__(self, index: int) -> Spread:
         return self.distributions[index]
@@ -163,9 +181,10 @@ class Distributions(Report):
     def __len__(self) -> int:
         return len(self.distributions)
 
-    def _rows(self) -> Iterator[dict[str, object]]:
-        for each in self.distributions:
-            yield {name: it for name, it in flattened(each) if not isinstance(it, list)}
+    def _rows(self) -> Iterator[Row]:
+        for formula, each in zip(self._formulas, self.distributions, strict=True):
+            figures = {name: it for name, it in flattened(each) if not isinstance(it, list)}
+            yield _with_percentiles({"formula": formula, **figures}, each.percentiles)
 
 
 class Cap(Record):
@@ -175,13 +194,24 @@ class Cap(Record):
     at: Quantity
     kind: str
     zero_there: bool | None
+    label: str | None
+
+
+class OutcomeChances(Record):
+    """An outcome's long-run chance, its chance on the next roll and its mean count."""
+
+    outcome: str
+    chance: Quantity
+    next: Quantity
+    expected: Quantity
+    label: str | None
 
 
 class SweepPoint(Record):
     """The odds at one value of the stat, or the `figures` asked for, of which `figure` is first."""
 
     at: Quantity
-    outcomes: list[OutcomeOdds] | None
+    outcomes: list[OutcomeChances] | None
     nothing: Quantity | None
     damage: Quantity | None
     value: Quantity | None
@@ -192,7 +222,7 @@ class SweepPoint(Record):
 class Sweep(Report):
     """The odds, or a figure, as a stat moves. A DataFrame has a column for each chance."""
 
-    _listed, _shows_plot = "points", True
+    _listed = "points"
     table: str | None
     label: str | None
     stat: str
@@ -202,9 +232,9 @@ class Sweep(Report):
     of: list[str] | None
     points: list[SweepPoint]
 
-    def _rows(self) -> Iterator[dict[str, object]]:
+    def _rows(self) -> Iterator[Row]:
         for point in self.points:
-            row: dict[str, object] = {"at": point.at}
+            row: Row = {"at": point.at}
             row.update(zip(self.of or (), point.figures or (), strict=True))
             row.update((f"chance({it.outcome})", it.chance) for it in point.outcomes or ())
             if point.outcomes is not None:
@@ -222,7 +252,7 @@ class TunedPoint(Record):
 class Tuning(Report):
     """The value whose figure is nearest the target, and the two that the target lies between."""
 
-    _listed, _shows_plot = "around", True
+    _listed = "around"
     stat: str
     at: Quantity | None
     figure: Quantity | None
@@ -259,13 +289,18 @@ class Rolls(Report):
     first_draw: int
     rolls: list[ListedRoll]
 
-    def _rows(self) -> Iterator[dict[str, object]]:
-        for roll, row in zip(self.rolls, super()._rows(), strict=True):
-            yield {**row, "outcomes": ", ".join(each.outcome for each in roll.outcomes)}
+    def _rows(self) -> Iterator[Row]:
+        for roll in self.rolls:
+            outcomes = ", ".join(each.outcome for each in roll.outcomes)
+            state = {f"state_{name}": value for name, value in (roll.state or {}).items()}
+            yield (
+                dict(roll=roll.roll, outcomes=outcomes, damage=roll.damage, value=roll.value)
+                | state
+            )
 
 
 class Tally(Report):
-    """How often each outcome came in so many rolls."""
+    """How often each outcome came in so many rolls, and the variables after them."""
 
     _listed = "counts"
     table: str
@@ -275,8 +310,16 @@ class Tally(Report):
     first_draw: int
     rolls: int
     counts: dict[str, int]
+    state: dict[str, int] | None
+    labels: dict[str, str] | None
 
-    def _rows(self) -> Iterator[dict[str, object]]:
+    def _figures(self) -> Row:
+        return {"table": self.table, "seed": self.seed, "stream": self.stream, "rolls": self.rolls}
+
+    def _columns(self) -> list[str]:
+        return ["outcome", "count"]
+
+    def _rows(self) -> Iterator[Row]:
         return ({"outcome": outcome, "count": count} for outcome, count in self.counts.items())
 
 
@@ -330,7 +373,7 @@ class Reset(Record):
 class Diff(Report):
     """What changes between two versions of a file."""
 
-    _listed, _shows_plot = "changes", True
+    _listed = "changes"
     changes: list[Change]
     resets: list[Reset]
     notes: list[str]
@@ -349,7 +392,7 @@ class Audited(Record):
 class Audit(Report):
     """Whether a log of rolls fits a table."""
 
-    _listed, _shows_plot = "outcomes", True
+    _listed = "outcomes"
     table: str
     label: str | None
     verdict: str
@@ -368,6 +411,9 @@ class Export(Report):
     """One self-contained TOML file."""
 
     toml: str
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escaped(self.toml)}</pre>"
 
 
 class ActionScore(Record):
@@ -457,8 +503,73 @@ class Solution(Report):
     names: list[str]
     score: Fraction | None
 
-    def _rows(self) -> Iterator[dict[str, object]]:
-        return ({"name": it[0], "move": it[1]} for it in zip(self.names, self.moves, strict=False))
+    def _columns(self) -> list[str]:
+        return ["name", "move"]
+
+    def _rows(self) -> Iterator[Row]:
+        return ({"name": it[0], "move": it[1]} for it in zip(self.names, self.moves, strict=True))
+
+
+class Standing(Record):
+    """A position, and how it ends for the player to move."""
+
+    position: str
+    outcome: str
+    grundy: int | None
+    score: Fraction | None
+
+
+class Move(Standing):
+    """A legal move, and where it leaves the opponent. `to` takes the place of a sum's `part`."""
+
+    name: str
+    part: int
+    to: list[list[int]]
+    gain: Fraction
+
+
+class Made(Record):
+    """The move that was made, and what it gained."""
+
+    name: str
+    gain: Fraction
+
+
+class PartVariable(Record):
+    """A variable of a game from a file."""
+
+    name: str
+    is_list: bool
+    values: list[int]
+
+
+class PartStat(Record):
+    """A stat of a game from a file."""
+
+    name: str
+    value: Fraction
+
+
+class Part(Record):
+    """One game of a sum. Its `kind` is "piece", "heaps" or "file"."""
+
+    game: str
+    kind: str
+    at: list[int]
+    variables: list[PartVariable]
+    stats: list[PartStat]
+
+
+class Turn(Report, Standing):
+    """A position with its legal moves. The solver's is `reply`, or None when the game is over."""
+
+    _listed = "options"
+    reason: str
+    made: Made | None
+    parts: list[Part]
+    options: list[Move]
+    more_options: bool
+    reply: Move | None
 
 
 class Guess(Record):
@@ -481,12 +592,13 @@ class Range(Record):
 class GameMap(Report):
     """A map's `cells`; with `tally`, their counts; and with `guess`, the rules that fit them."""
 
-    _listed, _shows_plot = "cells", True
+    _listed, _is_curve = "cells", True
     game: str | None
-    cells: list[dict[str, int | str]] | None
+    cells: list[dict[str, Any]] | None
     win: int | None
     lose: int | None
     draw: int | None
+    grundy: dict[int, int] | None
     guesses: list[Guess] | None
     draws: list[Guess] | None
     ranges: list[Range] | None
@@ -495,7 +607,23 @@ class GameMap(Report):
         """The map as a PNG file."""
         return self._engine().png()
 
-    def _rows(self) -> Iterator[dict[str, object]]:
+    def _read(self, text: str) -> None:
+        super()._read(text)
+        # A variable may have either name, and is then a number already.
+        for name, read in (("grundy", int), ("score", fraction)):
+            if self.cells and isinstance(self.cells[0].get(name), str):
+                for cell in self.cells:
+                    cell[name] = read(cell[name])
+
+    def _figures(self) -> Row:
+        return {"game": self.game, "win": self.win, "lose": self.lose, "draw": self.draw}
+
+    def _columns(self) -> list[str]:
+        return ["outcome"] if self.guesses is None else [name for name, _ in flattened(None, Guess)]
+
+    def _rows(self) -> Iterator[Row]:
+        if self.grundy is not None:
+            return ({"grundy": value, "count": count} for value, count in self.grundy.items())
         if self.win is not None:
             return iter([{"win": self.win, "lose": self.lose, "draw": self.draw}])
         return (dict(flattened(item)) for item in self.cells or self.guesses or ())

@@ -73,6 +73,8 @@ def test_an_error_has_its_kind_place_and_cure() -> None:
         load(pd.DataFrame({"item": ["a"], "p0": [1]}))
     with pytest.raises(oddsmith.LimitError, match="max_states"):
         load("example:duel").duel(max_states=10)
+    with pytest.raises(oddsmith.LimitError, match="several batches"):
+        RoundTable([1]).roll(Stream(), size=(2**40, 2**40))
     with pytest.raises(OSError, match=r"nowhere\.toml"):
         load("nowhere.toml")
 
@@ -92,7 +94,7 @@ REFUSED: dict[str, Callable[[], object]] = {
     "no buff `x`": lambda: load("example:attack").table(buffs="x"),
     "`seed` cannot be -1": lambda: Player(seed=-1),
     "`size` cannot be -1": lambda: ATTACK.roll(Player(), size=-1),
-    "passes the limit": lambda: RoundTable([1]).roll(Stream(), size=(2**40, 2**40)),
+    "no option `table`": lambda: ATTACK.odds(table="x"),  # type: ignore[call-arg]
     "weight": lambda: RoundTable([0, 0]),
     "no list": lambda: RoundTable({1: 2}),
     "row": lambda: RoundTable([1, 2]).adjust(2, 0.5),

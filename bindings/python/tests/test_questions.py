@@ -18,7 +18,7 @@ import oddsmith
 import pytest
 from conftest import ROOT, Command
 from nbclient import NotebookClient
-from oddsmith import Quantity, Report, Table, load
+from oddsmith import Quantity, Report, Table, _options, load
 
 
 def table(name: str, **scenario: Any) -> Table:  # noqa: ANN401
@@ -62,6 +62,12 @@ CASES: dict[str, Callable[[], Report]] = {
     "roll example:chest --times 99 --seed 7 --tally": lambda: table("chest").rolls(
         99, seed=7, tally=True
     ),
+    "roll example:star_force --times 9 --seed 7 --tally": lambda: table("star_force").rolls(
+        9, seed=7, tally=True
+    ),
+    "dist example:star_force --of rolls --plan --at star=21": lambda: load(
+        "example:star_force"
+    ).dist("rolls", plan=True, at={"star": 21}),
     "check example:genshin --pin five_star=0": lambda: load("example:genshin").check(
         pin={"five_star": 0}
     ),
@@ -78,6 +84,9 @@ CASES: dict[str, Callable[[], Report]] = {
         "example:fibonacci", over={"n": (2, 9)}, only="lose"
     ),
     "map nim --size 5 --tally": lambda: oddsmith.map("nim", size=5, tally=True),
+    "map kayles --size 30 --tally --grundy": lambda: oddsmith.map(
+        "kayles", size=30, tally=True, grundy=True
+    ),
     "map take:1,3 --guess": lambda: oddsmith.map("take:1,3", guess=True),
     "period kayles": lambda: oddsmith.period("kayles"),
     "example": oddsmith.examples,
@@ -100,14 +109,54 @@ def undeclared(value: object) -> Iterator[str]:
 @pytest.mark.parametrize("line", CASES)
 def test_an_answer_is_the_commands(line: str, command: Command) -> None:
     answer = CASES[line]()
+    assert "<td>" in answer._repr_html_()
     assert answer.json() == command(f"{line} --format json")
     assert answer.csv() == command(f"{line} --format csv")
     assert answer.text().splitlines()[:1] == command(line).splitlines()[:1]
     assert list(undeclared(answer)) == []
     assert not answer.to_pandas().empty
-    assert "<td>" in answer._repr_html_()
     copy = pickle.loads(pickle.dumps(answer))
     assert (copy, str(copy)) == (answer, str(answer))
+
+
+def test_every_command_has_a_call_and_every_flag_a_keyword(command: Command) -> None:
+    shared = [_options.Asking, _options.Playing, _options.Reading]
+    everywhere = {"table", *(name for options in shared for name in options.__annotations__)}
+    # These are the answer's methods.
+    everywhere |= {"format", "lang", "plot", "policy", "output", "help"}
+    renamed = {"buff": "buffs", "state": "player", "from": "from_", "for": "for_"}
+    names = re.findall(r"^  (\w+)  ", command("--help").partition("Commands:")[2], re.MULTILINE)
+    assert len(names) > 15
+    for name in set(names) - {"help", "completions", "man"}:
+        call = {"roll": "rolls", "play": "turn"}.get(name, name)
+        owner = next(it for it in (Table, oddsmith.Rules, oddsmith) if hasattr(it, call))
+        flags = re.findall(r"^ +(?:-\w, )?--(?:log-)?([\w-]+)", command(f"help {name}"), re.M)
+        keywords = {renamed.get(flag, flag.replace("-", "_")) for flag in flags} - {"second"}
+        assert keywords - everywhere <= inspect.signature(getattr(owner, call)).parameters.keys()
+
+
+def test_a_questions_scenario_adds_to_its_tables() -> None:
+    whole = table("attack", set={"crit": "5%", "dodge": "1%"}, buffs=["evasion"]).odds()
+    attack = table("attack", set={"crit": "9%", "dodge": "1%"}, buffs=["evasion"])
+    assert attack.odds(set={"crit": "5%"}, buffs=["evasion"]) == whole != attack.odds()
+    assert "note: " in repr(table("genshin").odds(pin={"five_star": "1%"}))
+
+
+def test_a_game_is_played_turn_by_turn() -> None:
+    turn = oddsmith.turn("nim@1,3", made="1,2")
+    assert turn.reply is not None
+    assert (turn.outcome, turn.reply.to, len(turn.to_pandas())) == ("win", [[1, 1]], 3)
+    scored = oddsmith.turn("example:ends")
+    assert scored.score == oddsmith.solve("example:ends").score == Fraction(3)
+    assert list(undeclared([turn, scored])) == []
+
+
+def test_a_plot_leaves_its_answer_as_it_was() -> None:
+    for answer in (oddsmith.map("queen", size=5), load("example:piglet").duel()):
+        before = answer.text(), answer.json()
+        assert '<img alt="plot"' in answer._repr_html_()
+        assert answer.svg().startswith("<svg")
+        assert (answer.text(), answer.json()) == before
 
 
 def test_plots_pages_and_policies_are_the_commands(command: Command) -> None:
@@ -150,7 +199,8 @@ def test_a_quantity_has_true_bounds() -> None:
     assert Fraction(chance.low) < Fraction(1, 3) < Fraction(chance.high)
     assert (float(chance), f"{chance:.1%}", str(chance)) == (1 / 3, "33.3%", "1/3")
     assert chance == Fraction(1, 3)
-    assert 0.3 < chance < third.nothing
+    assert np.float32(0.3) < chance < third.nothing < np.int64(1)
+    assert (int(chance), round(third.nothing), round(chance, 2)) == (0, 1, 0.33)
     bounded = table("box").wait("got(grand) >= 1").rolls[99].by
     assert bounded.low <= Fraction(1, 3) <= bounded.high
 
@@ -172,6 +222,11 @@ def test_frames_hold_floats_or_fractions() -> None:
     assert list(odds.to_pandas()["wait_p90"]) == [11, 45, 7, 4]
     assert odds.to_pandas()["chance"].dtype == float
     assert sum(odds.to_pandas(exact=True)["chance"]) == 1
+    assert odds.to_pandas()["wait_max"].isna().all()
+    assert list(table("attack").odds(pin={"hit": 1}).to_pandas()) == list(odds.to_pandas())
+    assert list(load("example:weights").check().to_pandas()["name"]) == []
+    assert list(oddsmith.dice("d6", "2d6").to_pandas().set_index("formula")["p50"]) == [3, 7]
+    assert list(oddsmith.map("nim", size=3, grundy=True).to_pandas()["grundy"]) == [0, 1, 2]
     swept = table("attack").sweep("crit", 0, 1, steps=2).to_pandas()
     assert list(swept["chance(crit)"]) == [0, 0.5, 0.75]
 
