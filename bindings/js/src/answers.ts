@@ -51,7 +51,7 @@ export interface Odds {
   nothing: Quantity;
   damage: Quantity;
   value: Quantity;
-  pushedOff: { table: string; row: number; asked: Quantity | null; left: Quantity }[];
+  pushedOff: { table: string; row: string; asked: Quantity | null; left: Quantity }[];
   why?: string;
   pathsTotal?: Count;
   paths?: Path[];
@@ -170,13 +170,13 @@ export interface Diff {
     label?: string | null;
     tableLabel?: string | null;
   }[];
-  resets: { table: string; outcome: string | null; cards: number | null; message: string }[];
+  resets: { table: string; outcome: string; cards: number | null; message: string }[];
   notes: string[];
 }
 
 export interface Audited {
   observed: Count;
-  expected: Quantity;
+  expected: number;
   off: boolean;
 }
 

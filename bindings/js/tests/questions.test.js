@@ -67,7 +67,7 @@ for (const [line, ask] of Object.entries(cases)) {
 
 test("every flag has an option", () => {
   const options = new Set([...declared("options"), ..."format lang policy output help second buff state".split(" ")]);
-  const names = command("--help").split("Commands:")[1]?.match(/(?<=^ {2})\w+(?= {2})/gm) ?? [];
+  const names = command("--help").split("Commands:")[1]?.match(/(?<=^ {2})[a-z]+(?= {2})/gm) ?? [];
   const flags = names.flatMap((name) => command(`help ${name}`).match(/(?<=^ +--)[\w-]+/gm) ?? []);
   const camel = flags.map((flag) => flag.replace("log-", "").replace(/-(.)/g, (_, letter) => letter.toUpperCase()));
   assert.deepEqual([flags.length > 100, camel.filter((flag) => !options.has(flag))], [true, []]);

@@ -50,7 +50,7 @@ class Quantity:
         return int(self.value if self.exact is None else self.exact)
 
     def __round__(self, digits: int | None = None) -> float:
-        number = self.value if self.exact is None else self.exact
+        number = Fraction(self.value) if self.exact is None else self.exact
         return round(number) if digits is None else float(round(number, digits))
 
     def __format__(self, spec: str) -> str:
@@ -75,7 +75,7 @@ class Quantity:
             other = other.value if other.exact is None else other.exact
         # NumPy's numbers are not Python's own.
         if isinstance(other, Real) and not isinstance(other, Fraction):
-            other = int(other) if isinstance(other, Integral) else float(other)
+            other = int(other) if isinstance(other, Integral) else float(str(other))
         if not isinstance(other, int | float | Fraction | Decimal):
             raise TypeError(f"a quantity cannot be compared with {type(other).__name__}")
         own = self.value if self.exact is None or isinstance(other, float) else self.exact

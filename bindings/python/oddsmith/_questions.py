@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from . import answers
 from ._engine import Answer
+from ._errors import InvalidError, made
 from ._numbers import Numeric
 from ._options import Limits, Pairs, Playing, Plotting, encoded
 from ._report import ask
@@ -78,11 +79,19 @@ def turn(
     )
 
 
+def _ends(name: str, values: tuple[int, int] | range | str) -> tuple[int, int] | str:
+    if not isinstance(values, range):
+        return values
+    if values.step != 1:
+        raise made(InvalidError, f"the range of `{name}` has a step", "give one without")
+    return values.start, values.stop - 1
+
+
 def map(
     game: str,
     *,
     size: int | tuple[int, int] | None = None,
-    over: Mapping[str, tuple[int, int] | str] | None = None,
+    over: Mapping[str, tuple[int, int] | range | str] | None = None,
     grundy: bool = False,
     only: Literal["win", "lose", "draw"] | None = None,
     tally: bool = False,
@@ -91,8 +100,11 @@ def map(
 ) -> answers.GameMap:
     """Every position of a board or a heap game, or of a file's game `over` ranges of variables.
 
-    A range includes both its ends. `tally` counts the positions, and `guess` proposes rules.
+    A pair, or text such as "2..400", includes both its ends. `tally` counts the positions, and
+    `guess` proposes rules.
     """
+    if isinstance(over, Mapping):
+        over = {name: _ends(name, each) for name, each in over.items()}
     given = dict(game=game, size=size, over=over, grundy=grundy, only=only, tally=tally)
     return ask(answers.GameMap, None, "map", {**given, "guess": guess, **options})
 

@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
-from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 from ._numbers import Quantity, fraction, quantity
 
 Reader: TypeAlias = Callable[[Any], Any]
 _KEYWORDS = {"from": "from_", "for": "for_"}
+T = TypeVar("T")
+
+
+def _per_class(work: Callable[[type], T]) -> Callable[[type], T]:
+    # `cache` itself is typed to refuse a class whose instances cannot be hashed.
+    return cache(work)
 
 
 class Record:
@@ -31,8 +37,8 @@ def entries(record: Record) -> Iterator[tuple[str, Any]]:
     return ((name, value) for name, value in vars(record).items() if not name.startswith("_"))
 
 
-@cache
-def hints(kind: type) -> dict[str, Any]:
+@_per_class
+def hints(kind: type, /) -> dict[str, Any]:
     """What each attribute of a record holds, unless it is None."""
     return {
         name: get_args(hint)[0] if type(None) in get_args(hint) else hint
@@ -57,8 +63,8 @@ def fill(record: Record, json: dict[str, Any]) -> Record:
     return record
 
 
-@cache
-def _readers(kind: type) -> dict[str, Reader | None]:
+@_per_class
+def _readers(kind: type, /) -> dict[str, Reader | None]:
     return {name: _reader(hint) for name, hint in hints(kind).items()}
 
 

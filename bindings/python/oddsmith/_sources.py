@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Number
 from typing import Any
@@ -59,9 +60,11 @@ def as_toml(rules: Mapping[str, object]) -> str:
 
 def _cells(frame: Any) -> Iterable[list[str]]:  # noqa: ANN401
     def cell(value: object, is_missing: bool) -> str:
-        # One missing cell makes floats of a column of ids.
-        is_whole = isinstance(value, float) and value.is_integer()
-        return "" if is_missing else str(value).removesuffix(".0") if is_whole else str(value)
+        text = "" if is_missing else str(value)
+        if isinstance(value, str):
+            return text
+        # One missing cell makes floats of a column of ids, and 1.125 might be read as 1,125.
+        return text + "0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text.removesuffix(".0")
 
     # Whole rows would widen a 32-bit float, and so give it other digits.
     columns = [frame.iloc[:, at] for at in range(len(frame.columns))]

@@ -38,10 +38,10 @@ class OutcomeOdds(Record):
 
 
 class PushedOff(Record):
-    """A row that got less than it asked for."""
+    """A row that got less than it asked for, by its outcome or else the table that it rolls."""
 
     table: str
-    row: int
+    row: str
     asked: Quantity | None
     left: Quantity
 
@@ -365,7 +365,7 @@ class Reset(Record):
     """Memory that players' saves lose with the new version."""
 
     table: str
-    outcome: str | None
+    outcome: str
     cards: int | None
     message: str
 
@@ -384,7 +384,7 @@ class Audited(Record):
 
     outcome: str | None
     observed: int
-    expected: Quantity
+    expected: float
     off: bool
     label: str | None
 

@@ -55,7 +55,7 @@ def test_a_frame_has_the_columns_of_a_sheet() -> None:
     frame = pd.DataFrame({"id": [1001, 1002, None], "chance": rates, "then": [None, None, "b"]})
     frame = pd.concat([frame.assign(table="a"), frame[:1].assign(table="b")])
     assert chances(load(frame, out_of=1)) == {"1001": Fraction(17, 100), "1002": Fraction(1, 5)}
-    indexed = pd.DataFrame({"w": [1, 3]}, index=['a,"b"', "c"])
+    indexed = pd.DataFrame({"w": [1.125, 3.375]}, index=['a,"b"', "c"])
     assert chances(load(indexed, column={"weight": "w"}))['a,"b"'] == Fraction(1, 4)
     with pytest.warns(oddsmith.OddsmithWarning, match="colour") as warned:
         load(pd.DataFrame({"item": ["a"], "weight": [1], "colour": ["red"]}))

@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, get_type_hints
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import nbformat
 import numpy as np
@@ -18,7 +19,8 @@ import oddsmith
 import pytest
 from conftest import ROOT, Command
 from nbclient import NotebookClient
-from oddsmith import Quantity, Report, Table, _options, load
+from oddsmith import Report, Table, _options, load
+from oddsmith._records import Record, entries
 
 
 def table(name: str, **scenario: Any) -> Table:  # noqa: ANN401
@@ -65,13 +67,16 @@ CASES: dict[str, Callable[[], Report]] = {
     "roll example:star_force --times 9 --seed 7 --tally": lambda: table("star_force").rolls(
         9, seed=7, tally=True
     ),
-    "dist example:star_force --of rolls --plan --at star=21": lambda: load(
-        "example:star_force"
-    ).dist("rolls", plan=True, at={"star": 21}),
+    "dist example:pig_alone --of rolls --plan --set goal=6": lambda: load("example:pig_alone").dist(
+        "rolls", plan=True, set={"goal": 6}
+    ),
     "check example:genshin --pin five_star=0": lambda: load("example:genshin").check(
         pin={"five_star": 0}
     ),
     "diff example:attack example:dota": lambda: load("example:attack").diff(load("example:dota")),
+    "diff example:tetris example:genshin": lambda: load("example:tetris").diff(
+        load("example:genshin")
+    ),
     "duel example:piglet --worth": lambda: load("example:piglet").duel(worth=True),
     "plan example:star_force --worth": lambda: load("example:star_force").plan(worth=True),
     "solve nim@3,4,5 kayles@8 --moves 2": lambda: oddsmith.solve("nim@3,4,5", "kayles@8", moves=2),
@@ -81,29 +86,34 @@ CASES: dict[str, Callable[[], Report]] = {
     ),
     "map queen --size 4x3 --grundy": lambda: oddsmith.map("queen", size=(4, 3), grundy=True),
     "map example:fibonacci --over n=2..9 --only lose": lambda: oddsmith.map(
-        "example:fibonacci", over={"n": (2, 9)}, only="lose"
+        "example:fibonacci", over={"n": range(2, 10)}, only="lose"
     ),
     "map nim --size 5 --tally": lambda: oddsmith.map("nim", size=5, tally=True),
     "map kayles --size 30 --tally --grundy": lambda: oddsmith.map(
         "kayles", size=30, tally=True, grundy=True
     ),
     "map take:1,3 --guess": lambda: oddsmith.map("take:1,3", guess=True),
+    "period 0.007 --limit 99": lambda: oddsmith.period("0.007", limit=99),
     "period kayles": lambda: oddsmith.period("kayles"),
     "example": oddsmith.examples,
 }
 
 
-def undeclared(value: object) -> Iterator[str]:
-    """The attributes that their classes do not declare, and so the types do not show."""
-    if isinstance(value, list):
-        for item in value[:3]:
-            yield from undeclared(item)
-    elif hasattr(value, "__dict__") and not isinstance(value, Quantity):
-        for name, each in vars(value).items():
-            if not name.startswith("_"):
-                yield from undeclared(each)
-                if name not in get_type_hints(type(value)):
-                    yield f"{type(value).__name__}.{name}"
+def mistyped(value: object, hint: Any = Any, name: str = "") -> Iterator[str]:  # noqa: ANN401
+    """The attributes that are not what their classes declare."""
+    kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    # JSON does not tell 50.0 from 50.
+    kinds += (int,) if float in kinds else ()
+    kind = next((it for it in kinds if it is Any or isinstance(value, get_origin(it) or it)), None)
+    if kind is None:
+        yield name
+    elif isinstance(value, list | dict):
+        for item in list(value.values() if isinstance(value, dict) else value)[:3]:
+            yield from mistyped(item, (get_args(kind) or [Any])[-1], name)
+    elif isinstance(value, Record):
+        hints = get_type_hints(type(value))
+        for key, each in entries(value):
+            yield from mistyped(each, hints.get(key, NoneType), f"{type(value).__name__}.{key}")
 
 
 @pytest.mark.parametrize("line", CASES)
@@ -113,7 +123,7 @@ def test_an_answer_is_the_commands(line: str, command: Command) -> None:
     assert answer.json() == command(f"{line} --format json")
     assert answer.csv() == command(f"{line} --format csv")
     assert answer.text().splitlines()[:1] == command(line).splitlines()[:1]
-    assert list(undeclared(answer)) == []
+    assert list(mistyped(answer)) == []
     assert not answer.to_pandas().empty
     copy = pickle.loads(pickle.dumps(answer))
     assert (copy, str(copy)) == (answer, str(answer))
@@ -125,7 +135,7 @@ def test_every_command_has_a_call_and_every_flag_a_keyword(command: Command) -> 
     # These are the answer's methods.
     everywhere |= {"format", "lang", "plot", "policy", "output", "help"}
     renamed = {"buff": "buffs", "state": "player", "from": "from_", "for": "for_"}
-    names = re.findall(r"^  (\w+)  ", command("--help").partition("Commands:")[2], re.MULTILINE)
+    names = re.findall(r"^  ([a-z]+)  ", command("--help").partition("Commands:")[2], re.MULTILINE)
     assert len(names) > 15
     for name in set(names) - {"help", "completions", "man"}:
         call = {"roll": "rolls", "play": "turn"}.get(name, name)
@@ -148,7 +158,15 @@ def test_a_game_is_played_turn_by_turn() -> None:
     assert (turn.outcome, turn.reply.to, len(turn.to_pandas())) == ("win", [[1, 1]], 3)
     scored = oddsmith.turn("example:ends")
     assert scored.score == oddsmith.solve("example:ends").score == Fraction(3)
-    assert list(undeclared([turn, scored])) == []
+    assert list(mistyped([turn, scored])) == []
+
+
+def test_curves_have_their_types() -> None:
+    duel = load("example:piglet").duel(along="me.pot")
+    plan = load("example:pig_alone").plan(along="pot", set={"goal": 6})
+    assert duel.curve is not None
+    assert plan.curve is not None
+    assert list(mistyped([duel, plan])) == []
 
 
 def test_a_plot_leaves_its_answer_as_it_was() -> None:
@@ -180,7 +198,7 @@ def test_a_log_is_audited_from_a_file_or_a_frame(command: Command) -> None:
     audit = attack.audit(Path("log.csv"))
     assert audit.json() == command("audit example:attack log.csv --format json")
     assert audit.found
-    assert list(undeclared(audit)) == []
+    assert list(mistyped(audit)) == []
     honest = attack.rolls(500, seed=1).to_pandas()[["outcomes"]]
     assert attack.audit(honest, column={"outcome": "outcomes"}).verdict == "fits"
 
