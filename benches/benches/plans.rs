@@ -1,4 +1,4 @@
-//! Plans against Storm, and the jobs that have a target of their own.
+//! Tuning, and plans against Storm and alone.
 //!
 //! Times are processor time. Ours is that of the whole command. Storm times itself, from reading
 //! its model to its answer, without starting Python.
@@ -34,7 +34,31 @@ fn score(run: &Run) -> f64 {
     value
 }
 
-fn main() {
+fn tuning() {
+    let banner = include_str!("../../examples/genshin.toml").replace("\"0.6% +", "\"base +");
+    let banner = &*written("banner.toml", &format!("stats.base = '0.6%'\n{banner}"));
+    let (rate, base) = (["--for", "chance(five_star) = 1.6%"], |step| ["base", "0.1%", "1%", step]);
+    let featured = ["--until", "got(featured) >= 1", "--for", "mean = 90"];
+    let (hp, fair) = (["boss.hp", "40", "80", "1"], ["--for", "score = 60%"]);
+    let (spare, cost) = (["spare", "0", "1e10", "1e6"], ["--for", "score = 3e10"]);
+    let mut found = Vec::new();
+    heading("Tuning", &["Job", "Time", "Target", "Value"]);
+    for (job, file, [stat, from, to, step], wanted, target) in [
+        ("The Genshin banner's rate, 901 values", banner, base("0.001%"), &rate[..], "0.3 s"),
+        ("The same, 9 million values", banner, base("0.0000001%"), &rate, ""),
+        ("Its mean wait for the featured character", banner, base("0.001%"), &featured, ""),
+        ("The boss's hit points", "example:boss", hp, &fair, ""),
+        ("The price of a spare, for Star Force's plan", "example:star_force", spare, &cost, ""),
+    ] {
+        let range = ["tune", file, "--stat", stat, "--from", from, "--to", to, "--step", step];
+        let run = Run::best(3, || command(&[&range, wanted].concat()));
+        found.push(run.json()["at"]["value"].to_string());
+        row(&[&job, &seconds(run.processor), &target, &found[found.len() - 1]]);
+    }
+    checksum(&found);
+}
+
+fn against_storm() {
     let mut scores = Vec::new();
     let tries = include_str!("../../examples/star_force.toml")
         .replace("until = \"star >= 22\"", "until = 'star >= 22 or rolls >= 55000'")
@@ -60,7 +84,11 @@ fn main() {
         row(&[&job, states, &seconds(time), &seconds(ours.processor), &memory, &ratio, &3]);
         scores.push(format!("{:.6}", score(&ours)));
     }
+    checksum(&scores);
+}
 
+fn alone() {
+    let mut scores = Vec::new();
     heading("Plans", &["Job", "States", "Time", "Target", "Score"]);
     for (job, arguments, target, expected) in [
         ("Star Force", ["plan", "example:star_force"], "0.3 s", 26_864_561_102.505),
@@ -83,4 +111,10 @@ fn main() {
     assert_eq!(refused.status, 2, "state that grows without end is refused");
     row(&[&"Refusing state that grows without end", &"", &seconds(refused.processor), &"5 s", &""]);
     checksum(&scores);
+}
+
+fn main() {
+    tuning();
+    against_storm();
+    alone();
 }

@@ -117,32 +117,6 @@ fn commands() {
     );
 }
 
-fn tuning() {
-    let banner = include_str!("../../examples/genshin.toml").replace("\"0.6% +", "\"base +");
-    let banner = file("banner.toml", &format!("stats.base = '0.6%'\n{banner}"));
-    let tune = |file: &str, [stat, from, to, step]: [&str; 4], rest: &[&str]| {
-        let range = ["tune", file, "--stat", stat, "--from", from, "--to", to, "--step", step];
-        call(&[&range, rest].concat())
-    };
-    let (rate, base) = (["--for", "chance(five_star) = 1.6%"], |step| ["base", "0.1%", "1%", step]);
-    let featured = ["--until", "got(featured) >= 1", "--for", "mean = 90"];
-    time_commands(
-        "Tuning",
-        [
-            ("`tune`, the Genshin banner's rate, 901 values", tune(&banner, base("0.001%"), &rate)),
-            ("The same, 9 million values", tune(&banner, base("0.0000001%"), &rate)),
-            (
-                "`tune`, its mean wait for the featured character",
-                tune(&banner, base("0.001%"), &featured),
-            ),
-            (
-                "`tune`, the boss's hit points",
-                tune("example:boss", ["boss.hp", "40", "80", "1"], &["--for", "score = 60%"]),
-            ),
-        ],
-    );
-}
-
 fn against_icepool() {
     let ask = || {
         let rules = Rules::from_toml(include_str!("../../examples/attack.toml"))?;
@@ -170,6 +144,5 @@ fn against_icepool() {
 fn main() {
     commands();
     remembering();
-    tuning();
     against_icepool();
 }

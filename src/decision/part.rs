@@ -127,6 +127,21 @@ impl<N: Rounding> Part<N> {
         }
     }
 
+    /// The memory of its lists.
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.states[..]) + size_of_val(&self.moves[..]) + size_of_val(&self.edges[..])
+    }
+
+    /// The same with the `heap_bytes` of its numbers, and with the buffers that improving a policy
+    /// takes but for an elimination's.
+    pub(super) fn bytes_to_improve(&self, heap_bytes: usize) -> usize {
+        let (states, moves, edges) = (self.len(), self.moves.len().max(1), self.edges.len());
+        // A policy takes one of a state's moves, and its equations copy the edges of that.
+        let taken = edges.div_ceil(moves) * states;
+        let numbers = 10 * states * (size_of::<N>() + heap_bytes / moves / 2);
+        self.bytes() + heap_bytes + 200 * states + 24 * moves + 4 * edges + 12 * taken + numbers
+    }
+
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.states.len()

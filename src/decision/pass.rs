@@ -449,16 +449,10 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
 
     /// The memory of the part, with the buffers that solving it takes but for an elimination's.
     fn part_bytes(&self, shape: Shape, heap_bytes: usize) -> usize {
-        let Part { states, moves, edges, .. } = &self.part;
-        let own = size_of_val(&states[..]) + size_of_val(&moves[..]) + size_of_val(&edges[..]);
-        let buffers = if shape == Shape::Folded {
-            72 * states.len() + 8 * moves.len()
-        } else {
-            // A policy takes one of a state's moves, and its equations copy the edges of that.
-            let taken = edges.len().div_ceil(moves.len()) * states.len();
-            let numbers = 10 * states.len() * (size_of::<N>() + heap_bytes / moves.len() / 2);
-            200 * states.len() + 24 * moves.len() + 4 * edges.len() + 12 * taken + numbers
-        };
-        own + heap_bytes + buffers
+        let part = &self.part;
+        match shape {
+            Shape::Folded => part.bytes() + 72 * part.len() + 8 * part.moves.len(),
+            Shape::Plain | Shape::Doubled => part.bytes_to_improve(heap_bytes),
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! The values of a side's counters and variables that its rolls cannot tell apart.
 
-use super::rules::{Kind, variables_in};
+use super::rules::{Kind, Side, variables_in};
 use super::setup::Setup;
 use crate::analysis::{Horizon, Slice};
 use crate::formula::Reach;
-use crate::table::{Slot, Table};
+use crate::table::{Scenario, Slot, Table};
 
 /// The horizons of one slot: that of its value, and that of its negative.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,6 @@ pub(super) fn first_horizons(setup: &Setup, side: usize) -> Vec<Horizons> {
         _ => [Horizon::NONE; 2],
     };
     let mut all: Vec<_> = rules.layout.slots().map(first).collect();
-    let rolls = || duel.sides[side].rolls();
     let carried = duel.variables.iter().enumerate().filter(|(_, it)| it.side == Some(side));
     let carried: Vec<_> = carried
         .filter_map(|(variable, it)| match it.kind {
@@ -34,22 +33,35 @@ pub(super) fn first_horizons(setup: &Setup, side: usize) -> Vec<Horizons> {
             _ => None,
         })
         .collect();
-    if let Some(first) = rolls().next().filter(|_| !carried.is_empty()) {
-        let table = Table::new(&setup.scenarios[side], first.table);
-        let tables: Vec<_> = rolls().map(|roll| roll.table).collect();
-        let slice = Slice::shared(&table, &tables, carried.iter().map(|it| it.1).collect(), None);
-        let is_varied = rules.moved_by(rolls().flat_map(|roll| &roll.with).map(|with| with.0));
-        let stats = |stat: usize| match is_varied[stat] {
-            true => Reach::between(None, None),
-            false => Reach::exactly(table.scenario.0.values.stats[stat].clone()),
-        };
+    let slots = carried.iter().map(|it| it.1).collect();
+    if let Some(horizons) = horizons_in_rolls(&duel.sides[side], &setup.scenarios[side], slots) {
         let formulas = duel.sides.iter().flat_map(|side| side.formulas());
         let steps = duel.sides.iter().flat_map(|side| side.steps());
         let used: Vec<_> =
             formulas.flat_map(variables_in).chain(steps.filter_map(|it| it.variable())).collect();
         for &(variable, slot) in carried.iter().filter(|it| !used.contains(&it.0)) {
-            all[slot] = slice.horizons_for(slot, setup.start[variable], &stats);
+            all[slot] = horizons(slot, setup.start[variable]);
         }
     }
     all.into_iter().map(|both| Horizons { both, has_cut: false }).collect()
+}
+
+/// What gives the horizons of a variable from a start, for all that a side's rolls make of these
+/// `followed` slots. There is none without rolls or without slots.
+pub(super) fn horizons_in_rolls(
+    side: &Side,
+    scenario: &Scenario,
+    followed: Vec<usize>,
+) -> Option<impl Fn(usize, i64) -> [Horizon; 2] + use<>> {
+    let tables: Vec<_> = side.rolls().map(|roll| roll.table).collect();
+    let table = Table::new(scenario, *tables.first().filter(|_| !followed.is_empty())?);
+    let slice = Slice::shared(&table, &tables, followed, None);
+    let with = side.rolls().flat_map(|roll| &roll.with);
+    let is_varied = table.checked().moved_by(with.map(|with| with.0));
+    Some(move |slot, start| {
+        slice.horizons_for(slot, start, &|stat| match is_varied[stat] {
+            true => Reach::between(None, None),
+            false => Reach::exactly(table.scenario.0.values.stats[stat].clone()),
+        })
+    })
 }

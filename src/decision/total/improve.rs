@@ -115,8 +115,15 @@ fn take_soonest<N: Rounding>(part: &Part<N>, play: &mut Play<N>, allowed: impl F
     play.policy.extend((0..part.len()).map(|state| play.attractor.soonest(part, state)));
 }
 
-/// A state from which the policy never leaves the part. The attractor reaches none of those.
+/// A state from which the policy never leaves the part. The attractor then reaches none of those.
 fn trapped<N: Rounding>(part: &Part<N>, play: &mut Play<N>) -> Option<usize> {
+    // States come after most that they lead to, so this often spares the search.
+    let descends = |(state, &each): (u32, &usize)| {
+        part.moves[each].leaves() || part.edges_of(each).iter().any(|edge| edge.target < state)
+    };
+    if (0..).zip(&play.policy).all(descends) {
+        return None;
+    }
     let is_taken = |each: usize| play.policy[part.state_of(each)] == each;
     play.attractor.search(part, is_taken, |each| part.moves[each].rank, |_| false);
     (0..part.len()).find(|&state| !play.attractor.reaches(state))

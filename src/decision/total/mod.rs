@@ -28,6 +28,8 @@ pub(crate) struct Planned {
     pub(crate) fates: Vec<Fate>,
     /// The label of each state's move. Where there is no bound, it leads to a loop that gains.
     pub(crate) policy: Vec<u16>,
+    /// The memory that it takes.
+    pub(crate) bytes: usize,
 }
 
 type Solver =
@@ -41,10 +43,20 @@ fn attempt<N: Rounding + Send + Sync + 'static>(
     stage: &'static str,
     work: u64,
 ) -> Result<Option<Planned>> {
-    let effort = Effort::new(budget, stage, graph.graph().states() - ENDS as usize, work);
-    Ok(unless_given_up(Pass::<N>::run(graph, hint, effort))?.map(|known| Planned {
+    let states = graph.graph().states() - ENDS as usize;
+    let effort = Effort::new(budget, stage, states, work).limited();
+    let known = match unless_given_up(Pass::<N>::run(graph, hint, effort)) {
+        Ok(Some(known)) => known,
+        Err(error) if error.names("max_bytes") && graph.graph().shed() => {
+            return attempt::<N>(graph, hint, budget, stage, work);
+        }
+        ended => return ended.map(|_| None),
+    };
+    let heap_bytes: usize = known.iter().map(|known| known.value.heap_bytes()).sum();
+    Ok(Some(Planned {
         fates: known.iter().map(|known| known.fate).collect(),
         policy: known.iter().map(|known| known.label).collect(),
+        bytes: size_of_val(&known[..]) + 3 * known.len() + heap_bytes,
         values: Box::new(move |state| {
             let known = &known[state as usize];
             Estimate { middle: known.value.to_ratio(), error: known.error }
@@ -67,9 +79,19 @@ impl Planned {
             return Ok(hopeless);
         }
         let hint = best.as_ref().map(|rough| rough.policy.clone());
-        let (hint, work) = (hint.as_deref(), if wants_exact { PATIENT_WORK } else { CASUAL_WORK });
+        // What would refine an answer gives way to it if it fills the usual memory.
+        let mut refine = |attempt: Solver, stage, work, best: Option<&Self>| {
+            let beside = budget.beside(best.map_or(0, |best| best.bytes));
+            match attempt(graph, hint.as_deref(), &beside, stage, work) {
+                Err(error) if best.is_some() && error.names("max_bytes") => {
+                    if budget.is_lowered_for(&error) { Err(error) } else { Ok(None) }
+                }
+                ended => ended,
+            }
+        };
+        let work = if wants_exact { PATIENT_WORK } else { CASUAL_WORK };
         if (wants_exact || is_small)
-            && let Some(exact) = attempt::<Ratio>(graph, hint, budget, "finding fractions", work)?
+            && let Some(exact) = refine(attempt::<Ratio>, "finding fractions", work, best.as_ref())?
         {
             return Ok(exact);
         }
@@ -82,7 +104,7 @@ impl Planned {
         for attempt in longer {
             if !best.as_ref().is_some_and(is_close) {
                 let stage = "solving with more digits";
-                best = attempt(graph, hint, budget, stage, PATIENT_WORK / 4)?.or(best);
+                best = refine(attempt, stage, PATIENT_WORK / 4, best.as_ref())?.or(best);
             }
         }
         best.ok_or_else(|| graph.graph().refusal(Obstacle::LongPlay))

@@ -65,6 +65,11 @@ pub(super) struct Pass<'a, N> {
     effort: Effort<'a>,
     known: Vec<Known<N>>,
     heap_bytes: usize,
+    /// The memory of the graph and of the lists by state, and the most that the search for parts
+    /// and a part have taken.
+    bytes: [usize; 3],
+    /// How many states the search has entered and not yet solved.
+    entered: usize,
     moves: Moves,
     part: Part<N>,
     /// The part's chances, rounded up.
@@ -78,9 +83,14 @@ impl<'a, N: Rounding> Pass<'a, N> {
     pub(super) fn run(
         graph: &'a mut dyn Earning,
         hint: Option<&'a [u16]>,
-        effort: Effort<'a>,
+        mut effort: Effort<'a>,
     ) -> Result<Vec<Known<N>>, Stop> {
-        let (states, chances) = (graph.graph().states(), graph.graph().chances());
+        let states = graph.graph().states();
+        // Beside what is known, a state has the search's mark, and the answer's fate and label.
+        let bytes = graph.graph().bytes() + states * (size_of::<Known<N>>() + 7);
+        let chances = graph.graph().chances();
+        let bytes = bytes + chances.len() * (size_of::<N>() + 8);
+        effort.hold(bytes)?;
         let mut part = Part::default();
         part.chances.extend(chances.iter().map(N::of));
         let chances = chances.iter().map(|chance| chance.to_f64_bounds().1).collect();
@@ -92,6 +102,8 @@ impl<'a, N: Rounding> Pass<'a, N> {
             effort,
             known,
             heap_bytes: 0,
+            bytes: [bytes, 0, 0],
+            entered: 0,
             moves,
             part,
             chances,
@@ -101,13 +113,15 @@ impl<'a, N: Rounding> Pass<'a, N> {
         };
         let (mut components, mut open) = (Components::default(), Vec::new());
         components.reset(states);
-        for root in ENDS..states as u32 {
+        // States that were found late lead to few that are unsolved, and lie near those they lead to.
+        for root in (ENDS..states as u32).rev() {
             while let Some(members) =
                 components.next(root, |state, list| pass.successors(state, list))?
             {
                 open.clear();
                 open.extend_from_slice(members);
                 pass.solve(&mut open)?;
+                pass.entered -= members.len();
                 pass.effort.solved += members.len() as u64;
             }
         }
@@ -125,7 +139,15 @@ impl<'a, N: Rounding> Pass<'a, N> {
     fn successors(&mut self, state: u32, list: &mut Vec<u32>) -> Result<(), Stop> {
         self.expand(state, list.len())?;
         list.extend(self.moves.edges.iter().map(|edge| edge.target).filter(|&to| to >= ENDS));
-        Ok(())
+        self.entered += 1;
+        self.hold(1, 4 * list.len() + 36 * self.entered)
+    }
+
+    /// Notes that one of the `bytes` has come to so many. Buffers serve again, so none shrinks.
+    #[inline]
+    fn hold(&mut self, which: usize, bytes: usize) -> Result<(), Stop> {
+        self.bytes[which] = self.bytes[which].max(bytes);
+        self.effort.hold(self.bytes.iter().sum::<usize>() + self.heap_bytes)
     }
 
     /// Solves `states`, which lead only to each other and to states that are solved.
@@ -275,9 +297,9 @@ impl<'a, N: Rounding> Pass<'a, N> {
         rank: u32,
     ) -> Result<(), Stop> {
         let Move { label, terms, .. } = self.part.moves[each];
+        self.heap_bytes += value.heap_bytes();
         if N::IS_EXACT {
             // Fractions only grow on the way to the start, so what is left costs at least as much.
-            self.heap_bytes += value.heap_bytes();
             if self.heap_bytes > MAX_HEAP || value.bits() > MAX_BITS {
                 return Err(Stop::GaveUp);
             }
@@ -296,6 +318,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
         }
         self.part.clear();
         self.beyond.clear();
+        let mut heap_bytes = 0;
         for (&number, state) in states.iter().zip(0..) {
             self.expand(number, self.part.edges.len())?;
             let Self { graph, part, known, moves, chances, .. } = self;
@@ -332,12 +355,17 @@ impl<'a, N: Rounding> Pass<'a, N> {
                     Some((&part.chances[chance], &next.value))
                 });
                 let gain = N::dot(&reward, leaving);
+                heap_bytes += gain.heap_bytes() + exit.heap_bytes();
                 let secured = if is_risky { Secured::default() } else { Secured::EVERYTHING };
                 let (terms, edges) = (edges.len() as u32 + 1, start..part.edges.len() as u32);
                 part.moves.push(Move { state, label, edges, terms, exit, gain, rank, secured });
                 self.beyond.push(beyond);
             }
             part.states.push((Chooser::Max, first..part.moves.len()));
+            if state % 256 == 255 {
+                let beyond = size_of_val(&self.beyond[..]);
+                self.hold(2, self.part.bytes_to_improve(heap_bytes) + beyond)?;
+            }
         }
         Ok(())
     }

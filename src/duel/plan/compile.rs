@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::counts::{Counts, changes};
-use crate::analysis::variables_read;
+use crate::analysis::{Horizon, variables_read};
 use crate::budget::Budget;
 use crate::duel::draft::{DuelDraft, PlanDraft, SideDraft};
+use crate::duel::horizons::horizons_in_rolls;
 use crate::duel::rules::{DuelRules, Expr, Kind, Operand, Total, variables_in};
 use crate::duel::setup::{Choices, Setup};
 use crate::duel::validate::{Alone, follow, variables_needed};
@@ -224,9 +225,7 @@ impl Order<'_> {
         count_in_parts(&mut duel, &parts);
         let rests = totals.iter_mut().zip(&duel.sides[0].apart[first..]);
         rests.for_each(|(total, rest)| total.rest = rest.clone());
-        let counts = Counts::new(&duel, stats);
-        let counted = needed.iter().copied().filter(|&it| counts.is_only_added_to(it));
-        let horizons: Vec<_> = counted.map(|it| (it, counts.horizon(it))).collect();
+        let horizons = self.horizons(&duel, &needed, &kept);
         let open = horizons.iter().filter(|it| it.1.is_none() && !in_play.contains(&it.0));
         let open = open.map(|it| it.0).collect();
 
@@ -244,6 +243,33 @@ impl Order<'_> {
         let origin = setup.start.clone();
         setup.duel.summed.iter().for_each(|&variable| setup.start[variable] = 0);
         Ok(Compiled { setup, totals, parts, origin, open, earned })
+    }
+
+    /// Each `needed` variable that is only added to, with its horizon if it has one.
+    ///
+    /// The plan keeps such a variable within the tables' horizon too. If a roll did that itself,
+    /// what it adds from there on would be lost to a sum.
+    fn horizons(
+        self,
+        duel: &DuelRules,
+        needed: &BTreeSet<usize>,
+        kept: &[usize],
+    ) -> Vec<(usize, Option<Horizon>)> {
+        let (counts, side) = (Counts::new(duel, &self.scenario.0.values.stats), &duel.sides[0]);
+        let (rules, is_followed) =
+            (&*duel.rules.0, |it| needed.contains(&it) || kept.contains(&it));
+        let tables = side.tables(rules).into_iter().map(|table| &rules.tables[table]);
+        let read: BTreeSet<_> = tables.flat_map(|it| variables_read(it, is_followed)).collect();
+        let followed = (0..rules.variables.len()).filter(|&it| is_followed(it)).collect();
+        let in_rolls = horizons_in_rolls(side, self.scenario, followed);
+        let horizon = |variable: usize| {
+            let own = counts.horizon(variable)?;
+            let in_rolls = in_rolls.as_ref().filter(|_| read.contains(&variable));
+            let both = in_rolls.map_or(own, |of| own.with(of(variable, 0)[0]));
+            (both != Horizon::NONE).then_some(both)
+        };
+        let counted = needed.iter().copied().filter(|&it| counts.is_only_added_to(it));
+        counted.map(|it| (it, horizon(it))).collect()
     }
 
     fn setup(self, duel: DuelRules, parts: &[Ratio]) -> Result<Setup> {
@@ -315,7 +341,7 @@ fn count_in_parts(duel: &mut DuelRules, parts: &[Ratio]) {
 /// date and within their horizons, and that put the summed tallies back.
 fn add_steps(
     duel: &mut DuelRules,
-    counted: &[(usize, Option<(u64, u64)>)],
+    counted: &[(usize, Option<Horizon>)],
     parts: &[Ratio],
     sums: &[Sum],
 ) -> Result<Vec<Vec<Earned>>> {

@@ -1,7 +1,7 @@
 //! What can be told beforehand of a plan's totals and variables: which only rise, how finely they
 //! count, and from where on their values are alike.
 
-use crate::analysis::variables_read;
+use crate::analysis::Horizon;
 use crate::duel::rules::{Action, DuelRules, Expr, Kind, Operand, Total, variables_in};
 use crate::formula::{Assignment, Reach, common_multiple, common_period, horizon};
 use crate::number::Ratio;
@@ -153,15 +153,12 @@ impl<'a> Counts<'a> {
         of_rows.fold(Ratio::ONE, multiple) * steps.fold(Ratio::ONE, multiple)
     }
 
-    /// For a variable that only rises, the value from which all repeats, and the period. The tables
-    /// have their own horizons for those that they read.
-    pub(super) fn horizon(&self, variable: usize) -> Option<(u64, u64)> {
-        let (rules, side) = (&*self.duel.rules.0, &self.duel.sides[0]);
-        let is_read =
-            |table: usize| variables_read(&rules.tables[table], |_| true).contains(&variable);
-        if !self.only_rises(variable) || side.tables(rules).into_iter().any(is_read) {
+    /// For a variable that only rises, where its values become alike to the plan's own formulas.
+    pub(super) fn horizon(&self, variable: usize) -> Option<Horizon> {
+        if !self.only_rises(variable) {
             return None;
         }
+        let side = &self.duel.sides[0];
         let conditions: Vec<_> =
             self.actions().iter().flat_map(|it| &it.when).chain(&side.win).collect();
         let readers = side.formulas().filter(|it| variables_in(it).any(|read| read == variable));
@@ -179,6 +176,6 @@ impl<'a> Counts<'a> {
         };
         let from = horizon(|least| period_from(least) != Some(1));
         let from = from.or_else(|| horizon(|least| period_from(least).is_none()))?;
-        Some((from, period_from(from)?))
+        Some(Horizon { at: from.try_into().ok()?, period: period_from(from)?.try_into().ok()? })
     }
 }

@@ -54,9 +54,13 @@ impl Plan {
 fn summary(order: Order<'_>, asked: &Asked, budget: &Budget) -> Result<Summary> {
     let mut solved = Solved::of(order, &Request::default(), budget)?;
     solved.refusal()?.map_or(Ok(()), Err)?;
-    let Followed { chain, states, mut sums } = follow(&mut solved, order, budget)?;
-    let (setup, split) = (&solved.compiled.setup, &solved.compiled.totals[OTHER]);
-    let starts: Vec<_> = split.sums().map(|sum| solved.compiled.sum(&sum, &setup.start)).collect();
+    let beside = &solved.beside(budget);
+    let Followed { chain, states, mut sums } = follow(&mut solved, order, beside)?;
+    let Solved { compiled, space, planned, .. } = solved;
+    // Their memory goes to the distribution.
+    drop((space, planned));
+    let (setup, split) = (&compiled.setup, &compiled.totals[OTHER]);
+    let starts: Vec<_> = split.sums().map(|sum| compiled.sum(&sum, &setup.start)).collect();
     let total = |state: u32, sums: &[Ratio]| {
         let sums: Vec<_> = sums.iter().zip(&starts).map(|(sum, start)| sum + start).collect();
         Ok(setup.value(&split.rest, 0, &states[state as usize], &sums)? + &sums[0])

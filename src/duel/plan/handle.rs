@@ -82,7 +82,7 @@ impl Plan {
         self
     }
 
-    /// Asks for [`PlanSolution::worth`], which takes one more solve for each action.
+    /// Asks for [`PlanSolution::worth`], which takes one more solve for each action that is used.
     pub fn with_worth(mut self) -> Self {
         self.request.worth = true;
         self

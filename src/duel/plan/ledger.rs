@@ -13,7 +13,7 @@ use crate::duel::space::Space;
 use crate::error::{Error, Result};
 use crate::number::Ratio;
 
-/// The rewards at which all that are kept for an action are forgotten.
+/// The rewards at which all that are kept are forgotten.
 const MAX_KEPT: usize = 1 << 18;
 
 struct Account {
@@ -21,8 +21,6 @@ struct Account {
     earned: Vec<Earned>,
     /// The variables on which its reward depends.
     read: Vec<usize>,
-    /// Its mean reward, by their values.
-    means: FxHashMap<Box<[i64]>, Ratio>,
 }
 
 /// A plan's graph, with rules that also work out one total.
@@ -38,6 +36,8 @@ pub(super) struct Ledger<'a> {
     sign: Ratio,
     /// The state that was unpacked last.
     state: (u32, Vec<i64>),
+    /// The mean rewards, by an action and the values that its account reads.
+    means: FxHashMap<Box<[i64]>, Ratio>,
     key: Vec<i64>,
 }
 
@@ -76,14 +76,15 @@ impl<'a> Ledger<'a> {
         let account = |(action, earned): (&Action, Vec<Earned>)| {
             let mut read = read_for(action, earned[0].0);
             read.retain(|variable| !duel.summed.contains(variable));
-            Account { read, earned, means: FxHashMap::default() }
+            Account { read, earned }
         };
         let accounts = duel.sides[0].actions.iter().zip(compiled.earned).map(account).collect();
         let total = compiled.totals.swap_remove(total);
         let (sums, rest) = (total.sums().count(), Some(Rc::new(total.rest)));
         let rest = rest.filter(|rest| variables_in(rest).next().is_some());
         let referee = Referee::new(compiled.setup, space.referee().rolls.afresh());
-        Self { space, referee, accounts, sums, rest, sign, state: (0, Vec::new()), key: Vec::new() }
+        let (state, means, key) = Default::default();
+        Self { space, referee, accounts, sums, rest, sign, state, means, key }
     }
 
     fn unpack(&mut self, state: u32) {
@@ -156,16 +157,16 @@ impl Earning for Ledger<'_> {
             self.unpack(state);
         }
         self.key.clear();
+        self.key.push(action as i64);
         self.key.extend(self.accounts[action].read.iter().map(|&it| self.state.1[it]));
-        if let Some(mean) = self.accounts[action].means.get(&self.key[..]) {
+        if let Some(mean) = self.means.get(&self.key[..]) {
             return Ok(mean.clone());
         }
         let mean = self.mean(state, label, false)?;
-        let means = &mut self.accounts[action].means;
-        if means.len() == MAX_KEPT {
-            means.clear();
+        if self.means.len() == MAX_KEPT {
+            self.means.clear();
         }
-        means.insert(self.key[..].into(), mean.clone());
+        self.means.insert(self.key[..].into(), mean.clone());
         Ok(mean)
     }
 }

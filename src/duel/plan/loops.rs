@@ -82,12 +82,12 @@ pub(super) fn hopeless(
     space.unpack(nearest, &mut state);
     let actions = setup.actions_called(labels);
     let round = match members.len() {
+        1 if fate == Fate::Boundless => format!("a loop of {actions}"),
         1 => format!("a loop of {actions} that changes nothing"),
         states => format!("a loop of {actions} through {} states", grouped(states)),
     };
     if fate == Fate::Boundless {
         let (total, from) = (&compiled.totals[0].rest, setup.called(" from ", &state));
-        let round = round.replace("changes nothing", "stays where it is");
         let error = Error::invalid(format!(
             "the score has no bound: play{from} can go round {round} as often as it likes, and `{}` gets better each time",
             brief(total.text())

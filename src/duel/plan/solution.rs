@@ -58,8 +58,71 @@ impl Solved {
         let (start, others) = (start[0].target, along.map(|it| (it, others.collect())));
         let sign = if order.draft.objective()?.1 { -Ratio::ONE } else { Ratio::ONE };
         let mut ledger = Ledger::new(&mut *space, order.compile(Some(0))?, 0, sign.clone());
-        let planned = Planned::of(&mut ledger, start, request.exact, budget)?;
+        let planned = Planned::of(&mut ledger, start, request.exact, budget);
+        let planned = planned.map_err(|error| space.blame(error))?;
         Ok(Self { compiled, space, planned, start, reached, sign, others })
+    }
+
+    /// The budget for work that is done while it is kept.
+    pub(super) fn beside(&self, budget: &Budget) -> Budget {
+        budget.beside(self.space.bytes() + self.planned.bytes)
+    }
+
+    /// By action, whether the score is the same without it: the policy never comes to take it, and
+    /// no state has it as its only action, where the plan would be free to wait instead.
+    fn spare_actions(&mut self, budget: &Budget) -> Result<Vec<bool>> {
+        let mut is_spare = vec![true; self.compiled.setup.duel.sides[0].actions.len()];
+        let mut note = |label| {
+            if let Event::Act(action) = Event::labelled(label) {
+                is_spare[action] = false;
+            }
+        };
+        self.visited(budget)?.iter().for_each(|&state| note(self.planned.policy[state as usize]));
+        let mut moves = Moves::default();
+        for state in ENDS..self.reached {
+            if state % (1 << 14) == 0 {
+                budget.report(
+                    "looking for spare actions",
+                    state.into(),
+                    Some(self.reached.into()),
+                )?;
+            }
+            self.space.moves(state, None, &mut moves)?;
+            if let [(label, _)] = moves.ends[..] {
+                note(label);
+            }
+        }
+        Ok(is_spare)
+    }
+
+    /// What each action is worth, where the start has this `score`.
+    fn worth(
+        &mut self,
+        order: Order<'_>,
+        score: &Estimate,
+        exact: bool,
+        budget: &Budget,
+    ) -> Result<Vec<PlanWorth>> {
+        let (is_spare, budget) = (self.spare_actions(budget)?, &self.beside(budget));
+        let (setup, request) = (&self.compiled.setup, &Request { exact, ..Request::default() });
+        let loss = |name: &str| {
+            let other = Self::of(Order { without: Some(name), ..order }, request, budget)
+                .map_err(|error| error.during(format_args!("if there is no `{}`", brief(name))))?;
+            Result::<_>::Ok(other.score(other.start, &setup.start)?.map(|without| {
+                let loss = Estimate::exactly(Ratio::ZERO).plus(&self.sign, score);
+                [other.quantity(&without), unbounded(&loss.plus(&-&self.sign, &without))]
+            }))
+        };
+        let worth = setup.duel.sides[0].actions.iter().zip(is_spare).map(|(action, is_spare)| {
+            // A policy that bounds cannot tell from the best may fall short of it.
+            let shortfall = Estimate { middle: Ratio::ZERO, error: 2.0 * score.error };
+            let loss = match is_spare {
+                true => Some([self.quantity(score), shortfall.within(0.0, f64::INFINITY)]),
+                false => loss(&action.name)?,
+            };
+            Ok(PlanWorth { action: action.name.clone(), loss })
+        });
+        worth.collect()
     }
 
     /// The error for a start without a score, if it has none.
@@ -227,18 +290,8 @@ impl PlanSolution {
             (setup.duel.name_for(0, variable), values.zip(starts).collect())
         });
         let score = solved.score(solved.start, &first)?.expect("the start has a score");
-        let names = solved.compiled.setup.duel.sides[0].actions.iter().map(|it| &*it.name);
-        let worth = names.filter(|_| request.worth).map(|name| {
-            let order = Order { without: Some(name), ..order };
-            let other = Solved::of(order, &Request { along: None, ..request.clone() }, budget)
-                .map_err(|error| error.during(format_args!("if there is no `{}`", brief(name))))?;
-            let loss = other.score(other.start, &first)?.map(|without| {
-                let loss = Estimate::exactly(Ratio::ZERO).plus(&solved.sign, &score);
-                [other.quantity(&without), unbounded(&loss.plus(&-&solved.sign, &without))]
-            });
-            Ok(PlanWorth { action: name.into(), loss })
-        });
-        let worth = worth.collect::<Result<_>>()?;
+        let worth = request.worth.then(|| solved.worth(order, &score, request.exact, budget));
+        let worth = worth.transpose()?.unwrap_or_default();
         Ok(Self { score: solved.quantity(&score), actions, worth, curve, solved })
     }
 

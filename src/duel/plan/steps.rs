@@ -1,5 +1,6 @@
 //! The steps that a plan adds to its actions, to keep its counts.
 
+use crate::analysis::Horizon;
 use crate::duel::rules::{Action, Operand, Total};
 use crate::error::Result;
 use crate::formula::{Assignment, Names, Query, Target, Targets};
@@ -103,9 +104,9 @@ impl Action {
         self.append("total += amount * times", Words { target, amount: Some(amount), numbers })
     }
 
-    /// Takes a variable back to its least like value, if those `from` one on repeat with a period.
-    pub(super) fn merge(&mut self, variable: usize, (from, period): (u64, u64)) -> Result<()> {
-        let numbers = &[("from", from.into()), ("period", period.into())];
+    /// Takes a variable back to its least like value.
+    pub(super) fn merge(&mut self, variable: usize, horizon: Horizon) -> Result<()> {
+        let numbers = &[("from", horizon.at.into()), ("period", horizon.period.into())];
         let words = Words { target: Operand::Variable(variable), amount: None, numbers };
         self.append("total = if(total > from, from + mod(total - from, period), total)", words)
     }

@@ -11,7 +11,7 @@ use crate::number::{Quantity, Wide};
 use crate::report::answer::{Answer, Report};
 use crate::report::json::{self, list, object, quantity};
 use crate::report::labels::Labels;
-use crate::report::plot::{Bar, Bars, Captions};
+use crate::report::plot::{Bar, Bars, Captions, Unit};
 use crate::report::text::{Columns, cell_if, counted, heading, probability, rounded};
 use crate::report::{Choices, Context, Source, csv};
 
@@ -91,7 +91,8 @@ impl Compared {
     fn bar(&self, change: &Change) -> Bar {
         let values =
             [change.before(), change.after()].map(|side| side.map_or(0.0, Quantity::value));
-        let outcome = self.shown(change).unwrap_or("nothing".into());
+        let whole = if change.measure() == Measure::Score { "best play" } else { "nothing" };
+        let outcome = self.shown(change).unwrap_or(whole.into());
         let name = format!("{outcome} ({})", self.scenario_of(change));
         Bar::new(name, values.into_iter().zip(figures(change)))
     }
@@ -187,16 +188,25 @@ impl Answer for Compared {
     }
 
     fn svg(&mut self, captions: &Captions) -> Result<String> {
-        let is_drawn =
-            |change: &&Change| matches!(change.measure(), Measure::Chance | Measure::Nothing);
-        let drawn = self.diff.changes().iter().filter(is_drawn);
-        let subtitle = counted(drawn.clone().count(), "changed chance") + ".";
-        let chart = Bars::new(
-            &self.title,
-            &subtitle,
-            &axis(captions),
-            drawn.map(|change| self.bar(change)),
-        );
+        let changes = || self.diff.changes().iter();
+        let is_odds = |it: &&Change| matches!(it.measure(), Measure::Chance | Measure::Nothing);
+        let is_score = |it: &&Change| it.measure() == Measure::Score;
+        // Scores have an axis of their own, so they are drawn only if no table's chance has changed.
+        let score = changes().find(is_score).filter(|_| !changes().any(|it| is_odds(&it)));
+        let is_drawn = |it: &&Change| match score {
+            Some(first) => is_score(it) && it.is_chance == first.is_chance,
+            None => is_odds(it),
+        };
+        let (noun, axis) = match score {
+            Some(_) => ("changed score", "score".into()),
+            None => ("changed chance", axis(captions)),
+        };
+        let subtitle = counted(changes().filter(is_drawn).count(), noun) + ".";
+        let bars = changes().filter(is_drawn).map(|change| self.bar(change));
+        let mut chart = Bars::new(&self.title, &subtitle, &axis, bars);
+        if score.is_some_and(|score| !score.is_chance) {
+            chart.axis.unit = Unit::Number;
+        }
         Ok(Bars { series: &["old", "new"], ..chart }.svg(captions))
     }
 

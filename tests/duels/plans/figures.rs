@@ -52,3 +52,9 @@ fn the_gamblers_problem() {
     assert_eq!((&*crate::exact(bold.score()), super::best(&bold)), ("4/25", vec!["bet 5"]));
     assert_eq!(bold.actions().len(), 6);
 }
+
+#[test]
+fn hog() {
+    let answer = run("duel example:hog --format json").json();
+    assert!((answer["score"]["value"].as_f64().unwrap() - 0.529_869_219).abs() < 1e-9, "{answer}");
+}

@@ -59,6 +59,24 @@ fn a_plan_without_an_answer_names_its_loop() {
 }
 
 #[test]
+fn solving_keeps_to_the_limits_on_work_and_bytes() {
+    let walk = super::plan(
+        "state = { x = 0, y = 0 }
+        [plan]
+        until = 'x + y == 120'
+        minimize = 'rolls'
+        actions.walk.do = ['x = clamp(x + 1d4 - 2, 0, 60)', 'y = clamp(y + 1d4 - 2, 0, 60)']",
+    );
+    let error = walk.solve(&Budget::default().max_work(10_000)).unwrap_err();
+    assert_contains(error.message(), &["solving passes the limit of 10000 steps"]);
+    let error = walk.solve(&Budget::default().max_bytes(1_500_000)).unwrap_err();
+    assert_contains(
+        error.message(),
+        &["their equations pass the limit of 1.5 MB", "`x` (61 values)"],
+    );
+}
+
+#[test]
 fn a_badly_written_plan_gets_its_cause_and_cure() {
     let (try_, whole) = ("actions.try.roll = 't'", "until = 'level >= top'\nminimize = 'rolls'");
     for (keys, part) in [

@@ -1,6 +1,6 @@
 //! What goals, totals and actions mean in a plan.
 
-use oddsmith::{Budget, Loader, Ratio};
+use oddsmith::{Budget, DistOptions, Loader, Ratio};
 
 use super::{best, plan, score, solve};
 use crate::exact;
@@ -85,6 +85,36 @@ fn a_sum_follows_all_that_it_reads() {
     assert_eq!(score(&text("min(since(hit), 2)")), "3/4");
 }
 
+/// The table cannot tell two misses from more, and the sum must go on all the same.
+#[test]
+fn a_sum_goes_on_past_what_the_tables_tell_apart() {
+    let text = |chance: &str, until: &str| {
+        format!(
+            "state.dry = 0
+            tables.t.rows = [
+                {{ outcome = 'hit', chance = '{chance}' }},
+                {{ outcome = 'miss', chance = 'rest', do = ['dry += 1'] }},
+            ]
+            plan = {{ until = '{until}', minimize = 'dry', actions.go.roll = 't' }}"
+        )
+    };
+    let (rising, swinging) = ("if(dry >= 2, 50%, 10%)", "if(mod(dry, 2), 50%, 0)");
+    assert_eq!(score(&text(rising, "got(hit) >= 1")), "63/25");
+    assert_eq!(score(&text(swinging, "got(hit) >= 1")), "3");
+    for chance in [rising, swinging] {
+        for until in
+            ["got(hit) >= 2", "got(hit) >= 1 and dry >= 5", "got(hit) and mod(dry, 3) == 0"]
+        {
+            let (text, budget) = (text(chance, until), &Budget::default());
+            let rolled = DistOptions::default().until(until);
+            let rolled = crate::common::table(&text).dist("dry", &rolled, budget).unwrap();
+            let planned = plan(&text).dist("dry", &DistOptions::default(), budget).unwrap();
+            assert_eq!(Some(solve(&text).score()), rolled.mean(), "{text}");
+            assert_eq!(planned.mean(), rolled.mean(), "{text}");
+        }
+    }
+}
+
 #[test]
 fn steps_may_add_to_the_value_of_an_action() {
     let text = "state.level = 0
@@ -129,6 +159,26 @@ fn a_risk_of_never_ending_rules_an_action_out() {
     assert!(solution.actions()[0].score().is_none());
     let worth: Vec<_> = solution.worth().iter().map(|it| it.worth().map(exact)).collect();
     assert_eq!(worth, [Some("0".into()), None]);
+}
+
+/// An action that the policy never takes needs no solve, unless it keeps the plan from waiting.
+#[test]
+fn worth_is_that_of_a_file_without_the_action() {
+    let head = "state.hp = 6\n[plan]\nuntil = 'hp <= 0'\nminimize = 'value'\n";
+    let actions = [
+        "actions.smash = { cooldown = 2, do = ['hp -= 3', 'value += 1'] }",
+        "actions.jab = { when = 'hp == 3', do = ['hp -= 1d2', 'value += 50'] }",
+        "actions.hire = { when = 'hp == 6', do = ['hp = 0', 'value += 20'] }",
+        "actions.rest = { when = 'hp == 6', do = ['value += 1'] }",
+    ];
+    let solution = plan(&(head.to_owned() + &actions.join("\n"))).with_worth();
+    let solution = solution.solve(&Budget::default()).unwrap();
+    let worth: Vec<_> = solution.worth().iter().map(|it| exact(it.worth().unwrap())).collect();
+    assert_eq!(worth, ["0", "-18", "32", "0"]);
+    for (gone, worth) in solution.worth().iter().enumerate() {
+        let others = [&actions[..gone], &actions[gone + 1..]].concat().join("\n");
+        assert_eq!(worth.without(), Some(solve(&(head.to_owned() + &others)).score()));
+    }
 }
 
 #[test]
