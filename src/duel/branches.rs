@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Operand, Steps};
+use super::rules::{Kind, Operand, Steps, Variable};
 use super::setup::Setup;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Assignment;
 use crate::number::Ratio;
 
@@ -95,15 +95,34 @@ pub(super) struct Stepper {
     spare: Branches,
 }
 
+/// The error for a step that fails. Those that keep a plan's totals are in no file.
+#[cold]
+fn failure(error: Error, step: &Assignment<Operand>, setup: &Setup) -> Error {
+    match step.variable().map(|it| &setup.duel.variables[it]) {
+        Some(Variable { name, place, kind: Kind::Total(_), .. }) => {
+            let cause = match error.kind() {
+                ErrorKind::Limit => "they are too large or too fine to count",
+                _ => "they are no multiples of one amount that is known beforehand",
+            };
+            let cause = format!("the plan must tell the values of `{name}` apart, and {cause}");
+            let cure = "round what each action adds, as in floor(10 * x) / 10";
+            Error::of_kind(error.kind(), cause).cure(cure).at(place)
+        }
+        _ => error,
+    }
+}
+
 impl Stepper {
+    /// Takes so many of the steps.
     pub(super) fn take(
         &mut self,
         steps: &Steps,
+        count: usize,
         setup: &Setup,
         side: usize,
         branches: &mut Branches,
     ) -> Result<()> {
-        for (done, step) in steps.steps.iter().enumerate() {
+        for (done, step) in steps.steps[..count].iter().enumerate() {
             if step.variable().is_some_and(|it| setup.is_ignored[it]) {
                 continue;
             }
@@ -115,7 +134,7 @@ impl Stepper {
             for branch in 0..branches.len() {
                 let (state, locals) = branches.get_mut(branch);
                 let value = setup.value(&step.formula, side, state, locals)?;
-                step.assign(value, state, locals)?;
+                step.assign(value, state, locals).map_err(|error| failure(error, step, setup))?;
             }
         }
         Ok(())

@@ -1,11 +1,14 @@
 //! The rules of a turn: from one state, the states that can follow and their chances.
 
+use std::collections::BTreeSet;
+
 use super::branches::{Branches, Stepper};
 use super::rolls::Rolls;
 use super::rules::{Action, variables_in};
 use super::setup::Setup;
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
+use crate::table::Row;
 
 /// Something that happens to a state, for one of the sides.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,6 +138,52 @@ impl Referee {
             .map_err(|error| self.explain(error, 0, Event::Act(action), state))
     }
 
+    /// Whether an action of a plan is available.
+    pub(super) fn allows(&self, action: usize, state: &[i64]) -> Result<bool> {
+        self.is_available(0, action, state)
+            .map_err(|error| self.explain(error, 0, Event::Act(action), state))
+    }
+
+    /// The states that follow an action of a plan, if it is available, before its merges.
+    pub(super) fn unmerged(
+        &mut self,
+        action: usize,
+        state: &[i64],
+        mut each: impl FnMut(&[i64], Ratio),
+    ) -> Result<()> {
+        let steps = self.setup.duel.sides[0].actions[action].unmerged().len();
+        self.take((0, action), steps, state, |state, _, chance, _| each(state, chance))
+    }
+
+    /// The variables to which an action of a plan only adds, before its merges. Nothing that it
+    /// does depends on them, though whether it is available may.
+    pub(super) fn only_added_to(&self, action: usize) -> Vec<usize> {
+        let (duel, mut added, mut others) = (&self.setup.duel, BTreeSet::new(), BTreeSet::new());
+        let (action, rules) = (&duel.sides[0].actions[action], &*duel.rules.0);
+        for step in action.unmerged() {
+            (if step.tallied().is_some() { &mut added } else { &mut others })
+                .extend(step.variable());
+            others.extend(variables_in(&step.formula));
+        }
+        if let Some(roll) = &action.roll {
+            others.extend(roll.with.iter().flat_map(|with| variables_in(&with.1)));
+            // A plan's first variables are the file's, so the tables know them by the same numbers.
+            let is_variable = |slot: &usize| *slot < rules.variables.len();
+            for table in rules.reached(roll.table).into_iter().map(|it| &rules.tables[it]) {
+                let read = table.rows.iter().flat_map(Row::inputs);
+                others.extend(read.filter_map(|it| table.slot_of(it)).filter(is_variable));
+                for step in table.rows.iter().flat_map(Row::assignments) {
+                    let is_plain = step.tallied().is_some_and(|slot| {
+                        !self.rolls.has_horizon(0, slot, true)
+                            && !self.rolls.has_horizon(0, slot, false)
+                    });
+                    (if is_plain { &mut added } else { &mut others }).extend(step.variable());
+                }
+            }
+        }
+        added.difference(&others).copied().filter(|&it| !self.setup.is_ignored[it]).collect()
+    }
+
     /// Adds to an error what was happening, and in which state.
     #[cold]
     fn explain(&self, error: Error, side: usize, event: Event, state: &[i64]) -> Error {
@@ -206,7 +255,7 @@ impl Referee {
         let steps = &setup.duel.sides[side].each_turn;
         branches.reset(state.len(), steps.lifetimes.len());
         branches.push(state, &[], Ratio::ONE)?;
-        stepper.take(steps, setup, side, branches)?;
+        stepper.take(steps, steps.steps.len(), setup, side, branches)?;
         for (branch, chance) in branches.chances.iter().enumerate() {
             each(branches.get(branch).0, chance.clone(), false);
         }
@@ -218,11 +267,23 @@ impl Referee {
         side: usize,
         action: usize,
         state: &[i64],
-        mut each: impl FnMut(&[i64], &[Ratio], Ratio, bool),
+        each: impl FnMut(&[i64], &[Ratio], Ratio, bool),
     ) -> Result<()> {
         if !self.is_available(side, action, state)? {
             return Ok(());
         }
+        let steps = self.setup.duel.sides[side].actions[action].steps.steps.len();
+        self.take((side, action), steps, state, each)
+    }
+
+    /// Takes a side's action, with so many of its steps.
+    fn take(
+        &mut self,
+        (side, action): (usize, usize),
+        steps: usize,
+        state: &[i64],
+        mut each: impl FnMut(&[i64], &[Ratio], Ratio, bool),
+    ) -> Result<()> {
         let Self { setup, rolls, stepper, branches, .. } = self;
         let rules = &setup.duel.sides[side].actions[action];
         branches.reset(state.len(), rules.steps.lifetimes.len());
@@ -230,7 +291,7 @@ impl Referee {
             Some(roll) => rolls.roll(setup, (side, action), roll, state, branches)?,
             None => _ = branches.push(state, &[], Ratio::ONE)?,
         }
-        stepper.take(&rules.steps, setup, side, branches)?;
+        stepper.take(&rules.steps, steps, setup, side, branches)?;
         for branch in 0..branches.len() {
             let chance = std::mem::take(&mut branches.chances[branch]);
             let (state, locals) = branches.get_mut(branch);

@@ -4,6 +4,7 @@
 //! A plan is a duel whose first side keeps the turn until it wins.
 
 use super::draft::DuelDraft;
+use crate::analysis::Horizon;
 use crate::error::{Error, Result, brief};
 use crate::formula::{self, Assignment, Formula, MAX_WHOLE};
 use crate::number::Ratio;
@@ -153,6 +154,8 @@ pub(super) struct Action {
     pub(super) uses: Option<usize>,
     pub(super) roll: Option<Roll>,
     pub(super) steps: Steps,
+    /// In a plan, the variables that its last steps keep within their horizons, one step each.
+    pub(super) merges: Vec<(usize, Horizon)>,
     /// The locals that hold its damage and its value, if its steps name them.
     pub(super) amounts: [Option<usize>; 2],
     pub(super) again: Option<Expr>,
@@ -207,6 +210,11 @@ impl Side {
 }
 
 impl Action {
+    /// Its steps before those that merge.
+    pub(super) fn unmerged(&self) -> &[Assignment<Operand>] {
+        &self.steps.steps[..self.steps.steps.len() - self.merges.len()]
+    }
+
     pub(super) fn formulas(&self) -> impl Iterator<Item = &Expr> {
         self.conditions().chain(self.steps.formulas())
     }

@@ -48,6 +48,8 @@ struct Kept<const WORDS: usize> {
     variables: Vec<usize>,
     mask: Key<WORDS>,
     places: FxHashMap<Key<WORDS>, (u32, u32)>,
+    /// How many of those there may be, after which they are forgotten.
+    most: Option<usize>,
     /// The entry that was last asked for, which the edges of one move mostly share.
     last: Option<(Key<WORDS>, (u32, u32))>,
 }
@@ -75,6 +77,11 @@ impl<const WORDS: usize> Changes<WORDS> {
         Self { layout, kept, ..Self::default() }
     }
 
+    /// Keeps the changes of an event for at most so many cases at a time.
+    pub(crate) fn limit(&mut self, event: usize, most: usize) {
+        self.kept[event].most = Some(most);
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.bytes + self.chances.bytes()
     }
@@ -99,6 +106,22 @@ impl<const WORDS: usize> Changes<WORDS> {
         let key = self.layout.difference(&self.layout.origins.clone(), state).ok_or(Halt::Crowded);
         self.widen_masks();
         key
+    }
+
+    /// The bits that flip when a variable goes from a value that has been packed to another.
+    #[inline]
+    pub(crate) fn flips(
+        &mut self,
+        variable: usize,
+        from: i64,
+        to: i64,
+    ) -> Result<Key<WORDS>, Halt> {
+        let used = self.layout.used;
+        let flips = self.layout.flips(variable, from, to).ok_or(Halt::Crowded);
+        if self.layout.used != used {
+            self.widen_masks();
+        }
+        flips
     }
 
     fn widen_masks(&mut self) {
@@ -164,6 +187,9 @@ impl<const WORDS: usize> Changes<WORDS> {
             self.widen_masks();
         }
         let kept = &mut self.kept[event];
+        if kept.most == Some(kept.places.len()) {
+            kept.places.clear();
+        }
         kept.places.insert(key.masked(kept.mask), (start as u32, self.list.len() as u32));
         Ok(start..self.list.len())
     }

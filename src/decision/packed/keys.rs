@@ -46,6 +46,12 @@ impl<const WORDS: usize> Keys<WORDS> {
         slot
     }
 
+    /// A key's number, or else 0.
+    #[inline]
+    pub(crate) fn find(&self, key: Key<WORDS>) -> u32 {
+        self.slots[self.slot(key, true)]
+    }
+
     /// A key's number. It is added if it is new.
     pub(crate) fn number(&mut self, key: Key<WORDS>) -> u32 {
         let (slot, number) = (self.slot(key, true), self.keys.len() as u32);

@@ -130,16 +130,28 @@ impl Layout {
         for (variable, (&before, &after)) in
             before.iter().zip(after).enumerate().filter(|(_, (a, b))| a != b)
         {
-            let mut flips = self.code(variable, before) ^ self.code(variable, after);
-            while self.bits[variable].len() < (u64::BITS - flips.leading_zeros()) as usize {
-                self.widen(variable, 64 * WORDS)?;
-            }
-            let bits = &self.bits[variable];
-            while flips != 0 {
-                let bit = usize::from(bits[flips.trailing_zeros() as usize]);
-                key.0[bit / 64 % WORDS] |= 1 << (bit % 64);
-                flips &= flips - 1;
-            }
+            key = key.xor(self.flips(variable, before, after)?);
+        }
+        Some(key)
+    }
+
+    /// The same for two values of one variable.
+    #[inline]
+    pub(super) fn flips<const WORDS: usize>(
+        &mut self,
+        variable: usize,
+        before: i64,
+        after: i64,
+    ) -> Option<Key<WORDS>> {
+        let mut flips = self.code(variable, before) ^ self.code(variable, after);
+        while self.bits[variable].len() < (u64::BITS - flips.leading_zeros()) as usize {
+            self.widen(variable, 64 * WORDS)?;
+        }
+        let (bits, mut key) = (&self.bits[variable], Key::ZERO);
+        while flips != 0 {
+            let bit = usize::from(bits[flips.trailing_zeros() as usize]);
+            key.0[bit / 64 % WORDS] |= 1 << (bit % 64);
+            flips &= flips - 1;
         }
         Some(key)
     }

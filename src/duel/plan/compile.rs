@@ -337,8 +337,8 @@ fn count_in_parts(duel: &mut DuelRules, parts: &[Ratio]) {
     }
 }
 
-/// Ends each action with the steps that earn the `sums`, that keep the `counted` variables up to
-/// date and within their horizons, and that put the summed tallies back.
+/// Ends each action with the steps that earn the `sums`, keep the `counted` variables up to date,
+/// put the summed tallies back, and keep the counted within their horizons.
 fn add_steps(
     duel: &mut DuelRules,
     counted: &[(usize, Option<Horizon>)],
@@ -362,17 +362,19 @@ fn add_steps(
             own.push((local, before));
         }
         earned.push(own);
-        for &(variable, horizon) in counted {
+        for &(variable, _) in counted {
             if let Kind::Total(total) = variables[variable].kind {
                 action.count(total, Operand::Variable(variable), &parts[variable], rules)?;
-            }
-            if let Some(horizon) = horizon.filter(|_| changes(action, variable, rules)) {
-                action.merge(variable, horizon)?;
             }
         }
         for &variable in summed.iter() {
             if changes(action, variable, rules) {
                 action.reset(variable)?;
+            }
+        }
+        for &(variable, horizon) in counted {
+            if let Some(horizon) = horizon.filter(|_| changes(action, variable, rules)) {
+                action.merge(variable, horizon)?;
             }
         }
     }

@@ -73,12 +73,13 @@ impl<'a> Ledger<'a> {
         sign: Ratio,
     ) -> Self {
         let duel = compiled.setup.duel.clone();
-        let account = |(action, earned): (&Action, Vec<Earned>)| {
-            let mut read = read_for(action, earned[0].0);
-            read.retain(|variable| !duel.summed.contains(variable));
+        let account = |(number, earned): (usize, Vec<Earned>)| {
+            let mut read = read_for(&duel.sides[0].actions[number], earned[0].0);
+            let added = space.referee().only_added_to(number);
+            read.retain(|variable| !duel.summed.contains(variable) && !added.contains(variable));
             Account { read, earned }
         };
-        let accounts = duel.sides[0].actions.iter().zip(compiled.earned).map(account).collect();
+        let accounts = compiled.earned.into_iter().enumerate().map(account).collect();
         let total = compiled.totals.swap_remove(total);
         let (sums, rest) = (total.sums().count(), Some(Rc::new(total.rest)));
         let rest = rest.filter(|rest| variables_in(rest).next().is_some());

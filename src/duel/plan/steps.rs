@@ -104,8 +104,9 @@ impl Action {
         self.append("total += amount * times", Words { target, amount: Some(amount), numbers })
     }
 
-    /// Takes a variable back to its least like value.
+    /// Takes a variable back to its least like value. Only such steps may follow.
     pub(super) fn merge(&mut self, variable: usize, horizon: Horizon) -> Result<()> {
+        self.merges.push((variable, horizon));
         let numbers = &[("from", horizon.at.into()), ("period", horizon.period.into())];
         let words = Words { target: Operand::Variable(variable), amount: None, numbers };
         self.append("total = if(total > from, from + mod(total - from, period), total)", words)

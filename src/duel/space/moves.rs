@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::alone::Alone;
 use crate::decision::packed::{Changes, Halt, Key, Keys, Layout, Search};
 use crate::decision::{Chooser, DRAW, ENDS, Moves};
 use crate::duel::referee::{Event, Referee};
@@ -46,6 +47,8 @@ pub(super) struct Maker<const WORDS: usize> {
     begins_with_dice: [bool; 2],
     /// How many actions each side chooses from, unless it is scripted.
     actions: [Option<usize>; 2],
+    /// For a plan.
+    alone: Option<Alone>,
 }
 
 impl<const WORDS: usize> Maker<WORDS> {
@@ -55,8 +58,14 @@ impl<const WORDS: usize> Maker<WORDS> {
         let events = [0, 1].map(|side| Event::Act(sides[side].actions.len()).label());
         let touched = (0..2).flat_map(|side| (0..events[side]).map(move |label| (side, label)));
         let touched = touched.map(|(side, label)| referee.touched(side, Event::labelled(label)));
+        let mut touched: Vec<_> = touched.collect();
+        let alone = setup.duel.is_plan().then(|| Alone::new(&referee, &mut touched));
+        let layout = Layout::new(&setup.start, FLAGS, twins.as_deref());
+        let mut changes = Changes::new(layout, touched.into_iter());
+        alone.iter().for_each(|alone| alone.limit(&mut changes));
         Self {
-            changes: Changes::new(Layout::new(&setup.start, FLAGS, twins.as_deref()), touched),
+            changes,
+            alone,
             fold: twins.is_some().into(),
             room,
             ends: [false; ENDS as usize],
@@ -98,10 +107,31 @@ impl<const WORDS: usize> Maker<WORDS> {
             }
         }
         keys.glance(&mut self.arrivals);
+        if self.alone.is_some() {
+            self.drop_ends(keys, moves)?;
+        }
         for &Search { key, edge, number } in &self.arrivals {
             let number = if number == 0 { keys.number(key) } else { number };
             moves.edges[edge as usize].target |= number << self.fold;
         }
+        Ok(())
+    }
+
+    /// Leads the edges of a plan's arrivals that are ends there. A state that was found is none, so
+    /// `until` is tested only for the others.
+    fn drop_ends(&mut self, keys: &Keys<WORDS>, moves: &mut Moves) -> Result<(), Halt> {
+        let mut kept = 0;
+        for place in 0..self.arrivals.len() {
+            let Search { key, edge, number } = self.arrivals[place];
+            let number = if number == 0 { keys.find(key) } else { number };
+            if let Some(end) = if number == 0 { self.end(key)? } else { None } {
+                moves.edges[edge as usize].target = end;
+            } else {
+                self.arrivals[kept] = Search { key, edge, number };
+                kept += 1;
+            }
+        }
+        self.arrivals.truncate(kept);
         Ok(())
     }
 
@@ -163,6 +193,10 @@ impl<const WORDS: usize> Maker<WORDS> {
 
     /// Adds an event to the moves, if it can happen, and the keys that it leads to to the arrivals.
     fn add_move(&mut self, key: Key<WORDS>, event: Event, moves: &mut Moves) -> Result<(), Halt> {
+        if let (Some(alone), Event::Act(action)) = (&mut self.alone, event) {
+            let rules = (&mut self.referee, &mut self.changes);
+            return alone.add_move(rules, (action, key), &mut self.arrivals, moves);
+        }
         let places = self.changes_of(side_of(key), event, key)?;
         if places.is_empty() {
             return Ok(());

@@ -303,6 +303,7 @@ impl ActionDraft {
             uses,
             roll,
             steps,
+            merges: Vec::new(),
             amounts,
             again,
         })

@@ -82,12 +82,13 @@ impl Panels {
                 }
             }
             if let Some((y, name)) = &panel.target {
-                // The name goes to the end at which the line is further from the target.
-                let values = panel.series.iter().flat_map(|one| &one.values);
-                let mut offsets = values.filter(|it| !it.is_nan()).map(|it| it - y);
-                let [first, last] =
-                    [offsets.next(), offsets.next_back()].map(|it| it.unwrap_or(0.0));
-                frame.level(canvas, (scale, *y), name, first.abs() >= last.abs());
+                // The name goes to the end that is further from where the line comes nearest.
+                let points = panel.series.iter().flat_map(|one| self.xs.iter().zip(&one.values));
+                let offsets = points.map(|(x, value)| ((value - y).abs(), x));
+                let nearest =
+                    offsets.filter(|it| !it.0.is_nan()).min_by(|a, b| a.0.total_cmp(&b.0));
+                let middle = self.xs.first().zip(self.xs.last()).map(|(a, b)| a.midpoint(*b));
+                frame.level(canvas, (scale, *y), name, nearest.map(|it| *it.1) >= middle);
             }
             if index + 1 == scales.len() { frame.close(canvas) } else { frame.close_above(canvas) }
         }

@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod command;
+mod counts;
 mod figures;
 mod refusals;
 mod totals;

@@ -94,6 +94,15 @@ fn a_badly_written_plan_gets_its_cause_and_cure() {
             format!("until = 'level'\nminimize = '1 / (level - 1)'\n{try_}"),
             "at the end, with level = 1",
         ),
+        (
+            "until = 'value > 9'\nminimize = 1\nactions.a.do = ['gold += 1', 'value += 7 / gold']"
+                .into(),
+            "must tell the values of `value` apart",
+        ),
+        (
+            "until = 'gold < 0'\nminimize = 1\nactions.a.do = ['gold += 2^52']".into(),
+            "2^53 on a variable, when the plan takes `a` with gold = 4503599627370498",
+        ),
         (format!("{whole}\nactions.a.again = true"), "has no `again`"),
         (format!("{whole}\nactions.a.weight = 1"), "has no `weight`"),
         (format!("{whole}\nactions.a.do = ['rolls += 1']"), "cannot change `rolls`"),
