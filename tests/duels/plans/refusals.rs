@@ -100,7 +100,7 @@ fn a_badly_written_plan_gets_its_cause_and_cure() {
             "must tell the values of `value` apart",
         ),
         (
-            "until = 'gold < 0'\nminimize = 1\nactions.a.do = ['gold += 2^52']".into(),
+            "until = 'gold == 1'\nminimize = 1\nactions.a.do = ['gold += 2^52 * (1d3 - 2)']".into(),
             "2^53 on a variable, when the plan takes `a` with gold = 4503599627370498",
         ),
         (format!("{whole}\nactions.a.again = true"), "has no `again`"),

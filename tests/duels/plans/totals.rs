@@ -106,11 +106,11 @@ fn a_sum_goes_on_past_what_the_tables_tell_apart() {
             ["got(hit) >= 2", "got(hit) >= 1 and dry >= 5", "got(hit) and mod(dry, 3) == 0"]
         {
             let (text, budget) = (text(chance, until), &Budget::default());
-            let rolled = DistOptions::default().until(until);
-            let rolled = crate::common::table(&text).dist("dry", &rolled, budget).unwrap();
-            let planned = plan(&text).dist("dry", &DistOptions::default(), budget).unwrap();
-            assert_eq!(Some(solve(&text).score()), rolled.mean(), "{text}");
-            assert_eq!(planned.mean(), rolled.mean(), "{text}");
+            let misses = solve(&text.replace("minimize = 'dry'", "minimize = 'got(miss)'"));
+            let planned =
+                plan(&text).dist("dry", &DistOptions::default().percentiles("50"), budget);
+            assert_eq!(solve(&text).score(), misses.score(), "{text}");
+            assert_eq!(planned.unwrap().mean(), Some(misses.score()), "{text}");
         }
     }
 }
