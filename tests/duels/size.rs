@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use oddsmith::{Budget, DuelSolution, Error, ErrorKind, Quantity};
+use oddsmith::{Budget, Decision, DuelSolution, Error, ErrorKind, Loader, Quantity};
 
 use crate::common::Random;
 use crate::{duel, solve};
@@ -97,6 +97,52 @@ fn what_only_a_missing_action_reads_adds_no_states() {
     assert_eq!(crate::exact(solution.worth()[1].without()), "0");
 }
 
+/// Holds each line of a policy to that of the same duel with a `win` that reads `all` variables.
+#[track_caller]
+fn assert_merging_changes_nothing(rules: &str, all: &str) {
+    let [merged, plain] =
+        ["0", all].map(|read| solve(&format!("[duel]\nwin = 'foe.hp <= 0 * ({read})'\n{rules}")));
+    let lines = |solution: &DuelSolution| -> HashMap<_, _> {
+        let line = |it: Decision<'_>| (it.action().map(str::to_owned), it.score().value());
+        solution
+            .policy()
+            .map(|it| ((it.side().to_owned(), it.values().to_vec()), line(it)))
+            .collect()
+    };
+    let (merged, plain) = (lines(&merged), lines(&plain));
+    assert_eq!(merged.len(), plain.len());
+    for (state, (action, score)) in merged {
+        assert!(action == plain[&state].0 && (score - plain[&state].1).abs() < 1e-12, "{state:?}");
+    }
+}
+
+/// Each action overwrites `mark`, but an empty range leaves none, and the pass keeps it.
+#[test]
+fn what_outlasts_a_pass_still_matters() {
+    let rules = "state = { hp = 7, ammo = 1 }
+        shared = { mark = 0, die = 0 }
+        sides = { a.actions = ['shoot'], b.actions = ['hex'] }
+        actions.shoot = { for = ['n in 1..min(1, me.ammo)'], do = ['me.ammo -= n', 'foe.hp -= 4', 'mark = 0'] }
+        actions.hex.do = ['die = 1d3', 'foe.hp -= mark', 'mark = die', 'me.hp -= 1']";
+    assert_merging_changes_nothing(rules, "mark + die");
+}
+
+#[test]
+fn every_state_has_its_action_however_many_can_be_spent() {
+    let mut rules = "state = { hp = 12 }
+        shared = { mood = 0, die = 0 }
+        sides = { a = {}, b = { actions = ['hit'], state = { hp = 13 } } }
+        actions.hit = { when = 'me.hp == 99', do = 'me.hp = 1' }
+        actions.bomb = { uses = 1, do = 'foe.hp -= 1 + mood' }\n"
+        .to_owned();
+    for dart in 0..10 {
+        rules += &format!(
+            "actions.d{dart} = {{ uses = 1, do = ['foe.hp -= 1', 'mood = 1d3 - 1', 'die = {dart} > 4'] }}\n"
+        );
+    }
+    assert_merging_changes_nothing(&rules, "mood + die");
+}
+
 /// Solves a duel of these rules, and is cancelled if it finds many states.
 fn soon(rules: &str) -> Result<DuelSolution, Error> {
     let budget = Budget::default().on_progress(|progress| match progress.done() < 150_000 {
@@ -139,10 +185,61 @@ fn growth_that_ends_late_is_not_refused() {
         format!("{small}\neach_turn = ['turns += 1', 'turns = min(turns, 2500)']"),
         format!("{small}\neach_turn = 'turns = turns + (turns < 2500)'"),
         format!("{small}\nactions.wait = {{ when = 'turns != 1200', do = 'turns += 1' }}"),
+        format!(
+            "{small}\nactions.wait = {{ for = ['n in 1..min(1, 1200 - turns)'], do = 'turns += n' }}"
+        ),
         "win = 'turns == 20000'\nactions.wait.do = 'turns += 1'".to_owned(),
     ] {
         assert!(soon(&rules).unwrap().states() >= 20_000, "{rules}");
     }
+}
+
+/// The states of a plan that bets with the table `bet`, or its error and cure.
+fn betting(rows: [&str; 2], until: &str, budget: Budget) -> Result<u64, String> {
+    let [win, lose] = rows;
+    let text = format!(
+        "state = {{ gold = 0 }}
+         tables.bet.rows = [{{ outcome = 'win', {win} }}, {{ outcome = 'lose', chance = 'rest', {lose} }}]
+         plan = {{ until = '{until}', minimize = 'rolls', actions.bet.roll = 'bet' }}"
+    );
+    let plan = Loader::new().load_bytes("plan.toml", text.as_bytes()).unwrap().plan().unwrap();
+    let shown = |error: Error| format!("{error} {}", error.hint().unwrap_or_default());
+    plan.solve(&budget).map(|solution| solution.states()).map_err(shown)
+}
+
+#[test]
+fn growth_in_a_table_is_proved_if_it_has_no_end() {
+    let even = "chance = '60%', do = 'gold += 1'";
+    let budget = || Budget::default().max_states(100_000);
+    for (rows, until, named) in [
+        ([even, "do = 'gold -= 1'"], "gold >= 10", "`gold` (-"),
+        (
+            ["chance = 'if(gold < -5, 70%, 60%)', do = 'gold += 1'", "do = 'gold = gold - 1d2'"],
+            "gold >= 10",
+            "`gold` (-",
+        ),
+        (["chance = '60%'", ""], "got(win) - got(lose) >= 3", "`got("),
+    ] {
+        let shown = betting(rows, until, budget()).unwrap_err();
+        assert!(
+            ["the plan passes", "repeat `bet`", named].iter().all(|it| shown.contains(it)),
+            "{shown}"
+        );
+    }
+    for rows in [
+        [even, "do = 'gold = max(-20000, gold - 1)'"],
+        [even, "do = 'gold -= gold > -20000'"],
+        [even, "do = 'gold -= 1', count = 'gold > -20000'"],
+        ["chance = 'if(gold <= -20000, 100%, 60%)', do = 'gold += 1'", "do = 'gold -= 1'"],
+    ] {
+        // It is the solver that stops, so all states were found.
+        let shown = betting(rows, "gold >= 10", budget().max_work(1))
+            .map_or_else(|it| it, |it| it.to_string());
+        assert!(shown == "20010" || shown.contains("max_work"), "{shown}");
+    }
+    let capped = [even, "do = 'gold = max(-20000, gold - 1)'"];
+    let shown = betting(capped, "gold >= 10", budget().max_states(1000)).unwrap_err();
+    assert!(shown.contains("multiplied by `gold`") && !shown.contains("clamp"), "{shown}");
 }
 
 #[test]
