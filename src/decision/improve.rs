@@ -23,6 +23,13 @@ const SWEEPS: usize = 3;
 /// A gain of so many margins cannot be rounding.
 const CLEAR_GAIN: f64 = 1024.0;
 
+/// The distance within which values count as equal, if each may be off by `rounding`.
+#[inline]
+pub(super) fn margin_for<N: Rounding>(rounding: f64) -> f64 {
+    // Long numbers have digits to spare, and a wide margin spares them switches for rounding.
+    rounding * if N::UNIT < f64::EPSILON { 1024.0 } else { 2.0 }
+}
+
 /// A move and a value for each state of a part, and the buffers that finding them takes.
 #[derive(Default)]
 pub(super) struct Play<N> {
@@ -50,9 +57,7 @@ impl<N: Rounding> Play<N> {
     ) -> Result<(), Stop> {
         self.values.clear();
         self.values.resize(part.len(), N::zero());
-        // Long numbers have digits to spare, and a wide margin spares them switches for rounding.
-        let leeway = if N::UNIT < f64::EPSILON { 1024.0 } else { 2.0 };
-        self.margin = leeway * part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
+        self.margin = margin_for::<N>(part.rounding());
         self.seen.clear();
         let has_choice = part.moves.len() > part.len();
         let mut is_joint = true;

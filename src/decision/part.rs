@@ -147,6 +147,12 @@ impl<N: Rounding> Part<N> {
         self.states.len()
     }
 
+    /// The greatest [`rounding`](Move::rounding) of a move.
+    #[inline]
+    pub(super) fn rounding(&self) -> f64 {
+        self.moves.iter().max_by_key(|each| each.terms).map_or(0.0, Move::rounding)
+    }
+
     #[inline]
     pub(super) fn chooser(&self, state: usize) -> Chooser {
         self.states[state].0

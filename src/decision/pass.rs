@@ -4,9 +4,9 @@
 
 use std::any::Any;
 
-use super::certify::Proof;
+use super::certify::{CAUTION, Proof};
 use super::graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
-use super::improve::Play;
+use super::improve::{Play, margin_for};
 use super::part::{Move, Part, Secured, UNRANKED};
 use super::sure;
 use super::sweeps::{Found, Sweeps};
@@ -106,6 +106,8 @@ pub(super) struct Pass<'a, N> {
     entered: usize,
     /// The number of the first negative chance.
     negative: u32,
+    /// The state whose `moves` were last made, or else an end.
+    expanded: u32,
     moves: Moves,
     part: Part<N>,
     play: Play<N>,
@@ -137,6 +139,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
             bytes: [bytes, 0, 0],
             entered: 0,
             negative: chances as u32,
+            expanded: DRAW,
             moves: Moves::default(),
             part: Part::default(),
             play: Play::default(),
@@ -183,8 +186,11 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
     }
 
     fn expand(&mut self, state: u32) -> Result<(), Stop> {
-        let followed = self.question.policy.filter(|_| self.question.is_followed);
-        self.graph.moves(state, followed.map(|policy| policy[state as usize]), &mut self.moves)?;
+        if std::mem::replace(&mut self.expanded, state) != state {
+            let followed = self.question.policy.filter(|_| self.question.is_followed);
+            let only = followed.map(|policy| policy[state as usize]);
+            self.graph.moves(state, only, &mut self.moves)?;
+        }
         self.effort.spend(self.moves.edges.len() as u64)
     }
 
@@ -245,7 +251,39 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
                 self.gather(states, shape)?;
             }
         }
-        if self.record_draw(states) { Ok(()) } else { self.improve(states, is_swept) }
+        match states[..] {
+            _ if self.record_draw(states) => Ok(()),
+            [state] if self.part.edges.is_empty() && !N::IS_EXACT => self.choose(state),
+            _ => self.improve(states, is_swept),
+        }
+    }
+
+    /// Solves a part of one state, all of whose moves leave it. Ties are broken as in
+    /// [`improve`](super::improve).
+    fn choose(&mut self, state: u32) -> Result<(), Stop> {
+        let (moves, chooser) = (&self.part.moves, self.part.chooser(0));
+        let (rounding, zero) = (self.part.rounding(), N::zero());
+        let margin = margin_for::<N>(rounding);
+        let value = moves.iter().map(|each| &each.gain);
+        let value = value.reduce(|a, b| if chooser.prefers(b, a, 0.0) { b } else { a });
+        let value = value.expect("every state has a move");
+        let tight = || moves.iter().filter(|each| !chooser.prefers(value, &each.gain, margin));
+        let is_ahead = chooser.prefers(value, &zero, margin);
+        let taken = tight().min_by_key(|each| if is_ahead { each.rank } else { 0 });
+        let taken = taken.expect("the best move is tight");
+        let rank = match chooser.prefers(&zero, value, margin) {
+            true => tight().fold(0, |most, each| each.rank.max(most)),
+            false if is_ahead => taken.rank,
+            false => UNRANKED,
+        };
+        // No move is better than the value, and the one taken is no worse, by more than this.
+        let own = (rounding + value.minus(&taken.gain).float().abs()) * CAUTION;
+        let error = (self.part.inherited + own).next_up();
+        if error > MAX_ERROR {
+            return Err(Stop::GaveUp);
+        }
+        self.record(state, value.clone(), error, rank, taken.label);
+        Ok(())
     }
 
     /// Solves what it can of `states` by sweeps, and tells whether the others' labels are likely
@@ -409,6 +447,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
             for (label, edges) in moves.iter() {
                 let start = part.edges.len() as u32;
                 let (mut exit, mut rank, mut secured) = (N::zero(), UNRANKED, Secured::EVERYTHING);
+                let (mut inherited, mut draws) = (part.inherited, false);
                 let leaving = edges.iter().filter_map(|edge| {
                     let (next, odd) = (&known[(edge.target >> fold) as usize], edge.target & fold);
                     if next.is_open {
@@ -421,13 +460,13 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
                     exit = exit.plus(&part.chances[edge.chance as usize]);
                     rank = rank.min(next.rank + 1);
                     secured = secured.both(next.secured.mirrored(odd == 1));
-                    if next.error > part.inherited {
-                        part.inherited = next.error;
-                    }
-                    *may_draw |= edge.target == DRAW;
+                    inherited = if next.error > inherited { next.error } else { inherited };
+                    draws |= edge.target == DRAW;
                     Some((&part.chances[(edge.chance + odd * negative) as usize], &next.value))
                 });
                 let gain = N::dot(&N::zero(), leaving);
+                part.inherited = inherited;
+                *may_draw |= draws;
                 heap_bytes += gain.heap_bytes() + exit.heap_bytes();
                 let (terms, edges) = (edges.len() as u32, start..part.edges.len() as u32);
                 part.moves.push(Move { state, label, edges, terms, exit, gain, rank, secured });

@@ -10,6 +10,7 @@
 
 use super::certify::{CAUTION, LENGTH_SLACK, MAX_VALUE, REPLY_DRIFTS};
 use super::graph::Chooser;
+use super::improve::margin_for;
 use super::part::{Part, Secured, UNRANKED};
 use super::share::{share, threads};
 use crate::markov::{Edge, Effort, Stop};
@@ -230,8 +231,8 @@ impl Sweeps<'_, '_> {
     /// Ties are broken as in [`improve`](super::improve).
     pub(super) fn solve(&mut self) -> Result<Option<Settled>, Stop> {
         let part = self.part;
-        let rounding = part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
-        let margin = 2.0 * rounding;
+        let rounding = part.rounding();
+        let margin = margin_for::<f64>(rounding);
         let Some(values) = self.values(margin)? else { return Ok(None) };
         // What each move gains for its chooser over its state's value.
         let gain = |each: usize| {

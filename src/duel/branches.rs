@@ -21,6 +21,8 @@ pub(super) struct Branches {
     pub(super) chances: Vec<Ratio>,
     /// The variables and the locals of one branch.
     widths: (usize, usize),
+    /// Whether they keep the locals that are spent. They may then be only a few.
+    pub(super) keeps_locals: bool,
 }
 
 impl Branches {
@@ -42,9 +44,10 @@ impl Branches {
         locals: &[Ratio],
         chance: Ratio,
     ) -> Result<(&mut [i64], &mut [Ratio])> {
-        if self.states.len() + 2 * (self.locals.len() + self.len()) > MAX_NUMBERS {
+        let most = if self.keeps_locals { MAX_NUMBERS / 1000 } else { MAX_NUMBERS };
+        if self.states.len() + 2 * (self.locals.len() + self.len()) > most {
             return Err(Error::limit(format!(
-                "the ways in which one action can turn out pass the limit of {MAX_NUMBERS} numbers"
+                "the ways in which one action can turn out pass the limit of {most} numbers"
             ))
             .cure("use fewer dice, or coarser ones"));
         }
@@ -127,7 +130,8 @@ impl Stepper {
                 continue;
             }
             if step.formula.is_random() {
-                let is_spent = |local: usize| steps.lifetimes[local] <= done + 1;
+                let may_forget = !branches.keeps_locals;
+                let is_spent = |local: usize| may_forget && steps.lifetimes[local] <= done + 1;
                 self.split(step, setup, side, branches, is_spent)?;
                 continue;
             }
@@ -150,6 +154,7 @@ impl Stepper {
         is_spent: impl Fn(usize) -> bool,
     ) -> Result<()> {
         self.spare.reset(branches.widths.0, branches.widths.1);
+        self.spare.keeps_locals = branches.keeps_locals;
         let read = step.formula.inputs();
         for (branch, chance) in branches.chances.iter().enumerate() {
             let (state, locals) = branches.get(branch);

@@ -17,6 +17,8 @@ use super::setup::Setup;
 const MAX_OUTCOMES: usize = 20_000;
 const MAX_TRIES: usize = 200;
 const MAX_LENGTH: usize = 64;
+/// The most ways of one action that are tried one by one.
+const MAX_WAYS: usize = 4;
 
 /// A loop that can be played for ever.
 pub(super) struct Loop {
@@ -68,7 +70,7 @@ pub(super) fn find_loop(
         {
             let lap: Vec<_> = path[..=length].iter().rev().map(|&it| &nodes[it]).collect();
             tries += 1;
-            if let Some(found) = prove(setup, &lap) {
+            if let Some(found) = prove(setup, &mut referee, &lap) {
                 return Some(found);
             }
         }
@@ -111,14 +113,20 @@ fn sequels(referee: &mut Referee, moment: &Moment) -> Option<Vec<(Event, Moment)
 }
 
 /// The loop from the first of these nodes to the last, if it can be played for ever.
-fn prove(setup: &Setup, lap: &[&Node]) -> Option<Loop> {
+fn prove(setup: &Setup, referee: &mut Referee, lap: &[&Node]) -> Option<Loop> {
     let (first, last) = (&lap.first()?.0.0, &lap.last()?.0.0);
     let shift: Vec<_> = last.iter().zip(first).map(|(last, first)| last - first).collect();
     let (laps, mut actions) = (Laps { setup, shift: &shift }, Vec::new());
     for pair in lap.windows(2) {
         let (&(ref state, side, _), (_, event)) = (&pair[0].0, pair[1].1?);
-        laps.are_alike(side, event, state).then_some(())?;
-        let after = &pair[1].0.0;
+        let &(ref after, _, ends_turn) = &pair[1].0;
+        if !laps.are_alike(side, event, state, None) {
+            // One way may still repeat, as a miss does however hard the blow has become.
+            let Event::Act(action) = event else { return None };
+            let ways = referee.locals_between((side, action), [state, after], ends_turn);
+            let mut ways = ways.iter().take(MAX_WAYS);
+            ways.find(|locals| laps.are_alike(side, event, state, Some(locals)))?;
+        }
         if let Event::Act(action) = event
             && (0..shift.len()).any(|it| shift[it] != 0 && after[it] != state[it])
         {

@@ -77,8 +77,15 @@ impl Laps<'_> {
         sides.all(|(side, it)| it.win.iter().all(|win| self.holds_alike(win, side, state, &[])))
     }
 
-    /// Whether an event can happen each time round as it did the first, from this state.
-    pub(super) fn are_alike(&self, side: usize, event: Event, state: &[i64]) -> bool {
+    /// Whether an event can happen each time round as it did the first, from this state. `way`
+    /// has the last values of its locals, if it need only go as it did then.
+    pub(super) fn are_alike(
+        &self,
+        side: usize,
+        event: Event,
+        state: &[i64],
+        way: Option<&[Ratio]>,
+    ) -> bool {
         let (rules, mut state) = (&self.setup.duel.sides[side], self.reaches(state));
         // A script and a pass depend on which other actions are available.
         let is_asked = |&(action, _): &(usize, _)| match event {
@@ -95,7 +102,9 @@ impl Laps<'_> {
         }
         let action = match event {
             Event::Act(action) => &rules.actions[action],
-            Event::EachTurn => return self.take(&rules.each_turn, side, &mut state).is_some(),
+            Event::EachTurn => {
+                return self.take(&rules.each_turn, side, &mut state, None).is_some();
+            }
             _ => return true,
         };
         if let Some(roll) = &action.roll {
@@ -105,7 +114,7 @@ impl Laps<'_> {
             }
             roll.memory.iter().for_each(|it| state[it.0] = self.anywhere(it.0));
         }
-        let Some(locals) = self.take(&action.steps, side, &mut state) else { return false };
+        let Some(locals) = self.take(&action.steps, side, &mut state, way) else { return false };
         action.again.iter().all(|again| self.holds_alike(again, side, &state, &locals))
     }
 
@@ -167,13 +176,27 @@ impl Laps<'_> {
     }
 
     /// Takes steps and gives their locals, if they do the same each time round.
-    fn take(&self, steps: &Steps, side: usize, state: &mut [Reach]) -> Option<Vec<Reach>> {
-        let mut locals = vec![Reach::between(None, None); steps.lifetimes.len()];
-        for step in &steps.steps {
+    fn take(
+        &self,
+        steps: &Steps,
+        side: usize,
+        state: &mut [Reach],
+        way: Option<&[Ratio]>,
+    ) -> Option<Vec<Reach>> {
+        // A local's value on the way, if none of the steps from one on changes it.
+        let settled = |local: usize, from: usize| {
+            let is_changed = steps.steps[from..].iter().any(|step| step.local() == Some(local));
+            way.filter(|_| !is_changed).map(|way| Reach::exactly(way[local].clone()))
+        };
+        let first = |local| settled(local, 0).unwrap_or(Reach::between(None, None));
+        let mut locals: Vec<_> = (0..steps.lifetimes.len()).map(first).collect();
+        for (done, step) in (1..).zip(&steps.steps) {
             let amount = self.setup.reach(&step.formula, side, state, &locals);
             let Some(variable) = step.variable() else {
                 let local = step.local()?;
-                locals[local] = step.reach(&locals[local], amount);
+                let reach = step.reach(&locals[local], amount);
+                locals[local] =
+                    settled(local, done).filter(|_| self.is_steady(&reach)).unwrap_or(reach);
                 continue;
             };
             if !self.setup.is_ignored[variable] {

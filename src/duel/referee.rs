@@ -184,6 +184,23 @@ impl Referee {
         added.difference(&others).copied().filter(|&it| !self.setup.is_ignored[it]).collect()
     }
 
+    /// The last values of the locals in each way in which an action leads from one state to another,
+    /// and ends the turn or not. It gives none if the action has very many ways.
+    pub(super) fn locals_between(
+        &mut self,
+        (side, action): (usize, usize),
+        [before, after]: [&[i64]; 2],
+        ends_turn: bool,
+    ) -> Vec<Vec<Ratio>> {
+        let mut found = Vec::new();
+        self.branches.keeps_locals = true;
+        _ = self.act(side, action, before, |state, locals, _, ends| {
+            found.extend(((state, ends) == (after, ends_turn)).then(|| locals.to_vec()));
+        });
+        self.branches.keeps_locals = false;
+        found
+    }
+
     /// Adds to an error what was happening, and in which state.
     #[cold]
     fn explain(&self, error: Error, side: usize, event: Event, state: &[i64]) -> Error {

@@ -177,6 +177,22 @@ fn growth_without_end_is_proved_long_before_the_limit() {
     }
 }
 
+/// No blow can be repeated but the one that misses.
+#[test]
+fn growth_that_feeds_the_blows_is_proved_by_a_miss() {
+    for blow in [
+        "do = ['let hit = 1d2 - 1', 'foe.hp -= hit * (1d4 + turns)']",
+        "roll = 'swing', do = 'foe.hp -= if(got(hit), 1d4 + turns, 0)'",
+    ] {
+        let error = soon(&format!(
+            "win = 'foe.hp <= 0'\neach_turn = 'turns += 1'\nactions.hit = {{ {blow} }}
+             [tables.swing]\nrows = [{{ outcome = 'hit', chance = '70%' }}]"
+        ));
+        let shown = error.unwrap_err().to_string();
+        assert!(shown.contains("without end; still growing: `turns`"), "{shown}");
+    }
+}
+
 #[test]
 fn growth_that_ends_late_is_not_refused() {
     let small = "win = 'foe.hp <= 17'\nactions.hit.do = 'foe.hp -= 1d2 - 1'";
@@ -188,6 +204,9 @@ fn growth_that_ends_late_is_not_refused() {
         format!(
             "{small}\nactions.wait = {{ for = ['n in 1..min(1, 1200 - turns)'], do = 'turns += n' }}"
         ),
+        "win = 'foe.hp <= 17'\neach_turn = 'turns += 1'
+         actions.hit.do = ['let hit = 1d2 - 1 + (turns > 2500)', 'foe.hp -= hit']"
+            .to_owned(),
         "win = 'turns == 20000'\nactions.wait.do = 'turns += 1'".to_owned(),
     ] {
         assert!(soon(&rules).unwrap().states() >= 20_000, "{rules}");

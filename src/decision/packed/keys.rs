@@ -1,11 +1,14 @@
 //! The set of states that were found.
 
+use std::hint::select_unpredictable;
+
 use super::layout::Key;
 
 /// Keys, numbered in the order in which they were added.
 pub(crate) struct Keys<const WORDS: usize> {
     pub(crate) keys: Vec<Key<WORDS>>,
-    /// Open addressing: the numbers of keys, and 0 in a free slot.
+    /// Open addressing: the numbers of keys, and 0 in a free slot. The bits that no number needs
+    /// hold a *tag* from the key's hash, so that other keys are seldom read.
     slots: Vec<u32>,
     reserved: u32,
 }
@@ -22,54 +25,75 @@ impl<const WORDS: usize> Keys<WORDS> {
         size_of_val(&self.keys[..]) + 4 * self.slots.len()
     }
 
-    /// Finds the keys that lie in their first slot, which most do. Nothing here branches on what
-    /// it loads, so the waits for memory overlap.
+    /// A key's first slot, and its tag.
+    #[inline]
+    fn home(&self, key: Key<WORDS>) -> (usize, u32) {
+        let (hash, mask) = (key.mixed(), self.slots.len() - 1);
+        (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32))
+    }
+
+    /// Finds the keys that lie in their first two slots, which nearly all do. Nothing here branches
+    /// on what it loads, so the waits for memory overlap.
     #[inline]
     pub(crate) fn glance(&self, searches: &mut [Search<WORDS>]) {
+        let mask = self.slots.len() - 1;
         for search in &mut *searches {
-            search.number = self.slots[search.key.mixed() as usize & (self.slots.len() - 1)];
+            let (slot, tag) = self.home(search.key);
+            let number = (self.slots[slot] ^ tag).min(self.slots[(slot + 1) & mask] ^ tag);
+            search.number = select_unpredictable(number as usize <= mask, number, 0);
         }
         for search in searches {
             search.number *= u32::from(self.keys[search.number as usize] == search.key);
         }
     }
 
-    /// The slot that holds a key, or else the free one for it.
+    /// A key's number, or else the free slot for it and its tag.
     #[inline]
-    fn slot(&self, key: Key<WORDS>, may_be_there: bool) -> usize {
-        let mut slot = key.mixed() as usize & (self.slots.len() - 1);
-        while self.slots[slot] != 0
-            && !(may_be_there && self.keys[self.slots[slot] as usize] == key)
-        {
-            slot = (slot + 1) & (self.slots.len() - 1);
+    fn seek(&self, key: Key<WORDS>) -> Result<u32, (usize, u32)> {
+        let ((mut slot, tag), mask) = (self.home(key), self.slots.len() - 1);
+        while self.slots[slot] != 0 {
+            let number = self.slots[slot] ^ tag;
+            if number as usize <= mask && self.keys[number as usize] == key {
+                return Ok(number);
+            }
+            slot = (slot + 1) & mask;
         }
-        slot
+        Err((slot, tag))
     }
 
     /// A key's number, or else 0.
     #[inline]
     pub(crate) fn find(&self, key: Key<WORDS>) -> u32 {
-        self.slots[self.slot(key, true)]
+        self.seek(key).unwrap_or(0)
     }
 
     /// A key's number. It is added if it is new.
     pub(crate) fn number(&mut self, key: Key<WORDS>) -> u32 {
-        let (slot, number) = (self.slot(key, true), self.keys.len() as u32);
-        if self.slots[slot] != 0 {
-            return self.slots[slot];
-        }
-        self.slots[slot] = number;
+        let (slot, tag) = match self.seek(key) {
+            Ok(number) => return number,
+            Err(free) => free,
+        };
+        let number = self.keys.len() as u32;
+        self.slots[slot] = number | tag;
         self.keys.push(key);
         if 3 * self.keys.len() > self.slots.len() {
-            // The old slots go first, so that the two are never held at once.
-            let slots = 2 * std::mem::take(&mut self.slots).len();
-            self.slots = vec![0; slots];
-            for each in self.reserved..=number {
-                let slot = self.slot(self.keys[each as usize], false);
-                self.slots[slot] = each;
-            }
+            self.double();
         }
         number
+    }
+
+    #[cold]
+    fn double(&mut self) {
+        // The old slots go first, so that the two are never held at once.
+        let slots = 2 * std::mem::take(&mut self.slots).len();
+        self.slots = vec![0; slots];
+        for number in self.reserved..self.keys.len() as u32 {
+            let (mut slot, tag) = self.home(self.keys[number as usize]);
+            while self.slots[slot] != 0 {
+                slot = (slot + 1) & (slots - 1);
+            }
+            self.slots[slot] = number | tag;
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! All the states that a duel or a plan can reach, as a graph for `decision`.
 //!
-//! `moves` makes a state's moves, with `alone` for a plan's actions. `search` finds the states with them, and `merge` joins those that
-//! differ only in what no longer matters.
+//! `moves` makes a state's moves, with `alone` for a plan's actions. `search` finds the states with
+//! them, and `merge` joins those that differ only in what no longer matters.
 
 mod alone;
 mod merge;

@@ -23,6 +23,12 @@ pub(super) fn side_of<const WORDS: usize>(key: Key<WORDS>) -> usize {
     key.has(SECOND_SIDE).into()
 }
 
+/// The key of the state in which like sides have changed places.
+#[inline]
+pub(super) fn mirror<const WORDS: usize>(changes: &Changes<WORDS>, key: Key<WORDS>) -> Key<WORDS> {
+    changes.swap_twins(key).flip(SECOND_SIDE)
+}
+
 pub(super) fn failure(halt: Halt) -> Error {
     match halt {
         Halt::Failed(error) => error,
@@ -203,6 +209,22 @@ impl<const WORDS: usize> Maker<WORDS> {
         }
         // No `win` has been tested before the first `each_turn`.
         let is_untested = event == Event::EachTurn;
+        let changes = &self.changes.list[places.clone()];
+        let is_plain = |&(flips, _): &(Key<WORDS>, u32)| !flips.has(MAY_END | BEFORE_TURN);
+        if !is_untested && changes.iter().all(is_plain) {
+            // Most moves can end nothing, and no `each_turn` follows them.
+            let odd = |flips| side_of(key.xor(flips)) as u32 & self.fold;
+            let arrival = |(edge, &(flips, _)): (usize, &(Key<WORDS>, u32))| {
+                let (next, edge) = (key.xor(flips), (moves.edges.len() + edge) as u32);
+                let key = if odd(flips) == 1 { mirror(&self.changes, next) } else { next };
+                Search { key, edge, number: 0 }
+            };
+            self.arrivals.extend(changes.iter().enumerate().map(arrival));
+            let edge = |&(flips, chance): &(Key<WORDS>, u32)| Edge { target: odd(flips), chance };
+            moves.edges.extend(changes.iter().map(edge));
+            moves.ends.push((event.label(), moves.edges.len()));
+            return Ok(());
+        }
         for place in places {
             let (flips, chance) = self.changes.list[place];
             let (mut next, mut end) = self.follow(key, flips, is_untested)?;
@@ -214,7 +236,7 @@ impl<const WORDS: usize> Maker<WORDS> {
             }
             let odd = side as u32 & self.fold;
             if end.is_none() {
-                let key = if odd == 1 { self.mirror(next) } else { next };
+                let key = if odd == 1 { mirror(&self.changes, next) } else { next };
                 self.arrivals.push(Search { key, edge: moves.edges.len() as u32, number: 0 });
             }
             moves.edges.push(Edge { target: end.unwrap_or(odd), chance });
@@ -236,11 +258,6 @@ impl<const WORDS: usize> Maker<WORDS> {
         }
         let next = key.xor(flips).flip(if flips.has(MAY_END) { MAY_END } else { 0 });
         Ok((next, self.end(next)?))
-    }
-
-    #[inline]
-    pub(super) fn mirror(&self, key: Key<WORDS>) -> Key<WORDS> {
-        self.changes.swap_twins(key).flip(SECOND_SIDE)
     }
 
     #[inline(always)]

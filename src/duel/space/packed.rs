@@ -6,7 +6,7 @@
 
 use super::Space;
 use super::merge::merged;
-use super::moves::{BEFORE_TURN, Maker, failure, side_of};
+use super::moves::{BEFORE_TURN, Maker, failure, mirror, side_of};
 use crate::budget::Budget;
 use crate::decision::packed::{Keys, Store};
 use crate::decision::{ENDS, Graph, Moves, Obstacle};
@@ -116,7 +116,7 @@ impl<const WORDS: usize> Space for Packed<WORDS> {
 
     fn unpack(&self, state: u32, variables: &mut Vec<i64>) -> Option<usize> {
         let key = self.keys.keys[(state >> self.maker.fold) as usize];
-        let key = if state & self.maker.fold == 1 { self.maker.mirror(key) } else { key };
+        let key = if state & self.maker.fold == 1 { mirror(&self.maker.changes, key) } else { key };
         self.maker.changes.layout.unpack(key, variables);
         (!key.has(BEFORE_TURN)).then_some(side_of(key))
     }

@@ -6,7 +6,7 @@ use super::moves::{BEFORE_TURN, failure};
 use super::packed::Packed;
 use super::{Explored, Space};
 use crate::budget::Budget;
-use crate::decision::packed::{Halt, Passed};
+use crate::decision::packed::{Halt, Passed, Store};
 use crate::decision::{ENDS, Graph, Moves};
 use crate::duel::endless::find_loop;
 use crate::duel::referee::Referee;
@@ -19,6 +19,8 @@ use crate::markov::Edge;
 const CURVE_POINTS: usize = 60;
 /// States are numbered in 32 bits, with room for the solver's ranks.
 const MAX_STATES: u64 = 1 << 29;
+/// The most bytes in each half of the [`Recent`] moves.
+const MAX_RECENT: usize = 4 << 20;
 /// The work after which a loop that grows without end is first looked for. Each later look comes
 /// after eight times as much.
 const FIRST_LOOK: u64 = 1 << 18;
@@ -97,6 +99,38 @@ struct Work {
     next_look: u64,
 }
 
+/// The moves of the last keys that there was no room to keep. A state's mirror mostly comes soon
+/// after it.
+#[derive(Default)]
+struct Recent {
+    /// The older and the newer, each with the place of its first key.
+    stores: [(usize, Store); 2],
+}
+
+impl Recent {
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.stores[0].1.bytes() + self.stores[1].1.bytes()
+    }
+
+    #[inline]
+    fn recall(&self, place: usize, moves: &mut Moves) -> bool {
+        let mut stores = self.stores.iter().filter(|(first, _)| place >= *first);
+        stores.any(|(first, store)| store.recall(place - first, None, moves))
+    }
+
+    fn add(&mut self, place: usize, moves: &Moves, room: usize) {
+        let [older, newer] = &mut self.stores;
+        let next = newer.0 + newer.1.len();
+        if place < next {
+            return;
+        } else if place > next || newer.1.bytes() >= room {
+            *older = std::mem::replace(newer, (place, Store::default()));
+        }
+        newer.1.offer(place - newer.0, moves, room);
+    }
+}
+
 /// Adds all that a fight which begins with `state` reaches, and gives its first edges.
 fn add_states<const WORDS: usize>(
     space: &mut Packed<WORDS>,
@@ -111,24 +145,28 @@ fn add_states<const WORDS: usize>(
     space.note(&moves, 0);
     let start = std::mem::take(&mut moves.edges);
     let (most, room) = (budget.max_states.min(MAX_STATES), budget.room());
+    let mut recent = Recent::default();
     let mut next_report = work.done + (1 << 15);
     while next < space.found() {
         let found = u64::from(space.found() - ENDS);
         if found > most {
             return Err(Halt::Full(Passed::States(most)));
         }
-        if space.bytes() as u64 > room && !space.shed() {
+        if (space.bytes() + recent.bytes()) as u64 > room && !space.shed() {
             return Err(Halt::Full(Passed::Bytes));
         }
         let state = space.nth(next);
         let number = (state >> space.maker.fold) as usize;
         // Keys come first in the order of their numbers, which is that of the store.
         let place = number - ENDS as usize;
-        if !space.store.recall(place, None, &mut moves) {
+        if !space.store.recall(place, None, &mut moves) && !recent.recall(place, &mut moves) {
             space.maker.referee.is_mirrored = state & space.maker.fold == 1;
             let key = space.keys.keys[number];
             space.maker.expand(&mut space.keys, key, None, &mut moves)?;
             space.store.offer(place, &moves, space.maker.room);
+            if space.maker.fold == 1 && place >= space.store.len() {
+                recent.add(place, &moves, (space.maker.room / 16).min(MAX_RECENT));
+            }
         }
         space.note(&moves, state & space.maker.fold);
         next += 1;
