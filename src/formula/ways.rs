@@ -79,11 +79,16 @@ fn product(terms: &[IBig], changes: &[(usize, IBig)]) -> Vec<IBig> {
     let length = terms.len() + changes.last().map_or(0, |(end, _)| end - 1);
     let mut product = vec![IBig::ZERO; length];
     changes.iter().for_each(|(at, change)| add_times(&mut product[*at..], terms, change));
-    for at in 1..length {
-        let (before, rest) = product.split_at_mut(at);
+    accumulate(&mut product);
+    product
+}
+
+/// Divides by 1 - x.
+fn accumulate(terms: &mut [IBig]) {
+    for at in 1..terms.len() {
+        let (before, rest) = terms.split_at_mut(at);
         rest[0] += &before[at - 1];
     }
-    product
 }
 
 impl Ways {
@@ -175,56 +180,136 @@ impl Ways {
     /// The ways of the sum of the `kept` highest among `count` such dice.
     ///
     /// Say that the lowest kept die shows t, and j dice show more. Then the sum is kept * t and what
-    /// those j have above t, which is the j-th power of the die's part above t. So for each t the ways
-    /// are a polynomial in that part, and Horner's rule evaluates it.
+    /// those j have above t, which is the j-th power of the die's part above t.
     pub(super) fn highest_of(&self, count: u32, kept: u32, steps: Steps) -> Result<Self> {
         let (changes, faces) = (self.changes(), self.counts.len());
-        let later = |t: usize| &changes[changes.partition_point(|(at, _)| *at <= t + 1)..];
         let shown = || self.counts.iter().enumerate().filter(|(_, ways)| !ways.is_zero());
         let k = u128::from(kept);
         let products = shown().map(|(t, _)| {
-            let (span, passes) = ((faces - 1 - t) as u128, later(t).len() as u128 + 1);
+            let (span, passes) = ((faces - 1 - t) as u128, later(&changes, t).len() as u128 + 1);
             span * (k - 1) * (k.saturating_sub(2) * passes + k + 2) / 2 + k * passes + 8 * k
         });
-        afford(products.sum(), self, count, steps)?;
-
+        let products = products.sum();
+        let even = faces as u128 * k * (2 * k + 8 + u128::from(count) / 64);
+        let is_even = even < products && self.counts.iter().all(UBig::is_one);
+        afford(if is_even { even } else { products }, self, count, steps)?;
         let (count, kept) = (count as usize, kept as usize);
-        let dropped = count - kept;
+        let sums =
+            if is_even { highest_of_even(faces, count, kept) } else { self.by_horner(count, kept) };
+        Ok(Self::of(self.least * kept as i128, sums))
+    }
+
+    /// For each t the ways are a polynomial in the part above t, which Horner's rule evaluates.
+    fn by_horner(&self, count: usize, kept: usize) -> Vec<IBig> {
+        let (changes, faces) = (self.changes(), self.counts.len());
+        let choices = choices(count, kept);
         let mut sums = vec![IBig::ZERO; (faces - 1) * kept + 1];
-        let first_choices = (1..kept).fold(UBig::ONE, |ways, j| ways * (count + 1 - j) / j);
         let mut below = UBig::ZERO;
-        for (t, equal) in shown() {
+        for (t, equal) in self.counts.iter().enumerate().filter(|(_, ways)| !ways.is_zero()) {
             let mut above: Vec<(usize, IBig)> = Vec::new();
             if let Some(next) = self.counts.get(t + 1).filter(|_| kept > 1) {
                 above.push((1, next.clone().into()));
-                above.extend(later(t).iter().map(|(at, change)| (at - t, change.clone())));
+                above.extend(later(&changes, t).iter().map(|(at, it)| (at - t, it.clone())));
             }
-            let at_most = &below + equal;
-            // The ways for m dice to show at most t with at most `dropped` of them below it; the ways
-            // in which one more die would be too many below it; and the choices of the other j dice.
-            let mut fitting = at_most.pow(dropped);
-            let mut spoilt = below.pow(dropped + 1);
-            let mut choices = first_choices.clone();
-            let mut terms = vec![IBig::ZERO];
-            for m in dropped + 1..=count {
-                fitting = fitting * &at_most - &spoilt;
-                spoilt = spoilt * equal * m / (m - dropped);
-                if m > dropped + 1 {
+            let (mut others, mut terms) =
+                (AtMost::new(&below, equal, count - kept), vec![IBig::ZERO]);
+            for (j, choices) in choices.iter().enumerate().rev() {
+                terms[0] += others.one_more() * choices;
+                if j > 0 {
                     terms = product(&terms, &above);
                 }
-                terms[0] += &fitting * &choices;
-                choices = choices * (count - m) / (m + 1);
             }
             add_times(&mut sums[t * kept..], &terms, &IBig::ONE);
-            below = at_most;
+            below += equal;
         }
-        Ok(Self::of(self.least * kept as i128, sums))
+        sums
+    }
+}
+
+/// The changes after the count that follows the t-th.
+fn later(changes: &[(usize, IBig)], t: usize) -> &[(usize, IBig)] {
+    &changes[changes.partition_point(|(at, _)| *at <= t + 1)..]
+}
+
+/// The ways to choose j of `count` dice, for each j below `kept`.
+fn choices(count: usize, kept: usize) -> Vec<UBig> {
+    let mut all = vec![UBig::ONE];
+    (1..kept).for_each(|j| all.push(&all[j - 1] * (count + 1 - j) / j));
+    all
+}
+
+/// The same sums for a die with one way for each face.
+///
+/// With s faces above t, that part is x (1 - x^s) / (1 - x). Its numerator's powers have few terms,
+/// and its denominator is the same for every t, so one run of Horner's rule serves all.
+fn highest_of_even(faces: usize, count: usize, kept: usize) -> Vec<IBig> {
+    let mut sums = vec![IBig::ZERO; (faces - 1) * kept + 1];
+    let mut others: Vec<_> =
+        (0..faces).map(|t| AtMost::new(&t.into(), &UBig::ONE, count - kept)).collect();
+    for (j, choices) in choices(count, kept).iter().enumerate().rev() {
+        for (t, others) in others.iter_mut().enumerate() {
+            let mut term = others.one_more() * choices;
+            // The binomial coefficients of i and of j - i are equal.
+            for i in 0..=j / 2 {
+                for i in [i, j - i].into_iter().take(if 2 * i == j { 1 } else { 2 }) {
+                    match sums.get_mut(t * kept + j + (faces - 1 - t) * i) {
+                        Some(sum) if i.is_multiple_of(2) => *sum += &term,
+                        Some(sum) => *sum -= &term,
+                        None => {}
+                    }
+                }
+                term = term * (j - i) / (i + 1);
+            }
+        }
+        if j > 0 {
+            accumulate(&mut sums);
+        }
+    }
+    sums
+}
+
+/// Counts the ways for ever more dice to show at most some face, with at most `dropped` below it.
+struct AtMost {
+    dice: usize,
+    dropped: usize,
+    /// The ways of one die to show that face, and to show no more.
+    equal: UBig,
+    at_most: UBig,
+    fitting: UBig,
+    /// The ways in which one more die would be too many below it.
+    spoilt: UBig,
+}
+
+impl AtMost {
+    /// It starts with just the dropped dice.
+    fn new(below: &UBig, equal: &UBig, dropped: usize) -> Self {
+        let at_most = below + equal;
+        let (fitting, spoilt) = (at_most.pow(dropped), below.pow(dropped + 1));
+        Self { dice: dropped, dropped, equal: equal.clone(), at_most, fitting, spoilt }
+    }
+
+    fn one_more(&mut self) -> &UBig {
+        self.dice += 1;
+        self.fitting = &self.fitting * &self.at_most - &self.spoilt;
+        self.spoilt = &self.spoilt * &self.equal * self.dice / (self.dice - self.dropped);
+        &self.fitting
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn both_ways_to_keep_even_dice_agree() {
+        for (faces, count) in [(1, 3), (2, 9), (3, 8), (6, 7), (20, 12), (37, 5), (4, 40)] {
+            let die = Ways::flat(1, faces as i128, UBig::ONE);
+            for kept in 1..count {
+                let sums = highest_of_even(faces, count, kept);
+                assert_eq!(sums, die.by_horner(count, kept), "{count}d{faces}kh{kept}");
+            }
+        }
+    }
 
     #[test]
     fn the_recurrence_equals_adding_one_die_at_a_time() {
