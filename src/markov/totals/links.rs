@@ -25,6 +25,10 @@ pub(super) trait Weight: Clone {
 
     /// One of these runs, and then one of the `next`.
     fn then(&self, next: &Self) -> Self;
+    /// Becomes the runs that are one of the `first` and then one of the `next`.
+    fn set_product(&mut self, first: &Self, next: &Self) {
+        *self = first.then(next);
+    }
     /// Adds the runs that are one of the `first` and then one of the `next`.
     fn add_product(&mut self, first: &Self, next: &Self);
     /// Ends a sum, before it is used in a product.
@@ -169,31 +173,40 @@ struct Sum<W> {
     row: Row<W>,
     /// By state, its place in the row, counted from 1.
     places: Vec<u32>,
+    /// How much of the row is in use. The rest is room, since weights are slow to move.
+    used: usize,
 }
 
 impl<W: Weight> Sum<W> {
     fn new(states: usize) -> Self {
-        Self { row: Vec::new(), places: vec![0; states] }
+        Self { row: Vec::new(), places: vec![0; states], used: 0 }
     }
 
     #[inline]
     fn add(&mut self, state: u32, first: &W, next: &W) {
         match self.places[state as usize] {
             0 => {
-                self.row.push((state, first.then(next)));
-                self.places[state as usize] = self.row.len() as u32;
+                match self.row.get_mut(self.used) {
+                    Some(room) => {
+                        room.0 = state;
+                        room.1.set_product(first, next);
+                    }
+                    None => self.row.push((state, first.then(next))),
+                }
+                self.used += 1;
+                self.places[state as usize] = self.used as u32;
             }
             place => self.row[place as usize - 1].1.add_product(first, next),
         }
     }
 
     fn finish(&mut self, row: &mut Row<W>) {
+        self.row.truncate(std::mem::take(&mut self.used));
         for (state, weight) in &mut self.row {
             self.places[*state as usize] = 0;
             weight.settle();
         }
         std::mem::swap(row, &mut self.row);
-        self.row.clear();
     }
 
     fn product(

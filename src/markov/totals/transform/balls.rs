@@ -1,7 +1,5 @@
 //! Complex floats with a bound on their error, several side by side so that vectors can be used.
 
-use std::array::from_fn;
-
 use crate::markov::totals::links::Weight;
 use crate::number::Enclosure;
 
@@ -65,6 +63,17 @@ impl Balls {
         }
     }
 
+    /// The middle and the radius of one lane's product. Both factors are settled.
+    #[inline(always)]
+    fn product(&self, b: &Self, i: usize) -> (f64, f64, f64) {
+        let a = self;
+        (
+            a.re[i] * b.re[i] - a.im[i] * b.im[i],
+            a.re[i] * b.im[i] + a.im[i] * b.re[i],
+            a.radius[i] * b.size[i] + a.size[i] * (b.radius[i] + 1.5 * ROUNDING * b.size[i]),
+        )
+    }
+
     /// `chance` less this, settled.
     pub(super) fn taken_from(&self, chance: Real) -> Self {
         let mut rest = Self::real(chance);
@@ -108,20 +117,26 @@ impl Weight for Balls {
 
     #[inline]
     fn then(&self, next: &Self) -> Self {
-        let (a, b) = (self, next);
-        Self {
-            re: from_fn(|i| a.re[i] * b.re[i] - a.im[i] * b.im[i]),
-            im: from_fn(|i| a.re[i] * b.im[i] + a.im[i] * b.re[i]),
-            radius: from_fn(|i| {
-                a.radius[i] * b.size[i] + a.size[i] * (b.radius[i] + 1.5 * ROUNDING * b.size[i])
-            }),
-            size: [0.0; LANES],
+        let mut product = Self::ZERO;
+        product.set_product(self, next);
+        product
+    }
+
+    #[inline]
+    fn set_product(&mut self, first: &Self, next: &Self) {
+        for i in 0..LANES {
+            (self.re[i], self.im[i], self.radius[i]) = first.product(next, i);
         }
     }
 
     #[inline]
     fn add_product(&mut self, first: &Self, next: &Self) {
-        self.add(&first.then(next));
+        for i in 0..LANES {
+            let (re, im, radius) = first.product(next, i);
+            self.re[i] += re;
+            self.im[i] += im;
+            self.radius[i] += radius + ROUNDING * (self.re[i].abs() + self.im[i].abs());
+        }
     }
 
     #[inline]

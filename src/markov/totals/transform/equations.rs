@@ -86,8 +86,9 @@ impl Equations {
                     sum.add(term);
                 }
                 Operation::AddProduct(to, a, b) => {
-                    let product = all[a as usize].then(&all[b as usize]);
-                    all[to as usize].add(&product);
+                    let places = [to, a, b].map(|place| place as usize);
+                    let [sum, a, b] = all.get_disjoint_mut(places).expect("they differ");
+                    sum.add_product(a, b);
                 }
                 Operation::Multiply(to, by) => {
                     all[to as usize].settle();

@@ -17,6 +17,8 @@ use crate::number::{Arithmetic, Enclosure, Ratio};
 const STEPS_FOR_AN_AMOUNT: u64 = 60;
 /// A walk whose weights have cancelled to less than this need not go on.
 const FADED: f64 = 1e-15;
+/// The unit of a turn, 2^-128.
+const TURN: f64 = 0.5 / (1_u128 << 127) as f64;
 
 pub(super) struct Generating<'a> {
     rewarded: &'a Rewarded,
@@ -32,7 +34,7 @@ pub(super) struct Generating<'a> {
 /// An amount, as a multiple of a length.
 pub(super) struct Part {
     ratio: f64,
-    /// The fractional part, in units of 2^-128.
+    /// The fractional part, in units of [`TURN`].
     turn: u128,
 }
 
@@ -63,7 +65,7 @@ impl Part {
 
     /// 1 - e^(-2 pi i k part), to a few roundings of its own size.
     fn turned(&self, k: u64) -> Complex {
-        let turn = self.turn.wrapping_mul(k.into()).cast_signed() as f64 * libm::exp2(-129.0);
+        let turn = self.turn.wrapping_mul(k.into()).cast_signed() as f64 * (TURN / 2.0);
         let (sin, cos) = libm::sincos(TAU * turn);
         (2.0 * sin * sin, 2.0 * sin * cos)
     }
@@ -91,7 +93,7 @@ impl Part {
                 let mut here = joined((damped, 0.0), turned);
                 // A turn is short of the truth by less than its unit, and k multiplies that.
                 let mut radius = 8.0 * ROUNDING * (damped + size(turned))
-                    + (first + LANES as u64) as f64 * libm::exp2(-124.0);
+                    + (first + LANES as u64) as f64 * (16.0 * TURN);
                 for lane in 0..LANES {
                     (lack.re[lane], lack.im[lane], lack.radius[lane]) = (here.0, here.1, radius);
                     radius += ROUNDING * (size(here) + (8.0 + 2.0 * size(here)) * size(step));

@@ -20,6 +20,7 @@ const TOLERANCE: f64 = 0.005;
 const LOOSE: f64 = 0.1;
 /// The steps that a grid may take if it is only better than is needed.
 const RATION: u64 = 400_000_000;
+/// For a grid that is not sharp.
 const FEWEST_CELLS: usize = 1 << 10;
 const MOST_CELLS: usize = 1 << 22;
 /// Each grid is at most so much finer than the bounds that it improves.
@@ -147,12 +148,14 @@ impl<'a> Inversion<'a> {
         // A sharp grid is worth a few times the cells.
         let lattice = self.lattice.as_ref().filter(|it| &it.unit * Ratio::from(4) >= *step);
         let plan = |low: &Ratio, high: &Ratio, each: &Ratio, is_damped: bool| {
-            let (parts, margin) = (if is_damped { DAMPED_PART } else { 1 }, 2 * BLUR + 4);
+            let parts = if is_damped { DAMPED_PART } else { 1 };
+            let (margin, fewest) =
+                if lattice.is_some() { (4, 4 * LANES) } else { (2 * BLUR + 4, FEWEST_CELLS) };
             let (span, step) = (high - low, lattice.map_or(step, |it| &it.unit));
             let needed = usize::try_from((&span / step).floor().to_i64()?).ok()?;
             let cells =
                 needed.checked_add(margin)?.checked_mul(parts).filter(|&it| it <= MOST_CELLS)?;
-            let cells = cells.next_power_of_two().max(FEWEST_CELLS);
+            let cells = cells.next_power_of_two().max(fewest);
             let (first, step) = match lattice {
                 Some(lattice) => (lattice.floor(low), step.clone()),
                 None => {
