@@ -477,7 +477,8 @@ fn highest(goal: &Goal<'_>, pools: &Pools, total: &Gain) -> String {
     if !pools.pools.is_empty() || pools.single.len() > 3 {
         return OWNED.into();
     }
-    let counts = total.counts.iter().zip(goal.counted.iter().map(|counted| &counted.0));
+    let names = pools.single.iter().map(|&item| &goal.counted[item].0);
+    let counts = total.counts.iter().zip(names).filter(|(count, _)| **count > 0);
     let amount = if total.value.is_zero() { "the damage dealt" } else { "the value so far" };
     counts.max().map_or(amount.into(), |(_, name)| name.clone())
 }

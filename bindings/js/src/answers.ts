@@ -81,6 +81,8 @@ export interface Distribution {
   atLeast: Quantity | null;
   totals: { total: Quantity; chance: Quantity; by: Quantity }[];
   totalsComplete: boolean;
+  ever: Quantity;
+  rangeWidth: Quantity | null;
 }
 
 /** Several formulas side by side. */

@@ -154,6 +154,8 @@ class Spread(Record):
     at_least: Quantity | None
     totals: list[Total]
     totals_complete: bool
+    ever: Quantity
+    range_width: Quantity | None
 
 
 class Distribution(Report, Spread):

@@ -69,7 +69,19 @@ impl Table {
         });
         let rolls = goal.is_none().then(|| options.rolls.unwrap_or(1));
         let question = Question { table: self, outcomes: names.outcomes, goal, rolls, tallies };
-        options.answer(|asked| question.summary(&total, asked, budget))
+        let is_wait = |it: &Reading| match *it {
+            Reading::Got(place) => question.outcomes[place] == ROLLS,
+            other => matches!(other, Reading::Stat(_)),
+        };
+        let is_wait = rolls.is_none() && total.inputs().iter().all(is_wait);
+        options.answer(|asked| {
+            question.summary(&total, asked, budget).map_err(|error| {
+                match is_wait && error.names("max_work") {
+                    true => error.or_cure("`wait` counts the rolls of far larger goals".into()),
+                    false => error,
+                }
+            })
+        })
     }
 }
 

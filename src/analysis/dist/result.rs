@@ -77,14 +77,21 @@ impl Dist {
         self.summary.sd.as_ref()
     }
 
-    /// The least total, if there is a bound.
+    /// The least total, if there is a bound. For a total that is no plain sum, a bound may exist
+    /// that the ranges of its parts do not show.
     pub fn min(&self) -> Option<&Quantity> {
         self.summary.ends[0].as_ref()
     }
 
-    /// The greatest total, if there is a bound.
+    /// The greatest total, likewise.
     pub fn max(&self) -> Option<&Quantity> {
         self.summary.ends[1].as_ref()
+    }
+
+    /// Whether a missing [`min`](Self::min) or [`max`](Self::max) is proved not to exist.
+    #[cfg(feature = "report")]
+    pub(crate) fn knows_ends(&self) -> bool {
+        self.summary.knows_ends
     }
 
     /// The chance that the goal comes at all, which is 1 without one.

@@ -26,6 +26,8 @@ pub(crate) type Ends = [Option<Ratio>; 2];
 const EXACT_RATION: u64 = 200_000_000;
 /// The length of a walk is not known ahead, so it may take only this part of the limit on work.
 const SHARE_OF_LIMIT: u64 = 25;
+/// Up to this size no total makes a run that a walk drops matter.
+const MODEST: f64 = 1e8;
 /// No walk has more moves than 2 to this power.
 const MOVE_BITS: usize = 40;
 
@@ -111,11 +113,18 @@ impl General<'_> {
             ends.push(rewarded.ends(budget)?);
         }
         let bounds = range(&ends);
-        let may_drop = moves.is_none() || bounds.iter().all(Option::is_some);
+        // A run counts in the moments by up to the square of its total.
+        let largest = bounds.iter().flatten().map(|end| end.to_f64().abs()).fold(1.0, f64::max);
+        let faintness = (MODEST / largest * MODEST / largest).min(1.0);
+        let faintness = match moves {
+            Some(_) if bounds.contains(&None) => 0.0,
+            Some(_) => faintness,
+            None => faintness.max(1e-250),
+        };
         let mut effort = rewarded.effort(budget.affords(SHARE_OF_LIMIT), budget);
         let steps = Steps { rewarded: &rewarded, keys, total: &total, budget };
         let (listing, done) =
-            unless_given_up(steps.roughly(may_drop, &mut effort))?.ok_or_else(too_long)?;
+            unless_given_up(steps.roughly(faintness, &mut effort))?.ok_or_else(too_long)?;
         let Some(lost) = listing.lost() else {
             return Ok(
                 Outline::new(ever, &listing.moments(), listing.ends()).listed(&listing, asked)
@@ -139,7 +148,8 @@ impl General<'_> {
                 tail(lost, |halves| size(&(Ratio::from(half_life) * halves + Ratio::from(done))))
             }
         };
-        Ok(blurred(&listing, ever, errors, bounds).listed(&listing, asked))
+        let summary = blurred(&listing, ever, errors, bounds).listed(&listing, asked);
+        Ok(Summary { knows_ends: false, ..summary })
     }
 }
 

@@ -157,7 +157,7 @@ impl Rewarded {
         {
             return Ok(Some(listing));
         }
-        Ok(unless_given_up(steps.roughly(true, &mut effort(ROUGH_RATION)))?.map(|walked| walked.0))
+        Ok(unless_given_up(steps.roughly(1.0, &mut effort(ROUGH_RATION)))?.map(|walked| walked.0))
     }
 
     /// `moments` are those of the total less `base`.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::listing::{Listing, Rest};
 use super::rewarded::Rewarded;
-use crate::budget::{Budget, map_bytes};
+use crate::budget::{Budget, block_bytes, map_bytes, vec_bytes};
 use crate::error::Result;
 use crate::markov::chain::NEVER;
 use crate::markov::effort::{Effort, Stop};
@@ -35,6 +35,15 @@ pub(super) struct Steps<'a> {
     /// The total of a run that stops in a state, with a sum of keys.
     pub(super) total: &'a dyn Fn(u32, &IBig) -> Result<Ratio>,
     pub(super) budget: &'a Budget,
+}
+
+/// What one product of a move costs.
+struct Cost {
+    /// The steps of work now, and with those in its place in later moves.
+    each: u64,
+    to_come: u64,
+    /// The bytes of its result on the heap.
+    heap: usize,
 }
 
 /// An exact weight, or bounds on a chance.
@@ -84,17 +93,22 @@ impl Steps<'_> {
             return Ok(listing);
         }
         let (mut live, mut ended) = self.start(UBig::ONE);
-        let (mut one, mut done) = (UBig::ONE, 0);
+        let (mut one, mut done, length) = (UBig::ONE, 0, self.length());
+        let cost = |words: u64| STEPS_FOR_A_MOVE + words.min(2) * 8 + words * (1 + bits / 64);
         while *moves != Some(done) && !live.is_empty() {
             // A run that is longer than this has been round a loop.
-            if moves.is_none() && (done > chain.len() as u64 || one.bit_len() > EXACT_BITS) {
+            if moves.is_none()
+                && (done.max(length) > chain.len() as u64 || one.bit_len() > EXACT_BITS)
+            {
                 return Err(Stop::GaveUp);
             }
-            let words = one.bit_len() as u64 / 64;
-            let cost = STEPS_FOR_A_MOVE + words.min(2) * 8 + words * (1 + bits / 64);
-            effort.spend(ended.len() as u64 * cost / 2)?;
+            let (words, left) = (one.bit_len() as u64 / 64, self.left(done, length));
+            let to_come = cost(words + left * bits / 128).saturating_mul(left);
+            let heap = block_bytes(8 * (words + bits / 64) as usize);
+            let cost = Cost { each: cost(words), to_come, heap };
+            effort.spend(ended.len() as u64 * cost.each / 2)?;
             ended.values_mut().for_each(|mass| *mass *= &factor);
-            live = self.step(&live, &mut ended, &weights, (done, cost), effort)?;
+            live = self.step(&live, &mut ended, &weights, &cost, effort)?;
             (one, done) = (one * &factor, done + 1);
         }
         Ok(Listing::weighted(self.totals(live.into_iter().chain(ended))?, one))
@@ -136,22 +150,24 @@ impl Steps<'_> {
         Ok(Some(Listing::weighted(self.totals(masses)?, one)))
     }
 
-    /// In intervals, with the number of moves that were followed. Only if it `may_drop` runs does a
-    /// walk to the end stop while some go on.
+    /// In intervals, with the number of moves that were followed. The chances below which it
+    /// drops runs are scaled by `faintness`, so at 0 a walk to the end goes on while any run does.
     pub(super) fn roughly(
         &self,
-        may_drop: bool,
+        faintness: f64,
         effort: &mut Effort<'_>,
     ) -> Result<(Listing, u64), Stop> {
         let Rewarded { chain, moves, .. } = self.rewarded;
         let weights: Vec<_> = chain.chances.list.iter().map(Enclosure::interval).collect();
         let (mut live, mut ended) = self.start(Interval::one());
-        let (mut lost, mut done) = (Interval::zero(), 0);
-        let is_below = |mass: &Interval, chance: f64| mass.to_f64_bounds().1 < chance;
+        let (mut lost, mut done, length) = (Interval::zero(), 0, self.length());
+        let is_below = |mass: &Interval, chance: f64| mass.to_f64_bounds().1 < chance * faintness;
         while *moves != Some(done) && !live.is_empty() {
-            live = self.step(&live, &mut ended, &weights, (done, STEPS_FOR_A_MOVE), effort)?;
+            let to_come = STEPS_FOR_A_MOVE.saturating_mul(self.left(done, length));
+            let cost = Cost { each: STEPS_FOR_A_MOVE, to_come, heap: 0 };
+            live = self.step(&live, &mut ended, &weights, &cost, effort)?;
             done += 1;
-            if may_drop && done % 4 == 0 {
+            if done % 4 == 0 {
                 let is_over = moves.is_none()
                     && done > chain.len() as u64
                     && is_below(&Interval::total(live.values()), ENDED);
@@ -171,24 +187,54 @@ impl Steps<'_> {
         if self.rewarded.is_end(0) { (none, all) } else { (all, none) }
     }
 
-    /// One move after those that are `done`, at this `cost` for each product.
+    /// About how many moves a walk has, or fewer if a short look does not reach its end.
+    fn length(&self) -> u64 {
+        const LOOK: usize = 2_000_000;
+        let Rewarded { chain, moves: None, .. } = self.rewarded else {
+            return self.rewarded.moves.unwrap_or(0);
+        };
+        let chances: Vec<_> = chain.chances.list.iter().map(Enclosure::roughly).collect();
+        let (mut going, mut length, mut work) = (vec![0.0; chain.len()], 0, 0);
+        going[0] = 1.0;
+        while work < LOOK && going.iter().sum::<f64>() > ENDED {
+            let mut next = vec![0.0; chain.len()];
+            for state in self.rewarded.states().filter(|&it| going[it as usize] > FAINT) {
+                for (edge, _) in self.rewarded.moves_of(state) {
+                    if !self.rewarded.is_end(edge.target) {
+                        next[edge.target as usize] +=
+                            going[state as usize] * chances[edge.chance as usize];
+                    }
+                    work += 1;
+                }
+            }
+            (going, length, work) = (next, length + 1, work + 10 + chain.len());
+        }
+        length
+    }
+
+    /// How many more moves are likely to be as wide as the one after those that are `done`. Runs to
+    /// a goal thin out.
+    fn left(&self, done: u64, length: u64) -> u64 {
+        let left = length.saturating_sub(done);
+        if self.rewarded.moves.is_some() { left } else { 1 + left / 3 }
+    }
+
     fn step<M: Mass>(
         &self,
         live: &Masses<M>,
         ended: &mut Masses<M>,
         weights: &[M],
-        (done, cost): (u64, u64),
+        cost: &Cost,
         effort: &mut Effort<'_>,
     ) -> Result<Masses<M>, Stop> {
-        let Rewarded { chain, moves, .. } = self.rewarded;
+        let chain = &self.rewarded.chain;
         let products: u64 =
             live.keys().map(|(state, _)| chain.span(*state as usize).len() as u64).sum();
-        let left = moves.map_or(1, |moves| moves - done);
-        effort.expect((products * cost).saturating_mul(left))?;
+        effort.expect(products.saturating_mul(cost.to_come))?;
         let mut next = Masses::with_capacity_and_hasher(live.len(), Default::default());
         for ((state, sum), mass) in live {
             let span = chain.span(*state as usize);
-            effort.spend(span.len() as u64 * cost)?;
+            effort.spend(span.len() as u64 * cost.each)?;
             for (edge, key) in chain.moves[span.clone()].iter().zip(&self.keys[span]) {
                 if edge.target != NEVER {
                     let masses =
@@ -202,20 +248,29 @@ impl Steps<'_> {
             }
             // A map that grows holds its old buckets and twice as many new ones.
             let bytes = map_bytes(live) + 3 * (map_bytes(&next) + map_bytes(ended));
-            self.budget.fit(bytes, || ("the totals so far".into(), "ask for fewer rolls"))?;
+            self.fit(bytes + cost.heap * (live.len() + next.len() + ended.len()))?;
         }
         Ok(next)
+    }
+
+    fn fit(&self, bytes: usize) -> Result<()> {
+        let cure = if self.rewarded.moves.is_some() { "fewer rolls" } else { "a nearer goal" };
+        self.budget.fit(bytes, || ("the totals so far".into(), format!("ask for {cure}")))
     }
 
     fn totals<M: Mass>(
         &self,
         masses: impl Iterator<Item = ((u32, IBig), M)>,
     ) -> Result<BTreeMap<Ratio, M>> {
+        /// What a total takes here and then in its listing.
+        const TOTAL_BYTES: usize = 400;
         let mut masses: Vec<_> = masses.collect();
+        let held = vec_bytes(&masses);
         masses.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let mut totals = BTreeMap::<Ratio, M>::new();
         for ((state, sum), mass) in masses {
             totals.entry((self.total)(state, &sum)?).and_modify(|it| it.add(&mass)).or_insert(mass);
+            self.fit(held + TOTAL_BYTES * totals.len())?;
         }
         Ok(totals)
     }

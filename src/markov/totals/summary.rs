@@ -17,6 +17,9 @@ pub(crate) struct Summary {
     pub(crate) sd: Option<Quantity>,
     /// The least and the greatest.
     pub(crate) ends: [Option<Quantity>; 2],
+    /// Whether a missing end is proved not to exist.
+    #[cfg_attr(not(feature = "report"), allow(dead_code, reason = "only reports say it"))]
+    pub(crate) knows_ends: bool,
     /// The chance that a run ends.
     pub(crate) ever: Quantity,
     pub(crate) percentiles: Vec<Option<Quantity>>,
@@ -102,6 +105,7 @@ impl Outline {
             percentiles,
             at_least: tail.or(found.at_least).map(|chance| chance.within_unit().into()),
             ends: self.ends.each_ref().map(|end| Some(end).filter(is_known).and_then(between)),
+            knows_ends: true,
             mean: self.mean.map(Into::into),
             sd: self.variance.as_ref().map(|variance| root(variance).into()),
             ever: self.ever.into(),

@@ -15,7 +15,18 @@ fn json_has_just_its_keys_and_an_object_for_each_formula() {
     keys.sort();
     assert_eq!(
         keys,
-        ["at_least", "max", "mean", "min", "percentiles", "sd", "totals", "totals_complete"]
+        [
+            "at_least",
+            "ever",
+            "max",
+            "mean",
+            "min",
+            "percentiles",
+            "range_width",
+            "sd",
+            "totals",
+            "totals_complete"
+        ]
     );
     assert!(objects[0]["at_least"].is_null() && objects[0]["totals_complete"] == true);
     assert_eq!([&objects[1]["min"]["exact"], &objects[1]["sd"]["exact"]], ["-3/2", "3/8"]);
@@ -39,6 +50,7 @@ fn a_total_that_may_never_end_has_no_mean() {
     assert_contains(&ran.stderr, &["may never end"]);
     let json = ran.json();
     assert!(json["mean"].is_null() && json["sd"].is_null() && json["max"].is_null());
+    assert_eq!(json["ever"]["exact"], "1/4");
     assert_eq!([&json["percentiles"][0]["at"]["exact"], &json["at_least"]["exact"]], ["3", "1/8"]);
     assert!(json["percentiles"][1]["at"].is_null() && json["percentiles"][2]["at"].is_null());
     let never = folder.run("dist f.toml --of rolls --until 'coins >= 4' --at coins=0").text();
@@ -66,6 +78,7 @@ fn bad_questions_are_refused_with_a_cure() {
     attack("--of damage --percentiles 0").refused(&["out of range"]);
     attack("--of damage --until damage>1e5 --max-work 1e7")
         .refused(&["the damage dealt", "--max-work"]);
+    attack("--of 2*rolls --until damage>1e5 --max-work 1e7").refused(&["the damage", "`wait`"]);
     attack("--of damage*got(crit) --rolls 1e6").refused(&["no plain sum", "fewer rolls"]);
     run("dice 1d6+bonus").refused(&["--set bonus=3"]);
     run("dice 1d6+bonus --set bonus=x").refused(&["`bonus`"]);
@@ -82,6 +95,13 @@ fn the_mean_of_many_fractions_has_a_limit() {
 }
 
 #[test]
+fn an_end_that_is_only_unknown_is_not_said_to_be_missing() {
+    let asked = "dist example:attack --until got(crit)>0 --of";
+    assert_contains(&run(&format!("{asked} damage")).text(), &["max         no limit"]);
+    assert_contains(&run(&format!("{asked} got(hit)/rolls")).text(), &["no known limit"]);
+}
+
+#[test]
 fn any_distribution_can_be_drawn() {
     let folder = Folder::with("f.toml", RUIN);
     for (asked, words) in [
@@ -89,6 +109,8 @@ fn any_distribution_can_be_drawn() {
         ("dice 4dF/3", "chance of just so much"),
         ("dice 7", "From 7 to 7."),
         ("dist f.toml --of rolls --until 'coins >= 4' --unit bets", "It ends at all"),
+        ("dist f.toml --of rolls --until 'coins >= 4' --unit bets", ">bet: bets until coins is"),
+        ("dist example:attack --of damage --rolls 1e9", ">≈52,500,000,000<"),
         ("dist f.toml --of rolls --until 'coins >= 4' --at coins=0", "never happen"),
     ] {
         folder.run(&format!("{asked} --plot out.svg")).text();

@@ -118,6 +118,28 @@ fn a_total_that_is_no_sum_has_a_mean_within_bounds() {
 }
 
 #[test]
+fn a_huge_total_that_is_rare_still_counts_in_the_mean() {
+    let toml = "tables.t.rows = [{ outcome = 'a', chance = '50%' }]";
+    let capped = dist(toml, "2 ^ min(rolls, 200)", DistOptions::default().until("got(a) >= 1"));
+    let mean = capped.mean().unwrap();
+    assert_holds(mean, &201.into());
+    assert!(mean.high().unwrap() - mean.low() < 1e-9);
+}
+
+#[test]
+fn a_few_likely_totals_among_many_rolls_fit_a_small_grid() {
+    let (rolls, mean) = (1_000_000_000_000_000, 1.0_f64);
+    let toml = "tables.t.rows = [{ outcome = 'a', chance = '1e-15' }]";
+    let dist = dist(toml, "got(a)", DistOptions::default().rolls(rolls));
+    let mut poisson = (-mean).exp();
+    assert!(dist.points().len() > 10);
+    for (count, point) in (1..).zip(dist.points()) {
+        assert!((point.chance().value() - poisson).abs() < 1e-11, "{}", point.total());
+        poisson *= mean / f64::from(count);
+    }
+}
+
+#[test]
 fn a_tally_adds_no_states() {
     let toml = "state.gold = 7
         tables.t.rows = [{ outcome = 'a', chance = '25%' }, { chance = 'rest', do = ['gold += 1d3', 'gold -= 1'] }]";

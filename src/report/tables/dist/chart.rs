@@ -1,6 +1,6 @@
 //! One distribution as a histogram, or several as lines.
 
-use super::shown::{Shown, between, chance, is_sure, total};
+use super::shown::{Caption, Shown, between, chance, is_sure, limit, total};
 use super::spread::Spread;
 use crate::analysis::Dist;
 use crate::number::{Quantity, Ratio};
@@ -13,7 +13,14 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
     let nothing = || Spread { edges: vec![Ratio::ZERO], unit: Ratio::ONE, is_single: true };
     let spread = Spread::of(&shown.dists, COLUMNS, 0).unwrap_or_else(nothing);
     let asked = shown.at_least.as_ref();
-    let heading = |subtitle| Heading { title: shown.caption.clone(), subtitle };
+    let (title, amount) = match &shown.caption {
+        Caption::Dice => (shown.title.clone(), "total".to_owned()),
+        Caption::Total { subject, amount, when } => {
+            let amount = amount.clone().unwrap_or_else(|| captions.plural("roll"));
+            (format!("{subject}: {amount} {when}"), amount)
+        }
+    };
+    let heading = |subtitle| Heading { title, subtitle };
     let edges: Vec<_> = spread.edges.iter().map(Ratio::to_f64).collect();
     let is_whole = spread.unit.is_integer() && spread.edges.iter().all(Ratio::is_integer);
     let unit = if is_whole { Unit::Whole } else { Unit::Number };
@@ -22,11 +29,12 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         let ranges = spread.chances(dist);
         let before = ranges.first().map_or(0.0, |(chance, by)| (by.value() - chance).max(0.0));
         let marker = |name: String, at: &Quantity| {
-            let figure = at.exact().map_or_else(|| rounded(at, 3), total);
+            let figure = at.exact().map_or_else(|| about(at), total);
             is_shown(at.value()).then(|| Marker { x: at.value(), name, figure })
         };
         // The high ones are named first, and of those on one total only the highest.
         let mut percentiles: Vec<_> = dist.percents.iter().zip(dist.percentiles()).collect();
+        percentiles.retain(|it| shown.has_own_percentiles || *it.0.share() >= Ratio::new(1, 2));
         percentiles.sort_by(|a, b| b.0.cmp(a.0));
         percentiles.dedup_by(|a, b| a.1.1 == b.1.1);
         let markers = (percentiles.into_iter())
@@ -38,7 +46,7 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         });
         let chart = Histogram {
             heading: heading(subtitle(dist, asked)),
-            counted: shown.amount.clone(),
+            counted: amount,
             totals: edges[1..]
                 .iter()
                 .zip(&ranges)
@@ -68,7 +76,7 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         |least: &Ratio| Marker { x: least.to_f64(), name: "at least".into(), figure: total(least) };
     let chart = Graph {
         heading: heading(asked.map(tail).unwrap_or_default()),
-        x: Axis::new(&shown.amount, unit),
+        x: Axis::new(amount, unit),
         y: Axis::new(of_points, Unit::Percent),
         xs: edges.windows(2).map(|two| (two[0] + spread.unit.to_f64()).midpoint(two[1])).collect(),
         series: shown.dists.iter().map(series).collect(),
@@ -76,6 +84,13 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         markers: asked.map(marker).into_iter().filter(|it| is_shown(it.x)).collect(),
     };
     chart.svg(captions)
+}
+
+/// A percentile that has bounds, to three digits.
+fn about(at: &Quantity) -> String {
+    let step = libm::exp10(libm::log10(at.value().abs()).floor() - 2.0);
+    let near = if step.is_normal() { (at.value() / step).round() * step } else { at.value() };
+    format!("≈{}", rounded(near, 3))
 }
 
 fn subtitle(dist: &Dist, asked: Option<&Ratio>) -> String {
@@ -87,8 +102,8 @@ fn subtitle(dist: &Dist, asked: Option<&Ratio>) -> String {
     };
     text += &match (dist.min().map(between), dist.max().map(between)) {
         (Some(min), Some(max)) => format!(" From {min} to {max}."),
-        (Some(min), None) => format!(" From {min} up, with no limit."),
-        (None, Some(max)) => format!(" At most {max}, with no lower limit."),
+        (Some(min), None) => format!(" From {min} up, with {}.", limit(dist)),
+        (None, Some(max)) => format!(" At most {max}, with {} below.", limit(dist)),
         (None, None) => String::new(),
     };
     if let Some((least, tail)) = asked.zip(dist.at_least()) {

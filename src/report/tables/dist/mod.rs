@@ -18,7 +18,7 @@ use crate::report::plot::Captions;
 use crate::report::text::counted;
 use crate::report::words::{self, Aim};
 use crate::report::{Choices, Context, Source, csv};
-use shown::Shown;
+use shown::{Caption, Shown};
 
 /// The most formulas that stand side by side.
 const MOST_FORMULAS: usize = 100;
@@ -87,15 +87,15 @@ impl DistQuestion {
                 (when.clone(), when)
             }
         };
-        let amount = words::goal(&self.of, &labels, "rolls");
+        let amount = (self.of.trim() != "rolls").then(|| words::goal(&self.of, &labels, "rolls"));
         let shown = Shown {
             title: format!("{title}: {} {when}", self.of),
-            caption: format!("{title}: {amount} {worded}"),
-            amount,
+            caption: Caption::Total { subject: choices.subject(&table), amount, when: worded },
             dists: vec![(self.of.clone(), dist)],
             at_least: options.at_least,
+            has_own_percentiles: !self.percentiles.is_empty(),
         };
-        Ok(report(shown, false, context))
+        Ok(report(shown, context))
     }
 
     fn of_plan(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
@@ -106,12 +106,16 @@ impl DistQuestion {
         let [amount, goal] = [&self.of, &until].map(|it| words::goal(it, &labels, "actions"));
         let shown = Shown {
             title: format!("{title}: {} until {until}", self.of),
-            caption: format!("{title}: {amount} until {goal}"),
-            amount,
+            caption: Caption::Total {
+                subject: title,
+                amount: Some(amount),
+                when: format!("until {goal}"),
+            },
             dists: vec![(self.of.clone(), dist)],
             at_least: options.at_least,
+            has_own_percentiles: !self.percentiles.is_empty(),
         };
-        Ok(report(shown, false, context))
+        Ok(report(shown, context))
     }
 }
 
@@ -146,20 +150,23 @@ impl DiceQuestion {
             ));
         }
         let with = Choices { set: self.set.clone(), ..Choices::default() }.described();
-        let title = self.formulas.join(" against ") + &with;
-        let (caption, at_least) = (title.clone(), options.at_least);
-        Ok(report(Shown { title, caption, amount: "total".into(), dists, at_least }, true, context))
+        let shown = Shown {
+            title: self.formulas.join(" against ") + &with,
+            caption: Caption::Dice,
+            dists,
+            at_least: options.at_least,
+            has_own_percentiles: !self.percentiles.is_empty(),
+        };
+        Ok(report(shown, context))
     }
 }
 
-/// With `names_formulas`, CSV says which formula each line is of.
-fn report(shown: Shown, names_formulas: bool, context: &Context) -> Report {
-    Report::of(Distributed { shown, names_formulas, context: context.clone() })
+fn report(shown: Shown, context: &Context) -> Report {
+    Report::of(Distributed { shown, context: context.clone() })
 }
 
 struct Distributed {
     shown: Shown,
-    names_formulas: bool,
     context: Context,
 }
 
@@ -192,6 +199,8 @@ impl Answer for Distributed {
                     by: quantity(point.by()),
                 }),
                 totals_complete: dist.is_complete(),
+                ever: quantity(dist.ever()),
+                range_width: dist.range_width().map(json::ratio),
             };
             json::line(out, all)
         })
@@ -199,8 +208,9 @@ impl Answer for Distributed {
 
     fn csv(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.pass_on_remarks();
-        let last = |cell: &str| {
-            if self.names_formulas { format!(",{}", csv::text(cell)) } else { String::new() }
+        let last = |cell: &str| match self.shown.caption {
+            Caption::Dice => format!(",{}", csv::text(cell)),
+            Caption::Total { .. } => String::new(),
         };
         writeln!(out, "total,chance,by{}", last("formula"))?;
         for (formula, dist) in &self.shown.dists {

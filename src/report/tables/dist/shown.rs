@@ -7,13 +7,24 @@ use crate::report::text::{is_zero, probability, rounded, whole};
 
 pub struct Shown {
     pub title: String,
-    /// The title in words, for a picture.
-    pub caption: String,
-    /// What is added up.
-    pub amount: String,
+    pub caption: Caption,
     /// Each with its formula.
     pub dists: Vec<(String, Dist)>,
     pub at_least: Option<Ratio>,
+    /// Whether the percentiles were chosen, and are not the usual ones.
+    pub has_own_percentiles: bool,
+}
+
+/// What a picture is of, in words.
+pub enum Caption {
+    /// The title says it.
+    Dice,
+    Total {
+        subject: String,
+        /// What is added up. Without it the rolls are, which the asker may call otherwise.
+        amount: Option<String>,
+        when: String,
+    },
 }
 
 /// A total for a person to read.
@@ -54,6 +65,11 @@ pub fn chance(chance: &Quantity) -> String {
 
 pub fn is_sure(dist: &Dist) -> bool {
     dist.ever().exact() == Some(&Ratio::ONE)
+}
+
+/// What stands for an end that is missing.
+pub fn limit(dist: &Dist) -> &'static str {
+    if dist.knows_ends() { "no limit" } else { "no known limit" }
 }
 
 impl Shown {

@@ -16,12 +16,12 @@ pub struct Spread {
     pub is_single: bool,
 }
 
-/// All its points if they are few. Otherwise each end loses 0.01% of the runs, or up to 1% if those
+/// All its totals if they are few. Otherwise each end loses 0.01% of the runs, or up to 1% if those
 /// lie so far out that they would leave the others no room.
 fn likely(dist: &Dist) -> &[DistPoint] {
     const FEW: usize = 21;
     let (points, ever) = (dist.points(), dist.ever().value());
-    if points.len() <= FEW {
+    if points.is_empty() || points.len() <= FEW && dist.is_complete() {
         return points;
     }
     let at = |share: f64| {

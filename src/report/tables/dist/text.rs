@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::shown::{Shown, between, chance, is_sure, total};
+use super::shown::{Shown, between, chance, is_sure, limit, total};
 use super::spread::Spread;
 use crate::analysis::Dist;
 use crate::escape::printable;
@@ -34,17 +34,17 @@ fn figures(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
     };
     let moment =
         |it: Option<&Quantity>| it.map_or("none".into(), |it| rounded(it, 6) + &exactly(it));
-    let end = |it: Option<&Quantity>| it.map_or("no limit".into(), between);
+    let end = |dist: &Dist, it: Option<&Quantity>| it.map_or(limit(dist).into(), between);
     add("mean".into(), &|dist| moment(dist.mean()));
     add("sd".into(), &|dist| moment(dist.sd()));
-    add("min".into(), &|dist| end(dist.min()));
+    add("min".into(), &|dist| end(dist, dist.min()));
     for (place, percent) in shown.dists[0].1.percents.iter().enumerate() {
         add(format!("{percent}% up to"), &|dist| match dist.percentiles().nth(place) {
             Some((_, Some(at))) => between(at),
-            _ => if is_sure(dist) { "no limit" } else { "may never end" }.into(),
+            _ => if is_sure(dist) { limit(dist) } else { "may never end" }.into(),
         });
     }
-    add("max".into(), &|dist| end(dist.max()));
+    add("max".into(), &|dist| end(dist, dist.max()));
     if let Some(least) = &shown.at_least {
         let tail =
             |dist: &Dist| dist.at_least().map(|it| chance(it) + &exactly(it)).unwrap_or_default();
