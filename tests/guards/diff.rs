@@ -265,4 +265,9 @@ fn a_plan_is_compared_by_its_score() {
         "{lost:?} {notes}"
     );
     assert_eq!(scores(old, old), (vec![], String::new()));
+    let folder = Folder::with("old.toml", old);
+    folder.write("new.toml", old.replace("price = 6", "price = 7"));
+    folder.run("diff old.toml new.toml --plot p.svg");
+    let plot = folder.read("p.svg");
+    assert!(plot.contains("2 changed scores") && plot.contains(">14<") && !plot.contains('%'));
 }

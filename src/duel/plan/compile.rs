@@ -266,7 +266,12 @@ impl Order<'_> {
             let own = counts.horizon(variable)?;
             let in_rolls = in_rolls.as_ref().filter(|_| read.contains(&variable));
             let both = in_rolls.map_or(own, |of| own.with(of(variable, 0)[0]));
-            (both != Horizon::NONE).then_some(both)
+            // Merged to below its start, it would show values that it never has.
+            let start =
+                self.scenario.0.starts.get(variable).filter(|_| variable < rules.variables.len());
+            let chosen = self.start.iter().rfind(|it| it.0 == duel.variables[variable].name);
+            let start = chosen.and_then(|it| it.1.to_i64()).or(start.copied()).unwrap_or(0);
+            (both != Horizon::NONE).then_some(Horizon { at: both.at.max(start), ..both })
         };
         let counted = needed.iter().copied().filter(|&it| counts.is_only_added_to(it));
         counted.map(|it| (it, horizon(it))).collect()

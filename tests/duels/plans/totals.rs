@@ -116,6 +116,25 @@ fn a_sum_goes_on_past_what_the_tables_tell_apart() {
 }
 
 #[test]
+fn a_count_stops_no_lower_than_it_starts() {
+    let plan = plan(
+        "state = { level = 5, done = 0 }
+        [plan]
+        until = 'done'
+        minimize = 'level'
+        actions.try = { when = 'level >= 3', do = ['level += 1', 'done = 1d2 - 1'] }",
+    );
+    for (plan, level) in [(plan.clone(), 5), (plan.at("level", 9).unwrap(), 9)] {
+        let solution = plan.solve(&Budget::default()).unwrap();
+        let levels: Vec<_> = solution.policy().filter_map(|it| it.values().next()).collect();
+        assert_eq!(
+            (exact(solution.score()), levels),
+            ((level + 2).to_string(), vec![level.into()])
+        );
+    }
+}
+
+#[test]
 fn steps_may_add_to_the_value_of_an_action() {
     let text = "state.level = 0
         [plan]
