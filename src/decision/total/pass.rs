@@ -158,10 +158,11 @@ impl<'a, N: Rounding> Pass<'a, N> {
         }
         self.part.finish();
         let Self { part, play: Play { attractor, .. }, .. } = self;
-        attractor.search(part, |_| true, |each| part.moves[each].rank, |_| false);
+        // All its states lead to each other, so one way out serves them all.
         if part.moves.iter().any(|each| each.secured != Secured::EVERYTHING)
-            || !(0..part.len()).all(|place| attractor.reaches(place))
+            || !part.moves.iter().any(Move::leaves)
         {
+            attractor.search(part, |_| true, |each| part.moves[each].rank, |_| false);
             let may_end = sure::find_wins(part, Chooser::Max, attractor);
             self.set_apart(states, Fate::Endless, |is_reached| !(may_end && is_reached))?;
         }
