@@ -11,7 +11,7 @@ use crate::report::duel::{chance, may_be_zero, points};
 use crate::report::text::{Columns, bar, counted, exactly, fraction, grouped, heading, rounded};
 
 /// The digits of a score, unless its bounds prove fewer.
-const DIGITS: f64 = 8.0;
+const DIGITS: usize = 8;
 /// Of more first actions, or unused ones, only so many are listed.
 const LISTED: usize = 12;
 
@@ -53,10 +53,11 @@ impl Wording {
         match self.is_chance {
             true => chance(score),
             false if may_be_zero(score) => "0".into(),
+            false if score.exact().is_some() => rounded(score, DIGITS),
             false => {
                 let width = score.high().map_or(0.0, |high| high - score.low());
-                let proved = (score.value().abs() / width).log10().min(DIGITS).max(1.0);
-                rounded(score, proved as usize)
+                let proved = (score.value().abs() / width).log10() as usize;
+                rounded(score, proved.clamp(1, DIGITS))
             }
         }
     }
