@@ -1,4 +1,4 @@
-//! Numbers, arrays and errors between Python and the library.
+//! Numbers and errors between Python and the library.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::str::FromStr;
@@ -7,14 +7,8 @@ use oddsmith::Ratio;
 use oddsmith_ask::{Fault, Language};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyByteArray;
 
 pub type Any<'py> = Bound<'py, PyAny>;
-
-/// The most rolls in one array.
-const LARGEST: usize = 1_000_000_000;
-/// The rolls between two looks for Ctrl-C.
-const STRETCH: usize = 1 << 18;
 
 /// Calls a function of the package's Python side.
 fn helper<'py>(py: Python<'py>, module: &str, name: &str, text: &str) -> PyResult<Any<'py>> {
@@ -62,29 +56,4 @@ pub fn fraction<'py>(py: Python<'py>, ratio: &Ratio) -> PyResult<Any<'py>> {
         Some(whole) => FRACTION.import(py, "fractions", "Fraction")?.call1((whole,)),
         None => helper(py, "oddsmith._numbers", "fraction", &ratio.to_string()),
     }
-}
-
-/// A NumPy array of `size`, a number or a shape, which `fill` fills in stretches without the GIL.
-pub fn batch<'py>(
-    size: &Any<'py>,
-    mut fill: impl FnMut(&mut [u32]) -> oddsmith::Result<()> + Send,
-) -> PyResult<Any<'py>> {
-    let py = size.py();
-    let sides = size.extract::<Vec<Any<'py>>>().unwrap_or_else(|_| vec![size.clone()]);
-    let shape = sides.iter().map(|side| whole("size", side)).collect::<PyResult<Vec<usize>>>()?;
-    let rolls = shape.iter().try_fold(1, |all: usize, &side| all.checked_mul(side));
-    let rolls = rolls.filter(|&rolls| rolls <= LARGEST).ok_or_else(|| {
-        let reason = format!("`size` passes the limit of {LARGEST} rolls");
-        exception(Fault::limit(reason, "roll in several batches, or count them with `tally`"))
-    })?;
-    let bytes = PyByteArray::new_with(py, size_of::<u32>() * rolls, |bytes| {
-        // Python aligns every block that it allocates, and an empty array has none.
-        bytes.chunks_mut(size_of::<u32>() * STRETCH).try_for_each(|stretch| {
-            py.detach(|| guarded(|| fill(bytemuck::cast_slice_mut(stretch))))?;
-            py.check_signals()
-        })
-    })?;
-    py.import("numpy")?
-        .call_method1("frombuffer", (bytes, "uint32"))?
-        .call_method1("reshape", (shape,))
 }

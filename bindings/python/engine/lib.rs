@@ -1,5 +1,6 @@
 //! The Python package's engine. Its doc comments are the docstrings of the classes that are public.
 
+mod batch;
 mod border;
 mod player;
 mod questions;

@@ -2,9 +2,10 @@
 
 use oddsmith_ask::Fault;
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyTuple, PyType};
 
-use crate::border::{Any, batch, fraction, guarded, ratio, whole};
+use crate::batch::batch;
+use crate::border::{Any, fraction, guarded, ratio, whole};
 
 /// Stream `number` of a seed, which is a random one if none is given.
 pub fn stream(
@@ -58,11 +59,10 @@ impl Stream {
         whole("position", &draw).map(|draw| self.0.seek(draw))
     }
 
-    fn __reduce__<'py>(
-        this: &Bound<'py, Self>,
-    ) -> PyResult<(Bound<'py, PyType>, (u64, u32), (u64,))> {
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let stream = this.try_borrow()?;
-        Ok((this.get_type(), (stream.seed(), stream.number()), (stream.position(),)))
+        (this.get_type(), (stream.seed(), stream.number()), (stream.position(),))
+            .into_pyobject(this.py())
     }
 
     fn __setstate__(&mut self, state: (u64,)) {

@@ -6,7 +6,8 @@ use oddsmith::Ratio;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::border::{Any, batch, fraction, guarded, whole};
+use crate::batch::batch;
+use crate::border::{Any, fraction, guarded, whole};
 use crate::player::Player;
 use crate::questions::Source;
 use crate::work::Watch;

@@ -80,6 +80,18 @@ def test_a_batch_that_fails_changes_nothing() -> None:
     assert (player.position, player.variable(table, "left")) == (0, 300_000)
 
 
+def test_arrays_share_no_memory() -> None:
+    table = RoundTable([1, 2, 3])
+    whole = table.roll(Stream(1), size=90_000).copy()
+    view = table.roll(Stream(1), size=90_000)[5:]
+    for size in (90_000, 50_000, 80_000, 100_000):
+        other = table.roll(Stream(1), size=size)
+        assert (other.size, np.array_equal(other[:90_000], whole[:size])) == (size, True)
+        other[:] = 7
+        del other
+    assert np.array_equal(view, whole[5:])
+
+
 def test_a_round_table_rolls_as_a_file_of_its_weights_does() -> None:
     table, stream = RoundTable(np.array([20, 5, 30, 45])), Stream(42)
     batch = table.roll(stream, size=(3, 100_000))
