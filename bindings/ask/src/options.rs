@@ -161,8 +161,9 @@ impl Options {
 
     pub fn sheet(&mut self) -> Result<SheetOptions> {
         type Setter<T> = fn(SheetOptions, T) -> SheetOptions;
+        type TextSetter = fn(SheetOptions, &str) -> SheetOptions;
         let mut sheet = SheetOptions::default();
-        let texts: [(_, for<'a> fn(SheetOptions, &'a str) -> SheetOptions); _] = [
+        let texts: [(_, TextSetter); _] = [
             ("sheet", SheetOptions::sheet),
             ("mode", SheetOptions::mode),
             ("out_of", |sheet, out_of| sheet.out_of(out_of)),

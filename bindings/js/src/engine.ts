@@ -5,8 +5,9 @@ import { hosts, type Host } from "./host.js";
 import type { Files, Numeric } from "./options.js";
 import start, { initSync } from "./wasm/oddsmith.js";
 
-/** The engine's bytes, or where to fetch them. */
-export type EngineSource = string | URL | Response | BufferSource | WebAssembly.Module;
+/** The engine's bytes or its `WebAssembly.Module`, or a URL or a `Response` that has them. */
+// Naming those types would make every user of the package need the DOM's.
+export type EngineSource = string | object;
 
 let isStarted = false;
 let disk: Files | undefined;

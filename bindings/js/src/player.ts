@@ -1,4 +1,5 @@
 import { allDigits, asText, call } from "./engine.js";
+import { failure } from "./error.js";
 import type { Numeric } from "./options.js";
 import type { Rules } from "./rules.js";
 import { randomSeed } from "./stream.js";
@@ -21,7 +22,9 @@ export class Player {
 
   constructor(options: PlayerOptions = {}) {
     if (typeof options !== "object") throw new TypeError("a player takes options, as in new Player({ seed: 42n })");
-    const { seed = randomSeed(), stream = 0 } = options;
+    const { seed = randomSeed(), stream = 0, ...rest } = options;
+    const [other] = Object.keys(rest);
+    if (other) throw failure("invalid", `a player has no option \`${other}\``, "it takes seed and stream");
     this.inner = call(() => new wasm.Player(allDigits(seed, "seed"), String(stream)));
   }
 

@@ -9,6 +9,7 @@ export class RoundTable {
   readonly #inner: wasm.RoundTable;
 
   constructor(weights: Iterable<Numeric>) {
+    if (typeof weights !== "object") throw new TypeError("a round table takes a list of weights");
     this.#inner = weights instanceof wasm.RoundTable ? weights : call(() => new wasm.RoundTable(Array.from(weights, String)));
   }
 

@@ -49,7 +49,7 @@ export class Rules {
     return new Table(call(() => this.inner.table(encodedWithSave(named))));
   }
 
-  #ask<T extends object>(command: string, given: options.MemoryOptions & Host): Report<T> {
+  #ask<T extends object>(command: string, given: options.MemoryOptions & Host = {}): Report<T> {
     return report(given, () => this.inner.ask(command, encodedWithSave(given)));
   }
 

@@ -56,7 +56,7 @@ export class Table {
     return this.inner.outcomes();
   }
 
-  #ask<T extends object>(command: string, given: options.MemoryOptions & Host): Report<T> {
+  #ask<T extends object>(command: string, given: options.MemoryOptions & Host = {}): Report<T> {
     return report(given, () => this.inner.ask(command, encodedWithSave(given)));
   }
 

@@ -40,6 +40,7 @@ test("a bad call is refused, and the engine goes on", () => {
     [/no option `max_states`.*maxStates/, () => attack.odds(/** @type {never} */ ({ max_states: 1 }))],
     [/no outcome `x`/, () => attack.odds().outcome("x")],
     [/`seed` cannot be -1/, () => new Player({ seed: -1 })],
+    [/no option `sed`/, () => new Player(/** @type {never} */ ({ sed: 1 }))],
     [/lost digits/, () => new Player({ seed: 2 ** 63 })],
     [/passes the limit/, () => new RoundTable([1]).roll(new Stream(1), { size: 1e9 })],
     [/deep|nest/, () => dice("(".repeat(100_000))],

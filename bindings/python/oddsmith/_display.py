@@ -30,9 +30,10 @@ def _shown(value: object) -> str:
             return str(exact)
         digits = f"{value.decimal or value.value:.6g}"
         is_short = exact is not None and len(str(value)) <= LONGEST_FRACTION
-        return f"{digits} ({value})" if is_short else digits
+        return f"{digits}\N{NO-BREAK SPACE}({value})" if is_short else digits
     if isinstance(value, list):
-        items = ", ".join(_shown(item) for item in value[:SHOWN_ITEMS])
+        # A path's steps are known by their tables.
+        items = ", ".join(_shown(getattr(it, "table", it)) for it in value[:SHOWN_ITEMS])
         return items + (", ..." if len(value) > SHOWN_ITEMS else "")
     if isinstance(value, Fraction | float):
         return str(value) if isinstance(value, Fraction) else f"{value:.6g}"
@@ -45,6 +46,7 @@ def table(rows: Iterable[Row]) -> str:
     more = "<p><small>These are the first rows.</small></p>" if shown[SHOWN_ROWS:] else ""
     texts = [{name: _shown(it) for name, it in row.items()} for row in shown[:SHOWN_ROWS]]
     names = [name for name in (texts[0] if texts else ()) if any(row[name] for row in texts)]
+    names = [name for name in names if not name.endswith("_complete")]
     if not names:
         return ""
 
@@ -55,8 +57,9 @@ def table(rows: Iterable[Row]) -> str:
     return f"<table><thead>{line('th', names)}</thead><tbody>{body}</tbody></table>{more}"
 
 
-def folded(summary: str, contents: str) -> str:
-    return contents and f"<details><summary>{escaped(summary)}</summary>{contents}</details>"
+def section(title: str, contents: str, *, is_open: bool) -> str:
+    start = "<details open>" if is_open else "<details>"
+    return contents and f"{start}<summary>{escaped(title)}</summary>{contents}</details>"
 
 
 def image(svg: str) -> str:

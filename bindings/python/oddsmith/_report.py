@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args
 
-from ._display import Row, escaped, folded, image, table
+from ._display import Row, escaped, image, section, table
 from ._engine import Answer
 from ._errors import InvalidError, OddsmithError, made
 from ._numbers import Quantity
@@ -120,13 +120,14 @@ class Report(Record):
         # Not every answer has a plot.
         with contextlib.suppress(OddsmithError):
             parts.append(image(self._written("sketch")))
-        parts.append(folded(self._listed, rows if self._is_curve else ""))
+        if self._is_curve:
+            parts.append(section(self._listed, rows, is_open=False))
         for name, items in entries(self):
-            if isinstance(items, list) and name not in (self._listed, "percentiles"):
-                each = (
-                    dict(flattened(it)) if isinstance(it, Record) else {name: it} for it in items
+            if isinstance(items, list) and name not in (self._listed, "percentiles", "names", "of"):
+                cells = (
+                    dict(flattened(it)) if isinstance(it, Record) else {"": it} for it in items
                 )
-                parts.append(folded(name, table(each)))
+                parts.append(section(name, table(cells), is_open=name != "sides"))
         return f"<div>{''.join(parts)}</div>"
 
 
