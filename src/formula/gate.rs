@@ -7,7 +7,6 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::scope::Scope;
 use super::syntax::{Formula, Kind, Node, Operator};
 use crate::number::Ratio;
 
@@ -40,7 +39,7 @@ impl<V: Copy> Formula<V> {
         count: &dyn Fn(V) -> Option<C>,
         constant: &dyn Fn(V) -> Option<Ratio>,
     ) -> Gate<C> {
-        Reader { count, constant }.condition(&self.root)
+        Reader { count, constant }.condition(&self.root.spelled_out())
     }
 
     /// The same for one whose value matters, and not just its truth.
@@ -49,7 +48,7 @@ impl<V: Copy> Formula<V> {
         count: &dyn Fn(V) -> Option<C>,
         constant: &dyn Fn(V) -> Option<Ratio>,
     ) -> Gate<C> {
-        Reader { count, constant }.number(&self.root)
+        Reader { count, constant }.number(&self.root.spelled_out())
     }
 }
 
@@ -74,21 +73,13 @@ fn operator<V>(node: &Node<V>) -> Option<Operator> {
 }
 
 impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
-    fn value(&self, node: &Node<V>) -> Option<Ratio> {
-        let mut is_constant = !node.random;
-        node.inputs(&mut |input| is_constant &= (self.constant)(input).is_some());
-        node.locals(&mut |_| is_constant = false);
-        let inputs = |input| (self.constant)(input).unwrap_or_default();
-        is_constant.then(|| node.value(&inputs, Scope::empty()).ok()).flatten()
-    }
-
     fn counted(&self, node: &Node<V>) -> Option<C> {
         if let Kind::Input(input) = node.kind { (self.count)(input) } else { None }
     }
 
     /// The count in `min(count, 1)`.
     fn capped(&self, node: &Node<V>) -> Option<C> {
-        let is_one = |node| self.value(node) == Some(Ratio::ONE);
+        let is_one = |node: &Node<V>| node.constant(self.constant) == Some(Ratio::ONE);
         match operands(node, Operator::Min)[..] {
             [a, b] => {
                 self.counted(a).filter(|_| is_one(b)).or(self.counted(b).filter(|_| is_one(a)))
@@ -147,7 +138,7 @@ impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
             Operator::Equal | Operator::Unequal => (right, &**left),
             _ => return None,
         };
-        let bound = self.is_measure(measure).then(|| self.value(other))??;
+        let bound = self.is_measure(measure).then(|| other.constant(self.constant))??;
         let terms = operands(measure, Operator::Add);
         let mark = match operator {
             Operator::AtLeast | Operator::AtMost => -(-bound).floor(),

@@ -2,7 +2,7 @@
 
 use super::reach::{End, Reach};
 use super::scope::Scope;
-use super::syntax::{Formula, Function, Kind, Node, Operator};
+use super::syntax::{Binding, Formula, Function, Kind, Node, Operator};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
 
@@ -55,6 +55,27 @@ impl<V: Copy> Node<V> {
         Self::new(Kind::Chain(Box::new(self), vec![(operator, other)]), bytes)
     }
 
+    /// The same with `if(c, 1, 0)` as `c != 0`, and with short loops over written lists as chains.
+    /// It is for reading the shape, and not for rolling.
+    pub(super) fn spelled_out(&self) -> Self {
+        let is = |node: &Self, number| matches!(&node.kind, Kind::Number(it) if *it == number);
+        let mut all = self.clone();
+        all.rewrite(&mut |node| match &node.kind {
+            Kind::Call(Function::If, parts)
+                if is(&parts[1], Ratio::ONE) && is(&parts[2], Ratio::ZERO) =>
+            {
+                *node = parts[0].clone().joined(Operator::Unequal, Kind::Number(Ratio::ZERO));
+            }
+            Kind::Loop(operator, binding) => {
+                if let Some(chain) = binding.unrolled(*operator) {
+                    *node = Self::new(chain, node.bytes.clone());
+                }
+            }
+            _ => {}
+        });
+        all
+    }
+
     fn parts_of_one(&self, known: Known<'_, V>, of_input: &dyn Fn(V) -> Ratio) -> Ratio {
         if let Some(constant) = (!self.is_list()).then(|| self.constant(known)).flatten() {
             return constant.denominator();
@@ -80,6 +101,32 @@ impl<V: Copy> Node<V> {
             other => other.parts(&mut |part| parts = common_multiple(&parts, &of(part))),
         }
         parts
+    }
+}
+
+impl<V: Copy> Binding<V> {
+    /// A loop's body for each of several written items. That must be short and read its item once,
+    /// so that nested loops do not multiply.
+    fn unrolled(&self, operator: Operator) -> Option<Kind<V>> {
+        const SHORT: usize = 16;
+        let Kind::Items(items) = &self.value.kind else { return None };
+        let is_item = |node: &Node<V>| matches!(node.kind, Kind::Local(slot) if slot == self.slot);
+        let (mut size, mut reads, mut binds) = (0, 0, false);
+        self.body.visit(&mut |node| {
+            (size, reads) = (size + 1, reads + usize::from(is_item(node)));
+            binds |= matches!(node.kind, Kind::Let(_) | Kind::Loop(..));
+        });
+        (items.len() > 1 && size <= SHORT && reads == 1 && !binds).then_some(())?;
+        let mut bodies = items.iter().map(|item| {
+            let mut body = self.body.clone();
+            body.rewrite(&mut |node| {
+                if is_item(node) {
+                    node.clone_from(item);
+                }
+            });
+            body
+        });
+        Some(Kind::Chain(Box::new(bodies.next()?), bodies.map(|it| (operator, it)).collect()))
     }
 }
 
