@@ -3,7 +3,7 @@
 
 use super::collection::by_formula;
 use super::fold::Fold;
-use super::goal_chain::{GoalChain, OWNED};
+use super::goal_chain::{FEWER_ITEMS, GoalChain, OWNED};
 use super::target::{Goal, Measured, Subject, Threshold};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -46,8 +46,7 @@ pub(super) fn first_passage(
     if passage.is_none() && fewest_states > budget.max_states.max(1 << 20) as f64 {
         let message =
             format!("the states pass the limit of {}; what grows is {OWNED}", budget.max_states);
-        let cure = "ask for fewer items or copies, or give the items of a rarity one weight";
-        return Err(Error::limit(message).cure_or_raise(cure, "max_states"));
+        return Err(Error::limit(message).cure_or_raise(FEWER_ITEMS, "max_states"));
     }
     passage.map_or_else(|| chain()?.passage(wanted, budget), Ok)
 }
@@ -106,6 +105,13 @@ fn of_renewal(
     let has_exits = chain.moves.iter().any(|edge| edge.target == GOAL);
     if !has_exits && fewest_rolls > budget.max_states as f64 {
         return Err(too_many_states(budget, &growing));
+    }
+    // With exits there is only the walk, which has a state for each total in each phase.
+    let phases = (0..chain.len()).filter(|&state| !chain.span(state).is_empty()).count();
+    if has_exits
+        && totals * phases as f64 > budget.max_states.max(Budget::default().max_states) as f64
+    {
+        return Ok(None);
     }
     let (phases, chances) = by_phase(chain, amounts);
     let renewal = Renewal::new(&phases, chances, rise, &unit);

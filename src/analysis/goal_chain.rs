@@ -3,15 +3,16 @@
 use std::cell::RefMut;
 use std::mem::take;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collection::Pools;
 use super::fold::Fold;
 use super::growth::{Growth, LONGEST_RUN, Run, WIDEST_RUN};
 use super::horizon::NO_HORIZON;
 use super::joint::{Gain, Joint, sorted};
+use super::lead::Lead;
 use super::slice::Slice;
-use super::target::{Goal, Measured, Subject, Sum, Threshold};
+use super::target::{Goal, Measured, Position, Subject, Sum, Threshold};
 use crate::budget::{Budget, block_bytes, grow, map_bytes, vec_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::markov::{Chain, Edge, Explorer, GOAL, States, too_many_states};
@@ -22,8 +23,12 @@ const MOST_PHASES: usize = 20_000;
 const MOST_MOVES: usize = 3_000_000;
 /// What solving and walking a chain will take for each of its states.
 const SOLVER_BYTES: usize = 200;
+/// After about so many short moves a search first asks whether it can fit.
+const FIRST_LOOK: usize = 300_000;
 
 pub(super) const OWNED: &str = "the set of items that are owned";
+pub(super) const FEWER_ITEMS: &str =
+    "ask for fewer items or copies, or give the items of a rarity one weight";
 
 /// A way in which a roll can go.
 struct Effect {
@@ -140,8 +145,16 @@ impl<'a> GoalChain<'a> {
         budget: &'a Budget,
     ) -> Result<Chain> {
         let mut search = Self::new(goal, measured, None, budget);
-        let mut runs = Default::default();
+        let (mut runs, mut depths, mut next_look) = (Default::default(), vec![1], FIRST_LOOK);
         while let Some(state) = search.explorer.pending() {
+            let Explorer { states, chain } = &search.explorer;
+            if depths.last() == Some(&chain.len()) {
+                depths.push(states.len());
+            }
+            if chain.moves.len() * (1 + state.len() / 4) >= next_look {
+                next_look *= 3;
+                search.look_ahead(&depths)?;
+            }
             search.expand(&state, &mut runs, &mut Vec::new())?;
         }
         Ok(search.explorer.chain)
@@ -423,6 +436,52 @@ impl<'a> GoalChain<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a search whose states are foreseen to be too many. The states before `depths[n]` are
+    /// those that n rolls reach.
+    fn look_ahead(&self, depths: &[usize]) -> Result<()> {
+        let Explorer { states, chain } = &self.explorer;
+        let each = (SOLVER_BYTES + size_of_val(&chain.moves[..]) / chain.len()) as f64;
+        let fit = |count: f64, growing: &str, cure: &str| {
+            if count > self.budget.max_states as f64 {
+                let most = self.budget.max_states;
+                let message =
+                    format!("the states pass the limit of {most}; what grows is {growing}");
+                return Err(Error::limit(message).cure_or_raise(cure, "max_states"));
+            }
+            let what = || format!("as {growing} grows, some {count:.0} states and their moves");
+            self.budget.fit((count * each) as usize, || (what(), cure))
+        };
+        if self.pools.fewest_states > 1.0 {
+            // The sets to come are taken to have as many memories each as those so far.
+            let sets: FxHashSet<_> =
+                (0..states.len()).map(|it| states.words(it).split_off(3)).collect();
+            let memories = states.len() as f64 / sets.len() as f64;
+            fit(self.pools.fewest_states * memories, OWNED, FEWER_ITEMS)?;
+        }
+        let (depth, half) = (depths.len() - 1, (depths.len() - 1) / 2);
+        let [before, now] = [half, depth].map(|depth| self.peak(depths[depth]));
+        let Some(lead) = Lead::between(self.goal, &before, &now).filter(|_| half > 0) else {
+            return Ok(());
+        };
+        // Rolls reach no fewer new totals as these spread. Half of that leaves room for doubt.
+        let coming = lead.stretches() * (depths[depth] - depths[half]) as f64 / 2.0;
+        let (growing, cure) = lead.called(&self.slice.table);
+        fit(coming, &growing, cure)
+    }
+
+    /// The most of everything that the goal reads, among the first states in which it does not hold.
+    fn peak(&self, states: usize) -> Position {
+        let open = (0..states).filter(|&state| !self.is_met[state]);
+        open.map(|state| self.position(state as u32)).fold(self.position(0), |mut most, own| {
+            let counts = most.0.counts.iter_mut().zip(own.0.counts);
+            counts.for_each(|(most, own)| *most = own.max(*most));
+            most.1.iter_mut().zip(own.1).for_each(|(most, own)| *most = own.max(*most));
+            (most.0.damage, most.0.value) =
+                (most.0.damage.max(own.0.damage), most.0.value.max(own.0.value));
+            most
+        })
     }
 
     /// Refuses early a search that has grown long and cannot end within the limit.

@@ -19,6 +19,7 @@ mod goal_chain;
 mod growth;
 mod horizon;
 mod joint;
+mod lead;
 mod long_run;
 mod measure;
 mod memories;

@@ -25,6 +25,19 @@ pub(super) enum Subject {
     Variable(usize),
 }
 
+/// A total as the goal reads it, and the variables.
+pub(super) type Position = (Gain, Vec<i64>);
+
+impl Subject {
+    pub(super) fn held(self, (gain, variables): &Position) -> Ratio {
+        match self {
+            Self::Count(place) => gain.counts[place].into(),
+            Self::Amount(which) => [&gain.damage, &gain.value][which].clone(),
+            Self::Variable(variable) => variables[variable].into(),
+        }
+    }
+}
+
 /// Multiples of subjects, added up.
 pub(super) type Sum = Vec<(Subject, Ratio)>;
 

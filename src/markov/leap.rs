@@ -77,10 +77,10 @@ impl Squares {
                     for (mass, onward) in
                         onward.filter(|(mass, _)| mass.iter().any(|&limb| limb != 0))
                     {
-                        sums.all
-                            .chunks_exact_mut(wide)
-                            .zip(onward.chunks_exact(limbs))
-                            .for_each(|(sum, chance)| add_product(sum, mass, chance));
+                        let sums = sums.all.chunks_exact_mut(wide);
+                        for (sum, chance) in sums.zip(onward.chunks_exact(limbs)) {
+                            add_product(sum, mass, chance);
+                        }
                     }
                 },
             );

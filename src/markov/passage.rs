@@ -38,7 +38,7 @@ impl Wanted<'_> {
     }
 
     /// The shares of the usual percentiles, and then of the others.
-    pub(super) fn marks(&self) -> Vec<Ratio> {
+    pub(crate) fn marks(&self) -> Vec<Ratio> {
         let usual = MARKS.into_iter().map(|(above, below)| Ratio::new(above, below));
         usual.chain(self.percents.iter().map(|percent| percent.share().clone())).collect()
     }
@@ -138,14 +138,17 @@ impl Chain {
         {
             reach = marks.iter().map(|mark| Some(exact.cmp(mark))).collect();
         }
-        let outline = Outline { moves: flow.visits, ever, longest: prospect.longest };
-        follow(&self, &outline, reach, wanted, 1 + usize::from(self.moves.len() < 1 << 20), budget)
+        let outline = Outline { moves: flow.visits, ever, longest: prospect.longest, even: None };
+        // A second limb only narrows the bounds, so a long walk does without.
+        let (moves, mean) = (self.moves.len() as f64, outline.moves.roughly());
+        let is_long = moves >= 1e6 || moves * mean > 2e7 && self.len() as f64 * mean < 1e8;
+        follow(&self, &outline, reach, wanted, 2 - usize::from(is_long), budget)
     }
 }
 
 pub(crate) fn too_long() -> Error {
     Error::limit("following every roll up to the goal would pass the limit on work")
-        .cure_or_raise("choose a nearer goal or coarser amounts", "max_work")
+        .cure_or_raise("choose a nearer goal, with fewer items or coarser amounts", "max_work")
 }
 
 /// The length of the whole part of a mean.
@@ -154,7 +157,7 @@ fn bits(mean: &Enclosure) -> usize {
 }
 
 /// The gap between the counts of a list, if that is thinned.
-pub(super) fn stride(mean: &Enclosure) -> Option<UBig> {
+pub(crate) fn stride(mean: &Enclosure) -> Option<UBig> {
     (mean.roughly() > MEAN_LISTED).then(|| UBig::ONE << (bits(mean) - 7))
 }
 
@@ -189,6 +192,9 @@ pub(super) fn follow(
     for (place, (mark, reach)) in wanted.marks().into_iter().zip(reach).enumerate() {
         match reach {
             _ if wanted.skips_usual && place < MARKS.len() => {}
+            _ if outline.even.is_some() && mark == Ratio::new(1, 2) => {
+                *known.percentile(place) = outline.even.map(Ratio::from);
+            }
             Some(Ordering::Greater) => marks.push((mark, place)),
             Some(Ordering::Less) | None => {}
             // It takes every run that succeeds to reach this mark.
@@ -235,6 +241,14 @@ pub(super) fn follow(
         .cure("use chances with fewer digits"))
 }
 
+/// Where a stretch of a walk ended, and the work for each of its moves.
+#[derive(Default)]
+struct Pace {
+    work: u64,
+    moves: u64,
+    each: f64,
+}
+
 struct Search<'a> {
     outline: &'a Outline,
     /// What is still to be found. The marks ascend, and each has its place.
@@ -255,11 +269,29 @@ impl Search<'_> {
         self.marks.is_empty() && self.within.is_none() && !self.is_listing
     }
 
+    /// Whether a list that has grown long would, at its pace, pass the limit on work long before
+    /// the mean. A walk whose moves are getting cheaper has the benefit of the doubt.
+    fn is_hopeless(&self, walk: &Walk<'_>, pace: &mut Pace) -> bool {
+        const STRETCH: u64 = 100_000_000;
+        if walk.work < pace.work + STRETCH {
+            return false;
+        }
+        let each = (walk.work - pace.work) as f64 / (walk.moves - pace.moves) as f64;
+        let before =
+            std::mem::replace(pace, Pace { work: walk.work, moves: walk.moves, each }).each;
+        let to_come = (self.outline.moves.roughly() - walk.moves as f64) * each;
+        let must_walk = self.is_listing && self.stride.is_none() && !walk.is_exact();
+        must_walk
+            && walk.work > 3 * STRETCH
+            && each >= before
+            && to_come > 2.0 * self.budget.affords(1) as f64
+    }
+
     /// Whether the walk was fine enough.
     fn run(&mut self, mut walk: Walk<'_>) -> Result<bool> {
-        let (mut reported, mut next_look) = (0, 8);
+        let (mut reported, mut next_look, mut pace) = (0, 8, Pace::default());
         while !self.is_done() {
-            if walk.work > self.budget.affords(1) {
+            if walk.work > self.budget.affords(1) || self.is_hopeless(&walk, &mut pace) {
                 return Err(too_long());
             }
             if walk.work > reported + 1_000_000 {

@@ -43,6 +43,8 @@ pub(super) struct Outline {
     pub(super) ever: Option<Enclosure>,
     /// The most moves in a run that reaches it, if there is a most.
     pub(super) longest: Option<u64>,
+    /// The first count whose chance is just 1/2, if one is known.
+    pub(super) even: Option<u64>,
 }
 
 /// Something that starts in state 0 and moves at random until it exits.

@@ -52,6 +52,11 @@ impl Limbs {
 
     /// Their sum, which fits their width.
     pub(crate) fn sum(&self) -> UBig {
+        if self.width == 2 {
+            let pairs = self.all.as_chunks().0.iter();
+            let pairs = pairs.map(|&[low, high]| u128::from(high) << 64 | u128::from(low));
+            return pairs.fold(0, u128::wrapping_add).into();
+        }
         let mut sum = vec![0; self.width];
         self.iter().for_each(|number| add(&mut sum, number));
         big(&sum)
@@ -72,20 +77,18 @@ pub(crate) fn big(limbs: &[u64]) -> UBig {
 #[inline(always)]
 pub(crate) fn add(sum: &mut [u64], term: &[u64]) {
     let mut carry = false;
-    sum.iter_mut()
-        .zip(term)
-        .for_each(|(limb, term)| (*limb, carry) = limb.carrying_add(*term, carry));
+    for (limb, term) in sum.iter_mut().zip(term) {
+        (*limb, carry) = limb.carrying_add(*term, carry);
+    }
 }
 
 /// `difference = a - b`, for one width.
 #[inline(always)]
 pub(crate) fn subtract(difference: &mut [u64], a: &[u64], b: &[u64]) {
     let mut borrow = false;
-    difference
-        .iter_mut()
-        .zip(a)
-        .zip(b)
-        .for_each(|((limb, a), b)| (*limb, borrow) = a.borrowing_sub(*b, borrow));
+    for ((limb, a), b) in difference.iter_mut().zip(a).zip(b) {
+        (*limb, borrow) = a.borrowing_sub(*b, borrow);
+    }
 }
 
 /// `sum += a * b`, where the result fits.
@@ -105,7 +108,7 @@ pub(crate) fn add_product(sum: &mut [u64], a: &[u64], b: &[u64]) {
 }
 
 /// Calls `work` with the widths of two factors and of their product, as constants in the usual
-/// cases, so that its loops unroll.
+/// cases, so that its loops unroll. They must be `for` loops, since a `for_each` may not be inlined.
 #[inline(always)]
 pub(crate) fn unrolled<T>(widths: [usize; 3], mut work: impl FnMut([usize; 3]) -> T) -> T {
     match widths {

@@ -34,6 +34,10 @@ fn items(name: &str, count: usize, mut copies: impl FnMut() -> usize) -> Vec<(St
     (0..count).map(|item| (format!("{name}{item}"), copies())).collect()
 }
 
+fn choose(all: i64, some: i64) -> Ratio {
+    (0..some).fold(Ratio::ONE, |it, n| it * Ratio::new(all - n, n + 1))
+}
+
 /// The mean draws for so many copies of each item, by Simpson's rule on the Poissonised wait.
 fn integrated(weights: &[f64], copies: u32) -> f64 {
     let total: f64 = weights.iter().sum();
@@ -81,6 +85,58 @@ fn a_box_is_counted_by_its_cards() {
 }
 
 #[test]
+fn half_of_a_large_box_just_misses_the_median() {
+    // The grand prize alone would give 50% at 1,000 cards, and 99% at 1,980.
+    let curve = wait(&deck("t", "mode = 'bag'", [1, 199, 300, 1500]), "complete(t)", Some(1000));
+    assert_eq!(percentiles(&curve), [1001, 1801, 1980].map(Some));
+    assert_eq!(curve.wait().max(), Some(&Ratio::from(2000)));
+    assert!(curve.within().unwrap().exact().is_some_and(|it| *it < ratio("1/2")));
+}
+
+#[test]
+fn a_large_box_equals_a_plain_count_of_its_hands() {
+    let mut random = Random(6);
+    for _ in 0..cases(3) {
+        let weights = [random.among(1..=4), random.among(3..=9), random.among(1100..=1300)];
+        let (wanted, need) = (items("t", 3, || 1 + random.below(3)), 2 + random.below(2));
+        let file = deck("t", "mode = 'bag'", weights.map(|cards| cards + 2));
+        let ([a, b, c], taken) = (weights.map(|cards| cards + 2), random.among(5..=200));
+        let curve = wait(&file, &goals(&wanted, need)[0], Some(taken as u64));
+        let mut ways = Ratio::ZERO;
+        for (x, y) in (0..=a).flat_map(|x| (0..=b.min(taken - x)).map(move |y| (x, y))) {
+            let has = [x, y, taken - x - y].into_iter().zip(&wanted);
+            if has.filter(|(has, item)| *has >= item.1 as i64).count() >= need {
+                ways += choose(a, x) * choose(b, y) * choose(c, taken - x - y);
+            }
+        }
+        assert_holds(curve.within().unwrap(), (ways / choose(a + b + c, taken)).to_f64(), 0.0);
+    }
+}
+
+#[test]
+fn independent_drops_equal_their_product() {
+    // What a row adds to a variable has no bearing on the set.
+    let odds = || (0..24).map(|item| 37 + item * item);
+    let row = |odds| format!("{{ outcome = 'x{odds}', chance = '1/{odds}', do = ['logs += 1'] }}");
+    let rows = odds().map(row).collect::<Vec<_>>().join(", ");
+    let file = format!("state.logs = 0\n[tables.t]\nmode = 'independent'\nrows = [{rows}]");
+    let has = |rolls: i32| odds().map(move |odds| 1.0 - (1.0 - 1.0 / f64::from(odds)).powi(rolls));
+    let curve = wait(&file, "complete(t)", Some(2000));
+    assert_holds(curve.within().unwrap(), has(2000).product(), 1e-12);
+    let waiting = (0..30_000).map(|rolls| 1.0 - has(rolls).product::<f64>());
+    assert_holds(mean(&curve), waiting.sum(), 1e-9);
+}
+
+#[test]
+fn weights_far_apart_have_a_thinned_list() {
+    let weights: Vec<_> = (0..24).map(|item| (1_u32 << item) + item).collect();
+    let curve = wait(&deck("t", "", &weights), "complete(t)", None);
+    let expected = integrated(&weights.into_iter().map(f64::from).collect::<Vec<_>>(), 1);
+    assert_holds(mean(&curve), expected, 1e-10 * expected);
+    assert!(!curve.is_complete());
+}
+
+#[test]
 fn every_spelling_of_a_set_is_the_same_goal() {
     let file = deck("t", "", rarities([(20, 9), (12, 4), (8, 1)]));
     let each = |term: &str, joint: &str| {
@@ -99,6 +155,10 @@ fn every_spelling_of_a_set_is_the_same_goal() {
         each("X", " and "),
         each("X != 0", " and "),
         format!("min({}) > 0", each("X", ", ")),
+        format!("all([{}])", each("X", ", ")),
+        format!("least([{}]) >= 1", each("X", ", ")),
+        format!("count(n in [{}]: n > 0) == 40", each("X", ", ")),
+        format!("{} >= 40", each("if(X, 1, 0)", " + ")),
         format!("{} >= 40", each("min(X, 1)", " + ")),
     ] {
         assert_eq!(ask(&goal), complete, "{goal}");
@@ -277,8 +337,6 @@ fn copies_beyond_one_filling_wait_for_the_next() {
 fn stickers_without_doubles_in_a_pack_follow_the_alternating_sum() {
     let file = "tables.p.rows = [{ then = 't', weight = 1, count = 5 }]\n".to_owned();
     let curve = wait(&(file + &deck("t", "no_repeats = 'roll'", [1; 40])), "complete(t)", None);
-    let choose =
-        |all: i64, some: i64| (0..some).fold(Ratio::ONE, |it, n| it * Ratio::new(all - n, n + 1));
     let term = |missing: i64| {
         let avoids = choose(40 - missing, 5) / choose(40, 5);
         choose(40, missing) * Ratio::from(missing % 2 * 2 - 1) / (Ratio::ONE - avoids)
@@ -307,8 +365,10 @@ fn complete_leaves_out_what_cannot_come_up() {
 fn a_set_that_no_method_can_take_is_refused_at_once() {
     let file =
         "tables.p.rows = [{ then = 't', outcome = 'x', chance = 'if(since(x) > 5, 1, 0.1)' }]\n";
-    let table = table(&(file.to_owned() + &deck("t", "", 1..=60)));
-    let error = table.wait("complete(t)", None, &Budget::default()).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Limit);
-    assert_contains(&error.to_string(), &["the set of items", "one weight"]);
+    for (items, goal) in [(60, "complete(t)"), (60, "distinct(t) >= 30"), (23, "complete(t)")] {
+        let table = table(&(file.to_owned() + &deck("t", "", 1..=items)));
+        let error = table.wait(goal, None, &Budget::default()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit);
+        assert_contains(&error.to_string(), &["the set of items", "one weight"]);
+    }
 }

@@ -65,3 +65,10 @@ fn moves_that_cannot_fit_are_refused_before_they_are_stored() {
     let call = "wait t.toml --until 'damage >= 5000 and value >= 5000'";
     Folder::with("t.toml", file).run(call).refused(&["1000 MB", "--max-bytes"]);
 }
+
+#[test]
+fn two_far_totals_are_refused_from_their_pace() {
+    let file = "tables.t.rows = [{ chance = 1, damage = '1d30', value = '1d4' }]";
+    let call = "wait t.toml --until 'damage >= 100000 and value >= 20000'";
+    Folder::with("t.toml", file).run(call).refused(&["joint total", "one total at a time"]);
+}

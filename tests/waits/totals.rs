@@ -55,6 +55,21 @@ fn a_thousand_rare_drops_follow_the_binomial_law() {
 }
 
 #[test]
+fn a_symmetric_total_has_its_median_at_just_one_half() {
+    let coin = "tables.t.rows = [{ outcome = 'x', chance = 0.5 }]";
+    let curve = wait(coin, "got(x) >= 20000", Some(39_999));
+    assert_eq!(percentiles(&curve)[0], Some(39_999));
+    assert_holds(curve.within().unwrap(), 0.5, 0.0);
+    // 2,857 dice make 9,999.5 on average, and three make 10.5.
+    for (hp, median) in [(10_000, 2857), (11, 3)] {
+        let curve = kill("tables.t.rows = [{ chance = 1, damage = '1d6' }]", hp);
+        assert_eq!(percentiles(&curve)[0], Some(median));
+    }
+    let skewed = "tables.t.rows = [{ chance = 0.9, damage = 6 }, { chance = 0.1, damage = 1 }]";
+    assert_eq!(percentiles(&kill(skewed, 11))[0], Some(2));
+}
+
+#[test]
 fn bounds_on_a_far_count_hold_the_exact_chance() {
     let mut random = Random(1);
     for case in 0..cases(2) {

@@ -3,9 +3,10 @@
 //! Any j of a bag's cards are as likely as any others, so a generating function counts the hands
 //! that fall short.
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 
 use super::set::{Ring, Set};
+use super::terms::{Polynomials, Terms};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::number::{Arithmetic, Enclosure, Interval, Ratio};
@@ -13,6 +14,9 @@ use crate::number::{Arithmetic, Enclosure, Interval, Ratio};
 /// The most cards for which hands are counted exactly, and the most products within bounds.
 const EXACT_CARDS: u64 = 1000;
 const MOST_PRODUCTS: f64 = 2e8;
+/// The most cards for inclusion and exclusion, and what a term costs for each of them, in products.
+const MOST_CARDS: u64 = 200_000;
+const TERM: f64 = 10.0;
 
 /// An item's cards in the whole bag and in what is left of it, and the copies that are wanted.
 #[derive(Clone, Copy, Default)]
@@ -28,11 +32,16 @@ pub(super) struct Shortfall {
     before: u64,
     /// For each number of further cards, as long as it is above 0.
     chances: Vec<Enclosure>,
+    /// The goal in the filling that decides, the cards of that, and for each item its cards there
+    /// and the copies that it still needs.
+    set: Set,
+    size: u64,
+    items: Vec<(u64, u64)>,
 }
 
-struct Polynomials<N>(std::marker::PhantomData<N>);
+struct Series<N>(std::marker::PhantomData<N>);
 
-impl<N: Arithmetic> Ring for Polynomials<N> {
+impl<N: Arithmetic> Ring for Series<N> {
     type Value = Vec<N>;
 
     fn units(&self) -> [Vec<N>; 2] {
@@ -58,13 +67,15 @@ impl<N: Arithmetic> Ring for Polynomials<N> {
 }
 
 /// The ways to take each number of so many cards.
+fn choices(cards: u64) -> impl Iterator<Item = UBig> {
+    (0..=cards).scan(UBig::ONE, move |ways, taken| {
+        let next = &*ways * (cards - taken) / (taken + 1);
+        Some(std::mem::replace(ways, next))
+    })
+}
+
 fn hands<N: Arithmetic>(cards: u64) -> Vec<N> {
-    let next = |ways: &mut UBig, taken: u64| {
-        let own = N::of(&Ratio::from_integer(ways.clone()));
-        *ways = &*ways * (cards - taken) / (taken + 1);
-        Some(own)
-    };
-    (0..=cards).scan(UBig::ONE, next).collect()
+    choices(cards).map(|ways| N::of(&Ratio::from_integer(ways))).collect()
 }
 
 /// By the number taken of `size` cards, the share of hands that fail. Each item has its cards
@@ -75,7 +86,7 @@ fn failing<N: Arithmetic + Into<Enclosure>>(
     items: &[(u64, u64)],
     budget: &Budget,
 ) -> Result<Vec<Enclosure>> {
-    let (mut ring, mut watched) = (Polynomials::<N>(Default::default()), Ok(()));
+    let (mut ring, mut watched) = (Series::<N>(Default::default()), Ok(()));
     let [_, fails] = set.chances(&mut ring, &mut |item| {
         let ((cards, copies), zero) = (items[item], N::zero);
         if watched.is_ok() {
@@ -118,16 +129,63 @@ impl Shortfall {
         let (set, size) =
             (Set::Of(need, (0..items.len()).map(Set::Item).collect()), coming(all, left));
         let products = set.products() / items.len() as f64 * (size as f64).powi(2) / 2.0;
-        let Some(before) =
-            earlier(all, left).filter(|&it| it < 1 << 53 && products <= MOST_PRODUCTS)
-        else {
+        let Some(before) = earlier(all, left).filter(|&it| it < 1 << 53) else { return Ok(None) };
+        let mut own = Self { before, chances: Vec::new(), set, size, items: each };
+        let is_exact = size <= EXACT_CARDS && products <= MOST_PRODUCTS / 50.0;
+        let most_terms = products.min(MOST_PRODUCTS) / TERM / size as f64;
+        own.chances = if is_exact {
+            failing::<Ratio>(&own.set, size, &own.items, budget)?
+        } else if let Some(terms) = own.terms(budget)?.filter(|it| it.len() as f64 <= most_terms) {
+            own.summed(need, &terms, budget)?
+        } else if products <= MOST_PRODUCTS {
+            failing::<Interval>(&own.set, size, &own.items, budget)?
+        } else {
             return Ok(None);
         };
-        let chances = match size <= EXACT_CARDS && products <= MOST_PRODUCTS / 50.0 {
-            true => failing::<Ratio>(&set, size, &each, budget)?,
-            false => failing::<Interval>(&set, size, &each, budget)?,
-        };
-        Ok(Some(Self { before, chances }))
+        Ok(Some(own))
+    }
+
+    /// The hands that fail, by inclusion and exclusion, if the kinds are few. A term with the key
+    /// d 2^64 + e stands for the hands that have just d of some e cards, and any of the others.
+    fn terms(&self, budget: &Budget) -> Result<Option<Terms>> {
+        const WORK: u64 = 500_000;
+        let copies: u64 = self.items.iter().map(|item| item.0.min(item.1)).sum();
+        if self.size > MOST_CARDS || copies > EXACT_CARDS {
+            return Ok(None);
+        }
+        let mut ring = Polynomials::new(WORK, budget);
+        let [_, fails] = self.set.chances(&mut ring, &mut |item| {
+            let (cards, copies) = self.items[item];
+            let key = |taken: u64| u128::from(taken) << 64 | u128::from(cards);
+            let ways = (0..copies).zip(choices(cards));
+            let short: Terms = ways.map(|(taken, ways)| (key(taken), ways.into())).collect();
+            let enough = short.iter().map(|(key, ways)| (*key, -ways));
+            [[(0, IBig::ONE)].into_iter().chain(enough).collect(), short]
+        });
+        ring.finished(fails)
+    }
+
+    /// The share of hands that fail for each number of cards, from their terms.
+    fn summed(&self, need: usize, terms: &Terms, budget: &Budget) -> Result<Vec<Enclosure>> {
+        // The largest hand that fails leaves out just enough of the kinds for which that is least.
+        let short = self.items.iter().filter(|item| item.1 > 0);
+        let mut left_out: Vec<_> = short.map(|item| (item.0 + 1).saturating_sub(item.1)).collect();
+        left_out.sort_unstable();
+        let most = self.size - left_out[..self.items.len() + 1 - need].iter().sum::<u64>();
+        let mut sums = vec![Interval::zero(); most as usize + 1];
+        for (done, (key, count)) in terms.iter().enumerate() {
+            budget.report("counting the hands", done as u64, Some(terms.len() as u64))?;
+            let (own, others) = ((key >> 64) as u64, self.size - *key as u64);
+            let Some(all) = choices(self.size).nth(own as usize) else { continue };
+            let mut share = Interval::of(&Ratio::from_parts(count.clone(), all));
+            for taken in own..=most.min(own + others) {
+                sums[taken as usize] = sums[taken as usize].plus(&share);
+                let [above, below] =
+                    [(own + others - taken) * (taken + 1), (taken + 1 - own) * (self.size - taken)];
+                share = share.times(&Interval::of(&Ratio::new(above, below)));
+            }
+        }
+        Ok(sums.into_iter().map(|sum| sum.within_unit().into()).collect())
     }
 
     /// The most cards that it can take.
@@ -141,6 +199,31 @@ impl Shortfall {
             Some(_) if cards >= self.most() => Enclosure::ZERO,
             Some(further) => self.chances[further as usize].clone(),
         }
+    }
+
+    /// The same as a fraction, for a count at which it is in doubt, if the kinds are few.
+    pub(super) fn exactly_after(&self, cards: u64, budget: &Budget) -> Result<Option<Ratio>> {
+        let Some(fails) = self.terms(budget)? else { return Ok(None) };
+        let (taken, mut sum) = (cards - self.before, IBig::ZERO);
+        let all = choices(self.size).nth(taken as usize).expect("the filling has so many cards");
+        // The hands of so many cards, which are the others of a term.
+        let (mut hand, mut hands) = (taken, all.clone());
+        for terms in fails.chunk_by(|a, b| a.0 >> 64 == b.0 >> 64) {
+            let Some(others) = taken.checked_sub((terms[0].0 >> 64) as u64) else { break };
+            while hand > others {
+                (hands, hand) = (hands * hand / (self.size - hand + 1), hand - 1);
+            }
+            budget.report("counting the hands", taken - others, Some(taken))?;
+            // The ways to take the others from among so many cards.
+            let (mut among, mut ways) = (self.size, hands.clone());
+            for (key, count) in terms {
+                while among > self.size - *key as u64 {
+                    (ways, among) = (ways * among.saturating_sub(others) / among, among - 1);
+                }
+                sum += count * &ways;
+            }
+        }
+        Ok(Some(Ratio::from_parts(sum, all)))
     }
 
     /// The mean rolls, if each draws so many cards.

@@ -10,6 +10,7 @@ mod poisson;
 mod pools;
 mod powers;
 mod set;
+mod terms;
 
 use pack::Packs;
 use poisson::Decks;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::fold::counts;
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Row, Table, inputs};
+use crate::table::{Expr, Row, Table, inputs};
 
 /// The items that one card can be, each with its chance. It may be none of them.
 pub(super) type Deck = BTreeMap<usize, Ratio>;
@@ -164,10 +164,14 @@ impl Packs {
             if !own.rows.iter().any(matters) {
                 continue;
             }
-            own.frame.is_empty().then_some(())?;
+            // What its rows do to the memory does not matter, as long as none of them reads it.
+            let mut picking = own.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
+            let is_spent = own.mode.has_cards() || own.no_repeats.is_some();
+            (!is_spent && !picking.any(Expr::reads_memory)).then_some(())?;
+            let fresh = vec![0; own.frame.slots().len()];
             let mut of_row = |row: &Row| {
                 (!row.count.reads_memory()).then_some(())?;
-                let counts = counts(row, &inputs(&values.stats, &[])).ok()?;
+                let counts = counts(row, &inputs(&values.stats, &fresh)).ok()?;
                 // More of an item than is asked for are worth no more.
                 let most =
                     item(row).filter(|_| then(row).is_none()).map_or(u64::MAX, |it| copies[it]);
@@ -183,7 +187,7 @@ impl Packs {
                 Some(Pack::mix(ways.into_iter().map(way).collect::<Option<_>>()?))
             };
             let (pick, mut parts) =
-                (values.pick::<Enclosure>(rules, number, &[]).ok()?, Vec::new());
+                (values.pick::<Enclosure>(rules, number, &fresh).ok()?, Vec::new());
             for part in pick.parts() {
                 let rows = own.rows[part.rows].iter().zip(part.widths);
                 let rows = rows.filter(|(row, width)| matters(row) && !width.is_zero());

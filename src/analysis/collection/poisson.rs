@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use super::pack::{Deck, Pack, Packs, power};
-use super::set::{Numbers, Ring, Set, few_of};
+use super::set::{Ring, Set, few_of};
 use crate::budget::{Budget, grow};
 use crate::error::Result;
 use crate::markov::{ExactStart, Passage, Wanted, too_long};
@@ -86,6 +86,7 @@ impl<'a> Decks<'a> {
         let roots = Roots::new();
         let part = |&(deck, cards, ref set): &(&'a Deck, u64, Set)| {
             let (set, fewest) = (set.clone(), set.fewest(self.copies));
+            let only = deck.values().next().filter(|_| deck.len() == 1 && fewest == 1);
             Part {
                 deck,
                 cards,
@@ -93,7 +94,9 @@ impl<'a> Decks<'a> {
                 fewest,
                 copies: self.copies,
                 ahead: Vec::new(),
-                last: Interval::zero(),
+                last: [0; 2],
+                misses: only
+                    .map(|it| Phasor::words(power(&Interval::of(&(Ratio::ONE - it)), cards))),
             }
         };
         let mut parts: Vec<_> = self.parts.iter().map(part).collect();
@@ -104,13 +107,13 @@ impl<'a> Decks<'a> {
             if rolls.is_multiple_of(1 << 10) {
                 budget.report("following the rolls", rolls, Some(length.max(rolls)))?;
             }
-            let [arrived, _] = self.goal.chances(&mut Numbers(Default::default()), &mut |part| {
+            let [arrived, _] = self.goal.chances(&mut Chances, &mut |part| {
                 let arrived = parts[part].next(rolls, &roots);
-                [arrived, Interval::one().minus(&arrived)]
+                [arrived, rest(arrived)]
             });
-            let waiting = Interval::one().minus(&arrived.within_unit());
+            let waiting = Phasor::between(rest(arrived));
             grow(&mut listed, 1);
-            listed.push(Phasor::words(arrived.within_unit()));
+            listed.push(arrived);
             if rolls.is_multiple_of(16) {
                 let (left, sum) = (waiting.to_f64_bounds().1, mean.to_f64_bounds().1);
                 if left <= 1e-15 && left * sum <= 2e-10_f64.max(1e-15 * sum) {
@@ -135,7 +138,7 @@ impl<'a> Decks<'a> {
                 (Some(exact), _) => exact.clone(),
                 (_, Some([_, 0])) => Enclosure::ZERO,
                 (_, Some(&words)) => Phasor::between(words).into(),
-                (_, None) => Phasor::between([listed[listed.len() - 1][0], Phasor::ONE.re]).into(),
+                (_, None) => Phasor::between([listed[listed.len() - 1][0], SURE]).into(),
             })
         };
         Passage::read(curve, exact, None, wanted, budget)
@@ -172,6 +175,35 @@ fn split(
         all.push(split(&Set::Of(if is_all { group.len() } else { 1 }, group), home, parts)?);
     }
     Some(Set::Of(if is_all { all.len() } else { need }, all))
+}
+
+/// Bounds on a chance, in fixed point.
+type Chance = [i128; 2];
+
+const SURE: i128 = Phasor::ONE.re;
+
+fn rest([low, high]: Chance) -> Chance {
+    [SURE - high, SURE - low]
+}
+
+struct Chances;
+
+impl Ring for Chances {
+    type Value = Chance;
+
+    fn units(&self) -> [Chance; 2] {
+        [[0; 2], [SURE; 2]]
+    }
+
+    #[inline]
+    fn plus(&mut self, a: Chance, b: &Chance) -> Chance {
+        [a[0] + b[0], SURE.min(a[1] + b[1])]
+    }
+
+    #[inline]
+    fn times(&mut self, a: &Chance, b: &Chance) -> Chance {
+        [fixed_product(a[0], b[0]), -fixed_product(-a[1], b[1])]
+    }
 }
 
 struct Phasors;
@@ -220,25 +252,23 @@ struct Part<'a> {
     fewest: u64,
     copies: &'a [u64],
     /// Its chances after the coming rolls, the next one last.
-    ahead: Vec<Interval>,
-    last: Interval,
+    ahead: Vec<Chance>,
+    last: Chance,
+    /// If it is one copy of the deck's only item: that a roll does not give it.
+    misses: Option<Chance>,
 }
 
 impl Part<'_> {
-    fn next(&mut self, rolls: u64, roots: &Roots) -> Interval {
-        let one = Interval::one();
+    fn next(&mut self, rolls: u64, roots: &Roots) -> Chance {
         if rolls * self.cards < self.fewest {
             return self.last;
         }
-        if let (Some(chance), 1, 1) = (self.deck.values().next(), self.deck.len(), self.fewest) {
-            if self.ahead.is_empty() {
-                self.ahead.push(power(&Interval::of(&(Ratio::ONE - chance)), self.cards));
-            }
-            self.last = one.minus(&one.minus(&self.last).times(&self.ahead[0]));
+        if let Some(misses) = &self.misses {
+            self.last = rest(Chances.times(&rest(self.last), misses));
             return self.last;
         }
         // Once bounds cannot tell it from 1, later ones would be no better.
-        if self.ahead.is_empty() && Phasor::words(self.last)[1] < Phasor::ONE.re {
+        if self.ahead.is_empty() && self.last[1] < SURE {
             self.ahead = self.block(rolls * self.cards, roots);
             self.ahead.reverse();
         }
@@ -248,7 +278,7 @@ impl Part<'_> {
 
     /// The chances after `first` cards and each further roll, up to some 4 standard deviations on
     /// either side of a radius.
-    fn block(&self, first: u64, roots: &Roots) -> Vec<Interval> {
+    fn block(&self, first: u64, roots: &Roots) -> Vec<Chance> {
         let number = first.isqrt() / 4;
         let (radius, end) = ((4 * number + 2).pow(2), 16 * (number + 1).pow(2));
         // By Bernstein's inequality, a Poisson count is so far from its mean with a slight chance.
@@ -283,7 +313,7 @@ impl Part<'_> {
                 cards += 1;
                 scale = scale.times(&share).times(&Interval::of(&cards.into()));
             }
-            chance
+            Phasor::words(chance)
         };
         sums.into_iter().map(chance).collect()
     }
@@ -297,7 +327,7 @@ impl Part<'_> {
             rough: f64,
             short: Vec<Phasor>,
         }
-        let (items, mut rest, mut open) = (self.set.items(), Ratio::from(radius), BTreeMap::new());
+        let (items, mut left, mut open) = (self.set.items(), Ratio::from(radius), BTreeMap::new());
         for &item in &items {
             let (mean, copies) = (&self.deck[&item] * Ratio::from(radius), self.copies[item]);
             let rough = mean.to_f64();
@@ -312,9 +342,9 @@ impl Part<'_> {
                 Some(Phasor::below(std::mem::replace(chance, next)))
             });
             open.insert(item, Open { mean: own, rough, short: short.collect() });
-            rest -= mean;
+            left -= mean;
         }
-        let (others, mut points) = (Mean::of(&rest), Vec::new());
+        let (others, mut points) = (Mean::of(&left), Vec::new());
         for k in 0..=1_u64 << (bits - 1) {
             // An item's two sides together are no larger than its whole and twice its short side.
             let drop =
@@ -324,7 +354,7 @@ impl Part<'_> {
                     it.short.iter().map(|it| it.re as f64 + 1e9).sum::<f64>() * Phasor::UNIT;
                 (libm::exp(-it.rough * drop) + 2.01 * short).min(1.0)
             };
-            if libm::exp(-rest.to_f64() * drop) * open.values().map(size).product::<f64>()
+            if libm::exp(-left.to_f64() * drop) * open.values().map(size).product::<f64>()
                 < SLIGHT / 2.0
             {
                 break;

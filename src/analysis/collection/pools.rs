@@ -99,7 +99,6 @@ impl Pools {
             let Gate::Of(need, parts) = own else { continue };
             let (mut classes, mut bags) =
                 (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-            let mut free = 0;
             for part in parts {
                 let &Gate::Item(item, copies) = part else { continue };
                 if let Some(bag) = search.bag_of(item).filter(|bag| !followed.contains(bag)) {
@@ -123,11 +122,10 @@ impl Pools {
             // Each class can be short or not, whatever the others are.
             let is_free =
                 |likeness: &Likeness| likeness.width.as_ref().is_some_and(|it| !it.is_zero());
-            let mut states = 1.0;
+            let mut free = Vec::new();
             for ((likeness, copies), items) in classes {
-                let sizes = (1..=items.len()).map(|item| 1.0 + copies as f64 / item as f64);
                 if is_free(&likeness) && likeness.draw != Draw::InTurn {
-                    (states, free) = (states * sizes.product::<f64>(), free + items.len());
+                    free.push((items.len(), copies));
                 }
                 if items.len() < 2 {
                     continue;
@@ -141,8 +139,9 @@ impl Pools {
                 let draws = items.iter().map(|item| search.rows[item.0][0]).collect();
                 all.add(items, Kind::Alike(likeness.draw, states), draws);
             }
-            if std::ptr::eq(own, gate) && *need == Some(parts.len()) && free > 1 {
-                all.fewest_states = states / 2.0;
+            let others = parts.len() - free.iter().map(|class| class.0).sum::<usize>();
+            if let Some(need) = need.filter(|_| std::ptr::eq(own, gate)) {
+                all.fewest_states = states_short_of(need.saturating_sub(others), &free);
             }
         }
         let pooled: FxHashSet<_> =
@@ -191,9 +190,40 @@ impl Pools {
     ) -> Result<Option<Passage>> {
         let [Pool { kind: Kind::Bag(shortfall, _), .. }] = &self.pools[..] else { return Ok(None) };
         let most = shortfall.most().div_ceil(cards);
-        let curve = &mut |rolls: u64| Ok(Enclosure::ONE.minus(&shortfall.after(rolls * cards)));
+        // Half of a box holds its one grand prize with a chance of just 1/2, from which the other
+        // kinds take less than bounds can see.
+        let marks = wanted.marks().into_iter().filter(|mark| *mark < Ratio::ONE);
+        let tails: Vec<Enclosure> = marks.map(|mark| (Ratio::ONE - mark).into()).collect();
+        let curve = &mut |rolls: u64| {
+            let mut fails = shortfall.after(rolls * cards);
+            if tails.iter().any(|tail| fails.order(tail).is_none()) {
+                fails = shortfall.exactly_after(rolls * cards, budget)?.map_or(fails, Into::into);
+            }
+            Ok(Enclosure::ONE.minus(&fails))
+        };
         Passage::read(curve, shortfall.mean(cards), Some(most), wanted, budget)
     }
+}
+
+/// The states in which fewer than `need` items have their copies. Each class has so many like items,
+/// and the copies that are wanted of each.
+fn states_short_of(need: usize, classes: &[(usize, u64)]) -> f64 {
+    // Taking fewer for the need only lowers the count.
+    let mut by_whole = vec![0.0; need.min(4000)];
+    by_whole.iter_mut().take(1).for_each(|none| *none = 1.0);
+    for &(items, copies) in classes {
+        // By the number of items that are short, the ways in which they can be.
+        let ways = (0..=items).scan(1.0, |ways: &mut f64, short| {
+            let more = *ways * (copies as f64 + short as f64) / (short + 1) as f64;
+            Some(std::mem::replace(ways, more.min(1e30)))
+        });
+        let ways: Vec<_> = ways.collect();
+        for whole in (0..by_whole.len()).rev() {
+            let parts = by_whole[..=whole].iter().rev().zip(ways.iter().rev());
+            by_whole[whole] = parts.map(|(before, own)| before * own).sum::<f64>().min(1e30);
+        }
+    }
+    by_whole.iter().sum()
 }
 
 impl Pool {

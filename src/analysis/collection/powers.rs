@@ -13,23 +13,16 @@ use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
 
 use super::pack::{Pack, Packs, power};
-use super::set::{Ring, Set, at_least};
+use super::set::{Set, at_least};
+use super::terms::{Polynomials, Terms};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::markov::{ExactStart, LISTED_BITS, Passage, Wanted, too_long};
+use crate::error::Result;
+use crate::markov::{ExactStart, LISTED_BITS, Passage, Wanted, stride, too_long};
 use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Interval, Ratio};
 
 /// The most products of terms: for all terms, and for those that matter.
 const WHOLE_WORK: u64 = 1_500_000;
 const PRUNED_WORK: u64 = 40_000_000;
-/// The most terms of one polynomial, and what each takes while it is made and read.
-const MOST_TERMS: usize = 2_000_000;
-const TERM_BYTES: usize = 400;
-/// A term below this is dropped, and counted as an error.
-const SLIGHT: f64 = 1e-24;
-
-/// By key, ascending, a coefficient. A key has the [digits](Powers::digits) of a set of items.
-type Terms = Vec<(u128, IBig)>;
 
 pub(super) struct Powers<'a> {
     packs: &'a Packs,
@@ -107,10 +100,10 @@ impl<'a> Powers<'a> {
     }
 
     /// The terms of the goal's failing, and a bound on those that were dropped from `start` on:
-    /// at any count, and summed over all. `None` if they are too many.
+    /// at any count, and summed over all. `None` if they use up the `work`.
     fn terms(
         &self,
-        work: u64,
+        work: &mut u64,
         start: Option<u64>,
         budget: &Budget,
     ) -> Result<Option<(Terms, [f64; 2])>> {
@@ -127,33 +120,27 @@ impl<'a> Powers<'a> {
             groups[place].push(part.clone());
         }
         let need = if is_all { groups.len() } else { *need };
-        let (avoids, sizes) = (&self.avoiding::<f64>(), FxHashMap::default());
-        let mut ring = Polynomials {
-            left: work,
-            start: None,
-            avoids,
-            sizes,
-            dropped: [0.0; 2],
-            budget,
-            error: None,
-        };
+        let avoids: &dyn Fn(u128) -> f64 = &self.avoiding::<f64>();
+        let mut ring = Polynomials::new(*work, budget);
         let [_, failing] = at_least(&mut ring, (need, groups.len()), |ring, index| {
             // Only the outermost product drops terms, since each must then meet exact factors.
-            ring.start = None;
+            ring.pruning = None;
             let group = Set::Of(groups[index].len(), std::mem::take(&mut groups[index]));
             let part = group.chances(ring, &mut |item| {
                 let key = self.keys[&item];
                 [vec![(0, IBig::ONE), (key, IBig::NEG_ONE)], vec![(key, IBig::ONE)]]
             });
-            ring.start = start;
+            ring.pruning = start.map(|start| (start, avoids));
             part
         });
-        ring.error.map_or(Ok((ring.left > 0).then_some((failing, ring.dropped))), Err)
+        *work = ring.left;
+        Ok(ring.finished(failing)?.map(|failing| (failing, ring.dropped)))
     }
 
     /// With every term, and so with fractions where they are short.
     pub(super) fn whole(&self, wanted: Wanted<'_>, budget: &Budget) -> Result<Option<Passage>> {
-        let Some((terms, _)) = self.terms(WHOLE_WORK, None, budget)? else { return Ok(None) };
+        let mut work = WHOLE_WORK;
+        let Some((terms, _)) = self.terms(&mut work, None, budget)? else { return Ok(None) };
         let avoids = self.avoiding::<Enclosure>();
         let chances: Vec<_> = terms.iter().map(|term| avoids(term.0)).collect();
         let waits: Vec<_> =
@@ -177,9 +164,9 @@ impl<'a> Powers<'a> {
     /// With only the terms that matter once the goal has a chance.
     pub(super) fn pruned(&self, wanted: Wanted<'_>, budget: &Budget) -> Result<Option<Passage>> {
         let avoids = self.avoiding::<Interval>();
+        let mut work = PRUNED_WORK.max(budget.affords(500));
         for start in self.starts().filter(|&start| start > 0) {
-            let work = PRUNED_WORK.max(budget.affords(500));
-            let Some((terms, dropped)) = self.terms(work, Some(start), budget)? else { break };
+            let Some((terms, dropped)) = self.terms(&mut work, Some(start), budget)? else { break };
             if let Some(sum) = Sum::new(&terms, terms.iter().map(|it| avoids(it.0)), start, dropped)
             {
                 return self.read(sum, Default::default(), wanted, budget);
@@ -238,8 +225,11 @@ impl<'a> Powers<'a> {
         budget: &Budget,
     ) -> Result<Option<Passage>> {
         let (mean, fewest) = (mean.unwrap_or(sum.mean.into()), self.fewest());
-        let listed = (20.0 * mean.roughly()).min(1e6) as u64;
-        let steps = sum.terms.iter().map(|term| (term.end - sum.start).min(listed)).sum::<u64>();
+        // A thinned list and the search for percentiles take a power of a term at each count.
+        let (gap, each) = stride(&mean)
+            .map_or((1.0, 1.0), |gap| (gap.to_f64().value(), 3.0 * gap.bit_len() as f64));
+        let listed = |term: &Term| ((term.end - sum.start) as f64).min(20.0 * mean.roughly()) / gap;
+        let steps = (each * sum.terms.iter().map(listed).sum::<f64>()) as u64;
         if steps > budget.affords(20) {
             return Err(too_long());
         }
@@ -254,108 +244,6 @@ impl<'a> Powers<'a> {
         };
         Passage::read(curve, mean, most, wanted, budget)
     }
-}
-
-/// Once its work is spent, or the budget objects, all results are empty.
-struct Polynomials<'a> {
-    left: u64,
-    /// The count of rolls by which a term must matter to be kept.
-    start: Option<u64>,
-    avoids: &'a dyn Fn(u128) -> f64,
-    /// By key, upper bounds on q^start and on 1 / (1 - q).
-    sizes: FxHashMap<u128, [f64; 2]>,
-    /// A dropped term c would have been c times the chance of an event, which needs its items
-    /// missing. So it is off by no more than its own size.
-    dropped: [f64; 2],
-    budget: &'a Budget,
-    error: Option<Error>,
-}
-
-impl Polynomials<'_> {
-    fn spend(&mut self, products: usize, terms: usize) -> bool {
-        let before = self.left;
-        self.left = if terms > MOST_TERMS { 0 } else { before.saturating_sub(products as u64) };
-        let why = || ("the sets of items that may be missing".to_owned(), "ask for fewer items");
-        let mut allowed = self.budget.fit(terms.max(self.sizes.len() / 4) * TERM_BYTES, why);
-        if before >> 16 != self.left >> 16 {
-            allowed =
-                allowed.and_then(|()| self.budget.report("counting the sets", terms as u64, None));
-        }
-        if let (Err(error), 1..) = (allowed, self.left) {
-            (self.error, self.left) = (Some(error), 0);
-        }
-        self.left > 0
-    }
-
-    fn matters(&mut self, (key, count): &(u128, IBig)) -> bool {
-        let Some(start) = self.start else { return true };
-        if self.sizes.len() > MOST_TERMS {
-            self.sizes.clear();
-        }
-        let [size, wait] = *self.sizes.entry(*key).or_insert_with(|| {
-            let avoids = ((self.avoids)(*key) + 1e-11).clamp(0.0, 1.0);
-            [libm::log(avoids) * start as f64, 1.0 / (1.0 - avoids)]
-        });
-        let size =
-            libm::exp(size + (count.bit_len() + 2) as f64 * std::f64::consts::LN_2).max(1e-99);
-        let matters = size * wait > SLIGHT;
-        if !matters {
-            self.dropped = [self.dropped[0] + size, self.dropped[1] + size * wait];
-        }
-        matters
-    }
-}
-
-impl Ring for Polynomials<'_> {
-    type Value = Terms;
-
-    fn units(&self) -> [Terms; 2] {
-        [Vec::new(), vec![(0, IBig::ONE)]]
-    }
-
-    fn plus(&mut self, mut a: Terms, b: &Terms) -> Terms {
-        a.extend_from_slice(b);
-        merged(a)
-    }
-
-    fn times(&mut self, a: &Terms, b: &Terms) -> Terms {
-        let mut all = Terms::new();
-        for (shift, factor) in b {
-            if !self.spend(a.len(), all.len()) {
-                return Vec::new();
-            }
-            for (key, count) in a {
-                let term = (key + shift, count * factor);
-                if self.matters(&term) {
-                    all.push(term);
-                }
-            }
-            if all.len() > MOST_TERMS / 2 {
-                all = merged(all);
-            }
-        }
-        merged(all)
-    }
-
-    fn rest(&mut self, part: &Terms) -> Option<Terms> {
-        Some(merged(
-            part.iter().map(|(key, count)| (*key, -count)).chain([(0, IBig::ONE)]).collect(),
-        ))
-    }
-}
-
-/// The sort is stable, and so merges runs that ascend in one pass.
-fn merged(mut terms: Terms) -> Terms {
-    terms.sort_by_key(|term| term.0);
-    terms.dedup_by(|later, first| {
-        let is_same = later.0 == first.0;
-        if is_same {
-            first.1 += &later.1;
-        }
-        is_same
-    });
-    terms.retain(|term| !term.1.is_zero());
-    terms
 }
 
 /// A term's size at the start and at the latest count, and the count from which it is slight.

@@ -1,7 +1,6 @@
 //! What a collection asks for, and its chance where the items are independent.
 
 use crate::formula::Gate;
-use crate::number::Arithmetic;
 
 /// No item is in it twice.
 #[derive(Clone)]
@@ -26,22 +25,22 @@ pub(super) trait Ring {
     }
 }
 
-/// Plain numbers, of the kind of this one.
-pub(super) struct Numbers<N>(pub(super) std::marker::PhantomData<N>);
+/// For estimates, which decide no answer.
+struct Floats;
 
-impl<N: Arithmetic> Ring for Numbers<N> {
-    type Value = N;
+impl Ring for Floats {
+    type Value = f64;
 
-    fn units(&self) -> [N; 2] {
-        [N::zero(), N::one()]
+    fn units(&self) -> [f64; 2] {
+        [0.0, 1.0]
     }
 
-    fn plus(&mut self, a: N, b: &N) -> N {
-        a.plus(b)
+    fn plus(&mut self, a: f64, b: &f64) -> f64 {
+        a + b
     }
 
-    fn times(&mut self, a: &N, b: &N) -> N {
-        a.times(b)
+    fn times(&mut self, a: &f64, b: &f64) -> f64 {
+        a * b
     }
 }
 
@@ -155,7 +154,7 @@ impl Set {
 
     /// About those chances after so many rolls, if items came independently at these rates.
     fn roughly(&self, rates: &[f64], copies: &[u64], rolls: u64) -> [f64; 2] {
-        self.chances(&mut Numbers(Default::default()), &mut |item| {
+        self.chances(&mut Floats, &mut |item| {
             let (mean, copies) = (rates[item] * rolls as f64, copies[item] as f64);
             let short = if copies == 1.0 { libm::exp(-mean) } else { few_of(mean, copies) };
             [1.0 - short, short]

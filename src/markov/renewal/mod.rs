@@ -56,7 +56,7 @@ impl Renewal {
         if spectrum.is_none() {
             can_walk()?;
         }
-        let longest = self.longest(budget)?;
+        let (longest, even) = (self.longest(budget)?, self.even_odds());
         let exact = if fits { self.exact_mean(&equations, longest, budget)? } else { None };
         if let Some(mut spectrum) = spectrum {
             let fewest = self.goal.div_ceil(self.most());
@@ -66,6 +66,7 @@ impl Renewal {
             let curve = &mut |moves| {
                 Ok(match known.get(&moves) {
                     _ if moves < fewest => Enclosure::ZERO,
+                    _ if even == Some(moves) => Ratio::new(1, 2).into(),
                     Some(exact) => exact.clone(),
                     None => spectrum.arrived(moves).into(),
                 })
@@ -80,7 +81,7 @@ impl Renewal {
             exact.map_or_else(|| self.bounded_mean(&equations, (longest, cost), budget), Ok)?;
         let reach = wanted.marks().iter().map(|mark| Some(Ratio::ONE.cmp(mark))).collect();
         let (outline, limbs) =
-            (Outline { moves, ever: None, longest }, 1 + usize::from(cost <= 1e7));
+            (Outline { moves, ever: None, longest, even }, 1 + usize::from(cost <= 1e7));
         follow(self, &outline, reach, wanted, limbs, budget).map(Some)
     }
 }

@@ -151,6 +151,24 @@ impl Renewal {
         common.map_or(EXACT_BITS + 1, |(_, common)| (common.bit_len() - 1).max(1))
     }
 
+    /// The count of moves after which the total is as likely to have reached the goal as not, if
+    /// symmetry gives one: 2n - 1 tosses for n heads. No bounds could tell that it is the median.
+    pub(super) fn even_odds(&self) -> Option<u64> {
+        let ([bundle], 1, false) = (&self.phases[0][..], self.len(), self.has_exits()) else {
+            return None;
+        };
+        let (ends, middle) = (bundle.runs[0].first + bundle.most, 2 * self.goal - 1);
+        middle.is_multiple_of(ends).then_some(())?;
+        let mut chances = FxHashMap::<u64, Ratio>::default();
+        for run in &bundle.runs {
+            for amount in (run.first..=run.last).step_by(self.stride as usize) {
+                *chances.entry(amount).or_default() += self.chance(run);
+            }
+        }
+        let is_mirrored = |(amount, chance)| chances.get(&(ends - amount)) == Some(chance);
+        chances.iter().all(is_mirrored).then(|| middle / ends)
+    }
+
     /// The most moves that the goal can take, if there is a most.
     ///
     /// The least total with which each phase can be reached is followed move by move. Once those

@@ -134,7 +134,9 @@ impl Process for Renewal {
                         products += source.totals.len() * bundle.runs.len().min(MANY_RUNS);
                         let Some(&(low, _, start)) = targets.get(bundle.next as usize) else {
                             spare.fill(0);
-                            source.placed(narrow).for_each(|(_, mass)| add(&mut spare, mass));
+                            for (_, mass) in source.placed(narrow) {
+                                add(&mut spare, mass);
+                            }
                             let weight = &weights.all[bundle.runs[0].chance * short..][..short];
                             add_product(exits.get_mut(0), &spare, weight);
                             continue;
@@ -204,8 +206,9 @@ impl Renewal {
             let (weight, span) = (&weights[chance * short..][..short], (last - first) as usize);
             let to = to[(first - bundle.runs[0].first) as usize * wide..].chunks_exact_mut(wide);
             if longest == 0 {
-                to.zip(sums.chunks_exact(narrow))
-                    .for_each(|(sum, it)| add_product(sum, it, weight));
+                for (sum, mass) in to.zip(sums.chunks_exact(narrow)) {
+                    add_product(sum, mass, weight);
+                }
                 continue;
             }
             let ends = sums[(longest + self.stride as usize) * narrow..].chunks_exact(narrow);
