@@ -29,7 +29,7 @@ fn complete(file: String) -> Call {
 }
 
 /// Each is given the size: 1, or 10.
-const JOBS: [(&str, fn(usize) -> Call); 12] = [
+const JOBS: [(&str, fn(usize) -> Call); 13] = [
     ("50 items in three rarities", |size| complete(cards("", rarities(size)))),
     ("The same in packs of five", |size| complete(in_packs(&cards("", rarities(size))))),
     ("Two copies of each of those 50", |size| {
@@ -39,6 +39,12 @@ const JOBS: [(&str, fn(usize) -> Call); 12] = [
     ("200 items of different weights", |size| complete(cards("", 1..=200 * size))),
     ("150 of those 200", |size| {
         ("wait", cards("", 1..=200 * size), format!("distinct(cards) >= {}", 150 * size))
+    }),
+    ("20 independent drops, of 1 in 100 to 1 in 2,000", |size| {
+        let row =
+            |item| format!("{{ outcome = 'item{item}', chance = '1/{}' }},", 100 * item / size);
+        let rows: String = (size..21 * size).map(row).collect();
+        complete(format!("[tables.cards]\nmode = 'independent'\nrows = [{rows}]"))
     }),
     ("70 stickers, in packs of five without doubles", |size| {
         complete(in_packs(&cards("no_repeats = 'roll'", vec![1; 70 * size])))
@@ -78,7 +84,7 @@ fn main() {
         let [(time, memory), (more_time, more_memory)] = [1, 10].map(|size| {
             let ((name, file, goal), path) = (call(size), scratch("wait.toml"));
             std::fs::write(&path, file).expect("the scratch folder can be written");
-            let run = Run::best(3, || {
+            let run = Run::best(if size == 1 { 3 } else { 1 }, || {
                 let mut command = oddsmith();
                 command
                     .arg(name)
@@ -87,7 +93,7 @@ fn main() {
                 command
             });
             outputs.push(BuildHasherDefault::<DefaultHasher>::default().hash_one(&run.stdout));
-            (seconds(run.seconds), format!("{:.0} MB", run.megabytes))
+            (seconds(run.processor), format!("{:.0} MB", run.megabytes))
         });
         row(&[&job, &time, &memory, &more_time, &more_memory]);
     }
