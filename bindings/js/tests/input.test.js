@@ -43,7 +43,7 @@ test("a bad call is refused, and the engine goes on", () => {
     [/no option `sed`/, () => new Player(/** @type {never} */ ({ sed: 1 }))],
     [/lost digits/, () => new Player({ seed: 2 ** 63 })],
     [/passes the limit/, () => new RoundTable([1]).roll(new Stream(1), { size: 1e9 })],
-    [/deep|nest/, () => dice("(".repeat(100_000))],
+    [/limit of 256 on depth/, () => dice("(".repeat(100_000))],
     [/has no picture/, () => solve("nim@1").svg()],
   ];
   for (const [message, call] of refused) assert.throws(call, { name: "OddsmithError", message });
