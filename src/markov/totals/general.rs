@@ -18,6 +18,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::markov::chain::Chain;
 use crate::markov::effort::unless_given_up;
+use crate::message::{message, setting};
 use crate::number::{Arithmetic, Enclosure, Interval, MAX_BITS, Ratio};
 
 /// The least and the greatest, where there is one.
@@ -49,6 +50,7 @@ fn too_long() -> Error {
          and that would pass the limit on work",
     )
     .cure_or_raise("ask for a sum such as value - 5 * rolls, or for fewer rolls", "max_work")
+    .or_cure(message!["the chance that a sum reaches a mark comes with ", setting("at_least")])
 }
 
 /// Each sum's unit, and its bits in a key.

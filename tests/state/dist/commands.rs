@@ -79,7 +79,11 @@ fn bad_questions_are_refused_with_a_cure() {
     attack("--of damage --until damage>1e5 --max-work 1e7")
         .refused(&["the damage dealt", "--max-work"]);
     attack("--of 2*rolls --until damage>1e5 --max-work 1e7").refused(&["the damage", "`wait`"]);
-    attack("--of damage*got(crit) --rolls 1e6").refused(&["no plain sum", "fewer rolls"]);
+    attack("--of damage*got(crit) --rolls 1e6").refused(&[
+        "no plain sum",
+        "fewer rolls",
+        "--at-least",
+    ]);
     run("dice 1d6+bonus").refused(&["--set bonus=3"]);
     run("dice 1d6+bonus --set bonus=x").refused(&["`bonus`"]);
     run("dice got(a)").refused(&["no outcomes"]);

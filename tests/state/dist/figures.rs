@@ -28,7 +28,7 @@ fn dice_have_their_known_figures() {
     assert_close(&dice("6d10!kh3")["mean"], 26.541_821_955_167, 1e-12);
     assert_close(&dice("100d20kh50")["mean"], 772.108_085_808_581, 1e-12);
     // Order statistics give this mean without listing any sums.
-    assert_close(&dice("300d100kh150")["mean"], 11_312.291_528_239_20, 1e-9);
+    assert_close(&dice("300d100kh150")["mean"], 11_312.291_528_239_2, 1e-9);
     let risk = dice(
         "'let a = sort(fill(3, d6)); let d = sort(fill(2, d6)); (a[2] > d[1]) + (a[1] > d[0])'",
     );
