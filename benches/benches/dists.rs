@@ -7,8 +7,17 @@ const GOLD: &str = "tables.kill.rows = [
   { outcome = 'coins', chance = '60%', value = 'uniform(100, 500)' },
 ]";
 
-fn ask(arguments: &[&str]) -> Run {
-    Run::best(3, || {
+/// Like Star Force, with a floor at every tenth star.
+const LADDER: &str = "state = { star = 0, drops = 0 }
+tables.tap.rows = [{ then = 'try', chance = 1, value = '22900700 + 4818500 * star + 100 * star ^ 3' }]
+tables.try.rows = [
+  { chance = 'if(drops >= 2, 100%, 30%)', do = ['star += 1', 'drops = 0'] },
+  { chance = '3%', when = 'mod(star, 10) >= 3', do = ['star -= mod(star, 10)', 'drops = 0'] },
+  { chance = 'rest', do = ['drops = (drops + 1) * (mod(star, 10) > 3)', 'star -= drops > 0'] },
+]";
+
+fn ask(rounds: usize, arguments: &[&str]) -> Run {
+    Run::best(rounds, || {
         let mut command = oddsmith();
         command.args(arguments).args(["--format", "json"]).stderr(std::process::Stdio::null());
         command
@@ -21,7 +30,7 @@ fn against_icepool() {
     for [count, sides, kept] in [["100", "20", "50"], ["30", "100", "15"]] {
         let formula = format!("{count}d{sides}kh{kept}");
         let (ours, theirs) = (
-            ask(&["dice", &formula]),
+            ask(3, &["dice", &formula]),
             Run::of(python("keep.py").args([count, sides, kept])).json(),
         );
         assert_eq!(ours.json()["mean"]["exact"], theirs["mean"], "icepool gives another mean");
@@ -33,16 +42,32 @@ fn against_icepool() {
     checksum(&means);
 }
 
+/// Writes a file for the command to read.
+fn file(name: &str, text: &str) -> String {
+    let path = scratch(name);
+    std::fs::write(&path, text).expect("the scratch folder can be written");
+    path.into_os_string().into_string().expect("the scratch folder's name is text")
+}
+
 fn as_they_grow() {
-    let gold = scratch("gold.toml");
-    std::fs::write(&gold, GOLD).expect("the scratch folder can be written");
-    let gold = gold.to_str().expect("the scratch folder's name is text");
-    let jobs: [(&str, &[&str], [&str; 2]); 7] = [
-        ("Kept dice", &["dice"], ["100d20kh50", "1000d20kh50"]),
+    let (gold, ladder) = (&file("gold.toml", GOLD), &file("ladder.toml", LADDER));
+    let jobs: [(&str, &[&str], [&str; 2]); 10] = [
+        ("Kept dice", &["dice"], ["100d20kh50", "1000d20kh500"]),
+        ("Kept dice of many sides", &["dice"], ["30d100kh15", "300d100kh150"]),
         (
-            "Star Force's cost, at the usual chances and with safeguards",
+            "Star Force's cost",
             &["dist", "example:star_force", "--of", "value", "--until", "star >= 22", "--set"],
             ["safeguard=0", "safeguard=1"],
+        ),
+        (
+            "The cost of such ladders end to end",
+            &["dist", ladder, "--of", "value", "--until"],
+            ["star >= 10", "star >= 100"],
+        ),
+        (
+            "Crits in a kill",
+            &["dist", "example:attack", "--of", "got(crit)", "--until"],
+            ["damage >= 1000", "damage >= 10000"],
         ),
         ("Loot of chests", &["dist", "example:chest", "--of", "value", "--rolls"], ["100", "1000"]),
         (
@@ -63,13 +88,13 @@ fn as_they_grow() {
         ),
     ];
     heading(
-        "Distributions",
+        "Distributions as they grow",
         &["The whole command, writing JSON", "Size", "Processor time", "Memory"],
     );
     let mut percentiles = Vec::new();
     for (job, arguments, sizes) in jobs {
         for size in sizes {
-            let run = ask(&[arguments, &[size]].concat());
+            let run = ask(1, &[arguments, &[size]].concat());
             let memory = format!("{:.0} MB", run.megabytes);
             row(&[&job, &format!("`{size}`"), &seconds(run.processor), &memory]);
             percentiles.push(run.json()["percentiles"].to_string());
