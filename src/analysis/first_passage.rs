@@ -3,10 +3,10 @@
 
 use super::collection::by_formula;
 use super::fold::Fold;
-use super::goal_chain::{FEWER_ITEMS, GoalChain, OWNED};
+use super::goal_chain::GoalChain;
 use super::target::{Goal, Measured, Subject, Threshold};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formula::Gate;
 use crate::markov::{Chain, GOAL, Gaining, Passage, Renewal, Wanted, too_many_states};
 use crate::number::{Arithmetic, Enclosure, Ratio};
@@ -30,10 +30,10 @@ pub(super) fn first_passage(
     }
     let measured = goal.measured(table, &[], Vec::new(), budget)?;
     let chain = || GoalChain::whole(goal, &measured, budget);
-    let (states, fewest_states) = {
+    let states = {
         let pools = measured.pools.borrow();
         let single = pools.single.iter().map(|&item| goal.counted[item].1 as f64 + 1.0);
-        (pools.states() * single.product::<f64>(), pools.fewest_states)
+        pools.states() * single.product::<f64>()
     };
     let mut passage =
         by_formula(table, (&goal.gate, &goal.outcomes), (states, &chain), wanted, budget)?;
@@ -42,11 +42,6 @@ pub(super) fn first_passage(
     }
     if let (None, Some(threshold)) = (&passage, &goal.threshold) {
         passage = of_renewal(table, goal, &measured, threshold, wanted, budget)?;
-    }
-    if passage.is_none() && fewest_states > budget.max_states.max(1 << 20) as f64 {
-        let message =
-            format!("the states pass the limit of {}; what grows is {OWNED}", budget.max_states);
-        return Err(Error::limit(message).cure_or_raise(FEWER_ITEMS, "max_states"));
     }
     passage.map_or_else(|| chain()?.passage(wanted, budget), Ok)
 }

@@ -26,9 +26,7 @@ const SOLVER_BYTES: usize = 200;
 /// After about so many short moves a search first asks whether it can fit.
 const FIRST_LOOK: usize = 300_000;
 
-pub(super) const OWNED: &str = "the set of items that are owned";
-pub(super) const FEWER_ITEMS: &str =
-    "ask for fewer items or copies, or give the items of a rarity one weight";
+const OWNED: &str = "the set of items that are owned";
 
 /// A way in which a roll can go.
 struct Effect {
@@ -145,6 +143,9 @@ impl<'a> GoalChain<'a> {
         budget: &'a Budget,
     ) -> Result<Chain> {
         let mut search = Self::new(goal, measured, None, budget);
+        if search.pools.fewest_states > budget.max_states.max(1 << 20) as f64 {
+            return Err(past_states(budget, OWNED, fewer_items(&search.pools)));
+        }
         let (mut runs, mut depths, mut next_look) = (Default::default(), vec![1], FIRST_LOOK);
         while let Some(state) = search.explorer.pending() {
             let Explorer { states, chain } = &search.explorer;
@@ -445,10 +446,7 @@ impl<'a> GoalChain<'a> {
         let each = (SOLVER_BYTES + size_of_val(&chain.moves[..]) / chain.len()) as f64;
         let fit = |count: f64, growing: &str, cure: &str| {
             if count > self.budget.max_states as f64 {
-                let most = self.budget.max_states;
-                let message =
-                    format!("the states pass the limit of {most}; what grows is {growing}");
-                return Err(Error::limit(message).cure_or_raise(cure, "max_states"));
+                return Err(past_states(self.budget, growing, cure));
             }
             let what = || format!("as {growing} grows, some {count:.0} states and their moves");
             self.budget.fit((count * each) as usize, || (what(), cure))
@@ -458,7 +456,7 @@ impl<'a> GoalChain<'a> {
             let sets: FxHashSet<_> =
                 (0..states.len()).map(|it| states.words(it).split_off(3)).collect();
             let memories = states.len() as f64 / sets.len() as f64;
-            fit(self.pools.fewest_states * memories, OWNED, FEWER_ITEMS)?;
+            fit(self.pools.fewest_states * memories, OWNED, fewer_items(&self.pools))?;
         }
         let (depth, half) = (depths.len() - 1, (depths.len() - 1) / 2);
         let [before, now] = [half, depth].map(|depth| self.peak(depths[depth]));
@@ -509,6 +507,20 @@ impl<'a> GoalChain<'a> {
             }
             _ => Ok(()),
         }
+    }
+}
+
+fn past_states(budget: &Budget, growing: &str, cure: &str) -> Error {
+    let most = budget.max_states;
+    Error::limit(format!("the states pass the limit of {most}; what grows is {growing}"))
+        .cure_or_raise(cure, "max_states")
+}
+
+/// The cure for too many sets of items.
+fn fewer_items(pools: &Pools) -> &'static str {
+    match pools.single.len() + pools.pools.len() {
+        0..=5 => "ask for fewer items or copies, such as one rarity at a time",
+        _ => "ask for fewer items or copies, or give the items of a rarity one weight",
     }
 }
 

@@ -241,14 +241,6 @@ pub(super) fn follow(
         .cure("use chances with fewer digits"))
 }
 
-/// Where a stretch of a walk ended, and the work for each of its moves.
-#[derive(Default)]
-struct Pace {
-    work: u64,
-    moves: u64,
-    each: f64,
-}
-
 struct Search<'a> {
     outline: &'a Outline,
     /// What is still to be found. The marks ascend, and each has its place.
@@ -269,29 +261,11 @@ impl Search<'_> {
         self.marks.is_empty() && self.within.is_none() && !self.is_listing
     }
 
-    /// Whether a list that has grown long would, at its pace, pass the limit on work long before
-    /// the mean. A walk whose moves are getting cheaper has the benefit of the doubt.
-    fn is_hopeless(&self, walk: &Walk<'_>, pace: &mut Pace) -> bool {
-        const STRETCH: u64 = 100_000_000;
-        if walk.work < pace.work + STRETCH {
-            return false;
-        }
-        let each = (walk.work - pace.work) as f64 / (walk.moves - pace.moves) as f64;
-        let before =
-            std::mem::replace(pace, Pace { work: walk.work, moves: walk.moves, each }).each;
-        let to_come = (self.outline.moves.roughly() - walk.moves as f64) * each;
-        let must_walk = self.is_listing && self.stride.is_none() && !walk.is_exact();
-        must_walk
-            && walk.work > 3 * STRETCH
-            && each >= before
-            && to_come > 2.0 * self.budget.affords(1) as f64
-    }
-
     /// Whether the walk was fine enough.
     fn run(&mut self, mut walk: Walk<'_>) -> Result<bool> {
-        let (mut reported, mut next_look, mut pace) = (0, 8, Pace::default());
+        let (mut reported, mut next_look) = (0, 8);
         while !self.is_done() {
-            if walk.work > self.budget.affords(1) || self.is_hopeless(&walk, &mut pace) {
+            if walk.work > self.budget.affords(1) {
                 return Err(too_long());
             }
             if walk.work > reported + 1_000_000 {

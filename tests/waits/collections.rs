@@ -212,7 +212,7 @@ fn bounds_on_a_large_set_hold_the_exact_chances() {
         let curve = wait(&(file + &deck("t", "", &weights)), &goal, None);
         let (total, mut all) = (Ratio::from(weights.iter().sum::<i64>()), Ratio::ONE);
         for (draws, ways) in ways(&weights, copies, 90).into_iter().enumerate().skip(1) {
-            all = all * &total;
+            all *= &total;
             if draws % cards == 0 {
                 assert_holds(curve.points()[draws / cards - 1].by(), (ways / &all).to_f64(), 0.0);
             }
@@ -371,4 +371,13 @@ fn a_set_that_no_method_can_take_is_refused_at_once() {
         assert_eq!(error.kind(), ErrorKind::Limit);
         assert_contains(&error.to_string(), &["the set of items", "one weight"]);
     }
+}
+
+#[test]
+fn rarities_behind_a_long_pity_are_refused_from_their_first_states() {
+    let file =
+        "tables.p.rows = [{ then = 't', outcome = 'x', chance = 'if(since(x) > 38, 1, 0.1)' }]\n";
+    let cards = deck("t", "", rarities([(300, 20), (150, 6), (50, 1)]));
+    let error = table(&(file.to_owned() + &cards)).wait("complete(t)", None, &Budget::default());
+    assert_contains(&error.unwrap_err().to_string(), &["the set of items", "one rarity at a time"]);
 }

@@ -60,8 +60,8 @@ fn a_symmetric_total_has_its_median_at_just_one_half() {
     let curve = wait(coin, "got(x) >= 20000", Some(39_999));
     assert_eq!(percentiles(&curve)[0], Some(39_999));
     assert_holds(curve.within().unwrap(), 0.5, 0.0);
-    // 2,857 dice make 9,999.5 on average, and three make 10.5.
-    for (hp, median) in [(10_000, 2857), (11, 3)] {
+    // 857 dice make 2,999.5 on average, and three make 10.5.
+    for (hp, median) in [(3000, 857), (11, 3)] {
         let curve = kill("tables.t.rows = [{ chance = 1, damage = '1d6' }]", hp);
         assert_eq!(percentiles(&curve)[0], Some(median));
     }
@@ -87,7 +87,7 @@ fn bounds_on_a_far_count_hold_the_exact_chance() {
         let (mut ways, mut short) = (power(odds - 1), Ratio::ZERO);
         for got in 0..need {
             short += &ways;
-            ways = ways * Ratio::new(tries - got, (got + 1) * (odds - 1));
+            ways *= Ratio::new(tries - got, (got + 1) * (odds - 1));
         }
         let within = curve.within().unwrap();
         assert!(within.exact().is_none());

@@ -278,15 +278,6 @@ struct Ending<'a> {
     position: &'a dyn Fn(u32) -> (Gain, Vec<i64>),
 }
 
-/// What a state holds of something.
-fn held((gain, variables): &(Gain, Vec<i64>), reading: Reading) -> Ratio {
-    match subject(reading) {
-        Subject::Count(place) => gain.counts[place].into(),
-        Subject::Amount(which) => [&gain.damage, &gain.value][which].clone(),
-        Subject::Variable(variable) => variables[variable].into(),
-    }
-}
-
 impl Ending<'_> {
     fn place(&self, reading: Reading) -> Option<usize> {
         self.carried.iter().position(|&sum| sum == reading).map(|place| 1 + place)
@@ -297,7 +288,7 @@ impl Ending<'_> {
         let inputs = |reading| match (self.question.known(reading), self.place(reading)) {
             (Some(known), _) => known,
             (_, Some(place)) => self.question.start(reading) + &sums[place],
-            _ => held(&position, reading),
+            _ => subject(reading).held(&position),
         };
         Ok(self.rest.value(&inputs)? + &self.start + &sums[0])
     }
@@ -340,7 +331,7 @@ impl Ending<'_> {
         let mut spans: Vec<(Reading, Ends)> = held_ones.map(|it| (it, [None, None])).collect();
         for position in states.filter(can_stop).map(self.position) {
             for (reading, [low, high]) in &mut spans {
-                let value = held(&position, *reading);
+                let value = subject(*reading).held(&position);
                 *high = high.take().max(Some(value.clone()));
                 *low = low.take().into_iter().chain([value]).min();
             }
