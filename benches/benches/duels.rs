@@ -46,6 +46,15 @@ const SWELLING: &str = "
     actions.strike.do = ['foe.hp -= 1d6']
     actions.heal.do = ['me.hp += 5 + floor(me.hp / 1000)']";
 
+/// Only a miss can be repeated, since each blow is harder than the last.
+const RAGING: &str = "
+    tables.swing.rows = [{ outcome = 'hit', chance = '70%' }]
+    [duel]
+    state = { hp = 100, rage = 0 }
+    win = 'foe.hp <= 0'
+    each_turn = ['me.rage += 1']
+    actions.strike = { roll = 'swing', do = ['foe.hp -= got(hit) * (1d6 + me.rage)'] }";
+
 const ENDLESS: &str = "
     [duel]
     state = { hp = 100 }
@@ -126,33 +135,36 @@ fn main() {
     let (healers, vampires) =
         (written("healers.toml", HEALERS), written("vampires.toml", VAMPIRES));
     let cooldowns = written("cooldowns.toml", COOLDOWNS);
-    heading("Duels as they grow", &["Job", "States", "Time", "Time a state", "Memory", "Score"]);
-    for (job, file, flags) in [
-        ("Pig to 100", "example:pig", ""),
-        ("Both only strike, 300 HP", "example:strikes", ""),
-        ("Both only strike, 1,000 HP", "example:strikes", "--set health=1000"),
-        ("Both only strike, 300 HP, `--exact`", "example:strikes", "--exact"),
-        ("Guard and potion", "example:duel", ""),
-        ("The boss, `--worth`", "example:boss", "--worth"),
-        ("Three cooldowns, 30 HP", &cooldowns, ""),
-        ("Endless healing, 300 HP", &healers, ""),
-        ("Draining life, 300 HP", &vampires, ""),
+    let columns = ["Job", "States", "Time", "Target", "Time a state", "Memory", "Score"];
+    heading("Duels as they grow", &columns);
+    for (job, file, flags, target) in [
+        ("Pig to 100", "example:pig", "", ""),
+        ("Both only strike, 300 HP", "example:strikes", "", ""),
+        ("Both only strike, 1,000 HP", "example:strikes", "--set health=1000", "2.5 s"),
+        ("Both only strike, 300 HP, `--exact`", "example:strikes", "--exact", ""),
+        ("Guard and potion", "example:duel", "", ""),
+        ("The boss, `--worth`", "example:boss", "--worth", "2 s"),
+        ("Three cooldowns, 30 HP", &cooldowns, "", "5 s"),
+        ("Endless healing, 300 HP", &healers, "", ""),
+        ("Draining life, 300 HP", &vampires, "", ""),
     ] {
         let run = Run::best(1, || duel(file, flags));
         let states = run.json()["states"].as_u64().expect("states are counted");
-        scores.push(format!("{:.9}", score(&run)));
-        let (each, memory) =
-            (seconds(run.processor / states as f64), format!("{:.0} MB", run.megabytes));
-        row(&[&job, &states, &seconds(run.processor), &each, &memory, &scores[scores.len() - 1]]);
+        let (time, each) = (seconds(run.processor), seconds(run.processor / states as f64));
+        let (memory, score) = (format!("{:.0} MB", run.megabytes), format!("{:.9}", score(&run)));
+        row(&[&job, &states, &time, &target, &each, &memory, &score]);
+        scores.push(score);
     }
+    heading("Refusing duels that grow without end", &["What grows", "Time", "Target", "Memory"]);
     for (job, text) in [
-        ("Refusing healing without a cap", ENDLESS),
-        ("Refusing growth that only the limit on states stops", SWELLING),
+        ("Healing without a cap", ENDLESS),
+        ("A rage that adds to each blow", RAGING),
+        ("Healing that grows with health, counted to the limit on states", SWELLING),
     ] {
         let file = written("endless.toml", text);
         let run = Run::of(duel(&file, "").stderr(std::process::Stdio::null()));
         assert_eq!(run.status, 2, "state that grows without end is refused");
-        row(&[&job, &"", &seconds(run.processor), &"", &format!("{:.0} MB", run.megabytes), &""]);
+        row(&[&job, &seconds(run.processor), &"5 s", &format!("{:.0} MB", run.megabytes)]);
     }
     checksum(&scores);
 }

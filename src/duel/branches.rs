@@ -4,14 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::rules::{Kind, Operand, Steps, Variable};
 use super::setup::Setup;
+use crate::budget::{map_bytes, vec_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formula::Assignment;
 use crate::number::Ratio;
 
 /// The most numbers in all the branches of one move.
 const MAX_NUMBERS: usize = 40_000_000;
-/// The most values of dice that are kept for later.
-const MAX_KEPT: usize = 1 << 20;
 
 /// Each branch has a state, locals and a chance. They lie in flat lists, which serve again.
 #[derive(Default)]
@@ -31,6 +30,11 @@ impl Branches {
         self.locals.clear();
         self.chances.clear();
         self.widths = (variables, locals);
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        vec_bytes(&self.states) + vec_bytes(&self.locals) + vec_bytes(&self.chances)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -95,6 +99,8 @@ pub(super) struct Stepper {
     /// By a step's address and the values that it reads, what it comes to.
     distributions: FxHashMap<(usize, Vec<Ratio>), Chances>,
     kept: usize,
+    /// The bytes at which those are forgotten.
+    room: usize,
     spare: Branches,
 }
 
@@ -116,6 +122,20 @@ fn failure(error: Error, step: &Assignment<Operand>, setup: &Setup) -> Error {
 }
 
 impl Stepper {
+    pub(super) fn new(room: usize) -> Self {
+        Self { room, ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.memo_bytes() + self.spare.bytes()
+    }
+
+    #[inline]
+    fn memo_bytes(&self) -> usize {
+        self.kept * size_of::<(Ratio, Ratio)>() + map_bytes(&self.distributions)
+    }
+
     /// Takes so many of the steps.
     pub(super) fn take(
         &mut self,
@@ -162,7 +182,7 @@ impl Stepper {
             let values = read.iter().map(|&input| inputs(input)).collect();
             let key = (std::ptr::from_ref(step).addr(), values);
             if !self.distributions.contains_key(&key) {
-                if self.kept > MAX_KEPT {
+                if self.memo_bytes() > self.room {
                     (self.distributions, self.kept) = Default::default();
                 }
                 let distribution = step.formula.distribution(&inputs)?;

@@ -64,8 +64,14 @@ impl Referee {
         let of = |side: usize| {
             setup.duel.sides[side].actions.iter().filter_map(|action| action.cooldown).collect()
         };
-        let (cooldowns, (stepper, branches)) = ([of(0), of(1)], Default::default());
-        Self { setup, rolls, cooldowns, is_mirrored: false, stepper, branches }
+        let (cooldowns, stepper) = ([of(0), of(1)], Stepper::new(rolls.memo_room()));
+        Self { setup, rolls, cooldowns, is_mirrored: false, stepper, branches: Branches::default() }
+    }
+
+    /// The memory of what it keeps from one event to the next.
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.rolls.bytes() + self.stepper.bytes() + self.branches.bytes()
     }
 
     /// The variables that an event reads or changes. It treats states that agree on them alike.

@@ -7,13 +7,12 @@ use super::horizons::{Horizons, first_horizons};
 use super::rules::Roll;
 use super::setup::Setup;
 use crate::analysis::{Fold, Horizon, Joint, Slice, Total, sorted};
-use crate::budget::Budget;
+use crate::budget::{Budget, block_bytes, map_bytes};
 use crate::error::{Error, Result, brief};
 use crate::number::{Arithmetic, Ratio};
 use crate::table::{Slot, Table};
 
-/// The effects, and the scenarios, at which all that are kept are forgotten.
-const MAX_EFFECTS: usize = 1 << 19;
+/// The scenarios at which all that are kept are forgotten.
 const MAX_SLICES: usize = 1 << 10;
 /// After so many fresh starts a horizon grows by doubling, so that there are few more.
 const CAREFUL_STARTS: u32 = 4;
@@ -62,6 +61,17 @@ impl Rolls {
         Self { budget, slices, effects, kept, horizons, was_cut_short: false, starts }
     }
 
+    /// The memory of the effects that it keeps.
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.kept * (size_of::<Effect>() + 2 * block_bytes(1)) + map_bytes(&self.effects)
+    }
+
+    /// The bytes that those may take, as may the dice that the steps keep.
+    pub(super) fn memo_room(&self) -> usize {
+        usize::try_from(self.budget.room() / 16).unwrap_or(usize::MAX)
+    }
+
     /// Whether a side's rolls keep a slot from going far, upwards if it `rises`.
     pub(super) fn has_horizon(&self, side: usize, slot: usize, rises: bool) -> bool {
         self.horizons[side][slot].both[usize::from(!rises)] != Horizon::NONE
@@ -80,7 +90,7 @@ impl Rolls {
         let memory = roll.memory.iter().map(|&(variable, _)| state[variable]).collect();
         let key = ((side, action, with.collect::<Result<_>>()?), memory);
         if !self.effects.contains_key(&key) {
-            if self.kept > MAX_EFFECTS {
+            if self.bytes() > self.memo_room() {
                 (self.effects, self.kept) = Default::default();
             }
             let effects = self.fold(setup, roll, &key.0, &key.1)?;

@@ -37,7 +37,7 @@ pub(super) trait Space: Graph + Send + Sync {
 
     /// Lets one state stand for all that differ from it only in what no longer matters. Moves then
     /// lead to no others. It tells whether there are any such.
-    fn merge(&mut self) -> bool;
+    fn merge(&mut self, budget: &Budget) -> Result<bool>;
     fn standing_for(&self, state: u32) -> u32;
 
     /// As [`Graph::moves`], if they were kept.
@@ -71,7 +71,8 @@ impl Explored {
     /// Solves a duel's states, of which it first merges those that are alike.
     pub(super) fn solve(&mut self, wants_exact: bool, budget: &Budget) -> Result<Solved> {
         let Self { space, start, others, .. } = self;
-        let (is_merged, mut from) = (space.merge(), Vec::new());
+        let is_merged = space.merge(budget).map_err(|error| space.blame(error))?;
+        let mut from = Vec::new();
         for edge in start.iter_mut().chain(others.iter_mut().flat_map(|other| &mut other.1)) {
             edge.target = space.standing_for(edge.target);
             from.push(*edge);

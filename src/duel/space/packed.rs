@@ -101,7 +101,8 @@ impl<const WORDS: usize> Graph for Packed<WORDS> {
     #[inline]
     fn bytes(&self) -> usize {
         let lists = 4 * (self.order.len() + self.merged.len()) + self.is_found.len();
-        self.keys.bytes() + self.maker.changes.bytes() + self.store.bytes() + lists
+        let memos = self.maker.changes.bytes() + self.maker.referee.bytes();
+        self.keys.bytes() + self.store.bytes() + memos + lists
     }
 
     fn shed(&mut self) -> bool {
@@ -131,10 +132,13 @@ impl<const WORDS: usize> Space for Packed<WORDS> {
         if self.maker.fold == 1 { self.order[number as usize] } else { number }
     }
 
-    fn merge(&mut self) -> bool {
-        self.merged =
-            merged(&self.maker.referee.setup, &self.maker.changes.layout, &self.keys.keys);
-        !self.merged.is_empty()
+    fn merge(&mut self, budget: &Budget) -> Result<bool> {
+        let (setup, layout) = (&self.maker.referee.setup, &self.maker.changes.layout);
+        match merged(setup, layout, &self.keys.keys, &budget.beside(self.bytes())) {
+            Err(error) if error.names("max_bytes") && self.shed() => return self.merge(budget),
+            merged => self.merged = merged?,
+        }
+        Ok(!self.merged.is_empty())
     }
 
     #[inline]

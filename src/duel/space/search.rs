@@ -152,7 +152,7 @@ fn add_states<const WORDS: usize>(
         if found > most {
             return Err(Halt::Full(Passed::States(most)));
         }
-        if (space.bytes() + recent.bytes()) as u64 > room && !space.shed() {
+        if next % 16 == 0 && (space.bytes() + recent.bytes()) as u64 > room && !space.shed() {
             return Err(Halt::Full(Passed::Bytes));
         }
         let state = space.nth(next);
