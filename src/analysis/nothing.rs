@@ -21,6 +21,7 @@ const MOST_STATES: u64 = 200_000;
 /// What a table's shape says of the outcomes in one roll of it.
 #[derive(Clone, Copy)]
 struct Yield {
+    /// Whether the outermost roll has one by the time that this ends.
     at_least_one: bool,
     at_most_one: bool,
 }

@@ -1,5 +1,6 @@
 //! Each outcome's chance, mean count and wait.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -17,6 +18,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::message::{message, setting};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
 use crate::table::{Table, inputs};
+
+/// Fewer states take well under a second.
+const MANY_STATES: u64 = 20_000;
 
 /// The odds of one roll of a table. With memory they are long-run averages.
 #[derive(Clone, Debug)]
@@ -191,9 +195,15 @@ fn in_groups(table: &Table, span: Span, only: Option<&Only>, budget: &Budget) ->
         all_rows.extend(rows);
     }
     let mut all = LongRun::default();
-    for (summed, rows) in groups.into_values() {
-        let found =
-            long_run(&Slice::new(table, &links, &links.needs(rows)), Some(&summed), span, budget)?;
+    let slice =
+        |rows: &[(At, Depth)]| Slice::new(table, &links, &links.needs(rows.iter().copied()));
+    // Those that may not fit come first, so that no long work is done before a refusal.
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_cached_key(|(slots, (_, rows))| {
+        Reverse((slots.len() > 1).then(|| slice(rows).most_states()).filter(|&it| it > MANY_STATES))
+    });
+    for (_, (summed, rows)) in groups {
+        let found = long_run(&slice(&rows), Some(&summed), span, budget)?;
         all.outcomes.extend(found.outcomes);
         (all.damage, all.value) = (all.damage.plus(&found.damage), all.value.plus(&found.value));
     }

@@ -1,6 +1,7 @@
 //! Finds the states that a start can reach, breadth first, and the chain of their moves.
 
 use super::chain::{Chain, Edge};
+use super::linear::SMALLER;
 use super::states::States;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -42,7 +43,7 @@ impl Explorer {
         let bytes = states.bytes() + chain.bytes();
         budget.fit(bytes, || {
             let what = format!("as {} grows, {} states and their moves", growing(), states.len());
-            (what, "ask for less")
+            (what, SMALLER)
         })
     }
 }

@@ -3,40 +3,48 @@
 
 use super::chain::{Chain, Edge, GOAL, NEVER};
 use super::effort::{Effort, unless_given_up};
-use super::linear::{self, Class, Solver, System, too_tangled};
+use super::linear::{self, Class, SMALLER, Solver, System};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Pace, Ratio};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Pace, Ratio};
 
 /// The place of a state that is not in the class being solved.
 const OUTSIDE: u32 = u32::MAX;
 /// A state's inflow, its place, and its entry among the components.
-const BYTES_FOR_A_STATE: usize = size_of::<Enclosure>() + 16;
+const BYTES_FOR_A_STATE: usize = size_of::<Loose>() + 16;
 
-#[derive(Default)]
 pub(crate) struct Flow {
-    /// By state, the share of all time in the long run.
-    pub(crate) shares: Vec<Enclosure>,
+    /// By state, the share of all time in the long run, in multiples of `unit`.
+    pub(crate) shares: Vec<Loose>,
+    pub(crate) unit: Enclosure,
     /// The mean number of moves until the chain ends or enters states that it never leaves.
     pub(crate) visits: Enclosure,
     /// The chance of reaching the goal.
     pub(super) arrived: Enclosure,
 }
 
+fn too_many(states: usize) -> (String, &'static str) {
+    (format!("{states} states and their visits"), SMALLER)
+}
+
 impl Chain {
     /// Solves the components in order, from the start.
     pub(crate) fn flow(&self, budget: &Budget) -> Result<Flow> {
         let held = self.bytes() + self.len() * BYTES_FOR_A_STATE;
-        budget.fit(held, || (format!("{} states and their visits", self.len()), "ask for less"))?;
-        let (quota, mut flow) = (ExactQuota::default(), Flow::default());
-        let mut inflows = vec![Enclosure::ZERO; self.len()];
-        inflows[0] = Enclosure::ONE;
+        budget.fit(held, || too_many(self.len()))?;
+        let (quota, mut shares, mut unit) = (ExactQuota::default(), Vec::new(), Enclosure::ONE);
+        let (mut all_visits, mut arrived) = (Loose::ZERO, Loose::ZERO);
+        let mut inflows = vec![Loose::ZERO; self.len()];
+        inflows[0] = Loose::ONE;
         // The bytes of the long numbers among the inflows and the shares.
         let mut long = 0;
         let mut places = vec![OUTSIDE; self.len()];
         let mut class = Class { chances: &self.chances.list, ..Class::default() };
-        let add =
-            |sum: &mut Enclosure, term: &Enclosure| quota.add_product(sum, term, &Enclosure::ONE);
+        let sum = |terms: &[Loose]| {
+            let mut sum = Loose::ZERO;
+            terms.iter().for_each(|term| sum.add(term, &quota));
+            sum.tight()
+        };
         let (classes, mut pace) = (self.components(), Pace::new(&quota));
         let moves_of =
             |states: &[u32]| states.iter().map(|&it| self.moves_of(it).len()).sum::<usize>();
@@ -44,39 +52,48 @@ impl Chain {
         for (done, states) in classes.iter().rev().enumerate() {
             if done % 4096 == 4095 {
                 budget.report("solving", done as u64, Some(self.len() as u64))?;
-                budget.fit(held + long, || too_tangled(self.len()))?;
+                budget.fit(held + long, || too_many(self.len()))?;
             }
             states.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
-            self.fill(&mut class, states, &places, &mut inflows);
-            long -= class.inflows.iter().map(Enclosure::heap_bytes).sum::<usize>();
+            self.fill(&mut class, states, &places);
+            let entering = states.iter().map(|&state| std::mem::take(&mut inflows[state as usize]));
+            let mut entering: Vec<_> = entering.collect();
+            long -= entering.iter().map(Loose::heap_bytes).sum::<usize>();
+            let share = class.is_closed().then(|| sum(&entering));
             let visits = match states {
-                [_] => linear::visits(&class, &quota, budget)?,
-                _ => linear::visits(&class, &quota, &budget.beside(held + long + class.bytes()))?,
+                [_] => vec![linear::of_one_state(entering.remove(0), &class.leaks[0], &quota)],
+                _ => {
+                    class.inflows = entering.into_iter().map(Loose::tight).collect();
+                    let budget = &budget.beside(held + long + class.bytes());
+                    linear::loose_visits(&class, &quota, budget)?
+                }
             };
-            let sum = |terms: &[Enclosure]| {
-                let mut sum = Enclosure::ZERO;
-                terms.iter().for_each(|term| add(&mut sum, term));
-                sum
-            };
-            if class.is_closed() {
-                let scale = sum(&class.inflows).over(&sum(&visits));
-                flow.shares.resize(self.len(), Enclosure::ZERO);
+            if let Some(share) = share {
+                let mut scale = share.over(&sum(&visits));
+                // Where no other class has a share, no long fraction need be divided.
+                if share.is_one() {
+                    std::mem::swap(&mut scale, &mut unit);
+                }
+                shares.resize(self.len(), Loose::ZERO);
                 for (&state, visits) in states.iter().zip(visits) {
-                    flow.shares[state as usize] = quota.keep(visits.times(&scale));
-                    long += flow.shares[state as usize].heap_bytes();
+                    shares[state as usize] = match scale.is_one() {
+                        true => visits,
+                        false => quota.keep(visits.tight().times(&scale)).into(),
+                    };
+                    long += shares[state as usize].heap_bytes();
                 }
             } else {
                 for (&state, visits) in states.iter().zip(visits) {
-                    add(&mut flow.visits, &visits);
+                    all_visits.add(&visits, &quota);
                     for edge in self.moves_of(state) {
-                        let chance = self.chance(edge);
+                        let chance = || self.chance(edge).into();
                         match edge.target {
-                            GOAL => quota.add_product(&mut flow.arrived, &visits, chance),
+                            GOAL => arrived.add_product(&visits, &chance(), &quota),
                             next if places.get(next as usize) != Some(&OUTSIDE) => {}
                             next => {
                                 let sum = &mut inflows[next as usize];
                                 long -= sum.heap_bytes();
-                                quota.add_product(sum, &visits, chance);
+                                sum.add_product(&visits, &chance(), &quota);
                                 long += sum.heap_bytes();
                             }
                         }
@@ -90,7 +107,7 @@ impl Chain {
                 pace = Pace::new(&quota);
             }
         }
-        Ok(flow)
+        Ok(Flow { shares, unit, visits: all_visits.tight(), arrived: arrived.tight() })
     }
 
     /// About the most memory that a chain takes with its [flow](Self::flow), if all its states lead
@@ -132,23 +149,16 @@ impl Chain {
         Ok(unless_given_up(solved)?.and(values.pop()))
     }
 
-    /// Makes `class` that of some states, whose `places` in it are given, and takes their inflows.
-    fn fill(
-        &self,
-        class: &mut Class<'_>,
-        states: &[u32],
-        places: &[u32],
-        inflows: &mut [Enclosure],
-    ) {
-        let Class { moves, ends, leaks, inflows: entering, .. } = class;
+    /// Makes `class` that of some states, whose `places` in it are given, as yet without inflows.
+    fn fill(&self, class: &mut Class<'_>, states: &[u32], places: &[u32]) {
+        let Class { moves, ends, leaks, inflows, .. } = class;
         moves.clear();
         moves.reserve_exact(states.iter().map(|&state| self.moves_of(state).len()).sum());
         ends.clear();
         ends.reserve_exact(states.len());
         leaks.clear();
         leaks.reserve_exact(states.len());
-        entering.clear();
-        entering.extend(states.iter().map(|&state| std::mem::take(&mut inflows[state as usize])));
+        *inflows = Vec::new();
         for &state in states {
             let mut leak = Enclosure::ZERO;
             for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {

@@ -6,8 +6,9 @@ use dashu_base::BitTest;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
+use super::linear::SMALLER;
 use super::walk::{Masses, Moved, Walk, rounded_weights};
-use crate::budget::Budget;
+use crate::budget::{Budget, vec_bytes};
 use crate::error::Result;
 use crate::number::ScaledBounds;
 use crate::number::limbs::{Limbs, add_product, big, unrolled};
@@ -96,6 +97,9 @@ impl Leap for Squares {
         let (ahead, mut row) = (moves - earlier, row.clone());
         while self.powers.len() < ahead.bit_len() {
             budget.report("leaping ahead", self.powers.len() as u64, None)?;
+            budget.fit(ahead.bit_len().saturating_mul(vec_bytes(&self.powers[0].all)), || {
+                (format!("the leaps between {} states", self.columns - 2), SMALLER)
+            })?;
             let last = &self.powers[self.powers.len() - 1];
             self.powers.push(self.moved(last, last));
         }

@@ -19,6 +19,7 @@ pub(crate) use components::Components;
 pub(crate) use curve::ExactStart;
 pub(crate) use effort::{Effort, Stop, unless_given_up};
 pub(crate) use explore::{Explorer, too_many_states};
+pub(crate) use flow::Flow;
 pub(crate) use passage::{LISTED_BITS, Passage, Wanted, stride, too_long};
 pub(crate) use renewal::{Gaining, Renewal};
 pub(crate) use states::States;

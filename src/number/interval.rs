@@ -163,6 +163,13 @@ impl Interval {
         Self { low: Float::new(low, exponent), high: -Float::new(-high, exponent) }
     }
 
+    /// Of a fraction that need not be in lowest terms.
+    pub(super) fn quotient(above: IBig, below: UBig) -> Self {
+        let below = IBig::from(below);
+        let high = -Float::quotient(-&above, below.clone(), 0);
+        Self { low: Float::quotient(above, below, 0), high }
+    }
+
     /// Between `low / 2^places` and `high / 2^places`.
     pub(crate) fn from_scaled(low: UBig, high: UBig, places: usize) -> Self {
         let float = |above: IBig| Float::quotient(above, IBig::ONE, -(places as i64));
@@ -187,9 +194,7 @@ impl Arithmetic for Interval {
             return Self { low: Float::new(mantissa, exponent), high };
         }
         let (above, below) = exact.big().into_owned().into_parts();
-        let below = IBig::from(below);
-        let high = -Float::quotient(-&above, below.clone(), 0);
-        Self { low: Float::quotient(above, below, 0), high }
+        Self::quotient(above, below)
     }
 
     #[inline]

@@ -41,12 +41,16 @@ impl ExactQuota {
 
     #[inline]
     pub(crate) fn keep(&self, result: Enclosure) -> Enclosure {
-        let words = result.exact().map_or(0, |exact| exact.bits() as u64 / 64);
-        if words == 0 {
-            return result;
-        }
+        let bits = result.exact().map_or(0, |exact| exact.bits());
+        self.spend(bits);
+        if bits < 64 || self.0.get() < Self::STEPS { result } else { result.interval().into() }
+    }
+
+    /// Counts the reduction of a fraction of this length.
+    #[inline]
+    pub(super) fn spend(&self, bits: usize) {
+        let words = bits as u64 / 64;
         self.0.set(self.0.get().saturating_add(600 * words + 6 * words * words));
-        if self.0.get() < Self::STEPS { result } else { result.interval().into() }
     }
 }
 

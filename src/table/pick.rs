@@ -177,14 +177,15 @@ impl TableRules {
         !self.mode.draws_for_each_row() || self.rows.len() == 1
     }
 
-    /// Whether a roll without pins or adjustments takes some row, whatever the memory.
+    /// Whether a roll without pins or adjustments takes some row, whatever the memory, unless it
+    /// has taken one earlier in the outermost roll.
     pub(crate) fn always_takes_a_row(&self) -> bool {
         let is_enough = |share: &Ratio| {
             if self.mode.is_weighted() { !share.is_zero() } else { *share == Ratio::ONE }
         };
         let mut shares = self.rows.iter().filter(|row| row.when.is_none()).map(|row| &row.share);
         // What a cycle has left may ask for less than all, unless weights share that out.
-        self.no_repeats.is_none_or(|within| within == NoRepeats::Cycle && self.mode.is_weighted())
+        (self.no_repeats != Some(NoRepeats::Cycle) || self.mode.is_weighted())
             && shares.any(|share| {
                 share.as_ref().is_none_or(|share| share.plain().is_some_and(is_enough))
             })

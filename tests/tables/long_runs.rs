@@ -1,5 +1,7 @@
 //! The shorter ways to a table's long run, each against the chain of whole rolls or a closed form.
 
+use std::ops::ControlFlow;
+
 use oddsmith::{Budget, Error, ErrorKind, Loader, Odds, Quantity, Ratio, Table};
 
 use crate::common::{Random, cases, ratio, table};
@@ -61,6 +63,28 @@ fn three_counters_have_their_long_run() {
     assert!(
         r90.chance().exact().is_some() && r10.wait().unwrap().mean().unwrap().exact().is_some()
     );
+}
+
+/// The benchmark checks the last counter, whose half a million states take seconds.
+#[test]
+fn the_third_of_four_counters_has_its_long_run() {
+    let table = table(include_str!("../data/slow/four-counters.toml"));
+    let paths = table.paths("r20", 1, &Budget::default()).unwrap();
+    assert_near(paths.likeliest()[0].chance(), 0.065_047_814_309);
+}
+
+#[test]
+fn a_job_that_cannot_fit_is_refused_before_any_part_is_solved() {
+    let pity =
+        |name| format!("{{ outcome = '{name}', chance = 'if(since({name}) >= 59, 1, 1%)' }}");
+    let file = format!("tables.t.rows = [{}]", listed(["a", "b", "c", "d", "e"].map(pity)));
+    let budget = Budget::default().on_progress(|progress| {
+        assert!(progress.stage() == "finding states" && progress.done() < 100_000, "{progress:?}");
+        ControlFlow::Continue(())
+    });
+    let error = table(&file).odds(&budget).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(error.hint().unwrap().contains("counters"), "{error}");
 }
 
 #[test]
@@ -178,6 +202,23 @@ fn draws_among_different_weights_give_what_the_fold_gives() {
         let fast = file(draws.to_string());
         assert_same(&odds(&fast), &odds(&file(hidden(draws))), &fast);
     }
+}
+
+#[test]
+fn a_pool_that_runs_dry_has_given_something() {
+    let nothing = |rows: &str| {
+        let file = format!(
+            "tables.item.rows = [{{ then = 'pool', weight = 1, count = 3 }}]
+             tables.pool = {{ no_repeats = 'roll', rows = [{rows}] }}"
+        );
+        odds(&file).nothing().exact().unwrap().to_string()
+    };
+    assert_eq!(nothing("{ outcome = 'a', weight = 1 }, { outcome = 'b', weight = 2 }"), "0");
+    assert_eq!(nothing("{ outcome = 'a', chance = '1/2' }"), "1/8");
+    assert_eq!(
+        nothing("{ outcome = 'a', weight = 1, family = 1 }, { weight = 2, family = 1 }"),
+        "2/3"
+    );
 }
 
 /// Counters that are drawn apart are independent, so a row that reads both has a closed form.

@@ -15,8 +15,8 @@ use crate::analysis::sums::{Summing, Sums};
 use crate::analysis::wait::Wait;
 use crate::budget::{Budget, block_bytes, grow, map_bytes, vec_bytes};
 use crate::error::{Error, Result};
-use crate::markov::{Chain, Chances, Edge, Explorer, GOAL, Passage, Wanted};
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio, gcd};
+use crate::markov::{Chain, Chances, Edge, Explorer, Flow, GOAL, Passage, Wanted};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Ratio, gcd};
 
 /// Whole rolls are folded if the memories times the square of a roll's steps are no more than this.
 const SMALL_ROLLS: u64 = 2000;
@@ -29,6 +29,9 @@ const RAREST: f64 = 1e-10;
 
 /// An amount on some of a chain's moves: each move's index, and the amount's number.
 type Profile = Vec<(u32, u32)>;
+
+/// Some states with their chances, and the unit of those.
+type Masses = (Vec<(u32, Loose)>, Enclosure);
 
 /// What the moves of a chain give.
 #[derive(Default)]
@@ -80,8 +83,9 @@ pub(super) struct Solved {
     steps: u64,
     /// If the states know how far their roll has come: by state, whether a roll starts there.
     is_start: Option<Vec<bool>>,
-    /// By state, its share of all moves.
-    shares: Vec<Enclosure>,
+    /// By state, its share of all moves, in multiples of `unit`.
+    shares: Vec<Loose>,
+    unit: Enclosure,
     periods: Vec<u64>,
     quota: ExactQuota,
 }
@@ -141,14 +145,15 @@ impl Solved {
         is_start: Option<Vec<bool>>,
         budget: &Budget,
     ) -> Result<Self> {
-        let shares = chain.flow(&budget.beside(gifts.bytes()))?.shares;
+        let Flow { shares, unit, .. } = chain.flow(&budget.beside(gifts.bytes()))?;
         let periods = chain.periods().into_iter().map(|it| it / gcd(it, steps)).collect();
-        Ok(Self { chain, gifts, steps, is_start, shares, periods, quota: ExactQuota::default() })
+        let quota = ExactQuota::default();
+        Ok(Self { chain, gifts, steps, is_start, shares, unit, periods, quota })
     }
 
     /// Unless a wait is too long to be followed step by step.
     pub(super) fn long_run(self, span: Span, budget: &Budget) -> Result<Option<LongRun>> {
-        let long = self.shares.iter().map(Enclosure::heap_bytes).sum::<usize>();
+        let long = self.shares.iter().map(Loose::heap_bytes).sum::<usize>();
         let budget = &budget
             .beside(self.chain.bytes() + self.gifts.bytes() + vec_bytes(&self.shares) + long);
         let [empty, damage, value] = &self.gifts.totals;
@@ -167,7 +172,7 @@ impl Solved {
             let mut mean = |profile| cached(&mut means, profile, || Ok(self.mean(profile)));
             let (expected, once) = (mean(count)?, (self.steps == 1).then(|| mean(given)));
             let (chance, next) = cached(&mut chances, given, || {
-                let from_start = vec![(0, Enclosure::ONE)];
+                let from_start = (vec![(0, Loose::ONE)], Enclosure::ONE);
                 let next = self.given(from_start, given, &ExactQuota::default(), budget)?;
                 let chance =
                     once.unwrap_or_else(|| self.given(self.starts(), given, &self.quota, budget));
@@ -202,28 +207,27 @@ impl Solved {
 
     /// An amount's total in a roll. The moves with one amount share a product.
     fn mean(&self, profile: &Profile) -> Enclosure {
-        let mut shares = FxHashMap::<u32, Enclosure>::default();
+        let mut shares = FxHashMap::<u32, Loose>::default();
         for &(index, amount) in profile {
             let share = &self.shares[self.gifts.sources[index as usize] as usize];
-            self.quota.add_product(shares.entry(amount).or_default(), share, &Enclosure::ONE);
+            shares.entry(amount).or_default().add(share, &self.quota);
         }
-        let (mut shares, mut sum) = (Vec::from_iter(shares), Enclosure::ZERO);
+        let (mut shares, mut sum) = (Vec::from_iter(shares), Loose::ZERO);
         shares.sort_unstable_by_key(|share| share.0);
         for (amount, share) in &shares {
-            self.quota.add_product(&mut sum, share, self.amount(*amount));
+            sum.add_product(share, &self.amount(*amount).into(), &self.quota);
         }
-        sum.times(&Enclosure::of(&self.steps.into()))
+        sum.tight().times(&self.unit.times(&Enclosure::of(&self.steps.into())))
     }
 
     /// The states in which rolls start, with their shares of all rolls.
-    fn starts(&self) -> Vec<(u32, Enclosure)> {
-        let steps = Enclosure::of(&self.steps.into());
-        let start = |(state, share): (u32, &Enclosure)| match &self.is_start {
-            _ if share.is_zero() => None,
-            Some(is_start) => is_start[state as usize].then(|| (state, share.times(&steps))),
-            None => Some((state, share.clone())),
+    fn starts(&self) -> Masses {
+        let starts = |(state, share): &(u32, &Loose)| {
+            !share.is_zero() && self.is_start.as_ref().is_none_or(|it| it[*state as usize])
         };
-        (0..).zip(&self.shares).filter_map(start).collect()
+        let starts = (0..).zip(&self.shares).filter(starts).map(|it| (it.0, it.1.clone()));
+        let steps = if self.is_start.is_some() { self.steps } else { 1 };
+        (starts.collect(), self.unit.times(&Enclosure::of(&steps.into())))
     }
 
     /// Each of a state's moves, with its amount in a profile.
@@ -255,7 +259,7 @@ impl Solved {
     /// The chance that a roll from these states gives an outcome.
     fn given(
         &self,
-        starts: Vec<(u32, Enclosure)>,
+        starts: Masses,
         given: &Profile,
         quota: &ExactQuota,
         budget: &Budget,
@@ -268,21 +272,25 @@ impl Solved {
     /// of getting through, and that of all the profile's ways on which it came.
     fn through(
         &self,
-        mut masses: Vec<(u32, Enclosure)>,
+        (mut masses, unit): Masses,
         profile: &Profile,
         is_along: bool,
         quota: &ExactQuota,
         budget: &Budget,
     ) -> Result<(Enclosure, Enclosure)> {
-        let (mut met, mut work) = (Enclosure::ZERO, 0);
+        let (mut met, mut work) = (Loose::ZERO, 0);
         for step in 0..self.steps {
-            let mut onward = FxHashMap::<u32, Enclosure>::default();
+            let mut onward = FxHashMap::<u32, Loose>::default();
             for (state, mass) in &masses {
                 for (edge, amount) in self.moves(*state as usize, profile) {
-                    quota.add_product(&mut met, mass, amount);
+                    met.add_product(mass, &amount.into(), quota);
                     let chance = if is_along { amount.clone() } else { self.miss(edge, amount) };
                     if !chance.is_zero() {
-                        quota.add_product(onward.entry(edge.target).or_default(), mass, &chance);
+                        onward.entry(edge.target).or_default().add_product(
+                            mass,
+                            &chance.into(),
+                            quota,
+                        );
                     }
                     work += 1;
                 }
@@ -300,9 +308,9 @@ impl Solved {
                 }
             }
         }
-        let mut left = Enclosure::ZERO;
-        masses.iter().for_each(|(_, mass)| quota.add_product(&mut left, mass, &Enclosure::ONE));
-        Ok((left, met))
+        let mut left = Loose::ZERO;
+        masses.iter().for_each(|(_, mass)| left.add(mass, quota));
+        Ok((left.tight().times(&unit), met.tight().times(&unit)))
     }
 
     /// The rolls up to an outcome, which moves give with these chances.

@@ -126,8 +126,9 @@ pub(super) fn mean_of<M: Measure + Copy>(
     })?;
     let budget = &budget.beside(vec_bytes(&by_state) + long);
     let mut mean = measure.idle(Enclosure::ZERO);
-    for (share, mass) in chain.flow(budget)?.shares.iter().zip(&by_state) {
-        measure.add(&mut mean, share, mass)?;
+    let flow = chain.flow(budget)?;
+    for (share, mass) in flow.shares.into_iter().zip(&by_state) {
+        measure.add(&mut mean, &share.tight().times(&flow.unit), mass)?;
     }
     Ok(mean)
 }

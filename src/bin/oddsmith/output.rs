@@ -112,7 +112,10 @@ impl Plotted {
             let svg = self.captions.svg(&mut report)?;
             write_file(path, |file| file.write_all(svg.as_bytes()))?;
         }
-        self.written.show(&mut report, out)
+        let status = self.written.show(&mut report, out);
+        // The program is about to end, and freeing a million rows one by one takes long.
+        std::mem::forget(report);
+        status
     }
 }
 

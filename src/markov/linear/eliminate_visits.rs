@@ -11,13 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::equations::{Class, too_tangled};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Pace};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Pace};
 
 /// A state that was removed, and what it takes to find its visits from those removed later.
 struct Removed {
     state: usize,
     leaving: Enclosure,
-    sources: Vec<(u32, Enclosure)>,
+    sources: Vec<(u32, Loose)>,
 }
 
 /// Whether an elimination is made only for the sake of fractions.
@@ -43,6 +43,17 @@ pub(super) fn is_hopeless(class: &Class<'_>, quota: &ExactQuota, budget: &Budget
     Ok(visits(&class.first(SAMPLE), Aim::Fractions, &share, budget)?.is_none())
 }
 
+/// The visits to a state that is entered so often, and is left with this chance.
+pub(crate) fn of_one_state(entering: Loose, leaving: &Enclosure, quota: &ExactQuota) -> Loose {
+    if leaving.is_zero() {
+        return Loose::ONE;
+    }
+    match entering.over(leaving, quota) {
+        Loose::Tight(visits) if !leaving.is_one() => quota.keep(visits).into(),
+        visits => visits,
+    }
+}
+
 /// The mean visits to each state or, in a closed class, numbers in proportion to them. It gives
 /// up if the removals add too many moves, or if it aims at fractions and cannot keep to them.
 pub(super) fn visits(
@@ -50,14 +61,11 @@ pub(super) fn visits(
     aim: Aim,
     quota: &ExactQuota,
     budget: &Budget,
-) -> Result<Option<Vec<Enclosure>>> {
-    let visits = |entering: &Enclosure, leaving: &Enclosure| {
-        if leaving.is_zero() { Enclosure::ONE } else { quota.keep(entering.over(leaving)) }
-    };
+) -> Result<Option<Vec<Loose>>> {
     if let [leak] = &class.leaks[..] {
-        return Ok(Some(vec![visits(&class.inflows[0], leak)]));
+        return Ok(Some(vec![of_one_state((&class.inflows[0]).into(), leak, quota)]));
     }
-    let add = |sum: &mut Enclosure, a: &Enclosure, b: &Enclosure| quota.add_product(sum, a, b);
+    let add = |sum: &mut Loose, a: &Loose, b: &Loose| sum.add_product(a, b, quota);
     let (count, mut entries) = (class.len(), class.moves.len());
     let fits = |entries: usize| {
         let bounds = if aim == Aim::Bounds { Enclosure::BOUNDS_BYTES } else { 0 };
@@ -76,17 +84,18 @@ pub(super) fn visits(
     }
     let mut pace = Pace::new(quota);
     // Each of the products that are sure to come will be about as long as the latest.
-    let mut is_lost = |latest: &Enclosure, done: usize, to_come: usize| {
-        aim == Aim::Fractions && (latest.exact().is_none() || pace.overruns(done, to_come))
+    let mut is_lost = |is_exact: bool, done: usize, to_come: usize| {
+        aim == Aim::Fractions && (!is_exact || pace.overruns(done, to_come))
     };
-    let mut leaks = class.leaks.clone();
+    let loose = |all: &[Enclosure]| all.iter().map(Loose::from).collect::<Vec<_>>();
+    let mut leaks = loose(&class.leaks);
     let mut inflows =
-        if class.is_closed() { vec![Enclosure::ZERO; count] } else { class.inflows.clone() };
-    let mut moves = vec![FxHashMap::<u32, Enclosure>::default(); count];
+        if class.is_closed() { vec![Loose::ZERO; count] } else { loose(&class.inflows) };
+    let mut moves = vec![FxHashMap::<u32, Loose>::default(); count];
     let mut sources = vec![FxHashSet::<u32>::default(); count];
     for (state, own) in moves.iter_mut().enumerate() {
         for edge in class.moves_of(state) {
-            add(own.entry(edge.target).or_default(), class.chance(edge), &Enclosure::ONE);
+            own.entry(edge.target).or_default().add(&class.chance(edge).into(), quota);
             sources[edge.target as usize].insert(state as u32);
         }
     }
@@ -110,11 +119,13 @@ pub(super) fn visits(
         (allowance, is_removed[state]) = (left, true);
         let mut onward: Vec<_> = std::mem::take(&mut moves[state]).into_iter().collect();
         onward.sort_unstable_by_key(|edge| edge.0);
-        let leaving =
-            onward.iter().fold(leaks[state].clone(), |sum, edge| quota.keep(sum.plus(&edge.1)));
-        let (inflow, leak) = (inflows[state].clone(), leaks[state].over(&leaving));
+        let (leak, inflow) = (std::mem::take(&mut leaks[state]), inflows[state].clone());
+        let mut leaving = leak.clone();
+        onward.iter().for_each(|edge| leaving.add(&edge.1, quota));
+        let leaving = leaving.tight();
+        let leak = if leak.is_zero() { leak } else { leak.over(&leaving, quota) };
         for (target, chance) in &mut onward {
-            *chance = chance.over(&leaving);
+            *chance = std::mem::take(chance).over(&leaving, quota);
             sources[*target as usize].remove(&(state as u32));
             add(&mut inflows[*target as usize], &inflow, chance);
         }
@@ -137,7 +148,7 @@ pub(super) fn visits(
         backward += from.len();
         let forward = (count - removed.len()).saturating_mul(cost) / 3;
         if is_lost(
-            &leaving,
+            leaving.exact().is_some(),
             (from.len() + 1) * (onward.len() + 1),
             forward.saturating_add(backward),
         ) {
@@ -147,13 +158,13 @@ pub(super) fn visits(
     }
     let mut found = inflows;
     for Removed { state, leaving, sources } in removed.into_iter().rev() {
-        let mut entering = found[state].clone();
+        let mut entering = std::mem::take(&mut found[state]);
         sources
             .iter()
             .for_each(|(source, chance)| add(&mut entering, &found[*source as usize], chance));
-        found[state] = visits(&entering, &leaving);
+        found[state] = of_one_state(entering, &leaving, quota);
         backward -= sources.len() + 1;
-        if is_lost(&found[state], sources.len() + 1, backward) {
+        if is_lost(found[state].is_exact(), sources.len() + 1, backward) {
             return Ok(None);
         }
     }

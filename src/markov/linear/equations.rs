@@ -56,10 +56,14 @@ impl Class<'_> {
     }
 }
 
+/// The cure for a chain that is too large, whatever its states hold.
+pub(crate) const SMALLER: &str =
+    "use fewer or shorter counters and variables, fewer cards, or a nearer goal if there is one";
+
 /// What passes the limit on memory when a class is solved, and the cure.
 pub(crate) fn too_tangled(states: usize) -> (String, &'static str) {
     let what = format!("the equations of {states} states that all lead to each other");
-    (what, "use fewer or shorter counters")
+    (what, SMALLER)
 }
 
 /// For each state x: (exit + the sum of its edges' chances) x = gain + the sum of chance times

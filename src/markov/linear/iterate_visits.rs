@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::equations::Class;
 use super::krylov::{self, add, dot, largest};
 use crate::markov::effort::{Effort, Stop};
-use crate::number::{Arithmetic, Enclosure, Interval};
+use crate::number::{Arithmetic, Enclosure, Interval, Loose};
 
 /// The least flow whose own digits are sought. Its imbalance must still be a normal float.
 const LEAST_FLOW: f64 = 1e-250;
@@ -28,7 +28,7 @@ const MOST_ROUNDS: usize = 40;
 
 pub(super) struct Iterated {
     /// The mean visits to each state or, in a closed class, numbers in proportion to them.
-    pub(super) visits: Vec<Enclosure>,
+    pub(super) visits: Vec<Loose>,
     /// Whether each has digits of its own. Those below the range of floats have only a bound.
     pub(super) is_sharp: bool,
 }
@@ -55,7 +55,7 @@ pub(super) fn visits(class: &Class<'_>, effort: &mut Effort<'_>) -> Result<Itera
     let factor = factor.times(&balance.scale);
     let visits = errors.iter().enumerate().map(|(state, error)| {
         let error = Interval::of_float(-error.abs()).up_to(Interval::of_float(error.abs()));
-        guess.at(state).plus(&error).at_least_zero().times(&factor).into()
+        Enclosure::from(guess.at(state).plus(&error).at_least_zero().times(&factor)).into()
     });
     Ok(Iterated { visits: visits.collect(), is_sharp })
 }
@@ -361,16 +361,18 @@ mod tests {
             }
             let exact =
                 eliminate_visits::visits(&class, Aim::Fractions, &ExactQuota::default(), &budget);
-            let exact = exact.unwrap().unwrap();
+            let tight = |all: Vec<Loose>| Vec::from_iter(all.into_iter().map(Loose::tight));
+            let exact = tight(exact.unwrap().unwrap());
             let Ok(found) = visits(&class, &mut Effort::new(&budget, "", 0, u64::MAX)) else {
                 continue;
             };
+            let found = tight(found.visits);
             let unit = |visits: &[Enclosure]| match class.is_closed() {
                 true => Enclosure::total(visits),
                 false => Enclosure::ONE,
             };
-            for (own, truth) in found.visits.iter().zip(&exact) {
-                let (own, truth) = (own.over(&unit(&found.visits)), truth.over(&unit(&exact)));
+            for (own, truth) in found.iter().zip(&exact) {
+                let (own, truth) = (own.over(&unit(&found)), truth.over(&unit(&exact)));
                 assert!(own.order(&truth).is_none(), "case {case}");
                 assert!(own.minus(&truth).over(&truth).roughly() < 1e-16, "case {case}");
             }

@@ -27,14 +27,16 @@ mod krylov;
 
 use eliminate_values::Elimination;
 use eliminate_visits::Aim;
+pub(super) use eliminate_visits::of_one_state;
 pub(crate) use equations::System;
-pub(super) use equations::{Class, too_tangled};
+use equations::too_tangled;
+pub(super) use equations::{Class, SMALLER};
 pub(super) use iterate_visits::bytes as iteration_bytes;
 
 use super::effort::{Effort, Stop, unless_given_up};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Enclosure, ExactQuota, Rounding};
+use crate::number::{Enclosure, ExactQuota, Loose, Rounding};
 
 /// The most steps of an elimination of values in rounded numbers.
 const MAX_STEPS: u64 = 1 << 29;
@@ -52,6 +54,15 @@ pub(super) fn visits(
     quota: &ExactQuota,
     budget: &Budget,
 ) -> Result<Vec<Enclosure>> {
+    Ok(loose_visits(class, quota, budget)?.into_iter().map(Loose::tight).collect())
+}
+
+/// The same, for a caller that only adds them up.
+pub(super) fn loose_visits(
+    class: &Class<'_>,
+    quota: &ExactQuota,
+    budget: &Budget,
+) -> Result<Vec<Loose>> {
     let (count, moves) = (class.len(), class.moves.len());
     let eliminate = |aim| eliminate_visits::visits(class, aim, quota, budget);
     let iterate = |steps| {
@@ -79,7 +90,7 @@ pub(super) fn visits(
     let found = if vague.is_some() { vague } else { iterate(budget.affords(1))? };
     found.map(|found| found.visits).ok_or_else(|| {
         Error::limit(format!("{count} states that all lead to each other take too long to solve"))
-            .cure_or_raise("use fewer or shorter counters", "max_work")
+            .cure_or_raise(SMALLER, "max_work")
     })
 }
 

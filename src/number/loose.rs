@@ -1,0 +1,243 @@
+//! Long sums of products, whose fractions are seldom reduced.
+//!
+//! Reducing is most of the cost of a long fraction, and products of decimal chances have next to
+//! nothing to cancel. So a fraction is reduced only when its length has doubled since the last time.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use dashu_base::{BitTest, DivRem, Gcd};
+use dashu_int::{IBig, UBig};
+
+use super::{Arithmetic, EXACT_BITS, Enclosure, ExactQuota, Interval, Ratio};
+use crate::budget::block_bytes;
+
+/// Fractions of up to so many bits are as quick to reduce at once.
+const SHORT: usize = 128;
+
+/// An [`Enclosure`] whose fraction need not be in lowest terms.
+#[derive(Clone)]
+pub(crate) enum Loose {
+    Tight(Enclosure),
+    Slack(Arc<Slack>),
+}
+
+/// A fraction that is not 0.
+pub(crate) struct Slack {
+    above: IBig,
+    below: UBig,
+    /// The length of the longest fraction in lowest terms that went into it.
+    tight_bits: usize,
+}
+
+impl Slack {
+    fn bits(&self) -> usize {
+        self.above.bit_len().max(self.below.bit_len())
+    }
+
+    fn reduced(&self) -> Ratio {
+        Ratio::from_parts(self.above.clone(), self.below.clone())
+    }
+
+    /// Adds a fraction. Two denominators mostly differ by short factors, which Euclid finds soon.
+    fn add(&mut self, above: &IBig, below: &UBig) {
+        let (times, rest) = (&self.below).div_rem(below);
+        if rest.is_zero() {
+            self.above += above * times;
+            return;
+        }
+        let shared = below.gcd(&rest);
+        let missing = below / &shared;
+        self.above = &self.above * &missing + above * (&self.below / shared);
+        self.below *= missing;
+    }
+}
+
+impl Loose {
+    pub(crate) const ZERO: Self = Self::Tight(Enclosure::ZERO);
+    pub(crate) const ONE: Self = Self::Tight(Enclosure::ONE);
+
+    #[inline]
+    pub(crate) fn is_zero(&self) -> bool {
+        matches!(self, Self::Tight(tight) if tight.is_zero())
+    }
+
+    #[inline]
+    pub(crate) fn is_one(&self) -> bool {
+        matches!(self, Self::Tight(tight) if tight.is_one())
+    }
+
+    #[inline]
+    pub(crate) fn is_exact(&self) -> bool {
+        !matches!(self, Self::Tight(Enclosure::Bounded(_)))
+    }
+
+    /// In lowest terms.
+    pub(crate) fn tight(self) -> Enclosure {
+        match self {
+            Self::Tight(tight) => tight,
+            Self::Slack(slack) => slack.reduced().into(),
+        }
+    }
+
+    /// The bytes that it keeps on the heap.
+    #[inline]
+    pub(crate) fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Tight(tight) => tight.heap_bytes(),
+            Self::Slack(slack) => {
+                block_bytes(16 + size_of::<Slack>()) + 2 * block_bytes(slack.bits() / 7 + 24)
+            }
+        }
+    }
+
+    /// `self += term`.
+    #[inline]
+    pub(crate) fn add(&mut self, term: &Self, quota: &ExactQuota) {
+        self.add_product(term, &Self::ONE, quota);
+    }
+
+    /// `self += a * b`.
+    #[inline]
+    pub(crate) fn add_product(&mut self, a: &Self, b: &Self, quota: &ExactQuota) {
+        if a.is_zero() || b.is_zero() {
+            return;
+        }
+        let is_exact = self.is_exact() && a.is_exact() && b.is_exact() && quota.left() > 0;
+        let is_long = is_exact && self.bits().0.max(a.bits().0 + b.bits().0) > SHORT;
+        match (&mut *self, a, b) {
+            _ if is_long => *self = self.with_product(a, b, quota),
+            (Self::Tight(sum), Self::Tight(a), Self::Tight(b)) => quota.add_product(sum, a, b),
+            _ => {
+                let sum = self.interval().plus(&a.interval().times(&b.interval()));
+                *self = Self::Tight(sum.into());
+            }
+        }
+    }
+
+    /// The divisor is positive.
+    pub(crate) fn over(self, divisor: &Enclosure, quota: &ExactQuota) -> Self {
+        match self {
+            _ if divisor.is_one() => self,
+            Self::Slack(_) if quota.left() == 0 || divisor.exact().is_none() => {
+                Self::Tight(self.interval().over(&divisor.interval()).into())
+            }
+            _ => Self::Tight(self.tight().over(divisor)),
+        }
+    }
+
+    fn interval(&self) -> Interval {
+        match self {
+            Self::Tight(tight) => tight.interval(),
+            Self::Slack(slack) => Interval::quotient(slack.above.clone(), slack.below.clone()),
+        }
+    }
+
+    /// Its length, and that of the longest fraction in lowest terms that went into it.
+    #[inline]
+    fn bits(&self) -> (usize, usize) {
+        match self {
+            Self::Tight(tight) => tight.exact().map_or((0, 0), |it| (it.bits(), it.bits())),
+            Self::Slack(slack) => (slack.bits(), slack.tight_bits),
+        }
+    }
+
+    /// The numerator and the denominator of one that is exact.
+    fn parts(&self) -> (Cow<'_, IBig>, Cow<'_, UBig>) {
+        match self {
+            Self::Slack(slack) => (Cow::Borrowed(&slack.above), Cow::Borrowed(&slack.below)),
+            Self::Tight(tight) => match tight.exact().expect("the caller looked").big() {
+                Cow::Borrowed(big) => {
+                    (Cow::Borrowed(big.numerator()), Cow::Borrowed(big.denominator()))
+                }
+                Cow::Owned(small) => {
+                    let (above, below) = small.into_parts();
+                    (Cow::Owned(above), Cow::Owned(below))
+                }
+            },
+        }
+    }
+
+    /// `self + a * b`, where all three are exact.
+    fn with_product(&self, a: &Self, b: &Self, quota: &ExactQuota) -> Self {
+        if self.is_zero() && (a.is_one() || b.is_one()) {
+            return if a.is_one() { b } else { a }.clone();
+        }
+        let tight_bits = self.bits().1.max(a.bits().1).max(b.bits().1);
+        let (a, b) = (a.parts(), b.parts());
+        let mut sum = Slack { above: &*a.0 * &*b.0, below: &*a.1 * &*b.1, tight_bits };
+        if !self.is_zero() {
+            let (above, below) = self.parts();
+            sum.add(&above, &below);
+        }
+        let bits = sum.bits();
+        // In lowest terms it might be half as long, and so no more is asked for it.
+        quota.spend(bits.min(2 * tight_bits + SHORT) / 2);
+        if sum.above.as_ubig() == Some(&sum.below) {
+            return Self::ONE;
+        }
+        if !sum.above.is_zero() && bits > SHORT && bits <= (2 * tight_bits).min(EXACT_BITS) {
+            return Self::Slack(Arc::new(sum));
+        }
+        // A long number that the user wrote stays exact for as long as it does not grow.
+        let sum = sum.reduced();
+        quota.spend(if bits > EXACT_BITS { sum.bits() * 3 / 4 } else { 0 });
+        let is_kept = sum.bits() <= EXACT_BITS.max(tight_bits);
+        Self::Tight(if is_kept { sum.into() } else { Interval::of(&sum).into() })
+    }
+}
+
+impl Default for Loose {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl From<Enclosure> for Loose {
+    #[inline]
+    fn from(tight: Enclosure) -> Self {
+        Self::Tight(tight)
+    }
+}
+
+impl From<&Enclosure> for Loose {
+    #[inline]
+    fn from(tight: &Enclosure) -> Self {
+        Self::Tight(tight.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_of_products_are_the_fractions_or_hold_them() {
+        let factors = ["0.994", "7/2100", "2100/7", "1", "1/3", "3", "1e-30", "0.051", "0"];
+        let factors = factors.map(|factor| factor.parse::<Ratio>().unwrap());
+        for (steps, stays_exact) in [(u64::MAX, true), (100_000, false)] {
+            let (quota, mut seed) = (ExactQuota::of(steps), 1usize);
+            let mut below = |bound: usize| {
+                seed = seed * 75 % 65_537;
+                seed % bound
+            };
+            let mut all = vec![(Loose::ONE, Ratio::ONE); 5];
+            for _ in 0..1500 {
+                let ((term, truth), factor) = (all[below(5)].clone(), &factors[below(9)]);
+                let (is_new, sum) = (below(3) == 0 && !factor.is_zero(), &mut all[below(5)]);
+                if is_new {
+                    *sum = (term.over(&Enclosure::of(factor), &quota), truth / factor);
+                } else {
+                    sum.0.add_product(&term, &Enclosure::of(factor).into(), &quota);
+                    sum.1 += truth * factor;
+                }
+            }
+            for (sum, truth) in all {
+                let (sum, truth) = (sum.tight(), Enclosure::from(truth));
+                assert_eq!(sum == truth, stays_exact);
+                assert!(sum.order(&truth).is_none_or(|order| order.is_eq()));
+                assert!(sum.minus(&truth).over(&truth).roughly() < 1e-30);
+            }
+        }
+    }
+}
