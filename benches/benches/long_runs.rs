@@ -59,30 +59,35 @@ fn main() {
     let three = |times| counters(&[(90 * times, 0.6 / f64::from(times)), (30, 2.0), (10, 5.0)]);
     let four = |far| counters(&[(far, 0.6), (30, 2.0), (20, 3.0), (10, 5.0)]);
     let sweep = "sweep --stat base --from 0.1% --to 1.1%";
-    // The job, its command, its two files, and a chance of the first that is known.
-    let jobs = [
+    // The job, its command, its two files, and the chances that are known: by file and outcome.
+    let jobs: [(_, _, _, &[(usize, usize, f64)]); _] = [
         (
             "Three counters, 90 or 900 by 30 by 10",
             "odds",
             [three(1), three(10)],
-            Some((2, 0.123_200_707_289)),
+            &[(0, 2, 0.123_200_707_289)],
         ),
-        ("Four counters, 9 or 90 by 30 by 20 by 10", "odds", [four(9), four(90)], None),
+        (
+            "Four counters, 9 or 90 by 30 by 20 by 10",
+            "odds",
+            [four(9), four(90)],
+            &[(1, 2, 0.065_047_814_309), (1, 3, 0.121_608_983_041)],
+        ),
         (
             "10 or 100 pulls with three counters",
             "odds",
             [pulls(10), pulls(100)],
-            Some((0, 0.156_255_085_832)),
+            &[(0, 0, 0.156_255_085_832)],
         ),
-        ("A sweep of those in 10 steps", sweep, [pulls(10), pulls(100)], None),
+        ("A sweep of those in 10 steps", sweep, [pulls(10), pulls(100)], &[]),
         (
             "A prize after 200 or 2,000 misses",
             "odds",
             [consolation(200, "30%"), consolation(2000, "3%")],
-            None,
+            &[(0, 0, 0.3), (1, 0, 0.03)],
         ),
-        ("3 of 2,100 or 21,000 cards", "odds", [bag(1), bag(10)], None),
-        ("3 of 60 or 600 different weights", "odds", [affixes(60, 3), affixes(600, 3)], None),
+        ("3 of 2,100 or 21,000 cards", "odds", [bag(1), bag(10)], &[]),
+        ("3 of 60 or 600 different weights", "odds", [affixes(60, 3), affixes(600, 3)], &[]),
     ];
     heading(
         "Long runs",
@@ -90,27 +95,25 @@ fn main() {
     );
     let mut outputs = Vec::new();
     for (job, command, files, known) in jobs {
-        let [usual, large] = files.map(|file| run(command, &file));
-        assert_eq!((usual.status, large.status), (0, 0), "{job}");
-        let chance = |run: &Run, at: usize| run.json()["outcomes"][at]["chance"]["value"].as_f64();
-        let is_near =
-            |run, at, known: f64| chance(run, at).is_some_and(|it| (it - known).abs() < 1e-12);
-        assert!(known.is_none_or(|(at, known)| is_near(&usual, at, known)), "{job}");
-        assert!(
-            !job.starts_with("Four") || is_near(&large, 2, FOUR[0]) && is_near(&large, 3, FOUR[1])
-        );
+        let runs = files.map(|file| run(command, &file));
+        assert!(runs.iter().all(|run| run.status == 0), "{job}");
+        for &(file, outcome, known) in known {
+            let chance = runs[file].json()["outcomes"][outcome]["chance"]["value"].as_f64();
+            assert!(chance.is_some_and(|chance| (chance - known).abs() < 1e-12), "{job}");
+        }
+        let [usual, large] = runs;
         row(&[
             &job,
-            &seconds(usual.seconds),
+            &seconds(usual.processor),
             &megabytes(&usual),
-            &seconds(large.seconds),
+            &seconds(large.processor),
             &megabytes(&large),
         ]);
         outputs.extend([usual.stdout, large.stdout]);
     }
     checksum(&outputs);
 
-    heading("Jobs that do not fit in 1 GB", &["Job", "Time to refuse", "Memory"]);
+    heading("Jobs that do not fit", &["Job", "Time to refuse", "Memory"]);
     let five = counters(&[(90, 0.6), (50, 1.0), (30, 2.0), (20, 3.0), (10, 5.0)]);
     for (job, command, file) in [
         ("`odds`, four counters, 900 by 30 by 20 by 10", "odds", four(900)),
@@ -120,9 +123,6 @@ fn main() {
     ] {
         let refused = run(command, &file);
         assert_eq!(refused.status, 2, "{job}");
-        row(&[&job, &seconds(refused.seconds), &megabytes(&refused)]);
+        row(&[&job, &seconds(refused.processor), &megabytes(&refused)]);
     }
 }
-
-/// The chances of the last two of the four counters.
-const FOUR: [f64; 2] = [0.065_047_037_792, 0.121_607_449_093];

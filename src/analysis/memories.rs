@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::markov::{Chain, Explorer, too_many_states};
 use crate::number::Enclosure;
 
-/// After so many products a search looks ahead, with twice as many.
+/// After so many products a search looks ahead, with up to twice as many.
 const FORECAST_AFTER: u64 = 400_000;
 
 impl<M: Measure> Fold<'_, M> {
@@ -63,7 +63,7 @@ impl<M: Measure> Fold<'_, M> {
                         "as {} grows, {about}{count} states and their equations",
                         growing()
                     );
-                    (what, "use fewer or shorter counters, fewer cards or a lower `count`")
+                    (what, "use fewer or shorter counters and variables, fewer cards or a lower `count`")
                 })
             };
             if before >> 10 != work >> 10 {
@@ -75,7 +75,7 @@ impl<M: Measure> Fold<'_, M> {
             if looks_ahead
                 && (start.len() > slice.start.len() || fits(slice.most_states(), "").is_err())
             {
-                let count = fewest_states(start, 2 * FORECAST_AFTER, |state| {
+                let count = fewest_states(start, &slice.counters(), FORECAST_AFTER, &mut |state| {
                     let ends = onward(&mut self, state)?.into_iter().map(|(end, _)| end);
                     Ok((ends.collect(), self.work))
                 });

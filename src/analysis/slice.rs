@@ -224,6 +224,15 @@ impl Slice {
         self.followed.iter().map(values).fold(1, u64::saturating_mul)
     }
 
+    /// The position of each counter that is seen to stop, and its values up to there.
+    pub(super) fn counters(&self) -> Vec<(usize, u64)> {
+        let counter = |(at, it): (usize, &Followed)| {
+            let is_counter = matches!(self.table.checked().layout[it.slot], Slot::Since { .. });
+            (is_counter && !it.is_open[0]).then(|| (at, it.horizons[0].at as u64 + 1))
+        };
+        self.followed.iter().enumerate().filter_map(counter).collect()
+    }
+
     /// Each slot that matters, with the horizons of its value and of its negative.
     pub(crate) fn horizons(&mut self) -> impl Iterator<Item = (usize, &mut [Horizon; 2])> {
         self.followed.iter_mut().map(|it| (it.slot, &mut it.horizons))

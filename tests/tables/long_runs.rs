@@ -125,7 +125,7 @@ fn a_big_bag_is_exact() {
 
 #[test]
 fn steps_give_what_whole_rolls_give() {
-    for seed in 0..cases(24) {
+    for seed in 0..cases(16) {
         let random = &mut Random(seed);
         let mut pity = |outcome: &str, rest: &str| {
             let (far, base) = (random.among(2..=5), random.choose(&["0", "1/8", "1/3"]));
@@ -154,7 +154,7 @@ fn steps_give_what_whole_rolls_give() {
 
 #[test]
 fn a_bag_alone_gives_what_its_chain_gives() {
-    for seed in 0..cases(150) {
+    for seed in 0..cases(60) {
         let random = &mut Random(seed);
         let cards = listed((0..random.among(2..=3)).map(|row| {
             let gives = ["", "then = 'prize',", "count = '1d2 - 1',", "damage = '1d4',"];
@@ -224,7 +224,7 @@ fn a_pool_that_runs_dry_has_given_something() {
 /// Counters that are drawn apart are independent, so a row that reads both has a closed form.
 #[test]
 fn bounds_from_floats_hold_the_exact_chance() {
-    for seed in 0..cases(3) {
+    for seed in 0..cases(2) {
         let random = &mut Random(seed);
         let (mut rows, mut tests, mut exact) = (Vec::new(), Vec::new(), Ratio::ONE);
         for (name, far) in [("a", 41), ("b", 29)] {

@@ -42,7 +42,42 @@ pub(crate) struct LongRun {
     pub(crate) periods: Vec<u64>,
 }
 
+impl Found {
+    fn has_exact_wait(&self) -> bool {
+        let mean = self.wait.as_ref().and_then(|wait| wait.mean());
+        mean.is_none_or(|mean| mean.exact().is_some())
+    }
+}
+
 impl LongRun {
+    pub(super) fn is_exact(&self) -> bool {
+        let figures = self.outcomes.values().flat_map(|it| [&it.chance, &it.next, &it.expected]);
+        figures.chain([&self.nothing, &self.damage, &self.value]).all(|it| it.exact().is_some())
+            && self.outcomes.values().all(Found::has_exact_wait)
+    }
+
+    /// Takes each figure that it has only bounds on from another way of finding the same.
+    pub(super) fn with_fractions_of(mut self, other: Self) -> Self {
+        let mend = |own: &mut Enclosure, other: Enclosure| {
+            if other.exact().is_some() {
+                *own = other;
+            }
+        };
+        for (outcome, other) in other.outcomes {
+            let Some(own) = self.outcomes.get_mut(&outcome) else { continue };
+            if !own.has_exact_wait() {
+                own.wait = other.wait;
+            }
+            mend(&mut own.chance, other.chance);
+            mend(&mut own.next, other.next);
+            mend(&mut own.expected, other.expected);
+        }
+        mend(&mut self.nothing, other.nothing);
+        mend(&mut self.damage, other.damage);
+        mend(&mut self.value, other.value);
+        self
+    }
+
     /// For rolls that all have these sums.
     pub(super) fn of_every_roll(sums: Sums, span: Span, budget: &Budget) -> Result<Self> {
         let (mut waits, mut outcomes) = (FxHashMap::default(), Numbered::default());

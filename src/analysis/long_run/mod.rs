@@ -18,6 +18,9 @@ use super::sums::{Summed, Summing};
 use crate::budget::Budget;
 use crate::error::Result;
 
+/// Rolls of many steps link more memories than these too densely for fractions.
+const FEW_MEMORIES: usize = 400;
+
 /// `summed` is `None` for everything, in a slice without memory. `nothing` is right only if the slice
 /// keeps all rows that could be a roll's first outcome, and no outcome is summed apart.
 pub(super) fn long_run(
@@ -35,12 +38,22 @@ pub(super) fn long_run(
     if let Some(found) = bag::long_run(slice, summed, span, budget)? {
         return Ok(found);
     }
+    let whole = |solved: Solved| -> Result<LongRun> {
+        Ok(solved.long_run(span, budget)?.expect("only stages can be too slow"))
+    };
     if let Some(stages) = Stages::of(slice).filter(Stages::repeat_much)
         && let Some(solved) = Solved::by_stages(&stages, fold, budget)?
+        && let memories = solved.memories()
         && let Some(found) = solved.long_run(span, budget)?
     {
-        return Ok(found);
+        // Steps make more states than rolls do, whose fractions may last where theirs did not.
+        if found.is_exact() || memories > FEW_MEMORIES {
+            return Ok(found);
+        }
+        return match Solved::by_exact_rolls(fold(), budget)? {
+            Some(solved) => Ok(found.with_fractions_of(whole(solved)?)),
+            None => Ok(found),
+        };
     }
-    let found = Solved::by_rolls(fold(), budget)?.long_run(span, budget)?;
-    Ok(found.expect("only stages can be too slow"))
+    whole(Solved::by_rolls(fold(), budget)?)
 }

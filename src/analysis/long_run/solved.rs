@@ -14,7 +14,7 @@ use crate::analysis::numbered::Numbered;
 use crate::analysis::sums::{Summing, Sums};
 use crate::analysis::wait::Wait;
 use crate::budget::{Budget, block_bytes, grow, map_bytes, vec_bytes};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::markov::{Chain, Chances, Edge, Explorer, Flow, GOAL, Passage, Wanted};
 use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Ratio, gcd};
 
@@ -97,6 +97,24 @@ impl Solved {
         Self::of(chain, gifts, 1, None, budget)
     }
 
+    /// The same, unless a roll's own chances are too long for fractions.
+    pub(super) fn by_exact_rolls(
+        fold: Fold<'_, Summing<'_>>,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let mut gifts = Gifts::default();
+        let chain = fold.chain(|state, index, sums| match sums.chance.exact() {
+            Some(_) => Ok(gifts.note(state, index, sums)),
+            None => Err(Error::limit("a roll's chances are too long")),
+        });
+        match chain {
+            Err(error) if error.kind() == ErrorKind::Limit && !budget.is_lowered_for(&error) => {
+                Ok(None)
+            }
+            chain => Self::of(chain?, gifts, 1, None, budget).map(Some),
+        }
+    }
+
     /// Unless whole rolls are as quick.
     pub(super) fn by_stages<'a>(
         stages: &Stages<'_>,
@@ -149,6 +167,11 @@ impl Solved {
         let periods = chain.periods().into_iter().map(|it| it / gcd(it, steps)).collect();
         let quota = ExactQuota::default();
         Ok(Self { chain, gifts, steps, is_start, shares, unit, periods, quota })
+    }
+
+    /// The states in which a roll can start.
+    pub(super) fn memories(&self) -> usize {
+        self.is_start.as_ref().map_or(self.chain.len(), |all| all.iter().filter(|it| **it).count())
     }
 
     /// Unless a wait is too long to be followed step by step.
