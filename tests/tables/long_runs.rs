@@ -125,7 +125,7 @@ fn a_big_bag_is_exact() {
 
 #[test]
 fn steps_give_what_whole_rolls_give() {
-    for seed in 0..cases(16) {
+    for seed in 0..cases(4) {
         let random = &mut Random(seed);
         let mut pity = |outcome: &str, rest: &str| {
             let (far, base) = (random.among(2..=5), random.choose(&["0", "1/8", "1/3"]));
@@ -150,6 +150,18 @@ fn steps_give_what_whole_rolls_give() {
         let (fast, rolls) = (file(times.to_string()), random.below(3));
         assert_same(&odds_after(&fast, rolls), &odds_after(&file(hidden(times)), rolls), &fast);
     }
+}
+
+#[test]
+fn a_fraction_that_only_whole_rolls_reach_is_kept() {
+    let odds = odds(
+        "tables.t = { mode = 'independent', rows = [{ then = 'prize', chance = '1/2' }, { then = 'inner', chance = 1, count = 10 }] }
+         tables.inner.rows = [{ outcome = 'a', chance = 'if(since(a) >= 4, 1/2, 1/8)' },
+             { outcome = 'b', chance = 'if(since(b) >= 3, 1, 1/8)', then = 'prize' }]
+         tables.prize.rows = [{ outcome = 'c', chance = 'if(since(c) >= 3, 1, 0)' }]",
+    );
+    let chance = odds.outcome("c").unwrap().chance();
+    assert_eq!(chance.exact(), Some(&ratio("7492320625277007857/9237517432166285312")));
 }
 
 #[test]

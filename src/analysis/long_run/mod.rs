@@ -17,9 +17,7 @@ use super::slice::Slice;
 use super::sums::{Summed, Summing};
 use crate::budget::Budget;
 use crate::error::Result;
-
-/// Rolls of many steps link more memories than these too densely for fractions.
-const FEW_MEMORIES: usize = 400;
+use crate::number::EXACT_BITS;
 
 /// `summed` is `None` for everything, in a slice without memory. `nothing` is right only if the slice
 /// keeps all rows that could be a roll's first outcome, and no outcome is summed apart.
@@ -47,10 +45,11 @@ pub(super) fn long_run(
         && let Some(found) = solved.long_run(span, budget)?
     {
         // Steps make more states than rolls do, whose fractions may last where theirs did not.
-        if found.is_exact() || memories > FEW_MEMORIES {
+        // Each step makes those a bit longer for each memory, if not more.
+        if found.is_exact() || memories as u64 * stages.steps() > EXACT_BITS as u64 {
             return Ok(found);
         }
-        return match Solved::by_exact_rolls(fold(), budget)? {
+        return match Solved::by_exact_rolls(fold(), memories, budget)? {
             Some(solved) => Ok(found.with_fractions_of(whole(solved)?)),
             None => Ok(found),
         };

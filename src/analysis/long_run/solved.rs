@@ -16,7 +16,7 @@ use crate::analysis::wait::Wait;
 use crate::budget::{Budget, block_bytes, grow, map_bytes, vec_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::markov::{Chain, Chances, Edge, Explorer, Flow, GOAL, Passage, Wanted};
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Ratio, gcd};
+use crate::number::{Arithmetic, EXACT_BITS, Enclosure, ExactQuota, Loose, Ratio, gcd};
 
 /// Whole rolls are folded if the memories times the square of a roll's steps are no more than this.
 const SMALL_ROLLS: u64 = 2000;
@@ -97,15 +97,19 @@ impl Solved {
         Self::of(chain, gifts, 1, None, budget)
     }
 
-    /// The same, unless a roll's own chances are too long for fractions.
+    /// The same, unless a roll's chances are too long for the fractions of so many memories, which
+    /// gain about that length with each one that is eliminated.
     pub(super) fn by_exact_rolls(
         fold: Fold<'_, Summing<'_>>,
+        memories: usize,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let mut gifts = Gifts::default();
         let chain = fold.chain(|state, index, sums| match sums.chance.exact() {
-            Some(_) => Ok(gifts.note(state, index, sums)),
-            None => Err(Error::limit("a roll's chances are too long")),
+            Some(chance) if chance.bits() <= EXACT_BITS / memories => {
+                Ok(gifts.note(state, index, sums))
+            }
+            _ => Err(Error::limit("a roll's chances are too long")),
         });
         match chain {
             Err(error) if error.kind() == ErrorKind::Limit && !budget.is_lowered_for(&error) => {
