@@ -58,7 +58,7 @@ fn adding_to_a_variable_is_setting_it_to_the_sum() {
         |variable, amount| format!("{variable} = {variable} + {amount}"),
     ];
     for seed in 0..cases(24) {
-        let texts = forms.map(|add| written(Random(seed as u64), add));
+        let texts = forms.map(|add| written(Random(seed), add));
         let [added, set] = texts.each_ref().map(|text| {
             let solution = plan(text).solve(&Budget::default()).unwrap();
             let actions = solution.actions().iter().map(|it| it.score().map(crate::exact));
