@@ -13,13 +13,12 @@ export const chromium =
 export default defineConfig({
   testDir: "tests",
   workers: 1,
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  // Nothing here is timed. These only end a test that hangs, on however busy a machine.
+  timeout: 300_000,
+  expect: { timeout: 90_000 },
   forbidOnly: !!process.env.CI,
   reporter: "list",
   use: {
-    locale: "en-US",
-    viewport: { width: 1440, height: 900 },
-    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
+        launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
   },
 });

@@ -40,11 +40,9 @@ need_packages() {
     (cd "$1" && npm ci --no-audit --no-fund --loglevel=error)
 }
 
-# Writes bindings/js/dist and workbench/dist/index.html. It fails if the page passes 5 MB.
+# Writes bindings/js/dist and workbench/dist/index.html.
 build_workbench() {
   need_tools
-  need_packages bindings/js
-  npm --prefix bindings/js run --silent build
   need_packages workbench
   npm --prefix workbench run --silent build
 }

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { deflateSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
+import { toBase85 } from "./src/engine/base85.ts";
 
 const LARGEST_PAGE = 5_000_000;
 
@@ -25,7 +26,7 @@ function packedWasm(): Plugin {
     load(id) {
       if (id !== "\0wasm") return;
       const wasm = readFileSync(createRequire(import.meta.url).resolve("oddsmith/oddsmith.wasm"));
-      return `export default "${deflateSync(wasm, { level: 9 }).toString("base64")}"`;
+      return `export default "${toBase85(deflateSync(wasm, { level: 9, memLevel: 7 }))}"`;
     },
   };
 }

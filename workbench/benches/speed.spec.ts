@@ -2,39 +2,40 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "@playwright/test";
+import { expect, test } from "@playwright/test";
 import { answer, figures, openExample, PAGE, ROOT, show } from "../tests/bench";
 
 const OPENINGS = 7;
-const MOVES = 12;
+const MOVES = 6;
+const MOST_SLIDERS = 2;
 
 declare global {
-  /** The time of the first frame in which the view's answer has become current. */
-  function nextAnswer(): Promise<number>;
+  /** The time of the first frame in which the view's first answer, or all of them, became current. */
+  function drawn(which: "first" | "all"): Promise<number>;
   var firstAnswer: Promise<number>;
 }
 
 /** Runs in the page, before its own scripts. */
 function watch() {
-  globalThis.nextAnswer = () =>
+  globalThis.drawn = (which) =>
     new Promise((resolve) => {
       const observer = new MutationObserver(() => {
-        if (!document.querySelector("main .answer[data-state=done] data")) return;
+        const all = [...document.querySelectorAll<HTMLElement>("main .answer")];
+        const awaited = which === "first" ? all.slice(0, 1) : all;
+        if (all.length === 0 || awaited.some(({ dataset }) => dataset.state !== "done")) return;
         observer.disconnect();
         // A task that is posted from a frame's callback runs once that frame is painted.
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
       });
       observer.observe(document, { subtree: true, attributeFilter: ["data-state"] });
     });
-  globalThis.firstAnswer = nextAnswer();
+  globalThis.firstAnswer = drawn("first");
 }
 
-function cells(times: number[]): string {
-  const sorted = times.toSorted((a, b) => a - b);
-  return [sorted[sorted.length >> 1], sorted.at(-1)]
-    .map((time) => `${time?.toFixed(0)} ms`)
-    .join(" | ");
-}
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
+const ms = (time: number) => `${Math.round(time).toLocaleString("en")} ms`;
+
+const cells = (times: number[]) => `${ms(median(times))} | ${ms(Math.max(...times))}`;
 
 test("the first answer", async ({ browser }) => {
   const times: number[] = [];
@@ -57,36 +58,38 @@ test("a slider's new odds", async ({ page }) => {
   await page.goto(PAGE);
   const checksum = createHash("sha256");
   console.log("\n### From a slider's move to its new odds\n");
-  console.log("| Example | Moves | Median | Slowest | Target |\n|---|---|---|---|---|");
+  console.log("| Example | Moves | Median | Slowest | Target | With the long run, median |");
+  console.log("|---|---|---|---|---|---|");
   for (const file of readdirSync(join(ROOT, "examples")).sort()) {
     const text = readFileSync(join(ROOT, "examples", file), "utf8");
-    if (!/^\[tables\./m.test(text) || !/^\[stats\]/m.test(text) || /^\[(duel|plan)\b/m.test(text))
-      continue;
+    if (!/^\[tables\./m.test(text) || /^\[duel\b/m.test(text)) continue;
     const name = file.replace(".toml", "");
     await openExample(page, name);
     await show(page, "Odds");
     await answer(page);
-    const times: number[] = [];
-    for (const slider of (await page.locator(".scenario input[type=range]").all()).slice(0, 3)) {
-      const home = await slider.inputValue();
-      for (let move = 1; move <= MOVES + 1; move++) {
-        const time = await slider.evaluate(
-          async (input: HTMLInputElement, { share, home }) => {
-            const [before, least, most] = [input.value, Number(input.min), Number(input.max)];
-            input.value = share < 1 ? String(least + share * (most - least)) : home;
-            if (input.value === before) return null;
-            const [drawn, started] = [nextAnswer(), performance.now()];
+    await expect(page.locator(".findings")).not.toContainText("Checking");
+    const [times, wholes]: [number[], number[]] = [[], []];
+    const sliders = await page.locator(".scenario input[type=range]").all();
+    for (const slider of sliders.slice(0, MOST_SLIDERS)) {
+      for (let move = 0; move < MOVES; move++) {
+        const [time, whole] = await slider.evaluate(
+          async (input: HTMLInputElement, step) => {
+            // Out and back, so that the next slider starts from the file's own values.
+            input.stepUp(step);
+            const [first, all, started] = [drawn("first"), drawn("all"), performance.now()];
             input.dispatchEvent(new Event("input", { bubbles: true }));
-            return (await drawn) - started;
+            return [(await first) - started, (await all) - started] as const;
           },
-          { share: move / (MOVES + 1), home },
+          move < MOVES / 2 ? 1 : -1,
         );
-        if (time !== null) times.push(time);
-        checksum.update(String(await figures(await answer(page))));
+        times.push(time);
+        wholes.push(whole);
+        checksum.update(String(await figures(page.locator("main"))));
       }
     }
-    if (times.length > 0)
-      console.log(`| \`${name}\` | ${times.length} | ${cells(times)} | 100 ms |`);
+    if (times.length === 0) continue;
+    const longRun = (await page.locator("main .answer").count()) > 1 ? ms(median(wholes)) : "";
+    console.log(`| \`${name}\` | ${times.length} | ${cells(times)} | 100 ms | ${longRun} |`);
   }
-  console.log(`\nChecksum ${checksum.digest("hex").slice(0, 8)}`);
+  console.log(`\nChecksum of the results: \`${checksum.digest("hex").slice(0, 8)}\``);
 });

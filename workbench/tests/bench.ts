@@ -11,18 +11,50 @@ export const ROOT = resolve(import.meta.dirname, "../..");
 export const PAGE = pathToFileURL(resolve(ROOT, "workbench/dist/index.html")).href;
 const COMMAND = resolve(ROOT, process.env.ODDSMITH ?? "target/debug/oddsmith");
 
-/** Every test also fails if the page throws, logs an error or asks the network for anything. */
-export const test = base.extend({
-  page: async ({ page }, run) => {
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(String(error)));
-    page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
-    page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
-    page.on("request", (request) => {
-      const isOwn = /^(blob|data):/.test(request.url()) || request.url().startsWith(PAGE);
-      if (!isOwn) faults.push(`request: ${request.url()}`);
-    });
-    await page.goto(PAGE);
+const VIEWPORT = { width: 1280, height: 800 };
+
+/** Runs before the page's own scripts. An address that ends in `?new` is as if never visited. */
+function forget() {
+  if (location.search !== "?new") return;
+  localStorage.clear();
+  sessionStorage.clear();
+  indexedDB.deleteDatabase("oddsmith");
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+
+/** Opens the page, or a link to it, as a stranger would. */
+export async function openAnew(page: Page, link = PAGE) {
+  await page.goto(`${PAGE}?new${link.slice(PAGE.length)}`);
+}
+
+/**
+ * The tests share a page, since a profile costs more than a test, and each starts on new work.
+ * A test also fails if the page throws, logs an error or asks the network for anything.
+ */
+export const test = base.extend<object, { shared: { page: Page; faults: string[] } }>({
+  shared: [
+    async ({ browser }, run) => {
+      const context = await browser.newContext({ locale: "en-US", viewport: VIEWPORT, reducedMotion: "reduce" });
+      const [page, faults] = [await context.newPage(), [] as string[]];
+      page.on("pageerror", (error) => faults.push(String(error)));
+      page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
+      page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
+      page.on("request", (request) => {
+        const isOwn = /^(blob|data):/.test(request.url()) || request.url().startsWith(PAGE);
+        if (!isOwn) faults.push(`request: ${request.url()}`);
+      });
+      await page.addInitScript(forget);
+      await page.goto(PAGE);
+      await run({ page, faults });
+      await context.close();
+    },
+    { scope: "worker" },
+  ],
+  page: async ({ shared: { page, faults } }, run) => {
+    await page.setViewportSize(VIEWPORT);
+    await page.keyboard.press("Escape");
+    await openExample(page, "attack");
+    await page.locator(".rules > header input[type=radio]").first().check();
     await run(page);
     expect(faults).toEqual([]);
   },
@@ -40,23 +72,31 @@ export function shell(line: string, cwd = ROOT): string {
 export function folderWith(files: Record<string, string | Buffer>): string {
   mkdirSync(base.info().outputDir, { recursive: true });
   const folder = mkdtempSync(base.info().outputPath("files"));
-  for (const [name, content] of Object.entries(files)) writeFileSync(resolve(folder, name), content);
+  for (const [name, content] of Object.entries(files))
+    writeFileSync(resolve(folder, name), content);
   return folder;
 }
 
-/** The view's answer, once it is current. */
+/** The view's first answer, once all its answers are current. */
 export async function answer(page: Page): Promise<Locator> {
-  await expect(page.locator("main .answer:not([data-state=done])")).toHaveCount(0);
-  const done = page.locator("main .answer[data-state=done]").first();
+  const done = page.locator("main:not(:has(.answer:not([data-state=done]))) .answer").first();
   await expect(done).toBeVisible();
   return done;
 }
 
-/** Runs the command line that the view shows, and gives its JSON. */
-export async function commandsAnswer<T>(page: Page, cwd?: string): Promise<T> {
-  const line = await (await answer(page)).locator(".command code").innerText();
+/** Runs a command line that the view shows, and gives its JSON. */
+export async function commandsAnswer<T>(page: Page, cwd?: string, which = 0): Promise<T> {
+  await answer(page);
+  const line = await page.locator(".command code").nth(which).innerText();
   return JSON.parse(shell(`${line} --format json`, cwd)) as T;
 }
+
+export const tile = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
+export const table = (page: Page, name: string) => page.getByRole("table", { name, exact: true });
+
+/** Types in one of the view's fields. */
+export const fill = (page: Page, name: string, text: string) =>
+  page.locator("main").getByLabel(name, { exact: true }).and(page.locator("input")).fill(text);
 
 /** The unrounded figures within a part of the page. */
 export function figures(within: Locator): Promise<number[]> {
@@ -64,7 +104,7 @@ export function figures(within: Locator): Promise<number[]> {
 }
 
 export async function openExample(page: Page, name: string) {
-  await page.getByRole("button", { name: "Examples" }).click();
+  await page.locator(".top .actions button", { hasText: "Examples" }).click();
   await page.locator(`dialog [data-example="${name}"]`).click();
   await expect(page.locator(".file-name")).toHaveText(`${name}.toml`);
 }

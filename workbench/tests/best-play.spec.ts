@@ -1,13 +1,17 @@
 import type { Page } from "@playwright/test";
+import type { Distribution, Tuning } from "oddsmith/core";
 import {
   answer,
   commandsAnswer,
   downloaded,
   expect,
   figures,
+  fill,
   openExample,
   openFiles,
   shell,
+  show,
+  table,
   test,
 } from "./bench";
 
@@ -22,7 +26,6 @@ interface Solved {
 }
 
 const valuesOf = (all: (Figure | null)[]) => all.flatMap((figure) => figure?.value ?? []);
-const table = (page: Page, name: string) => page.getByRole("table", { name });
 
 async function expectTheCommandsFigures(page: Page, cwd?: string) {
   await page.getByRole("switch", { name: "What each action is worth" }).check();
@@ -51,6 +54,34 @@ test("a duel has the command's figures and policy, from any start", async ({ pag
   await page.getByLabel("foe.banked starts at").fill("1");
   await expect((await answer(page)).locator(".command")).toContainText("--at foe.banked=1");
   await expectTheCommandsFigures(page);
+});
+
+test("a plan without tables has the command's score, totals and tuning, and is compared", async ({
+  page,
+}) => {
+  await openExample(page, "pig_alone");
+  await page.getByLabel("goal, typed").fill("10");
+  await expectTheCommandsFigures(page);
+  await expect(table(page, "The policy in short")).toContainText("roll");
+
+  await show(page, "Totals");
+  await fill(page, "Total", "turns");
+  const { mean } = await commandsAnswer<Distribution>(page);
+  expect((await figures(page.locator(".tiles")))[0]).toBe(mean?.value);
+
+  await show(page, "Tune");
+  await fill(page, "From", "5");
+  await fill(page, "To", "15");
+  await fill(page, "Should be", String(mean?.value.toFixed(4)));
+  const { at, figure } = await commandsAnswer<Tuning>(page);
+  expect(await figures(page.locator(".tiles"))).toEqual([10, figure?.value]);
+  expect(at?.value).toBe(10);
+
+  await show(page, "Compare");
+  await page.getByRole("button", { name: "Pin this version" }).click();
+  await page.getByLabel("goal, typed").fill("2");
+  // A turn is won by any throw but a 1.
+  await expect(table(page, "Plan").locator("data")).toHaveText([/^1\.\d{3}/, "1.2"]);
 });
 
 test("the policy is cut by its variables, and actions' names stay text", async ({ page }) => {

@@ -1,7 +1,17 @@
 // Work is kept, shared and never lost.
 import { deflateSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { answer, chances, expect, openExample, openFiles, PAGE, show, test, textOf, write } from "./bench";
+import {
+  answer,
+  chances,
+  expect, openAnew, openExample,
+  openFiles,
+  PAGE,
+  show,
+  test,
+  textOf,
+  write,
+} from "./bench";
 
 const rules = (weight: number) =>
   `# 金币\ntables.t.rows = [{ outcome = "a", weight = 1 }, { outcome = "b", weight = ${weight} }]`;
@@ -21,8 +31,9 @@ async function kept(page: Page) {
 }
 
 test("work survives a reload at once, an example and a broken file", async ({ page }) => {
-  await write(page, rules(3));
-  await page.reload();
+await openAnew(page);
+await write(page, rules(3));
+await page.reload();
   await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
 
   await openExample(page, "attack");
@@ -35,17 +46,16 @@ test("work survives a reload at once, an example and a broken file", async ({ pa
   await expect.poll(() => textOf(page)).toBe(rules(3));
 });
 
-test("a link holds the files, the scenario and the view, and destroys nothing", async ({ page, browser }) => {
+test("a link holds the files, the scenario and the view, and destroys nothing", async ({
+  page }) => {
   await page.getByRole("switch", { name: "evasion" }).check();
   await show(page, "Kill");
   await page.getByLabel("Hit points").fill("250");
   const shown = await (await answer(page)).innerText();
   const link = await linkOf(page);
 
-  const stranger = await browser.newPage({ viewport: page.viewportSize() });
-  await stranger.goto(link);
-  expect(await (await answer(stranger)).innerText()).toBe(shown);
-  await stranger.close();
+  await openAnew(page, link);
+  expect(await (await answer(page)).innerText()).toBe(shown);
 
   await write(page, rules(3));
   await page.goto(link);
@@ -59,7 +69,13 @@ test("a damaged link gives a message, and the work stays", async ({ page }) => {
   const link = await linkOf(page);
   const packed = (text: string) => `${PAGE}#1.${deflateSync(text).toString("base64url")}`;
   const bomb = packed(" ".repeat(70 << 20));
-  for (const damaged of [link.slice(0, -9), `${PAGE}#1.%%%`, packed('{"main":1}'), packed("null"), bomb]) {
+  for (const damaged of [
+    link.slice(0, -9),
+    `${PAGE}#1.%%%`,
+    packed('{"main":1}'),
+    packed("null"),
+    bomb,
+  ]) {
     await page.goto(damaged);
     const message = page.getByRole("alert").filter({ hasText: "damaged" });
     await message.getByRole("button", { name: "Close" }).click();
@@ -67,30 +83,31 @@ test("a damaged link gives a message, and the work stays", async ({ page }) => {
   }
 });
 
-test("two tabs that edit one file both keep their text", async ({ page, context }) => {
-  await write(page, rules(3));
-  await expect(await kept(page)).toHaveCount(1);
+test("two tabs that edit one file both keep their text, and one without storage says so", async ({ page }) => {
+await openAnew(page);
+await write(page, rules(3));
+await expect(await kept(page)).toHaveCount(1);
   await page.keyboard.press("Escape");
-  const other = await context.newPage();
+  const other = await page.context().newPage();
   await other.goto(PAGE);
   await expect.poll(() => textOf(other)).toBe(rules(3));
   await write(other, rules(4));
   await expect(await kept(other)).toHaveCount(1);
   await write(page, rules(9));
-  await expect(page.getByText("goes on with a copy")).toBeVisible();
-  for (const [tab, weight] of [[other, 4], [page, 9]] as const) {
-    await tab.reload();
-    await expect.poll(() => textOf(tab)).toBe(rules(weight));
-  }
-});
+  await page.getByRole("alert").filter({ hasText: "goes on with a copy" }).getByRole("button").click();
+  const both = await kept(page);
+  await expect(both).toHaveCount(2);
+  await both.last().click();
+  await expect.poll(() => textOf(page)).toBe(rules(4));
 
-test("without storage it works, and says that it keeps nothing", async ({ page }) => {
-  await page.addInitScript(() => {
+  
+  await other.addInitScript(() => {
     for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {
       Object.defineProperty(window, name, { value: undefined });
     }
   });
-  await page.reload();
-  await answer(page);
-  await expect(page.getByText("cannot keep your work")).toBeVisible();
+  await other.reload();
+  await answer(other);
+  await expect(other.getByText("cannot keep your work")).toBeVisible();
+  await other.close();
 });

@@ -17,6 +17,25 @@ test("long work shows progress, lets the reader type, and can be stopped", async
   await expect((await answer(page)).getByRole("group", { name: "Roll 3" })).toBeVisible();
 });
 
+test("a download that takes long can be stopped, and holds up nothing", async ({ page }) => {
+  // The workers never hear of a download, as if they were still at it.
+  const restore = await page.evaluateHandle(() => {
+    const { prototype } = Worker;
+    const post = Object.getOwnPropertyDescriptor(prototype, "postMessage")?.value as () => void;
+    prototype.postMessage = function (this: Worker, message: { form?: string }) {
+      if (!message.form) Reflect.apply(post, this, [message]);
+    };
+    return () => void (prototype.postMessage = post);
+  });
+  const csv = (await answer(page)).getByRole("button", { name: "CSV" });
+  await csv.click();
+  await page.getByRole("button", { name: "Stop", exact: true }).click();
+  await csv.click();
+  await page.getByLabel("dodge, typed").fill("60%");
+await expect.poll(() => chances(page)).toEqual([0.6, 0.05, 0.3, 0.05]);
+await restore.evaluate((run) => run());
+});
+
 test("no answer but the last is ever marked as current", async ({ page }) => {
   await answer(page);
   const wrong = await page.evaluate(async () => {
@@ -44,6 +63,8 @@ test("the language and the theme are kept", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "掷一次会得到什么？" })).toBeVisible();
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+await page.getByRole("button", { name: "EN", exact: true }).click();
+await page.getByRole("button", { name: "Light theme" }).click();
 });
 
 test("on a phone every view fits, and the arrow keys go through them", async ({ page }) => {
@@ -55,10 +76,13 @@ test("on a phone every view fits, and the arrow keys go through them", async ({ 
   for (const tab of tabs) {
     await expect(tab).toBeFocused();
     await expect(page.locator(".answer[data-state=working]")).toHaveCount(0);
-    const spills = await page.locator("html, .view").evaluateAll((all) => all.map((one) => one.scrollWidth - one.clientWidth));
+    const spills = await page
+      .locator("html, .view")
+      .evaluateAll((all) => all.map((one) => one.scrollWidth - one.clientWidth));
     expect(spills, await tab.innerText()).toEqual([0, 0]);
     await page.keyboard.press("ArrowRight");
   }
   await page.getByRole("radio", { name: "Rules" }).check();
   await expect(page.locator(".cm-content")).toBeVisible();
+await page.getByRole("radio", { name: "Answer" }).check();
 });

@@ -12,7 +12,9 @@ rows = [
 ]
 `;
 
-test("an error is marked in place, and the old answer is not shown as current", async ({ page }) => {
+test("an error is marked in place, and the old answer is not shown as current", async ({
+  page,
+}) => {
   await answer(page);
   await write(page, LOOT.replace("'3'", '"2 + lukc"'));
   await expect(page.locator(".cm-lintRange-error")).toHaveText("lukc");
@@ -48,7 +50,9 @@ test("keys, stats and functions are completed, and formulas are highlighted", as
   await expect(option).toHaveText("dodge");
 });
 
-test("the grid changes only the values, even through text that cannot be read", async ({ page }) => {
+test("the grid changes only the values, even through text that cannot be read", async ({
+  page,
+}) => {
   await openFiles(page, { "loot.toml": LOOT });
   await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
   await page.getByRole("radio", { name: "Grid" }).check();
@@ -66,7 +70,7 @@ test("the grid changes only the values, even through text that cannot be read", 
 test("an ambiguous sheet is settled with controls, and edited as a copy", async ({ page }) => {
   const files = { "my drops.csv": "item,chance,other\nsword,5,1\nshield,20,3\n" };
   await openFiles(page, files);
-  await expect(page.locator(".cells .faulty")).toHaveText("5");
+  await expect(page.locator(".sheet-cells .faulty")).toHaveText("5");
   await page.getByRole("button", { name: "They are per thousand" }).click();
   await expect.poll(() => chances(page)).toEqual([0.005, 0.02, 0.975]);
   await page.getByLabel("What column C holds").selectOption("chance");
@@ -79,22 +83,51 @@ test("an ambiguous sheet is settled with controls, and edited as a copy", async 
   await expect.poll(() => chances(page)).toEqual([0.497, 0.003, 0.5]);
 });
 
+test("a sheet's shape, and a table's name over several columns, are chosen by controls", async ({
+  page,
+}) => {
+  await openFiles(page, { "boxes.csv": "box,common,rare\nplain,85,15\ngilded,20,80\n" });
+  await page.getByRole("button", { name: "Outcomes across the top" }).click();
+  await expect.poll(() => chances(page)).toEqual([0.85, 0.15]);
+
+  const csv = "beast,grade,item,weight\nwolf,low,pelt,1\nwolf,low,fang,3\nwolf,high,gem,1\n";
+  await openFiles(page, { "carves.csv": csv });
+  await expect(page.locator(".sheet-cells")).toContainText("beast");
+  await page.getByLabel("What column B holds").selectOption("table");
+  await page.getByLabel("What column A holds").selectOption("table");
+  await expect(page.getByRole("combobox", { name: "Table", exact: true })).toHaveValue("wolf/low");
+  await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
+});
+
+test("a stat that was moved and then deleted can be forgotten", async ({ page }) => {
+  await page.getByLabel("crit, typed").fill("40%");
+  await write(page, LOOT);
+  await page.getByRole("button", { name: "Forget what the file no longer has" }).click();
+  await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
+});
+
 test("a dropped workbook has the command's odds", async ({ page }) => {
   const book = readFileSync(resolve(ROOT, "tests/data/formats/fixed-denominator.xlsx"));
   await answer(page);
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], "book.xlsx"));
-    return transfer;
-  }, [...book]);
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], "book.xlsx"));
+      return transfer;
+    },
+    [...book],
+  );
   await editor(page).dispatchEvent("drop", { dataTransfer });
   await expect(page.locator(".file-name")).toHaveText("book.xlsx");
   const { outcomes } = await commandsAnswer<Odds>(page, folderWith({ "book.xlsx": book }));
-  expect((await chances(page)).slice(0, outcomes.length)).toEqual(outcomes.map(({ chance }) => chance.value));
+  expect((await chances(page)).slice(0, outcomes.length)).toEqual(
+    outcomes.map(({ chance }) => chance.value),
+  );
 });
 
 test("includes come with their file, or are asked for", async ({ page }) => {
-  const main = 'include = ["a.toml", "sheets/gems.csv"]\ntables.top.rows = [{ then = "gems", chance = "p" }]';
+  const main =
+    'include = ["a.toml", "sheets/gems.csv"]\ntables.top.rows = [{ then = "gems", chance = "p" }]';
   await openFiles(page, { "a.toml": 'stats.p = "50%"', "main.toml": main });
   await expect(page.getByRole("button", { name: "Add sheets/gems.csv" })).toBeVisible();
   await openFiles(page, { "gems.csv": "item,weight\nruby,1\nopal,3\n" });
@@ -118,9 +151,21 @@ tables.constructor.rows = [{ outcome = "__proto__", label = ${quoted}, weight = 
   await openFiles(page, files);
   await page.getByRole("switch", { name }).check();
   await page.getByRole("slider", { name }).press("ArrowRight");
-  expect((await commandsAnswer<Odds>(page, folderWith(files))).outcomes[0]?.chance.value).toBe(0.75);
+  expect((await commandsAnswer<Odds>(page, folderWith(files))).outcomes[0]?.chance.value).toBe(
+    0.75,
+  );
   await page.getByRole("radio", { name: "Grid" }).check();
-  for (const view of ["Odds", "Paths", "Wait", "Kill", "Totals", "Sweep", "Tune", "Roll"]) {
+  for (const view of [
+    "Odds",
+    "Paths",
+    "Wait",
+    "Kill",
+    "Totals",
+    "Sweep",
+    "Tune",
+    "For players",
+    "Roll",
+  ]) {
     await show(page, view);
     await answer(page);
     await expect(page.locator("img")).toHaveCount(0);

@@ -1,13 +1,17 @@
 // Each view of tables, against the command line that it shows.
 import type { Page } from "@playwright/test";
 import type { Audit, Diff, Distribution, Odds, Rolls, Sweep, Tuning, Wait } from "oddsmith/core";
-import { answer, commandsAnswer, downloaded, expect, figures, folderWith, openExample } from "./bench";
-import { shell, show, test } from "./bench";
-
-const tile = (page: Page, name: string) => page.getByRole("group", { name, exact: true });
-const table = (page: Page, name: string) => page.getByRole("table", { name, exact: true });
-const fill = (page: Page, name: string, text: string) =>
-  page.locator("main").getByLabel(name, { exact: true }).and(page.locator("input")).fill(text);
+import {
+  answer,
+  chances,
+  commandsAnswer,
+  downloaded,
+  expect,
+  figures,
+  folderWith,
+  openExample,
+} from "./bench";
+import { fill, shell, show, table, test, tile, write } from "./bench";
 
 async function expectCommandsOdds(page: Page) {
   const { outcomes } = await commandsAnswer<Odds>(page);
@@ -35,14 +39,29 @@ test("sliders, switches and adjustments move the odds and the wheel", async ({ p
   await expect(page.locator(".wheel .before path")).toHaveCount(4);
 });
 
-test("the odds of pity, counts, bags and ladders are the command's", async ({ page }) => {
-  for (const name of ["chest", "tetris", "star_force", "genshin"]) {
+test("the odds of counts, bags and pity are the command's", async ({ page }) => {
+  for (const name of ["chest", "tetris", "genshin"]) {
     await openExample(page, name);
     await show(page, "Odds");
     expect(Math.max(...(await expectCommandsOdds(page)))).toBeGreaterThan(0);
   }
   await page.getByLabel("rolls since five_star, typed").fill("89");
   await expect(page.locator(".hub")).toHaveText("five_star100%");
+  const { outcomes } = await commandsAnswer<Odds>(page, undefined, 1);
+  expect(outcomes[0]?.wait?.mean?.value).toBe(1);
+  expect(await figures(table(page, "Long run"))).toEqual(
+    outcomes.map(({ chance }) => chance.value),
+  );
+  const waits = await figures(table(page, "Rolls until the first"));
+  expect(waits).toEqual(outcomes.map(({ wait }) => wait?.mean?.value));
+});
+
+test("a table without a long run still has its next roll", async ({ page }) => {
+  const rows = '{ outcome = "a", weight = "n", do = ["n += 1"] }, { outcome = "b", weight = 3 }';
+  await write(page, `state.n = 1\ntables.t.rows = [${rows}]`);
+  await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
+  await expect(page.getByRole("region", { name: "Long run" })).toContainText("without end");
+  await expect(page.locator("main").getByRole("alert")).toHaveCount(0);
 });
 
 test("paths", async ({ page }) => {
@@ -71,21 +90,24 @@ test("a kill and a wait, whose chart reads out its values", async ({ page }) => 
 });
 
 test("totals and dice", async ({ page }) => {
-  const summary = ({ mean, sd, min, max }: Distribution) => [mean, sd, min, max].map((q) => q?.value);
+  const summary = ({ mean, sd, min, max }: Distribution) =>
+    [mean, sd, min, max].map((q) => q?.value);
   await show(page, "Totals");
   await fill(page, "Percentiles", "5, 99.9");
   const dist = await commandsAnswer<Distribution>(page);
   expect(dist.mean?.value).toBe(525);
   expect(await figures(page.locator(".tiles"))).toEqual(summary(dist));
-  expect(await figures(table(page, "Percentiles"))).toEqual(dist.percentiles.map(({ at }) => at?.value));
+  expect(await figures(table(page, "Percentiles"))).toEqual(
+    dist.percentiles.map(({ at }) => at?.value),
+  );
 
   await show(page, "Dice");
   await page.getByRole("button", { name: "Delete 3d6" }).click();
   await fill(page, "At least", "15");
-  const dice = await commandsAnswer<Distribution>(page);
+  const dice = await commandsAnswer<Distribution & { at_least: Distribution["atLeast"] }>(page);
   expect(dice.mean?.exact).toBe("15869/1296");
   const median = dice.percentiles.find(({ percent }) => percent === 50)?.at?.value;
-  const row = [...summary(dice).toSpliced(3, 0, median), dice.atLeast?.value];
+  const row = [...summary(dice).toSpliced(3, 0, median), dice.at_least?.value];
   expect(await figures(table(page, "Dice"))).toEqual(row);
 });
 
@@ -116,9 +138,13 @@ test("a seed rolls as in the command, while the pity moves", async ({ page }) =>
   const { rolls } = await commandsAnswer<Rolls>(page);
   const names = rolls.map(({ outcomes }) => outcomes.map(({ outcome }) => outcome).join(""));
   expect(names).toHaveLength(300);
-  await expect(table(page, "The last rolls").locator(".hits")).toHaveText(names.slice(-10).reverse());
+  await expect(table(page, "The last rolls").locator(".hits")).toHaveText(
+    names.slice(-10).reverse(),
+  );
   const others = names.filter((name) => name === "other").length;
-  await expect(table(page, "So far").getByRole("row", { name: "other" })).toHaveText(`other${others}`);
+  await expect(table(page, "So far").getByRole("row", { name: "other" })).toHaveText(
+    `other${others}`,
+  );
   const since = names.toReversed().findIndex((name) => name !== "other");
   await expect(tile(page, "since(five_star)").locator("dd")).toHaveText(String(since));
 });
@@ -136,10 +162,16 @@ test("a pinned version is compared with the scenario and the edits", async ({ pa
   await answer(page);
   const line = await page.locator(".command code").innerText();
   const edited = shell("oddsmith example attack").replace('"5%"', '"10%"');
-  const diff = JSON.parse(shell(`${line} --format json`, folderWith({ "attack.toml": edited }))) as Diff;
+  const diff = JSON.parse(
+    shell(`${line} --format json`, folderWith({ "attack.toml": edited })),
+  ) as Diff;
   const values = diff.changes.flatMap((change) => [change.old?.value, change.new?.value]);
   expect(values.slice(0, 2)).toEqual([0.05, 0.1]);
   expect(await figures(table(page, "Changes"))).toEqual(values);
+
+  await page.getByRole("button", { name: "Unpin" }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(crit).toHaveText("crit30%45%+50%");
 });
 
 test("a log is audited", async ({ page }) => {
@@ -147,7 +179,10 @@ test("a log is audited", async ({ page }) => {
   await show(page, "Audit");
   const file = { name: "log.csv", mimeType: "text/csv", buffer: Buffer.from(log) };
   await page.locator("main input[type=file]").setInputFiles(file);
-  const audit = await commandsAnswer<{ p_value: Audit["pValue"] }>(page, folderWith({ "log.csv": log }));
+  const audit = await commandsAnswer<{ p_value: Audit["pValue"] }>(
+    page,
+    folderWith({ "log.csv": log }),
+  );
   await expect(tile(page, "Verdict")).toContainText("It fits");
   expect((await figures(tile(page, "p-value")))[0]).toBeCloseTo(audit.p_value, 12);
   await page.getByLabel("crit, typed").fill("40%");

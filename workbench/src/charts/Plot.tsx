@@ -7,8 +7,9 @@ export interface Series {
   name: string;
   /** One for each of the plot's `xs`, or null for a gap. */
   values: readonly (number | null)[];
-  /** Areas are stacked. `dots` is a line that shows its points, and joins them across gaps. */
-  shape: "line" | "dots" | "steps" | "columns" | "area";
+  /** Areas are stacked. `dots` is a line that shows its points, and joins them across gaps.
+   * A `band` is a line that stays in sight under others. */
+  shape: "line" | "band" | "dots" | "steps" | "columns" | "area";
   color?: string;
   /** Puts a chance on an axis of its own, from 0 to 100%. */
   isOnRight?: boolean;
@@ -85,7 +86,9 @@ function layOut(props: Props, width: number) {
   const gap = xs.reduce((least, x, at) => Math.min(least, x - (xs[at - 1] ?? -Infinity)), Infinity);
   const pitch = Number.isFinite(gap) && gap > 0 ? gap : 1;
   const margin =
-    last === first || series.some(({ shape }) => shape === "columns") ? pitch * 0.6 : 0;
+    last === first || series.some(({ shape }) => shape === "columns")
+      ? Math.max(pitch * 0.6, (last - first) / 100)
+      : 0;
   const [from, to] = [first - margin, last + margin];
   const x = (value: number) => left + ((value - from) / (to - from)) * (right - left);
   const y = (value: number, isOnRight = false) =>
@@ -93,7 +96,7 @@ function layOut(props: Props, width: number) {
   const isWhole = props.xUnit !== "percent" && xs.every(Number.isInteger);
   const xTicks = ticks(from, to, Math.max(3, (right - left) / 64), isWhole ? 1 : 0);
   const valueAt = (pixel: number) => from + ((pixel - left) / (right - left)) * (to - from);
-  const column = Math.min(Math.max((x(pitch) - x(0)) * 0.82, 1), 56);
+  const column = Math.min(Math.max((x(pitch) - x(0)) * 0.82, 1.5), 56);
   return { x, y, valueAt, left, right, bottom, height, xTicks, yTicks, column };
 }
 
@@ -183,7 +186,7 @@ function Marks({ props, layout }: { props: Props; layout: Layout }) {
       {props.levels?.map(({ at, label }) => (
         <>
           <line x1={left} x2={right} y1={y(at)} y2={y(at)} />
-          <text x={left + 6} y={y(at) - 6}>
+          <text x={right} y={y(at) + (y(at) < TOP + 16 ? 15 : -6)} text-anchor="end">
             {label}
           </text>
         </>

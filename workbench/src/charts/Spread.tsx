@@ -14,9 +14,11 @@ export function Spread(props: {
   xLabel: string;
   points: Point[];
   isComplete: boolean;
+  /** Whether a chance may be that of all the values since the point before. */
+  isRanged?: boolean;
   marks: Mark[];
 }) {
-  const { xLabel, points, isComplete, marks } = props;
+  const { xLabel, points, isComplete, isRanged, marks } = props;
   if (points.length === 0) return null;
   const series = (key: "chance" | "by") => ({
     values: points.map((point) => point[key].value),
@@ -32,7 +34,11 @@ export function Spread(props: {
         height={320}
         marks={marks}
         series={[
-          { name: t("Just so many"), shape: "columns", ...series("chance") },
+          {
+            name: isRanged ? t("Chance") : t("Just so many"),
+            shape: "columns",
+            ...series("chance"),
+          },
           {
             name: t("So many or fewer"),
             shape: isComplete ? "steps" : "line",
@@ -41,7 +47,9 @@ export function Spread(props: {
           },
         ]}
       />
-      {!isComplete && <p class="notes">{t("There are too many values to draw each one.")}</p>}
+      {!isComplete && !isRanged && (
+        <p class="notes">{t("There are too many values to draw each one.")}</p>
+      )}
     </>
   );
 }

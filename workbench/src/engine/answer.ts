@@ -12,6 +12,7 @@ export interface Result<J extends JobName> {
 
 export interface Answer<J extends JobName> {
   job: J;
+  lane: Lane;
   /** The question as it now stands. */
   input: Input<J> | null;
   /** Only when it is `done` does `last` answer the question as it now stands. */
@@ -31,26 +32,23 @@ function keyOf(job: string, input: unknown): string {
   });
 }
 
-/** Asks once. With a `form`, the data is the report written in that form. */
-export function ask<J extends JobName>(
-  job: J,
-  input: Input<J>,
-  form?: undefined,
-  lane?: Lane,
-): Promise<Outcome<Data<J>>>;
-export function ask<J extends JobName>(
-  job: J,
+/** Asks once, for work that is too short to need a Stop. */
+export function ask<J extends JobName>(job: J, input: Input<J>, lane = lanes.answers) {
+  const request = { job, input, key: keyOf(job, input) };
+  return new Promise<Outcome>((finish) => lane.run({ request, finish })) as Promise<
+    Outcome<Data<J>>
+  >;
+}
+
+/** Has an answer written in a form, and returns how to withdraw that. */
+export function askForm<J extends JobName>(
+  { job, lane }: Answer<J>,
   input: Input<J>,
   form: Form,
-): Promise<Outcome<string | Uint8Array<ArrayBuffer>>>;
-export function ask(
-  job: string,
-  input: unknown,
-  form?: Form,
-  lane = lanes.answers,
-): Promise<Outcome> {
+  finish: (outcome: Outcome<BlobPart>) => void,
+) {
   const request = { job, input, key: keyOf(job, input), form };
-  return new Promise((finish) => lane.run({ request, finish }));
+  return lane.run({ request, finish: (outcome) => finish(outcome as Outcome<BlobPart>) });
 }
 
 interface Heard<J extends JobName> {
@@ -102,6 +100,7 @@ export function useAnswer<J extends JobName>(
   return {
     ...now,
     job,
+    lane,
     input,
     state: key ? (now.state ?? "working") : "idle",
     stop() {

@@ -15,4 +15,6 @@ export type Input<J extends JobName> = Parameters<(typeof jobs)[J]>[0];
 /** Only data reaches the page: a report's methods stay in the worker. */
 export type Data<J extends JobName> = Plain<ReturnType<(typeof jobs)[J]>>;
 
-type Plain<T> = T extends unknown ? Omit<T, Form | "free" | "remarks" | "found"> : never;
+type Plain<T> = T extends unknown
+  ? Omit<T, Form | "text" | "json" | "free" | "remarks" | "found">
+  : never;

@@ -15,7 +15,7 @@ interface Task {
  * A worker and its queue. A page on a disk cannot share memory with a worker, so nothing can
  * interrupt one: to stop a job is to end its worker, and the next job starts another.
  */
-export class Lane {
+class Lane {
   #worker?: Worker;
   #queue: Task[] = [];
   #running?: Task;
@@ -36,7 +36,7 @@ export class Lane {
 
   /** Starts the worker ahead of its first job. */
   async warm(): Promise<Worker> {
-    const bytes = await wasm;
+    const compiled = await wasm;
     if (this.#worker) return this.#worker;
     const worker = (this.#worker = new EngineWorker());
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
@@ -46,7 +46,7 @@ export class Lane {
       event.preventDefault();
       if (worker === this.#worker) this.#crash(event.message);
     };
-    worker.postMessage({ wasm: bytes } satisfies ToWorker);
+    worker.postMessage({ wasm: compiled } satisfies ToWorker);
     return worker;
   }
 
@@ -86,5 +86,12 @@ export class Lane {
   }
 }
 
-/** Reading and checking have lanes of their own, so that none of the three waits for another. */
-export const lanes = { reading: new Lane(), answers: new Lane(), checks: new Lane() };
+export type { Lane };
+
+/** No lane waits for another. `aside` is for the slow part of a view whose other part is quick. */
+export const lanes = {
+  reading: new Lane(),
+  answers: new Lane(),
+  aside: new Lane(),
+  checks: new Lane(),
+};

@@ -64,7 +64,7 @@ export interface Failure extends Partial<Omit<oddsmith.Fault, "others">> {
 }
 
 /** A way to write a report down. */
-export type Form = "text" | "json" | "csv" | "svg" | "png" | "html" | "policy";
+export type Form = "csv" | "svg" | "png" | "html" | "policy";
 
 export interface Request {
   job: string;
@@ -74,7 +74,7 @@ export interface Request {
   form?: Form;
 }
 
-export type ToWorker = { wasm: Uint8Array } | Request;
+export type ToWorker = { wasm: WebAssembly.Module } | Request;
 
 export type Outcome<T = unknown> = { data: T; notes: string[] } | { failure: Failure };
 

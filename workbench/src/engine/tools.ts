@@ -1,6 +1,6 @@
 // What a job has at hand in the worker.
 import { load, OddsmithError, type Limits, type LoadOptions, type Rules } from "oddsmith/core";
-import type { Choices, Failure, Progress, Source, Subject } from "./protocol";
+import type { Choices, Failure, Form, Progress, Source, Subject } from "./protocol";
 
 export class MissingFile extends Error {
   constructor(readonly failure: Failure) {
@@ -76,4 +76,13 @@ export class Tools {
   free() {
     for (const thing of this.#owned.splice(0)) thing.free();
   }
+}
+
+/** Hides forms from copying, as the library's reports do. */
+export function withForms<T extends object>(
+  data: T,
+  forms: Partial<Record<Form, () => unknown>>,
+): T {
+  for (const [name, value] of Object.entries(forms)) Object.defineProperty(data, name, { value });
+  return data;
 }

@@ -1,5 +1,6 @@
 import packed from "virtual:wasm";
-import { fromBase64, inflate } from "../store/bytes";
+import { inflate } from "../store/bytes";
+import { fromBase85 } from "./base85";
 
-/** The library, which the build packs into the page. */
-export const wasm: Promise<Uint8Array> = inflate(fromBase64(packed));
+/** The library, which the build packs into the page. It is compiled once, for all workers. */
+export const wasm = inflate(fromBase85(packed)).then((bytes) => WebAssembly.compile(bytes));

@@ -43,7 +43,7 @@ function failureOf(error: unknown): Failure {
 let started: Promise<void> | undefined;
 
 async function hear(message: ToWorker) {
-  if ("wasm" in message) return void (started = init(message.wasm as Uint8Array<ArrayBuffer>));
+  if ("wasm" in message) return void (started = init(message.wasm));
   try {
     await started;
     reportedAt = performance.now();

@@ -94,7 +94,7 @@ export const zhGames = {
   "What each action is worth": "各行动的价值",
   "Exact fractions": "精确分数",
   "Show the policy and the chart": "显示策略和图表",
-  "{first} moves first against {second}. The score is a win, plus half a draw.":
+  "“{first}” starts, against “{second}”. Its score is its wins, plus half the draws.":
     "{first} 先手，对阵 {second}。得分为胜率加上平局率的一半。",
   "The greatest mean of {total}, playing until {until}.":
     "进行到 {until} 为止，{total} 的最大期望。",
@@ -115,7 +115,7 @@ export const zhGames = {
   Worth: "价值",
   essential: "不可或缺",
   "The policy in short": "策略概要",
-  When: "条件",
+
   otherwise: "其他情况",
   always: "总是",
   "These rules leave out some states.": "这些规则未涵盖部分状态。",

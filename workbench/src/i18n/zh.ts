@@ -283,6 +283,11 @@ export const zh = {
   Expected: "期望",
   Observed: "实际",
   off: "异常",
-  "This is the table {name}.": "这是概率表 {name}。",
+  "This is the table “{name}”.": "这是概率表 {name}。",
   "The menu above a column": "列上方的菜单",
+  "Forget what the file no longer has": "移除文件中已不存在的设置",
+  "The earlier version is no longer pinned.": "之前的版本已取消钉住。",
+  "Name a figure, and what it should be": "请填写指标及其目标值",
+
+  "In the end no roll gives anything.": "最终每次都不再有任何结果。",
 };

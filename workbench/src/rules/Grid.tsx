@@ -100,7 +100,7 @@ function Stats({ read }: { read: Outline }) {
 /** A sheet is never rewritten. Its rules become new work, in a form that can be. */
 async function openAsToml() {
   const { source, choices, view, fields } = work.value;
-  const exported = await ask("export", { source }, undefined, lanes.reading);
+  const exported = await ask("export", { source }, lanes.reading);
   if ("failure" in exported) return say({ text: exported.failure.reason, isProblem: true });
   const name = `${stemOf(source)}.toml`;
   const content = exported.data.toml.replace(/^#.*\n/, "");

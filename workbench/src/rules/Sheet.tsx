@@ -2,10 +2,11 @@
 import { useAnswer } from "../engine/answer";
 import { lanes } from "../engine/lane";
 import type { SheetOptions, Source } from "../engine/protocol";
-import { t, type Phrase } from "../i18n";
+import { t } from "../i18n";
 import { reading } from "../store/reading";
 import { valueOf, withPair } from "../store/work";
 import { Fields, Select, TextField, type Option } from "../ui/controls";
+import { LAYOUTS } from "../ui/Cures";
 import { MODES } from "./completion";
 
 const ENCODINGS = [
@@ -17,14 +18,6 @@ const ENCODINGS = [
   "euc-kr",
   "windows-1251",
   "windows-1252",
-];
-
-const LAYOUTS: [string, Phrase][] = [
-  ["long", "A row for each outcome"],
-  ["wide", "Numbered columns"],
-  ["packed", "Entries packed in a cell"],
-  ["matrix", "Outcomes across the top"],
-  ["matrix-by-column", "Tables across the top"],
 ];
 
 const RULE_KEYS =
@@ -56,9 +49,18 @@ export function Sheet({ source, onChange, isLog }: Props) {
     onChange: (value: string) => onChange({ ...options, [key]: value || undefined }),
   });
 
+  const columnsOf = (key: string) => valueOf(options.column, key)?.split("+") ?? [];
+
   function hold(column: string, key: string) {
-    const others = options.column?.filter(([, held]) => held !== column) ?? [];
-    onChange({ ...options, column: key ? withPair(others, key, column) : others });
+    let held = options.column ?? [];
+    for (const [name] of held.filter(([name]) => columnsOf(name).includes(column))) {
+      const others = columnsOf(name).filter((other) => other !== column);
+      held = withPair(held, name, others.join("+") || undefined);
+    }
+    // Only a table's name may be spread over several columns.
+    const beside = key === "table" ? columnsOf(key) : [];
+    const all = columns.filter((other) => other === column || beside.includes(other));
+    onChange({ ...options, column: key ? withPair(held, key, all.join("+")) : held });
   }
 
   const keys = (isLog ? LOG_KEYS : RULE_KEYS).split(" ");
@@ -102,7 +104,7 @@ export function Sheet({ source, onChange, isLog }: Props) {
           </button>
         )}
       </Fields>
-      <div class="cells" tabIndex={0} role="group" aria-label={t("The first cells")}>
+      <div class="sheet-cells" tabIndex={0} role="group" aria-label={t("The first cells")}>
         <table>
           <thead>
             <tr>
@@ -111,7 +113,7 @@ export function Sheet({ source, onChange, isLog }: Props) {
                 <th scope="col">
                   <select
                     aria-label={t("What column {column} holds", { column })}
-                    value={keys.find((key) => valueOf(options.column, key) === column) ?? ""}
+                    value={keys.find((key) => columnsOf(key).includes(column)) ?? ""}
                     onChange={(event) => hold(column, event.currentTarget.value)}
                   >
                     <option value="">{column}</option>

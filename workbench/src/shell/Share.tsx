@@ -13,11 +13,12 @@ import { Problem } from "../ui/Problem";
 export function Share({ onClose }: { onClose: () => void }) {
   const { source } = work.value;
   const [link, setLink] = useState("");
+  const [limit, setLimit] = useState(12);
   const [failure, setFailure] = useState<Failure>();
   useEffect(() => void linkTo(work.value).then(setLink, () => setLink("")), []);
 
   async function saveExport() {
-    const exported = await ask("export", { source }, undefined, lanes.reading);
+    const exported = await ask("export", { source }, lanes.reading);
     if ("failure" in exported) setFailure(exported.failure);
     else download(`${stemOf(source)}.toml`, exported.data.toml);
   }
@@ -51,7 +52,7 @@ export function Share({ onClose }: { onClose: () => void }) {
       <section>
         <h3>{t("The files")}</h3>
         <div class="row">
-          {source.files.slice(0, 30).map(({ name, content }) => (
+          {source.files.slice(0, limit).map(({ name, content }) => (
             <Button
               icon="download"
               onClick={() => download(name.replace(/^.*\//, ""), content as BlobPart)}
@@ -59,6 +60,11 @@ export function Share({ onClose }: { onClose: () => void }) {
               {name}
             </Button>
           ))}
+          {source.files.length > limit && (
+            <Button look="quiet" icon="down" onClick={() => setLimit(limit * 4)}>
+              {t("Show more ({count} left)", { count: source.files.length - limit })}
+            </Button>
+          )}
         </div>
       </section>
       <section>

@@ -5,11 +5,12 @@ import { useLasting } from "../engine/answer";
 import { t } from "../i18n";
 import { update, work, workId } from "../store";
 import { outline, reading } from "../store/reading";
-import { Working } from "../ui/Answered";
+
 import { Button } from "../ui/controls";
 import { Cures } from "../ui/Cures";
 import { Empty } from "../ui/figures";
 import { Problem } from "../ui/Problem";
+import { SLOW_MS, Working } from "../ui/Working";
 import { views } from "../views";
 
 const offered = computed(() => [
@@ -77,7 +78,7 @@ function Contained({ children }: { children: ComponentChildren }) {
 /** What stands in for a view while the file has nothing to ask about. */
 function Unread() {
   const answer = reading.value;
-  const isSlow = useLasting(answer?.state === "working", 350);
+  const isSlow = useLasting(answer?.state === "working", SLOW_MS);
   if (answer?.failure) {
     return (
       <Problem failure={answer.failure}>

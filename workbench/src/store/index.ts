@@ -41,7 +41,10 @@ function keep() {
   timer = undefined;
   if (isOvertaken(work.value.id, keptStamp)) {
     work.value = { ...work.value, id: newId() };
-    say({ text: t("Another tab changed this file, so this one goes on with a copy.") });
+    say({
+      text: t("Another tab changed this file, so this one goes on with a copy."),
+      isProblem: true,
+    });
   }
   const now = work.value;
   keptStamp = stampOf(now);

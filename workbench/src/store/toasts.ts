@@ -2,7 +2,6 @@ import { signal } from "@preact/signals";
 
 export interface Toast {
   text: string;
-  /** A problem stays until it is dismissed. */
   isProblem?: boolean;
   action?: { label: string; run: () => void };
 }
@@ -13,7 +12,8 @@ export function dismiss(toast: Toast) {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
+/** A problem, or an offer to undo, stays until it is dismissed or three newer ones come. */
 export function say(toast: Toast) {
   toasts.value = [...toasts.value.filter(({ text }) => text !== toast.text).slice(-2), toast];
-  if (!toast.isProblem) setTimeout(() => dismiss(toast), toast.action ? 10_000 : 3500);
+  if (!toast.isProblem && !toast.action) setTimeout(() => dismiss(toast), 3500);
 }

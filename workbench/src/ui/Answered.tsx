@@ -1,17 +1,16 @@
 import type { ComponentChildren } from "preact";
-import { ask, useLasting, type Answer } from "../engine/answer";
+import { useLasting, type Answer } from "../engine/answer";
 import type { Data, Input, JobName } from "../engine/jobs";
-import type { Form, Progress } from "../engine/protocol";
+import type { Form } from "../engine/protocol";
 import { t } from "../i18n";
 import { source } from "../store";
-import { say } from "../store/toasts";
 import { stemOf } from "../store/work";
 import { commandLine } from "./command";
-import { Button, CopyButton } from "./controls";
+import { Button } from "./controls";
 import { Cures } from "./Cures";
-import { download, rasterize } from "./download";
-import { count } from "./format";
 import { Problem, Prose } from "./Problem";
+import { Takeaway } from "./Takeaway";
+import { SLOW_MS, Working } from "./Working";
 
 interface Props<J extends JobName> {
   answer: Answer<J>;
@@ -23,37 +22,16 @@ interface Props<J extends JobName> {
   forms?: Form[];
   /** What the downloads are named after, if not the open file. */
   stem?: string;
-  /** Controls that may cure a failure, if not those for the open file. */
+  /** Controls that may cure a failure, beside those for the open file. */
   cure?: ComponentChildren;
 }
-
-const FILES: Record<Form, [label: string, ending: string]> = {
-  text: ["TXT", ".txt"],
-  json: ["JSON", ".json"],
-  csv: ["CSV", ".csv"],
-  svg: ["SVG", ".svg"],
-  png: ["PNG", ".png"],
-  html: ["HTML", ".html"],
-  policy: ["CSV", "-policy.csv"],
-};
 
 /** The frame of every answer: progress and Stop, errors, notes, downloads and the command. */
 export function Answered<J extends JobName>(props: Props<J>) {
   const { answer, command, forms = [] } = props;
   const { state, last, failure } = answer;
-  const isSlow = useLasting(state === "working", 350);
+  const isSlow = useLasting(state === "working", SLOW_MS);
   const isCurrent = state === "done";
-
-  async function save(form: Form) {
-    if (!last) return;
-    const isDrawn = form === "png" && forms.includes("svg");
-    const name = `${props.stem ?? stemOf(source.value)}-${answer.job}${FILES[form][1]}`;
-    const written = await ask(answer.job, last.input, isDrawn ? "svg" : form);
-    if ("failure" in written) throw new Error(written.failure.reason);
-    download(name, isDrawn ? await rasterize(written.data) : written.data);
-  }
-  const complain = (error: Error) => say({ text: error.message, isProblem: true });
-  const line = last && command && commandLine(command(last.input));
 
   if (state === "idle") return null;
   return (
@@ -67,7 +45,11 @@ export function Answered<J extends JobName>(props: Props<J>) {
           </Button>
         </div>
       )}
-      {failure && <Problem failure={failure}>{props.cure ?? <Cures failure={failure} />}</Problem>}
+      {failure && (
+        <Problem failure={failure}>
+          <Cures failure={failure}>{props.cure}</Cures>
+        </Problem>
+      )}
       {last && !isCurrent && (isSlow || state !== "working") && (
         <p class="stale-label">{t("Out of date: this answers an earlier question.")}</p>
       )}
@@ -83,42 +65,14 @@ export function Answered<J extends JobName>(props: Props<J>) {
               ))}
             </ul>
           )}
-          {(line || forms.length > 0) && (
-            <footer class="takeaway">
-              {line && (
-                <div class="command">
-                  <code aria-label={t("The same answer from the command")}>{line}</code>
-                  <CopyButton text={line} label={t("Copy the command")} />
-                </div>
-              )}
-              {forms.map((form) => (
-                <Button
-                  icon="download"
-                  look="quiet"
-                  disabled={!isCurrent}
-                  onClick={() => void save(form).catch(complain)}
-                >
-                  {form === "policy" ? t("Policy") : FILES[form][0]}
-                </Button>
-              ))}
-            </footer>
-          )}
+          <Takeaway
+            input={last.input}
+            line={command && commandLine(command(last.input))}
+            stem={props.stem ?? stemOf(source.value)}
+            {...{ answer, forms }}
+          />
         </div>
       )}
-    </div>
-  );
-}
-
-export function Working({ progress, onStop }: { progress?: Progress; onStop: () => void }) {
-  const { stage, done = 0, total } = progress ?? {};
-  return (
-    <div class="banner" role="status">
-      <span>{t("Working…")}</span>
-      {total ? <progress value={done} max={total} /> : <progress />}
-      <span class="faint">{stage && `${stage} · ${count(done)}`}</span>
-      <Button icon="stop" onClick={onStop}>
-        {t("Stop")}
-      </Button>
     </div>
   );
 }

@@ -1,12 +1,21 @@
 // A refusal names the options that may cure it. Here they become buttons.
+import type { ComponentChildren } from "preact";
 import type { Failure, SheetOptions } from "../engine/protocol";
-import { t } from "../i18n";
+import { t, type Phrase } from "../i18n";
 import { choices, choose, readSheetAs, source } from "../store";
 import { addInclude } from "../store/files";
 import { pane } from "../store/panes";
-import { reading } from "../store/reading";
-import { isSheet, LIMITS, valueOf, withPair } from "../store/work";
+import { outline, reading } from "../store/reading";
+import { isSameChoices, isSheet, LIMITS, valueOf, withPair } from "../store/work";
 import { Button, FileButton, TextField } from "./controls";
+
+export const LAYOUTS: [string, Phrase][] = [
+  ["long", "A row for each outcome"],
+  ["wide", "Numbered columns"],
+  ["packed", "Entries packed in a cell"],
+  ["matrix", "Outcomes across the top"],
+  ["matrix-by-column", "Tables across the top"],
+];
 
 /** The ways to read a sheet that a refusal suggests. */
 function readings({ options = [] }: Failure, sheet: SheetOptions): [string, SheetOptions][] {
@@ -22,7 +31,9 @@ function readings({ options = [] }: Failure, sheet: SheetOptions): [string, Shee
     if (key === "mode" && value === "weights") return [[t("They are weights"), { mode: value }]];
     if (key === "headerRow" && value === "0")
       return [[t("It has no header"), { headerRow: value }]];
-    if (key === "mode" || key === "layout" || key === "encoding") {
+    const layout = key === "layout" && LAYOUTS.find(([name]) => name === value);
+    if (layout) return [[t(layout[1]), { layout: value }]];
+    if (key === "mode" || key === "encoding") {
       return [[t("Read it as {way}", { way: value }), { [key]: value }]];
     }
     const [, column, header] = /^(\w+)=(.*)$/s.exec(value) ?? [];
@@ -51,13 +62,31 @@ export function LimitField({ name }: { name: string }) {
   );
 }
 
-export function Cures({ failure }: { failure: Failure }) {
+/** An edit may take away a stat, a variable or a buff that was chosen, and its control with it. */
+function Forget() {
+  const { stats = [], variables = [], buffs = [] } = outline.value ?? {};
+  const now = choices.value;
+  // A duel's own names, such as `foe.hp`, are not in the outline.
+  const has = (all: { name: string }[], name: string) =>
+    name.includes(".") || all.some((one) => one.name === name);
+  const kept = {
+    set: now.set.filter(([name]) => has(stats, name)),
+    at: now.at.filter(([name]) => has(variables, name)),
+    buffs: now.buffs.filter((name) => has(buffs, name)),
+  };
+  if (reading.value?.state !== "done" || isSameChoices(now, { ...now, ...kept })) return null;
+  return <Button onClick={() => choose(kept)}>{t("Forget what the file no longer has")}</Button>;
+}
+
+export function Cures({ failure, children }: { failure: Failure; children?: ComponentChildren }) {
   const { missing, options = [] } = failure;
   const { sheet, main } = source.value;
   const isUnread = isSheet(main) && reading.value?.state === "failed";
   const limits = LIMITS.filter((limit) => options.some(({ name }) => name === limit));
   return (
     <div class="cures">
+      {children}
+      <Forget />
       {missing !== undefined && (
         <FileButton look="primary" onFiles={(files) => addInclude(missing, files)}>
           {t("Add {name}", { name: missing })}

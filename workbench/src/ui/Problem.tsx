@@ -39,8 +39,11 @@ export function inControls(text: string, isNamed: (option: string) => boolean): 
 }
 
 export function cureOf({ kind, cure, options = [] }: Failure): string | undefined {
-  if (kind === "internal") return t("Your work is safe. Ask a smaller question, or use the command.");
-  return cure ? inControls(cure, (option) => options.some(({ name }) => name === option)) : undefined;
+  if (kind === "internal")
+    return t("Your work is safe. Ask a smaller question, or use the command.");
+  return cure
+    ? inControls(cure, (option) => options.some(({ name }) => name === option))
+    : undefined;
 }
 
 export function PlaceLink({ place }: { place: Place | null | undefined }) {

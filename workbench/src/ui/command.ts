@@ -28,9 +28,14 @@ export function fileWord(source: Source): string {
   return /^(-|example:)/.test(source.main) ? `./${source.main}` : source.main;
 }
 
-export function scenarioFlags({ source, choices }: Subject): string[] {
+function scenarioFlags({ source, choices }: Subject): string[] {
   const { table, set, buffs, pin, adjust, at, since } = choices;
   return [...flags(source.sheet), ...flags({ table, set, buff: buffs, pin, adjust, at, since })];
+}
+
+/** A duel or a plan has no main table, and its players are new. */
+export function wholeFile({ source, choices }: Subject): Subject {
+  return { source, choices: { ...choices, table: undefined, since: [] } };
 }
 
 /** The words of a question about a file. */

@@ -3,30 +3,32 @@ import type { Quantity } from "../engine/protocol";
 
 export type Unit = "number" | "percent";
 
-const formats = new Map<number, Intl.NumberFormat>();
+/** A bound is rounded outwards, so that it stays true. */
+type Rounding = "halfExpand" | "floor" | "ceil";
 
-function significant(value: number, digits: number): string {
+const formats = new Map<string, Intl.NumberFormat>();
+
+export function number(value: number, digits = 6, roundingMode: Rounding = "halfExpand"): string {
+  if (!Number.isFinite(value)) return value < 0 ? "-∞" : "∞";
   const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-6 || size >= 1e15)) {
-    return value.toExponential(Math.min(digits, 4) - 1).replace(/\.?0*e\+?/, "e");
-  }
+  const isFar = size !== 0 && (size < 1e-6 || size >= 1e15);
   // The whole part is never rounded.
-  const kept = Math.max(digits, size < 1 ? 1 : Math.floor(Math.log10(size)) + 1);
-  let format = formats.get(kept);
+  const whole = size < 1 ? 1 : Math.floor(Math.log10(size)) + 1;
+  const maximumSignificantDigits = isFar ? Math.min(digits, 4) : Math.max(digits, whole);
+  const notation = isFar ? "scientific" : "standard";
+  const key = `${maximumSignificantDigits} ${notation} ${roundingMode}`;
+  let format = formats.get(key);
   if (!format) {
-    formats.set(kept, (format = new Intl.NumberFormat("en", { maximumSignificantDigits: kept })));
+    format = new Intl.NumberFormat("en", { maximumSignificantDigits, notation, roundingMode });
+    formats.set(key, format);
   }
-  return format.format(value + 0);
-}
-
-export function number(value: number, digits = 6): string {
-  return Number.isFinite(value) ? significant(value, digits) : "∞";
+  return format.format(value + 0).replace("E", "e");
 }
 
 /** Only what is certain reads as 100%. */
-export function percent(chance: number, digits = 5): string {
+export function percent(chance: number, digits = 5, rounding?: Rounding): string {
   for (let kept = digits; kept <= 12; kept++) {
-    const text = number(chance * 100, kept);
+    const text = number(chance * 100, kept, rounding);
     if (text !== "100" || chance === 1) return `${text}%`;
   }
   return chance < 1 ? ">99.9999999999%" : "100%";
@@ -45,12 +47,19 @@ export function figure(quantity: Quantity | null | undefined, unit: Unit = "numb
   if (decimal) return decimal;
   if (unit === "percent" && value === 1 && exact && exact !== "1") return "≈100%";
   const show = unit === "percent" ? percent : number;
-  if (high === null) return `≥ ${show(low, 3)}`;
+  if (high === null) return `≥ ${show(low, 3, "floor")}`;
   for (let digits = unit === "percent" ? 5 : 6; digits >= 3; digits--) {
     if (show(low, digits) === show(high, digits)) return show(value, digits);
   }
   if (high - low <= 1e-6 * Math.abs(value)) return `≈${show(Number(value.toPrecision(5)))}`;
-  return low === 0 ? `< ${show(high, 2)}` : `${show(low, 4)} – ${show(high, 4)}`;
+  if (low === 0) return `≤ ${show(high, 2, "ceil")}`;
+  return `${show(low, 4, "floor")} – ${show(high, 4, "ceil")}`;
+}
+
+/** Whether two quantities are known to differ. Bounds that overlap prove nothing. */
+export function differ(a: Quantity, b: Quantity): boolean {
+  if (a.exact !== null && b.exact !== null) return a.exact !== b.exact;
+  return a.low > (b.high ?? Infinity) || b.low > (a.high ?? Infinity);
 }
 
 /** All that is known of a quantity: its fraction, or its bounds. */
@@ -64,8 +73,9 @@ export function fraction({ exact }: Quantity): string | undefined {
   return exact !== null && exact.length <= 15 ? exact : undefined;
 }
 
-export function oneIn({ value }: Quantity): string {
-  return value > 0 ? number(1 / value, 3) : "–";
+/** Nothing is said of a chance whose bounds would leave the digits in doubt. */
+export function oneIn({ value, low, high }: Quantity): string {
+  return low > 0 && high !== null && high < 1.001 * low ? number(1 / value, 3) : "–";
 }
 
 /** The name that readers see. */

@@ -8,10 +8,10 @@ import { t } from "../../i18n";
 import { field, subject, update, work } from "../../store";
 import type { Pair } from "../../engine/protocol";
 import { Answered } from "../../ui/Answered";
-import { command } from "../../ui/command";
+import { command, wholeFile } from "../../ui/command";
 import { Button, Fields, Switch } from "../../ui/controls";
 import { Bar, Card, DataTable, Figure, Tile, Tiles } from "../../ui/figures";
-import { count, fraction, number } from "../../ui/format";
+import { count, differ, fraction, number } from "../../ui/format";
 import { fieldsUnder } from "./fields";
 import { Policy } from "./Policy";
 import "./best-play.css";
@@ -28,14 +28,12 @@ function BestPlay({ kind }: { kind: Contest["kind"] }) {
   const [worth, setWorth] = field(`${kind}.worth`);
   const [exact, setExact] = field(`${kind}.exact`);
   const [isAsked, setIsAsked] = useState(false);
-  const { source, choices } = subject.value;
+  const { source, choices } = wholeFile(subject.value);
   const [at, set] = [fieldsUnder(`${kind}.at.`), fieldsUnder(`${kind}.set.`)].map((pairs) =>
     pairs.filter(([, value]) => value.trim()),
   );
-  // There is no main table, and the players are new. One side's values would mean nothing to a table.
+  // One side's values would mean nothing to a table, so they are kept apart from the scenario.
   const own = {
-    table: undefined,
-    since: [],
     at: [...choices.at, ...(at ?? [])],
     set: [...choices.set, ...(set ?? [])],
   };
@@ -103,10 +101,10 @@ function Score({ solved }: { solved: Solved }) {
       ? "The greatest mean of {total}, playing until {until}."
       : "The least mean of {total}, playing until {until}.";
   return (
-    <>
+    <Card>
       <p class="faint">
         {sides
-          ? t("{first} moves first against {second}. The score is a win, plus half a draw.", {
+          ? t("“{first}” starts, against “{second}”. Its score is its wins, plus half the draws.", {
               first: sides[0],
               second: sides[1],
             })
@@ -135,7 +133,7 @@ function Score({ solved }: { solved: Solved }) {
           <small>{sides[1]}</small>
         </div>
       )}
-    </>
+    </Card>
   );
 }
 
@@ -145,13 +143,8 @@ function Actions({ solved }: { solved: Solved }) {
   const remark = ({ best: isBest, score }: Solved["actions"][number]) => {
     if (isBest) return <b class="chip good">{t("best")}</b>;
     if (!score) return t("may never end");
+    if (!differ(score, best)) return t("as good");
     const gap = Math.abs(score.value - best.value);
-    // Bounds that overlap prove no gap.
-    const blur = [score, best].reduce(
-      (all, { value, low, high }) => all + (high ?? value) - low,
-      0,
-    );
-    if (gap <= blur) return t("as good");
     return sides
       ? t("{gap} points worse", { gap: number(100 * gap, 3) })
       : t("{gap} worse", { gap: number(gap, 4) });

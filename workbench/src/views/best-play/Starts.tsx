@@ -39,12 +39,9 @@ function seriesOf({ points }: Curve, actions: string[], unit: "percent" | "numbe
     );
     return line(name, colorAt(colors.indexOf(name)), scores);
   });
-  const best = line(
-    t("best play"),
-    "var(--ink)",
-    points.map(({ score }) => score),
-  );
-  return names.length > 1 && names.length <= 10 ? [best, ...openings] : [best];
+  const scores = points.map(({ score }) => score);
+  if (names.length < 2 || names.length > 10) return [line(t("best play"), colorAt(0), scores)];
+  return [{ ...line(t("best play"), "var(--line-strong)", scores), shape: "band" }, ...openings];
 }
 
 export function Starts({

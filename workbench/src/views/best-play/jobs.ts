@@ -8,23 +8,9 @@ export interface Contest extends Subject {
   kind: "duel" | "plan";
 }
 
-type Common = Pick<oddsmith.Plan, "score" | "states" | "actions">;
-
-interface Extra {
-  goal: string;
-  total: string;
-  until: string;
-  rulesExact: boolean;
-  rules: { action: string; when: string | null; states: number }[];
-  curve: {
-    variable: string;
-    points: { at: number; score: oddsmith.Quantity | null; actions: Common["actions"] }[];
-  };
-}
-
 /** What either answer has, and what only one does. */
 type Solved = oddsmith.Report<
-  Common & Partial<oddsmith.Duel & oddsmith.Plan & Extra> & oddsmith.WithPolicy
+  oddsmith.BestPlay & Partial<oddsmith.Duel & oddsmith.Plan> & oddsmith.WithPolicy
 >;
 
 type Asked = Contest & { worth: boolean; exact: boolean };
@@ -55,6 +41,15 @@ function answer(asked: Asked, tools: Tools) {
 export const bestPlayJobs = {
   duel: answer,
   plan: answer,
+
+  /** Each version in its own scenario. */
+  scores(
+    { kind, pinned, now }: { kind: Contest["kind"]; pinned: Subject; now: Subject },
+    tools: Tools,
+  ) {
+    const scoreOf = (subject: Subject) => tools.own(solve({ kind, ...subject }, tools)).score;
+    return { old: scoreOf(pinned), now: scoreOf(now) };
+  },
 
   curve(input: Contest & { along: string }, tools: Tools) {
     return solve(input, tools, { along: input.along });

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { useAnswer, type Answer } from "../../engine/answer";
 import type { GameSetup, Part, Stretch } from "./jobs";
-import { Lane } from "../../engine/lane";
+import { lanes } from "../../engine/lane";
 import type { Pair } from "../../engine/protocol";
 import { t } from "../../i18n";
 import { field } from "../../store";
@@ -17,9 +17,6 @@ import { axesOf, chosenNames, numbersOf } from "./axes";
 import { outcomeWords, Plane, type Point } from "./Plane";
 import { lastOf, rangeText, zoomed, type Range } from "./ranges";
 import { gameCommand } from "./setup";
-
-/** A guess may take seconds, and must not hold up a drag. */
-const guessing = new Lane();
 
 /** The most positions that a download, which starts at the goal, is offered for. */
 const MOST_DOWNLOADED = 1_000_000;
@@ -219,7 +216,7 @@ function Rule({ stretch, starts }: { stretch: Stretch; starts: bigint[] }) {
   const ranges = stretch.isFile ? stretch.ranges : starts.map((from) => ({ from, length: 20 }));
   // The wider map that checks a guess can be out of reach for a game from a file.
   const isWanted = isAsked || !stretch.isFile;
-  const answer = useAnswer("guess", isWanted ? { ...stretch, ranges } : null, guessing);
+  const answer = useAnswer("guess", isWanted ? { ...stretch, ranges } : null, lanes.aside);
   return (
     <Card title={t("The rule")}>
       {!isWanted && <Button onClick={() => setIsAsked(true)}>{t("Guess the rule")}</Button>}

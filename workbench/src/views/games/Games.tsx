@@ -47,7 +47,7 @@ export function Games() {
   }
 
   return (
-    <div class="games stack">
+    <div class={setup.source ? "games stack" : "games stack fileless"}>
       <Fields>
         <Select
           label={t("Game")}

@@ -1,7 +1,7 @@
 // The worker's jobs for games.
 import * as oddsmith from "oddsmith/core";
 import type { Choices, Pair, Source } from "../../engine/protocol";
-import type { Tools } from "../../engine/tools";
+import { withForms, type Tools } from "../../engine/tools";
 import { lastOf, rangeText, type Range } from "./ranges";
 
 export type { Move, Turn } from "oddsmith/core";
@@ -86,10 +86,11 @@ export const gameJobs = {
   map(stretch: Stretch, tools: Tools): Mapped {
     const whole = () => tools.own(oddsmith.map(stretch.game, mapOptions(stretch, tools)));
     const cells = stretch.isFile ? ofFile(whole(), stretch.ranges) : ofBuiltIn(stretch, tools);
-    for (const form of ["csv", "svg", "png"] as const) {
-      Object.defineProperty(cells, form, { value: () => whole()[form]() });
-    }
-    return cells;
+    return withForms(cells, {
+      csv: () => whole().csv(),
+      svg: () => whole().svg(),
+      png: () => whole().png(),
+    });
   },
 
   guess(stretch: Stretch, tools: Tools) {

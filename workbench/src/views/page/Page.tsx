@@ -4,7 +4,7 @@ import { language, t } from "../../i18n";
 import { field, subject } from "../../store";
 import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
-import { Button, Fields, Segments, Switch } from "../../ui/controls";
+import { Fields, Segments, Switch } from "../../ui/controls";
 import "./page.css";
 
 export function Page() {
@@ -14,9 +14,8 @@ export function Page() {
   const answer = useAnswer("page", {
     ...subject.value,
     lang: lang === "zh" ? "zh" : "en",
-    next: next !== "",
+    options: { next: next !== "" },
   });
-  const lacksLongRun = answer.failure?.options?.some(({ name }) => name === "next");
   return (
     <>
       <Fields>
@@ -47,12 +46,13 @@ export function Page() {
       <Answered
         answer={answer}
         command={(input) =>
-          command("odds", input, { next: input.next, format: "html", lang: input.lang })
+          command("odds", input, {
+            next: answer.last?.data.isNext,
+            format: "html",
+            lang: input.lang,
+          })
         }
         forms={["html"]}
-        cure={
-          lacksLongRun && <Button onClick={() => setNext("yes")}>{t("Only the next roll")}</Button>
-        }
       >
         {({ page }) => (
           <iframe

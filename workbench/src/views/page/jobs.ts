@@ -1,13 +1,12 @@
 // The worker's job for the page for players.
-import type { Subject } from "../../engine/protocol";
-import type { Tools } from "../../engine/tools";
+import { withForms, type Tools } from "../../engine/tools";
+import { odds, type Asking } from "../tables/jobs";
 
 export const pageJobs = {
-  page(input: Subject & { lang: "en" | "zh"; next: boolean }, tools: Tools) {
-    const { lang, next, choices } = input;
-    const odds = tools.own(tools.table(input).odds({ next, ...tools.limits(choices) }));
-    const page = odds.html({ lang });
-    tools.notes.push(...odds.remarks);
-    return Object.defineProperty({ page }, "html", { value: () => page });
+  page(input: Asking<{ next: boolean }> & { lang: "en" | "zh" }, tools: Tools) {
+    const found = tools.own(odds(input, tools));
+    const page = found.html({ lang: input.lang });
+    tools.notes.push(...found.remarks);
+    return withForms({ page, isNext: found.isNext }, { html: () => page });
   },
 };

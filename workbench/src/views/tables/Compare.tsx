@@ -4,13 +4,15 @@ import type { Quantity, Source, Subject } from "../../engine/protocol";
 import { t, type Phrase } from "../../i18n";
 import { open, subject, update, work } from "../../store";
 import { exampleOf } from "../../store/examples";
+import { outline } from "../../store/reading";
+import { say } from "../../store/toasts";
 import { contentOf, isSameSource, newWork } from "../../store/work";
 import { Answered } from "../../ui/Answered";
 import { command, fileWord } from "../../ui/command";
 import { Button } from "../../ui/controls";
 import { download } from "../../ui/download";
 import { Bar, Card, DataTable, Empty, Figure, type Column } from "../../ui/figures";
-import { percent, type Unit } from "../../ui/format";
+import { differ, percent, type Unit } from "../../ui/format";
 import { Prose } from "../../ui/Problem";
 import { colorOf } from "./colors";
 import { OutcomeName } from "./words";
@@ -27,9 +29,22 @@ const MEASURES: Record<string, [Phrase, Unit?]> = {
   "wait-max": ["Longest wait"],
   damage: ["Mean damage a roll"],
   value: ["Mean value a roll"],
+  score: ["Score"],
 };
 
-const pin = () => update({ pinned: subject.value });
+/** The pinned version may be the only copy of an earlier text, so letting it go can be undone. */
+function repin(next: Subject | undefined) {
+  const { id, pinned } = work.value;
+  update({ pinned: next });
+  if (!pinned) return;
+  const run = () =>
+    work.value.id === id
+      ? update({ pinned })
+      : open(newWork(pinned.source, { choices: pinned.choices }));
+  say({ text: t("The earlier version is no longer pinned."), action: { label: t("Undo"), run } });
+}
+
+const pin = () => repin(subject.value);
 
 const pinnedName = ({ main }: Source) => `pinned-${main.replace(/^.*\//, "")}`;
 
@@ -51,6 +66,7 @@ export function Compare() {
       </Empty>
     );
   }
+  const { tables = [], hasDuel, hasPlan } = outline.value ?? {};
   const save = () => download(pinnedName(pinned.source), contentOf(pinned.source) as BlobPart);
   const reopen = () => open(newWork(pinned.source, { choices: pinned.choices, view, fields }));
   return (
@@ -65,11 +81,13 @@ export function Compare() {
         <Button look="quiet" icon="download" onClick={save}>
           {pinnedName(pinned.source)}
         </Button>
-        <Button look="quiet" icon="close" onClick={() => update({ pinned: undefined })}>
+        <Button look="quiet" icon="close" onClick={() => repin(undefined)}>
           {t("Unpin")}
         </Button>
       </div>
-      <SideBySide pinned={pinned} />
+      {hasDuel && <Scores kind="duel" pinned={pinned} />}
+      {hasPlan && <Scores kind="plan" pinned={pinned} />}
+      {tables.length > 0 && <SideBySide pinned={pinned} />}
       {!isSameSource(pinned.source, subject.value.source) && <Changes old={pinned.source} />}
     </>
   );
@@ -83,7 +101,7 @@ interface Change {
 
 function Difference({ old, now }: Change) {
   const [before, after] = [old?.value ?? 0, now?.value ?? 0];
-  if (!old || !now || before === after) return <span class="faint">–</span>;
+  if (!old || !now || !differ(old, now)) return <span class="faint">–</span>;
   if (before === 0) return <span class="chip">{t("new")}</span>;
   const by = percent(Math.abs((after - before) / before), 3);
   return (
@@ -105,6 +123,24 @@ const changeColumns = (): Column<Change>[] => [
   },
   { title: t("Change"), cell: (change) => <Difference {...change} /> },
 ];
+
+function Scores({ kind, pinned }: { kind: "duel" | "plan"; pinned: Subject }) {
+  const answer = useAnswer("scores", { kind, pinned, now: subject.value });
+  const title = kind === "duel" ? t("Duel") : t("Plan");
+  return (
+    <Answered answer={answer}>
+      {(scores) => (
+        <Card>
+          <DataTable<Change>
+            label={title}
+            rows={[{ ...scores, unit: kind === "duel" ? "percent" : "number" }]}
+            columns={[{ title, kind: "name", cell: () => t("Score") }, ...changeColumns()]}
+          />
+        </Card>
+      )}
+    </Answered>
+  );
+}
 
 const ZERO: Quantity = { value: 0, exact: "0", low: 0, high: 0, decimal: null };
 
@@ -169,7 +205,14 @@ function Changes({ old }: { old: Source }) {
   const answer = useAnswer("diff", { ...subject.value, old });
   const oldWord = (old: Source) => (exampleOf(old) ? fileWord(old) : pinnedName(old));
   const rowsOf = ({ changes }: Data<"diff">) =>
-    changes.map((change) => ({ ...change, now: change.new, unit: MEASURES[change.measure]?.[1] }));
+    changes.map((change) => {
+      const isChance = change.measure === "score" && change.table === "duel";
+      return {
+        ...change,
+        now: change.new,
+        unit: isChance ? "percent" : MEASURES[change.measure]?.[1],
+      };
+    });
   return (
     <Answered
       answer={answer}

@@ -33,7 +33,7 @@ export function Dice() {
   );
   const setLines = (lines: string[]) => setText(lines.join("\n"));
   return (
-    <>
+    <div class="stack fileless">
       <Fields>
         {lines.map((line, index) => (
           <div class="removable">
@@ -73,7 +73,7 @@ export function Dice() {
       >
         {({ distributions }, input) => <SideBySide all={distributions} {...input} />}
       </Answered>
-    </>
+    </div>
   );
 }
 

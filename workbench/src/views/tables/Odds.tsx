@@ -1,44 +1,87 @@
 import type { OutcomeOdds } from "oddsmith/core";
 import { useAnswer } from "../../engine/answer";
 import type { Data } from "../../engine/jobs";
+import { lanes } from "../../engine/lane";
 import { t } from "../../i18n";
-import { field, subject } from "../../store";
+import { subject } from "../../store";
+import { LIMITS } from "../../store/work";
 import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
-import { Switch } from "../../ui/controls";
 import { Bar, Card, DataTable, Figure, Tile, Tiles, type Column } from "../../ui/figures";
-import { count, figure, fraction, oneIn } from "../../ui/format";
+import { count, differ, figure, fraction, oneIn } from "../../ui/format";
+import { Prose } from "../../ui/Problem";
 import { colorOf } from "./colors";
 import { Wheel } from "./Wheel";
 import { OutcomeName } from "./words";
 
+type Found = Data<"long-run">;
+
 export function Odds() {
-  const [next, setNext] = field("odds.next");
-  const answer = useAnswer("odds", { ...subject.value, options: { next: !!next } });
-  const odds = answer.last?.data;
+  const answer = useAnswer("odds", subject.value);
+  const hasMemory = answer.last?.data.hasMemory;
   return (
     <>
-      {(next || (odds && hasMemory(odds) && !odds.isNext)) && (
-        <Switch
-          label={t("Only the next roll")}
-          isOn={!!next}
-          onChange={(isOn) => setNext(isOn ? "on" : "")}
-        />
-      )}
       <Answered
         answer={answer}
         forms={["csv", "svg", "png"]}
-        command={(input) => command("odds", input, { next: odds?.isNext })}
+        command={(input) => command("odds", input, { next: hasMemory })}
       >
-        {(data) => <OddsOf odds={data} />}
+        {(odds) => (
+          <>
+            <Card title={odds.hasMemory ? t("Next roll") : undefined}>
+              <div class="beside">
+                <Wheel wheel={odds.wheel} />
+                <div class="stack">
+                  <Chances odds={odds} label={t("Odds")} />
+                  <PushedOff odds={odds} />
+                  <Amounts odds={odds} />
+                </div>
+              </div>
+            </Card>
+            <Waits odds={odds} />
+          </>
+        )}
       </Answered>
+      {hasMemory && answer.state !== "failed" && <LongRun />}
     </>
   );
 }
 
-function hasMemory({ wheel, outcomes }: Data<"odds">): boolean {
+/** It may take seconds, so it is asked apart, and a slider never waits for it. */
+function LongRun() {
+  const answer = useAnswer("long-run", subject.value, lanes.aside);
+  const { failure } = answer;
+  // That a table has no long run is an answer, and no fault in it. A limit is one to raise.
+  const cures = failure?.options?.map(({ name }) => name) ?? [];
+  if (failure && cures.includes("next") && !cures.some((name) => LIMITS.includes(name))) {
+    return (
+      <Card title={t("Long run")}>
+        <p class="faint">
+          <Prose text={`${failure.reason}.`} />
+        </p>
+      </Card>
+    );
+  }
   return (
-    wheel.memory.length > 0 || outcomes.some(({ chance, next }) => next.value !== chance.value)
+    <Answered
+      answer={answer}
+      forms={["csv", "svg", "png"]}
+      command={(input) => command("odds", input)}
+    >
+      {(odds) => (
+        <>
+          <Card title={t("Long run")}>
+            {odds.nothing.exact === "1" ? (
+              <p class="faint">{t("In the end no roll gives anything.")}</p>
+            ) : (
+              <Chances odds={odds} label={t("Long run")} />
+            )}
+            <Amounts odds={odds} />
+          </Card>
+          <Waits odds={odds} />
+        </>
+      )}
+    </Answered>
   );
 }
 
@@ -50,96 +93,88 @@ const nameColumn = (): Column<Row> => ({
   cell: (row) => <OutcomeName {...row} />,
 });
 
-function OddsOf({ odds }: { odds: Data<"odds"> }) {
-  const { outcomes, nothing, damage, value } = odds;
-  const isLongRun = hasMemory(odds) && !odds.isNext;
+function Chances({ odds: { outcomes, nothing }, label }: { odds: Found; label: string }) {
   const none = { outcome: null, chance: nothing, next: nothing, expected: nothing, wait: null };
-  const rows: Row[] = nothing.value > 0 ? [...outcomes, none] : outcomes;
-  const hasCounts = outcomes.some(({ chance, expected }) => chance.value !== expected.value);
-  const waiting = outcomes.filter(({ wait }) => wait);
+  const rows: Row[] = nothing.low > 0 ? [...outcomes, none] : outcomes;
+  const hasCounts = outcomes.some(({ chance, expected }) => differ(chance, expected));
   return (
-    <>
-      <Card>
-        <div class="beside">
-          <Wheel wheel={odds.wheel} />
-          <div class="stack">
-            <DataTable
-              label={t("Odds")}
-              rows={rows}
-              page={25}
-              columns={[
-                nameColumn(),
-                {
-                  title: isLongRun ? t("Long run") : odds.isNext ? t("Next roll") : t("Chance"),
-                  cell: ({ chance }) => (
-                    <b>
-                      <Figure of={chance} unit="percent" />
-                    </b>
-                  ),
-                },
-                rows.some(({ chance }) => fraction(chance)) && {
-                  title: t("Exact"),
-                  isMinor: isLongRun || hasCounts,
-                  cell: ({ chance }) => <span class="faint">{fraction(chance)}</span>,
-                },
-                { title: t("1 in"), cell: ({ chance }) => oneIn(chance) },
-                isLongRun && {
-                  title: t("Next roll"),
-                  cell: (row) => row.outcome !== null && <Figure of={row.next} unit="percent" />,
-                },
-                hasCounts && {
-                  title: t("Mean count"),
-                  cell: (row) => row.outcome !== null && <Figure of={row.expected} />,
-                },
-                !isLongRun &&
-                  !hasCounts && {
-                    title: "",
-                    kind: "bar",
-                    isMinor: true,
-                    cell: (row) => <Bar share={row.chance.value} color={colorOf(row.outcome)} />,
-                  },
-              ]}
-            />
-            <PushedOff odds={odds} />
-            {(damage.value !== 0 || value.value !== 0) && (
-              <Tiles>
-                {damage.value !== 0 && (
-                  <Tile label={t("Mean damage a roll")}>
-                    <Figure of={damage} />
-                  </Tile>
-                )}
-                {value.value !== 0 && (
-                  <Tile label={t("Mean value a roll")}>
-                    <Figure of={value} />
-                  </Tile>
-                )}
-              </Tiles>
-            )}
-          </div>
-        </div>
-      </Card>
-      {waiting.length > 0 && (
-        <Card title={t("Rolls until the first")}>
-          <DataTable<Row>
-            label={t("Rolls until the first")}
-            rows={waiting}
-            page={25}
-            columns={[
-              nameColumn(),
-              { title: t("Mean"), cell: ({ wait }) => <Figure of={wait?.mean} /> },
-              { title: "50%", cell: ({ wait }) => count(wait?.p50) },
-              { title: "90%", cell: ({ wait }) => count(wait?.p90) },
-              { title: "99%", cell: ({ wait }) => count(wait?.p99) },
-              { title: t("At most"), cell: ({ wait }) => count(wait?.max) },
-            ]}
-          />
-        </Card>
-      )}
-    </>
+    <DataTable
+      label={label}
+      rows={rows}
+      page={25}
+      columns={[
+        nameColumn(),
+        {
+          title: t("Chance"),
+          cell: ({ chance }) => (
+            <b>
+              <Figure of={chance} unit="percent" />
+            </b>
+          ),
+        },
+        rows.some(({ chance }) => fraction(chance)) && {
+          title: t("Exact"),
+          isMinor: hasCounts,
+          cell: ({ chance }) => <span class="faint">{fraction(chance)}</span>,
+        },
+        { title: t("1 in"), cell: ({ chance }) => oneIn(chance) },
+        hasCounts
+          ? {
+              title: t("Mean count"),
+              cell: (row) => row.outcome !== null && <Figure of={row.expected} />,
+            }
+          : {
+              title: "",
+              kind: "bar",
+              isMinor: true,
+              cell: (row) => <Bar share={row.chance.value} color={colorOf(row.outcome)} />,
+            },
+      ]}
+    />
   );
 }
 
-function PushedOff({ odds }: { odds: Data<"odds"> }) {
+function Amounts({ odds: { damage, value } }: { odds: Found }) {
+  if (damage.value === 0 && value.value === 0) return null;
+  return (
+    <Tiles>
+      {damage.value !== 0 && (
+        <Tile label={t("Mean damage a roll")}>
+          <Figure of={damage} />
+        </Tile>
+      )}
+      {value.value !== 0 && (
+        <Tile label={t("Mean value a roll")}>
+          <Figure of={value} />
+        </Tile>
+      )}
+    </Tiles>
+  );
+}
+
+function Waits({ odds }: { odds: Found }) {
+  const rows = odds.outcomes.filter(({ wait }) => wait);
+  if (rows.length === 0) return null;
+  return (
+    <Card title={t("Rolls until the first")}>
+      <DataTable<Row>
+        label={t("Rolls until the first")}
+        rows={rows}
+        page={25}
+        columns={[
+          nameColumn(),
+          { title: t("Mean"), cell: ({ wait }) => <Figure of={wait?.mean} /> },
+          { title: "50%", cell: ({ wait }) => count(wait?.p50) },
+          { title: "90%", cell: ({ wait }) => count(wait?.p90) },
+          { title: "99%", isMinor: true, cell: ({ wait }) => count(wait?.p99) },
+          { title: t("At most"), cell: ({ wait }) => count(wait?.max) },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function PushedOff({ odds }: { odds: Found }) {
   if (odds.pushedOff.length === 0) return null;
   return (
     <ul class="remarks">

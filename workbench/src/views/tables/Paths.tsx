@@ -7,7 +7,7 @@ import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
 import { Fields, Select, TextField } from "../../ui/controls";
 import { Bar, Card, DataTable, Figure, Tile, Tiles } from "../../ui/figures";
-import { count, figure, fraction, oneIn } from "../../ui/format";
+import { count, differ, figure, fraction, oneIn } from "../../ui/format";
 import { colorOf } from "./colors";
 import { given, outcomes } from "./words";
 
@@ -62,7 +62,7 @@ function Steps({ steps }: Path) {
 function PathsOf({ odds }: { odds: Data<"paths"> }) {
   const { paths = [], why = "", isNext } = odds;
   const all = odds.outcomes.find(({ outcome }) => outcome === why);
-  const most = Math.max(...paths.map(({ expected }) => expected.value));
+  const most = paths.reduce((most, { expected }) => Math.max(most, expected.value), 0);
   return (
     <>
       <Card>
@@ -90,7 +90,7 @@ function PathsOf({ odds }: { odds: Data<"paths"> }) {
                 ),
               },
               { title: t("1 in"), isMinor: true, cell: ({ chance }) => oneIn(chance) },
-              paths.some(({ chance, expected }) => chance.value !== expected.value) && {
+              paths.some(({ chance, expected }) => differ(chance, expected)) && {
                 title: t("Mean count"),
                 isMinor: true,
                 cell: ({ expected }) => <Figure of={expected} />,

@@ -80,7 +80,7 @@ function Now({ rolls: { last, counts, wheel } }: { rolls: Rolls }) {
   return (
     <Card>
       <div class="beside">
-        <Wheel wheel={wheel} />
+        <Wheel wheel={wheel} caption={t("The wheel shows the next roll.")} />
         <div class="stack">
           <div role="status">
             <Tiles>

@@ -3,7 +3,7 @@ import { useAnswer } from "../../engine/answer";
 import type { Data, Input } from "../../engine/jobs";
 import { t, type Phrase } from "../../i18n";
 import { field, subject } from "../../store";
-import { outline, table } from "../../store/reading";
+import { outline } from "../../store/reading";
 import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
 import { Fields, Switch, TextField } from "../../ui/controls";
@@ -11,7 +11,16 @@ import { Card, DataTable, Figure } from "../../ui/figures";
 import { figure, shown } from "../../ui/format";
 import { Prose } from "../../ui/Problem";
 import { colorOf } from "./colors";
-import { FigurePlot, figureNames, moveTo, rangeUnit, statRange, waitOf } from "./ranges";
+import {
+  figureCommand,
+  FigurePlot,
+  figureNames,
+  moveTo,
+  rangeUnit,
+  statRange,
+  waitOf,
+} from "./ranges";
+import { isScore } from "./score";
 import { given, OutcomeName } from "./words";
 
 const MOST_SERIES = 8;
@@ -24,9 +33,10 @@ const KINDS: Record<string, Phrase> = {
 };
 
 export function Sweep() {
-  const { range, fields, steps: usual } = statRange("sweep");
-  const [steps, setSteps] = field("sweep.steps", String(Math.min(usual, 50)));
-  const [of, setOf] = field("sweep.of", table.value ? "" : "score");
+  const { tables = [], variables = [], hasDuel, hasPlan } = outline.value ?? {};
+  const [of, setOf] = field("sweep.of", hasDuel || hasPlan ? "score" : "");
+  const { range, fields, steps: usual } = statRange("sweep", of);
+  const [steps, setSteps] = field("sweep.steps", String(usual));
   const [next, setNext] = field("sweep.next");
   const wait = waitOf("sweep", of);
   const options = { ...range, steps: given(steps), next: !!next };
@@ -36,8 +46,9 @@ export function Sweep() {
     "figure",
     isFigure ? { ...subject.value, options: { ...options, of, ...wait.options } } : null,
   );
-  const { tables = [], variables = [] } = outline.value ?? {};
-  const remembers = variables.length > 0 || tables.some(({ counters }) => counters.length > 0);
+
+  const remembers =
+    !isScore(of) && (variables.length > 0 || tables.some(({ counters }) => counters.length > 0));
   return (
     <>
       <Fields>
@@ -72,7 +83,7 @@ export function Sweep() {
       <Answered
         answer={figures}
         forms={["csv", "svg", "png"]}
-        command={(input) => command("sweep", input, input.options)}
+        command={(input) => figureCommand("sweep", input.options.of, input)}
       >
         {(sweep, { options }) => (
           <Card title={options.of}>

@@ -1,20 +1,32 @@
 import { Spread } from "../../charts/Spread";
 import { useAnswer } from "../../engine/answer";
 import type { Data } from "../../engine/jobs";
+import type { Pair } from "../../engine/protocol";
 import { t } from "../../i18n";
 import { field, subject } from "../../store";
 import { outline } from "../../store/reading";
+import { valueOf } from "../../store/work";
 import { Answered } from "../../ui/Answered";
-import { command } from "../../ui/command";
-import { Fields, Select, TextField, type Option } from "../../ui/controls";
+import { command, wholeFile } from "../../ui/command";
+import { Fields, Select, TextField } from "../../ui/controls";
 import { Card, DataTable, Figure, Tile, Tiles } from "../../ui/figures";
 import { amounts, calls, given, goals, spelled } from "./words";
 
 export function Totals() {
-  const variables = outline.value?.variables.map(({ name }) => spelled(name)) ?? [];
-  const totals = [...amounts(), ...calls("got"), ...variables, "rolls"];
+  const { variables = [], tables = [], hasPlan } = outline.value ?? {};
+  const ends: Pair[] = [];
+  if (tables.length > 0) ends.push(["rolls", t("After so many rolls")], ["until", t("At a goal")]);
+  if (hasPlan) ends.push(["plan", t("Under the best plan")]);
+  const usual = field("dist.until")[0] ? "until" : hasPlan ? "plan" : "rolls";
+  const [chosen, setEnd] = field("dist.end", usual);
+  const end = valueOf(ends, chosen) ? chosen : (ends[0]?.[0] ?? "");
+  const totals = [
+    ...amounts(),
+    ...calls("got"),
+    "rolls",
+    ...variables.map(({ name }) => spelled(name)),
+  ];
   const [of, setOf] = field("dist.of", totals[0]);
-  const [end, setEnd] = field("dist.end", field("dist.until")[0] ? "until" : "rolls");
   const [rolls, setRolls] = field("dist.rolls", "10");
   const [until, setUntil] = field("dist.until", field("wait.until", goals()[0])[0]);
   const [atLeast, setAtLeast] = field("dist.at-least");
@@ -28,11 +40,6 @@ export function Totals() {
       .filter(Boolean),
   };
   const answer = useAnswer("dist", given(of) ? { ...subject.value, options } : null);
-  const ends: Option[] = [
-    ["rolls", t("After so many rolls")],
-    ["until", t("At a goal")],
-  ];
-  if (outline.value?.hasPlan) ends.push(["plan", t("Under the best plan")]);
   return (
     <>
       <Fields>
@@ -67,7 +74,10 @@ export function Totals() {
         forms={["csv", "svg", "png"]}
         command={(input) => {
           const percentiles = [...(input.options.percentiles ?? [])].join();
-          return command("dist", input, { ...input.options, percentiles });
+          return command("dist", input.options.plan ? wholeFile(input) : input, {
+            ...input.options,
+            percentiles,
+          });
         }}
       >
         {(dist, { options }) => (
@@ -106,6 +116,7 @@ function TotalsOf({ dist, of, atLeast }: { dist: Data<"dist">; of: string; atLea
           xLabel={of}
           points={dist.totals.map(({ total, chance, by }) => ({ at: total.value, chance, by }))}
           isComplete={dist.totalsComplete}
+          isRanged={!dist.totalsComplete}
           marks={percentiles.flatMap(({ percent, at }) =>
             at ? { at: at.value, label: `${percent}%` } : [],
           )}

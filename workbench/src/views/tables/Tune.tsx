@@ -5,11 +5,12 @@ import { plainNumber } from "../../rules/range";
 import { field, subject } from "../../store";
 import { outline } from "../../store/reading";
 import { Answered } from "../../ui/Answered";
-import { command } from "../../ui/command";
+
 import { Button, Fields, TextField } from "../../ui/controls";
-import { Card, DataTable, Figure, Tile, Tiles } from "../../ui/figures";
+import { Card, DataTable, Empty, Figure, Tile, Tiles } from "../../ui/figures";
 import { figure } from "../../ui/format";
 import {
+  figureCommand,
   FigurePlot,
   figureNames,
   figureUnit,
@@ -18,11 +19,14 @@ import {
   statRange,
   waitOf,
 } from "./ranges";
+import { isScore } from "./score";
 import { calls, given } from "./words";
 
 type Options = Input<"tune">["options"];
 
 const MOST_STEPS = 25;
+/** For a score, each of which is a whole search. */
+const FEW_STEPS = 8;
 
 /** `FIGURE = X` in its two parts. */
 function parts(target: string): [string, string] {
@@ -31,14 +35,15 @@ function parts(target: string): [string, string] {
 }
 
 export function Tune() {
-  const { range, fields, step: usual } = statRange("tune");
-  const [step, setStep] = field("tune.step", usual);
-  const first = outline.value?.hasDuel
-    ? "score = 50%"
-    : `${calls("chance").at(-1) ?? "score"} = 25%`;
-  const suggested = parts(field("tune.for", first)[0]);
+  const { hasDuel, hasPlan } = outline.value ?? {};
+  const chance = `${calls("chance").at(-1) ?? "value"} = 25%`;
+  const suggested = parts(
+    field("tune.for", hasDuel ? "score = 60%" : hasPlan ? "score" : chance)[0],
+  );
   const [name, setName] = field("tune.figure", suggested[0]);
   const [target, setTarget] = field("tune.target", suggested[1]);
+  const { range, fields, step: usual } = statRange("tune", name);
+  const [step, setStep] = field("tune.step", usual);
   const wait = waitOf("tune", name);
   const options = { ...range, step, for: `${name} = ${target}`, ...wait.options };
   const answer = useAnswer(
@@ -62,7 +67,12 @@ export function Tune() {
         {fields}
         <TextField label={t("In steps of")} value={step} onChange={setStep} />
       </Fields>
-      <Answered answer={answer} command={(input) => command("tune", input, input.options)}>
+      {answer.state === "idle" && <Empty title={t("Name a figure, and what it should be")} />}
+      <Answered
+        answer={answer}
+        forms={["csv", "svg", "png"]}
+        command={(input) => figureCommand("tune", input.options.for, input)}
+      >
         {(tuning, input) => (
           <>
             <Found tuning={tuning} options={input.options} isCurrent={answer.state === "done"} />
@@ -122,20 +132,22 @@ function Curve(props: { tuning: Data<"tune">; input: Input<"tune">; isCurrent: b
   const { step, for: of, ...range } = props.input.options;
   const [from, to, by] = [range.from, range.to, step].map((text) => plainNumber(String(text)));
   const all = Math.round(((to ?? 0) - (from ?? 0)) / (by ?? 1));
-  const counts = Array.from({ length: MOST_STEPS - 3 }, (_, less) => MOST_STEPS - less);
-  const steps = all < MOST_STEPS ? all : (counts.find((count) => all % count === 0) ?? 20);
-  const input = { ...props.input, options: { ...range, of, steps } };
+  const most = isScore(of) ? FEW_STEPS : MOST_STEPS;
+  const counts = Array.from({ length: most - 3 }, (_, less) => most - less);
+  const steps = all < most ? all : (counts.find((count) => all % count === 0) ?? most);
+  const [name, target] = parts(of);
+  const input = { ...props.input, options: { ...range, of: name, steps } };
   const answer = useAnswer("figure", props.isCurrent && steps > 0 ? input : null);
   const { at } = props.tuning;
-  const [, target] = parts(of);
+
   const level = plainNumber(target);
   return (
-    <Answered answer={answer} forms={["csv", "svg", "png"]}>
+    <Answered answer={answer}>
       {(sweep, { options }) => (
         <Card>
           <FigurePlot
             sweep={sweep}
-            options={options}
+            options={{ ...options, of }}
             marks={at ? [{ at: at.value, label: figure(at, rangeUnit(options)) }] : []}
             levels={Number.isFinite(level) ? [{ at: level, label: target }] : []}
           />

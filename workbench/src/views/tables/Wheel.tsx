@@ -61,7 +61,7 @@ function laid(slices: Slice[], length: (slice: Slice) => number) {
  * The round table. Outside it runs what the rows ask for, whose second lap is what is pushed off.
  * Inside it runs the table as it was before pins and adjustments.
  */
-export function Wheel({ wheel }: { wheel: Shares }) {
+export function Wheel({ wheel, caption }: { wheel: Shares; caption?: string }) {
   const [pointed, setPointed] = useState<number>();
   const slices = slicesOf(wheel);
   const asks = wheel.mode === "push-off" ? laid(slices, ({ asked }) => asked?.value ?? 0) : [];
@@ -144,9 +144,9 @@ export function Wheel({ wheel }: { wheel: Shares }) {
           <p>{t("The first {count} are drawn.", { count: MOST_RINGS })}</p>
         )}
         {wheel.table !== table.value?.name && (
-          <p>{t("This is the table {name}.", { name: wheel.table })}</p>
+          <p>{t("This is the table “{name}”.", { name: wheel.table })}</p>
         )}
-        {wheel.memory.length > 0 && <p>{t("The wheel shows the next roll.")}</p>}
+        {caption && <p>{caption}</p>}
       </figcaption>
     </figure>
   );

@@ -40,7 +40,13 @@ export const tableViews: View[] = [
     fits: (read) => hasCell(read, "damage"),
     Component: Kill,
   },
-  { id: "dist", title: "Totals", question: "How is a total distributed?", fits, Component: Totals },
+  {
+    id: "dist",
+    title: "Totals",
+    question: "How is a total distributed?",
+    fits: (read) => fits(read) || read.hasPlan,
+    Component: Totals,
+  },
   {
     id: "sweep",
     title: "Sweep",
@@ -60,7 +66,7 @@ export const tableViews: View[] = [
     id: "compare",
     title: "Compare",
     question: "What has changed since the pin?",
-    fits,
+    fits: (read) => fits(read) || read.hasDuel || read.hasPlan,
     Component: Compare,
   },
   {

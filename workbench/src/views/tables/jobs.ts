@@ -2,7 +2,8 @@
 import { dice, OddsmithError, Player } from "oddsmith/core";
 import type * as oddsmith from "oddsmith/core";
 import type { Source, Subject } from "../../engine/protocol";
-import type { Tools } from "../../engine/tools";
+import { withForms, type Tools } from "../../engine/tools";
+import { isScore } from "./score";
 
 /** A question about a file. Its options are also the command's flags. */
 export interface Asking<Options> extends Subject {
@@ -25,7 +26,7 @@ function withLimits<T>({ options, choices }: Asking<T>, tools: Tools) {
   return { ...options, ...tools.limits(choices) };
 }
 
-function odds(input: Asking<oddsmith.OddsOptions>, tools: Tools) {
+export function odds(input: Asking<oddsmith.OddsOptions>, tools: Tools) {
   const table = tools.table(input);
   const ask = (next: boolean) => table.odds({ ...withLimits(input, tools), next });
   const found = orNext(!!input.options.next, tools, ask);
@@ -52,8 +53,6 @@ function scoped(input: Subject, isTableless: boolean, tools: Tools) {
   const scenario = isTableless ? { set, buffs, pin, adjust, at } : {};
   return { scenario, asked: isTableless ? tools.rules(input.source) : tools.table(input) };
 }
-
-const isScore = (figure: string) => /^\s*score\b/.test(figure);
 
 /** How many rolls are followed one by one, and how many rows of wheels that may cost. */
 const FOLLOWED = 200;
@@ -85,20 +84,17 @@ function roll(input: Asking<{ seed: string; times: number }>, tools: Tools) {
   return withForms({ last, counts: [...counts], wheel: wheel() }, { csv });
 }
 
-/** Hides forms from copying, as the library's reports do. */
-function withForms<T extends object>(data: T, forms: Record<string, () => string>): T {
-  for (const [name, value] of Object.entries(forms)) Object.defineProperty(data, name, { value });
-  return data;
-}
-
-/** What a sweep of a figure gives. */
-interface FigureSweep {
-  points: { at: oddsmith.Quantity; figure: oddsmith.Quantity | null }[];
-}
-
 export const tableJobs = {
-  odds: (input: Asking<{ next: boolean }>, tools: Tools) =>
-    Object.assign(odds(input, tools), { wheel: tools.own(wheelTable(input, tools).wheel()) }),
+  /** The coming roll, which is quick. Without memory, every roll is like it. */
+  odds(input: Subject, tools: Tools) {
+    const table = tools.table(input);
+    const { hasMemory } = tools.own(table.wheel());
+    const found = table.odds({ ...tools.limits(input.choices), next: hasMemory });
+    return Object.assign(found, { hasMemory, wheel: tools.own(wheelTable(input, tools).wheel()) });
+  },
+
+  "long-run": (input: Subject, tools: Tools) =>
+    tools.table(input).odds(tools.limits(input.choices)),
 
   paths: (input: Asking<{ why: string; paths?: string }>, tools: Tools) => odds(input, tools),
 
@@ -116,7 +112,7 @@ export const tableJobs = {
   dice: ({ formulas, ...options }: { formulas: string[]; atLeast?: string }, tools: Tools) =>
     dice(formulas, { ...options, ...tools.limits() }),
 
-  sweep(input: Asking<oddsmith.SweepOptions>, tools: Tools) {
+  sweep(input: Asking<oddsmith.SweepOptions & { of?: undefined }>, tools: Tools) {
     const table = tools.table(input);
     const ask = (next: boolean) => table.sweep({ ...withLimits(input, tools), next });
     return orNext(!!input.options.next, tools, ask);
@@ -124,7 +120,7 @@ export const tableJobs = {
 
   figure(input: Asking<oddsmith.SweepOptions & { of: string }>, tools: Tools) {
     const { asked, scenario } = scoped(input, isScore(input.options.of), tools);
-    return asked.sweep({ ...scenario, ...withLimits(input, tools) }) as unknown as FigureSweep;
+    return asked.sweep({ ...scenario, ...withLimits(input, tools) });
   },
 
   tune(input: Asking<oddsmith.TuneOptions>, tools: Tools) {

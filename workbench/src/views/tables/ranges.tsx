@@ -1,18 +1,20 @@
 // What sweeping and tuning share: a stat with its range, and a figure with what it is about.
 import { Plot, type Mark } from "../../charts/Plot";
 import type { Data } from "../../engine/jobs";
-import type { Quantity } from "../../engine/protocol";
+import type { Quantity, Subject } from "../../engine/protocol";
 import { t } from "../../i18n";
 import { rangeAround, written } from "../../rules/range";
 import { choices, choose, field, update, work } from "../../store";
 import { outline } from "../../store/reading";
 import { withPair } from "../../store/work";
 import { TextField, Select } from "../../ui/controls";
+import { command, wholeFile } from "../../ui/command";
 import { figure, type Unit } from "../../ui/format";
+import { isScore } from "./score";
 import { amounts, calls, given, goals } from "./words";
 
-/** A view's stat and range. The range starts as its slider's. */
-export function statRange(view: "sweep" | "tune") {
+/** A view's stat and its range, for a figure. The range starts as its slider's. */
+export function statRange(view: "sweep" | "tune", figure: string) {
   const { stats = [], variables = [], hasDuel } = outline.value ?? {};
   const all = [
     ...stats.map(({ name, value, percent }) => ({ name, base: value.value, percent })),
@@ -21,6 +23,10 @@ export function statRange(view: "sweep" | "tune") {
   const [stat] = field(`${view}.stat`, all[0]?.name);
   const { base = 100, percent = false } = all.find(({ name }) => name === stat) ?? {};
   const usual = rangeAround(base, percent);
+  // A large whole number is often a size, with which a search grows very fast.
+  if (isScore(figure) && !percent && Number.isInteger(base) && base >= 20 && base <= 1e4) {
+    Object.assign(usual, { from: base - 10 * Math.floor(base / 20), to: base, step: 1 });
+  }
   const [from, setFrom] = field(`${view}.from`, written(usual.from, percent));
   const [to, setTo] = field(`${view}.to`, written(usual.to, percent));
 
@@ -44,7 +50,10 @@ export function statRange(view: "sweep" | "tune") {
       <TextField label={t("To")} value={to} onChange={setTo} />
     </>
   );
-  const steps = Math.round((usual.to - usual.from) / usual.step);
+  const steps = Math.min(
+    Math.round((usual.to - usual.from) / usual.step),
+    isScore(figure) ? 10 : 50,
+  );
   return { range: { stat, from, to }, fields, step: written(usual.step, percent), steps };
 }
 
@@ -54,7 +63,11 @@ export function rangeUnit({ from, to }: { from: unknown; to: unknown }): Unit {
 
 export function figureUnit(name: string): Unit {
   const isChance = /^\s*(chance|within)\b/.test(name) || name.includes("%");
-  return isChance || (/^\s*score/.test(name) && outline.value?.hasDuel) ? "percent" : "number";
+  return isChance || (isScore(name) && outline.value?.hasDuel) ? "percent" : "number";
+}
+
+export function figureCommand(name: string, figure: string, input: Subject & { options: object }) {
+  return command(name, isScore(figure) ? wholeFile(input) : input, input.options);
 }
 
 export function figureNames(): string[] {
