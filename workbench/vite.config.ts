@@ -19,14 +19,15 @@ const POLICY = [
   "form-action 'none'",
 ].join("; ");
 
+/** As data and not as a script's string, which would take a tenth of a second more to read. */
 function packedWasm(): Plugin {
   return {
     name: "packed-wasm",
-    resolveId: (id) => (id === "virtual:wasm" ? "\0wasm" : undefined),
-    load(id) {
-      if (id !== "\0wasm") return;
+    transformIndexHtml() {
       const wasm = readFileSync(createRequire(import.meta.url).resolve("oddsmith/oddsmith.wasm"));
-      return `export default "${toBase85(deflateSync(wasm, { level: 9, memLevel: 7 }))}"`;
+      const children = toBase85(deflateSync(wasm, { level: 9, memLevel: 7 }));
+      const attrs = { id: "engine", type: "text/plain" };
+      return [{ tag: "script", attrs, children, injectTo: "body" }];
     },
   };
 }

@@ -1,4 +1,4 @@
-// Bytes as text that a script's string can hold as it is. It is a sixteenth shorter than base 64.
+// Bytes as text that a script element can hold as it is. It is a sixteenth shorter than base 64.
 
 const DIGITS = Array.from({ length: 94 }, (_, at) => 33 + at).filter(
   (code) => !`"'\`\\<>&$/`.includes(String.fromCharCode(code)),

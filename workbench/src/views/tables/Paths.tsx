@@ -48,9 +48,9 @@ export function Paths() {
 function Steps({ steps }: Path) {
   return (
     <ol class="steps">
-      {steps.map(({ table, row, chance, count }) => (
+      {steps.map(({ table, tableLabel, row, chance, count }) => (
         <li class="chip">
-          {table} <span class="faint">{t("row {row}", { row })}</span>{" "}
+          {tableLabel ?? table} <span class="faint">{t("row {row}", { row })}</span>{" "}
           <b>{figure(chance, "percent")}</b>
           {count.value !== 1 && ` ×${figure(count)}`}
         </li>
