@@ -14,7 +14,7 @@ export function Spread(props: {
   xLabel: string;
   points: Point[];
   isComplete: boolean;
-  /** Whether a chance may be that of all the values since the point before. */
+  /** Whether each chance is that of all the values since the point before. */
   isRanged?: boolean;
   marks: Mark[];
 }) {
@@ -35,7 +35,7 @@ export function Spread(props: {
         marks={marks}
         series={[
           {
-            name: isRanged ? t("Chance") : t("Just so many"),
+            name: isRanged ? t("In the range up to here") : t("Just so many"),
             shape: "columns",
             ...series("chance"),
           },
@@ -48,7 +48,7 @@ export function Spread(props: {
         ]}
       />
       {!isComplete && !isRanged && (
-        <p class="notes">{t("There are too many values to draw each one.")}</p>
+        <p class="notes">{t("Not every value is drawn.")}</p>
       )}
     </>
   );

@@ -108,7 +108,7 @@ export const zh = {
   "The distribution": "分布",
   "Just so many": "恰好",
   "So many or fewer": "不超过",
-  "There are too many values to draw each one.": "取值太多，未能逐一画出。",
+  "Not every value is drawn.": "并未画出所有取值。",
   "The rules, as text": "规则文本",
   Weight: "权重",
   Count: "数量",
@@ -290,4 +290,5 @@ export const zh = {
   "Name a figure, and what it should be": "请填写指标及其目标值",
 
   "In the end no roll gives anything.": "最终每次都不再有任何结果。",
+  "In the range up to here": "落在截至此处的区间内",
 };

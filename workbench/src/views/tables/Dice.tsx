@@ -79,7 +79,9 @@ export function Dice() {
 
 function SideBySide(props: { all: Distribution[]; formulas: string[]; atLeast?: string }) {
   const { all, formulas, atLeast } = props;
-  const [shown, setShown] = field("dice.shown", "chance");
+  // The chances of ranges cannot stand beside those of single totals.
+const isRanged = all.some(({ rangeWidth }) => rangeWidth);
+const [shown, setShown] = field("dice.shown", isRanged && all.length > 1 ? "by" : "chance");
   const key = shown === "by" ? "by" : "chance";
   const every = all.flatMap(({ totals }) => totals.map(({ total }) => total.value));
   const xs = [...new Set(every)].sort((a, b) => a - b);
@@ -107,7 +109,7 @@ function SideBySide(props: { all: Distribution[]; formulas: string[]; atLeast?: 
             value={key}
             onChange={setShown}
             options={[
-              ["chance", t("Just so many")],
+              ["chance", isRanged ? t("In the range up to here") : t("Just so many")],
               ["by", t("So many or fewer")],
             ]}
           />

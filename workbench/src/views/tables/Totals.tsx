@@ -106,7 +106,9 @@ function TotalsOf({ dist, of, atLeast }: { dist: Data<"dist">; of: string; atLea
           <Tile label={t("Most")}>
             <Figure of={dist.max} />
           </Tile>
-          {dist.atLeast && (
+          {dist.mean === null && (
+<Tile label={t("Comes at all")}><Figure of={dist.ever} unit="percent" /></Tile>)}
+{dist.atLeast && (
             <Tile label={t("{count} or more", { count: atLeast })}>
               <Figure of={dist.atLeast} unit="percent" />
             </Tile>
@@ -116,7 +118,7 @@ function TotalsOf({ dist, of, atLeast }: { dist: Data<"dist">; of: string; atLea
           xLabel={of}
           points={dist.totals.map(({ total, chance, by }) => ({ at: total.value, chance, by }))}
           isComplete={dist.totalsComplete}
-          isRanged={!dist.totalsComplete}
+          isRanged={!!dist.rangeWidth}
           marks={percentiles.flatMap(({ percent, at }) =>
             at ? { at: at.value, label: `${percent}%` } : [],
           )}
