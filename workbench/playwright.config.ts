@@ -19,6 +19,6 @@ export default defineConfig({
   forbidOnly: !!process.env.CI,
   reporter: "list",
   use: {
-        launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
   },
 });

@@ -51,6 +51,10 @@ function sealedPage(): Plugin {
 
 export default defineConfig({
   plugins: [packedWasm(), viteSingleFile(), sealedPage()],
-  build: { modulePreload: false, reportCompressedSize: false, rolldownOptions: { checks: { bundlerTimings: false } } },
+  build: {
+    modulePreload: false,
+    reportCompressedSize: false,
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
   server: { fs: { allow: [".", "../examples", "../bindings/js"] } },
 });

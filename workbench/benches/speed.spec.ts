@@ -27,7 +27,11 @@ function watch() {
         // A task that is posted from a frame's callback runs once that frame is painted.
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
       });
-      observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+      observer.observe(document, {
+        subtree: true,
+        childList: true,
+        attributeFilter: ["data-state"],
+      });
     });
   globalThis.firstAnswer = drawn("first");
 }
@@ -41,12 +45,12 @@ test("the first answer", async ({ browser }) => {
   const times: number[] = [];
   for (let opening = 0; opening < OPENINGS; opening++) {
     // Each opening has a profile of its own, with nothing cached. Making it keeps the browser busy
-// for a while, which is no part of opening the page.
+    // for a while, which is no part of opening the page.
     const page = await browser.newPage();
     await page.addInitScript(watch);
-await page.waitForTimeout(2000);
-await page.goto(PAGE);
-times.push(await page.evaluate(() => firstAnswer));
+    await page.waitForTimeout(2000);
+    await page.goto(PAGE);
+    times.push(await page.evaluate(() => firstAnswer));
     await page.close();
   }
   const size = (statSync(new URL(PAGE)).size / 1e6).toFixed(2);
@@ -85,9 +89,9 @@ test("a slider's new odds", async ({ page }) => {
           move < MOVES / 2 ? 1 : -1,
         );
         // A refusal is no odds.
-if ((await page.locator("main .problem").count()) > 0) continue;
-times.push(time);
-wholes.push(whole);
+        if ((await page.locator("main .problem").count()) > 0) continue;
+        times.push(time);
+        wholes.push(whole);
         checksum.update(String(await figures(page.locator("main"))));
       }
     }

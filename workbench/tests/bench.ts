@@ -34,7 +34,11 @@ export async function openAnew(page: Page, link = PAGE) {
 export const test = base.extend<object, { shared: { page: Page; faults: string[] } }>({
   shared: [
     async ({ browser }, run) => {
-      const context = await browser.newContext({ locale: "en-US", viewport: VIEWPORT, reducedMotion: "reduce" });
+      const context = await browser.newContext({
+        locale: "en-US",
+        viewport: VIEWPORT,
+        reducedMotion: "reduce",
+      });
       const [page, faults] = [await context.newPage(), [] as string[]];
       page.on("pageerror", (error) => faults.push(String(error)));
       page.on("console", (line) => line.type() === "error" && faults.push(line.text()));

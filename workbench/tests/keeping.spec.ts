@@ -4,7 +4,9 @@ import type { Page } from "@playwright/test";
 import {
   answer,
   chances,
-  expect, openAnew, openExample,
+  expect,
+  openAnew,
+  openExample,
   openFiles,
   PAGE,
   show,
@@ -31,9 +33,9 @@ async function kept(page: Page) {
 }
 
 test("work survives a reload at once, an example and a broken file", async ({ page }) => {
-await openAnew(page);
-await write(page, rules(3));
-await page.reload();
+  await openAnew(page);
+  await write(page, rules(3));
+  await page.reload();
   await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
 
   await openExample(page, "attack");
@@ -47,7 +49,8 @@ await page.reload();
 });
 
 test("a link holds the files, the scenario and the view, and destroys nothing", async ({
-  page }) => {
+  page,
+}) => {
   await page.getByRole("switch", { name: "evasion" }).check();
   await show(page, "Kill");
   await page.getByLabel("Hit points").fill("250");
@@ -83,10 +86,12 @@ test("a damaged link gives a message, and the work stays", async ({ page }) => {
   }
 });
 
-test("two tabs that edit one file both keep their text, and one without storage says so", async ({ page }) => {
-await openAnew(page);
-await write(page, rules(3));
-await expect(await kept(page)).toHaveCount(1);
+test("two tabs that edit one file both keep their text, and one without storage says so", async ({
+  page,
+}) => {
+  await openAnew(page);
+  await write(page, rules(3));
+  await expect(await kept(page)).toHaveCount(1);
   await page.keyboard.press("Escape");
   const other = await page.context().newPage();
   await other.goto(PAGE);
@@ -94,13 +99,16 @@ await expect(await kept(page)).toHaveCount(1);
   await write(other, rules(4));
   await expect(await kept(other)).toHaveCount(1);
   await write(page, rules(9));
-  await page.getByRole("alert").filter({ hasText: "goes on with a copy" }).getByRole("button").click();
+  await page
+    .getByRole("alert")
+    .filter({ hasText: "goes on with a copy" })
+    .getByRole("button")
+    .click();
   const both = await kept(page);
   await expect(both).toHaveCount(2);
   await both.last().click();
   await expect.poll(() => textOf(page)).toBe(rules(4));
 
-  
   await other.addInitScript(() => {
     for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {
       Object.defineProperty(window, name, { value: undefined });

@@ -32,8 +32,8 @@ test("a download that takes long can be stopped, and holds up nothing", async ({
   await page.getByRole("button", { name: "Stop", exact: true }).click();
   await csv.click();
   await page.getByLabel("dodge, typed").fill("60%");
-await expect.poll(() => chances(page)).toEqual([0.6, 0.05, 0.3, 0.05]);
-await restore.evaluate((run) => run());
+  await expect.poll(() => chances(page)).toEqual([0.6, 0.05, 0.3, 0.05]);
+  await restore.evaluate((run) => run());
 });
 
 test("no answer but the last is ever marked as current", async ({ page }) => {
@@ -63,8 +63,8 @@ test("the language and the theme are kept", async ({ page }) => {
   await expect(page.getByRole("heading", { name: "掷一次会得到什么？" })).toBeVisible();
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
-await page.getByRole("button", { name: "EN", exact: true }).click();
-await page.getByRole("button", { name: "Light theme" }).click();
+  await page.getByRole("button", { name: "EN", exact: true }).click();
+  await page.getByRole("button", { name: "Light theme" }).click();
 });
 
 test("on a phone every view fits, and the arrow keys go through them", async ({ page }) => {
@@ -84,5 +84,5 @@ test("on a phone every view fits, and the arrow keys go through them", async ({ 
   }
   await page.getByRole("radio", { name: "Rules" }).check();
   await expect(page.locator(".cm-content")).toBeVisible();
-await page.getByRole("radio", { name: "Answer" }).check();
+  await page.getByRole("radio", { name: "Answer" }).check();
 });

@@ -47,9 +47,7 @@ export function Spread(props: {
           },
         ]}
       />
-      {!isComplete && !isRanged && (
-        <p class="notes">{t("Not every value is drawn.")}</p>
-      )}
+      {!isComplete && !isRanged && <p class="notes">{t("Not every value is drawn.")}</p>}
     </>
   );
 }

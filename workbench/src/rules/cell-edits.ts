@@ -59,7 +59,7 @@ export function editCell(address: Address, text: string) {
     const spanOf = spansIn(content);
     const changes = own.map(({ cell, text }) => ({ ...spanOf(cell?.place ?? {}), text }));
     for (const { from, to, text } of changes.sort((a, b) => b.from - a.from)) {
-      content = (content as string).slice(0, from) + toml(text) + (content as string).slice(to);
+      content = content.slice(0, from) + toml(text) + content.slice(to);
     }
     return [{ name, content }];
   });

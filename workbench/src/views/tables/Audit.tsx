@@ -83,7 +83,7 @@ function Verdict({ audit }: { audit: Data<"audit"> }) {
   const all = [...audit.outcomes, ...(audit.nothing ? [{ ...audit.nothing, outcome: null }] : [])];
   const rows = all.map((row) => ({
     ...row,
-    
+
     seen: Number(row.observed),
   }));
   const most = rows.reduce((most, { seen, expected }) => Math.max(most, seen, expected), 1);

@@ -155,7 +155,7 @@ function SideBySide({ pinned }: { pinned: Subject }) {
       color: colorOf(outcome),
       old: before.get(outcome)?.chance ?? ZERO,
       now: after.get(outcome)?.chance ?? ZERO,
-      unit: "percent" as Unit | undefined,
+      unit: "percent" as const,
     }));
     const wholes = (["nothing", "damage", "value"] as const).flatMap((key) => {
       const [name = "nothing", unit] = MEASURES[key] ?? [];

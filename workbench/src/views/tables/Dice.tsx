@@ -80,8 +80,8 @@ export function Dice() {
 function SideBySide(props: { all: Distribution[]; formulas: string[]; atLeast?: string }) {
   const { all, formulas, atLeast } = props;
   // The chances of ranges cannot stand beside those of single totals.
-const isRanged = all.some(({ rangeWidth }) => rangeWidth);
-const [shown, setShown] = field("dice.shown", isRanged && all.length > 1 ? "by" : "chance");
+  const isRanged = all.some(({ rangeWidth }) => rangeWidth);
+  const [shown, setShown] = field("dice.shown", isRanged && all.length > 1 ? "by" : "chance");
   const key = shown === "by" ? "by" : "chance";
   const every = all.flatMap(({ totals }) => totals.map(({ total }) => total.value));
   const xs = [...new Set(every)].sort((a, b) => a - b);

@@ -107,8 +107,11 @@ function TotalsOf({ dist, of, atLeast }: { dist: Data<"dist">; of: string; atLea
             <Figure of={dist.max} />
           </Tile>
           {dist.mean === null && (
-<Tile label={t("Comes at all")}><Figure of={dist.ever} unit="percent" /></Tile>)}
-{dist.atLeast && (
+            <Tile label={t("Comes at all")}>
+              <Figure of={dist.ever} unit="percent" />
+            </Tile>
+          )}
+          {dist.atLeast && (
             <Tile label={t("{count} or more", { count: atLeast })}>
               <Figure of={dist.atLeast} unit="percent" />
             </Tile>

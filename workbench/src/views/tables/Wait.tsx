@@ -61,7 +61,7 @@ export function Kill() {
   );
 }
 
-function Curve(props: { wait: Data<"wait">; noun: string; within?: string | number | bigint }) {
+function Curve(props: { wait: Data<"wait">; noun: string; within?: string }) {
   const { wait, noun, within } = props;
   const percentiles = [
     ["50%", wait.p50],

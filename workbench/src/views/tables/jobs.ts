@@ -98,10 +98,10 @@ export const tableJobs = {
 
   paths: (input: Asking<{ why: string; paths?: string }>, tools: Tools) => odds(input, tools),
 
-  wait: (input: Asking<oddsmith.WaitOptions>, tools: Tools) =>
+  wait: (input: Asking<{ until: string; within?: string }>, tools: Tools) =>
     tools.table(input).wait(withLimits(input, tools)),
 
-  kill: (input: Asking<oddsmith.KillOptions>, tools: Tools) =>
+  kill: (input: Asking<{ hp: string; within?: string }>, tools: Tools) =>
     tools.table(input).kill(withLimits(input, tools)),
 
   dist(input: Asking<oddsmith.DistOptions>, tools: Tools) {
