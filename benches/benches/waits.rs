@@ -28,8 +28,10 @@ fn complete(file: String) -> Call {
     ("wait", file, "complete(cards)".into())
 }
 
-/// Each is given the size: 1, or 10.
-const JOBS: [(&str, fn(usize) -> Call); 13] = [
+/// A name, and the call for a size: 1, or 10.
+type Job = (&'static str, fn(usize) -> Call);
+
+const JOBS: [Job; 13] = [
     ("50 items in three rarities", |size| complete(cards("", rarities(size)))),
     ("The same in packs of five", |size| complete(in_packs(&cards("", rarities(size))))),
     ("Two copies of each of those 50", |size| {
