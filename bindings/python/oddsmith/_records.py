@@ -4,19 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache
-from typing import Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeAlias, get_args, get_origin, get_type_hints
 
 from ._numbers import Quantity, fraction, quantity
 
 Reader: TypeAlias = Callable[[Any], Any]
 _KEYWORDS = {"from": "from_", "for": "for_"}
-T = TypeVar("T")
-
-
-def _per_class(work: Callable[[type], T]) -> Callable[[type], T]:
-    # `cache` itself is typed to refuse a class whose instances cannot be hashed.
-    return cache(work)
+_HINTS: dict[type, dict[str, Any]] = {}
+_READERS: dict[type, dict[str, Reader | None]] = {}
 
 
 class Record:
@@ -37,14 +32,15 @@ def entries(record: Record) -> Iterator[tuple[str, Any]]:
     return ((name, value) for name, value in vars(record).items() if not name.startswith("_"))
 
 
-@_per_class
-def hints(kind: type, /) -> dict[str, Any]:
+def hints(kind: type) -> dict[str, Any]:
     """What each attribute of a record holds, unless it is None."""
-    return {
-        name: get_args(hint)[0] if type(None) in get_args(hint) else hint
-        for name, hint in get_type_hints(kind).items()
-        if not name.startswith("_")
-    }
+    if kind not in _HINTS:
+        _HINTS[kind] = {
+            name: get_args(hint)[0] if type(None) in get_args(hint) else hint
+            for name, hint in get_type_hints(kind).items()
+            if not name.startswith("_")
+        }
+    return _HINTS[kind]
 
 
 def is_record(hint: object) -> bool:
@@ -63,9 +59,10 @@ def fill(record: Record, json: dict[str, Any]) -> Record:
     return record
 
 
-@_per_class
-def _readers(kind: type, /) -> dict[str, Reader | None]:
-    return {name: _reader(hint) for name, hint in hints(kind).items()}
+def _readers(kind: type) -> dict[str, Reader | None]:
+    if kind not in _READERS:
+        _READERS[kind] = {name: _reader(hint) for name, hint in hints(kind).items()}
+    return _READERS[kind]
 
 
 def _reader(hint: Any) -> Reader | None:  # noqa: ANN401
