@@ -121,8 +121,8 @@ fn a_figure_that_moves_one_way_is_tuned_as_by_trying_every_value() {
 #[test]
 fn a_grid_of_trillions_takes_few_tries() {
     // The first 129 are spread over the grid.
-    let (at, _, text) = tuned("x * x", ["0", "1000", "1e-9"], "2");
-    assert!(at == 1.414_213_562 && tries(&text) < 129 + 25, "{text}");
+    let (at, _, text) = tuned("x * x", ["0", "1000", "1e-9"], "3");
+    assert!(at == 1.732_050_808 && tries(&text) < 129 + 25, "{text}");
     let (at, _, text) = tuned("x > 1/3", ["0", "1000", "1e-9"], "0.9");
     assert!(at == 0.333_333_334 && tries(&text) < 129 + 42, "{text}");
 }
