@@ -81,7 +81,10 @@ test("a plan without tables has the command's score, totals and tuning, and is c
   await page.getByRole("button", { name: "Pin this version" }).click();
   await page.getByLabel("goal, typed").fill("2");
   // A turn is won by any throw but a 1.
-  await expect(table(page, "Plan").locator("data")).toHaveText([/^1\.\d{3}/, "1.2"]);
+  await expect(page.getByRole("region", { name: "The plan’s score" }).locator("data")).toHaveText([
+    /^1\.\d{3}/,
+    "1.2",
+  ]);
 });
 
 test("the policy is cut by its variables, and actions' names stay text", async ({ page }) => {

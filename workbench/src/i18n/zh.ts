@@ -291,4 +291,6 @@ export const zh = {
 
   "In the end no roll gives anything.": "最终每次都不再有任何结果。",
   "In the range up to here": "落在截至此处的区间内",
+  "The duel’s score": "对决的得分",
+  "The plan’s score": "规划的得分",
 };

@@ -11,7 +11,7 @@ import { Answered } from "../../ui/Answered";
 import { command, fileWord } from "../../ui/command";
 import { Button } from "../../ui/controls";
 import { download } from "../../ui/download";
-import { Bar, Card, DataTable, Empty, Figure, type Column } from "../../ui/figures";
+import { Bar, Card, DataTable, Empty, Figure, Tile, Tiles, type Column } from "../../ui/figures";
 import { differ, percent, type Unit } from "../../ui/format";
 import { Prose } from "../../ui/Problem";
 import { colorOf } from "./colors";
@@ -126,16 +126,18 @@ const changeColumns = (): Column<Change>[] => [
 
 function Scores({ kind, pinned }: { kind: "duel" | "plan"; pinned: Subject }) {
   const answer = useAnswer("scores", { kind, pinned, now: subject.value });
-  const title = kind === "duel" ? t("Duel") : t("Plan");
+  const title = kind === "duel" ? t("The duel’s score") : t("The plan’s score");
   return (
     <Answered answer={answer}>
       {(scores) => (
-        <Card>
-          <DataTable<Change>
-            label={title}
-            rows={[{ ...scores, unit: kind === "duel" ? "percent" : "number" }]}
-            columns={[{ title, kind: "name", cell: () => t("Score") }, ...changeColumns()]}
-          />
+        <Card title={title}>
+          <Tiles>
+            {changeColumns().map(({ title, cell }) => (
+              <Tile label={title}>
+                {cell({ ...scores, unit: kind === "duel" ? "percent" : "number" }, 0)}
+              </Tile>
+            ))}
+          </Tiles>
         </Card>
       )}
     </Answered>
