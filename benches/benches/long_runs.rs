@@ -56,7 +56,8 @@ fn megabytes(run: &Run) -> String {
 }
 
 fn main() {
-    let three = |times: u32| counters(&[(90 * times, 0.6 / f64::from(times)), (30, 2.0), (10, 5.0)]);
+    let three =
+        |times: u32| counters(&[(90 * times, 0.6 / f64::from(times)), (30, 2.0), (10, 5.0)]);
     let four = |far| counters(&[(far, 0.6), (30, 2.0), (20, 3.0), (10, 5.0)]);
     let sweep = "sweep --stat base --from 0.1% --to 1.1%";
     // The job, its command, its two files, and the chances that are known: by file and outcome.

@@ -6,16 +6,16 @@ use super::effort::{Effort, unless_given_up};
 use super::linear::{self, Class, SMALLER, Solver, System};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Pace, Ratio};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Pace, Ratio, Unreduced};
 
 /// The place of a state that is not in the class being solved.
 const OUTSIDE: u32 = u32::MAX;
 /// A state's inflow, its place, and its entry among the components.
-const BYTES_FOR_A_STATE: usize = size_of::<Loose>() + 16;
+const BYTES_FOR_A_STATE: usize = size_of::<Unreduced>() + 16;
 
 pub(crate) struct Flow {
     /// By state, the share of all time in the long run, in multiples of `unit`.
-    pub(crate) shares: Vec<Loose>,
+    pub(crate) shares: Vec<Unreduced>,
     pub(crate) unit: Enclosure,
     /// The mean number of moves until the chain ends or enters states that it never leaves.
     pub(crate) visits: Enclosure,
@@ -33,17 +33,17 @@ impl Chain {
         let held = self.bytes() + self.len() * BYTES_FOR_A_STATE;
         budget.fit(held, || too_many(self.len()))?;
         let (quota, mut shares, mut unit) = (ExactQuota::default(), Vec::new(), Enclosure::ONE);
-        let (mut all_visits, mut arrived) = (Loose::ZERO, Loose::ZERO);
-        let mut inflows = vec![Loose::ZERO; self.len()];
-        inflows[0] = Loose::ONE;
+        let (mut all_visits, mut arrived) = (Unreduced::ZERO, Unreduced::ZERO);
+        let mut inflows = vec![Unreduced::ZERO; self.len()];
+        inflows[0] = Unreduced::ONE;
         // The bytes of the long numbers among the inflows and the shares.
         let mut long = 0;
         let mut places = vec![OUTSIDE; self.len()];
         let mut class = Class { chances: &self.chances.list, ..Class::default() };
-        let sum = |terms: &[Loose]| {
-            let mut sum = Loose::ZERO;
+        let sum = |terms: &[Unreduced]| {
+            let mut sum = Unreduced::ZERO;
             terms.iter().for_each(|term| sum.add(term, &quota));
-            sum.tight()
+            sum.reduced()
         };
         let (classes, mut pace) = (self.components(), Pace::new(&quota));
         let moves_of =
@@ -58,14 +58,14 @@ impl Chain {
             self.fill(&mut class, states, &places);
             let entering = states.iter().map(|&state| std::mem::take(&mut inflows[state as usize]));
             let mut entering: Vec<_> = entering.collect();
-            long -= entering.iter().map(Loose::heap_bytes).sum::<usize>();
+            long -= entering.iter().map(Unreduced::heap_bytes).sum::<usize>();
             let share = class.is_closed().then(|| sum(&entering));
             let visits = match states {
                 [_] => vec![linear::of_one_state(entering.remove(0), &class.leaks[0], &quota)],
                 _ => {
-                    class.inflows = entering.into_iter().map(Loose::tight).collect();
+                    class.inflows = entering.into_iter().map(Unreduced::reduced).collect();
                     let budget = &budget.beside(held + long + class.bytes());
-                    linear::loose_visits(&class, &quota, budget)?
+                    linear::unreduced_visits(&class, &quota, budget)?
                 }
             };
             if let Some(share) = share {
@@ -74,11 +74,11 @@ impl Chain {
                 if share.is_one() {
                     std::mem::swap(&mut scale, &mut unit);
                 }
-                shares.resize(self.len(), Loose::ZERO);
+                shares.resize(self.len(), Unreduced::ZERO);
                 for (&state, visits) in states.iter().zip(visits) {
                     shares[state as usize] = match scale.is_one() {
                         true => visits,
-                        false => quota.keep(visits.tight().times(&scale)).into(),
+                        false => quota.keep(visits.reduced().times(&scale)).into(),
                     };
                     long += shares[state as usize].heap_bytes();
                 }
@@ -107,7 +107,7 @@ impl Chain {
                 pace = Pace::new(&quota);
             }
         }
-        Ok(Flow { shares, unit, visits: all_visits.tight(), arrived: arrived.tight() })
+        Ok(Flow { shares, unit, visits: all_visits.reduced(), arrived: arrived.reduced() })
     }
 
     /// About the most memory that a chain takes with its [flow](Self::flow), if all its states lead

@@ -16,7 +16,7 @@ use crate::analysis::wait::Wait;
 use crate::budget::{Budget, block_bytes, grow, map_bytes, vec_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::markov::{Chain, Chances, Edge, Explorer, Flow, GOAL, Passage, Wanted};
-use crate::number::{Arithmetic, EXACT_BITS, Enclosure, ExactQuota, Loose, Ratio, gcd};
+use crate::number::{Arithmetic, EXACT_BITS, Enclosure, ExactQuota, Ratio, Unreduced, gcd};
 
 /// Whole rolls are folded if the memories times the square of a roll's steps are no more than this.
 const SMALL_ROLLS: u64 = 2000;
@@ -31,7 +31,7 @@ const RAREST: f64 = 1e-10;
 type Profile = Vec<(u32, u32)>;
 
 /// Some states with their chances, and the unit of those.
-type Masses = (Vec<(u32, Loose)>, Enclosure);
+type Masses = (Vec<(u32, Unreduced)>, Enclosure);
 
 /// What the moves of a chain give.
 #[derive(Default)]
@@ -84,7 +84,7 @@ pub(super) struct Solved {
     /// If the states know how far their roll has come: by state, whether a roll starts there.
     is_start: Option<Vec<bool>>,
     /// By state, its share of all moves, in multiples of `unit`.
-    shares: Vec<Loose>,
+    shares: Vec<Unreduced>,
     unit: Enclosure,
     periods: Vec<u64>,
     quota: ExactQuota,
@@ -180,7 +180,7 @@ impl Solved {
 
     /// Unless a wait is too long to be followed step by step.
     pub(super) fn long_run(self, span: Span, budget: &Budget) -> Result<Option<LongRun>> {
-        let long = self.shares.iter().map(Loose::heap_bytes).sum::<usize>();
+        let long = self.shares.iter().map(Unreduced::heap_bytes).sum::<usize>();
         let budget = &budget
             .beside(self.chain.bytes() + self.gifts.bytes() + vec_bytes(&self.shares) + long);
         let [empty, damage, value] = &self.gifts.totals;
@@ -199,7 +199,7 @@ impl Solved {
             let mut mean = |profile| cached(&mut means, profile, || Ok(self.mean(profile)));
             let (expected, once) = (mean(count)?, (self.steps == 1).then(|| mean(given)));
             let (chance, next) = cached(&mut chances, given, || {
-                let from_start = (vec![(0, Loose::ONE)], Enclosure::ONE);
+                let from_start = (vec![(0, Unreduced::ONE)], Enclosure::ONE);
                 let next = self.given(from_start, given, &ExactQuota::default(), budget)?;
                 let chance =
                     once.unwrap_or_else(|| self.given(self.starts(), given, &self.quota, budget));
@@ -234,22 +234,22 @@ impl Solved {
 
     /// An amount's total in a roll. The moves with one amount share a product.
     fn mean(&self, profile: &Profile) -> Enclosure {
-        let mut shares = FxHashMap::<u32, Loose>::default();
+        let mut shares = FxHashMap::<u32, Unreduced>::default();
         for &(index, amount) in profile {
             let share = &self.shares[self.gifts.sources[index as usize] as usize];
             shares.entry(amount).or_default().add(share, &self.quota);
         }
-        let (mut shares, mut sum) = (Vec::from_iter(shares), Loose::ZERO);
+        let (mut shares, mut sum) = (Vec::from_iter(shares), Unreduced::ZERO);
         shares.sort_unstable_by_key(|share| share.0);
         for (amount, share) in &shares {
             sum.add_product(share, &self.amount(*amount).into(), &self.quota);
         }
-        sum.tight().times(&self.unit.times(&Enclosure::of(&self.steps.into())))
+        sum.reduced().times(&self.unit.times(&Enclosure::of(&self.steps.into())))
     }
 
     /// The states in which rolls start, with their shares of all rolls.
     fn starts(&self) -> Masses {
-        let starts = |(state, share): &(u32, &Loose)| {
+        let starts = |(state, share): &(u32, &Unreduced)| {
             !share.is_zero() && self.is_start.as_ref().is_none_or(|it| it[*state as usize])
         };
         let starts = (0..).zip(&self.shares).filter(starts).map(|it| (it.0, it.1.clone()));
@@ -305,9 +305,9 @@ impl Solved {
         quota: &ExactQuota,
         budget: &Budget,
     ) -> Result<(Enclosure, Enclosure)> {
-        let (mut met, mut work) = (Loose::ZERO, 0);
+        let (mut met, mut work) = (Unreduced::ZERO, 0);
         for step in 0..self.steps {
-            let mut onward = FxHashMap::<u32, Loose>::default();
+            let mut onward = FxHashMap::<u32, Unreduced>::default();
             for (state, mass) in &masses {
                 for (edge, amount) in self.moves(*state as usize, profile) {
                     met.add_product(mass, &amount.into(), quota);
@@ -335,9 +335,9 @@ impl Solved {
                 }
             }
         }
-        let mut left = Loose::ZERO;
+        let mut left = Unreduced::ZERO;
         masses.iter().for_each(|(_, mass)| left.add(mass, quota));
-        Ok((left.tight().times(&unit), met.tight().times(&unit)))
+        Ok((left.reduced().times(&unit), met.reduced().times(&unit)))
     }
 
     /// The rolls up to an outcome, which moves give with these chances.

@@ -128,7 +128,7 @@ pub(super) fn mean_of<M: Measure + Copy>(
     let mut mean = measure.idle(Enclosure::ZERO);
     let flow = chain.flow(budget)?;
     for (share, mass) in flow.shares.into_iter().zip(&by_state) {
-        measure.add(&mut mean, &share.tight().times(&flow.unit), mass)?;
+        measure.add(&mut mean, &share.reduced().times(&flow.unit), mass)?;
     }
     Ok(mean)
 }

@@ -11,13 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::equations::{Class, too_tangled};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Loose, Pace};
+use crate::number::{Arithmetic, Enclosure, ExactQuota, Pace, Unreduced};
 
 /// A state that was removed, and what it takes to find its visits from those removed later.
 struct Removed {
     state: usize,
     leaving: Enclosure,
-    sources: Vec<(u32, Loose)>,
+    sources: Vec<(u32, Unreduced)>,
 }
 
 /// Whether an elimination is made only for the sake of fractions.
@@ -44,12 +44,16 @@ pub(super) fn is_hopeless(class: &Class<'_>, quota: &ExactQuota, budget: &Budget
 }
 
 /// The visits to a state that is entered so often, and is left with this chance.
-pub(crate) fn of_one_state(entering: Loose, leaving: &Enclosure, quota: &ExactQuota) -> Loose {
+pub(crate) fn of_one_state(
+    entering: Unreduced,
+    leaving: &Enclosure,
+    quota: &ExactQuota,
+) -> Unreduced {
     if leaving.is_zero() {
-        return Loose::ONE;
+        return Unreduced::ONE;
     }
     match entering.over(leaving, quota) {
-        Loose::Tight(visits) if !leaving.is_one() => quota.keep(visits).into(),
+        Unreduced::Reduced(visits) if !leaving.is_one() => quota.keep(visits).into(),
         visits => visits,
     }
 }
@@ -61,11 +65,11 @@ pub(super) fn visits(
     aim: Aim,
     quota: &ExactQuota,
     budget: &Budget,
-) -> Result<Option<Vec<Loose>>> {
+) -> Result<Option<Vec<Unreduced>>> {
     if let [leak] = &class.leaks[..] {
         return Ok(Some(vec![of_one_state((&class.inflows[0]).into(), leak, quota)]));
     }
-    let add = |sum: &mut Loose, a: &Loose, b: &Loose| sum.add_product(a, b, quota);
+    let add = |sum: &mut Unreduced, a: &Unreduced, b: &Unreduced| sum.add_product(a, b, quota);
     let (count, mut entries) = (class.len(), class.moves.len());
     let fits = |entries: usize| {
         let bounds = if aim == Aim::Bounds { Enclosure::BOUNDS_BYTES } else { 0 };
@@ -87,11 +91,11 @@ pub(super) fn visits(
     let mut is_lost = |is_exact: bool, done: usize, to_come: usize| {
         aim == Aim::Fractions && (!is_exact || pace.overruns(done, to_come))
     };
-    let loose = |all: &[Enclosure]| all.iter().map(Loose::from).collect::<Vec<_>>();
-    let mut leaks = loose(&class.leaks);
+    let unreduced = |all: &[Enclosure]| all.iter().map(Unreduced::from).collect::<Vec<_>>();
+    let mut leaks = unreduced(&class.leaks);
     let mut inflows =
-        if class.is_closed() { vec![Loose::ZERO; count] } else { loose(&class.inflows) };
-    let mut moves = vec![FxHashMap::<u32, Loose>::default(); count];
+        if class.is_closed() { vec![Unreduced::ZERO; count] } else { unreduced(&class.inflows) };
+    let mut moves = vec![FxHashMap::<u32, Unreduced>::default(); count];
     let mut sources = vec![FxHashSet::<u32>::default(); count];
     for (state, own) in moves.iter_mut().enumerate() {
         for edge in class.moves_of(state) {
@@ -122,7 +126,7 @@ pub(super) fn visits(
         let (leak, inflow) = (std::mem::take(&mut leaks[state]), inflows[state].clone());
         let mut leaving = leak.clone();
         onward.iter().for_each(|edge| leaving.add(&edge.1, quota));
-        let leaving = leaving.tight();
+        let leaving = leaving.reduced();
         let leak = if leak.is_zero() { leak } else { leak.over(&leaving, quota) };
         for (target, chance) in &mut onward {
             *chance = std::mem::take(chance).over(&leaving, quota);

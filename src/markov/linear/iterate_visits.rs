@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::equations::Class;
 use super::krylov::{self, add, dot, largest};
 use crate::markov::effort::{Effort, Stop};
-use crate::number::{Arithmetic, Enclosure, Interval, Loose};
+use crate::number::{Arithmetic, Enclosure, Interval, Unreduced};
 
 /// The least flow whose own digits are sought. Its imbalance must still be a normal float.
 const LEAST_FLOW: f64 = 1e-250;
@@ -28,7 +28,7 @@ const MOST_ROUNDS: usize = 40;
 
 pub(super) struct Iterated {
     /// The mean visits to each state or, in a closed class, numbers in proportion to them.
-    pub(super) visits: Vec<Loose>,
+    pub(super) visits: Vec<Unreduced>,
     /// Whether each has digits of its own. Those below the range of floats have only a bound.
     pub(super) is_sharp: bool,
 }
@@ -361,12 +361,13 @@ mod tests {
             }
             let exact =
                 eliminate_visits::visits(&class, Aim::Fractions, &ExactQuota::default(), &budget);
-            let tight = |all: Vec<Loose>| Vec::from_iter(all.into_iter().map(Loose::tight));
-            let exact = tight(exact.unwrap().unwrap());
+            let reduced =
+                |all: Vec<Unreduced>| Vec::from_iter(all.into_iter().map(Unreduced::reduced));
+            let exact = reduced(exact.unwrap().unwrap());
             let Ok(found) = visits(&class, &mut Effort::new(&budget, "", 0, u64::MAX)) else {
                 continue;
             };
-            let found = tight(found.visits);
+            let found = reduced(found.visits);
             let unit = |visits: &[Enclosure]| match class.is_closed() {
                 true => Enclosure::total(visits),
                 false => Enclosure::ONE,

@@ -36,7 +36,7 @@ pub(super) use iterate_visits::bytes as iteration_bytes;
 use super::effort::{Effort, Stop, unless_given_up};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::number::{Enclosure, ExactQuota, Loose, Rounding};
+use crate::number::{Enclosure, ExactQuota, Rounding, Unreduced};
 
 /// The most steps of an elimination of values in rounded numbers.
 const MAX_STEPS: u64 = 1 << 29;
@@ -54,15 +54,15 @@ pub(super) fn visits(
     quota: &ExactQuota,
     budget: &Budget,
 ) -> Result<Vec<Enclosure>> {
-    Ok(loose_visits(class, quota, budget)?.into_iter().map(Loose::tight).collect())
+    Ok(unreduced_visits(class, quota, budget)?.into_iter().map(Unreduced::reduced).collect())
 }
 
 /// The same, for a caller that only adds them up.
-pub(super) fn loose_visits(
+pub(super) fn unreduced_visits(
     class: &Class<'_>,
     quota: &ExactQuota,
     budget: &Budget,
-) -> Result<Vec<Loose>> {
+) -> Result<Vec<Unreduced>> {
     let (count, moves) = (class.len(), class.moves.len());
     let eliminate = |aim| eliminate_visits::visits(class, aim, quota, budget);
     let iterate = |steps| {

@@ -118,7 +118,7 @@ fn moments_and_ends_are_those_of_the_totals() {
         }
         let summary = rewarded.summary(&Asked::default(), budget).unwrap();
         for (total, chance, _) in &summary.totals {
-            assert!((chance.value() - totals[total].to_f64()).abs() < 1e-14);
+            assert!((chance.value() - totals.get(total).map_or(0.0, Ratio::to_f64)).abs() < 1e-14);
         }
     }
 }

@@ -32,7 +32,8 @@ pub(in crate::markov::totals) fn grids_of(
             plan.grid(&mut Generating::new((rewarded, &links), budget, effort)?, budget, effort)
         });
         let grid = grid.unwrap();
-        all.push((Box::new(move |total: &Ratio| grid.by(total)) as Bounds, blur));
+        // A bound looks a blur back from its total, at totals that may have moved as far again.
+        all.push((Box::new(move |total: &Ratio| grid.by(total)) as Bounds, &blur + &blur));
     }
     all
 }

@@ -17,66 +17,66 @@ const SHORT: usize = 128;
 
 /// An [`Enclosure`] whose fraction need not be in lowest terms.
 #[derive(Clone)]
-pub(crate) enum Loose {
-    Tight(Enclosure),
-    Slack(Arc<Slack>),
+pub(crate) enum Unreduced {
+    Reduced(Enclosure),
+    Raw(Arc<Fraction>),
 }
 
 /// A fraction that is not 0.
-pub(crate) struct Slack {
-    above: IBig,
-    below: UBig,
+pub(crate) struct Fraction {
+    numerator: IBig,
+    denominator: UBig,
     /// The length of the longest fraction in lowest terms that went into it.
-    tight_bits: usize,
+    reduced_bits: usize,
 }
 
-impl Slack {
+impl Fraction {
     fn bits(&self) -> usize {
-        self.above.bit_len().max(self.below.bit_len())
+        self.numerator.bit_len().max(self.denominator.bit_len())
     }
 
     fn reduced(&self) -> Ratio {
-        Ratio::from_parts(self.above.clone(), self.below.clone())
+        Ratio::from_parts(self.numerator.clone(), self.denominator.clone())
     }
 
     /// Adds a fraction. Two denominators mostly differ by short factors, which Euclid finds soon.
-    fn add(&mut self, above: &IBig, below: &UBig) {
-        let (times, rest) = (&self.below).div_rem(below);
+    fn add(&mut self, numerator: &IBig, denominator: &UBig) {
+        let (times, rest) = (&self.denominator).div_rem(denominator);
         if rest.is_zero() {
-            self.above += above * times;
+            self.numerator += numerator * times;
             return;
         }
-        let shared = below.gcd(&rest);
-        let missing = below / &shared;
-        self.above = &self.above * &missing + above * (&self.below / shared);
-        self.below *= missing;
+        let shared = denominator.gcd(&rest);
+        let missing = denominator / &shared;
+        self.numerator = &self.numerator * &missing + numerator * (&self.denominator / shared);
+        self.denominator *= missing;
     }
 }
 
-impl Loose {
-    pub(crate) const ZERO: Self = Self::Tight(Enclosure::ZERO);
-    pub(crate) const ONE: Self = Self::Tight(Enclosure::ONE);
+impl Unreduced {
+    pub(crate) const ZERO: Self = Self::Reduced(Enclosure::ZERO);
+    pub(crate) const ONE: Self = Self::Reduced(Enclosure::ONE);
 
     #[inline]
     pub(crate) fn is_zero(&self) -> bool {
-        matches!(self, Self::Tight(tight) if tight.is_zero())
+        matches!(self, Self::Reduced(reduced) if reduced.is_zero())
     }
 
     #[inline]
     pub(crate) fn is_one(&self) -> bool {
-        matches!(self, Self::Tight(tight) if tight.is_one())
+        matches!(self, Self::Reduced(reduced) if reduced.is_one())
     }
 
     #[inline]
     pub(crate) fn is_exact(&self) -> bool {
-        !matches!(self, Self::Tight(Enclosure::Bounded(_)))
+        !matches!(self, Self::Reduced(Enclosure::Bounded(_)))
     }
 
     /// In lowest terms.
-    pub(crate) fn tight(self) -> Enclosure {
+    pub(crate) fn reduced(self) -> Enclosure {
         match self {
-            Self::Tight(tight) => tight,
-            Self::Slack(slack) => slack.reduced().into(),
+            Self::Reduced(reduced) => reduced,
+            Self::Raw(raw) => raw.reduced().into(),
         }
     }
 
@@ -84,9 +84,9 @@ impl Loose {
     #[inline]
     pub(crate) fn heap_bytes(&self) -> usize {
         match self {
-            Self::Tight(tight) => tight.heap_bytes(),
-            Self::Slack(slack) => {
-                block_bytes(16 + size_of::<Slack>()) + 2 * block_bytes(slack.bits() / 7 + 24)
+            Self::Reduced(reduced) => reduced.heap_bytes(),
+            Self::Raw(raw) => {
+                block_bytes(16 + size_of::<Fraction>()) + 2 * block_bytes(raw.bits() / 7 + 24)
             }
         }
     }
@@ -107,10 +107,12 @@ impl Loose {
         let is_long = is_exact && self.bits().0.max(a.bits().0 + b.bits().0) > SHORT;
         match (&mut *self, a, b) {
             _ if is_long => *self = self.with_product(a, b, quota),
-            (Self::Tight(sum), Self::Tight(a), Self::Tight(b)) => quota.add_product(sum, a, b),
+            (Self::Reduced(sum), Self::Reduced(a), Self::Reduced(b)) => {
+                quota.add_product(sum, a, b)
+            }
             _ => {
                 let sum = self.interval().plus(&a.interval().times(&b.interval()));
-                *self = Self::Tight(sum.into());
+                *self = Self::Reduced(sum.into());
             }
         }
     }
@@ -119,17 +121,17 @@ impl Loose {
     pub(crate) fn over(self, divisor: &Enclosure, quota: &ExactQuota) -> Self {
         match self {
             _ if divisor.is_one() => self,
-            Self::Slack(_) if quota.left() == 0 || divisor.exact().is_none() => {
-                Self::Tight(self.interval().over(&divisor.interval()).into())
+            Self::Raw(_) if quota.left() == 0 || divisor.exact().is_none() => {
+                Self::Reduced(self.interval().over(&divisor.interval()).into())
             }
-            _ => Self::Tight(self.tight().over(divisor)),
+            _ => Self::Reduced(self.reduced().over(divisor)),
         }
     }
 
     fn interval(&self) -> Interval {
         match self {
-            Self::Tight(tight) => tight.interval(),
-            Self::Slack(slack) => Interval::quotient(slack.above.clone(), slack.below.clone()),
+            Self::Reduced(reduced) => reduced.interval(),
+            Self::Raw(raw) => Interval::quotient(raw.numerator.clone(), raw.denominator.clone()),
         }
     }
 
@@ -137,22 +139,22 @@ impl Loose {
     #[inline]
     fn bits(&self) -> (usize, usize) {
         match self {
-            Self::Tight(tight) => tight.exact().map_or((0, 0), |it| (it.bits(), it.bits())),
-            Self::Slack(slack) => (slack.bits(), slack.tight_bits),
+            Self::Reduced(reduced) => reduced.exact().map_or((0, 0), |it| (it.bits(), it.bits())),
+            Self::Raw(raw) => (raw.bits(), raw.reduced_bits),
         }
     }
 
     /// The numerator and the denominator of one that is exact.
     fn parts(&self) -> (Cow<'_, IBig>, Cow<'_, UBig>) {
         match self {
-            Self::Slack(slack) => (Cow::Borrowed(&slack.above), Cow::Borrowed(&slack.below)),
-            Self::Tight(tight) => match tight.exact().expect("the caller looked").big() {
+            Self::Raw(raw) => (Cow::Borrowed(&raw.numerator), Cow::Borrowed(&raw.denominator)),
+            Self::Reduced(reduced) => match reduced.exact().expect("the caller looked").big() {
                 Cow::Borrowed(big) => {
                     (Cow::Borrowed(big.numerator()), Cow::Borrowed(big.denominator()))
                 }
                 Cow::Owned(small) => {
-                    let (above, below) = small.into_parts();
-                    (Cow::Owned(above), Cow::Owned(below))
+                    let (numerator, denominator) = small.into_parts();
+                    (Cow::Owned(numerator), Cow::Owned(denominator))
                 }
             },
         }
@@ -163,47 +165,48 @@ impl Loose {
         if self.is_zero() && (a.is_one() || b.is_one()) {
             return if a.is_one() { b } else { a }.clone();
         }
-        let tight_bits = self.bits().1.max(a.bits().1).max(b.bits().1);
+        let reduced_bits = self.bits().1.max(a.bits().1).max(b.bits().1);
         let (a, b) = (a.parts(), b.parts());
-        let mut sum = Slack { above: &*a.0 * &*b.0, below: &*a.1 * &*b.1, tight_bits };
+        let mut sum =
+            Fraction { numerator: &*a.0 * &*b.0, denominator: &*a.1 * &*b.1, reduced_bits };
         if !self.is_zero() {
-            let (above, below) = self.parts();
-            sum.add(&above, &below);
+            let (numerator, denominator) = self.parts();
+            sum.add(&numerator, &denominator);
         }
         let bits = sum.bits();
         // In lowest terms it might be half as long, and so no more is asked for it.
-        quota.spend(bits.min(2 * tight_bits + SHORT) / 2);
-        if sum.above.as_ubig() == Some(&sum.below) {
+        quota.spend(bits.min(2 * reduced_bits + SHORT) / 2);
+        if sum.numerator.as_ubig() == Some(&sum.denominator) {
             return Self::ONE;
         }
-        if !sum.above.is_zero() && bits > SHORT && bits <= (2 * tight_bits).min(EXACT_BITS) {
-            return Self::Slack(Arc::new(sum));
+        if !sum.numerator.is_zero() && bits > SHORT && bits <= (2 * reduced_bits).min(EXACT_BITS) {
+            return Self::Raw(Arc::new(sum));
         }
         // A long number that the user wrote stays exact for as long as it does not grow.
         let sum = sum.reduced();
         quota.spend(if bits > EXACT_BITS { sum.bits() * 3 / 4 } else { 0 });
-        let is_kept = sum.bits() <= EXACT_BITS.max(tight_bits);
-        Self::Tight(if is_kept { sum.into() } else { Interval::of(&sum).into() })
+        let is_kept = sum.bits() <= EXACT_BITS.max(reduced_bits);
+        Self::Reduced(if is_kept { sum.into() } else { Interval::of(&sum).into() })
     }
 }
 
-impl Default for Loose {
+impl Default for Unreduced {
     fn default() -> Self {
         Self::ZERO
     }
 }
 
-impl From<Enclosure> for Loose {
+impl From<Enclosure> for Unreduced {
     #[inline]
-    fn from(tight: Enclosure) -> Self {
-        Self::Tight(tight)
+    fn from(reduced: Enclosure) -> Self {
+        Self::Reduced(reduced)
     }
 }
 
-impl From<&Enclosure> for Loose {
+impl From<&Enclosure> for Unreduced {
     #[inline]
-    fn from(tight: &Enclosure) -> Self {
-        Self::Tight(tight.clone())
+    fn from(reduced: &Enclosure) -> Self {
+        Self::Reduced(reduced.clone())
     }
 }
 
@@ -221,7 +224,7 @@ mod tests {
                 seed = seed * 75 % 65_537;
                 seed % bound
             };
-            let mut all = vec![(Loose::ONE, Ratio::ONE); 5];
+            let mut all = vec![(Unreduced::ONE, Ratio::ONE); 5];
             for _ in 0..1500 {
                 let ((term, truth), factor) = (all[below(5)].clone(), &factors[below(9)]);
                 let (is_new, sum) = (below(3) == 0 && !factor.is_zero(), &mut all[below(5)]);
@@ -233,7 +236,7 @@ mod tests {
                 }
             }
             for (sum, truth) in all {
-                let (sum, truth) = (sum.tight(), Enclosure::from(truth));
+                let (sum, truth) = (sum.reduced(), Enclosure::from(truth));
                 assert_eq!(sum == truth, stays_exact);
                 assert!(sum.order(&truth).is_none_or(|order| order.is_eq()));
                 assert!(sum.minus(&truth).over(&truth).roughly() < 1e-30);
