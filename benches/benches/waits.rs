@@ -1,6 +1,7 @@
 //! Collections, waits and kills, each at its usual size and at ten times that.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::process::Stdio;
 
 use oddsmith_bench::{Run, checksum, heading, oddsmith, row, scratch, seconds};
 
@@ -86,16 +87,16 @@ fn main() {
         let [(time, memory), (more_time, more_memory)] = [1, 10].map(|size| {
             let ((name, file, goal), path) = (call(size), scratch("wait.toml"));
             std::fs::write(&path, file).expect("the scratch folder can be written");
-            let run = Run::best(if size == 1 { 3 } else { 1 }, || {
-                let mut command = oddsmith();
+            let command = || {
+                let (mut command, flag) =
+                    (oddsmith(), if name == "kill" { "--hp" } else { "--until" });
+                command.arg(name).arg(&path).args([flag, &goal]).stderr(Stdio::null());
                 command
-                    .arg(name)
-                    .arg(&path)
-                    .args([if name == "kill" { "--hp" } else { "--until" }, &goal]);
-                command
-            });
+            };
+            let run = if size == 1 { Run::best(3, command) } else { Run::of(&mut command()) };
             outputs.push(BuildHasherDefault::<DefaultHasher>::default().hash_one(&run.stdout));
-            (seconds(run.processor), format!("{:.0} MB", run.megabytes))
+            let refused = if run.status == 0 { "" } else { "refused in " };
+            (format!("{refused}{}", seconds(run.processor)), format!("{:.0} MB", run.megabytes))
         });
         row(&[&job, &time, &memory, &more_time, &more_memory]);
     }

@@ -47,7 +47,7 @@ const SHOW_STATUS: &str = "echo $?";
 /// which is already built.
 fn shell(folder: &Folder, status: i32, line: &str) -> Ran {
     let built = Path::new(env!("CARGO_BIN_EXE_oddsmith")).parent().unwrap();
-    let line = line.replace("cargo run -q --release --", "oddsmith");
+    let line = line.replace("cargo run --release --", "oddsmith");
     let mut shell = Command::new("bash");
     shell.args(["-o", "pipefail", "-c", &format!("(exit {status}); {line}")]);
     shell.env("PATH", format!("{}:{}", built.display(), std::env::var("PATH").unwrap()));
