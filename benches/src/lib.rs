@@ -73,6 +73,11 @@ impl Run {
     #[allow(clippy::zombie_processes, reason = "wait4 reaps the child")]
     pub fn of(command: &mut Command) -> Self {
         // On Linux a child's peak memory starts from its parent's, so that is reset first.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: it only gives memory that is free back to the system.
+        unsafe {
+            libc::malloc_trim(0);
+        }
         let _ = std::fs::write("/proc/self/clear_refs", "5");
         let started = Instant::now();
         let mut child = (command.stdout(Stdio::piped()).spawn())
