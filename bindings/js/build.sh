@@ -2,6 +2,7 @@
 # Builds the package into dist/, and first gets what it lacks for WebAssembly.
 set -euo pipefail
 cd "$(dirname "$0")"
+# shellcheck source=bindings/toolchain.sh
 source ../toolchain.sh
 
 target=wasm32-unknown-unknown
@@ -16,5 +17,5 @@ fi
 rm -rf dist src/wasm
 "$cargo" run --locked --target-dir "$built" --package oddsmith-bindgen -- "$built/$target/wasm/oddsmith_js.wasm" src/wasm
 npx --no tsc
-cp -r src/wasm dist/wasm
+cp -R src/wasm dist/wasm
 cp ../../LICENSE-* .

@@ -17,10 +17,11 @@ use crate::markov::{Edge, Effort, Stop};
 
 /// The most sweeps of one search of the graph, and of the lengths.
 const MAX_SWEEPS: usize = 200;
-/// After so many sweeps, the values must settle by a factor of [`PACE`] in each [`WINDOW`].
+/// After so many sweeps, the values must settle by a factor of [`PACE`] in each [`WINDOW`]. At a
+/// slower pace, strategy iteration is the quicker.
 const GRACE: usize = 64;
 const WINDOW: usize = 32;
-const PACE: f64 = 4.0;
+const PACE: f64 = 32.0;
 /// A part of at least [`SHARED`] states is swept in batches, whose states do not see each other's
 /// new values, so that threads can take their chunks in any order.
 const SHARED: usize = 1 << 17;
