@@ -13,7 +13,7 @@ BOOM = {15: 21, 16: 21, 17: 21, 18: 28, 19: 28, 20: 70, 21: 70}
 
 
 def pig(goal: int) -> tuple[str, str]:
-    """The fewest turns after the first. A roll costs the sixth of a turn that it loses on average."""
+    """The fewest turns after the first. A roll loses a sixth of a turn on average."""
     faces = " + ".join(f"1/6 : (pot'=min({goal} - banked, pot + {n}))" for n in range(2, 7))
     model = f"""mdp
 module pig
