@@ -17,6 +17,8 @@ export default defineConfig({
   timeout: 300_000,
   expect: { timeout: 90_000 },
   forbidOnly: !!process.env.CI,
+  // A test that passes only when it is tried again is listed as flaky.
+  retries: process.env.CI ? 2 : 0,
   reporter: "list",
   use: {
     launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },

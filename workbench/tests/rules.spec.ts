@@ -23,6 +23,7 @@ test("an error is marked in place, and the old answer is not shown as current", 
   await expect(page.getByRole("button", { name: "CSV" })).toBeDisabled();
 
   await page.locator("main").getByRole("button", { name: "attack.toml · line 4" }).click();
+  await expect(editor(page)).toBeFocused();
   await page.keyboard.type("1");
   await expect.poll(() => chances(page)).toEqual([0.25, 0.75]);
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);

@@ -5,7 +5,7 @@ import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Place } from "../engine/protocol";
 import { language, t } from "../i18n";
 import { zhEditor } from "../i18n/zh-editor";
@@ -110,7 +110,7 @@ export function Editor({
   }, [remarks]);
 
   const place = sought.value;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (place?.file !== name) return;
     const { from, to } = spansIn(shown.current)(place);
     view.current?.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
