@@ -15,7 +15,8 @@ fi
 
 "$cargo" build --locked --target-dir "$built" --package oddsmith-js --target $target --profile wasm
 rm -rf dist src/wasm
-"$cargo" run --locked --target-dir "$built" --package oddsmith-bindgen -- "$built/$target/wasm/oddsmith_js.wasm" src/wasm
+"$cargo" run --locked --target-dir "$built" --package oddsmith-bindgen --example bindgen -- \
+  "$built/$target/wasm/oddsmith_js.wasm" src/wasm
 npx --no tsc
 cp -R src/wasm dist/wasm
 cp ../../LICENSE-* .
