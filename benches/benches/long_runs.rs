@@ -55,13 +55,16 @@ fn megabytes(run: &Run) -> String {
     format!("{:.0} MB", run.megabytes)
 }
 
+/// The number of a file, that of an outcome, and its chance.
+type Known = (usize, usize, f64);
+
 fn main() {
     let three =
         |times: u32| counters(&[(90 * times, 0.6 / f64::from(times)), (30, 2.0), (10, 5.0)]);
     let four = |far| counters(&[(far, 0.6), (30, 2.0), (20, 3.0), (10, 5.0)]);
     let sweep = "sweep --stat base --from 0.1% --to 1.1%";
-    // The job, its command, its two files, and the chances that are known: by file and outcome.
-    let jobs: [(_, _, _, &[(usize, usize, f64)]); _] = [
+    // The job, its command, its two files, and the chances that are known.
+    let jobs: [(_, _, _, &[Known]); _] = [
         (
             "Three counters, 90 or 900 by 30 by 10",
             "odds",
