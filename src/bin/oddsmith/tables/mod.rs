@@ -1,11 +1,10 @@
 //! The commands about tables.
 
 mod audit;
+mod best_play;
 mod dist;
-mod duel;
 mod export;
 mod figures;
-mod plan;
 mod roll;
 
 use std::io::Write;
@@ -147,8 +146,8 @@ pub enum Command {
         flags: AnalysisFlags,
     },
     Export(export::Export),
-    Duel(duel::Duel),
-    Plan(plan::Plan),
+    Duel(best_play::Duel),
+    Plan(best_play::Plan),
     /// List the built-in example files, or print one
     #[command(
         after_help = "Any FILE may be example:NAME.\n\nExample:\n  oddsmith example genshin > banner.toml"
