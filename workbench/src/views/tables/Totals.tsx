@@ -10,7 +10,7 @@ import { Answered } from "../../ui/Answered";
 import { command, wholeFile } from "../../ui/command";
 import { Fields, Select, TextField } from "../../ui/controls";
 import { Card, DataTable, Figure, Tile, Tiles } from "../../ui/figures";
-import { amounts, calls, given, goals, spelled } from "./words";
+import { amounts, calls, given, GoalField, goals, spelled } from "./words";
 
 export function Totals() {
   const { variables = [], tables = [], hasPlan } = outline.value ?? {};
@@ -52,15 +52,7 @@ export function Totals() {
         />
         <Select label={t("Taken")} value={end} onChange={setEnd} options={ends} />
         {end === "rolls" && <TextField label={t("Rolls")} value={rolls} onChange={setRolls} />}
-        {end === "until" && (
-          <TextField
-            label={t("Until")}
-            size="wide"
-            value={until}
-            onChange={setUntil}
-            suggestions={goals()}
-          />
-        )}
+        {end === "until" && <GoalField value={until} onChange={setUntil} />}
         <TextField label={t("At least")} value={atLeast} onChange={setAtLeast} />
         <TextField
           label={t("Percentiles")}

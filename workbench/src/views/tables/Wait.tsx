@@ -9,7 +9,7 @@ import { command } from "../../ui/command";
 import { Fields, TextField } from "../../ui/controls";
 import { Card, Figure, Tile, Tiles } from "../../ui/figures";
 import { count, fraction } from "../../ui/format";
-import { given, goals } from "./words";
+import { given, GoalField, goals } from "./words";
 
 export function Wait() {
   const [until, setUntil] = field("wait.until", goals()[0]);
@@ -19,13 +19,7 @@ export function Wait() {
   return (
     <>
       <Fields>
-        <TextField
-          label={t("Until")}
-          size="wide"
-          value={until}
-          onChange={setUntil}
-          suggestions={goals()}
-        />
+        <GoalField value={until} onChange={setUntil} />
         <TextField label={t("Within rolls")} value={within} onChange={setWithin} />
       </Fields>
       <Answered

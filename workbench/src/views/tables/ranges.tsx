@@ -11,7 +11,7 @@ import { TextField, Select } from "../../ui/controls";
 import { command, wholeFile } from "../../ui/command";
 import { figure, type Unit } from "../../ui/format";
 import { isScore } from "./score";
-import { amounts, calls, given, goals } from "./words";
+import { amounts, calls, given, GoalField, goals } from "./words";
 
 /** A view's stat and its range, for a figure. The range starts as its slider's. */
 export function statRange(view: "sweep" | "tune", figure: string) {
@@ -91,15 +91,7 @@ export function waitOf(view: "sweep" | "tune", name: string) {
   if (!/^\s*(mean|p[\d.]+|within)\b/.test(name)) return { options: {}, fields: null };
   const fields = (
     <>
-      {!given(hp) && (
-        <TextField
-          label={t("Until")}
-          size="wide"
-          value={until}
-          onChange={setUntil}
-          suggestions={goals()}
-        />
-      )}
+      {!given(hp) && <GoalField value={until} onChange={setUntil} />}
       {amounts().includes("damage") && (
         <TextField label={t("Or hit points")} value={hp} onChange={setHp} />
       )}

@@ -3,6 +3,7 @@ import { computed } from "@preact/signals";
 import type { OutlineRow } from "oddsmith/core";
 import { t } from "../../i18n";
 import { outline, reached, type Outline } from "../../store/reading";
+import { TextField } from "../../ui/controls";
 import { Swatch } from "../../ui/figures";
 import { colorOf } from "./colors";
 
@@ -31,6 +32,10 @@ export function calls(name: string): string[] {
 }
 
 export const goals = () => calls("got").map((got) => `${got} >= 1`);
+
+export function GoalField(props: { value: string; onChange: (goal: string) => void }) {
+  return <TextField label={t("Until")} size="wide" suggestions={goals()} {...props} />;
+}
 
 /** Those of `damage` and `value` that the file has. */
 export function amounts(): string[] {
