@@ -194,7 +194,8 @@ impl Error {
     /// The same error, with each option that it names written as `spell` has it: as a flag, a
     /// keyword or the label of a control.
     #[must_use]
-    pub fn spelled(mut self, spell: &dyn Fn(&Setting) -> String) -> Self {
+    pub fn spelled(mut self, spell: impl Fn(&Setting) -> String) -> Self {
+        let spell: &dyn Fn(&Setting) -> String = &spell;
         let Details { message, hint, others, .. } = &mut *self.0;
         hint.iter_mut().chain([message]).for_each(|text| *text = text.spelled(spell).into());
         others.iter_mut().for_each(|other| *other = other.clone().spelled(spell));

@@ -69,6 +69,7 @@ pub use table::*;
 #[allow(rustdoc::invalid_codeblock_attributes, reason = "`file=` is for the test of the pages")]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/duels.md")]
+#[doc = include_str!("../docs/game-files.md")]
 #[doc = include_str!("../docs/games.md")]
 #[doc = include_str!("../docs/library.md")]
 #[doc = include_str!("../docs/stream.md")]

@@ -7,7 +7,7 @@ use std::ops::Range;
 ///
 /// It displays as `max_states` or `out_of(100)`. The command spells those `--max-states` and
 /// `--out-of 100`, through [`Error::spelled`](crate::Error::spelled).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setting {
     name: &'static str,
     value: Option<String>,
@@ -22,7 +22,7 @@ impl Setting {
         Self { value: Some(value.into()), ..self }
     }
 
-    /// Its name in snake case, as the questions of `report` have it.
+    /// The command's flag for it, in snake case. Later releases may name more.
     pub fn name(&self) -> &str {
         self.name
     }

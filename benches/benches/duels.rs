@@ -3,7 +3,7 @@
 //! Our time is the processor's, for the whole command. A peer times itself, from reading its model
 //! to its answer, without starting Python.
 
-use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, scratch, seconds};
+use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, seconds, written};
 
 /// Healing without limit joins nearly all states in one loop.
 const HEALERS: &str = "
@@ -62,12 +62,6 @@ const ENDLESS: &str = "
     actions.strike.do = ['foe.hp -= 1d6']
     actions.heal.do = ['me.hp += 5']";
 
-fn written(name: &str, text: &str) -> String {
-    let path = scratch(name);
-    std::fs::write(&path, text).expect("the scratch folder can be written");
-    path.display().to_string()
-}
-
 fn duel(file: &str, flags: &str) -> std::process::Command {
     let mut command = oddsmith();
     command.args(["duel", file, "--format", "json"]).args(flags.split_whitespace());
@@ -85,28 +79,10 @@ fn score(run: &Run) -> f64 {
 
 fn main() {
     let mut scores = Vec::new();
-    heading("Duels against peers", &["Job", "Peer", "Peer's time", "oddsmith", "Ratio", "Target"]);
-    for (job, file, flags, peer, script, size, rounds, target) in [
-        (
-            "Pig to 30",
-            "example:pig",
-            "--set goal=30",
-            "OpenSpiel",
-            "pig_open_spiel.py",
-            "30",
-            1,
-            100,
-        ),
-        (
-            "Both only strike, 300 HP",
-            "example:strikes",
-            "",
-            "Storm",
-            "strikes_storm.py",
-            "300",
-            3,
-            30,
-        ),
+    heading("Duels against peers", &["Job", "Peer", "Peer's time", "oddsmith", "Ratio"]);
+    for (job, file, flags, peer, script, size, rounds) in [
+        ("Pig to 30", "example:pig", "--set goal=30", "OpenSpiel", "pig_open_spiel.py", "30", 1),
+        ("Both only strike, 300 HP", "example:strikes", "", "Storm", "strikes_storm.py", "300", 3),
     ] {
         let theirs = Run::best(rounds, || {
             let mut command = python(script);
@@ -127,7 +103,6 @@ fn main() {
             &seconds(time),
             &seconds(ours.processor),
             &format!("{:.0}", time / ours.processor),
-            &target,
         ]);
         scores.push(format!("{:.9}", score(&ours)));
     }
@@ -135,27 +110,27 @@ fn main() {
     let (healers, vampires) =
         (written("healers.toml", HEALERS), written("vampires.toml", VAMPIRES));
     let cooldowns = written("cooldowns.toml", COOLDOWNS);
-    let columns = ["Job", "States", "Time", "Target", "Time a state", "Memory", "Score"];
+    let columns = ["Job", "States", "Time", "Time a state", "Memory", "Score"];
     heading("Duels as they grow", &columns);
-    for (job, file, flags, target) in [
-        ("Pig to 100", "example:pig", "", ""),
-        ("Both only strike, 300 HP", "example:strikes", "", ""),
-        ("Both only strike, 1,000 HP", "example:strikes", "--set health=1000", "2.5 s"),
-        ("Both only strike, 300 HP, `--exact`", "example:strikes", "--exact", ""),
-        ("Guard and potion", "example:duel", "", ""),
-        ("The boss, `--worth`", "example:boss", "--worth", "2 s"),
-        ("Three cooldowns, 30 HP", &cooldowns, "", "5 s"),
-        ("Endless healing, 300 HP", &healers, "", ""),
-        ("Draining life, 300 HP", &vampires, "", ""),
+    for (job, file, flags) in [
+        ("Pig to 100", "example:pig", ""),
+        ("Both only strike, 300 HP", "example:strikes", ""),
+        ("Both only strike, 1,000 HP", "example:strikes", "--set health=1000"),
+        ("Both only strike, 300 HP, `--exact`", "example:strikes", "--exact"),
+        ("Guard and potion", "example:duel", ""),
+        ("The boss, `--worth`", "example:boss", "--worth"),
+        ("Three cooldowns, 30 HP", &cooldowns, ""),
+        ("Endless healing, 300 HP", &healers, ""),
+        ("Draining life, 300 HP", &vampires, ""),
     ] {
         let run = Run::best(1, || duel(file, flags));
         let states = run.json()["states"].as_u64().expect("states are counted");
         let (time, each) = (seconds(run.processor), seconds(run.processor / states as f64));
         let (memory, score) = (format!("{:.0} MB", run.megabytes), format!("{:.9}", score(&run)));
-        row(&[&job, &states, &time, &target, &each, &memory, &score]);
+        row(&[&job, &states, &time, &each, &memory, &score]);
         scores.push(score);
     }
-    heading("Refusing duels that grow without end", &["What grows", "Time", "Target", "Memory"]);
+    heading("Refusing duels that grow without end", &["What grows", "Time", "Memory"]);
     for (job, text) in [
         ("Healing without a cap", ENDLESS),
         ("A rage that adds to each blow", RAGING),
@@ -164,7 +139,7 @@ fn main() {
         let file = written("endless.toml", text);
         let run = Run::of(duel(&file, "").stderr(std::process::Stdio::null()));
         assert_eq!(run.status, 2, "state that grows without end is refused");
-        row(&[&job, &seconds(run.processor), &"5 s", &format!("{:.0} MB", run.megabytes)]);
+        row(&[&job, &seconds(run.processor), &format!("{:.0} MB", run.megabytes)]);
     }
     checksum(&scores);
 }

@@ -3,7 +3,7 @@
 //! Times are processor time. Ours is that of the whole command. Storm times itself, from reading
 //! its model to its answer, without starting Python.
 
-use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, scratch, seconds};
+use oddsmith_bench::{Run, checksum, heading, oddsmith, python, row, seconds, written};
 
 /// Gold can pile up for ever.
 const ENDLESS: &str = "
@@ -13,12 +13,6 @@ const ENDLESS: &str = "
     minimize = 'rolls'
     actions.work.do = ['gold += 1d6']
     actions.train = { when = 'gold >= 10', do = ['gold -= 10', 'level += 1d2 - 1'] }";
-
-fn written(name: &str, text: &str) -> String {
-    let path = scratch(name);
-    std::fs::write(&path, text).expect("the scratch folder can be written");
-    path.display().to_string()
-}
 
 fn command(arguments: &[&str]) -> std::process::Command {
     let mut command = oddsmith();
@@ -42,18 +36,18 @@ fn tuning() {
     let (hp, fair) = (["boss.hp", "40", "80", "1"], ["--for", "score = 60%"]);
     let (spare, cost) = (["spare", "0", "1e10", "1e6"], ["--for", "score = 3e10"]);
     let mut found = Vec::new();
-    heading("Tuning", &["Job", "Time", "Target", "Value"]);
-    for (job, file, [stat, from, to, step], wanted, target) in [
-        ("The Genshin banner's rate, 901 values", banner, base("0.001%"), &rate[..], "0.3 s"),
-        ("The same, 9 million values", banner, base("0.0000001%"), &rate, ""),
-        ("Its mean wait for the featured character", banner, base("0.001%"), &featured, ""),
-        ("The boss's hit points", "example:boss", hp, &fair, ""),
-        ("The price of a spare, for Star Force's plan", "example:star_force", spare, &cost, ""),
+    heading("Tuning", &["Job", "Time", "Value"]);
+    for (job, file, [stat, from, to, step], wanted) in [
+        ("The Genshin banner's rate, 901 values", banner, base("0.001%"), &rate[..]),
+        ("The same, 9 million values", banner, base("0.0000001%"), &rate),
+        ("Its mean wait for the featured character", banner, base("0.001%"), &featured),
+        ("The boss's hit points", "example:boss", hp, &fair),
+        ("The price of a spare, for Star Force's plan", "example:star_force", spare, &cost),
     ] {
         let range = ["tune", file, "--stat", stat, "--from", from, "--to", to, "--step", step];
         let run = Run::best(3, || command(&[&range, wanted].concat()));
         found.push(run.json()["at"]["value"].to_string());
-        row(&[&job, &seconds(run.processor), &target, &found[found.len() - 1]]);
+        row(&[&job, &seconds(run.processor), &found[found.len() - 1]]);
     }
     checksum(&found);
 }
@@ -65,10 +59,7 @@ fn against_storm() {
         .replace("value + spare * got(destroyed)", "got(destroyed)");
     let tries = written("tries.toml", &tries);
     let pig = ["plan", "example:pig_alone", "--set", "goal=1415", "--at", "turns=0"];
-    heading(
-        "Plans against Storm",
-        &["Job", "States", "Storm", "oddsmith", "Memory", "Ratio", "Target"],
-    );
+    heading("Plans against Storm", &["Job", "States", "Storm", "oddsmith", "Memory", "Ratio"]);
     for (job, ours, theirs) in [
         ("Pig alone, to 1,415", &pig[..], ["pig", "1415"]),
         ("Star Force in 55,000 tries", &["plan", &tries], ["star_force", "55000"]),
@@ -81,7 +72,7 @@ fn against_storm() {
         let (ratio, memory) =
             (format!("{:.1}", time / ours.processor), format!("{:.0} MB", ours.megabytes));
         let states = &ours.json()["states"];
-        row(&[&job, states, &seconds(time), &seconds(ours.processor), &memory, &ratio, &3]);
+        row(&[&job, states, &seconds(time), &seconds(ours.processor), &memory, &ratio]);
         scores.push(format!("{:.6}", score(&ours)));
     }
     checksum(&scores);
@@ -89,27 +80,21 @@ fn against_storm() {
 
 fn alone() {
     let mut scores = Vec::new();
-    heading("Plans", &["Job", "States", "Time", "Target", "Score"]);
-    for (job, arguments, target, expected) in [
-        ("Star Force", ["plan", "example:star_force"], "0.3 s", 26_864_561_102.505),
-        ("Pig alone, to 100", ["plan", "example:pig_alone"], "", 12.545_232_352),
-        ("Hog to 100, a duel with a `for`", ["duel", "example:hog"], "", 0.529_869_219),
+    heading("Plans", &["Job", "States", "Time", "Score"]);
+    for (job, arguments, expected) in [
+        ("Star Force", ["plan", "example:star_force"], 26_864_561_102.505),
+        ("Pig alone, to 100", ["plan", "example:pig_alone"], 12.545_232_352),
+        ("Hog to 100, a duel with a `for`", ["duel", "example:hog"], 0.529_869_219),
     ] {
         let run = Run::best(3, || command(&arguments));
         assert!((score(&run) / expected - 1.0).abs() < 2e-9, "{job} comes to {}", score(&run));
         scores.push(format!("{:.9e}", score(&run)));
-        row(&[
-            &job,
-            &run.json()["states"],
-            &seconds(run.processor),
-            &target,
-            &scores[scores.len() - 1],
-        ]);
+        row(&[&job, &run.json()["states"], &seconds(run.processor), &scores[scores.len() - 1]]);
     }
     let endless = written("endless-plan.toml", ENDLESS);
     let refused = Run::of(command(&["plan", &endless]).stderr(std::process::Stdio::null()));
     assert_eq!(refused.status, 2, "state that grows without end is refused");
-    row(&[&"Refusing state that grows without end", &"", &seconds(refused.processor), &"5 s", &""]);
+    row(&[&"Refusing state that grows without end", &"", &seconds(refused.processor), &""]);
     checksum(&scores);
 }
 

@@ -13,12 +13,12 @@ value_iteration = import_module("open_spiel.python.algorithms.value_iteration")
 
 
 def main() -> None:
-    started = time.perf_counter()
+    started = time.process_time()
     # The horizon only keeps the game from being cut off as a draw.
     game = pyspiel.load_game("pig", {"winscore": int(sys.argv[1]), "horizon": 10**6})
     sys.setrecursionlimit(10**6)
     values = value_iteration.value_iteration(game, -1, 1e-9, cyclic_game=True)
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     score = (1 + values[str(game.new_initial_state())]) / 2
     print(json.dumps({"seconds": seconds, "score": score, "states": len(values)}))
 

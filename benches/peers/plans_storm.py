@@ -1,12 +1,8 @@
 """Solves a plan with Storm. The arguments are `pig` and the goal, or `star_force` and the tries."""
 
-import json
 import sys
-import tempfile
-import time
-from pathlib import Path
 
-import stormpy
+from storm_check import check
 
 UP = {12: 400, 13: 350}
 BOOM = {15: 21, 16: 21, 17: 21, 18: 28, 19: 28, 20: 70, 21: 70}
@@ -69,20 +65,5 @@ endrewards
     return model, "Rmin=? [F star=22 | rolls=TRIES]"
 
 
-def main() -> None:
-    model, question = {"pig": pig, "star_force": star_force}[sys.argv[1]](int(sys.argv[2]))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "plan.nm"
-        path.write_text(model)
-        started = time.process_time()
-        program = stormpy.parse_prism_program(str(path))
-    properties = stormpy.parse_properties(question, program)
-    process = stormpy.build_model(program, properties)
-    result = stormpy.model_checking(process, properties[0], only_initial_states=True)
-    seconds = time.process_time() - started
-    score = result.get_value(process.initial_states[0])
-    print(json.dumps({"seconds": seconds, "score": score, "states": process.nr_states}))
-
-
 if __name__ == "__main__":
-    main()
+    check(*{"pig": pig, "star_force": star_force}[sys.argv[1]](int(sys.argv[2])))

@@ -1,12 +1,8 @@
 """Solves the duel in which both sides only strike with Storm. The argument is the health."""
 
-import json
 import sys
-import tempfile
-import time
-from pathlib import Path
 
-import stormpy
+from storm_check import check
 
 
 def strike(turn: int, foe: str) -> str:
@@ -34,19 +30,5 @@ endmodule
 """
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "strikes.pm"
-        path.write_text(model(int(sys.argv[1])))
-        started = time.perf_counter()
-        program = stormpy.parse_prism_program(str(path))
-    properties = stormpy.parse_properties("P=? [F b=0]", program)
-    chain = stormpy.build_model(program, properties)
-    result = stormpy.model_checking(chain, properties[0], only_initial_states=True)
-    seconds = time.perf_counter() - started
-    score = result.get_value(chain.initial_states[0])
-    print(json.dumps({"seconds": seconds, "score": score, "states": chain.nr_states}))
-
-
 if __name__ == "__main__":
-    main()
+    check(model(int(sys.argv[1])), "P=? [F b=0]")

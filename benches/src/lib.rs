@@ -41,6 +41,13 @@ pub fn scratch(name: &str) -> PathBuf {
     folder.join(name)
 }
 
+/// The path of such a file with this text.
+pub fn written(name: &str, text: &str) -> String {
+    let path = scratch(name);
+    std::fs::write(&path, text).expect("the scratch folder can be written");
+    path.display().to_string()
+}
+
 /// The release build of the command.
 pub fn oddsmith() -> Command {
     Command::new(target().join("release/oddsmith"))

@@ -15,8 +15,9 @@ fi
 
 "$cargo" build --locked --target-dir "$built" --package oddsmith-js --target $target --profile wasm
 rm -rf dist src/wasm
-"$cargo" run --locked --target-dir "$built" --package oddsmith-bindgen --example bindgen -- \
-  "$built/$target/wasm/oddsmith_js.wasm" src/wasm
+# It runs once, so optimising it would cost more than it saves.
+"$cargo" run --locked --target-dir "$built" --config profile.dev.opt-level=0 \
+  --package oddsmith-bindgen --example bindgen -- "$built/$target/wasm/oddsmith_js.wasm" src/wasm
 npx --no tsc
 cp -R src/wasm dist/wasm
 cp ../../LICENSE-* .

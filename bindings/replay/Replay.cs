@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.IO;
+using System.Linq;
 
 [assembly: CLSCompliant(false)]
 
@@ -19,6 +20,7 @@ namespace Oddsmith.Replay
         private readonly ScenarioBuilder builder;
         private readonly RoundTable round;
         private readonly int[] indices = new int[Batch];
+        private readonly Fraction[] bases = Enumerable.Range(0, Batch).Select(swing => Fraction.Percent(swing % 100)).ToArray();
         private Table table = null!;
         private VaryingTable varying = null!;
 
@@ -47,13 +49,41 @@ namespace Oddsmith.Replay
 
         private static long Bits(double amount) => BitConverter.DoubleToInt64Bits(amount);
 
-        private static ulong Score(Rolled rolled) => (ulong)(rolled.Index + 1) + (ulong)rolled.Damage;
-
         private string Word() => words.Dequeue();
 
         private ulong Number() => ulong.Parse(Word(), CultureInfo.InvariantCulture);
 
-        private Rolled Swing(int which) => varying.Roll(Player, stackalloc[] { Fraction.Percent(which % 100) });
+        private Rolled Swing(int which) => varying.Roll(Player, bases.AsSpan(which, 1));
+
+        private ulong Rolls()
+        {
+            ulong sum = 0;
+            for (int i = 0; i < Batch; i++)
+            {
+                sum += (uint)table.Roll(Player).Index;
+            }
+            return sum;
+        }
+
+        private ulong Swings()
+        {
+            ulong sum = 0;
+            for (int i = 0; i < Batch; i++)
+            {
+                sum += (uint)Swing(i).Index;
+            }
+            return sum;
+        }
+
+        private ulong Spins(RollStream stream)
+        {
+            ulong sum = 0;
+            for (int i = 0; i < Batch; i++)
+            {
+                sum += (uint)round.Roll(stream);
+            }
+            return sum;
+        }
 
         private void Step(string name)
         {
@@ -72,9 +102,9 @@ namespace Oddsmith.Replay
                 case "roll": Show((int)Number(), _ => table.Roll(Player)); break;
                 case "swing": Show(Batch, Swing); break;
                 case "batch": table.Roll(Player, indices); ShowIndices(); break;
-                case "time-roll": Time(Batch, _ => Score(table.Roll(Player))); break;
-                case "time-swing": Time(Batch, which => Score(Swing(which))); break;
-                case "time-batch": Time(1, _ => { table.Roll(Player, indices); return (uint)indices[^1]; }); break;
+                case "time-roll": Time(Rolls); break;
+                case "time-swing": Time(Swings); break;
+                case "time-batch": Time(() => { table.Roll(Player, indices); return (uint)indices[^1]; }); break;
                 default: RoundStep(name); break;
             }
         }
@@ -86,8 +116,8 @@ namespace Oddsmith.Replay
             switch (name)
             {
                 case "round": output.WriteLine(round.Roll(stream)); round.Roll(stream, indices); ShowIndices(); break;
-                case "time-round": Time(Batch, _ => (ulong)round.Roll(stream)); break;
-                case "time-round-batch": Time(1, _ => { round.Roll(stream, indices); return (uint)indices[^1]; }); break;
+                case "time-round": Time(() => Spins(stream)); break;
+                case "time-round-batch": Time(() => { round.Roll(stream, indices); return (uint)indices[^1]; }); break;
                 default: throw new ArgumentException($"There is no step `{name}`.");
             }
             Player.SetStream(stream);
@@ -143,16 +173,15 @@ namespace Oddsmith.Replay
             Show(odds.Nothing, odds.Damage, odds.Value);
         }
 
-        /// <summary>Times work of which so many calls make a batch of rolls.</summary>
-        private void Time(int calls, Func<int, ulong> work)
+        private void Time(Func<ulong> batch)
         {
             (long least, ulong sum) = (long.MaxValue, 0);
             for (ulong rounds = Number(); rounds > 0; rounds--)
             {
                 long started = Stopwatch.GetTimestamp();
-                for (int i = 0; i < Batches * calls; i++)
+                for (int i = 0; i < Batches; i++)
                 {
-                    sum += work(i);
+                    sum += batch();
                 }
                 least = Math.Min(least, Stopwatch.GetTimestamp() - started);
             }

@@ -22,6 +22,7 @@ static OddsmithPlayer *player;
 static OddsmithRoundTable *wheel;
 static OddsmithStream *stream;
 static uint32_t indices[BATCH];
+static OddsmithFraction bases[BATCH];
 
 static void require(bool holds, const char *otherwise) {
     if (!holds) {
@@ -160,8 +161,7 @@ static const OddsmithRolled *roll(void) {
 
 static const OddsmithRolled *swing(int which) {
     const OddsmithRolled *rolled;
-    OddsmithFraction base = {which % 100, 100};
-    check(oddsmith_varying_table_roll(varying, player, &base, 1, &rolled));
+    check(oddsmith_varying_table_roll(varying, player, &bases[which], 1, &rolled));
     return rolled;
 }
 
@@ -171,19 +171,15 @@ static uint32_t spin(void) {
     return index;
 }
 
-static uint64_t score(const OddsmithRolled *rolled) {
-    return (uint32_t)(rolled->index + 1) + (uint64_t)rolled->damage;
-}
-
 static uint64_t rolls(void) {
     uint64_t sum = 0;
-    for (int i = 0; i < BATCH; i++) sum += score(roll());
+    for (int i = 0; i < BATCH; i++) sum += roll()->index;
     return sum;
 }
 
 static uint64_t swings(void) {
     uint64_t sum = 0;
-    for (int i = 0; i < BATCH; i++) sum += score(swing(i));
+    for (int i = 0; i < BATCH; i++) sum += swing(i)->index;
     return sum;
 }
 
@@ -268,6 +264,7 @@ int main(int argc, char **argv) {
     OddsmithRoundTable *plain;
     check(oddsmith_round_table_new((const int64_t[]){20, 5, 30, 45}, 4, &plain));
     check(oddsmith_round_table_adjust(plain, 0, "70%", &wheel));
+    for (int i = 0; i < BATCH; i++) bases[i] = (OddsmithFraction){i % 100, 100};
     for (words = argv + 2; *words;) step(word());
     return EXIT_SUCCESS;
 }

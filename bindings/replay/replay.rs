@@ -9,11 +9,11 @@ use std::{env, fs};
 use oddsmith::{Budget, Player, Quantity, Ratio, Rolled, RoundTable, Rules, Stream, Table};
 
 const BATCH: usize = 1000;
+const WORKS: &str = "a timed roll works";
 
 fn show(rolled: &Rolled<'_>) {
     let bits = |amount: &Ratio| amount.to_f64().to_bits();
-    let index = rolled.index().map_or(Table::NOTHING, |index| index as u32);
-    let outcome = rolled.outcome().unwrap_or("-");
+    let (outcome, index) = (rolled.outcome().unwrap_or("-"), index(rolled));
     print!("{outcome} {index} {:x} {:x}", bits(&rolled.damage()), bits(&rolled.value()));
     for hit in rolled.hits() {
         let (damage, value) = (bits(hit.damage()), bits(hit.value()));
@@ -62,9 +62,15 @@ fn time(rounds: usize, mut batch: impl FnMut() -> u64) {
     println!("{:.2} {sum}", least * 1e9 / (BATCHES * BATCH) as f64);
 }
 
-fn score(rolled: oddsmith::Result<Rolled<'_>>) -> u64 {
-    let rolled = rolled.expect("a timed roll works");
-    rolled.index().map_or(0, |index| index as u64 + 1) + rolled.damage().to_f64() as u64
+#[inline]
+fn index(rolled: &Rolled<'_>) -> u32 {
+    rolled.index().map_or(Table::NOTHING, |index| index as u32)
+}
+
+/// The sum of a batch of indices. Reading more of a roll would time the reading.
+#[inline(never)]
+fn sum(roll: impl FnMut(usize) -> u32) -> u64 {
+    (0..BATCH).map(roll).map(u64::from).sum()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -76,7 +82,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut player = Player::new(Stream::new(0));
     let round = RoundTable::new([20, 5, 30, 45])?.adjust(0, Ratio::percent(70))?;
     let mut indices = [0; BATCH];
-    let base = |swing: usize| [Ratio::new(swing % 100, 100)];
+    let bases: Vec<_> = (0..BATCH).map(|swing| [Ratio::percent(swing % 100)]).collect();
     while let Some(step) = words.next() {
         let mut word = || words.next().ok_or("a step lacks a word");
         match step.as_str() {
@@ -102,8 +108,8 @@ fn main() -> Result<(), Box<dyn Error>> {
                 }
             }
             "swing" => {
-                for swing in 0..BATCH {
-                    show(&varying.roll(&mut player, base(swing))?);
+                for bases in &bases {
+                    show(&varying.roll(&mut player, bases)?);
                 }
             }
             "batch" => {
@@ -116,20 +122,20 @@ fn main() -> Result<(), Box<dyn Error>> {
                 indices.iter().for_each(|index| println!("{index}"));
             }
             "time-roll" => {
-                time(word()?.parse()?, || (0..BATCH).map(|_| score(table.roll(&mut player))).sum())
+                time(word()?.parse()?, || sum(|_| index(&table.roll(&mut player).expect(WORKS))))
             }
             "time-swing" => {
                 time(word()?.parse()?, || {
-                    (0..BATCH).map(|swing| score(varying.roll(&mut player, base(swing)))).sum()
+                    sum(|swing| index(&varying.roll(&mut player, &bases[swing]).expect(WORKS)))
                 });
             }
             "time-batch" => time(word()?.parse()?, || {
-                table.roll_into(&mut player, &mut indices).expect("a timed roll works");
+                table.roll_into(&mut player, &mut indices).expect(WORKS);
                 indices[BATCH - 1].into()
             }),
-            "time-round" => time(word()?.parse()?, || {
-                (0..BATCH).map(|_| round.roll(player.stream_mut()) as u64).sum()
-            }),
+            "time-round" => {
+                time(word()?.parse()?, || sum(|_| round.roll(player.stream_mut()) as u32))
+            }
             "time-round-batch" => time(word()?.parse()?, || {
                 round.roll_into(player.stream_mut(), &mut indices);
                 indices[BATCH - 1].into()

@@ -3,12 +3,12 @@
 
 use super::collection::by_formula;
 use super::fold::Fold;
+use super::goal::{Goal, Measured, Subject, Threshold};
 use super::goal_chain::GoalChain;
-use super::target::{Goal, Measured, Subject, Threshold};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::formula::Gate;
-use crate::markov::{Chain, GOAL, Gaining, Passage, Renewal, Wanted, too_many_states};
+use crate::markov::{Chain, GOAL, Increment, Passage, Renewal, Wanted, too_many_states};
 use crate::number::{Arithmetic, Enclosure, Ratio};
 use crate::table::Table;
 
@@ -53,7 +53,7 @@ fn of_bag(
     wanted: Wanted<'_>,
     budget: &Budget,
 ) -> Result<Option<Passage>> {
-    let (pools, is_item) = (pools.borrow(), |part: &Gate<usize>| matches!(part, Gate::Item(..)));
+    let (pools, is_item) = (pools.borrow(), |part: &Gate| matches!(part, Gate::Item(..)));
     let is_flat = matches!(&goal.gate, Gate::Of(Some(_), parts) if parts.iter().all(is_item));
     if !is_flat || slice.remembers() || !pools.single.is_empty() || pools.bags().count() != 1 {
         return Ok(None);
@@ -84,7 +84,10 @@ fn of_renewal(
     let Some((chain, amounts)) = GoalChain::phases(goal, measured, threshold, budget)? else {
         return Ok(None);
     };
-    let unit = Renewal::unit(amounts.iter(), rise);
+    // An amount that reaches the goal at once need be no multiple of the unit.
+    let mut short = amounts.iter().filter(|&amount| !amount.is_zero() && amount < rise);
+    let first = short.next().unwrap_or(rise).clone();
+    let unit = short.fold(first, Ratio::gcd);
     let mut gains: Vec<_> = amounts.iter().filter(|amount| !amount.is_zero()).collect();
     gains.sort_unstable();
     gains.dedup();
@@ -120,7 +123,7 @@ fn of_renewal(
 }
 
 /// The moves of each state that has any, with those to the goal made one, and their chances.
-fn by_phase(mut chain: Chain, amounts: Vec<Ratio>) -> (Vec<Vec<Gaining>>, Vec<Enclosure>) {
+fn by_phase(mut chain: Chain, amounts: Vec<Ratio>) -> (Vec<Vec<Increment>>, Vec<Enclosure>) {
     let states: Vec<_> = (0..chain.len()).filter(|&state| !chain.span(state).is_empty()).collect();
     let mut phases = Vec::new();
     for &state in &states {
@@ -128,7 +131,7 @@ fn by_phase(mut chain: Chain, amounts: Vec<Ratio>) -> (Vec<Vec<Gaining>>, Vec<En
         for (edge, amount) in chain.moves[chain.span(state)].iter().zip(&amounts[chain.span(state)])
         {
             match states.binary_search(&(edge.target as usize)) {
-                Ok(next) => moves.push(Gaining {
+                Ok(next) => moves.push(Increment {
                     amount: amount.clone(),
                     next: next as u32,
                     chance: edge.chance,
@@ -137,7 +140,7 @@ fn by_phase(mut chain: Chain, amounts: Vec<Ratio>) -> (Vec<Vec<Gaining>>, Vec<En
             }
         }
         if !exit.is_zero() {
-            moves.push(Gaining {
+            moves.push(Increment {
                 amount: Ratio::ZERO,
                 next: GOAL,
                 chance: chain.chances.number(&exit),

@@ -303,7 +303,7 @@ impl<'a, M: Measure> Fold<'a, M> {
         let (table, entry) = (&rules.tables[number], &slice.entry(number, state)?);
         if let Piece::Repeat(index) = piece {
             let (at, row) = ((number, index), &table.rows[index]);
-            let then = row.then.filter(|then| slice.tables.contains_key(then));
+            let then = slice.rolled_by(row);
             let mut taken = Taken { at, row, entry, then, once: None };
             return self.one_repeat(&mut taken, state, false).map_err(|halt| halt.at(row));
         }
@@ -354,7 +354,7 @@ impl<'a, M: Measure> Fold<'a, M> {
                 self.measure.add(sum, width, mass)?;
                 continue;
             }
-            let then = row.then.filter(|then| slice.tables.contains_key(then));
+            let then = slice.rolled_by(row);
             let state = slice.after(number, state.into(), |it, values| it.take(index, values));
             let state = if is_last && then.is_none() { self.lapsed(state) } else { state };
             let is_simple = then.is_none()

@@ -1,337 +1,143 @@
-//! What a wait is for: a condition on the state and on what the rolls have given, or a total of
-//! damage.
+//! A goal as the methods of a wait see it, and what they must measure of a roll for it.
 
-use std::sync::Arc;
+use std::cell::RefCell;
 
-use dashu_int::UBig;
-
-use super::first_passage::first_passage;
-use super::horizon::NO_HORIZON;
-use super::joint::{Gain, Total};
-use super::needs::Links;
-use super::target::{Goal, Subject, Threshold};
-use super::wait::WaitCurve;
+use super::collection::Pools;
+use super::joint::{Gain, Joint, Total};
+use super::slice::{Observer, Slice};
 use crate::budget::Budget;
-use crate::error::{Error, Result, brief};
-use crate::formula::{Formula, Gate, List, Names, Query, Reach, horizon};
-use crate::markov::Wanted;
-use crate::number::digits::exactly;
-use crate::number::{Number, Ratio};
-use crate::table::{DAMAGE, Expr, Operand, Row, Step, Table, VALUE};
+use crate::error::Result;
+use crate::formula::Gate;
+use crate::number::Ratio;
+use crate::table::{DAMAGE, Table, VALUE};
 
-/// In place of an outcome, for the count of the rolls themselves.
+/// In place of an outcome: for the count of the rolls themselves, and for the draws from a pool.
 pub(super) const ROLLS: usize = usize::MAX;
+const POOL: usize = usize::MAX - 1;
 
-/// A goal that counts no more outcomes is studied for each of them.
-const FEW_COUNTS: usize = 16;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reading {
-    Stat(usize),
-    Variable(usize),
-    /// By its place among the outcomes that the goal counts.
-    Got(usize),
-    /// The [`DAMAGE`] or the [`VALUE`] so far.
+/// Something that rolls add up.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    /// By its place among the goal's counts.
+    Count(usize),
+    /// The damage or the value.
     Amount(usize),
+    /// One that is only added to, and that no rule reads.
+    Variable(usize),
 }
 
-pub(super) struct GoalNames<'a> {
-    pub(super) table: &'a Table,
+/// A total as the goal reads it, and the variables.
+pub(super) type Position = (Gain, Vec<i64>);
+
+impl Subject {
+    pub(super) fn held(self, (gain, variables): &Position) -> Ratio {
+        match self {
+            Self::Count(place) => gain.counts[place].into(),
+            Self::Amount(which) => gain.amount(which).clone(),
+            Self::Variable(variable) => variables[variable].into(),
+        }
+    }
+}
+
+/// Multiples of subjects, added up.
+pub(super) type Sum = Vec<(Subject, Ratio)>;
+
+/// The goal holds once its subject, which never falls, has risen by `rise`, and until then does not
+/// depend on it.
+pub(super) struct Threshold {
+    pub(super) subject: Subject,
+    pub(super) rise: Ratio,
+    /// Whether nothing else can make it hold.
+    pub(super) is_alone: bool,
+}
+
+pub(super) struct Goal<'a> {
+    /// The outcomes that it counts, and what each count is called, with its horizon.
     pub(super) outcomes: Vec<usize>,
-    pub(super) budget: &'a Budget,
+    pub(super) counted: Vec<(String, u64)>,
+    /// How it reads those counts, by their places, but for that of the rolls.
+    pub(super) gate: Gate,
+    /// The variables that it reads, and how.
+    pub(super) variables: Vec<usize>,
+    pub(super) observer: Observer<'a>,
+    /// For the damage and the value: how it is measured, and whether nothing is seen to stop it on
+    /// its way up, and down.
+    pub(super) totals: [(Total, [bool; 2]); 2],
+    pub(super) holds: &'a dyn Fn(&Gain, &[i64]) -> Result<bool>,
+    pub(super) threshold: Option<Threshold>,
 }
 
-impl<'a> GoalNames<'a> {
-    pub(super) fn goal(&mut self, text: &str) -> Result<Condition<'a>> {
-        let formula = Formula::parse(text, None, self)?.without_dice("a goal")?;
-        if formula.inputs().iter().all(|reading| matches!(reading, Reading::Stat(_))) {
-            return Err(formula.blame(
-                Error::invalid("the goal counts no outcome")
-                    .cure("write it like got(OUTCOME) >= 1"),
-            ));
-        }
-        Ok(Condition { formula, stats: &self.table.scenario.0.values.stats })
-    }
-
-    fn count(&mut self, outcome: usize) -> Reading {
-        if !self.outcomes.contains(&outcome) {
-            self.outcomes.push(outcome);
-        }
-        Reading::Got(self.outcomes.iter().take_while(|&&known| known != outcome).count())
-    }
+/// The counts of its joint are those of the single items, and then the draws from each pool.
+pub(super) struct Measured {
+    pub(super) joint: Joint,
+    /// The same, as far as states keep it.
+    pub(super) kept: Joint,
+    pub(super) slice: Slice,
+    pub(super) pools: RefCell<Pools>,
 }
 
-impl Names for GoalNames<'_> {
-    type Meaning = Reading;
-
-    fn list(&mut self, name: &str) -> Option<Arc<List<Reading>>> {
-        let List { name, keys, items } = &**self.table.checked().list(name)?;
-        let items = items.iter().filter_map(|item| item.stat()).map(Reading::Stat).collect();
-        Some(Arc::new(List { name: name.clone(), keys: keys.clone(), items }))
-    }
-
-    fn variable(&mut self, name: &str) -> Result<Reading> {
-        let rules = self.table.checked();
-        let variable = || rules.variable_names.get(name).map(Reading::Variable);
-        if let Some(own) = rules.stat_names.get(name).map(Reading::Stat).or_else(variable) {
-            return Ok(own);
-        }
-        let unknown = |kind| {
-            let known = rules.stat_names.iter().chain(rules.variable_names.iter());
-            Error::unknown(format!("there is no {kind} `{}`", brief(name)), name, known)
-        };
-        match name {
-            _ if rules.outcome_names.get(name).is_some() => {
-                Err(unknown("stat").cure(format!("to count the outcome, write got({name}) >= 1")))
-            }
-            "damage" => Ok(Reading::Amount(DAMAGE)),
-            "value" => Ok(Reading::Amount(VALUE)),
-            "rolls" => Ok(self.count(ROLLS)),
-            _ if rules.variables.is_empty() => {
-                rules.stat_names.find("stat", name).map(Reading::Stat)
-            }
-            _ => Err(unknown("stat or variable")),
-        }
-    }
-
-    fn query(&mut self, query: Query, name: &str) -> Result<Reading> {
-        if query == Query::Since {
-            return Err(Error::invalid("a goal cannot read `since`")
-                .cure("count outcomes with got(OUTCOME)"));
-        }
-        Ok(self.count(self.table.checked().outcome_in(self.table.number, name)?))
-    }
-
-    fn collection(&mut self, table: &str, is_complete: bool) -> Result<Vec<Reading>> {
-        let outcomes = self.table.collection(table, is_complete, self.budget)?;
-        Ok(outcomes.into_iter().map(|outcome| self.count(outcome)).collect())
-    }
-}
-
-/// A goal's formula, with the stats that it reads.
-pub(super) struct Condition<'a> {
-    pub(super) formula: Formula<Reading>,
-    stats: &'a [Ratio],
-}
-
-impl Condition<'_> {
-    pub(super) fn holds(&self, gain: &Gain, variables: &[i64]) -> Result<bool> {
-        let inputs = |reading| match reading {
-            Reading::Stat(stat) => self.stats[stat].clone(),
-            Reading::Variable(variable) => variables[variable].into(),
-            Reading::Got(place) => gain.counts[place].into(),
-            Reading::Amount(which) => [&gain.damage, &gain.value][which].clone(),
-        };
-        self.formula.value(&inputs).map(|value: Ratio| !value.is_zero())
-    }
-
-    /// Its truth, when one thing that it reads has these values.
-    pub(super) fn reach(&self, subject: Reading, values: &Reach) -> Reach {
-        let inputs = |reading| match reading {
-            _ if reading == subject => values.clone(),
-            Reading::Stat(stat) => Reach::exactly(self.stats[stat].clone()),
-            Reading::Got(_) => Reach::other_counter(),
-            Reading::Variable(_) | Reading::Amount(_) => Reach::between(None, None),
-        };
-        self.formula.reach(&inputs).truth()
-    }
-
-    /// The whole number from which something that never falls makes no difference.
-    pub(super) fn horizon(&self, subject: Reading) -> Option<u64> {
-        let from = if let Reading::Amount(_) = subject { Reach::total } else { Reach::counter };
-        horizon(|least| self.reach(subject, &from(least)).varies())
-    }
-
-    /// The mark from which a subject makes it hold, if below that it makes no difference.
-    fn threshold(&self, subject: Subject, start: i64) -> Option<Threshold> {
-        let reading = match subject {
-            Subject::Count(place) => Reading::Got(place),
-            Subject::Amount(which) => Reading::Amount(which),
-            Subject::Variable(variable) => Reading::Variable(variable),
-        };
-        let (mark, start) = (Ratio::from(self.horizon(reading)?), Ratio::from(start));
-        let rise = Some(&mark - &start).filter(|rise| *rise > Ratio::ZERO)?;
-        // An amount may be a fraction, and bounds on a formula tell no finer ones apart than this.
-        let finest = || Ratio::from_parts(UBig::ONE, UBig::ONE << 4000);
-        let below = match subject {
-            Subject::Amount(_) => Reach::total(0).clamped(Some(&mark - finest())),
-            _ => Reach::moving(Some(start), Some(&mark - Ratio::ONE)),
-        };
-        let is_met = self.reach(reading, &Reach::exactly(mark)).is_at_least(&Ratio::ONE);
-        let before = self.reach(reading, &below);
-        (is_met && !before.varies()).then(|| Threshold {
-            subject,
-            rise,
-            is_alone: before.is_zero(),
-        })
-    }
-
-    /// How it reads the counts of these outcomes, and the horizon of each.
-    pub(super) fn counts(&self, outcomes: &[usize]) -> (Gate<usize>, Vec<u64>) {
-        let gate = self.formula.gate(
-            &|it| {
-                if let Reading::Got(it) = it { (outcomes[it] != ROLLS).then_some(it) } else { None }
-            },
-            &|it| if let Reading::Stat(stat) = it { Some(self.stats[stat].clone()) } else { None },
-        );
-        // Each search for a horizon evaluates the whole goal, so many marks are taken as they are.
-        let is_many = outcomes.len() > FEW_COUNTS;
-        let mut marks: Vec<_> =
-            outcomes.iter().map(|&it| (is_many && it != ROLLS).then_some(0)).collect();
-        gate.visit(&mut |part| match *part {
-            Gate::Item(place, mark) => marks[place] = marks[place].map(|known| mark.max(known)),
-            Gate::Read(place) => marks[place] = None,
-            Gate::Of(..) | Gate::Other(_) => {}
-        });
-        let horizon = |(mark, place): (Option<u64>, usize)| {
-            mark.or_else(|| self.horizon(Reading::Got(place))).unwrap_or(NO_HORIZON)
-        };
-        (gate, marks.into_iter().zip(0..).map(horizon).collect())
-    }
-
-    /// How the damage or the value is measured, and whether it may run on upwards, and downwards.
-    pub(super) fn total(&self, table: &Table, which: usize) -> (Total, [bool; 2]) {
-        let subject = Reading::Amount(which);
-        if !self.formula.inputs().contains(&subject) {
-            return (Total::Ignored, [false; 2]);
-        }
-        let inputs = |input: Operand| match input {
-            Operand::Stat(stat) => Reach::exactly(self.stats[stat].clone()),
-            Operand::Since(_) => Reach::other_counter(),
-            _ => Reach::between(None, None),
-        };
-        let is_never_negative = |amount: &Expr| amount.reach(&inputs).is_at_least(&Ratio::ZERO);
-        let links = Links::new(table);
-        let never_falls =
-            links.rows().filter_map(|(_, row)| row.amounts()[which]).all(is_never_negative);
-        if let Some(most) = self.horizon(subject).filter(|_| never_falls) {
-            return (Total::UpTo(most.into()), [false; 2]);
-        }
-        let is_met =
-            |far: i64| self.reach(subject, &Reach::exactly(far.into())).is_at_least(&Ratio::ONE);
-        (Total::Summed, [!is_met(i64::MAX), !is_met(-i64::MAX)])
-    }
-}
-
-/// Whether the tables that one can roll only add to a variable, and never read it.
-pub(super) fn is_tally(table: &Table, variable: usize) -> bool {
-    let only_adds = |((number, _), row): ((usize, usize), &Row)| {
-        let own = &table.checked().tables[number];
-        let mut steps = row.steps.iter().filter_map(Step::assignment);
-        steps.all(|step| step.variable() != Some(variable) || step.tallied().is_some())
-            && row.inputs().all(|input| own.slot_of(input) != Some(variable))
+/// Each count of these outcomes by name, with its horizon.
+pub(super) fn counted(table: &Table, outcomes: &[usize], horizons: Vec<u64>) -> Vec<(String, u64)> {
+    let called = |&outcome: &usize| match outcome {
+        ROLLS => "rolls".into(),
+        _ => format!("got({})", table.checked().outcome_names[outcome]),
     };
-    Links::new(table).rows().all(only_adds)
+    outcomes.iter().map(called).zip(horizons).collect()
 }
 
-impl Table {
-    pub(super) fn count_called(&self, outcome: usize) -> String {
-        match outcome {
-            ROLLS => "rolls".into(),
-            _ => format!("got({})", self.checked().outcome_names[outcome]),
+impl Goal<'_> {
+    pub(super) fn none(&self) -> Gain {
+        Gain::none(self.outcomes.len())
+    }
+
+    /// The place among its counts of the one that counts the rolls.
+    pub(super) fn rolls(&self) -> Option<usize> {
+        self.outcomes.iter().position(|&outcome| outcome == ROLLS)
+    }
+
+    pub(super) fn called(&self, subject: Subject, table: &Table) -> String {
+        match subject {
+            Subject::Count(place) => self.counted[place].0.clone(),
+            Subject::Amount(which) => ["the damage dealt", "the value so far"][which].into(),
+            Subject::Variable(variable) => table.checked().slot_called(variable),
         }
     }
 
-    /// The rolls that it takes for a goal to hold, such as `got(featured) >= 7`, where `got`
-    /// counts over all rolls so far. A goal may also read the variables, and the `damage`, `value`
-    /// and `rolls` so far, `distinct(TABLE)` and `complete(TABLE)`. `within` asks for the chance
-    /// that so many are enough.
-    ///
-    /// ```
-    /// use oddsmith::{Budget, Ratio, Rules};
-    ///
-    /// let rules = Rules::from_toml(r#"tables.coin.rows = [{ outcome = "heads", chance = 0.5 }]"#)?;
-    /// let coin = rules.scenario().build()?.table("coin")?;
-    /// let curve = coin.wait("got(heads) >= 2", Some(3), &Budget::default())?;
-    /// assert_eq!(curve.wait().mean().unwrap().exact(), Some(&Ratio::from(4)));
-    /// assert_eq!(curve.within().unwrap().exact(), Some(&Ratio::new(1, 2)));
-    /// # Ok::<(), oddsmith::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the goal is no formula of those and of stats, and as for [`odds`](Self::odds).
-    pub fn wait(&self, goal: &str, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
-        self.wait_for(goal, Wanted::curve(within), budget)
-    }
-
-    pub(crate) fn wait_for(
+    /// The `summed` subjects are measured in full, whatever the goal reads of them. The bags in
+    /// `followed` get no pool.
+    pub(super) fn measured(
         &self,
-        goal: &str,
-        wanted: Wanted<'_>,
+        table: &Table,
+        summed: &[Subject],
+        mut followed: Vec<usize>,
         budget: &Budget,
-    ) -> Result<WaitCurve> {
-        let mut names = GoalNames { table: self, outcomes: Vec::new(), budget };
-        let condition = names.goal(goal)?;
-        let mut subjects = condition.formula.inputs();
-        subjects.retain(|reading| !matches!(reading, Reading::Stat(_)));
-        let outcomes = names.outcomes;
-        let (gate, horizons) = condition.counts(&outcomes);
-        let totals = [DAMAGE, VALUE].map(|it| condition.total(self, it));
-        let variable =
-            |subject: &Reading| if let Reading::Variable(it) = *subject { Some(it) } else { None };
-        let threshold = |subject: &Reading| match *subject {
-            Reading::Got(place) if outcomes[place] != ROLLS && outcomes.len() <= FEW_COUNTS => {
-                condition.threshold(Subject::Count(place), 0)
+    ) -> Result<Measured> {
+        let total =
+            |which: usize, summed: &[Subject]| match summed.contains(&Subject::Amount(which)) {
+                true => Total::Summed,
+                false => self.totals[which].0.clone(),
+            };
+        let priced = [DAMAGE, VALUE].map(|which| !matches!(total(which, summed), Total::Ignored));
+        loop {
+            let pools = Pools::of(table, (&self.gate, &self.outcomes), priced, &followed, budget)?;
+            let joint = |summed: &[Subject]| {
+                let single = pools.single.iter().map(|&item| {
+                    let is_summed = summed.contains(&Subject::Count(item));
+                    (self.outcomes[item], if is_summed { u64::MAX } else { self.counted[item].1 })
+                });
+                let counts = single.chain(pools.pools.iter().map(|_| (POOL, u64::MAX))).collect();
+                Joint::new(counts, total(DAMAGE, summed)).with_value(total(VALUE, summed))
+            };
+            let rows =
+                pools.rows.iter().map(|(&at, pool)| (at, pools.single.len() + pool)).collect();
+            let (kept, joint) = (joint(&[]), joint(summed).with_rows(rows, pools.named.clone()));
+            let slice = joint.slice(table, &self.variables, self.observer);
+            // A bag whose cards matter to anything else is followed card by card.
+            let known = followed.len();
+            followed.extend(pools.bags().filter(|bag| slice.tables.contains_key(bag)));
+            if followed.len() == known {
+                return Ok(Measured { joint, kept, slice, pools: pools.into() });
             }
-            Reading::Amount(which) if matches!(totals[which].0, Total::UpTo(_)) => {
-                condition.threshold(Subject::Amount(which), 0)
-            }
-            Reading::Variable(it) if is_tally(self, it) => {
-                condition.threshold(Subject::Variable(it), self.start()[it].cast_signed())
-            }
-            _ => None,
-        };
-        let goal = Goal {
-            counted: outcomes.iter().map(|&it| self.count_called(it)).zip(horizons).collect(),
-            rolls: outcomes.iter().position(|&outcome| outcome == ROLLS),
-            variables: subjects.iter().filter_map(variable).collect(),
-            observer: &|variable, values| condition.reach(Reading::Variable(variable), values),
-            holds: &|gain, variables| condition.holds(gain, variables),
-            // The farthest has the most totals, which a renewal takes in its stride.
-            threshold: subjects.iter().filter_map(threshold).max_by(|a, b| a.rise.cmp(&b.rise)),
-            outcomes,
-            gate,
-            totals,
-        };
-        first_passage(self, &goal, wanted, budget).map(WaitCurve::of)
-    }
-
-    /// The rolls that it takes for their damage to reach `hp`. `within` asks for the chance that
-    /// so many are enough.
-    ///
-    /// # Errors
-    /// If `hp` is not above 0, if some damage can be negative, and as for
-    /// [`odds`](Self::odds).
-    pub fn kill(&self, hp: impl Number, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
-        self.kill_for(&hp.read()?.0, Wanted::curve(within), budget)
-    }
-
-    pub(crate) fn kill_for(
-        &self,
-        hp: &Ratio,
-        wanted: Wanted<'_>,
-        budget: &Budget,
-    ) -> Result<WaitCurve> {
-        if *hp <= Ratio::ZERO {
-            let hp = brief(exactly(hp));
-            return Err(Error::invalid(format!("a target cannot have {hp} hit points"))
-                .cure("give more than 0"));
         }
-        let goal = Goal {
-            outcomes: Vec::new(),
-            counted: Vec::new(),
-            rolls: None,
-            gate: Gate::Other(Vec::new()),
-            variables: Vec::new(),
-            observer: &|_, _| Reach::exactly(Ratio::ZERO),
-            totals: [(Total::UpTo(hp.clone()), [false; 2]), Default::default()],
-            holds: &|gain, _| Ok(gain.damage >= *hp),
-            threshold: Some(Threshold {
-                subject: Subject::Amount(DAMAGE),
-                rise: hp.clone(),
-                is_alone: true,
-            }),
-        };
-        first_passage(self, &goal, wanted, budget).map(WaitCurve::of)
     }
 }

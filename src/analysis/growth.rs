@@ -3,7 +3,7 @@
 use super::horizon::Horizon;
 use super::slice::Slice;
 use crate::budget::Budget;
-use crate::error::{Error, Result, brief};
+use crate::error::{Error, ErrorKind, Result, brief};
 use crate::markov::too_many_states;
 use crate::table::Slot;
 
@@ -83,4 +83,11 @@ impl<'a> Growth<'a> {
             .cure(format!("cap it, as in min({name}, 1000); {rolled}"))
             .at(&rules.tables[table].place)
     }
+}
+
+/// Whether work was cancelled or passed the budget. Any other error is the rules' own, as when
+/// something grows without end.
+pub(super) fn is_of_budget(error: &Error) -> bool {
+    let is_limit = ["max_states", "max_work", "max_bytes"].iter().any(|it| error.names(it));
+    is_limit || error.kind() == ErrorKind::Cancelled
 }

@@ -3,7 +3,7 @@
 use super::needs::{Depth, Live};
 use crate::formula::{Reach, common_period, horizon};
 use crate::number::Ratio;
-use crate::table::{Checked, Expr, Operand, Row, TableRules, Values};
+use crate::table::{Expr, Operand, Row, TableRules};
 
 /// The horizon of a count whose values cannot be shown to stop mattering.
 pub(super) const NO_HORIZON: u64 = u64::MAX;
@@ -199,19 +199,8 @@ impl<'a> Readers<'a> {
 }
 
 /// The horizon of the counter at `index` of the frame, in a table that is followed alone.
+/// `stats` gives what each can be, and `is_fixed` is for pins and adjustments.
 pub(super) fn counter_horizon(
-    rules: &Checked,
-    values: &Values<Ratio>,
-    number: usize,
-    depths: &[Option<Depth>],
-    index: usize,
-) -> Horizon {
-    let stats = |stat: usize| Reach::exactly(values.stats[stat].clone());
-    horizon_for(&rules.tables[number], values.fixes.contains_key(&number), &stats, depths, index)
-}
-
-/// The same for all values that the stats can reach. `is_fixed` is for pins and adjustments.
-pub(super) fn horizon_for(
     table: &TableRules,
     is_fixed: bool,
     stats: &dyn Fn(usize) -> Reach,

@@ -27,6 +27,21 @@ pub(crate) struct Gain {
     pub(crate) counts: Box<[u64]>,
 }
 
+impl Gain {
+    pub(super) fn none(counts: usize) -> Self {
+        Self { damage: Ratio::ZERO, value: Ratio::ZERO, counts: vec![0; counts].into() }
+    }
+
+    /// The [`DAMAGE`] or the [`VALUE`].
+    pub(super) fn amount(&self, which: usize) -> &Ratio {
+        [&self.damage, &self.value][which]
+    }
+
+    pub(super) fn amount_mut(&mut self, which: usize) -> &mut Ratio {
+        [&mut self.damage, &mut self.value][which]
+    }
+}
+
 /// How a roll's damage, or its value, is measured.
 #[derive(Clone, Default)]
 pub(crate) enum Total {
@@ -122,11 +137,7 @@ impl Joint {
     }
 
     pub(crate) fn none(&self) -> Gain {
-        Gain {
-            damage: Ratio::ZERO,
-            value: Ratio::ZERO,
-            counts: vec![0; self.outcomes.len()].into(),
-        }
+        Gain::none(self.outcomes.len())
     }
 
     fn spend(&self, pairs: usize) -> Result<()> {

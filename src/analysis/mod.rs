@@ -6,6 +6,7 @@ mod audit;
 mod cache;
 mod check;
 mod collection;
+mod condition;
 mod diff;
 mod dist;
 mod effects;
@@ -19,7 +20,6 @@ mod goal_chain;
 mod growth;
 mod horizon;
 mod joint;
-mod lead;
 mod long_run;
 mod measure;
 mod memories;
@@ -35,7 +35,6 @@ mod slice;
 mod sums;
 mod sweep;
 mod symmetry;
-mod target;
 mod visits;
 mod wait;
 
@@ -43,8 +42,7 @@ mod wait;
 pub use audit::{Audit, AuditedOutcome, Verdict};
 #[cfg(feature = "sheets")]
 pub(crate) use audit::{Auditor, Line, Shape};
-#[cfg(feature = "report")]
-pub(crate) use check::is_pity;
+
 pub use check::{Check, Finding};
 pub(crate) use check::{Elsewhere, Flaw, check};
 pub use diff::{Change, Diff, Measure, Reset};

@@ -155,7 +155,7 @@ impl<'a> Links<'a> {
                 for slot in own.frame.written_by(index).chain(row.assigned_variables()) {
                     links.writers.entry(slot).or_default().push((number, index));
                 }
-                for slot in slots_in(own, row.share.iter().chain(&row.when)) {
+                for slot in slots_in(own, row.deciders()) {
                     links.first_readers.entry((number, slot)).or_insert(index);
                 }
             }
@@ -198,7 +198,7 @@ impl<'a> Links<'a> {
         }
         let deciding =
             table.deciding_rows(index, self.table.scenario.0.values.fixes.contains_key(&number));
-        let own = slots_in(table, depth.formulas(row).chain(&row.share).chain(&row.when));
+        let own = slots_in(table, depth.formulas(row).chain(row.deciders()));
         // A slice has all of a table's families. Naming a row's own has it solved apart from the
         // others, which pays in a cycle. One roll is better folded once for all.
         let is_cycle = table.no_repeats == Some(NoRepeats::Cycle);

@@ -70,8 +70,7 @@ pub(super) fn nothing(
     let is_lowered = |error: &Error| {
         error.names("max_states") && budget.max_states < MOST_STATES || budget.is_lowered_for(error)
     };
-    match by_strands(table, links, if span == Span::Next { span } else { Span::LongRun }, &smaller)
-    {
+    match by_groups(table, links, if span == Span::Next { span } else { Span::LongRun }, &smaller) {
         // Under a lowered limit there may still be an exact answer, so bounds must not stand for it.
         Err(error) if error.kind() == ErrorKind::Limit && !is_lowered(&error) => {
             let likeliest = chances.iter().max_by(|a, b| a.roughly().total_cmp(&b.roughly()));
@@ -82,19 +81,19 @@ pub(super) fn nothing(
     }
 }
 
-/// Strands are independent, so their long-run chances multiply, unless some cycle in step.
-fn by_strands(table: &Table, links: &Links<'_>, span: Span, budget: &Budget) -> Result<Enclosure> {
+/// The long-run chances of independent groups multiply, unless some cycle in step.
+fn by_groups(table: &Table, links: &Links<'_>, span: Span, budget: &Budget) -> Result<Enclosure> {
     let solve = |rows: &[At]| {
         let mut needs = links.needs(rows.iter().map(|&at| (at, Depth::Counted)));
         needs.named = Some(Vec::new());
         long_run(&Slice::new(table, links, &needs), Some(&Summed::default()), span, budget)
     };
-    let strands = strands(table, links);
+    let groups = independent_groups(table, links);
     let (mut product, mut periods) = (Enclosure::ONE, Vec::new());
-    for strand in &strands {
-        let found = solve(strand)?;
+    for group in &groups {
+        let found = solve(group)?;
         if found.periods.iter().any(|&own| periods.iter().any(|&other| gcd(own, other) > 1)) {
-            return Ok(solve(&strands.concat())?.nothing);
+            return Ok(solve(&groups.concat())?.nothing);
         }
         periods.extend(found.periods.into_iter().filter(|&period| period > 1));
         product = product.times(&found.nothing);
@@ -103,7 +102,7 @@ fn by_strands(table: &Table, links: &Links<'_>, span: Span, budget: &Budget) -> 
 }
 
 /// The rows that could be a roll's first outcome, in sets that share no draw, table or counter.
-fn strands(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
+fn independent_groups(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
     let (rules, root) = (table.checked(), table.number);
     let own = &rules.tables[root];
     // Tables, the root's rows and the slots are joined into sets, each known by one member.
@@ -139,10 +138,10 @@ fn strands(table: &Table, links: &Links<'_>) -> Vec<Vec<At>> {
                 .for_each(|then| is_first[then] |= is_first[number] && row.outcome.is_none());
         }
     }
-    // A set that has a slot is led by one. All the others are solved as one strand.
-    let mut strands = BTreeMap::<usize, Vec<At>>::new();
+    // A set that has a slot is led by one. All the others are solved as one group.
+    let mut groups = BTreeMap::<usize, Vec<At>>::new();
     for (at, _) in links.rows().filter(|(at, row)| is_first[at.0] && row.outcome.is_some()) {
-        strands.entry(leader(&mut leaders, member(at)).max(first_slot - 1)).or_default().push(at);
+        groups.entry(leader(&mut leaders, member(at)).max(first_slot - 1)).or_default().push(at);
     }
-    strands.into_values().collect()
+    groups.into_values().collect()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::growth::is_of_budget;
 use super::long_run::{LongRun, Span, long_run};
 use super::needs::{At, Depth, Links};
 use super::nothing::nothing;
@@ -14,7 +15,7 @@ use super::sums::{Summed, mean};
 use super::symmetry::twins;
 use super::wait::Wait;
 use crate::budget::{Budget, vec_bytes};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::message::{message, setting};
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio};
 use crate::table::{Table, inputs};
@@ -73,7 +74,7 @@ impl Table {
 
     /// Adds to an error of the long run that the coming roll has odds, if it has.
     pub(super) fn or_next(&self, error: Error, budget: &Budget) -> Error {
-        match lacks_long_run(&error) && self.has_memory() && self.next_odds(budget).is_ok() {
+        match !is_of_budget(&error) && self.has_memory() && self.next_odds(budget).is_ok() {
             true => error.or_cure(message![setting("next"), " gives the odds of the coming roll"]),
             false => error,
         }
@@ -140,12 +141,6 @@ impl Table {
             pushed_off: pushed_off(self),
         })
     }
-}
-
-/// Whether no larger budget would mend an error.
-pub(super) fn lacks_long_run(error: &Error) -> bool {
-    let is_budget = ["max_states", "max_work", "max_bytes"].iter().any(|it| error.names(it));
-    error.kind() != ErrorKind::Cancelled && !is_budget
 }
 
 /// Solves together the outcomes, and the rows' damage and value, that depend on the same memory.

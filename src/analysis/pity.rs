@@ -134,7 +134,7 @@ impl Table {
 /// Whether the chances of the rows with a depth depend on any memory but one slot.
 fn reads_more(table: &TableRules, slot: usize, is_fixed: bool, depths: &[Option<Depth>]) -> bool {
     let rows = table.rows.iter().zip(super::horizon::deciding(table, is_fixed, depths));
-    let deciders = rows.filter(|it| it.1).flat_map(|(row, _)| row.share.iter().chain(&row.when));
+    let deciders = rows.filter(|it| it.1).flat_map(|(row, _)| row.deciders());
     let mut slots = deciders.flat_map(|it| it.inputs()).filter_map(|input| table.slot_of(input));
     table.no_repeats.is_some() || slots.any(|read| read != slot)
 }

@@ -12,7 +12,7 @@ use super::symmetry::classes;
 use crate::error::{Result, brief};
 use crate::formula::Reach;
 use crate::number::Ratio;
-use crate::table::{Expr, Frame, NoRepeats, Operand, Slot, Step, Table};
+use crate::table::{Expr, Frame, NoRepeats, Operand, Row, Slot, Step, Table};
 
 /// The values of a slice's slots.
 pub(crate) type State = Box<[u64]>;
@@ -139,6 +139,11 @@ impl Slice {
 
     pub(super) fn stats(&self) -> &[Ratio] {
         &self.table.scenario.0.values.stats
+    }
+
+    /// The table that a row rolls, if that matters.
+    pub(super) fn rolled_by(&self, row: &Row) -> Option<usize> {
+        row.then.filter(|then| self.tables.contains_key(then))
     }
 
     fn add_readers<'a>(&'a self, readers: &mut Readers<'a>, number: usize) {

@@ -25,10 +25,7 @@ fn number<K: Eq + Hash>(numbers: &mut FxHashMap<K, u32>, key: K) -> u32 {
 pub(super) fn weights(table: &Table, number: usize) -> Vec<Option<Ratio>> {
     let (rules, values) = (table.checked(), &table.scenario.0.values);
     let own = &rules.tables[number];
-    let varies = |row: usize| {
-        let Row { share, when, .. } = &own.rows[row];
-        share.iter().chain(when).any(Expr::reads_memory)
-    };
+    let varies = |row: usize| own.rows[row].is_pity();
     let is_plain = own.mode == Mode::Weights && !values.fixes.contains_key(&number);
     let asks = values.asks_but(rules, number, &vec![0; own.frame.slots().len()], varies);
     let asks = asks.ok().filter(|_| is_plain).unwrap_or_else(|| vec![None; own.rows.len()]);

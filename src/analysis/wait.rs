@@ -1,7 +1,16 @@
-//! The reports on how many rolls something takes.
+//! How many rolls a goal or a kill takes, and the reports on that.
 
-use crate::markov::Passage;
-use crate::number::{Quantity, Ratio};
+use super::condition::{FEW_COUNTS, GoalNames, Reading, is_tally};
+use super::first_passage::first_passage;
+use super::goal::{Goal, ROLLS, Subject, Threshold, counted};
+use super::joint::Total;
+use crate::budget::Budget;
+use crate::error::{Error, Result, brief};
+use crate::formula::{Gate, Reach};
+use crate::markov::{Passage, Wanted};
+use crate::number::digits::exactly;
+use crate::number::{Number, Quantity, Ratio};
+use crate::table::{DAMAGE, Table, VALUE};
 
 /// How many rolls something takes, up to and including the one that brings it.
 ///
@@ -12,6 +21,106 @@ pub struct Wait {
     mean: Option<Quantity>,
     percentiles: [Option<Ratio>; 3],
     max: Option<Ratio>,
+}
+
+impl Table {
+    /// The rolls that it takes for a goal to hold, such as `got(featured) >= 7`, where `got`
+    /// counts over all rolls so far. A goal may also read the variables, and the `damage`, `value`
+    /// and `rolls` so far, `distinct(TABLE)` and `complete(TABLE)`. `within` asks for the chance
+    /// that so many are enough.
+    ///
+    /// ```
+    /// use oddsmith::{Budget, Ratio, Rules};
+    ///
+    /// let rules = Rules::from_toml(r#"tables.coin.rows = [{ outcome = "heads", chance = 0.5 }]"#)?;
+    /// let coin = rules.scenario().build()?.table("coin")?;
+    /// let curve = coin.wait("got(heads) >= 2", Some(3), &Budget::default())?;
+    /// assert_eq!(curve.wait().mean().unwrap().exact(), Some(&Ratio::from(4)));
+    /// assert_eq!(curve.within().unwrap().exact(), Some(&Ratio::new(1, 2)));
+    /// # Ok::<(), oddsmith::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the goal is no formula of those and of stats, and as for [`odds`](Self::odds).
+    pub fn wait(&self, goal: &str, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
+        self.wait_for(goal, Wanted::curve(within), budget)
+    }
+
+    pub(crate) fn wait_for(
+        &self,
+        goal: &str,
+        wanted: Wanted<'_>,
+        budget: &Budget,
+    ) -> Result<WaitCurve> {
+        let mut names = GoalNames { table: self, outcomes: Vec::new(), budget };
+        let condition = names.goal(goal)?;
+        let subjects = condition.formula.inputs();
+        let outcomes = names.outcomes;
+        let (gate, horizons) = condition.counts(&outcomes);
+        let totals = [DAMAGE, VALUE].map(|it| condition.total(self, it));
+        let threshold = |&subject: &Reading| {
+            let start = match subject {
+                Reading::Got(place) if outcomes[place] != ROLLS && outcomes.len() <= FEW_COUNTS => {
+                    0
+                }
+                Reading::Amount(which) if matches!(totals[which].0, Total::UpTo(_)) => 0,
+                Reading::Variable(it) if is_tally(self, it) => self.start()[it].cast_signed(),
+                _ => return None,
+            };
+            condition.threshold(subject, start)
+        };
+        let goal = Goal {
+            counted: counted(self, &outcomes, horizons),
+            variables: subjects.iter().filter_map(|it| it.variable()).collect(),
+            observer: &|variable, values| condition.reach(Reading::Variable(variable), values),
+            holds: &|gain, variables| condition.holds(gain, variables),
+            // The farthest has the most totals, which a renewal takes in its stride.
+            threshold: subjects.iter().filter_map(threshold).max_by(|a, b| a.rise.cmp(&b.rise)),
+            outcomes,
+            gate,
+            totals,
+        };
+        first_passage(self, &goal, wanted, budget).map(WaitCurve::of)
+    }
+
+    /// The rolls that it takes for their damage to reach `hp`. `within` asks for the chance that
+    /// so many are enough.
+    ///
+    /// # Errors
+    /// If `hp` is not above 0, if some damage can be negative, and as for
+    /// [`odds`](Self::odds).
+    pub fn kill(&self, hp: impl Number, within: Option<u64>, budget: &Budget) -> Result<WaitCurve> {
+        self.kill_for(&hp.read()?.0, Wanted::curve(within), budget)
+    }
+
+    pub(crate) fn kill_for(
+        &self,
+        hp: &Ratio,
+        wanted: Wanted<'_>,
+        budget: &Budget,
+    ) -> Result<WaitCurve> {
+        if *hp <= Ratio::ZERO {
+            let hp = brief(exactly(hp));
+            return Err(Error::invalid(format!("a target cannot have {hp} hit points"))
+                .cure("give more than 0"));
+        }
+        let goal = Goal {
+            outcomes: Vec::new(),
+            counted: Vec::new(),
+
+            gate: Gate::Other(Vec::new()),
+            variables: Vec::new(),
+            observer: &|_, _| Reach::exactly(Ratio::ZERO),
+            totals: [(Total::UpTo(hp.clone()), [false; 2]), Default::default()],
+            holds: &|gain, _| Ok(gain.damage >= *hp),
+            threshold: Some(Threshold {
+                subject: Subject::Amount(DAMAGE),
+                rise: hp.clone(),
+                is_alone: true,
+            }),
+        };
+        first_passage(self, &goal, wanted, budget).map(WaitCurve::of)
+    }
 }
 
 impl Wait {

@@ -2,20 +2,20 @@
 //!
 //! Take one chooser's view, and bind that chooser to its policy. Suppose that numbers L are found with:
 //!
-//! - a move that stays within a *refuge*, a set of states where the other chooser can keep the play,
-//!   leaves L as it is, and L is at most 0 there;
+//! - a move that stays within an *end component*, a set of states where the other chooser can keep
+//!   the play, leaves L as it is, and L is at most 0 there;
 //! - every other move raises the mean of L.
 //!
 //! Then L is a bounded submartingale whatever the other chooser does. Moves of the second kind are
-//! made only finitely often, so endless play ends in a refuge, where it pays 0, which is no less
-//! than L. Hence the chooser secures L.
+//! made only finitely often, so endless play ends in an end component, where it pays 0, which is no
+//! less than L. Hence the chooser secures L.
 //!
-//! L is the value, levelled in each refuge, less `slip` times `length`. `slip` is the most that a
+//! L is the value, levelled in each component, less `slip` times `length`. `slip` is the most that a
 //! move loses, rounding included, and `length` falls by at least 1 with each move of the second
 //! kind. Both conditions are checked here, so nothing rests on how the numbers were found.
 //!
-//! Where moves have rewards, nobody may stay in a refuge for ever, so L need not be at most 0 there.
-//! A move that stays in one must then earn nothing, or cost something.
+//! Where moves have rewards, nobody may stay in a component for ever, so L need not be at most 0
+//! there. A move that stays in one must then earn nothing, or cost something.
 
 use std::convert::Infallible;
 
@@ -47,27 +47,27 @@ const COARSEST_LENGTH: f64 = 0.01;
 const LENGTH_ROUNDINGS: f64 = 4.0;
 /// and this much more, which costs the fall of 1 a hundredth and saves rounds,
 const ONWARD_GAIN: f64 = 0.01;
-/// or this much within a refuge, where the shortfalls of many moves add up.
+/// or this much within a component, where the shortfalls of many moves add up.
 const STAYING_GAIN: f64 = 1e-6;
 /// The fall should be 1. One below this shows that the lengths are wrong.
 const LEAST_FALL: f64 = 0.1;
 
-const NO_REFUGE: u32 = u32::MAX;
+const NO_COMPONENT: u32 = u32::MAX;
 
 /// The buffers of [`error`](Self::error).
 #[derive(Default)]
 pub(super) struct Proof<N> {
     /// The moves that are too close to call, and that `length` must therefore allow for.
     is_close: Vec<bool>,
-    /// The moves that `lengths` and the refuges were found for, and what they came to.
+    /// The moves that `lengths` and the components were found for, and what they came to.
     measured: (Vec<bool>, f64),
     stays: Vec<bool>,
-    refuges: Vec<u32>,
-    refuge_count: u32,
+    component_of: Vec<u32>,
+    component_count: u32,
     levelled: Vec<N>,
     lengths: Vec<N>,
     longest: Vec<usize>,
-    components: Components,
+    search: Components,
 }
 
 impl<N: Rounding> Proof<N> {
@@ -108,7 +108,7 @@ impl<N: Rounding> Proof<N> {
         self.is_close.extend((0..part.moves.len()).map(is_close));
         for _ in 0..MAX_ROUNDS {
             if self.measured.0 != self.is_close {
-                self.find_refuges(part, &mut play.attractor);
+                self.find_end_components(part, &mut play.attractor);
                 self.measured.1 = self.measure(part, play, effort)?;
                 self.measured.0.clone_from(&self.is_close);
             }
@@ -146,16 +146,16 @@ impl<N: Rounding> Proof<N> {
     }
 
     /// Finds the maximal end components of the close moves, and the moves that stay in them.
-    fn find_refuges(&mut self, part: &Part<N>, attractor: &mut Attractor) {
-        let Self { is_close, stays, refuges, refuge_count, components, .. } = self;
+    fn find_end_components(&mut self, part: &Part<N>, attractor: &mut Attractor) {
+        let Self { is_close, stays, component_of, component_count, search, .. } = self;
         stays.clear();
         stays.extend(
             part.moves.iter().zip(&*is_close).map(|(each, &is_close)| is_close && !each.leaves()),
         );
         loop {
-            refuges.clear();
-            refuges.resize(part.len(), NO_REFUGE);
-            *refuge_count = 0;
+            component_of.clear();
+            component_of.resize(part.len(), NO_COMPONENT);
+            *component_count = 0;
             if !stays.contains(&true) {
                 return;
             }
@@ -168,18 +168,22 @@ impl<N: Rounding> Proof<N> {
                 list.extend(staying.flat_map(|each| part.edges_of(each)).map(|edge| edge.target));
                 Ok::<(), Infallible>(())
             };
-            components.reset(part.len());
+            search.reset(part.len());
             for root in (0..part.len()).filter(|&state| !attractor.reaches(state)) {
-                while let Ok(Some(members)) = components.next(root as u32, successors) {
-                    members.iter().for_each(|&state| refuges[state as usize] = *refuge_count);
-                    *refuge_count += 1;
+                while let Ok(Some(members)) = search.next(root as u32, successors) {
+                    members
+                        .iter()
+                        .for_each(|&state| component_of[state as usize] = *component_count);
+                    *component_count += 1;
                 }
             }
             let mut is_stable = true;
             for (each, stays) in stays.iter_mut().enumerate().filter(|(_, stays)| **stays) {
-                let home = refuges[part.state_of(each)];
-                *stays =
-                    part.edges_of(each).iter().all(|edge| refuges[edge.target as usize] == home);
+                let home = component_of[part.state_of(each)];
+                *stays = part
+                    .edges_of(each)
+                    .iter()
+                    .all(|edge| component_of[edge.target as usize] == home);
                 is_stable &= *stays;
             }
             if is_stable {
@@ -188,7 +192,7 @@ impl<N: Rounding> Proof<N> {
         }
     }
 
-    /// Finds `length` as the most moves outside refuges that play can take on average, checks it,
+    /// Finds `length` as the most moves outside components that play can take on average, checks it,
     /// and gives its greatest value.
     fn measure(
         &mut self,
@@ -227,7 +231,9 @@ impl<N: Rounding> Proof<N> {
             }
             greatest = f64::INFINITY;
         }
-        level(&self.refuges, self.refuge_count, Some(N::zero()), lengths, |a, b| a.exceeds(b, 0.0));
+        level(&self.component_of, self.component_count, Some(N::zero()), lengths, |a, b| {
+            a.exceeds(b, 0.0)
+        });
         let onward = (0..part.moves.len()).filter(|&each| is_close[each] && !stays[each]);
         let fall = onward.fold(1.0, |least: f64, each| {
             let fall = lengths[part.state_of(each)].minus(&part.after(each, &N::zero(), lengths));
@@ -238,38 +244,38 @@ impl<N: Rounding> Proof<N> {
         if fall > LEAST_FALL { Ok(longest) } else { Err(Stop::GaveUp) }
     }
 
-    /// Gives each refuge the worst of its values and that of `endless` play, and tells the most that
-    /// a value lost.
+    /// Gives each component the worst of its values and that of `endless` play, and tells the most
+    /// that a value lost.
     fn level(&mut self, values: &[N], chooser: Chooser, endless: Option<N>) -> f64 {
         self.levelled.clear();
         self.levelled.extend_from_slice(values);
-        if self.refuge_count == 0 {
+        if self.component_count == 0 {
             return 0.0;
         }
         let is_worse = |a: &N, b: &N| chooser.prefers(b, a, 0.0);
-        level(&self.refuges, self.refuge_count, endless, &mut self.levelled, is_worse);
+        level(&self.component_of, self.component_count, endless, &mut self.levelled, is_worse);
         let changes = values.iter().zip(&self.levelled).map(|(value, level)| value.minus(level));
         changes.fold(0.0, |most, change| change.float().abs().max(most))
     }
 }
 
-/// Sets the numbers of each refuge to the one among them and `other` that `beats` the rest.
+/// Sets the numbers of each component to the one among them and `other` that `beats` the rest.
 fn level<N: Rounding>(
-    refuges: &[u32],
+    component_of: &[u32],
     count: u32,
     other: Option<N>,
     all: &mut [N],
     beats: impl Fn(&N, &N) -> bool,
 ) {
     let mut levels = vec![other; count as usize];
-    for (&refuge, number) in refuges.iter().zip(&*all) {
+    for (&component, number) in component_of.iter().zip(&*all) {
         let is_beaten = |level: &&mut Option<N>| level.as_ref().is_none_or(|it| beats(number, it));
-        if let Some(level) = levels.get_mut(refuge as usize).filter(is_beaten) {
+        if let Some(level) = levels.get_mut(component as usize).filter(is_beaten) {
             *level = Some(number.clone());
         }
     }
-    for (&refuge, number) in refuges.iter().zip(all) {
-        if let Some(Some(level)) = levels.get(refuge as usize) {
+    for (&component, number) in component_of.iter().zip(all) {
+        if let Some(Some(level)) = levels.get(component as usize) {
             *number = level.clone();
         }
     }

@@ -53,7 +53,7 @@ impl Chooser {
 /// Why a graph cannot be solved.
 pub(crate) enum Obstacle {
     /// The states that lead back to each other have more than so many edges.
-    Tangled(usize),
+    TooManyEdges(usize),
     /// Play can last so long that bounds on its value take too much work.
     LongPlay,
 }

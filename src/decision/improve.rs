@@ -21,13 +21,19 @@ const JOINT_ROUNDS: usize = 32;
 /// Sweeps of value iteration before each of those rounds, which carry a gain across many states.
 const SWEEPS: usize = 3;
 /// A gain of so many margins cannot be rounding.
-const CLEAR_GAIN: f64 = 1024.0;
+pub(super) const CLEAR_GAIN: f64 = 1024.0;
+
+/// Whether rounding is off by an amount, as in fixed point, and not by a share.
+#[inline]
+pub(super) fn is_fixed<N: Rounding>() -> bool {
+    N::UNIT < f64::EPSILON
+}
 
 /// The distance within which values count as equal, if each may be off by `rounding`.
 #[inline]
 pub(super) fn margin_for<N: Rounding>(rounding: f64) -> f64 {
     // Long numbers have digits to spare, and a wide margin spares them switches for rounding.
-    rounding * if N::UNIT < f64::EPSILON { 1024.0 } else { 2.0 }
+    rounding * if is_fixed::<N>() { 1024.0 } else { 2.0 }
 }
 
 /// A move and a value for each state of a part, and the buffers that finding them takes.

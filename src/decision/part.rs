@@ -163,6 +163,12 @@ impl<N: Rounding> Part<N> {
         self.states[state].1.clone()
     }
 
+    /// A state's move with this label, or else its first.
+    pub(super) fn labelled(&self, state: usize, label: Option<u16>) -> usize {
+        let found = self.moves_of(state).find(|&each| Some(self.moves[each].label) == label);
+        found.unwrap_or(self.moves_of(state).start)
+    }
+
     #[inline]
     pub(super) fn state_of(&self, of_move: usize) -> usize {
         self.moves[of_move].state as usize

@@ -5,8 +5,9 @@
 use std::any::Any;
 
 use super::certify::{CAUTION, Proof};
-use super::graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
+use super::graph::{Chooser, DRAW, ENDS, Graph, Moves};
 use super::improve::{Play, margin_for};
+use super::limits::{Footprint, MAX_HEAP, check_edges};
 use super::part::{Move, Part, Secured, UNRANKED};
 use super::sure;
 use super::sweeps::{Found, Sweeps};
@@ -15,10 +16,6 @@ use crate::number::{MAX_BITS, Rounding};
 
 /// The widest error of a value. Sums of a few values then still have bounds within 1e-9.
 const MAX_ERROR: f64 = 2e-10;
-/// The most edges within one part.
-pub(super) const MAX_EDGES: usize = 400_000_000;
-/// The most bytes that fractions may fill.
-pub(super) const MAX_HEAP: usize = 1 << 30;
 /// The rank of a state in which neither chooser is ahead, and so neither need hurry.
 const FAR: u32 = 1 << 30;
 
@@ -98,12 +95,7 @@ pub(super) struct Pass<'a, N> {
     known: Vec<Known<N>>,
     marks: Vec<u8>,
     may_draw: bool,
-    heap_bytes: usize,
-    /// The memory of the graph and of the lists by state, and the most that the search for parts
-    /// and a part have taken.
-    bytes: [usize; 3],
-    /// How many states the search has entered and not yet solved.
-    entered: usize,
+    footprint: Footprint,
     /// The number of the first negative chance.
     negative: u32,
     /// The state whose `moves` were last made, or else an end.
@@ -126,7 +118,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
         // Beside what is known, a pair has its marks, that of the search, and the answer's labels.
         let bytes = graph.bytes() + pairs * (size_of::<Known<N>>() + 9);
         let bytes = bytes + (chances << fold) * size_of::<N>();
-        effort.hold(bytes)?;
+        let footprint = Footprint::new(bytes, &mut effort)?;
         let mut pass = Self {
             graph,
             question,
@@ -135,9 +127,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
             known: vec![Known::default(); pairs],
             marks: vec![0; pairs],
             may_draw: false,
-            heap_bytes: 0,
-            bytes: [bytes, 0, 0],
-            entered: 0,
+            footprint,
             negative: chances as u32,
             expanded: DRAW,
             moves: Moves::default(),
@@ -165,12 +155,12 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
                 open.clear();
                 open.extend(members.iter().map(|&pair| pass.entered_state(pair)));
                 pass.solve(&mut open)?;
-                pass.entered -= members.len();
+                pass.footprint.entered -= members.len();
                 pass.effort.solved += (members.len() as u64) << fold;
             }
         }
-        let Self { known, may_draw, heap_bytes, .. } = pass;
-        Ok(Outcome { fold, known, may_draw, heap_bytes })
+        let Self { known, may_draw, footprint, .. } = pass;
+        Ok(Outcome { fold, known, may_draw, heap_bytes: footprint.heap })
     }
 
     /// The state of a pair by which the search entered it. Those of one part lead to each other,
@@ -197,7 +187,6 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
     fn successors(&mut self, pair: u32, list: &mut Vec<u32>) -> Result<(), Stop> {
         self.expand(self.entered_state(pair))?;
         self.marks[pair as usize] |= ENTERED;
-        self.entered += 1;
         for edge in &self.moves.edges {
             let mark = &mut self.marks[(edge.target >> self.fold) as usize];
             if *mark & SOLVED == 0 {
@@ -206,22 +195,8 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
                 list.push(edge.target >> self.fold);
             }
         }
-        self.check_edges(list.len())?;
-        self.hold(1, 4 * list.len() + 36 * self.entered)
-    }
-
-    /// Notes that one of the `bytes` has come to so many. Buffers serve again, so none shrinks.
-    #[inline]
-    fn hold(&mut self, which: usize, bytes: usize) -> Result<(), Stop> {
-        self.bytes[which] = self.bytes[which].max(bytes);
-        self.effort.hold(self.bytes.iter().sum::<usize>() + self.heap_bytes)
-    }
-
-    fn check_edges(&self, edges: usize) -> Result<(), Stop> {
-        if edges > MAX_EDGES {
-            return Err(self.graph.refusal(Obstacle::Tangled(MAX_EDGES)).into());
-        }
-        Ok(())
+        check_edges(self.graph, list.len())?;
+        self.footprint.enter(list.len(), &mut self.effort)
     }
 
     /// Solves `states`, which lead only to each other, to their mirrors and to what is solved.
@@ -325,9 +300,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
         play.policy.clear();
         play.policy.extend(states.iter().enumerate().map(|(place, &state)| {
             let swept = is_swept.then(|| known[(state >> *fold) as usize].label);
-            let hint = swept.or(question.policy.map(|policy| policy[state as usize]));
-            let hinted = part.moves_of(place).find(|&each| Some(part.moves[each].label) == hint);
-            hinted.unwrap_or(part.moves_of(place).start)
+            part.labelled(place, swept.or(question.policy.map(|policy| policy[state as usize])))
         }));
         play.optimise(part, is_swept || question.policy.is_some(), &mut self.effort)?;
         // Of a doubled part only Max's moves are kept, and Min plays their mirrors.
@@ -395,7 +368,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
     /// Fractions only grow on the way to the start, so what is left costs at least as much a state.
     fn check_growth(&mut self) -> Result<(), Stop> {
         let values = &self.play.values;
-        if self.heap_bytes > MAX_HEAP || values.iter().any(|value| value.bits() > MAX_BITS) {
+        if self.footprint.heap > MAX_HEAP || values.iter().any(|value| value.bits() > MAX_BITS) {
             return Err(Stop::GaveUp);
         }
         let terms: u64 = self.part.moves.iter().map(|each| u64::from(each.terms)).sum();
@@ -417,7 +390,7 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
         }
         // Play that goes on for ever does so among states that are worth 0.
         self.may_draw |= !Chooser::BOTH.into_iter().any(is_ahead);
-        self.heap_bytes += value.heap_bytes();
+        self.footprint.heap += value.heap_bytes();
         let (pair, rank) = (self.pair(state), if rank == UNRANKED { FAR } else { rank });
         self.known[pair] = Known { value, error, rank, label, secured, is_open: false };
         self.marks[pair] |= SOLVED;
@@ -476,8 +449,8 @@ impl<'a, N: Rounding + 'static> Pass<'a, N> {
             }
             part.states.push((moves.chooser, first..part.moves.len()));
             if state % 256 == 255 {
-                self.check_edges(self.part.edges.len())?;
-                self.hold(2, self.part_bytes(shape, heap_bytes))?;
+                check_edges(self.graph, self.part.edges.len())?;
+                self.footprint.hold_part(self.part_bytes(shape, heap_bytes), &mut self.effort)?;
             }
         }
         if shape != Shape::Folded {

@@ -8,18 +8,12 @@
 use rustc_hash::FxHashSet;
 
 use super::graph::{Chooser, DRAW, ENDS, Graph, Moves, Obstacle};
+use super::limits::{CASUAL_STATES, CASUAL_WORK, PATIENT_WORK};
 use super::pass::{Outcome, Pass, Question};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::markov::{Edge, Effort, unless_given_up};
 use crate::number::{Estimate, Fixed, Ratio, Rounding};
-
-/// The work that fractions may take when nobody asked for them, and the most states for which
-/// they are then tried: a moment's worth.
-pub(super) const CASUAL_WORK: u64 = 40_000_000;
-pub(super) const CASUAL_STATES: usize = 20_000;
-/// The work after which longer numbers are given up: some minutes' worth.
-pub(super) const PATIENT_WORK: u64 = 100_000_000_000;
 
 /// The states whose values are wanted.
 #[derive(Clone, Copy)]

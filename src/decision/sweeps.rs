@@ -264,8 +264,8 @@ impl Sweeps<'_, '_> {
         Ok(Some((found.collect(), error)))
     }
 
-    /// The proof of [`certify`](super::certify), for a part without refuges. A reply is close if
-    /// it loses no more than `window`.
+    /// The proof of [`certify`](super::certify), for a part without end components. A reply is
+    /// close if it loses no more than `window`.
     fn error(&mut self, policy: &[u32], gains: &[f64], rounding: f64) -> Result<Option<f64>, Stop> {
         let part = self.part;
         let losses = policy.iter().map(|&each| -gains[each as usize]);

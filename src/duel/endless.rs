@@ -74,7 +74,7 @@ pub(super) fn find_loop(
                 return Some(found);
             }
         }
-        for (event, moment) in sequels(&mut referee, &nodes[place].0)? {
+        for (event, moment) in successors(&mut referee, &nodes[place].0)? {
             outcomes += 1 + state.len() / 16;
             if seen.insert(moment.clone()) {
                 open.push(Reverse((harm(state, &moment.0), nodes.len())));
@@ -86,7 +86,7 @@ pub(super) fn find_loop(
 }
 
 /// The moments that can follow one, unless a formula fails, which the search for states will tell.
-fn sequels(referee: &mut Referee, moment: &Moment) -> Option<Vec<(Event, Moment)>> {
+fn successors(referee: &mut Referee, moment: &Moment) -> Option<Vec<(Event, Moment)>> {
     let (duel, &(ref state, side, is_waiting)) = (referee.setup.duel.clone(), moment);
     let events: Vec<_> = if is_waiting {
         vec![Event::EachTurn]

@@ -40,7 +40,7 @@ type Extremes = [(i64, u32); 2];
 
 /// The cause and the cure of what the solver cannot do.
 pub(super) fn refusal(duel: &DuelRules, obstacle: Obstacle) -> Error {
-    let (play, limit, sooner) = match duel.is_plan() {
+    let (play, limit, sooner) = match duel.is_plan {
         true => ("play", "limit an action", "add `or rolls >= 1000` to `until`"),
         false => (
             "the fight",
@@ -49,7 +49,7 @@ pub(super) fn refusal(duel: &DuelRules, obstacle: Obstacle) -> Error {
         ),
     };
     match obstacle {
-        Obstacle::Tangled(edges) => Error::limit(format!(
+        Obstacle::TooManyEdges(edges) => Error::limit(format!(
             "the states that lead back to each other pass the limit of {edges} transitions"
         ))
         .cure(format!("use coarser numbers, or {limit} with `uses`")),
@@ -133,14 +133,13 @@ impl<'a> Sample<'a> {
             duel.sides.iter().enumerate().any(|(side, rules)| {
                 let is_barred = |when| setup.reach(when, side, &state_with(&beyond), &[]).is_zero();
                 let open = rules.actions.iter().filter(|it| it.uses.is_none());
-                let mut open = open.filter(|it| !it.when.iter().chain(&it.in_range).any(is_barred));
+                let mut open = open.filter(|it| !it.guards().any(is_barred));
                 can_pass(side, &rules.each_turn) || open.any(|it| can_pass(side, &it.steps))
             })
         };
         let by_rows = |side: usize, slot: usize| {
             let (rules, stats) = (&*duel.rules.0, &setup.scenarios[side].0.values.stats);
-            let with = duel.sides[side].rolls().flat_map(|roll| &roll.with);
-            let is_varied = rules.moved_by(with.map(|with| with.0));
+            let is_varied = duel.sides[side].varied_stats(rules);
             duel.sides[side].tables(rules).into_iter().map(|it| &rules.tables[it]).any(|table| {
                 let input = |values: &Reach, input: table::Operand| match input.stat() {
                     Some(stat) if !is_varied[stat] => Reach::exactly(stats[stat].clone()),

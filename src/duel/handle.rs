@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::draft::DuelDraft;
-use super::rules::DuelRules;
+use super::rules::{DuelRules, check_scenario};
 use super::setup::{Choices, Setup};
 use super::solution::{DuelSolution, Request};
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
-use crate::number::Number;
+use crate::number::{Number, Ratio};
 use crate::table::{Rules, Scenario};
 
 /// A turn-based fight between two sides, from the `[duel]` of a [`Document`](crate::Document).
@@ -47,9 +47,8 @@ pub struct Duel {
 
 impl Duel {
     pub(crate) fn new(draft: DuelDraft, rules: &Rules) -> Result<Self> {
-        let choices = Choices { scenario: None, stats: vec![], start: vec![] };
         let rules = Arc::new(draft.check(rules)?);
-        Ok(Self { rules, choices, request: Request::default() })
+        Ok(Self { rules, choices: Choices::default(), request: Request::default() })
     }
 
     /// The sides' names, first mover first. Like sides are `first` and `second`.
@@ -63,10 +62,7 @@ impl Duel {
     /// # Errors
     /// If the scenario is not one of the same document's rules.
     pub fn in_scenario(mut self, scenario: &Scenario) -> Result<Self> {
-        if !Arc::ptr_eq(&scenario.rules().0, &self.rules.rules.0) {
-            return Err(Error::invalid("the scenario belongs to other rules than the duel")
-                .cure("build it from the rules of the duel's own document"));
-        }
+        check_scenario(scenario, &self.rules.rules, "duel")?;
         self.choices.scenario = Some(scenario.clone());
         Ok(self)
     }
@@ -137,9 +133,7 @@ impl Duel {
         let (value, _) = value
             .read()
             .map_err(|error| error.during(format_args!("for `{}`", brief(variable))))?;
-        let value = self.rules.variables[number].kind.whole(variable, &value).map_err(|error| {
-            if value.is_integer() { error } else { error.cure("give a whole number") }
-        })?;
+        let value = self.rules.variables[number].kind.start(variable, &value, &Ratio::ONE)?;
         self.choices.start.push((number, value));
         Ok(self)
     }

@@ -56,8 +56,7 @@ pub(super) fn horizons_in_rolls(
     let tables: Vec<_> = side.rolls().map(|roll| roll.table).collect();
     let table = Table::new(scenario, *tables.first().filter(|_| !followed.is_empty())?);
     let slice = Slice::shared(&table, &tables, followed, None);
-    let with = side.rolls().flat_map(|roll| &roll.with);
-    let is_varied = table.checked().moved_by(with.map(|with| with.0));
+    let is_varied = side.varied_stats(table.checked());
     Some(move |slot, start| {
         slice.horizons_for(slot, start, &|stat| match is_varied[stat] {
             true => Reach::between(None, None),

@@ -93,8 +93,7 @@ impl Laps<'_> {
             _ => event == Event::Pass,
         };
         let asked = rules.actions.iter().enumerate().filter(is_asked);
-        let mut conditions =
-            asked.flat_map(|(_, it)| it.when.iter().chain(&it.in_range).chain(&it.weight));
+        let mut conditions = asked.flat_map(|(_, it)| it.guards().chain(&it.weight));
         if !self.have_like_ends(&state)
             || !conditions.all(|it| self.holds_alike(it, side, &state, &[]))
         {

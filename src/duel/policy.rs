@@ -72,10 +72,7 @@ impl<'a> Decision<'a> {
 
     /// The best action, unless none is available and the side passes.
     pub fn action(&self) -> Option<&'a str> {
-        let Event::Act(action) = Event::labelled(self.solution.solved.policy[self.number as usize])
-        else {
-            return None;
-        };
+        let action = Event::action(self.solution.solved.policy[self.number as usize])?;
         Some(self.solution.space.referee().setup.duel.action_name(self.side, action))
     }
 

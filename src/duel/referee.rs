@@ -43,6 +43,12 @@ impl Event {
         let label = usize::from(label);
         Self::FIXED.get(label).copied().unwrap_or_else(|| Self::Act(label - Self::FIXED.len()))
     }
+
+    /// The action that a move's label stands for, if it is one.
+    #[inline]
+    pub(super) fn action(label: u16) -> Option<usize> {
+        usize::from(label).checked_sub(Self::FIXED.len())
+    }
 }
 
 /// Hears of a state that can follow, its chance, and whether the turn ends with it.
@@ -78,9 +84,7 @@ impl Referee {
     pub(super) fn touched(&self, side: usize, event: Event) -> Vec<usize> {
         let rules = &self.setup.duel.sides[side];
         let of_action = |action: &Action| -> Vec<usize> {
-            let memory = action.roll.iter().flat_map(|roll| &roll.memory).map(|slot| slot.0);
-            let changed = action.steps.targets().chain(memory).chain(action.uses);
-            action.formulas().flat_map(variables_in).chain(changed).collect()
+            action.formulas().flat_map(variables_in).chain(action.targets()).collect()
         };
         let of_move = match event {
             Event::Win => return rules.win.iter().flat_map(variables_in).collect(),
@@ -112,7 +116,7 @@ impl Referee {
             Event::Pass => {
                 let mut state = state.to_vec();
                 cool_down(&self.cooldowns[side], &mut state);
-                each(&state, Ratio::ONE, !self.setup.duel.is_plan());
+                each(&state, Ratio::ONE, !self.setup.duel.is_plan);
                 Ok(())
             }
             Event::Script => {
@@ -172,7 +176,7 @@ impl Referee {
             others.extend(variables_in(&step.formula));
         }
         if let Some(roll) = &action.roll {
-            others.extend(roll.with.iter().flat_map(|with| variables_in(&with.1)));
+            others.extend(action.with().flat_map(variables_in));
             // A plan's first variables are the file's, so the tables know them by the same numbers.
             let is_variable = |slot: &usize| *slot < rules.variables.len();
             for table in rules.reached(roll.table).into_iter().map(|it| &rules.tables[it]) {
@@ -212,7 +216,7 @@ impl Referee {
     fn explain(&self, error: Error, side: usize, event: Event, state: &[i64]) -> Error {
         const LISTED: usize = 24;
         let duel = &self.setup.duel;
-        let name = match duel.is_plan() {
+        let name = match duel.is_plan {
             true => "the plan".to_owned(),
             false => {
                 format!("`{}`", brief(&duel.sides[side ^ usize::from(self.is_mirrored)].name.text))
@@ -221,22 +225,18 @@ impl Referee {
         let doing = match event {
             Event::Act(action) => format!("takes `{}`", brief(duel.action_name(side, action))),
             Event::EachTurn => "begins a turn".to_owned(),
-            _ if duel.is_plan() => "tests `until`".to_owned(),
+            _ if duel.is_plan => "tests `until`".to_owned(),
             _ => "is tested for a win".to_owned(),
         };
         let is_idle = |variable: usize| {
             !duel.variables[variable].kind.is_declared()
                 && state[variable] == self.setup.start[variable]
         };
-        let listed = duel.listed_for(side).filter(|&variable| !is_idle(variable));
-        let mut values: Vec<_> = listed
-            .map(|variable| format!("{} = {}", duel.name_for(side, variable), state[variable]))
-            .collect();
-        if values.len() > LISTED {
-            values.splice(LISTED.., ["...".to_owned()]);
-        }
+        let shown = duel.listed_for(side).filter(|&variable| !is_idle(variable));
+        let value = |variable| format!("{} = {}", duel.name_for(side, variable), state[variable]);
+        let values = listed(shown.map(value).collect(), LISTED);
         let with = if values.is_empty() { "" } else { " with " };
-        error.during(format_args!("when {name} {doing}{with}{}", values.join(", ")))
+        error.during(format_args!("when {name} {doing}{with}{values}"))
     }
 
     fn is_available(&self, side: usize, action: usize, state: &[i64]) -> Result<bool> {
@@ -327,7 +327,7 @@ impl Referee {
             if ends_turn {
                 cool_down(&self.cooldowns[side], state);
             }
-            each(state, locals, chance, ends_turn && !setup.duel.is_plan());
+            each(state, locals, chance, ends_turn && !setup.duel.is_plan);
         }
         Ok(())
     }
@@ -336,4 +336,12 @@ impl Referee {
 #[inline]
 fn cool_down(cooldowns: &[usize], state: &mut [i64]) {
     cooldowns.iter().for_each(|&cooldown| state[cooldown] = (state[cooldown] - 1).max(0));
+}
+
+/// At most so many items, for a message.
+pub(super) fn listed(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most {
+        items.splice(most.., ["...".to_owned()]);
+    }
+    items.join(", ")
 }

@@ -6,25 +6,13 @@ use super::referee::Event;
 use super::rules::{DuelRules, Kind, Operand, variables_in};
 use super::setup::Setup;
 use super::space::{ALWAYS_TIES, Explored, explore};
+use crate::analysis::Flaw;
 use crate::budget::Budget;
 use crate::decision::{ENDS, Moves};
 use crate::error::{Error, ErrorKind, Result, brief};
 use crate::formula::Assignment;
 use crate::markov::Edge;
 use crate::table::Written;
-
-/// The kinds of mistake in a duel or a plan.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lapse {
-    /// No side has the action, or it is never available, or a script never comes to it.
-    IdleAction,
-    /// Nothing reads a variable, but for the steps that change it.
-    UnusedState,
-    /// No play at all ends in this side's win, or no play of a plan is sure to end.
-    CannotWin,
-    /// Solving would end in an error.
-    Fails,
-}
 
 #[derive(Default)]
 pub(crate) struct Review<'a> {
@@ -35,7 +23,7 @@ pub(crate) struct Review<'a> {
     /// The variables of `[state]` that it reads or adds to.
     pub(crate) variables: Vec<usize>,
     /// Each mistake, with the `allow` of its action or side. The duel's own `allow` counts too.
-    pub(crate) lapses: Vec<(Lapse, Error, &'a [Written])>,
+    pub(crate) flaws: Vec<(Flaw, Error, &'a [Written])>,
 }
 
 impl Duel {
@@ -133,7 +121,7 @@ impl<'a> Review<'a> {
         if error.kind() == ErrorKind::Cancelled || budget.is_lowered_for(&error) {
             return Err(error);
         }
-        self.lapses.push((Lapse::Fails, error, &[]));
+        self.flaws.push((Flaw::Fails, error, &[]));
         Ok(self)
     }
 
@@ -164,7 +152,7 @@ impl<'a> Review<'a> {
                     brief(&variable.name)
                 ))
                 .cure("read it in `win`, a `when` or a step, or remove it");
-                self.lapses.push((Lapse::UnusedState, remark.at(&variable.place), &[]));
+                self.flaws.push((Flaw::UnusedState, remark.at(&variable.place), &[]));
             }
         }
     }
@@ -195,7 +183,7 @@ impl<'a> Review<'a> {
                 None => Error::invalid(format!("the action `{name}` is never available"))
                     .cure("look at its `when` and `uses`"),
             };
-            self.lapses.push((Lapse::IdleAction, remark.at(&action.name.place), &action.allow));
+            self.flaws.push((Flaw::IdleAction, remark.at(&action.name.place), &action.allow));
         }
         for (number, side) in
             duel.sides.iter().enumerate().filter(|&(number, _)| !seen.ends[number])
@@ -212,7 +200,7 @@ impl<'a> Review<'a> {
                             .cure("look at `win`, and at what the actions change"),
                     };
                 let allow = draft.sides.get(number).map_or(&[][..], |side| &side.allow);
-                self.lapses.push((Lapse::CannotWin, win.blame(remark), allow));
+                self.flaws.push((Flaw::CannotWin, win.blame(remark), allow));
             }
         }
     }

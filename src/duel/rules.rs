@@ -3,13 +3,15 @@
 //!
 //! A plan is a duel whose first side keeps the turn until it wins.
 
+use std::sync::Arc;
+
 use super::draft::DuelDraft;
 use crate::analysis::Horizon;
 use crate::error::{Error, Result, brief};
 use crate::formula::{self, Assignment, Formula, MAX_WHOLE};
 use crate::number::Ratio;
 use crate::place::Place;
-use crate::table::{Checked, Rules, Written};
+use crate::table::{Checked, Rules, Scenario, Written};
 
 pub(crate) struct DuelRules {
     pub(crate) draft: DuelDraft,
@@ -103,6 +105,12 @@ impl Kind {
             Error::invalid(format!("`{}` cannot be {}", brief(name), brief(value))).cure(cure)
         })
     }
+
+    /// The same for a start that a caller gives, if the variable counts in so many `parts` of 1.
+    pub(super) fn start(self, name: &str, value: &Ratio, parts: &Ratio) -> Result<i64> {
+        let start = self.whole(name, &(value * parts));
+        if value.is_integer() { start } else { start.map_err(|it| it.cure("give a whole number")) }
+    }
 }
 
 /// What a name in a formula reads.
@@ -117,13 +125,17 @@ pub(super) enum Operand {
     Local(usize),
 }
 
+impl Operand {
+    pub(super) fn variable(self) -> Option<usize> {
+        if let Self::Variable(variable) = self { Some(variable) } else { None }
+    }
+}
+
 pub(super) type Expr = Formula<Operand>;
 
 /// The variables that a formula reads, with repeats.
 pub(super) fn variables_in(formula: &Expr) -> impl Iterator<Item = usize> {
-    formula.inputs().into_iter().filter_map(|operand| {
-        if let Operand::Variable(variable) = operand { Some(variable) } else { None }
-    })
+    formula.inputs().into_iter().filter_map(Operand::variable)
 }
 
 pub(super) struct Side {
@@ -198,6 +210,11 @@ impl Side {
         self.actions.iter().flat_map(|action| &action.roll)
     }
 
+    /// By stat, whether some `with` can change it.
+    pub(super) fn varied_stats(&self, rules: &Checked) -> Vec<bool> {
+        rules.moved_by(self.rolls().flat_map(|roll| &roll.with).map(|with| with.0))
+    }
+
     pub(super) fn steps(&self) -> impl Iterator<Item = &Assignment<Operand>> {
         self.actions.iter().flat_map(|action| &action.steps.steps).chain(&self.each_turn.steps)
     }
@@ -221,10 +238,37 @@ impl Action {
 
     /// Its formulas outside its steps.
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Expr> {
-        let with = self.roll.iter().flat_map(|roll| &roll.with).map(|(_, formula)| formula);
         let own = [&self.when, &self.weight, &self.again].into_iter().flatten();
-        own.chain(&self.in_range).chain(with)
+        own.chain(&self.in_range).chain(self.with())
     }
+
+    /// The conditions on which it is available.
+    pub(super) fn guards(&self) -> impl Iterator<Item = &Expr> {
+        self.when.iter().chain(&self.in_range)
+    }
+
+    pub(super) fn with(&self) -> impl Iterator<Item = &Expr> {
+        self.roll.iter().flat_map(|roll| &roll.with).map(|(_, formula)| formula)
+    }
+
+    /// The variables that hold its roll's memory.
+    pub(super) fn memory(&self) -> impl Iterator<Item = usize> {
+        self.roll.iter().flat_map(|roll| &roll.memory).map(|&(variable, _)| variable)
+    }
+
+    /// The variables that it may change, but for cooldowns.
+    pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
+        self.steps.targets().chain(self.memory()).chain(self.uses)
+    }
+}
+
+/// Refuses a scenario that is not of the `rules` of a duel or a plan, which `noun` names.
+pub(super) fn check_scenario(scenario: &Scenario, rules: &Rules, noun: &str) -> Result<()> {
+    if !Arc::ptr_eq(&scenario.rules().0, &rules.0) {
+        return Err(Error::invalid(format!("the scenario belongs to other rules than the {noun}"))
+            .cure(format!("build it from the rules of the {noun}'s own document")));
+    }
+    Ok(())
 }
 
 /// The number of a stat among the rules' and then a side's `own`.
@@ -234,10 +278,6 @@ pub(super) fn stat_number(rules: &Checked, own: &[String], name: &str) -> Option
 }
 
 impl DuelRules {
-    pub(super) fn is_plan(&self) -> bool {
-        self.is_plan
-    }
-
     /// What messages call it.
     pub(super) fn noun(&self) -> &'static str {
         if self.is_plan { "plan" } else { "duel" }

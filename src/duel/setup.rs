@@ -9,7 +9,7 @@ use crate::number::Ratio;
 use crate::table::{Scenario, inputs};
 
 /// What a caller has changed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Choices {
     pub(super) scenario: Option<Scenario>,
     /// A side, one of its stats, the new base and whether that is a percentage. The last counts.

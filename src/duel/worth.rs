@@ -6,8 +6,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::growth::refusal;
+use super::liveness::Liveness;
 use super::referee::Event;
-use super::relevance::Relevance;
 use super::setup::Setup;
 use super::space::{Space, explore};
 use crate::budget::Budget;
@@ -102,7 +102,7 @@ pub(super) fn worth(
                 side: duel.sides[side].name.text.clone(),
                 action: duel.action_name(side, ban.1).to_owned(),
                 without: without.chance(),
-                worth: loss.at_least(-1.0),
+                worth: loss.within(-1.0, 1.0),
             });
         }
     }
@@ -142,8 +142,8 @@ impl Full<'_> {
     /// Whether a variable that other actions change matters only for this one.
     fn frees_a_variable(&self, side: usize, action: usize) -> bool {
         let duel = &self.setup.duel;
-        let with = Relevance::new(duel, |_, _| false).ever;
-        let without = Relevance::new(duel, |owner, each| (owner, each) == (side, action)).ever;
+        let with = Liveness::new(duel, |_, _| false).ever;
+        let without = Liveness::new(duel, |owner, each| (owner, each) == (side, action)).ever;
         let steps = duel.sides.iter().flat_map(|side| side.steps());
         steps.filter_map(|step| step.variable()).any(|it| with[it] && !without[it])
     }
@@ -151,9 +151,9 @@ impl Full<'_> {
     /// Finds the states anew. Nobody counts or lists these, so only what matters is kept of them.
     fn afresh(&self, side: usize, action: usize, budget: &Budget) -> Result<Estimate> {
         let mut setup = Setup { banned: Some((side, action)), ..self.setup.clone() };
-        let relevance = Relevance::new(&setup.duel, |owner, each| (owner, each) == (side, action));
-        for (is_ignored, matters) in setup.is_ignored.iter_mut().zip(relevance.ever) {
-            *is_ignored |= !matters;
+        let liveness = Liveness::new(&setup.duel, |owner, each| (owner, each) == (side, action));
+        for (is_ignored, is_live) in setup.is_ignored.iter_mut().zip(liveness.ever) {
+            *is_ignored |= !is_live;
         }
         let mut explored = explore(&setup, None, budget)?;
         let solved = explored.solve(self.wants_exact, budget)?;

@@ -34,9 +34,9 @@ pub(crate) struct Distribution<T = Ratio> {
 
 /// What is asked of dice, such that the answers for several cases give the answer for all.
 trait Answer: Sized {
-    type Blend: Default;
-    fn add(self, weight: &UBig, blend: &mut Self::Blend) -> Result<()>;
-    fn of(blend: Self::Blend, total: &UBig) -> Self;
+    type Mixture: Default;
+    fn add(self, weight: &UBig, mixture: &mut Self::Mixture) -> Result<()>;
+    fn of(mixture: Self::Mixture, total: &UBig) -> Self;
 }
 
 impl<T> Distribution<T> {
@@ -49,47 +49,47 @@ impl<T> Distribution<T> {
         if let [(only, _)] = &self.values[..] {
             return next(only);
         }
-        let mut blend = A::Blend::default();
+        let mut mixture = A::Mixture::default();
         for (value, weight) in &self.values {
-            next(value)?.add(weight, &mut blend).map_err(wrap)?;
+            next(value)?.add(weight, &mut mixture).map_err(wrap)?;
         }
-        Ok(A::of(blend, &self.total))
+        Ok(A::of(mixture, &self.total))
     }
 }
 
 /// Distributions that are being gathered over a common total.
-struct Blend {
-    pile: Pile,
+struct Mixture {
+    weights: Histogram,
     common: UBig,
     pairs: u128,
 }
 
-impl Default for Blend {
+impl Default for Mixture {
     fn default() -> Self {
-        Self { pile: Pile::default(), common: UBig::ONE, pairs: 0 }
+        Self { weights: Histogram::default(), common: UBig::ONE, pairs: 0 }
     }
 }
 
 impl Answer for Distribution {
-    type Blend = Blend;
+    type Mixture = Mixture;
 
-    fn add(self, weight: &UBig, Blend { pile, common, pairs }: &mut Blend) -> Result<()> {
+    fn add(self, weight: &UBig, Mixture { weights, common, pairs }: &mut Mixture) -> Result<()> {
         *pairs += self.values.len() as u128;
         if *pairs > MAX_PAIRS {
             return Err(too_wide());
         }
         let missing = &self.total / (&*common).gcd(&self.total);
         if !missing.is_one() {
-            *pairs += pile.0.len() as u128;
-            pile.0.values_mut().for_each(|weight| *weight *= &missing);
+            *pairs += weights.0.len() as u128;
+            weights.0.values_mut().for_each(|weight| *weight *= &missing);
             *common *= missing;
         }
         let factor = &*common / &self.total * weight;
-        self.values.into_iter().try_for_each(|(value, weight)| pile.add(value, weight * &factor))
+        self.values.into_iter().try_for_each(|(value, weight)| weights.add(value, weight * &factor))
     }
 
-    fn of(blend: Blend, total: &UBig) -> Self {
-        blend.pile.over(blend.common * total)
+    fn of(mixture: Mixture, total: &UBig) -> Self {
+        mixture.weights.over(mixture.common * total)
     }
 }
 
@@ -114,15 +114,15 @@ impl Distribution {
 
     /// The distribution of a function of the value.
     pub(crate) fn map(&self, function: impl Fn(&Ratio) -> Result<Ratio>) -> Result<Self> {
-        let mut pile = Pile::default();
+        let mut weights = Histogram::default();
         for (value, weight) in &self.values {
-            pile.add(function(value)?, weight.clone())?;
+            weights.add(function(value)?, weight.clone())?;
         }
-        Ok(pile.over(self.total.clone()))
+        Ok(weights.over(self.total.clone()))
     }
 
     fn combine(&self, operator: Operator, right: &Self, steps: Steps) -> Result<Self> {
-        let mut pile = Pile::default();
+        let mut weights = Histogram::default();
         if operator.holds(std::cmp::Ordering::Equal).is_some() {
             pay(steps, (self.values.len() + right.values.len()) as u128)?;
             // Both are sorted, so one pass weighs what lies below each value.
@@ -135,7 +135,8 @@ impl Distribution {
                     rest.peek().filter(|(b, _)| b == a).map_or(UBig::ZERO, |(_, w)| w.clone());
                 let above = &right.total - &below - &equal;
                 for (order, share) in [(1, &below), (0, &equal), (-1, &above)] {
-                    pile.add(truth(operator.holds(order.cmp(&0)) == Some(true)), weight * share)?;
+                    weights
+                        .add(truth(operator.holds(order.cmp(&0)) == Some(true)), weight * share)?;
                 }
             }
         } else {
@@ -148,11 +149,11 @@ impl Distribution {
             pay(steps, words(self) * words(right))?;
             for (a, weight) in &self.values {
                 for (b, share) in &right.values {
-                    pile.add(steps.apply(operator, a, b)?, weight * share)?;
+                    weights.add(steps.apply(operator, a, b)?, weight * share)?;
                 }
             }
         }
-        Ok(pile.over(&self.total * &right.total))
+        Ok(weights.over(&self.total * &right.total))
     }
 
     fn uniform(faces: &Faces) -> Result<Self> {
@@ -165,15 +166,15 @@ impl Distribution {
 }
 
 /// Weights that are being gathered by value.
-struct Pile<T = Ratio>(FxHashMap<T, UBig>);
+struct Histogram<T = Ratio>(FxHashMap<T, UBig>);
 
-impl<T> Default for Pile<T> {
+impl<T> Default for Histogram<T> {
     fn default() -> Self {
         Self(FxHashMap::default())
     }
 }
 
-impl<T: Hash + Ord> Pile<T> {
+impl<T: Hash + Ord> Histogram<T> {
     fn add(&mut self, value: T, weight: UBig) -> Result<()> {
         if !weight.is_zero() {
             *self.0.entry(value).or_default() += weight;
@@ -225,14 +226,14 @@ pub(crate) struct Outline {
 
 impl Answer for Outline {
     /// The weighted sum of the means, and whether any case is not natural.
-    type Blend = (LongSum, bool);
+    type Mixture = (LongSum, bool);
 
-    fn add(self, weight: &UBig, (sum, is_unnatural): &mut Self::Blend) -> Result<()> {
+    fn add(self, weight: &UBig, (sum, is_unnatural): &mut Self::Mixture) -> Result<()> {
         *is_unnatural |= !self.is_natural;
         sum.add(self.mean * Ratio::from_integer(weight.clone()))
     }
 
-    fn of((sum, is_unnatural): Self::Blend, total: &UBig) -> Self {
+    fn of((sum, is_unnatural): Self::Mixture, total: &UBig) -> Self {
         Self { mean: sum.total() / Ratio::from_integer(total.clone()), is_natural: !is_unnatural }
     }
 }

@@ -3,26 +3,25 @@
 //! `a >= 1 and b >= 2`, `min(a, b) > 0` and `(a >= 1) + (b >= 1) + (c >= 1) >= 2` are all gates.
 //! Counts of one gate that have one mark can stand for each other.
 
-use std::hash::Hash;
-
 use rustc_hash::FxHashMap;
 
 use super::syntax::{Formula, Kind, Node, Operator};
 use crate::number::Ratio;
 
+/// Counts are known by their numbers.
 #[derive(Clone)]
-pub(crate) enum Gate<C> {
+pub(crate) enum Gate {
     /// A count is at least this mark, which is above 0.
-    Item(C, u64),
+    Item(usize, u64),
     /// So many of the parts hold. Without a number, only how many hold matters.
-    Of(Option<usize>, Vec<Gate<C>>),
+    Of(Option<usize>, Vec<Gate>),
     /// A count that is read in any other way.
-    Read(C),
+    Read(usize),
     /// Anything else, with what is in it.
-    Other(Vec<Gate<C>>),
+    Other(Vec<Gate>),
 }
 
-impl<C> Gate<C> {
+impl Gate {
     /// Visits it and all that is in it.
     pub(crate) fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         visitor(self);
@@ -30,30 +29,42 @@ impl<C> Gate<C> {
             parts.iter().for_each(|part| part.visit(visitor));
         }
     }
+
+    /// For each of so many counts, the highest mark that it is compared with. `None` if it is read
+    /// in any other way too.
+    pub(crate) fn marks(&self, counts: usize) -> Vec<Option<u64>> {
+        let mut marks = vec![Some(0); counts];
+        self.visit(&mut |part| match *part {
+            Self::Item(count, mark) => marks[count] = marks[count].map(|known| mark.max(known)),
+            Self::Read(count) => marks[count] = None,
+            Self::Of(..) | Self::Other(_) => {}
+        });
+        marks
+    }
 }
 
 impl<V: Copy> Formula<V> {
     /// As a condition on the inputs that are a `count`: whole numbers from 0 up.
-    pub(crate) fn gate<C: Copy + Eq + Hash>(
+    pub(crate) fn gate(
         &self,
-        count: &dyn Fn(V) -> Option<C>,
+        count: &dyn Fn(V) -> Option<usize>,
         constant: &dyn Fn(V) -> Option<Ratio>,
-    ) -> Gate<C> {
+    ) -> Gate {
         Reader { count, constant }.condition(&self.root.spelled_out())
     }
 
     /// The same for one whose value matters, and not just its truth.
-    pub(crate) fn gate_of_value<C: Copy + Eq + Hash>(
+    pub(crate) fn gate_of_value(
         &self,
-        count: &dyn Fn(V) -> Option<C>,
+        count: &dyn Fn(V) -> Option<usize>,
         constant: &dyn Fn(V) -> Option<Ratio>,
-    ) -> Gate<C> {
+    ) -> Gate {
         Reader { count, constant }.number(&self.root.spelled_out())
     }
 }
 
-struct Reader<'a, V, C> {
-    count: &'a dyn Fn(V) -> Option<C>,
+struct Reader<'a, V> {
+    count: &'a dyn Fn(V) -> Option<usize>,
     constant: &'a dyn Fn(V) -> Option<Ratio>,
 }
 
@@ -72,13 +83,13 @@ fn operator<V>(node: &Node<V>) -> Option<Operator> {
     if let Kind::Chain(_, rest) = &node.kind { rest.first().map(|next| next.0) } else { None }
 }
 
-impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
-    fn counted(&self, node: &Node<V>) -> Option<C> {
+impl<V: Copy> Reader<'_, V> {
+    fn counted(&self, node: &Node<V>) -> Option<usize> {
         if let Kind::Input(input) = node.kind { (self.count)(input) } else { None }
     }
 
     /// The count in `min(count, 1)`.
-    fn capped(&self, node: &Node<V>) -> Option<C> {
+    fn capped(&self, node: &Node<V>) -> Option<usize> {
         let is_one = |node: &Node<V>| node.constant(self.constant) == Some(Ratio::ONE);
         match operands(node, Operator::Min)[..] {
             [a, b] => {
@@ -108,7 +119,7 @@ impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
         }
     }
 
-    fn at_least(&self, measure: &Node<V>, mark: u64) -> Gate<C> {
+    fn at_least(&self, measure: &Node<V>, mark: u64) -> Gate {
         if let Some(count) = self.counted(measure) {
             return Gate::Item(count, mark);
         }
@@ -150,7 +161,7 @@ impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
         Some((measure, mark.to_i64().filter(|&mark| mark > 0)?.unsigned_abs()))
     }
 
-    fn condition(&self, node: &Node<V>) -> Gate<C> {
+    fn condition(&self, node: &Node<V>) -> Gate {
         if let Some(it @ (Operator::And | Operator::Or)) = operator(node) {
             let parts = operands(node, it).into_iter().map(|part| self.condition(part));
             return joined(it == Operator::And, parts.collect());
@@ -169,11 +180,11 @@ impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
     }
 
     /// Something whose value matters.
-    fn number(&self, node: &Node<V>) -> Gate<C> {
+    fn number(&self, node: &Node<V>) -> Gate {
         if self.is_truth(node) { self.condition(node) } else { self.parts(node) }
     }
 
-    fn parts(&self, node: &Node<V>) -> Gate<C> {
+    fn parts(&self, node: &Node<V>) -> Gate {
         let (mut parts, mut added) = (Vec::new(), Vec::new());
         match &node.kind {
             Kind::Input(_) | Kind::Named(_) => {
@@ -193,7 +204,7 @@ impl<V: Copy, C: Copy + Eq + Hash> Reader<'_, V, C> {
 }
 
 /// All of the parts, or else any, with like gates among them opened and each count named once.
-fn joined<C: Copy + Eq + Hash>(is_all: bool, parts: Vec<Gate<C>>) -> Gate<C> {
+fn joined(is_all: bool, parts: Vec<Gate>) -> Gate {
     let need = |count: usize| if is_all { count } else { 1 };
     let opened = parts.into_iter().flat_map(|part| match part {
         Gate::Of(Some(own), parts) if own == need(parts.len()) => parts,

@@ -94,6 +94,20 @@ pub(super) fn length(count: &Ratio) -> Result<usize> {
     Ok(length as usize)
 }
 
+/// How many whole numbers lie from `first` to `last`, if that is at `most` so many.
+pub(super) fn range_length(first: &Ratio, last: &Ratio, most: usize) -> Result<usize> {
+    let range = || format!("the range {}..{}", brief(first), brief(last));
+    if !first.is_integer() || !last.is_integer() {
+        return Err(Error::invalid(format!("{} has an end that is not whole", range()))
+            .cure("round it with floor(...)"));
+    }
+    let length = (last - first + Ratio::ONE).max(Ratio::ZERO).to_i64();
+    length.filter(|&length| length <= most as i64).map(|length| length as usize).ok_or_else(|| {
+        Error::limit(format!("{} passes the limit of {most} values", range()))
+            .cure("narrow it to the values that can matter, as in 1..min(n, 100)")
+    })
+}
+
 /// What a local holds.
 #[derive(Clone)]
 pub(super) enum Value<V, N> {
@@ -140,16 +154,7 @@ pub(super) enum Items<V, N> {
 impl<V: Copy, N: Scalar> Items<V, N> {
     /// From `first` to `last`, which is none if `last` is less.
     pub(super) fn range(first: &Ratio, last: &Ratio) -> Result<Self> {
-        let range = || format!("the range {}..{}", brief(first), brief(last));
-        if !first.is_integer() || !last.is_integer() {
-            return Err(Error::invalid(format!("{} has an end that is not whole", range()))
-                .cure("round it with floor(...)"));
-        }
-        let length = length(&(last - first + Ratio::ONE).max(Ratio::ZERO)).map_err(|_| {
-            Error::limit(format!("{} passes the limit of {MAX_ITEMS} values", range()))
-                .cure("bring its ends closer")
-        })?;
-        Ok(Self::Range(first.clone(), length))
+        Ok(Self::Range(first.clone(), range_length(first, last, MAX_ITEMS)?))
     }
 
     pub(super) fn len(&self) -> usize {

@@ -291,6 +291,15 @@ impl<V: Copy> Parser<'_, V> {
         self.advance().map(drop)
     }
 
+    /// The same where the lexer has just read a call's one name.
+    fn close_after_name(&mut self, message: &str, cure: &str) -> Result<(), Fault> {
+        self.advance()?;
+        if !matches!(self.token, Token::Symbol(")") | Token::End) {
+            return Err(self.fault(message, cure));
+        }
+        self.close()
+    }
+
     fn node(&self, start: usize, kind: Kind<V>) -> Node<V> {
         Node::new(kind, start..self.end)
     }
@@ -480,13 +489,9 @@ impl<V: Copy> Parser<'_, V> {
     /// It is spelled out, as `got(a) >= 1 and got(b) >= 1 ...` or as the sum of those.
     fn collection(&mut self, operator: Operator, usage: &str) -> Result<Kind<V>, Fault> {
         let cure = format!("write {usage}, and quote a name that is not a plain word");
-        let expected = |parser: &Self| parser.fault("one table's name is expected", &cure);
-        let (table, bytes) = self.lexer.outcome().map_err(|_| expected(self))?;
-        self.advance()?;
-        if !matches!(self.token, Token::Symbol(")") | Token::End) {
-            return Err(expected(self));
-        }
-        self.close()?;
+        let missing = "one table's name is expected";
+        let (table, bytes) = self.lexer.outcome().map_err(|_| self.fault(missing, &cure))?;
+        self.close_after_name(missing, &cure)?;
         let counts = self.names.collection(&table, operator == Operator::And);
         let node = |kind| Node::new(kind, bytes.clone());
         let is_owned = |count| {
@@ -501,12 +506,8 @@ impl<V: Copy> Parser<'_, V> {
 
     fn query(&mut self, query: Query) -> Result<Kind<V>, Fault> {
         let (outcome, bytes) = self.lexer.outcome()?;
-        self.advance()?;
-        if !matches!(self.token, Token::Symbol(")") | Token::End) {
-            let cure = "quote a name that is not a plain word: got(\"Dragon spear\")";
-            return Err(self.fault("one outcome's name is expected", cure));
-        }
-        self.close()?;
+        let cure = "quote a name that is not a plain word: got(\"Dragon spear\")";
+        self.close_after_name("one outcome's name is expected", cure)?;
         self.names
             .query(query, &outcome)
             .map(Kind::Input)

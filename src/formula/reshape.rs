@@ -1,9 +1,10 @@
 //! What can be read off a formula's shape, and the formulas that are made from it.
 
+use super::list::range_length;
 use super::reach::{End, Reach};
 use super::scope::Scope;
 use super::syntax::{Binding, Formula, Function, Kind, Node, Operator};
-use crate::error::{Error, Result, brief};
+use crate::error::{Error, Result};
 use crate::number::Ratio;
 
 /// The value of each input that never changes.
@@ -183,13 +184,7 @@ impl<V: Copy> Formula<V> {
             return refused("this range changes in play, and nothing bounds it".into(), cure);
         };
         let (first, last) = (-(-first).floor(), last.floor());
-        let length = (&last - &first + Ratio::ONE).max(Ratio::ZERO).to_i64();
-        let Some(length) = length.filter(|&length| length <= most as i64) else {
-            let range = format!("{}..{}", brief(first), brief(last));
-            let error =
-                Error::limit(format!("the range {range} passes the limit of {most} values"));
-            return Err(self.blame(error.cure("narrow it to the values that can matter")));
-        };
+        let length = range_length(&first, &last, most).map_err(|error| self.blame(error))?;
         Ok((0..length).map(|step| &first + Ratio::from(step)).collect())
     }
 

@@ -7,6 +7,8 @@
 
 use std::ops::Range;
 
+use super::lex::{Lexer, Token};
+use super::list::range_length;
 use super::parse::{Binder, Names};
 use super::step::{Change, split, whole};
 use super::syntax::{Formula, Kind};
@@ -111,6 +113,16 @@ fn no_target() -> Error {
         .cure("put a variable on the left, or an item such as row[i]")
 }
 
+/// The name that a `let` declares, as a formula would read it.
+fn local_name(text: &str) -> Result<String> {
+    let mut lexer = Lexer::new(text);
+    match (lexer.next(), lexer.next()) {
+        (Ok((Token::Word(name) | Token::Quoted(name), _)), Ok((Token::End, _))) => Ok(name),
+        _ => Err(Error::invalid(format!("`let` cannot name `{}`", brief(text)))
+            .cure("to change state, leave out `let`; for a new name, choose a plain word")),
+    }
+}
+
 /// What follows a keyword and a space.
 fn after<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {
     let rest = text.trim_start().strip_prefix(keyword)?;
@@ -167,7 +179,7 @@ impl Step {
                 return Err(here(error.cure(format!("write `let {} = ...`", brief(name)))));
             }
             let formula = Formula::parse(right, right_at.as_ref(), names)?.certain()?;
-            let local = names.declare(name.trim_matches(['"', '\'']), false).map_err(here)?;
+            let local = local_name(name).and_then(|it| names.declare(&it, false)).map_err(here)?;
             return Ok(step(Action::Assign(Target::Local(local), change, formula), left));
         }
         let target =
@@ -223,17 +235,9 @@ impl Step {
         spend()?;
         let here = |error: Error| error.within(&self.text, 0..self.text.len(), self.place.as_ref());
         let name = &self.text[self.bytes.clone()];
-        let changed = |old: Ratio, store: &Store<'_>| {
-            let by = store.value(formula)?;
-            Result::<_>::Ok(match change {
-                Change::Set => by,
-                Change::Add => old + by,
-                Change::Subtract => old - by,
-            })
-        };
         let variable = match target {
             Target::Local(local) => {
-                store.locals[*local] = changed(store.locals[*local].clone(), store)?;
+                store.locals[*local] = change.apply(&store.locals[*local], store.value(formula)?);
                 return Ok(());
             }
             Target::List(variables) => {
@@ -247,7 +251,7 @@ impl Step {
                 variables.start + store.value(index)?.to_i64().unwrap_or_default() as usize
             }
         };
-        let value = changed(store.variables[variable].into(), store)?;
+        let value = change.apply(&store.variables[variable].into(), store.value(formula)?);
         store.variables[variable] = whole(name, &value).map_err(here)?;
         Ok(())
     }
@@ -328,17 +332,7 @@ impl Store<'_> {
         let end = |end: usize| ends[end].value(&read, super::scope::Scope::empty());
         let ends = end(0).and_then(|first| Ok((first, end(1)?)));
         let (first, last): (Ratio, Ratio) = ends.map_err(|fault| values.locate(fault))?;
-        let range = || format!("the range {}..{}", brief(&first), brief(&last));
-        let length = (&last - &first + Ratio::ONE).max(Ratio::ZERO).to_i64();
-        let error = match length.filter(|&length| length <= most as i64) {
-            _ if !first.is_integer() || !last.is_integer() => {
-                Error::invalid(format!("{} has an end that is not whole", range()))
-                    .cure("round it with floor(...)")
-            }
-            Some(length) => return Ok(Turns::Range(first, length as usize)),
-            None => Error::limit(format!("{} passes the limit of {most} values", range()))
-                .cure("narrow it to the values that can matter, as in 1..min(n, 100)"),
-        };
-        Err(values.locate(values.root.fault(error)))
+        let length = range_length(&first, &last, most);
+        Ok(Turns::Range(first, length.map_err(|error| values.locate(values.root.fault(error)))?))
     }
 }

@@ -39,6 +39,26 @@ pub(super) enum Change {
     Subtract,
 }
 
+impl Change {
+    /// What joins the old value and the formula's, unless that replaces it.
+    pub(super) fn operator(self) -> Option<Operator> {
+        match self {
+            Self::Set => None,
+            Self::Add => Some(Operator::Add),
+            Self::Subtract => Some(Operator::Subtract),
+        }
+    }
+
+    #[inline]
+    pub(super) fn apply(self, old: &Ratio, by: Ratio) -> Ratio {
+        match self {
+            Self::Set => by,
+            Self::Add => old + by,
+            Self::Subtract => old - by,
+        }
+    }
+}
+
 /// A checked assignment. The caller evaluates its formula, since that may roll dice.
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment<V> {
@@ -112,11 +132,8 @@ impl<V: Copy> Assignment<V> {
 
     /// What its target can come to, from what that and its formula can.
     pub(crate) fn reach(&self, old: &Reach, amount: Reach) -> Reach {
-        match self.change {
-            Change::Set => amount,
-            Change::Add => old.clone().apply(Operator::Add, amount),
-            Change::Subtract => old.clone().apply(Operator::Subtract, amount),
-        }
+        let Some(operator) = self.change.operator() else { return amount };
+        old.clone().apply(operator, amount)
     }
 
     /// Takes the step, whose formula came to `value`. If that fails, nothing has changed.
@@ -127,11 +144,7 @@ impl<V: Copy> Assignment<V> {
         variables: &mut [i64],
         locals: &mut [Ratio],
     ) -> Result<()> {
-        let changed = |old: &Ratio| match self.change {
-            Change::Set => value,
-            Change::Add => old + value,
-            Change::Subtract => old - value,
-        };
+        let changed = |old: &Ratio| self.change.apply(old, value);
         match self.target {
             Target::Local(local) => locals[local] = changed(&locals[local]),
             Target::Variable(variable) => {

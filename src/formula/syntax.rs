@@ -260,6 +260,23 @@ impl<V: Copy> Formula<V> {
         self.root.random
     }
 
+    /// What evaluating it once costs, unless it has loops or `chance_of`.
+    pub(crate) fn steps(&self) -> Option<u64> {
+        let mut is_bounded = true;
+        self.root.visit(&mut |node| {
+            is_bounded &= !matches!(
+                node.kind,
+                Kind::Loop(..) | Kind::Fill(_) | Kind::Sort(_) | Kind::Call(Function::ChanceOf, _)
+            );
+        });
+        is_bounded.then_some(self.root.steps.into())
+    }
+
+    /// The input that it is, if it is no more.
+    pub(crate) fn input(&self) -> Option<V> {
+        if let Kind::Input(input) = self.root.kind { Some(input) } else { None }
+    }
+
     /// Everything that it may read, with repeats. An index may read any item of its list.
     pub(crate) fn inputs(&self) -> Vec<V> {
         let mut inputs = Vec::new();

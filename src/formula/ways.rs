@@ -11,6 +11,7 @@ use dashu_int::{IBig, UBig};
 use super::scope::Steps;
 use crate::budget::MAX_STEPS;
 use crate::error::{Error, Result};
+use crate::number::binomials;
 
 /// The most values in a distribution.
 pub(super) const MAX_VALUES: u128 = 2_000_000;
@@ -202,7 +203,7 @@ impl Ways {
     /// For each t the ways are a polynomial in the part above t, which Horner's rule evaluates.
     fn by_horner(&self, count: usize, kept: usize) -> Vec<IBig> {
         let (changes, faces) = (self.changes(), self.counts.len());
-        let choices = choices(count, kept);
+        let choices: Vec<_> = binomials(count as u64).take(kept).collect();
         let mut sums = vec![IBig::ZERO; (faces - 1) * kept + 1];
         let mut below = UBig::ZERO;
         for (t, equal) in self.counts.iter().enumerate().filter(|(_, ways)| !ways.is_zero()) {
@@ -231,13 +232,6 @@ fn later(changes: &[(usize, IBig)], t: usize) -> &[(usize, IBig)] {
     &changes[changes.partition_point(|(at, _)| *at <= t + 1)..]
 }
 
-/// The ways to choose j of `count` dice, for each j below `kept`.
-fn choices(count: usize, kept: usize) -> Vec<UBig> {
-    let mut all = vec![UBig::ONE];
-    (1..kept).for_each(|j| all.push(&all[j - 1] * (count + 1 - j) / j));
-    all
-}
-
 /// The same sums for a die with one way for each face.
 ///
 /// With s faces above t, that part is x (1 - x^s) / (1 - x). Its numerator's powers have few terms,
@@ -246,7 +240,8 @@ fn highest_of_even(faces: usize, count: usize, kept: usize) -> Vec<IBig> {
     let mut sums = vec![IBig::ZERO; (faces - 1) * kept + 1];
     let mut others: Vec<_> =
         (0..faces).map(|t| AtMost::new(&t.into(), &UBig::ONE, count - kept)).collect();
-    for (j, choices) in choices(count, kept).iter().enumerate().rev() {
+    let choices: Vec<_> = binomials(count as u64).take(kept).collect();
+    for (j, choices) in choices.iter().enumerate().rev() {
         for (t, others) in others.iter_mut().enumerate() {
             let mut term = others.one_more() * choices;
             // The binomial coefficients of i and of j - i are equal.

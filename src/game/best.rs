@@ -9,7 +9,7 @@ use crate::error::brief;
 use crate::number::Ratio;
 
 /// A move, and the whole position after it.
-pub(super) struct Reading {
+pub(super) struct Move {
     pub part: usize,
     pub name: String,
     pub gain: Ratio,
@@ -18,25 +18,25 @@ pub(super) struct Reading {
 
 impl Position {
     /// The move that takes a built-in part to `at`.
-    pub(super) fn moved(&self, part: usize, at: Vec<UBig>) -> Reading {
-        Reading { part, name: self.name_of(part, &at), gain: Ratio::ZERO, to: self.with(part, at) }
+    pub(super) fn moved(&self, part: usize, at: Vec<UBig>) -> Move {
+        Move { part, name: self.name_of(part, &at), gain: Ratio::ZERO, to: self.with(part, at) }
     }
 }
 
 /// The best moves as they are found. Where games have loops, those that make most progress come first.
-pub(super) struct Best {
-    pub moves: Vec<(i64, Reading)>,
+pub(super) struct BestMoves {
+    pub moves: Vec<(i64, Move)>,
     pub wanted: usize,
 }
 
-impl Best {
+impl BestMoves {
     pub fn new(wanted: usize) -> Self {
         Self { moves: Vec::new(), wanted }
     }
 
     /// What a search has shown, in words.
     pub fn finding(&self, outcome: GameOutcome) -> String {
-        let name = self.moves.first().map(|(_, reading)| brief(&reading.name)).unwrap_or_default();
+        let name = self.moves.first().map(|(_, option)| brief(&option.name)).unwrap_or_default();
         match outcome {
             GameOutcome::Win => format!("`{name}` leaves the opponent a lost position"),
             GameOutcome::Lose => "every move leaves the opponent a won position".into(),
@@ -44,10 +44,10 @@ impl Best {
         }
     }
 
-    pub fn add(&mut self, rank: i64, reading: impl FnOnce() -> Reading) {
+    pub fn add(&mut self, rank: i64, option: impl FnOnce() -> Move) {
         let place = self.moves.partition_point(|other| other.0 <= rank);
         if place < self.wanted {
-            self.moves.insert(place, (rank, reading()));
+            self.moves.insert(place, (rank, option()));
             self.moves.truncate(self.wanted);
         }
     }
@@ -59,7 +59,7 @@ impl Best {
     pub fn solution(self, outcome: GameOutcome, reason: String) -> Solution {
         let has_more_moves = !self.has_room();
         let listed = self.moves.into_iter().take(self.wanted - 1);
-        let (names, moves) = listed.map(|(_, reading)| (reading.name, reading.to)).unzip();
+        let (names, moves) = listed.map(|(_, option)| (option.name, option.to)).unzip();
         Solution { outcome, grundy: None, score: None, moves, names, has_more_moves, reason }
     }
 }

@@ -134,7 +134,7 @@ impl Solver {
                 return Err(Error::invalid(cause)
                     .cure("solve each position with one solver, or ask a `MapQuestion`"));
             }
-            Rules::Heap(heap) if convention.misere && !heap.is_take() && *heap != Heap::Nim => {
+            Rules::Heap(heap) if convention.misere && heap.may_split() => {
                 let (mut sums, mut meter) = (MisereSums::new(convention), Meter::new(budget));
                 let outcome = |size: u64| {
                     let parts = vec![Part { game: game.clone(), at: vec![size.into()] }];

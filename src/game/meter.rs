@@ -66,7 +66,7 @@ impl Meter {
     #[inline(always)]
     pub fn spend(&mut self, steps: u64) -> Result<()> {
         self.spent = self.spent.saturating_add(steps);
-        if self.spent < self.due { Ok(()) } else { self.look_up() }
+        if self.spent < self.due { Ok(()) } else { self.checkpoint() }
     }
 
     /// The limit on work, once that has been passed.
@@ -76,7 +76,7 @@ impl Meter {
     }
 
     #[cold]
-    fn look_up(&mut self) -> Result<()> {
+    fn checkpoint(&mut self) -> Result<()> {
         if let Some(limit) = self.overspent() {
             return Err(limit.error("use smaller numbers"));
         }

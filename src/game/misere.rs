@@ -5,9 +5,9 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::best::{Best, Reading};
+use super::best::{BestMoves, Move};
 use super::convention::Convention;
-use super::heap::{Heap, replaced};
+use super::heap::replaced;
 use super::meter::{Limit, Meter, Stop};
 use super::outcome::GameOutcome;
 use super::position::{Part, Position, is_nim};
@@ -24,11 +24,11 @@ const LARGEST: [u64; 2] = [100_000, 100];
 /// What a move costs, in steps of work.
 const MOVE: u64 = 60;
 
-/// The numbers of some pieces, ascending, without those that have no move.
+/// The numbers of some components, ascending, without those that have no move.
 type Sum = Arc<[u32]>;
 
 /// One heap, one piece on its square, or one position of a written game.
-struct Piece {
+struct Component {
     game: usize,
     at: Vec<UBig>,
     /// What each move leaves, once that has been asked.
@@ -40,7 +40,7 @@ struct Piece {
 pub(super) struct MisereSums {
     convention: Convention,
     games: Vec<Game>,
-    pieces: Vec<Piece>,
+    components: Vec<Component>,
     numbers: FxHashMap<(usize, Vec<UBig>), u32>,
     /// `None` while a sum is being searched.
     outcomes: FxHashMap<Sum, Option<Ranked<GameOutcome>>>,
@@ -60,7 +60,7 @@ impl MisereSums {
             [Part { game, at }] => match game.rules() {
                 Rules::Piece(_) => false,
                 Rules::Heap(heap) => at.len() > 1 || !heap.is_take(),
-                Rules::Written(written) => written.form.splits(),
+                Rules::Written(written) => written.ruleset.splits(),
             },
             _ => true,
         }
@@ -69,12 +69,12 @@ impl MisereSums {
     fn number(&mut self, game: usize, at: Vec<UBig>) -> u32 {
         *self.numbers.entry((game, at)).or_insert_with_key(|(_, at)| {
             self.bytes += 160 + 48 * at.len();
-            self.pieces.push(Piece { game, at: at.clone(), options: None });
-            self.pieces.len() as u32 - 1
+            self.components.push(Component { game, at: at.clone(), options: None });
+            self.components.len() as u32 - 1
         })
     }
 
-    fn pieces_of(&mut self, Part { game, at }: &Part) -> Vec<u32> {
+    fn components_of(&mut self, Part { game, at }: &Part) -> Vec<u32> {
         let known = self.games.iter().position(|known| known.rules() == game.rules());
         let number = known.unwrap_or_else(|| {
             self.games.push(game.clone());
@@ -95,8 +95,7 @@ impl MisereSums {
         at: &[UBig],
         meter: &mut Meter,
     ) -> Result<Vec<Vec<UBig>>, Error> {
-        let splits =
-            matches!(game.rules(), Rules::Heap(heap) if *heap != Heap::Nim && !heap.is_take());
+        let splits = matches!(game.rules(), Rules::Heap(heap) if heap.may_split());
         let largest = LARGEST[usize::from(splits)];
         if at.iter().any(|number| *number > largest.into()) {
             return Err(Error::limit(format!(
@@ -119,26 +118,28 @@ impl MisereSums {
         Ok(options)
     }
 
-    fn options(&mut self, piece: u32, meter: &mut Meter) -> Result<Arc<[Vec<u32>]>, Stop> {
-        let Piece { game: number, at, options } = &self.pieces[piece as usize];
+    fn options(&mut self, component: u32, meter: &mut Meter) -> Result<Arc<[Vec<u32>]>, Stop> {
+        let Component { game: number, at, options } = &self.components[component as usize];
         if let Some(options) = options {
             return Ok(options.clone());
         }
         let (game, at, mut options) = (self.games[*number].clone(), at.clone(), Vec::new());
         if let Some(written) = game.written() {
             let state = state_of(&at);
-            if let Some((outcome, _)) = written.form.ending(&state)? {
-                return Err(written.form.ends_outright(outcome, &state));
+            if let Some((outcome, _)) = written.ruleset.ending(&state)? {
+                return Err(written.ruleset.ends_outright(outcome, &state));
             }
-            written.form.each_move(&state, &[], meter, &mut |made, _| {
-                let left =
-                    made.states.iter().flat_map(|left| self.pieces_of(&game.standing_at(left)));
+            written.ruleset.each_move(&state, &[], meter, &mut |legal, _| {
+                let left = legal
+                    .states
+                    .iter()
+                    .flat_map(|left| self.components_of(&game.standing_at(left)));
                 options.push(left.collect());
                 Ok(true)
             })?;
         } else {
             for at in self.built_in_options(&game, &at, meter)? {
-                options.push(self.pieces_of(&Part { game: game.clone(), at }));
+                options.push(self.components_of(&Part { game: game.clone(), at }));
             }
         }
         meter.spend(4 * MOVE * options.len() as u64)?;
@@ -147,33 +148,38 @@ impl MisereSums {
         options.dedup();
         self.bytes += 56 * options.len();
         self.hold(meter)?;
-        Ok(self.pieces[piece as usize].options.insert(options.into()).clone())
+        Ok(self.components[component as usize].options.insert(options.into()).clone())
     }
 
     fn hold(&self, meter: &Meter) -> Result<(), Error> {
-        let held = self.outcomes.len().max(self.pieces.len());
+        let held = self.outcomes.len().max(self.components.len());
         meter.hold(held, self.bytes).map_err(|limit| self.outgrown(limit))
     }
 
     fn outgrown(&self, limit: Limit) -> Error {
         let runaway = self.games.iter().enumerate().find_map(|(number, game)| {
-            let mut own = self.pieces.iter().filter(|piece| piece.game == number);
-            let (form, first, last) = (&game.written()?.form, own.next()?, own.next_back()?);
-            form.runaway(limit, &state_of(&first.at), &state_of(&last.at))
+            let mut own = self.components.iter().filter(|component| component.game == number);
+            let (ruleset, first, last) = (&game.written()?.ruleset, own.next()?, own.next_back()?);
+            ruleset.runaway(limit, &state_of(&first.at), &state_of(&last.at))
         });
         let advice = "misère play is searched as a whole, so use fewer or smaller parts";
         runaway.unwrap_or_else(|| limit.error(advice))
     }
 
-    /// Adds pieces to a sum.
-    fn add(&mut self, pieces: &[u32], sum: &mut Vec<u32>, meter: &mut Meter) -> Result<(), Stop> {
-        for &piece in pieces {
-            let has_moves = match &self.pieces[piece as usize].options {
+    /// Adds components to a sum.
+    fn add(
+        &mut self,
+        components: &[u32],
+        sum: &mut Vec<u32>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        for &component in components {
+            let has_moves = match &self.components[component as usize].options {
                 Some(options) => !options.is_empty(),
-                None => !self.options(piece, meter)?.is_empty(),
+                None => !self.options(component, meter)?.is_empty(),
             };
             if has_moves {
-                sum.insert(sum.partition_point(|&other| other < piece), piece);
+                sum.insert(sum.partition_point(|&other| other < component), component);
             }
         }
         Ok(())
@@ -187,15 +193,15 @@ impl MisereSums {
         left: &mut Vec<u32>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        while let Some(&piece) = sum.get(*part) {
-            let options = self.options(piece, meter)?;
-            if let Some(pieces) =
-                options.get(*option).filter(|_| sum.get(*part + 1) != Some(&piece))
+        while let Some(&component) = sum.get(*part) {
+            let options = self.options(component, meter)?;
+            if let Some(components) =
+                options.get(*option).filter(|_| sum.get(*part + 1) != Some(&component))
             {
                 meter.spend(MOVE + sum.len() as u64)?;
                 left.clear();
                 left.extend(sum[..*part].iter().chain(&sum[*part + 1..]));
-                return self.add(pieces, left, meter).map(|()| true);
+                return self.add(components, left, meter).map(|()| true);
             }
             (*part, *option) = (*part + 1, 0);
         }
@@ -241,7 +247,7 @@ impl MisereSums {
     }
 
     /// Every sum that can be reached, and then backwards.
-    fn retrace(&mut self, root: &Sum, meter: &mut Meter) -> Result<(), Stop> {
+    fn retrograde(&mut self, root: &Sum, meter: &mut Meter) -> Result<(), Stop> {
         let (mut sums, mut graph) = (vec![root.clone()], Graph::default());
         let mut numbers = FxHashMap::from_iter([(root.clone(), 0)]);
         while let Some(sum) = sums.get(graph.len()).cloned() {
@@ -266,15 +272,15 @@ impl MisereSums {
         position: &Position,
         meter: &mut Meter,
     ) -> Result<Ranked<GameOutcome>, Stop> {
-        let (mut sum, mut pieces) = (Vec::new(), Vec::new());
-        position.parts.iter().for_each(|part| pieces.extend(self.pieces_of(part)));
-        self.add(&pieces, &mut sum, meter)?;
+        let (mut sum, mut components) = (Vec::new(), Vec::new());
+        position.parts.iter().for_each(|part| components.extend(self.components_of(part)));
+        self.add(&components, &mut sum, meter)?;
         let sum = Sum::from(sum);
         loop {
             if let Some(&Some(outcome)) = self.outcomes.get(&sum) {
                 return Ok(outcome);
             } else if self.has_loops {
-                self.retrace(&sum, meter)?;
+                self.retrograde(&sum, meter)?;
             } else if !self.descend(&sum, meter)? {
                 self.has_loops = true;
                 self.outcomes.clear();
@@ -301,21 +307,21 @@ impl MisereSums {
         meter: &mut Meter,
     ) -> Result<Solution, Stop> {
         let (outcome, _) = self.outcome(position, meter)?;
-        let (mut best, had_loops, mut has_moves) = (Best::new(wanted), self.has_loops, false);
+        let (mut best, had_loops, mut has_moves) = (BestMoves::new(wanted), self.has_loops, false);
         for (index, Part { game, at }) in position.parts.iter().enumerate() {
-            let mut judge = |this: &mut Self, reading: Reading, meter: &mut Meter| {
+            let mut judge = |this: &mut Self, option: Move, meter: &mut Meter| {
                 has_moves = true;
                 if outcome == GameOutcome::Lose || !best.has_room() && !had_loops {
                     return Ok::<_, Stop>(false);
                 }
-                let (reply, rank) = this.outcome(&reading.to, meter)?;
+                let (reply, rank) = this.outcome(&option.to, meter)?;
                 if Some(reply) == outcome.after_best_move() {
-                    best.add(rank.into(), || reading);
+                    best.add(rank.into(), || option);
                 }
                 Ok(true)
             };
-            position.each_written_move(index, meter, &mut |made, meter| {
-                judge(self, position.after(index, &made), meter)
+            position.each_written_move(index, meter, &mut |legal, meter| {
+                judge(self, position.after(index, &legal), meter)
             })?;
             let mut targets = Vec::new();
             match game.rules() {

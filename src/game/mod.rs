@@ -46,6 +46,6 @@ pub use solver::Solver;
 pub(crate) use turn::Choice;
 #[cfg(feature = "report")]
 pub(crate) use window::Cell;
-pub(crate) use written::{GameDraft, GameLapse, MoveDraft, StartDraft};
+pub(crate) use written::{GameDraft, MoveDraft, StartDraft};
 #[cfg(feature = "report")]
 pub(crate) use written::{Survey, file_and_place, read_position};

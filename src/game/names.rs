@@ -19,7 +19,11 @@ use crate::error::{Error, Result, brief};
 impl Position {
     /// The name of the move that takes one part to `to`.
     pub(super) fn name_of(&self, part: usize, to: &[UBig]) -> String {
-        let name = self.parts[part].name_of(to);
+        self.numbered(part, self.parts[part].name_of(to))
+    }
+
+    /// The name of a move in a part, with the part's number if this is a sum.
+    pub(super) fn numbered(&self, part: usize, name: String) -> String {
         if self.parts.len() > 1 { format!("{}: {name}", part + 1) } else { name }
     }
 }

@@ -22,7 +22,7 @@ use super::piece::{Leap, Piece, named_leaps};
 use super::position::{Part, Position};
 use super::rules::{Game, Rules};
 use crate::error::{Error, Result, brief};
-use crate::number::{Typed, Unit, narrow_char};
+use crate::number::{Ratio, Typed, Unit, narrow_char};
 
 const PIECES: [&str; 7] = ["king", "rook", "bishop", "knight", "queen", "wythoff", "nightrider"];
 const HEAPS: [&str; 6] = ["nim", "kayles", "officers", "grundy", "dawson", "lasker"];
@@ -169,28 +169,27 @@ fn numbers(list: Word<'_>) -> Result<Vec<UBig>> {
 }
 
 fn integer(word: Word<'_>) -> Result<IBig> {
-    if word.text.is_empty() {
-        return Err(word.fault("a number is missing", "write a whole number here"));
-    }
-    if word.start > 0 && word.all[..word.start].ends_with(',') && is_thousands(word.text) {
-        return Err(word.fault(
-            format!("{} looks like the thousands of a longer number", word.quoted()),
-            "commas separate numbers, so write 1000 or 1_000",
-        ));
-    }
-    match Typed::read(word.text).map_err(|error| word.blame(error))? {
-        Some(Typed { value, unit: Unit::Bare }) if value.is_integer() => {
-            Ok(value.big().numerator().clone())
-        }
-        _ => Err(word.fault(
-            format!("{} is not a whole number", word.quoted()),
-            "write one such as 12, 1_000 or 1e18",
-        )),
-    }
+    let number = whole_number(&word.all[..word.start], word.text, "12, 1_000 or 1e18");
+    Ok(number.map_err(|error| word.blame(error))?.big().numerator().clone())
 }
 
-pub(super) fn is_thousands(text: &str) -> bool {
-    text.len() == 3 && text.starts_with('0') && text.bytes().all(|b| b.is_ascii_digit())
+/// One number of a position, which follows the text `before`. A cure offers the `examples`.
+pub(super) fn whole_number(before: &str, text: &str, examples: &str) -> Result<Ratio> {
+    if text.is_empty() {
+        return Err(Error::invalid("a number is missing").cure("write a whole number here"));
+    }
+    let is_group = text.len() == 3 && text.bytes().all(|b| b.is_ascii_digit());
+    if is_group && text.starts_with('0') && before.ends_with(',') {
+        return Err(Error::invalid(format!(
+            "`{text}` looks like the thousands of a longer number"
+        ))
+        .cure("commas separate numbers, so write 1000 or 1_000"));
+    }
+    match Typed::read(text)? {
+        Some(Typed { value, unit: Unit::Bare }) if value.is_integer() => Ok(value),
+        _ => Err(Error::invalid(format!("`{}` is not a whole number", brief(text)))
+            .cure(format!("write one such as {examples}"))),
+    }
 }
 
 fn natural(word: Word<'_>) -> Result<UBig> {

@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::best::Reading;
+use super::best::Move;
 use super::names::Named;
 use super::notation::{bare_numbers, plain};
 use super::position::{Part, Position};
@@ -91,10 +91,10 @@ impl Play {
         // Heaps may be typed in any order, so such a move goes without a name.
         readings.extend(built_in.into_iter().map(|(part, to)| {
             let to = self.position.with(part, to);
-            Reading { part, name: String::new(), gain: Ratio::ZERO, to }
+            Move { part, name: String::new(), gain: Ratio::ZERO, to }
         }));
-        readings.sort_by_key(|reading| reading.part);
-        if let [Reading { part: first, .. }, Reading { part: second, .. }, ..] = readings[..] {
+        readings.sort_by_key(|option| option.part);
+        if let [Move { part: first, .. }, Move { part: second, .. }, ..] = readings[..] {
             if first == second {
                 return Err(Error::invalid("that is a move in more than one heap")
                     .cure("say which, counting from 1, as in `take 1 from heap 2`"));
@@ -105,7 +105,7 @@ impl Play {
             ))
             .cure(format!("put the game's number first, as in `{first}: {}`", brief(text))));
         }
-        let Some(reading) = readings.pop() else {
+        let Some(option) = readings.pop() else {
             let cause = format!("`{}` is not one move from {}", brief(text), brief(&self.position));
             return Err(Error::invalid(cause).cure(match self.slow_move()? {
                 Some(example) if self.position.has_written() => {
@@ -117,7 +117,7 @@ impl Play {
                 None => "the game is over".into(),
             }));
         };
-        self.go_to(reading);
+        self.go_to(option);
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl Play {
         Ok(())
     }
 
-    fn best_move(&mut self, budget: &Budget) -> Result<Option<Reading>> {
+    fn best_move(&mut self, budget: &Budget) -> Result<Option<Move>> {
         let Some(slow) = self.slow_move()? else { return Ok(None) };
         self.solver.max_moves = self.solver.max_moves.max(1);
         let solution = self.solution(budget)?;
@@ -148,26 +148,26 @@ impl Play {
         // In a sum a move's name starts with its part's number.
         let number = name.split_once(':').filter(|_| self.position.parts.len() > 1);
         let part = number.and_then(|(number, _)| number.parse().ok()).unwrap_or(1_usize) - 1;
-        Ok(Some(Reading { part, name, gain, to }))
+        Ok(Some(Move { part, name, gain, to }))
     }
 
     /// The first `most` legal moves, and whether there may be more.
     #[cfg(feature = "report")]
     pub(crate) fn choices(&mut self, most: usize, budget: &Budget) -> Result<(Vec<Choice>, bool)> {
         let (moves, has_more) = self.position.legal_moves(most, self.solver.convention)?;
-        let choices = moves.into_iter().map(|reading| self.choice(reading, budget));
+        let choices = moves.into_iter().map(|option| self.choice(option, budget));
         Ok((choices.collect::<Result<_>>()?, has_more))
     }
 
     /// The move that [`make_best_move`](Self::make_best_move) would make, unless the game is over.
     #[cfg(feature = "report")]
     pub(crate) fn best_choice(&mut self, budget: &Budget) -> Result<Option<Choice>> {
-        self.best_move(budget)?.map(|reading| self.choice(reading, budget)).transpose()
+        self.best_move(budget)?.map(|option| self.choice(option, budget)).transpose()
     }
 
     #[cfg(feature = "report")]
-    fn choice(&mut self, reading: Reading, budget: &Budget) -> Result<Choice> {
-        let Reading { part, name, gain, to } = reading;
+    fn choice(&mut self, option: Move, budget: &Budget) -> Result<Choice> {
+        let Move { part, name, gain, to } = option;
         Ok(Choice { part, name, gain, then: self.solver.solve(&to, budget)?, to })
     }
 
@@ -182,7 +182,7 @@ impl Play {
         self.earlier.iter().map(|(_, name, gain)| (name.as_str(), gain))
     }
 
-    fn go_to(&mut self, Reading { name, gain, to, .. }: Reading) {
+    fn go_to(&mut self, Move { name, gain, to, .. }: Move) {
         self.earlier.push((std::mem::replace(&mut self.position, to), name, gain));
     }
 
@@ -190,7 +190,7 @@ impl Play {
         part.game.allows(&part.at, to, self.solver.convention)
     }
 
-    fn slow_move(&self) -> Result<Option<Reading>> {
+    fn slow_move(&self) -> Result<Option<Move>> {
         let built_in =
             self.position.parts.iter().enumerate().find_map(|(index, Part { game, at })| {
                 Some(self.position.moved(index, game.slow_move(at, self.solver.convention)?))

@@ -93,7 +93,12 @@ impl fmt::Display for Position {
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(written) = self.game.written() {
-            return write!(f, "{}@{}", self.game, written.form.spell(&state_of(&self.at), false));
+            return write!(
+                f,
+                "{}@{}",
+                self.game,
+                written.ruleset.spell(&state_of(&self.at), false)
+            );
         }
         write!(f, "{}@{}", self.game, self.at[0])?;
         self.at[1..].iter().try_for_each(|number| write!(f, ",{number}"))

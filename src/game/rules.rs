@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use super::convention::Convention;
 use super::heap::Heap;
 use super::piece::Piece;
-use super::written::Written;
+use super::written::WrittenGame;
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
 
@@ -33,7 +33,7 @@ pub struct Game(Arc<(String, Rules)>);
 pub(super) enum Rules {
     Piece(Piece),
     Heap(Heap),
-    Written(Written),
+    Written(WrittenGame),
 }
 
 impl Game {

@@ -171,7 +171,7 @@ impl Solver {
         let is_sum = position.parts.len() > 1;
         for Part { game, at } in &position.parts {
             if let Some(written) = game.written() {
-                written.form.check_for(self, &game.to_string(), is_sum)?;
+                written.ruleset.check_for(self, &game.to_string(), is_sum)?;
             }
             let Rules::Piece(piece) = game.rules() else { continue };
             self.convention.check_on_board(at)?;

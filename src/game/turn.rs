@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::best::Reading;
+use super::best::Move;
 use super::convention::Convention;
 use super::heap::replaced;
 use super::position::{Part, Position};
@@ -29,7 +29,7 @@ impl Position {
         &self,
         most: usize,
         convention: Convention,
-    ) -> Result<(Vec<Reading>, bool)> {
+    ) -> Result<(Vec<Move>, bool)> {
         let wanted = most.saturating_add(1);
         let (mut moves, mut has_more) = (self.written_moves(wanted)?, false);
         for (index, Part { game, at }) in self.parts.iter().enumerate() {
@@ -55,7 +55,7 @@ impl Position {
             let room = wanted.saturating_sub(moves.iter().filter(|it| it.part < index).count());
             moves.extend(all.into_iter().take(room).map(|to| self.moved(index, to)));
         }
-        moves.sort_by_key(|reading| reading.part);
+        moves.sort_by_key(|option| option.part);
         has_more |= moves.len() > most;
         moves.truncate(most);
         Ok((moves, has_more))

@@ -1,11 +1,11 @@
 //! `check` for a whole file, which needs its tables, duel, plan and game, and their drafts.
 
 use super::document::Document;
-use crate::analysis::{Check, Elsewhere, Flaw, check};
+use crate::analysis::{Check, Elsewhere, check};
 use crate::budget::Budget;
-use crate::duel::{ActionDraft, Lapse, Review};
+use crate::duel::{ActionDraft, Review};
 use crate::error::Result;
-use crate::game::{Game, GameLapse};
+use crate::game::Game;
 use crate::table::{Scenario, Written};
 
 impl Document {
@@ -53,14 +53,8 @@ impl Document {
 fn review_game<'a>(game: &'a Game, found: &mut Elsewhere<'a>, budget: &Budget) -> Result<()> {
     let (review, Some(draft)) = (game.review(budget)?, game.draft()) else { return Ok(()) };
     found.read_stats.extend(review.read_stats);
-    found.findings.extend(review.lapses.into_iter().map(|(lapse, remark, allow)| {
-        let flaw = match lapse {
-            GameLapse::IdleMove => Flaw::IdleAction,
-            GameLapse::UnusedState => Flaw::UnusedState,
-            GameLapse::Fails => Flaw::Fails,
-        };
-        (flaw, remark, [allow, &draft.allow])
-    }));
+    let finding = |(flaw, remark, own)| (flaw, remark, [own, &draft.allow[..]]);
+    found.findings.extend(review.flaws.into_iter().map(finding));
     found.allow.extend(draft.moves.iter().flat_map(|rule| &rule.allow).chain(&draft.allow));
     Ok(())
 }
@@ -76,14 +70,7 @@ fn add_review<'a>(
     found.varied_stats.extend(review.varied_stats);
     found.tables.extend(review.tables);
     found.variables.extend(review.variables);
-    found.findings.extend(review.lapses.into_iter().map(|(lapse, remark, own)| {
-        let flaw = match lapse {
-            Lapse::IdleAction => Flaw::IdleAction,
-            Lapse::UnusedState => Flaw::UnusedState,
-            Lapse::CannotWin => Flaw::CannotWin,
-            Lapse::Fails => Flaw::Fails,
-        };
-        (flaw, remark, [own, allow])
-    }));
+    let finding = |(flaw, remark, own)| (flaw, remark, [own, allow]);
+    found.findings.extend(review.flaws.into_iter().map(finding));
     found.allow.extend(allow.iter().chain(actions.iter().flat_map(|action| &action.allow)));
 }

@@ -6,12 +6,7 @@ use crate::error::{Error, Result};
 
 /// Puts a file's duel into `slot`, which must be empty.
 pub(super) fn add(duel: &Entry<'_>, slot: &mut Option<DuelDraft>) -> Result<()> {
-    let place = duel.name().place;
-    if let Some(first) = slot.as_ref().and_then(|first| first.place.as_ref()) {
-        return Err(Error::invalid("there are two duels")
-            .cure(format!("remove this one, or the one at {first}"))
-            .at(&place));
-    }
+    let place = duel.sole(slot.as_ref().and_then(|first| first.place.as_ref()))?;
     let draft = slot.insert(DuelDraft { place, ..DuelDraft::default() });
     match_keys!(duel.node, "a duel", |entry| {
         "state" => draft.state = entry.node.values()?,
@@ -44,12 +39,7 @@ fn action(action: &Entry<'_>) -> Result<ActionDraft> {
 
 /// Puts a file's plan into `slot`, which must be empty.
 pub(super) fn add_plan(plan: &Entry<'_>, slot: &mut Option<PlanDraft>) -> Result<()> {
-    let place = plan.name().place;
-    if let Some(first) = slot.as_ref().and_then(|first| first.place.as_ref()) {
-        return Err(Error::invalid("there are two plans")
-            .cure(format!("remove this one, or the one at {first}"))
-            .at(&place));
-    }
+    let place = plan.sole(slot.as_ref().and_then(|first| first.place.as_ref()))?;
     if let Some(state) = plan.node.entries()?.iter().find(|entry| entry.key == "state") {
         return Err(Error::invalid("a plan has no `state` of its own")
             .cure("move the variables to a [state] section")

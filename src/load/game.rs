@@ -1,18 +1,13 @@
 //! Reads the `[game]` of a TOML file into a draft.
 
 use super::node::{Entry, match_keys};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{GameDraft, MoveDraft, StartDraft};
 use crate::table::Written;
 
 /// Puts a file's game into `slot`, which must be empty.
 pub(super) fn add(game: &Entry<'_>, slot: &mut Option<GameDraft>) -> Result<()> {
-    let place = game.name().place;
-    if let Some(first) = slot.as_ref().and_then(|first| first.place.as_ref()) {
-        return Err(Error::invalid("there are two games")
-            .cure(format!("remove this one, or the one at {first}"))
-            .at(&place));
-    }
+    let place = game.sole(slot.as_ref().and_then(|first| first.place.as_ref()))?;
     let draft = slot.insert(GameDraft { place, ..GameDraft::default() });
     match_keys!(game.node, "a game", |entry| {
         "state" => draft.state = entry.node.each(variable)?,

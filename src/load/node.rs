@@ -43,6 +43,15 @@ impl Entry<'_> {
         Written::at(self.key, self.node.source.span(self.key_bytes.clone()))
     }
 
+    /// The place of a section that a document may have only once, unless there is an `earlier` one.
+    pub(super) fn sole(&self, earlier: Option<&Place>) -> Result<Option<Place>> {
+        let place = self.name().place;
+        let Some(earlier) = earlier else { return Ok(place) };
+        Err(Error::invalid(format!("there are two {}s", self.key))
+            .cure(format!("remove this one, or the one at {earlier}"))
+            .at(&place))
+    }
+
     /// The error for a key that `owner`, such as "a row", does not have.
     pub(super) fn unknown(&self, owner: &str, known: &[&str]) -> Error {
         let message = format!("{owner} has no key `{}`", brief(self.key));

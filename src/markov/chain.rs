@@ -1,12 +1,11 @@
 //! A finite Markov chain that starts in state 0, and the shape of its graph.
 
-use std::convert::Infallible;
 use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::components::Components;
+use super::components::Classes;
 use crate::budget::{grow, map_bytes, vec_bytes};
 use crate::number::{Enclosure, gcd};
 
@@ -50,7 +49,7 @@ pub(crate) struct Edge {
 
 /// Where a row stands in a flat list, given where each row ends.
 #[inline]
-fn span(ends: &[usize], row: usize) -> Range<usize> {
+pub(super) fn span(ends: &[usize], row: usize) -> Range<usize> {
     row.checked_sub(1).map_or(0, |before| ends[before])..ends[row]
 }
 
@@ -97,20 +96,10 @@ impl Chain {
 
     /// The strongly connected components that the start reaches, each after all that it leads to.
     pub(super) fn components(&self) -> Classes {
-        let (mut search, mut classes) = (Components::default(), Classes::default());
-        search.reset(self.len());
-        let successors = |state, list: &mut Vec<u32>| {
+        Classes::of(self.len(), 0..1, |state, list| {
             let targets = self.moves_of(state).iter().map(|edge| edge.target);
             list.extend(targets.filter(|&target| target < NEVER));
-            Ok::<(), Infallible>(())
-        };
-        while let Ok(Some(component)) = search.next(0, successors) {
-            let start = classes.states.len();
-            classes.states.extend(component);
-            classes.states[start..].sort_unstable();
-            classes.ends.push(classes.states.len());
-        }
-        classes
+        })
     }
 
     /// The classes that the chain never leaves.
@@ -144,7 +133,7 @@ impl Chain {
     }
 
     /// Turns every move to a state from which the goal is out of reach into one to [`NEVER`].
-    pub(super) fn prune(&mut self) -> Prospect {
+    pub(super) fn prune(&mut self) -> Reachability {
         const DOOMED: u64 = 0;
         const ENDLESS: u64 = u64::MAX;
         let mut longest = vec![DOOMED; self.len()];
@@ -175,27 +164,14 @@ impl Chain {
                 class.iter().for_each(|&state| is_sure[state as usize] = false);
             }
         }
-        Prospect { is_sure, longest: Some(longest[0]).filter(|&longest| longest != ENDLESS) }
+        Reachability { is_sure, longest: Some(longest[0]).filter(|&longest| longest != ENDLESS) }
     }
 }
 
 /// What the graph alone says of reaching the goal.
-pub(super) struct Prospect {
+pub(super) struct Reachability {
     /// By state, whether it is certain. This holds only for the states that the start reaches.
     pub(super) is_sure: Vec<bool>,
     /// The most moves in a run that reaches it, if there is a most.
     pub(super) longest: Option<u64>,
-}
-
-/// Sets of states, each ascending.
-#[derive(Default)]
-pub(super) struct Classes {
-    states: Vec<u32>,
-    ends: Vec<usize>,
-}
-
-impl Classes {
-    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
-        (0..self.ends.len()).map(|class| &self.states[span(&self.ends, class)])
-    }
 }

@@ -3,6 +3,9 @@
 //! This is Tarjan's search in Pearce's form, without recursion. It asks for a state's successors
 //! once, when it first meets the state, so the graph need not be stored.
 
+use std::convert::Infallible;
+use std::ops::Range;
+
 const UNSEEN: u32 = 0;
 const DONE: u32 = u32::MAX;
 
@@ -83,6 +86,47 @@ impl Components {
                 return Ok(Some(component));
             }
         }
+    }
+}
+
+/// Components that are kept: each after all that it leads to, with its states ascending.
+#[derive(Default)]
+pub(super) struct Classes {
+    states: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+impl Classes {
+    /// Those that the `roots` reach, among so many states.
+    pub(super) fn of(
+        states: usize,
+        roots: Range<u32>,
+        successors: impl Fn(u32, &mut Vec<u32>),
+    ) -> Self {
+        let (mut search, mut classes) = (Components::default(), Self::default());
+        search.reset(states);
+        let successors = |state, list: &mut Vec<u32>| {
+            successors(state, list);
+            Ok::<(), Infallible>(())
+        };
+        for root in roots {
+            while let Ok(Some(component)) = search.next(root, successors) {
+                let start = classes.states.len();
+                classes.states.extend(component);
+                classes.states[start..].sort_unstable();
+                classes.ends.push(classes.states.len() as u32);
+            }
+        }
+        classes
+    }
+
+    pub(super) fn states(&self, class: u32) -> &[u32] {
+        let start = class.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.states[start as usize..self.ends[class as usize] as usize]
+    }
+
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
+        (0..self.ends.len() as u32).map(|class| self.states(class))
     }
 }
 

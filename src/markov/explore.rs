@@ -30,10 +30,15 @@ impl Explorer {
         self.chain.moves.push(Edge { target, chance });
     }
 
-    /// Ends a state, reports progress, and refuses what passes the budget. `growing` names the cause.
+    /// Ends a state, and [checks](Self::check) the budget.
     pub(crate) fn end(&mut self, budget: &Budget, growing: impl FnOnce() -> String) -> Result<()> {
+        self.chain.end_state();
+        self.check(budget, growing)
+    }
+
+    /// Reports progress, and refuses what passes the budget. `growing` names the cause.
+    pub(crate) fn check(&self, budget: &Budget, growing: impl FnOnce() -> String) -> Result<()> {
         let Self { states, chain } = self;
-        chain.end_state();
         if chain.len() % 1024 == 1023 {
             budget.report("finding states", chain.len() as u64, None)?;
         }

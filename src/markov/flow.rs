@@ -159,16 +159,11 @@ impl Chain {
         leaks.clear();
         leaks.reserve_exact(states.len());
         *inflows = Vec::new();
+        let place =
+            |edge: &Edge| places.get(edge.target as usize).copied().filter(|&it| it != OUTSIDE);
         for &state in states {
-            let mut leak = Enclosure::ZERO;
-            for edge in self.moves_of(state).iter().filter(|edge| edge.target != state) {
-                match places.get(edge.target as usize) {
-                    None | Some(&OUTSIDE) => leak = leak.plus(self.chance(edge)),
-                    Some(&target) => moves.push(Edge { target, ..*edge }),
-                }
-            }
-            ends.push(moves.len());
-            leaks.push(leak);
+            let moves = self.moves_of(state).iter().filter(|edge| edge.target != state);
+            class.push_state(Enclosure::ZERO, moves.map(|edge| (edge, place(edge))));
         }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use effort::{Effort, Stop, unless_given_up};
 pub(crate) use explore::{Explorer, too_many_states};
 pub(crate) use flow::Flow;
 pub(crate) use passage::{LISTED_BITS, Passage, Wanted, stride, too_long};
-pub(crate) use renewal::{Gaining, Renewal};
+pub(crate) use renewal::{Increment, Renewal};
 pub(crate) use states::States;
 pub(crate) use totals::{Asked, Ends, Extent, General, Rewarded, Summary};
 #[cfg(feature = "report")]

@@ -120,12 +120,12 @@ impl Passage {
 
 impl Chain {
     pub(crate) fn passage(mut self, wanted: Wanted<'_>, budget: &Budget) -> Result<Passage> {
-        let prospect = self.prune();
-        if prospect.longest == Some(0) {
+        let reachability = self.prune();
+        if reachability.longest == Some(0) {
             return Ok(Passage::decided(false, wanted));
         }
         let flow = self.flow(budget)?;
-        let ever = (!prospect.is_sure[0]).then(|| flow.arrived.within_unit());
+        let ever = (!reachability.is_sure[0]).then(|| flow.arrived.within_unit());
         let marks = wanted.marks();
         let bounds = ever.as_ref().unwrap_or(&Enclosure::ONE);
         let order = |mark: &Ratio| match ever {
@@ -134,11 +134,12 @@ impl Chain {
         };
         let mut reach: Vec<_> = marks.iter().map(order).collect();
         if reach.contains(&None)
-            && let Some(exact) = self.exact_arrival(&prospect.is_sure, budget)?
+            && let Some(exact) = self.exact_arrival(&reachability.is_sure, budget)?
         {
             reach = marks.iter().map(|mark| Some(exact.cmp(mark))).collect();
         }
-        let outline = Outline { moves: flow.visits, ever, longest: prospect.longest, even: None };
+        let outline =
+            Outline { moves: flow.visits, ever, longest: reachability.longest, even: None };
         // A second limb only narrows the bounds, so a long walk does without.
         let (moves, mean) = (self.moves.len() as f64, outline.moves.roughly());
         let is_long = moves >= 1e6 || moves * mean > 2e7 && self.len() as f64 * mean < 1e8;

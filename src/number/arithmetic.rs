@@ -32,6 +32,14 @@ pub(crate) trait Arithmetic: Clone {
         self.order(&Self::zero()) == Some(Ordering::Equal)
     }
 
+    fn power(&self, exponent: u64) -> Self {
+        let Some(bits) = exponent.checked_ilog2() else { return Self::one() };
+        (0..bits).rev().fold(self.clone(), |half, bit| {
+            let square = half.times(&half);
+            if exponent >> bit & 1 == 1 { square.times(self) } else { square }
+        })
+    }
+
     fn total<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self
     where
         Self: 'a,

@@ -27,11 +27,7 @@ impl Estimate {
         self.error == 0.0 && self.middle == *value
     }
 
-    /// As a quantity that is known to lie between `least` and 1.
-    pub(crate) fn at_least(&self, least: f64) -> Quantity {
-        self.within(least, 1.0)
-    }
-
+    /// As a quantity that is known to lie between these ends.
     pub(crate) fn within(&self, least: f64, most: f64) -> Quantity {
         if self.error == 0.0 {
             return self.middle.clone().into();
@@ -44,6 +40,6 @@ impl Estimate {
     }
 
     pub(crate) fn chance(&self) -> Quantity {
-        self.at_least(0.0)
+        self.within(0.0, 1.0)
     }
 }

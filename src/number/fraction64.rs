@@ -19,6 +19,10 @@ impl Fraction64 {
     /// rules for fractions pass on by themselves.
     pub(crate) const UNKNOWN: Self = Self { numerator: 0, denominator: 0 };
 
+    /// Most fractions in a game are whole hundredths of a percent. Over that one denominator
+    /// they add without growing.
+    pub(crate) const COMMON: u64 = 10_000;
+
     #[inline(always)]
     fn new(numerator: i64, denominator: i64) -> Self {
         Self { numerator, denominator }
@@ -74,14 +78,13 @@ impl Fraction64 {
 }
 
 impl Arithmetic for Fraction64 {
-    /// Most fractions in a game are whole hundredths of a percent. Over that one denominator
-    /// they add without growing.
     #[inline]
     fn of(exact: &Ratio) -> Self {
-        const COMMON: u32 = 10_000;
+        const COMMON: u32 = Fraction64::COMMON as u32;
         let Some((a, b)) = exact.small() else { return Self::UNKNOWN };
-        let divisor = u32::try_from(b).ok().filter(|&b| b > 1 && COMMON.is_multiple_of(b));
-        let scaled = divisor.and_then(|divisor| a.checked_mul((COMMON / divisor).into()));
+        let factor = (2..=COMMON.into()).contains(&b).then(|| i64::from(COMMON / b as u32));
+        let scaled =
+            factor.filter(|it| it * b == i64::from(COMMON)).and_then(|it| a.checked_mul(it));
         scaled.map_or(Self::new(a, b), |scaled| Self::new(scaled, COMMON.into()))
     }
 

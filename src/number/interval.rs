@@ -121,6 +121,11 @@ impl Interval {
         Self { low: float, high: float }
     }
 
+    /// From `-radius` to `radius`, which is finite and not negative.
+    pub(crate) fn around_zero(radius: f64) -> Self {
+        Self::of_float(-radius).up_to(Self::of_float(radius))
+    }
+
     /// Narrows the bounds of a value that is known not to be negative.
     pub(crate) fn at_least_zero(self) -> Self {
         Self { low: if self.low.mantissa < 0 { Float::ZERO } else { self.low }, ..self }

@@ -1,6 +1,7 @@
 //! Exact ratios, quantities with true bounds, and numbers as people type them.
 
 mod arithmetic;
+mod binomial;
 pub(crate) mod digits;
 mod enclosure;
 mod estimate;
@@ -20,6 +21,7 @@ mod unreduced;
 mod wide;
 
 pub(crate) use arithmetic::{Arithmetic, Scalar};
+pub(crate) use binomial::binomials;
 pub(crate) use enclosure::{EXACT_BITS, Enclosure};
 pub(crate) use estimate::Estimate;
 pub(crate) use fraction64::Fraction64;

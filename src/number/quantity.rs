@@ -38,6 +38,14 @@ impl Quantity {
         quantity
     }
 
+    /// Whether it is proved to be less than `other`.
+    pub(crate) fn is_below(&self, other: &Self) -> bool {
+        match self.exact().zip(other.exact()) {
+            Some((a, b)) => a < b,
+            None => self.high().is_some_and(|high| high < other.low()),
+        }
+    }
+
     /// The value as a float: the nearest to the fraction, or the middle of the bounds.
     pub fn value(&self) -> f64 {
         match self.0 {

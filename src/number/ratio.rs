@@ -8,7 +8,7 @@ use std::num::NonZeroU64;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::sync::Arc;
 
-use dashu_base::{BitTest, Sign, UnsignedAbs};
+use dashu_base::{BitTest, Gcd, Sign, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -144,12 +144,18 @@ impl Ratio {
     }
 
     /// The nearest float.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
         const EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
         match self.small() {
             Some((n, d)) if n.unsigned_abs() <= EXACT && d as u64 <= EXACT => n as f64 / d as f64,
-            _ => self.big().to_f64().value(),
+            _ => self.long_to_f64(),
         }
+    }
+
+    #[inline(never)]
+    fn long_to_f64(&self) -> f64 {
+        self.big().to_f64().value()
     }
 
     /// The greatest float that is not above this, and the least that is not below it.
@@ -196,6 +202,16 @@ impl Ratio {
     /// Reduces a fraction whose denominator is not 0.
     pub(crate) fn from_parts(numerator: impl Into<IBig>, denominator: UBig) -> Self {
         Self::from_big(RBig::from_parts(numerator.into(), denominator))
+    }
+
+    /// The greatest number of which both are whole multiples. This one is above 0.
+    pub(crate) fn gcd(self, other: &Self) -> Self {
+        if (other / &self).is_integer() {
+            return self;
+        }
+        let (a, b) = (self.big(), other.big());
+        let below = a.denominator() / a.denominator().gcd(b.denominator()) * b.denominator();
+        Self::from_parts(a.numerator().gcd(b.numerator()), below)
     }
 
     /// The length in bits of the longer of the numerator and the denominator.
@@ -388,6 +404,7 @@ macro_rules! from_integers {
 from_integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 impl From<&Ratio> for Ratio {
+    #[inline]
     fn from(ratio: &Ratio) -> Self {
         ratio.clone()
     }

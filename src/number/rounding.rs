@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::{BitTest, DivRem, Gcd};
+use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 
+use super::unreduced::add_fraction;
 use super::{Arithmetic, Ratio};
 
 /// A number whose rounding is bounded, so that a result can be proved after it was found.
@@ -178,15 +179,7 @@ impl Rounding for Ratio {
         for (a, b) in pairs.filter(|(_, b)| !b.is_zero()) {
             let (a, b) = (a.big(), b.big());
             let (above, below) = (a.numerator() * b.numerator(), a.denominator() * b.denominator());
-            let (mut times, left_over) = (&common).div_rem(&below);
-            if !left_over.is_zero() {
-                let shared = (&below).gcd(&left_over);
-                let missing = &below / &shared;
-                times = &common / shared;
-                sum *= &missing;
-                common *= missing;
-            }
-            sum += above * times;
+            add_fraction((&mut sum, &mut common), &above, &below);
         }
         Self::from_parts(sum, common)
     }

@@ -38,19 +38,20 @@ impl Fraction {
     fn reduced(&self) -> Ratio {
         Ratio::from_parts(self.numerator.clone(), self.denominator.clone())
     }
+}
 
-    /// Adds a fraction. Two denominators mostly differ by short factors, which Euclid finds soon.
-    fn add(&mut self, numerator: &IBig, denominator: &UBig) {
-        let (times, rest) = (&self.denominator).div_rem(denominator);
-        if rest.is_zero() {
-            self.numerator += numerator * times;
-            return;
-        }
-        let shared = denominator.gcd(&rest);
-        let missing = denominator / &shared;
-        self.numerator = &self.numerator * &missing + numerator * (&self.denominator / shared);
-        self.denominator *= missing;
+/// Adds a fraction to a sum, over their least common denominator. Two denominators mostly differ by
+/// short factors, which Euclid finds soon.
+pub(super) fn add_fraction((sum, common): (&mut IBig, &mut UBig), above: &IBig, below: &UBig) {
+    let (mut times, rest) = (&*common).div_rem(below);
+    if !rest.is_zero() {
+        let shared = below.gcd(&rest);
+        let missing = below / &shared;
+        times = &*common / shared;
+        *sum *= &missing;
+        *common *= missing;
     }
+    *sum += above * times;
 }
 
 impl Unreduced {
@@ -171,7 +172,7 @@ impl Unreduced {
             Fraction { numerator: &*a.0 * &*b.0, denominator: &*a.1 * &*b.1, reduced_bits };
         if !self.is_zero() {
             let (numerator, denominator) = self.parts();
-            sum.add(&numerator, &denominator);
+            add_fraction((&mut sum.numerator, &mut sum.denominator), &numerator, &denominator);
         }
         let bits = sum.bits();
         // In lowest terms it might be half as long, and so no more is asked for it.

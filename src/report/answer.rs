@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use super::plot::Captions;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::table::Player;
 
 /// How a [`Report`] is written.
@@ -14,7 +14,7 @@ pub enum Format {
     /// For a person. The wording may improve between releases.
     #[default]
     Text,
-    /// One object, which may gain keys.
+    /// One object, which may gain keys. Several formulas of dice have one a line.
     Json,
     /// A sheet with a header, which may gain columns.
     Csv,
@@ -48,7 +48,7 @@ pub(super) trait Answer: Send + Sync {
         Err(lacks("policy").into())
     }
 
-    fn has_found(&self) -> bool {
+    fn is_flagged(&self) -> bool {
         false
     }
 
@@ -74,6 +74,9 @@ impl Report {
     }
 
     /// Writes the answer. It comes in small pieces, so `out` should be buffered.
+    ///
+    /// # Errors
+    /// If it lacks the format, if `out` fails, or if the rest of the work does.
     pub fn write(&mut self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Text => self.0.text(out),
@@ -84,7 +87,10 @@ impl Report {
     }
 
     /// The picture of odds, a wait, a kill, a distribution, a sweep, a tuning, a diff, an audit, a
-    /// duel or a map.
+    /// duel, a plan or a map.
+    ///
+    /// # Errors
+    /// If it has no picture, or if the rest of the work fails.
     pub fn svg(&mut self) -> Result<String> {
         self.0.svg(&self.1)
     }
@@ -101,19 +107,26 @@ impl Report {
     }
 
     /// The picture of a map, as the bytes of a PNG file. It has no text.
-    pub fn png(&mut self) -> io::Result<Vec<u8>> {
-        self.0.png()
+    ///
+    /// # Errors
+    /// As for [`svg`](Self::svg).
+    pub fn png(&mut self) -> Result<Vec<u8>> {
+        let encoding = |error: io::Error| Error::of_kind(ErrorKind::Io, error.to_string());
+        self.0.png().map_err(|error| error.downcast().unwrap_or_else(encoding))
     }
 
     /// Writes the best action in each state of a duel or a plan, as CSV.
+    ///
+    /// # Errors
+    /// If it is of neither, or if `out` fails.
     pub fn write_policy(&self, out: &mut dyn Write) -> io::Result<()> {
         self.0.policy(out)
     }
 
     /// Whether this is a check with findings, a diff with changes, an audit whose log differs or a
-    /// tuning whose target is not reached.
-    pub fn has_found(&self) -> bool {
-        self.0.has_found()
+    /// tuning whose target is not reached. The command then exits with 1.
+    pub fn is_flagged(&self) -> bool {
+        self.0.is_flagged()
     }
 
     /// The player after a report's rolls. A list of rolls has one once it has been written whole.

@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use super::context::Context;
 use super::input::read_within_limit;
 use super::source::Source;
-use crate::analysis::is_pity;
 use crate::duel::{Duel, Plan};
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
@@ -43,6 +42,9 @@ pub struct Save {
 
 impl Save {
     /// Reads a save of at most 256 MiB.
+    ///
+    /// # Errors
+    /// If `source` fails, is longer or is not UTF-8. What it holds is checked by the question.
     pub fn read(name: &str, source: impl Read) -> io::Result<Self> {
         let bytes = read_within_limit(source, &format!("`{name}`"), "check that it is a save")?;
         Ok(Self { name: name.into(), json: Some(io::read_to_string(&bytes[..])?) })
@@ -70,7 +72,7 @@ impl Choices {
         for (name, fixes) in [("pin", &self.pin), ("adjust", &self.adjust)] {
             for (outcome, to) in fixes {
                 let target = rules.target(scenario.0.main, outcome)?;
-                if target.rows.iter().any(|&row| is_pity(&rules.tables[target.table].rows[row])) {
+                if target.rows.iter().any(|&row| rules.tables[target.table].rows[row].is_pity()) {
                     let effect = format!(
                         " erases the pity of `{}`: its chance no longer follows the rolls gone by",
                         brief(outcome)
@@ -119,6 +121,9 @@ impl Choices {
     }
 
     /// The scenario, whose main table is the chosen one. Of the memory, it has only the variables.
+    ///
+    /// # Errors
+    /// If a choice names what the file lacks, or has a bad value.
     pub fn scenario(&self, source: &Source, context: &Context) -> Result<Scenario> {
         let scenario =
             self.set.iter().fold(self.effects(source), |all, (stat, to)| all.set(stat, to));

@@ -41,7 +41,7 @@ impl Context {
     }
 
     /// Calls `listener` with each remark that is no part of the answer, such as how a sheet was
-    /// read. They come while asking and while writing, and are [`printable`].
+    /// read. They come while asking and while writing, with their control characters escaped.
     pub fn on_note(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
     }

@@ -53,3 +53,8 @@ pub fn fraction(quantity: &Quantity) -> String {
 pub fn optional(value: Option<impl Display>) -> String {
     value.map_or(String::new(), |value| value.to_string())
 }
+
+/// The same for a quantity's [`value`].
+pub fn optional_value(quantity: Option<&Quantity>) -> String {
+    quantity.map_or(String::new(), value)
+}

@@ -32,6 +32,9 @@ pub struct ExampleQuestion {
 
 impl ExampleQuestion {
     /// Lists them, or finds the one.
+    ///
+    /// # Errors
+    /// If there is no example of that name.
     pub fn ask(&self) -> Result<Report> {
         let Some(name) = &self.name else { return Ok(Report::of(Examples)) };
         Ok(Report::of(Example { name: name.clone(), text: find(name)? }))

@@ -134,7 +134,7 @@ pub fn whole(count: impl Into<Ratio>) -> Whole {
 }
 
 #[derive(Serialize)]
-pub struct Figure {
+pub struct QuantityJson {
     value: f64,
     #[serde(flatten)]
     known: Known,
@@ -149,15 +149,15 @@ enum Known {
     Bounded { low: f64, high: Option<f64> },
 }
 
-pub fn quantity(quantity: &Quantity) -> Figure {
+pub fn quantity(quantity: &Quantity) -> QuantityJson {
     let known = match quantity.exact() {
         Some(exact) => Known::Exact { exact: exact.to_string() },
         None => Known::Bounded { low: finite(quantity.low()), high: quantity.high().map(finite) },
     };
-    Figure { value: finite(quantity.value()), known, decimal: beyond_floats(quantity) }
+    QuantityJson { value: finite(quantity.value()), known, decimal: beyond_floats(quantity) }
 }
 
-pub fn ratio(exact: &Ratio) -> Figure {
+pub fn ratio(exact: &Ratio) -> QuantityJson {
     quantity(&exact.clone().into())
 }
 

@@ -22,6 +22,9 @@ impl Source {
     }
 
     /// Gets a file through `loader`, or a built-in one as `example:NAME`.
+    ///
+    /// # Errors
+    /// If there is no such example, and as for [`Loader::load`].
     pub fn load(loader: Loader<'_>, file: impl AsRef<Path>, context: &Context) -> Result<Self> {
         let name = file.as_ref().to_string_lossy();
         let document = match name.starts_with("example:") {

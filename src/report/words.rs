@@ -23,6 +23,11 @@ pub fn goal(formula: &str, labels: &Labels, rolls: &str) -> String {
 }
 
 impl Aim {
+    /// What one of its rolls is called.
+    pub(super) fn noun(&self) -> &'static str {
+        if let Self::Kill(_) = self { "swing" } else { "roll" }
+    }
+
     /// What follows the word `rolls`.
     pub(super) fn words(&self, labels: &Labels, rolls: &str) -> String {
         match self {

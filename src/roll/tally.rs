@@ -14,29 +14,33 @@ pub(crate) fn share_out<T: Send>(
     work: impl Fn(Stream, u64) -> T + Sync,
 ) -> Vec<T> {
     let shares = shares(rolls.saturating_mul(draws_each));
-    let mut runs = (0..shares).map(|share| {
+    let runs = (0..shares).map(|share| {
         let (start, length) = (stream.clone(), rolls / shares + u64::from(share < rolls % shares));
         stream.seek(start.position().wrapping_add(length.wrapping_mul(draws_each)));
         (start, length)
     });
-    if shares == 1 {
-        return runs.map(|(start, length)| work(start, length)).collect();
+    let mut runs: Vec<_> = runs.collect();
+    let (start, length) = runs.pop().expect("there is a share");
+    let own = || work(start, length);
+    if runs.is_empty() {
+        return vec![own()];
     }
     std::thread::scope(|scope| {
         let work = &work;
-        let threads = runs.by_ref().map(|(start, length)| {
+        let threads = runs.into_iter().map(|(start, length)| {
             let copy = start.clone();
             let thread =
                 std::thread::Builder::new().spawn_scoped(scope, move || work(copy, length));
             thread.map_err(|_| work(start, length))
         });
         let threads: Vec<_> = threads.collect();
+        let own = own();
         let results = threads.into_iter().map(|thread| match thread {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             // The system had no thread to give, so the run was made here.
             Err(result) => result,
         });
-        results.collect()
+        results.chain([own]).collect()
     })
 }
 

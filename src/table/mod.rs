@@ -7,6 +7,7 @@ mod memory;
 mod mode;
 mod pick;
 mod player;
+mod player_memory;
 mod reads;
 mod rolling;
 mod rules;

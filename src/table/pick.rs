@@ -130,23 +130,37 @@ impl TableRules {
             return Ok(());
         }
         let out_of = self.out_of.as_ref().map(N::of);
-        for (number, row) in self.rows.iter().enumerate() {
-            note(match (&row.when, &row.share) {
-                _ if self.frame.has_taken(number, memory) => Some(N::zero()),
-                (Some(expr), _) if when(number, expr)?.is_zero() => Some(N::zero()),
-                (_, None) => None,
-                (_, Some(expr)) => {
-                    let share = share(number, expr)?;
-                    Some(match (expr, &out_of) {
-                        (Expr::Plain(_), _) => share,
-                        _ if self.mode.is_weighted() => at_least_zero(share),
-                        (_, Some(out_of)) => clamp_chance(share.over(out_of)),
-                        (_, None) => clamp_chance(share),
-                    })
-                }
-            });
+        for row in 0..self.rows.len() {
+            let (when, share) = (|expr: &_| when(row, expr), |expr: &_| share(row, expr));
+            note(self.ask_of(row, memory, out_of.as_ref(), when, share)?);
         }
         Ok(())
+    }
+
+    /// What one row asks for, in a table that is no bag.
+    #[inline(always)]
+    pub(super) fn ask_of<N: Arithmetic, E>(
+        &self,
+        row: usize,
+        memory: &[u64],
+        out_of: Option<&N>,
+        when: impl Fn(&Expr) -> Result<N, E>,
+        share: impl Fn(&Expr) -> Result<N, E>,
+    ) -> Result<Option<N>, E> {
+        Ok(match (&self.rows[row].when, &self.rows[row].share) {
+            _ if self.frame.has_taken(row, memory) => Some(N::zero()),
+            (Some(expr), _) if when(expr)?.is_zero() => Some(N::zero()),
+            (_, None) => None,
+            (_, Some(expr)) => {
+                let share = share(expr)?;
+                Some(match (expr, out_of) {
+                    (Expr::Plain(_), _) => share,
+                    _ if self.mode.is_weighted() => at_least_zero(share),
+                    (_, Some(out_of)) => clamp_chance(share.over(out_of)),
+                    (_, None) => clamp_chance(share),
+                })
+            }
+        })
     }
 
     /// The pick before any pin or adjustment, from what the rows ask for.

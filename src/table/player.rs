@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::handle::Table;
-use super::memory::{MAX_COUNT, Slot, started};
+use super::memory::{MAX_COUNT, started};
+use super::player_memory::Memory;
 use super::rules::Rules;
-use super::save::{Lost, Remembered, Unplaced, json};
+use super::save::json;
 use crate::error::{Error, Result};
 use crate::number::Number;
 use crate::roll::Stream;
@@ -34,15 +35,13 @@ use crate::roll::Stream;
 #[derive(Clone)]
 pub struct Player {
     pub(super) stream: Stream,
-    /// The rules for which `memory` is laid out, once there have been any.
-    pub(super) rules: Option<Rules>,
-    pub(super) memory: Box<[u64]>,
+    pub(super) memory: Memory,
 }
 
 impl Player {
     /// A player who has never rolled.
     pub fn new(stream: Stream) -> Self {
-        Self { stream, rules: None, memory: Box::default() }
+        Self { stream, memory: Memory::default() }
     }
 
     /// The stream.
@@ -105,8 +104,8 @@ impl Player {
     /// If there is no such variable, and as for [`Table::after`].
     pub fn variable(&self, table: &Table, name: &str) -> Result<i64> {
         let (slot, rules) = (table.checked().variable(name)?, table.scenario.rules());
-        let value = match self.is_for(rules) {
-            true => self.memory[slot],
+        let value = match self.memory.is_for(rules) {
+            true => self.memory.values()[slot],
             false => self.clone().memory_for(rules)?[slot],
         };
         Ok(started(value).unwrap_or(table.scenario.0.starts[slot]))
@@ -124,7 +123,7 @@ impl Player {
 
     /// The player as versioned JSON, which every later release reads.
     pub fn save(&self) -> String {
-        json::write(&self.stream, &self.remembered())
+        json::write(&self.stream, &self.memory.remembered())
     }
 
     /// The player that a save holds, and a sentence on each part of it that these rules have no
@@ -136,52 +135,14 @@ impl Player {
         let (stream, remembered) = json::read(save)?;
         let (memory, unplaced) = remembered.place(&rules.0);
         Ok((
-            Self { stream, rules: Some(rules.clone()), memory },
+            Self { stream, memory: Memory::new(rules, memory) },
             unplaced.iter().map(ToString::to_string).collect(),
         ))
     }
 
-    fn remembered(&self) -> Remembered {
-        self.rules
-            .as_ref()
-            .map_or_else(Remembered::default, |rules| Remembered::of(&rules.0, &self.memory))
-    }
-
     /// The memory, laid out for these rules.
-    #[inline]
     pub(crate) fn memory_for(&mut self, rules: &Rules) -> Result<&mut [u64]> {
-        if !self.is_for(rules) {
-            self.move_to(rules)?;
-        }
-        Ok(&mut self.memory)
-    }
-
-    #[inline]
-    fn is_for(&self, rules: &Rules) -> bool {
-        self.rules.as_ref().is_some_and(|own| Arc::ptr_eq(&own.0, &rules.0))
-    }
-
-    /// Whether a new player has the same, so that losing it loses nothing.
-    fn is_as_new(&self, Unplaced { name, lost, .. }: &Unplaced) -> bool {
-        match *lost {
-            Lost::Counter(amount) | Lost::Cards(amount) => amount == 0,
-            Lost::Taken => false,
-            Lost::Variable(value) => self.rules.as_ref().is_some_and(|Rules(own)| {
-                let slot = own.variable_names.get(name).map(|slot| own.layout[slot]);
-                slot == Some(Slot::Variable { start: Some(value) })
-            }),
-        }
-    }
-
-    #[cold]
-    fn move_to(&mut self, rules: &Rules) -> Result<()> {
-        let (memory, unplaced) = self.remembered().place(&rules.0);
-        if let Some(lost) = unplaced.iter().find(|lost| !self.is_as_new(lost)) {
-            return Err(Error::invalid(format!("the player last rolled other rules, and {lost}"))
-                .cure("keep one player for each file, or accept the loss by restoring its save with these rules"));
-        }
-        (self.rules, self.memory) = (Some(rules.clone()), memory);
-        Ok(())
+        Ok(self.memory.lay_out(rules)?.values_mut())
     }
 }
 
@@ -202,7 +163,7 @@ impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Player")
             .field("stream", &self.stream)
-            .field("memory", &self.memory)
+            .field("memory", &self.memory.values())
             .finish()
     }
 }

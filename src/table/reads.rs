@@ -33,6 +33,16 @@ impl Row {
         [share.as_ref(), when.as_ref(), Some(count), damage.as_ref(), value.as_ref()]
     }
 
+    /// Its share and its `when`, which decide whether it is taken.
+    pub(crate) fn deciders(&self) -> impl Iterator<Item = &Expr> {
+        self.share.iter().chain(&self.when)
+    }
+
+    /// Whether its share or its `when` reads memory.
+    pub(crate) fn is_pity(&self) -> bool {
+        self.deciders().any(Expr::reads_memory)
+    }
+
     /// All its numbers and formulas, but those of its steps.
     pub(crate) fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.parts().into_iter().flatten()
@@ -50,6 +60,14 @@ impl Row {
 }
 
 impl Checked {
+    /// By table, whether no row rolls it, so that a game must by name.
+    pub(crate) fn outermost_tables(&self) -> Vec<bool> {
+        let mut is_outermost = vec![true; self.tables.len()];
+        let rows = self.tables.iter().flat_map(|table| &table.rows);
+        rows.filter_map(|row| row.then).for_each(|then| is_outermost[then] = false);
+        is_outermost
+    }
+
     /// By stat, whether it is one of these or can read one, whatever buffs are on.
     pub(crate) fn moved_by(&self, stats: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut is_moved = vec![false; self.stats.len()];
@@ -91,6 +109,11 @@ impl TableRules {
             && row.steps.is_empty()
             && self.frame.written_by(index).next().is_none()
             && !row.exprs().any(Expr::reads_memory)
+    }
+
+    /// Whether any share or `when` reads memory.
+    pub(crate) fn has_pity(&self) -> bool {
+        self.rows.iter().any(Row::is_pity)
     }
 
     pub(crate) fn uses_state(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The questions that a front end asks to draw a game: a turn, and a window on a map.
 
-use oddsmith::report::{Context, Format, GameRules, Report, TurnQuestion, WindowQuestion};
+use oddsmith::report::unstable::WindowQuestion;
+use oddsmith::report::{Context, Format, GameRules, Report, TurnQuestion};
 use oddsmith::{Budget, Play, Solver};
 use serde_json::{Value, json};
 

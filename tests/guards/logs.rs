@@ -8,7 +8,7 @@ use crate::{CHEST, GENSHIN, PRD, audit, log, named, table, toml, try_audit};
 #[track_caller]
 fn refused(rules: &str, log: &str, parts: &[&str]) {
     let error = try_audit(&table(rules), log, &AuditOptions::new()).unwrap_err();
-    let error = error.spelled(&|setting| format!("--{}", setting.name())).to_string();
+    let error = error.spelled(|setting| format!("--{}", setting.name())).to_string();
     assert!(parts.iter().all(|part| error.contains(part)), "{error}");
 }
 

@@ -82,6 +82,8 @@ fn each_command_draws_its_figures() {
     let sweep =
         "sweep example:warcraft --buff behind --buff dual_wield --stat crit --from 0 --to 1";
     shows(folder, sweep, &["hit reaches 0", "0.313", "stacked"]);
+    let sweep = "sweep example:star_force --stat up[12] --from 0 --to 1 --next";
+    shows(folder, sweep, &["chance on the next roll, stacked"]);
 }
 
 #[test]
@@ -95,6 +97,7 @@ fn any_plot_takes_a_title_and_a_unit() {
         ("diff example:attack example:attack", "kills", "per kill<"),
         ("sweep example:fishing --stat luck --from 0 --to 9", "casts", "chance per cast"),
         ("duel example:piglet", "points", " (points)<"),
+        ("plan example:pig_alone --set goal=6", "turns", ">score (turns)<"),
         ("map take:1,3,4", "stones", "heap (stones)"),
     ] {
         folder.run(&format!("{command} --plot p.svg --title '<b> & co' --unit {unit}")).text();

@@ -36,7 +36,7 @@ fn ask(
         String::from_utf8(out).unwrap()
     });
     let json: Value = serde_json::from_str(&json).unwrap();
-    assert_eq!(report.has_found(), json["around"] == json!([]));
+    assert_eq!(report.is_flagged(), json["around"] == json!([]));
     Ok((json, text))
 }
 

@@ -1,7 +1,9 @@
 //! Minecraft's loot tables, and the files that are refused as what they are.
 
+use oddsmith::Ratio;
+
 use crate::common::{Folder, Random, cases};
-use crate::{assert_contains, load};
+use crate::{Loaded, assert_contains, load};
 
 const CHEST: &str = include_str!("../data/loot/chest.json");
 
@@ -229,6 +231,42 @@ fn a_binomial_bonus_takes_any_level_and_any_decimal() {
 }
 
 #[test]
+fn chances_of_many_digits_make_a_short_formula() {
+    // As a `float` is printed by a program that holds it in 64 bits.
+    let chance = "0.10000000149011612";
+    let condition = format!(
+        "{{'condition': 'random_chance_with_looting', 'chance': {chance}, 'looting_multiplier': 0.25}}"
+    );
+    let table = |conditions: usize| {
+        let all = vec![&*condition; conditions].join(",");
+        item_with(&format!(
+            "'functions': [{{'function': 'set_count', 'count': 2, 'conditions': [{all}]}}]"
+        ))
+    };
+    let each = chance.parse::<Ratio>().unwrap() + Ratio::new(1, 2);
+    let mean = Ratio::ONE + &each * &each * &each * &each;
+    assert_eq!(
+        odds(&Folder::with("t.json", table(4)), "t.json --set looting=2"),
+        format!("a 1 {mean}")
+    );
+    load("t.json", table(50)).refused(&["cannot be read exactly"]);
+}
+
+#[test]
+fn a_file_counts_each_time_that_it_is_named() {
+    let names = vec!["'my:long'"; 200].join(",");
+    let long = format!(r#"{{"condition": "killed_by_player", "note": "{}"}}"#, "x".repeat(600_000));
+    let loader = oddsmith::Loader::new().files(|_| Ok(long.clone().into_bytes()));
+    let table = item_with(&format!("'conditions': [{names}]"));
+    Loaded(loader.load_bytes("t.json", table.as_bytes())).refused(&["unfolds past the limit"]);
+}
+
+#[test]
+fn a_comment_does_not_end_in_its_own_start() {
+    load("t.json", item_with("/*/ 'weight': 0, */ 'weight': 1")).gives("a 1");
+}
+
+#[test]
 fn many_random_entries_share_one_roll() {
     let entry = |n| {
         format!(
@@ -236,7 +274,7 @@ fn many_random_entries_share_one_roll() {
         )
     };
     let folder = Folder::with("t.json", pool(&(0..40).map(entry).collect::<Vec<_>>().join(",")));
-    let each = oddsmith::Ratio::new((1_u64 << 40) - 1, 40_u64 << 40);
+    let each = Ratio::new((1_u64 << 40) - 1, 40_u64 << 40);
     assert_contains(&odds(&folder, "t.json"), &[&format!("i0 {each} "), &format!("i39 {each} ")]);
 }
 

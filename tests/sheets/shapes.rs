@@ -123,6 +123,33 @@ fn picks_repeat_a_table_or_list_its_items() {
 }
 
 #[test]
+fn a_table_is_not_merged_with_the_picks_of_another() {
+    let [picked, named] = ["imp,2,a,1,b,1", "imp (one pick),1,c,1,d,1"];
+    let sheet = |rows: [&str; 2]| {
+        csv(format!("Class,Picks,Item1,Weight1,Item2,Weight2\n{}", rows.join("\n")))
+    };
+    sheet([picked, named]).refused(&["two tables `imp (one pick)`", "A2", "A3"]);
+    sheet([named, picked]).refused(&["two tables `imp (one pick)`", "A2", "A3"]);
+    sheet([picked, picked]).refused(&["two tables `imp`"]);
+}
+
+#[test]
+fn the_keys_of_a_lookup_have_thousands_as_other_numbers_do() {
+    let lookup = |sheet: &str| csv_with(sheet, layout("lists"));
+    lookup("exp;cost\n500;2,5\n1.000;3\n2.250;4\n").holds(&["1000 = 3, 2250 = 4"]);
+    lookup("exp,cost\n-1,2.5\n\"1,000\",3\n").holds(&["-1 = \"2.5\", 1000 = 3"]);
+    lookup("exp;cost\n500;2\n1.000;3\n").refused(&["two ways", "cell A3"]);
+}
+
+#[test]
+fn no_repeats_is_the_same_in_all_rows_of_a_table() {
+    let sheet = |first, second| csv(format!("item,weight,no repeats\na,1,{first}\nb,1,{second}\n"));
+    sheet("none", "cycle").refused(&["two kinds", "cell C3"]);
+    sheet("cycle", "none").refused(&["two kinds", "cell C3"]);
+    sheet("Cycle", "cycle").holds(&["no_repeats = \"cycle\""]);
+}
+
+#[test]
 fn a_fault_is_at_its_own_cell() {
     csv(WIDE.replace("charm|1", "charm|")).refused(&["cell G3", "`charm` has no chance"]);
     csv(WIDE.replace("charm", "")).refused(&["cell F3", "no item"]);

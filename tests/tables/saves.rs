@@ -53,6 +53,24 @@ fn a_save_survives_json_that_has_only_floats() {
 }
 
 #[test]
+fn a_bag_with_rows_that_are_alike_rolls_on_after_a_save() {
+    let bag = |rows: &str| table(&format!("tables.t = {{ mode = 'bag', rows = [{rows}] }}"));
+    let [a, b] = ["{ outcome = 'a', weight = 1 }", "{ outcome = 'b', weight = 3 }"];
+    let (apart, shorter) = (bag(&format!("{b}, {a}, {b}")), bag(&format!("{a}, {b}")));
+    let mut player = Player::new(Stream::new(1));
+    for _ in 0..70 {
+        let (mut restored, _) = Player::restore(apart.scenario().rules(), &player.save()).unwrap();
+        let [ours, theirs] = [&mut player, &mut restored].map(|it| apart.roll(it).unwrap().index());
+        assert_eq!((ours, player.save()), (theirs, restored.save()));
+    }
+    // The cards of a copy that is gone go to the row that is left.
+    let save = r#"{"format": 1, "stream": {"seed": "1", "number": 0, "draw": "0"},
+        "tables": {"t": {"drawn": [{"outcome": "b", "copy": 1, "cards": 3}]}}}"#;
+    let (mut player, unplaced) = Player::restore(shorter.scenario().rules(), save).unwrap();
+    assert_eq!((shorter.roll(&mut player).unwrap().outcome(), unplaced.len()), (Some("a"), 0));
+}
+
+#[test]
 fn a_changed_bag_remembers_its_cards() {
     let bag = |rows: &str| table(&format!("tables.t = {{ mode = 'bag', rows = [{rows}] }}"));
     let save = after_five_rolls(&bag(

@@ -105,6 +105,9 @@ fn faults_in_a_file() {
         ("do = ['for i in 0..1 row[i] = 0']", "`:` is missing"),
         ("for = ['k in 1..2']\ndo = ['k = 0']", "cannot be changed"),
         ("for = ['n in 1..2']", "already in use"),
+        ("do = ['let row[0] = 0']", "`let` cannot name `row[0]`"),
+        ("do = ['let t u = 0']", "`let` cannot name `t u`"),
+        ("do = ['let “n” = 0']", "the name `n` is already in use"),
         ("into = ['1']", "has 2 values, and this has 1"),
         ("into = []", "leaves no position"),
         ("gian = 1", "did you mean `gain`"),
@@ -137,6 +140,7 @@ fn faults_in_a_call() {
         ("map example:fibonacci", "--over n=0..20"),
         ("map example:fibonacci --over n=5..2", "empty"),
         ("map example:chomp --over row=1..2", "is a list"),
+        ("map example:tictactoe --over side=0..1 --guess", "one side at a time"),
         ("map nim --over n=1..2", "--size"),
         ("period example:fibonacci", "is a file"),
     ] {

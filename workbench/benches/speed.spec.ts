@@ -55,8 +55,8 @@ test("the first answer", async ({ browser }) => {
   }
   const size = (statSync(new URL(PAGE)).size / 1e6).toFixed(2);
   console.log("\n### From opening the page to its first answer\n");
-  console.log("| Chromium | Page | Median | Slowest | Target |\n|---|---|---|---|---|");
-  console.log(`| ${parseInt(browser.version())} | ${size} MB | ${cells(times)} | 1,500 ms |`);
+  console.log("| Chromium | Page | Median | Slowest |\n|---|---|---|---|");
+  console.log(`| ${parseInt(browser.version())} | ${size} MB | ${cells(times)} |`);
 });
 
 test("a slider's new odds", async ({ page }) => {
@@ -64,8 +64,8 @@ test("a slider's new odds", async ({ page }) => {
   await page.goto(PAGE);
   const checksum = createHash("sha256");
   console.log("\n### From a slider's move to its new odds\n");
-  console.log("| Example | Moves | Median | Slowest | Target | With the long run, median |");
-  console.log("|---|---|---|---|---|---|");
+  console.log("| Example | Moves | Median | Slowest | With the long run, median |");
+  console.log("|---|---|---|---|---|");
   for (const file of readdirSync(join(ROOT, "examples")).sort()) {
     const text = readFileSync(join(ROOT, "examples", file), "utf8");
     if (!/^\[tables\./m.test(text) || /^\[duel\b/m.test(text)) continue;
@@ -97,7 +97,7 @@ test("a slider's new odds", async ({ page }) => {
     }
     if (times.length === 0) continue;
     const longRun = (await page.locator("main .answer").count()) > 1 ? ms(median(wholes)) : "";
-    console.log(`| \`${name}\` | ${times.length} | ${cells(times)} | 100 ms | ${longRun} |`);
+    console.log(`| \`${name}\` | ${times.length} | ${cells(times)} | ${longRun} |`);
   }
   console.log(`\nChecksum of the results: \`${checksum.digest("hex").slice(0, 8)}\``);
 });

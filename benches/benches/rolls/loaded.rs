@@ -10,7 +10,7 @@ use rand::distr::weighted::WeightedIndex;
 use crate::round_tables::{each, in_runs, roll_singly};
 use crate::{ROLLS, ROUNDS, generator, times, weights};
 
-fn example(name: &str) -> Table {
+pub fn example(name: &str) -> Table {
     let rules = Rules::load(format!("{}/../examples/{name}.toml", env!("CARGO_MANIFEST_DIR")));
     rules.unwrap().scenario().build().unwrap().main_table().unwrap()
 }
@@ -23,6 +23,12 @@ fn of_weights(rows: usize) -> Table {
 
 fn from_toml(text: &str) -> Table {
     Rules::from_toml(text).unwrap().scenario().build().unwrap().main_table().unwrap()
+}
+
+/// Star Force that starts again from its top, where no more rolls would count.
+pub fn endless_ladder() -> Table {
+    let ladder = include_str!("../../../examples/star_force.toml");
+    from_toml(&ladder.replace("star += 1", "star = if(star == 21, 12, star + 1)"))
 }
 
 const TWO_COUNTERS: &str = r#"tables.banner.rows = [
@@ -60,10 +66,7 @@ pub fn rolling() -> Vec<u64> {
     ];
     let examples = examples.map(|(name, kind)| (format!("`{name}`: {kind}"), example(name), 8));
     let twofold = ("Two pity counters".to_owned(), from_toml(TWO_COUNTERS), 8);
-    // The ladder starts again from its top, where no more rolls would count.
-    let ladder = include_str!("../../../examples/star_force.toml")
-        .replace("star += 1", "star = if(star == 21, 12, star + 1)");
-    let ladder = ("`star_force`: variables and lookups".to_owned(), from_toml(&ladder), 8);
+    let ladder = ("`star_force`: variables and lookups".to_owned(), endless_ladder(), 8);
     let affixes = ("`affixes`: three without repeats".to_owned(), example("affixes"), 8);
     plain
         .into_iter()

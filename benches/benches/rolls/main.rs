@@ -1,5 +1,6 @@
 //! Rolling, against rand's and rand_distr's weighted samplers on `SmallRng`.
 
+mod by_hand;
 mod loaded;
 mod round_tables;
 
@@ -18,7 +19,7 @@ const KERNEL_ONLY: &str = "--kernel-only";
 /// Asks for a process that holds so many players.
 const SERVE: &str = "--serve";
 
-/// Any arguments choose among the parts `round`, `loaded`, `swings`, `server` and `tally`.
+/// Any arguments choose among the parts `round`, `hand`, `loaded`, `swings`, `server` and `tally`.
 fn main() {
     let after = |flag| std::env::args().skip_while(|word| word != flag).nth(1);
     if let Some(players) = after(SERVE) {
@@ -28,8 +29,9 @@ fn main() {
     }
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn() -> _); 5] = [
+    let parts: [(&str, fn() -> _); 6] = [
         ("round", bare_tables),
+        ("hand", by_hand::racing),
         ("loaded", loaded::rolling),
         ("swings", loaded::swinging),
         ("server", loaded::serving),

@@ -86,8 +86,8 @@ impl Answer {
     }
 
     /// Whether the command would exit with 1.
-    pub fn has_found(&self) -> bool {
-        self.report.has_found()
+    pub fn is_flagged(&self) -> bool {
+        self.report.is_flagged()
     }
 
     /// What the command would have written to standard error so far.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::io;
 
-use oddsmith::report::printable;
+use oddsmith::report::unstable::printable;
 use oddsmith::{Error, ErrorKind, Place, Setting};
 use serde_json::{Value, json};
 
@@ -54,7 +54,7 @@ impl Fault {
 
 fn described(unspelled: &Error, language: Language) -> Value {
     let options = RefCell::new(Vec::new());
-    let error = unspelled.clone().spelled(&|setting: &Setting| {
+    let error = unspelled.clone().spelled(|setting: &Setting| {
         let option = json!({ "name": language.name(setting.name()), "value": setting.value() });
         if !options.borrow().contains(&option) {
             options.borrow_mut().push(option);

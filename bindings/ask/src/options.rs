@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::fault::{Fault, Result};
 use crate::host::Language;
 
-pub(crate) fn number(name: &str, text: &str) -> Result<Ratio> {
+fn number(name: &str, text: &str) -> Result<Ratio> {
     text.parse().map_err(|error: oddsmith::Error| {
         Fault::call(format!("{}, for `{name}`", error.message()), error.hint().unwrap_or_default())
     })

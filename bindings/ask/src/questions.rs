@@ -2,17 +2,18 @@
 
 use oddsmith::GameOutcome;
 use oddsmith::report::Language::{Chinese, English};
-use oddsmith::report::{self, Choices, Context, Report, Source};
+use oddsmith::report::unstable::{CellsQuestion, OutlineQuestion, WheelQuestion, WindowQuestion};
+use oddsmith::report::*;
 
 use crate::fault::{Fault, Result};
-use crate::options::{Options, number};
+use crate::options::Options;
 use crate::subject::Subject;
 
 /// Fills in a question, refuses the options that are then left over, and asks it.
 macro_rules! asked {
     ($options:ident, $command:expr, $question:ident { $($field:ident: $value:expr),* $(,)? }, $($argument:expr),*) => {{
         #[allow(unused_mut, reason = "some questions have no fields")]
-        let mut question = report::$question::default();
+        let mut question = $question::default();
         $(question.$field = $value;)*
         $options.finish($command)?;
         Ok(question.ask($($argument),*)?)
@@ -101,7 +102,7 @@ fn of_file(
             within: o.whole("within")?
         }),
         "kill" => ask!(KillQuestion {
-            hp: number("hp", &o.needed("hp")?)?,
+            hp: o.needed("hp")?,
             percentiles: o.list("percentiles")?,
             within: o.whole("within")?,
         }),

@@ -24,7 +24,7 @@
 #include <stdint.h>
 
 // This header's release: major * 1000000 + minor * 1000 + patch.
-#define ODDSMITH_VERSION 1000000
+#define ODDSMITH_VERSION 1001000
 
 // The index of a roll that gave no outcome.
 #define ODDSMITH_NOTHING 4294967295

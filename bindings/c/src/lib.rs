@@ -11,6 +11,7 @@ compile_error!("a panic must become an error code, so build with panic = \"unwin
 
 mod arguments;
 mod failure;
+mod fraction;
 mod odds;
 mod player;
 mod report;
@@ -29,7 +30,7 @@ const _: () = {
 };
 
 /// This header's release: major * 1000000 + minor * 1000 + patch.
-pub const ODDSMITH_VERSION: u32 = 1_000_000;
+pub const ODDSMITH_VERSION: u32 = 1_001_000;
 
 /// The library's release. A program needs one that is at least its `ODDSMITH_VERSION`.
 #[unsafe(no_mangle)]

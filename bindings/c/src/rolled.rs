@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::ptr::null;
 use std::sync::Arc;
 
-use oddsmith::{Rolled, Table};
+use oddsmith::{Ratio, Rolled, Table};
 
 use crate::rules::Names;
 
@@ -50,34 +50,48 @@ pub struct OddsmithHit {
 pub struct Latest {
     rolled: Option<OddsmithRolled>,
     hits: Vec<OddsmithHit>,
+    /// One for each hit that there is room for.
     pointers: Vec<*const OddsmithHit>,
     /// So that the outcomes' names last even if the table and the rules are freed.
     names: Option<Arc<Names>>,
 }
 
+/// Most rows have no value, and many no damage, which need no division.
+#[inline(always)]
+fn nearest(amount: &Ratio) -> f64 {
+    if amount.is_zero() { 0.0 } else { amount.to_f64() }
+}
+
 impl Latest {
-    #[inline]
+    /// It is inlined so that `rolled` stays in registers.
+    #[inline(always)]
     pub fn hold(&mut self, rolled: &Rolled<'_>, names: &Arc<Names>) -> &OddsmithRolled {
         if !self.names.as_ref().is_some_and(|held| Arc::ptr_eq(held, names)) {
             self.names = Some(names.clone());
         }
         self.hits.clear();
-        self.hits.extend(rolled.hits().map(|hit| OddsmithHit {
-            outcome: names.outcomes[hit.index()],
-            index: hit.index() as u32,
-            count: hit.count(),
-            damage: hit.damage().to_f64(),
-            value: hit.value().to_f64(),
-        }));
-        self.pointers.clear();
-        self.pointers.extend(self.hits.iter().map(std::ptr::from_ref));
+        for hit in rolled.hits() {
+            let (damage, value) = (nearest(hit.damage()), nearest(hit.value()));
+            if self.hits.len() == self.hits.capacity() {
+                self.grow();
+            }
+            let (outcome, index) = (names.outcomes[hit.index()], hit.index() as u32);
+            self.hits.push(OddsmithHit { outcome, index, count: hit.count(), damage, value });
+        }
         self.rolled.insert(OddsmithRolled {
             outcome: self.hits.first().map_or(null(), |hit| hit.outcome),
             index: self.hits.first().map_or(ODDSMITH_NOTHING, |hit| hit.index),
-            damage: rolled.damage().to_f64(),
-            value: rolled.value().to_f64(),
+            damage: nearest(&rolled.damage()),
+            value: nearest(&rolled.value()),
             hit_count: self.hits.len(),
             hits: self.pointers.as_ptr(),
         })
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.hits.reserve(1);
+        let start = self.hits.as_ptr();
+        self.pointers = (0..self.hits.capacity()).map(|hit| start.wrapping_add(hit)).collect();
     }
 }

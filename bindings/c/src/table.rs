@@ -4,10 +4,11 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
-use oddsmith::{Ratio, Table, VaryingTable};
+use oddsmith::{Table, VaryingTable};
 
 use crate::arguments::{cleared, items, required, room, text, texts};
 use crate::failure::{Failure, OddsmithStatus, guard};
+use crate::fraction::{LowestTerms, OddsmithFraction};
 use crate::player::OddsmithPlayer;
 use crate::rolled::OddsmithRolled;
 use crate::rules::Names;
@@ -24,15 +25,7 @@ pub struct OddsmithTable {
 pub struct OddsmithVaryingTable {
     table: VaryingTable,
     names: Arc<Names>,
-}
-
-/// An exact number: 35% is {35, 100}. This struct never grows.
-#[repr(C)]
-pub struct OddsmithFraction {
-    /// The number above the line.
-    numerator: i64,
-    /// The number below it, which must not be 0.
-    denominator: i64,
+    lowest: LowestTerms,
 }
 
 /// The table of this name.
@@ -121,7 +114,8 @@ pub unsafe extern "C" fn oddsmith_varying_table_new(
         let OddsmithTable { table, names } = required(table, "table")?;
         // SAFETY: the header's rules for pointers.
         let table = table.varying(unsafe { texts(stats, count, "stats") }?)?;
-        *varying = Some(Box::new(OddsmithVaryingTable { table, names: names.clone() }));
+        let (names, lowest) = (names.clone(), LowestTerms::new());
+        *varying = Some(Box::new(OddsmithVaryingTable { table, names, lowest }));
         Ok(())
     })
 }
@@ -138,7 +132,7 @@ pub unsafe extern "C" fn oddsmith_varying_table_roll(
 ) -> OddsmithStatus {
     guard(|| {
         let rolled = cleared(rolled, "rolled")?;
-        let OddsmithVaryingTable { table, names } = required(varying, "varying")?;
+        let OddsmithVaryingTable { table, names, lowest } = required(varying, "varying")?;
         let OddsmithPlayer { player, latest } = required(player, "player")?;
         // SAFETY: the header's rules for pointers.
         let bases = unsafe { items(bases, count, "bases") }?;
@@ -147,7 +141,7 @@ pub unsafe extern "C" fn oddsmith_varying_table_roll(
             let hint = "a whole number has the denominator 1";
             return Err(Failure::new(OddsmithStatus::Invalid, &message, hint));
         }
-        let bases = bases.iter().map(|base| Ratio::new(base.numerator, base.denominator));
+        let bases = bases.iter().map(|&base| lowest.of(base));
         *rolled = latest.hold(&table.roll(player, bases)?, names);
         Ok(())
     })

@@ -6,7 +6,7 @@ using System.Threading;
 namespace Oddsmith
 {
     /// <summary>Owns a native object, and frees it when it is disposed or collected.</summary>
-    internal sealed class Handle : SafeHandle
+    internal class Handle : SafeHandle
     {
         private const int Idle = 0, Leased = 1, Disposed = 2;
 
@@ -26,26 +26,40 @@ namespace Oddsmith
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 
+        protected bool IsClosing => closing;
+
+        /// <summary>Whether a call is using the object without a lease or a counted reference.</summary>
+        protected virtual bool IsRolling => false;
+
         /// <summary>
         /// Takes sole use of an object that calls change, so that a race is an exception and never
         /// damages native memory.
         /// </summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public Lease Lease()
-        {
-            int found = closing ? Disposed : Interlocked.CompareExchange(ref state, Leased, Idle);
-            return found == Idle ? new Lease(this, handle) : throw Refusal(found);
-        }
+        public Lease Lease() => TryLease() ? new Lease(this, handle) : throw Refusal();
+
+        /// <summary>If it succeeds, it is a full fence.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public bool TryLease() => !closing && Interlocked.CompareExchange(ref state, Leased, Idle) == Idle;
 
         public void EndLease() => Volatile.Write(ref state, Idle);
+
+        /// <summary>Why the object cannot be used now.</summary>
+        public Exception Refusal() => closing
+            ? new ObjectDisposedException(owner)
+            : new InvalidOperationException($"Another thread is using this {owner}. Give each thread its own, or take a lock.");
 
         protected override void Dispose(bool disposing)
         {
             closing = true;
-            // The finalizer must not wait: a lease that it finds belongs to a thread that was aborted.
             var spin = default(SpinWait);
-            while (Interlocked.CompareExchange(ref state, Disposed, Idle) == Leased && disposing)
+            while (Interlocked.CompareExchange(ref state, Disposed, Idle) == Leased || IsRolling)
             {
+                // The finalizer must not wait: the use that it finds may be that of a thread that was aborted.
+                if (!disposing)
+                {
+                    return;
+                }
                 spin.SpinOnce();
             }
             base.Dispose(disposing);
@@ -56,10 +70,6 @@ namespace Oddsmith
             free(handle);
             return true;
         }
-
-        private Exception Refusal(int found) => found == Disposed
-            ? new ObjectDisposedException(owner)
-            : new InvalidOperationException($"Another thread is using this {owner}. Give each thread its own, or take a lock.");
     }
 
     /// <summary>Sole use of a native object, which also keeps it from being freed.</summary>

@@ -9,7 +9,8 @@ namespace Oddsmith
     /// <summary>
     /// The functions of oddsmith.h. A const object goes as its <see cref="Handle"/>, and one that a call
     /// changes as the pointer of a <see cref="Lease"/>. Objects come back as bare pointers, because the
-    /// runtime would make a handle by reflection.
+    /// runtime would make a handle by reflection. A single roll takes only pointers and numbers, so that
+    /// .NET calls it without a marshalling stub; its table is that of a <see cref="RollLease"/>.
     /// </summary>
     [SuppressMessage("Security", "CA5392", Justification = "Each engine has its own folder for native libraries.")]
     internal static unsafe class Native
@@ -73,7 +74,7 @@ namespace Oddsmith
         public static extern int oddsmith_table_new(Handle scenario, byte[] name, out IntPtr table);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int oddsmith_table_roll(Handle table, IntPtr player, out NativeRolled* rolled);
+        public static extern int oddsmith_table_roll(IntPtr table, IntPtr player, NativeRolled** rolled);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int oddsmith_table_roll_into(Handle table, IntPtr player, int* indices, nuint count);
@@ -91,7 +92,7 @@ namespace Oddsmith
         public static extern int oddsmith_varying_table_new(Handle table, IntPtr* stats, nuint count, out IntPtr varying);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int oddsmith_varying_table_roll(IntPtr varying, IntPtr player, Fraction* bases, nuint count, out NativeRolled* rolled);
+        public static extern int oddsmith_varying_table_roll(IntPtr varying, IntPtr player, Fraction* bases, nuint count, NativeRolled** rolled);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void oddsmith_varying_table_free(IntPtr varying);
@@ -153,8 +154,10 @@ namespace Oddsmith
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int oddsmith_round_table_chance(Handle table, uint index, out NativeQuantity* chance);
 
+        // The collector waits for this call, which is one draw. A table's roll may be millions.
+        [SuppressGCTransition]
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern int oddsmith_round_table_roll(Handle table, IntPtr stream, out int index);
+        public static extern int oddsmith_round_table_roll(IntPtr table, IntPtr stream, int* index);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int oddsmith_round_table_roll_into(Handle table, IntPtr stream, int* indices, nuint count);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Oddsmith
 {
@@ -9,10 +10,9 @@ namespace Oddsmith
     /// </summary>
     public sealed class Player : IDisposable
     {
-        // The latest roll, which the native player lends, with its serial number and its rules' outcomes.
+        // The latest roll, which the native player lends, with its serial number.
         private unsafe NativeRolled* latest;
         private long serial;
-        private IReadOnlyList<string> outcomes = Array.Empty<string>();
         private Hit[] hits = new Hit[16];
 
         /// <summary>A player who has never rolled.</summary>
@@ -126,15 +126,14 @@ namespace Oddsmith
         public void Dispose() => Handle.Dispose();
 
         /// <summary>Notes the latest roll. The caller holds the lease.</summary>
-        internal unsafe Rolled Hold(NativeRolled* rolled, IReadOnlyList<string> names)
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal unsafe RollNumbers Hold(NativeRolled* rolled)
         {
             latest = rolled;
-            outcomes = names;
-            string? outcome = rolled->Index == Table.Nothing ? null : names[rolled->Index];
-            return new Rolled(this, ++serial, outcome, rolled->Index, rolled->Damage, rolled->Value);
+            return new RollNumbers(++serial, rolled);
         }
 
-        internal unsafe ReadOnlySpan<Hit> HitsOf(long roll)
+        internal unsafe ReadOnlySpan<Hit> HitsOf(long roll, string[] outcomes)
         {
             using Lease lease = Handle.Lease();
             if (roll != serial)

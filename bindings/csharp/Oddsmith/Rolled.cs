@@ -1,5 +1,6 @@
 using System;
 using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
 
 namespace Oddsmith
 {
@@ -8,24 +9,26 @@ namespace Oddsmith
     public readonly struct Rolled
     {
         private readonly Player? player;
+        private readonly string[] outcomes;
         private readonly long serial;
         private readonly int index;
 
-        internal Rolled(Player player, long serial, string? outcome, int index, double damage, double value)
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal Rolled(Player player, string[] outcomes, RollNumbers numbers)
         {
             this.player = player;
-            this.serial = serial;
-            this.index = index;
-            Outcome = outcome;
-            Damage = damage;
-            Value = value;
+            this.outcomes = outcomes;
+            serial = numbers.Serial;
+            index = numbers.Index;
+            Damage = numbers.Damage;
+            Value = numbers.Value;
         }
 
         /// <summary>The first outcome, which for most tables is the only one, or null for nothing.</summary>
-        public string? Outcome { get; }
+        public string? Outcome => Index == Table.Nothing ? null : outcomes[index];
 
         /// <summary>Its place in <see cref="Rules.Outcomes"/>, or <see cref="Table.Nothing"/>. A patch may change it.</summary>
-        public int Index => Outcome is null ? Table.Nothing : index;
+        public int Index => player is null ? Table.Nothing : index;
 
         /// <summary>The damage of all rows taken, those without an outcome too.</summary>
         public double Damage { get; }
@@ -38,7 +41,7 @@ namespace Oddsmith
         /// them before that player rolls again, or keep them with <c>ToArray</c>.
         /// </summary>
         /// <exception cref="InvalidOperationException">The player has rolled again, or is disposed.</exception>
-        public ReadOnlySpan<Hit> Hits => player is null ? default : player.HitsOf(serial);
+        public ReadOnlySpan<Hit> Hits => player is null ? default : player.HitsOf(serial, outcomes);
 
         /// <summary>How many of an outcome it gave. This reads <see cref="Hits"/>.</summary>
         public ulong Got(string outcome)
@@ -53,6 +56,27 @@ namespace Oddsmith
 
         /// <summary>The first outcome, or <c>nothing</c>.</summary>
         public override string ToString() => Outcome ?? "nothing";
+    }
+
+    /// <summary>
+    /// A <see cref="Rolled"/> without its references. A method that holds a lease cannot be inlined, and would
+    /// call the collector for each reference that it returned, so a wrapper that is inlined adds them.
+    /// </summary>
+    internal readonly struct RollNumbers
+    {
+        public readonly long Serial;
+        public readonly int Index;
+        public readonly double Damage;
+        public readonly double Value;
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public unsafe RollNumbers(long serial, NativeRolled* rolled)
+        {
+            Serial = serial;
+            Index = rolled->Index;
+            Damage = rolled->Damage;
+            Value = rolled->Value;
+        }
     }
 
     /// <summary>A row that a roll took, and that has an outcome and a count above 0.</summary>

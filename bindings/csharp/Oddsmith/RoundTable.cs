@@ -13,7 +13,7 @@ namespace Oddsmith
     /// </example>
     public sealed class RoundTable : IDisposable
     {
-        private readonly Handle handle;
+        private readonly TableHandle handle;
 
         /// <summary>A table with a row for each weight.</summary>
         /// <exception cref="OddsmithException">A weight is negative, or none is above 0.</exception>
@@ -29,7 +29,7 @@ namespace Oddsmith
 
         private RoundTable(IntPtr pointer, int rows)
         {
-            handle = new Handle(pointer, Native.oddsmith_round_table_free, nameof(RoundTable));
+            handle = new TableHandle(pointer, Native.oddsmith_round_table_free, nameof(RoundTable));
             Rows = rows;
         }
 
@@ -58,10 +58,11 @@ namespace Oddsmith
         }
 
         /// <summary>The index of the row that holds the stream's next draw. It allocates nothing.</summary>
-        public int Roll(RollStream stream)
+        public unsafe int Roll(RollStream stream)
         {
-            using Lease lease = (stream ?? throw new ArgumentNullException(nameof(stream))).Handle.Lease();
-            OddsmithException.Check(Native.oddsmith_round_table_roll(handle, lease.Pointer, out int index));
+            using RollLease lease = handle.Share((stream ?? throw new ArgumentNullException(nameof(stream))).Handle);
+            int index;
+            OddsmithException.Check(Native.oddsmith_round_table_roll(lease.Table, lease.Roller, &index));
             return index;
         }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Oddsmith
 {
@@ -23,6 +24,7 @@ namespace Oddsmith
             Buffs = Text.Decode(names->Buffs);
             Tables = Text.Decode(names->Tables);
             Outcomes = Text.Decode(names->Outcomes);
+            OutcomeArray = Outcomes.ToArray();
             // The names are lent by the handle.
             GC.KeepAlive(Handle);
         }
@@ -40,6 +42,9 @@ namespace Oddsmith
         public IReadOnlyList<string> Outcomes { get; }
 
         internal Handle Handle { get; }
+
+        /// <summary><see cref="Outcomes"/>, for a roll to read without a virtual call.</summary>
+        internal string[] OutcomeArray { get; }
 
         /// <summary>Loads the text of a TOML file that includes no other.</summary>
         /// <exception cref="OddsmithException">It has faults.</exception>

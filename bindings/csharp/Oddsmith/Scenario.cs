@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 
 namespace Oddsmith
 {
@@ -7,9 +6,9 @@ namespace Oddsmith
     public sealed class Scenario : IDisposable
     {
         private readonly Handle handle;
-        private readonly IReadOnlyList<string> outcomes;
+        private readonly string[] outcomes;
 
-        internal Scenario(IntPtr pointer, IReadOnlyList<string> outcomes)
+        internal Scenario(IntPtr pointer, string[] outcomes)
         {
             handle = new Handle(pointer, Native.oddsmith_scenario_free, nameof(Scenario));
             this.outcomes = outcomes;

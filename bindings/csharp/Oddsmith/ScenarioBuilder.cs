@@ -69,7 +69,7 @@ namespace Oddsmith
             {
                 choices.ForEach(choice => OddsmithException.Check(choice(builder)));
                 OddsmithException.Check(Native.oddsmith_builder_build(builder, out IntPtr scenario));
-                return new Scenario(scenario, rules.Outcomes);
+                return new Scenario(scenario, rules.OutcomeArray);
             }
             finally
             {

@@ -1,5 +1,5 @@
 using System;
-using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Oddsmith
 {
@@ -9,24 +9,20 @@ namespace Oddsmith
         /// <summary>The index of a roll that gave no outcome.</summary>
         public const int Nothing = -1;
 
-        private readonly IReadOnlyList<string> outcomes;
+        private readonly string[] outcomes;
 
-        internal Table(IntPtr pointer, IReadOnlyList<string> outcomes)
+        internal Table(IntPtr pointer, string[] outcomes)
         {
-            Handle = new Handle(pointer, Native.oddsmith_table_free, nameof(Table));
+            Handle = new TableHandle(pointer, Native.oddsmith_table_free, nameof(Table));
             this.outcomes = outcomes;
         }
 
-        internal Handle Handle { get; }
+        internal TableHandle Handle { get; }
 
         /// <summary>Rolls once, and allocates nothing.</summary>
         /// <exception cref="OddsmithException">A formula fails, or the roll would pass 10 million draws. The player is then as before.</exception>
-        public unsafe Rolled Roll(Player player)
-        {
-            using Lease lease = (player ?? throw new ArgumentNullException(nameof(player))).Handle.Lease();
-            OddsmithException.Check(Native.oddsmith_table_roll(Handle, lease.Pointer, out NativeRolled* rolled));
-            return player.Hold(rolled, outcomes);
-        }
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public Rolled Roll(Player player) => new Rolled(player, outcomes, RollOnce(player));
 
         /// <summary>Fills a span with the <see cref="Rolled.Index"/> of so many rolls: the same rolls as one at a time, faster.</summary>
         /// <exception cref="OddsmithException">A roll fails. The player is then as before the first.</exception>
@@ -73,7 +69,15 @@ namespace Oddsmith
             }
         }
 
-        /// <summary>Frees the table.</summary>
+        /// <summary>Frees the table. It waits for a roll that another thread has started.</summary>
         public void Dispose() => Handle.Dispose();
+
+        private unsafe RollNumbers RollOnce(Player player)
+        {
+            using RollLease lease = Handle.Share((player ?? throw new ArgumentNullException(nameof(player))).Handle);
+            NativeRolled* rolled;
+            OddsmithException.Check(Native.oddsmith_table_roll(lease.Table, lease.Roller, &rolled));
+            return player.Hold(rolled);
+        }
     }
 }

@@ -1,5 +1,5 @@
 using System;
-using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Oddsmith
 {
@@ -15,30 +15,32 @@ namespace Oddsmith
     /// </example>
     public sealed class VaryingTable : IDisposable
     {
-        private readonly Handle handle;
-        private readonly IReadOnlyList<string> outcomes;
+        private readonly TableHandle handle;
+        private readonly string[] outcomes;
 
-        internal VaryingTable(IntPtr pointer, IReadOnlyList<string> outcomes)
+        internal VaryingTable(IntPtr pointer, string[] outcomes)
         {
-            handle = new Handle(pointer, Native.oddsmith_varying_table_free, nameof(VaryingTable));
+            handle = new TableHandle(pointer, Native.oddsmith_varying_table_free, nameof(VaryingTable));
             this.outcomes = outcomes;
         }
 
         /// <summary>Rolls once, with a base for each stat that was named, in the same order. It allocates nothing.</summary>
         /// <exception cref="OddsmithException">There are too few or too many bases, or the roll fails. The player is then as before.</exception>
-        public unsafe Rolled Roll(Player player, ReadOnlySpan<Fraction> bases)
-        {
-            using Lease lease = (player ?? throw new ArgumentNullException(nameof(player))).Handle.Lease();
-            using Lease own = handle.Lease();
-            fixed (Fraction* start = &Spans.Start(bases))
-            {
-                OddsmithException.Check(
-                    Native.oddsmith_varying_table_roll(own.Pointer, lease.Pointer, start, (nuint)bases.Length, out NativeRolled* rolled));
-                return player.Hold(rolled, outcomes);
-            }
-        }
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public Rolled Roll(Player player, ReadOnlySpan<Fraction> bases) => new Rolled(player, outcomes, RollOnce(player, bases));
 
         /// <summary>Frees the table.</summary>
         public void Dispose() => handle.Dispose();
+
+        private unsafe RollNumbers RollOnce(Player player, ReadOnlySpan<Fraction> bases)
+        {
+            using RollLease lease = handle.Take((player ?? throw new ArgumentNullException(nameof(player))).Handle);
+            fixed (Fraction* start = &Spans.Start(bases))
+            {
+                NativeRolled* rolled;
+                OddsmithException.Check(Native.oddsmith_varying_table_roll(lease.Table, lease.Roller, start, (nuint)bases.Length, &rolled));
+                return player.Hold(rolled);
+            }
+        }
     }
 }

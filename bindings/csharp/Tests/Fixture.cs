@@ -10,6 +10,7 @@ stats = { luck = '10%' }
 buffs.blessed.add = { luck = '15%' }
 tables.chest.rows = [{ outcome = '宝石💎', chance = 'luck * (since(""宝石💎"") + 1)', value = 2.5 }]
 tables.hoard.rows = [{ then = 'coin', weight = 1, count = 500 }]
+tables.vault.rows = [{ then = 'hoard', weight = 1, count = 200 }]
 tables.coin.rows = [{ outcome = 'coin', weight = 1, count = 2, damage = 3 }]
 tables.fragile.rows = [{ outcome = 'x', chance = '0 / (2 - since(x))' }]
 tables.flood.rows = [{ then = 'coin', weight = 1, count = 1e10 }]

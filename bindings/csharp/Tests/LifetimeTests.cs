@@ -6,6 +6,8 @@ namespace Oddsmith.Tests
 {
     internal static class LifetimeTests
     {
+        private const double VaultDamage = 200 * 500 * 2 * 3;
+
         public static void ADisposedObjectThrows()
         {
             using var chest = new Fixture();
@@ -64,6 +66,77 @@ namespace Oddsmith.Tests
             chest.Player.Dispose();
             roller.Join();
             Assert.Equal((true, nameof(Player)), (raced, (ended as ObjectDisposedException)?.ObjectName));
+        }
+
+        public static void ARefusedRollHoldsNeitherTheTableNorTheStream()
+        {
+            using RoundTable first = new RoundTable(1), second = new RoundTable(0, 1);
+            using RollStream stream = new RollStream(1), other = new RollStream(2);
+            first.Dispose();
+            Assert.Equal(nameof(RoundTable), Assert.Throws<ObjectDisposedException>(() => first.Roll(stream)).ObjectName);
+            Assert.Equal((1, 1UL), (second.Roll(stream), stream.Position));
+            other.Dispose();
+            Assert.Equal(nameof(RollStream), Assert.Throws<ObjectDisposedException>(() => second.Roll(other)).ObjectName);
+            Assert.Equal(true, Task.Run(second.Dispose).Wait(TimeSpan.FromMinutes(1)));
+        }
+
+        public static void DisposingOfATableWaitsForItsRoll()
+        {
+            using var vault = new Fixture("vault");
+            vault.Rules.Dispose();
+            Assert.Equal(nameof(Table), DisposeDuringRoll(vault.Table, () => vault.Table.Roll(vault.Player), () => vault.Player.Save()));
+        }
+
+        public static void ARaceForAVaryingTableThrowsAndDisposingWaits()
+        {
+            using var vault = new Fixture("vault");
+            using var other = new Player(1);
+            using VaryingTable varying = vault.Table.Varying();
+            vault.Rules.Dispose();
+            vault.Table.Dispose();
+            Rolled Roll(Player player) => varying.Roll(player, default);
+            Assert.Equal(nameof(VaryingTable), DisposeDuringRoll(varying, () => Roll(vault.Player), () => Roll(other)));
+        }
+
+        public static void AVaryingTablePassesBetweenThreads()
+        {
+            using Fixture passed = new Fixture(), kept = new Fixture();
+            using VaryingTable varying = passed.Table.Varying();
+            for (int i = 0; i < 10; i++)
+            {
+                var thread = new Thread(() => varying.Roll(passed.Player, default));
+                thread.Start();
+                thread.Join();
+                varying.Roll(passed.Player, default);
+                GC.Collect();
+            }
+            kept.Table.Roll(kept.Player, new int[20]);
+            Assert.Equal(kept.Player.Save(), passed.Player.Save());
+        }
+
+        /// <summary>
+        /// Disposes of the last owner of some rules while another thread rolls `vault`, which `probe` shows by being
+        /// refused. Every roll must be whole. Returns the name of the object whose disposal stopped the thread.
+        /// </summary>
+        private static string? DisposeDuringRoll(IDisposable table, Func<Rolled> roll, Action probe)
+        {
+            (Exception? ended, int whole, int broken) = (null, 0, 0);
+            var roller = new Thread(() =>
+            {
+                while (ended is not ObjectDisposedException)
+                {
+                    ended = Attempt(() => Interlocked.Increment(ref roll().Damage == VaultDamage ? ref whole : ref broken));
+                }
+            });
+            roller.Start();
+            bool raced = SpinWait.SpinUntil(() => Volatile.Read(ref whole) > 0 && Attempt(probe) is not null, TimeSpan.FromMinutes(1));
+            table.Dispose();
+            // Other rules take whatever memory was freed.
+            using var loot = new Fixture("loot");
+            loot.Table.Roll(loot.Player);
+            roller.Join();
+            Assert.Equal((true, 0), (raced, broken));
+            return (ended as ObjectDisposedException)?.ObjectName;
         }
 
         private static InvalidOperationException? Attempt(Action action)

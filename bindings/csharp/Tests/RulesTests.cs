@@ -12,7 +12,7 @@ namespace Oddsmith.Tests
             using Rules rules = Rules.Parse(Fixture.Toml);
             Assert.Equal("luck", string.Join(" ", rules.Stats));
             Assert.Equal("blessed", string.Join(" ", rules.Buffs));
-            Assert.Equal("chest hoard coin fragile flood loot", string.Join(" ", rules.Tables));
+            Assert.Equal("chest hoard vault coin fragile flood loot", string.Join(" ", rules.Tables));
             Assert.Equal($"{Fixture.Gem} coin x", string.Join(" ", rules.Outcomes));
         }
 

@@ -94,8 +94,8 @@ impl Answer {
         Ok(self.0.png()?)
     }
 
-    pub fn found(&self) -> bool {
-        self.0.has_found()
+    pub fn flagged(&self) -> bool {
+        self.0.is_flagged()
     }
 
     pub fn remarks(&self) -> Vec<String> {

@@ -1,7 +1,5 @@
 // What questions give: the keys of the command's JSON, in camel case.
 
-import type { Place } from "./error.js";
-import type { Mode } from "./options.js";
 import type { Quantity } from "./quantity.js";
 
 /** A whole number, which is a `bigint` only above 2^53. */
@@ -276,13 +274,6 @@ export interface Turn extends Standing {
   reply: Move | null;
 }
 
-export interface MapWindow {
-  corner: string;
-  /** For each Y upwards, a letter for each X: `w`, `l`, `d`, or `-` off the board. */
-  outcomes: string[];
-  grundy: (Count | null)[][] | null;
-}
-
 export interface GameMap {
   game: string;
   /** Each has the map's columns, such as `x` and `y`. */
@@ -316,65 +307,6 @@ export interface Period {
   reason: string;
 }
 
-/** A number or a formula as it is written. In TOML its place includes the quotes. */
-export interface Cell {
-  text: string;
-  place: Place | null;
-}
-
-export interface OutlineRow {
-  outcome: string | null;
-  label: string | null;
-  /** The table that it rolls next. */
-  rolls: string | null;
-  place: Place | null;
-  cells: Partial<Record<"chance" | "weight" | "when" | "count" | "damage" | "value", Cell>>;
-}
-
-/** What a file holds, for an editor. */
-export interface Outline {
-  /** A list's items, such as `up[12]`, are stats too. `value` is with the buffs that are on. */
-  stats: { name: string; written: Cell; value: Quantity; percent: boolean }[];
-  buffs: { name: string; group: string | null }[];
-  variables: { name: string; written: Cell; start: number }[];
-  tables: {
-    name: string;
-    label: string | null;
-    mode: Mode;
-    outOf: Quantity | null;
-    /** The outcomes that its `since` reads. */
-    counters: string[];
-    rows: OutlineRow[];
-  }[];
-  hasDuel: boolean;
-  hasPlan: boolean;
-  hasGame: boolean;
-}
-
-/** How the next roll of one table is shared out among its own rows, in order. */
-export interface Wheel {
-  table: string;
-  mode: Mode;
-  rows: {
-    outcome: string | null;
-    label: string | null;
-    rolls: string | null;
-    /** Its chance, its weight or its cards left, and null for `rest`. */
-    asked: Quantity | null;
-    /** Its chance after pushing off, and before pins and adjustments. */
-    unadjusted: Quantity;
-    chance: Quantity;
-  }[];
-  /** What the rows leave. It is null where each row has a draw of its own. */
-  nothing: { unadjusted: Quantity; chance: Quantity } | null;
-  /** The memory that the roll starts from, such as `since(five_star)` or a variable. */
-  memory: { name: string; value: number }[];
-  /** Whether a roll depends on earlier ones, so that the long run may differ from the next roll. */
-  hasMemory: boolean;
-}
-
-/** The top left corner of each sheet of a file. */
-export interface Cells {
-  /** A text file has one, without a name. Blank rows are left out. */
-  sheets: { name: string | null; rows: { row: number; texts: string[] }[] }[];
+export interface Examples {
+  examples: { name: string; about: string }[];
 }

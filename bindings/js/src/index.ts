@@ -6,7 +6,7 @@ export { OddsmithError, type ErrorKind, type Fault, type Place } from "./error.j
 export type * from "./options.js";
 export { Player, type PlayerOptions } from "./player.js";
 export { Quantity } from "./quantity.js";
-export { cells, dice, example, examples, judge, map, mapWindow, period, solve, turn } from "./questions.js";
+export { dice, example, examples, judge, map, period, solve, turn } from "./questions.js";
 export type { Forms, Report, WithPage, WithPng, WithPolicy } from "./report.js";
 export { RoundTable } from "./round-table.js";
 export { load, loads, Rules } from "./rules.js";

@@ -168,7 +168,7 @@ export interface DiffOptions extends TableOptions, Limits, PlotOptions {
 }
 
 /** For a duel or a plan. */
-export interface PlayOptions extends ScenarioOptions, Limits, PlotOptions {
+export interface BestPlayOptions extends ScenarioOptions, Limits, PlotOptions {
   at?: Pairs;
   worth?: boolean;
   exact?: boolean;
@@ -209,12 +209,6 @@ export interface TurnOptions extends GameOptions {
   made?: string;
   /** The most moves to list. */
   options?: Numeric;
-}
-
-export interface WindowOptions extends GameOptions {
-  size?: Numeric;
-  height?: Numeric;
-  grundy?: boolean;
 }
 
 export interface PeriodOptions extends Limits {

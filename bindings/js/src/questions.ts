@@ -2,12 +2,13 @@
 
 import type * as answers from "./answers.js";
 import { asText, call, encoded, orDisk } from "./engine.js";
-import { bytesOf, type Host } from "./host.js";
+import type { Host } from "./host.js";
 import type * as options from "./options.js";
 import { report, type Report, type WithPng } from "./report.js";
 import * as wasm from "./wasm/oddsmith.js";
 
-function ask<T extends object>(command: string, given: Host & Record<string, unknown>, lines?: string): Report<T> {
+/** @internal */
+export function ask<T extends object>(command: string, given: Host & Record<string, unknown>, lines?: string): Report<T> {
   return report({ ...given, files: orDisk(given.files) }, () => wasm.ask(command, encoded(given)), lines);
 }
 
@@ -36,11 +37,6 @@ export function turn(position: string, given: options.TurnOptions = {}): Report<
   return ask("turn", { ...given, position });
 }
 
-/** A map from any corner, such as `queen@1e18,2e18`. */
-export function mapWindow(corner: string, given: options.WindowOptions = {}): Report<answers.MapWindow> {
-  return ask("window", { ...given, corner });
-}
-
 /** Proves that a heap game's Grundy values repeat. */
 export function period(game: string, given: options.PeriodOptions = {}): Report<answers.Period> {
   return ask("period", { ...given, game });
@@ -52,19 +48,11 @@ export function judge(input: string): string {
 }
 
 /** The built-in files, which `load` takes as `example:NAME`. */
-export function examples(): { name: string; about: string }[] {
-  return ask<{ examples: { name: string; about: string }[] }>("example", {}).examples;
+export function examples(): Report<answers.Examples> {
+  return ask("example", {});
 }
 
 /** The text of a built-in file. */
 export function example(name: string): string {
   return ask("example", { name: asText(name, "name") }).text();
-}
-
-/** The first cells of a CSV, TSV, XLSX or ODS file, even of one that does not load. */
-export function cells(
-  contents: options.Contents,
-  given: { name: string } & Pick<options.SheetOptions, "sheet" | "encoding">,
-): Report<answers.Cells> {
-  return report({}, () => wasm.cells(bytesOf(contents), encoded(given)));
 }

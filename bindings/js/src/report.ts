@@ -10,7 +10,7 @@ export interface Forms {
   /** Remarks that are no part of the answer, which the command writes to standard error. */
   readonly remarks: string[];
   /** Whether the command would exit with 1: for a finding, a change, a log that differs or a target that is missed. */
-  readonly found: boolean;
+  readonly flagged: boolean;
   text(): string;
   json(): string;
   csv(): string;
@@ -89,7 +89,7 @@ export function report<T extends object>(host: Host, ask: () => Answer, lines?: 
     get remarks() {
       return call(() => answer.remarks());
     },
-    found: answer.found(),
+    flagged: answer.flagged(),
     text: () => text("text"),
     json: () => text("json"),
     csv: () => text("csv"),

@@ -53,11 +53,6 @@ export class Rules {
     return report(given, () => this.inner.ask(command, encodedWithSave(given)));
   }
 
-  /** The stats, buffs, variables and tables as they are written, with their places. */
-  outline(given: options.ScenarioOptions = {}): Report<answers.Outline> {
-    return this.#ask("outline", given as options.TableOptions);
-  }
-
   /** Mistakes and surprises. */
   check(given: options.CheckOptions = {}): Report<answers.Check> {
     return this.#ask("check", given);
@@ -74,12 +69,12 @@ export class Rules {
   }
 
   /** Best play in the file's duel. */
-  duel(given: options.PlayOptions = {}): Report<answers.Duel & WithPolicy> {
+  duel(given: options.BestPlayOptions = {}): Report<answers.Duel & WithPolicy> {
     return this.#ask("duel", given);
   }
 
   /** The best choices in the file's plan. */
-  plan(given: options.PlayOptions = {}): Report<answers.Plan & WithPolicy> {
+  plan(given: options.BestPlayOptions = {}): Report<answers.Plan & WithPolicy> {
     return this.#ask("plan", given);
   }
 

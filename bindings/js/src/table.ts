@@ -71,11 +71,6 @@ export class Table {
     return withHidden(odds, { outcome });
   }
 
-  /** How the next roll is shared out among the table's own rows. */
-  wheel(given: options.TableOptions = {}): Report<answers.Wheel> {
-    return this.#ask("wheel", given);
-  }
-
   /** How many rolls a goal takes. */
   wait(given: options.WaitOptions): Report<answers.Wait> {
     return this.#ask("wait", given);

@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { cells, dice, example, examples, judge, load, loads, map, mapWindow, period, Quantity, solve, turn } from "oddsmith";
+import { dice, example, examples, judge, load, loads, map, period, Quantity, solve, turn } from "oddsmith";
+import { cells, mapWindow, outline, wheel } from "oddsmith/unstable";
 
 import { command, root } from "./command.js";
 
@@ -89,11 +90,11 @@ test("plots, pages and policies are the command's", () => {
   assert.deepEqual([...map("queen", { size: 9 }).png().slice(1, 4)], [...Buffer.from("PNG")]);
   assert.equal(table("genshin").odds().html({ lang: "zh" }), command("odds example:genshin --format html --lang zh"));
   assert.equal(load("example:chest").export().toml, command("export example:chest"));
-  assert.equal(example(examples()[0]?.name ?? ""), command("example attack"));
+  assert.equal(example(examples().examples[0]?.name ?? ""), command("example attack"));
   assert.equal(judge("2  3 5 5  4 5 5"), "D\nB\n");
   writeFileSync("log.csv", "outcome,times\ndodge,500\nhit,500\n");
   const audit = table("attack").audit(readFileSync("log.csv"));
-  assert.deepEqual([audit.found, audit.json()], [true, command("audit example:attack log.csv --format json")]);
+  assert.deepEqual([audit.flagged, audit.json()], [true, command("audit example:attack log.csv --format json")]);
 });
 
 test("keys are in camel case, except the user's own, and long numbers are whole", () => {
@@ -108,27 +109,27 @@ test("keys are in camel case, except the user's own, and long numbers are whole"
   assert.equal(JSON.parse(JSON.stringify(odds)).table, "t");
 
   const ids = loads('tables.1.rows = [{ then = "2", weight = 1 }]\ntables.2.rows = [{ outcome = "a_b", label = "7", weight = 1 }]');
-  assert.deepEqual([ids.table().wheel().rows[0]?.rolls, ids.outline().tables[0]?.rows[0]?.rolls], ["2", "2"]);
+  assert.deepEqual([wheel(ids.table()).rows[0]?.rolls, outline(ids).tables[0]?.rows[0]?.rolls], ["2", "2"]);
   assert.deepEqual(ids.table().rolls({ tally: true }).labels, { a_b: "7" });
 });
 
 test("an editor is told where each cell is written, and how a roll is shared out", () => {
   const rules = load("example:attack");
-  const { stats, tables } = rules.outline({ buffs: ["evasion"] });
+  const { stats, tables } = outline(rules, { buffs: ["evasion"] });
   assert.deepEqual([stats[0]?.written.text, stats[0]?.value.exact, stats[0]?.percent], ["20%", "7/10", true]);
   const place = tables[0]?.rows[1]?.cells.chance?.place;
   assert.ok(place?.endColumn);
   assert.equal(example("attack").split("\n")[place.line - 1]?.slice(place.column - 1, place.endColumn - 1), '"5%"');
 
-  const { rows } = rules.table("attack", { buffs: ["evasion"], adjust: { dodge: "40%" } }).wheel();
+  const { rows } = wheel(rules.table("attack", { buffs: ["evasion"], adjust: { dodge: "40%" } }));
   assert.deepEqual([rows[2]?.asked, rows[2]?.unadjusted, rows[2]?.chance].map(String), ["3/10", "1/4", "1/2"]);
-  const pity = table("genshin").wheel({ since: { five_star: 89 } });
+  const pity = wheel(table("genshin"), { since: { five_star: 89 } });
   assert.deepEqual([pity.rows[0]?.chance.exact, pity.memory[0]], ["1", { name: "since(five_star)", value: 89 }]);
 
-  for (const { name } of examples()) {
+  for (const { name } of examples().examples) {
     const each = load(`example:${name}`);
-    assert.deepEqual(each.outline().tables.map((it) => it.name), each.tables);
-    for (const { rows, nothing } of each.tables.map((it) => each.table(it).wheel())) {
+    assert.deepEqual(outline(each).tables.map((it) => it.name), each.tables);
+    for (const { rows, nothing } of each.tables.map((it) => wheel(each.table(it)))) {
       const all = rows.reduce((sum, { chance }) => sum + chance.value, nothing?.chance.value ?? NaN);
       assert.ok(nothing === null || Math.abs(all - 1) < 1e-12, name);
     }

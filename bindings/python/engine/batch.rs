@@ -8,7 +8,7 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::border::{Any, exception, guarded, whole};
+use crate::convert::{Any, exception, guarded, whole};
 
 /// The most rolls in one array.
 const LARGEST: usize = 1_000_000_000;

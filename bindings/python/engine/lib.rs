@@ -1,7 +1,7 @@
 //! The Python package's engine. Its doc comments are the docstrings of the classes that are public.
 
 mod batch;
-mod border;
+mod convert;
 mod player;
 mod questions;
 mod round_table;

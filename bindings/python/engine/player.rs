@@ -6,7 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
-use crate::border::{Any, guarded, numeral, whole};
+use crate::convert::{Any, guarded, numeral, whole};
 use crate::questions::Source;
 use crate::round_table::stream;
 use crate::table::Roller;

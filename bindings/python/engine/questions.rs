@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use oddsmith_ask::Subject;
 use pyo3::prelude::*;
 
-use crate::border::Any;
+use crate::convert::Any;
 use crate::table::Roller;
 use crate::work::{Files, Watch};
 
@@ -104,7 +104,8 @@ impl Answer {
     /// The remarks of the asking, the JSON, whether the command would exit with 1, and all remarks.
     fn summary(&self, py: Python<'_>) -> PyResult<(Vec<String>, String, bool, Vec<String>)> {
         self.with(py, |answer| {
-            Ok((answer.remarks(), answer.text("json", "{}")?, answer.has_found(), answer.remarks()))
+            let (before, json) = (answer.remarks(), answer.text("json", "{}")?);
+            Ok((before, json, answer.is_flagged(), answer.remarks()))
         })
     }
 }

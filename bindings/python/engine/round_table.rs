@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
 use crate::batch::batch;
-use crate::border::{Any, fraction, guarded, ratio, whole};
+use crate::convert::{Any, fraction, guarded, ratio, whole};
 
 /// Stream `number` of a seed, which is a random one if none is given.
 pub fn stream(

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::batch::batch;
-use crate::border::{Any, fraction, guarded, whole};
+use crate::convert::{Any, fraction, guarded, whole};
 use crate::player::Player;
 use crate::questions::Source;
 use crate::work::Watch;

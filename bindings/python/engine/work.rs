@@ -14,7 +14,7 @@ use oddsmith::Progress;
 use oddsmith_ask::{Host, Language};
 use pyo3::prelude::*;
 
-use crate::border::{Any, exception, panicked};
+use crate::convert::{Any, exception, panicked};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// Formulas and tables nest 256 deep, whatever stack the caller has.

@@ -27,7 +27,7 @@ class Report(Record):
 
     _answer: Answer | None = None
     _text: str = ""
-    _found: bool = False
+    _flagged: bool = False
     _remarks: tuple[str, ...] = ()
     # The remarks that its text does not make.
     _notes: tuple[str, ...] = ()
@@ -37,9 +37,9 @@ class Report(Record):
     _is_curve: ClassVar[bool] = False
 
     @property
-    def found(self) -> bool:
+    def flagged(self) -> bool:
         """Whether the command would exit with 1: for a finding, a change or a missed target."""
-        return self._found
+        return self._flagged
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -140,7 +140,7 @@ def ask(kind: type[R], about: object, command: str, options: Mapping[str, Any]) 
     files, on_progress = supplied(options.pop("files", None)), options.pop("on_progress", None)
     report = kind()
     report._answer = Answer(about, command, encoded(options), files, on_progress)
-    notes, text, report._found, remarks = report._answer.summary()
+    notes, text, report._flagged, remarks = report._answer.summary()
     report._notes, report._remarks = tuple(notes), tuple(remarks)
     report._read(text)
     return report

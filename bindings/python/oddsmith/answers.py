@@ -143,7 +143,7 @@ class Total(Record):
     by: Quantity
 
 
-class Spread(Record):
+class DistributionFigures(Record):
     """The distribution of a total. What does not exist or was not asked for is None."""
 
     mean: Quantity | None
@@ -158,7 +158,7 @@ class Spread(Record):
     range_width: Quantity | None
 
 
-class Distribution(Report, Spread):
+class Distribution(Report, DistributionFigures):
     """The distribution of a total, or of a formula with dice."""
 
     _listed, _is_curve = "totals", True
@@ -171,13 +171,13 @@ class Distributions(Report):
     """The distributions of several formulas, which share one plot."""
 
     _listed = "distributions"
-    distributions: list[Spread]
+    distributions: list[DistributionFigures]
     _formulas: list[str]
 
     def _read(self, text: str) -> None:
         fill(self, {"distributions": [json.loads(line) for line in text.splitlines()]})
 
-    def __getitem__(self, index: int) -> Spread:
+    def __getitem__(self, index: int) -> DistributionFigures:
         return self.distributions[index]
 
     def __len__(self) -> int:

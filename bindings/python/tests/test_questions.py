@@ -197,7 +197,7 @@ def test_a_log_is_audited_from_a_file_or_a_frame(command: Command) -> None:
     Path("log.csv").write_text("outcome,times\ndodge,500\nhit,500\n")
     audit = attack.audit(Path("log.csv"))
     assert audit.json() == command("audit example:attack log.csv --format json")
-    assert audit.found
+    assert audit.flagged
     assert list(mistyped(audit)) == []
     honest = attack.rolls(500, seed=1).to_pandas()[["outcomes"]]
     assert attack.audit(honest, column={"outcome": "outcomes"}).verdict == "fits"

@@ -1,7 +1,7 @@
 //! Findings about the chances that rows get: as the stats stand, and under each buff.
 
 use super::flaws::{Collector, Flaw, Subject};
-use super::remarks::{deciders, gap, is_pity, never, over, plainly_never, pushed_off};
+use super::remarks::{gap, never, over, plainly_never, pushed_off};
 use super::survey::Survey;
 use crate::analysis::phrases::row_called;
 use crate::budget::Budget;
@@ -92,10 +92,10 @@ pub(super) fn judge(
     let paired = if off.len() <= MOST_PAIRED { &off[..] } else { &[] };
     for (index, &first) in paired.iter().enumerate() {
         budget.report("checking pairs of buffs", index as u64, Some(off.len() as u64))?;
-        paired[..index].iter().for_each(|&second| judge.revive(&[first, second]));
+        paired[..index].iter().for_each(|&second| judge.try_together(&[first, second]));
     }
     if off.len() > 2 {
-        judge.revive(&off);
+        judge.try_together(&off);
     }
     // The game sets a number that no buff touches, such as a level, so the file's value of it says
     // nothing about what can happen.
@@ -140,17 +140,17 @@ impl Judge<'_, '_> {
             }
         }
         self.is_open[table] |= !survey.as_ref().is_ok_and(|survey| survey.is_complete);
-        for (record, fate) in
-            self.records[table].iter_mut().zip(survey.iter().flat_map(|of| &of.fates))
+        for (record, facts) in
+            self.records[table].iter_mut().zip(survey.iter().flat_map(|of| &of.rows))
         {
-            record.comes_up |= fate.comes_up;
-            record.varies |= fate.varies;
+            record.comes_up |= facts.comes_up;
+            record.varies |= facts.varies;
         }
         survey
     }
 
     /// Looks for rows that come up only when these buffs are on together.
-    fn revive(&mut self, buffs: &[usize]) {
+    fn try_together(&mut self, buffs: &[usize]) {
         let Ok(buffed) = self.buffed(buffs) else { return };
         for table in self.changed(&buffed) {
             if self.records[table].iter().any(|record| !record.comes_up) {
@@ -193,18 +193,18 @@ impl Judge<'_, '_> {
         for fix in fixes.flat_map(|fixes| fixes.pins.iter().chain(&fixes.adjustments)) {
             fix.rows.iter().for_each(|&row| is_fixed[row] = true);
         }
-        for (index, fate) in survey.fates.iter().enumerate().filter(|&(row, _)| !is_fixed[row]) {
+        for (index, facts) in survey.rows.iter().enumerate().filter(|&(row, _)| !is_fixed[row]) {
             let (record, subject) = (&mut self.records[number][index], Subject::Row(number, index));
             // Pity asks for more than is left on purpose, and is only lost if it gets nothing.
-            let is_pity = is_pity(&table.rows[index]);
-            let is_served = if is_pity { fate.gets_some } else { fate.gets_all };
-            let is_known = survey.is_complete || fate.gets_some;
+            let is_pity = table.rows[index].is_pity();
+            let is_served = if is_pity { facts.gets_some } else { facts.gets_all };
+            let is_known = survey.is_complete || facts.gets_some;
             // An empty `rest` row only says that what is left, if anything, is meant to be nothing.
             let row = &table.rows[index];
-            let is_wanted = fate.asks && (row.share.is_some() || rules.row_name(row).is_some());
+            let is_wanted = facts.asks && (row.share.is_some() || rules.row_name(row).is_some());
             if is_wanted && !is_served && is_known && !record.is_pushed_off {
                 record.is_pushed_off = buff.is_none();
-                let remark = pushed_off(rules, number, index, fate, total);
+                let remark = pushed_off(rules, number, index, facts, total);
                 self.collector.add_under(buff, Flaw::PushedOff, subject, remark);
             }
             let is_certain = survey.asks[index] == Some(Ratio::ONE);
@@ -230,7 +230,7 @@ impl Judge<'_, '_> {
                 let (row, subject) =
                     (&rules.tables[number].rows[index], Subject::Row(number, index));
                 let called = || row_called(rules, number, index);
-                let formulas = || deciders(row).chain([&row.count]);
+                let formulas = || row.deciders().chain([&row.count]);
                 // Any stat that leads to a variable's values may decide a row that reads it.
                 let is_steered = rules.tables[number].uses_state();
                 let others = reads[number]
@@ -240,7 +240,7 @@ impl Judge<'_, '_> {
                 let input =
                     formulas().flat_map(Expr::stats).chain(others).find(|&stat| is_input[stat]);
                 if record.comes_up {
-                    if is_pity(row) && !record.varies && !is_open[number] && input.is_none() {
+                    if row.is_pity() && !record.varies && !is_open[number] && input.is_none() {
                         let message = format!(
                             "the pity of {} never acts: its chance is the same in every memory that the table can reach",
                             called()
@@ -258,7 +258,7 @@ impl Judge<'_, '_> {
                             .push((number, index));
                     }
                 } else {
-                    let reason = match is_pity(row) {
+                    let reason = match row.is_pity() {
                         true => "no memory that the table can reach gives it a chance",
                         false => "its chance or its count is 0, with the buffs and without",
                     };

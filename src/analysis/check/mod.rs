@@ -11,8 +11,6 @@ mod written;
 pub use flaws::Finding;
 pub(crate) use flaws::Flaw;
 use flaws::{Collector, Subject};
-#[cfg(feature = "report")]
-pub(crate) use remarks::is_pity;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! The faults that one survey of a table can show, and their wording.
 
-use super::survey::{Fate, Survey};
+use super::survey::{RowFacts, Survey};
 use crate::analysis::phrases::{percent, row_called};
 use crate::error::{Error, brief};
 use crate::number::Ratio;
@@ -8,14 +8,6 @@ use crate::table::{Checked, Expr, Mode, Row, Values, inputs};
 
 /// Chances that total less than this leave the rest to nothing on purpose.
 const NEARLY_FULL: f64 = 0.85;
-
-pub(super) fn deciders(row: &Row) -> impl Iterator<Item = &Expr> {
-    row.share.iter().chain(&row.when)
-}
-
-pub(crate) fn is_pity(row: &Row) -> bool {
-    deciders(row).any(Expr::reads_memory)
-}
 
 pub(super) fn plainly_never(rules: &Checked, table: usize, row: &Row) -> Option<&'static str> {
     let is_zero = |expr: Option<&Expr>| expr.and_then(Expr::plain).is_some_and(Ratio::is_zero);
@@ -38,7 +30,7 @@ pub(super) fn pushed_off(
     rules: &Checked,
     table: usize,
     row: usize,
-    fate: &Fate,
+    facts: &RowFacts,
     total: f64,
 ) -> Error {
     let called = row_called(rules, table, row);
@@ -54,7 +46,7 @@ pub(super) fn pushed_off(
         true => format!("the chances total {}, which passes 100%", percent(total)),
         false => "the rows before it use up 100%".into(),
     };
-    let message = match fate.first {
+    let message = match facts.first {
         Some([ask, got]) if got.digits > 0.0 => format!(
             "{called} is partly pushed off: it asks for {} and gets {}, as {totals}",
             percent(ask),
@@ -62,8 +54,8 @@ pub(super) fn pushed_off(
         ),
         _ => format!("{called} is pushed off and can never come up, as {totals}"),
     };
-    Error::invalid(message).cure(match fate.first {
-        Some([ask, _]) if ask.float() == 1.0 && fate.gets_some => {
+    Error::invalid(message).cure(match facts.first {
+        Some([ask, _]) if ask.float() == 1.0 && facts.gets_some => {
             "write `rest` if it should take what is left"
         }
         _ => "lower a chance, or make the table a `chain` or `weights`",
@@ -96,7 +88,7 @@ pub(super) fn gap(
     buff: Option<usize>,
 ) -> Option<Error> {
     let table = &rules.tables[number];
-    let is_conditional = |row: &Row| row.when.is_some() || row.share.is_none() || is_pity(row);
+    let is_conditional = |row: &Row| row.when.is_some() || row.share.is_none() || row.is_pity();
     if table.rows.iter().any(is_conditional) || values.fixes.contains_key(&number) {
         return None;
     }
@@ -104,7 +96,7 @@ pub(super) fn gap(
     let total: f64 = survey.asks.iter().flatten().map(Ratio::to_f64).sum();
     let is_full = (total - 1.0).abs() < 1e-12;
     let (message, cure) = match table.mode {
-        Mode::Weights if survey.fates.iter().all(|fate| !fate.asks) => (
+        Mode::Weights if survey.rows.iter().all(|facts| !facts.asks) => (
             format!("the weights of table `{name}` all come to 0, so every roll gives nothing"),
             "keep some weight above 0",
         ),

@@ -14,7 +14,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::markov::Explorer;
 use crate::number::{Enclosure, Ratio};
-use crate::table::{Checked, Expr, Row, Scenario, Table};
+use crate::table::{Expr, Row, Scenario, Table};
 
 pub(super) struct Reached {
     /// The values of the table's frame.
@@ -31,14 +31,8 @@ pub(super) struct Reached {
 
 /// The tables that a game rolls by name, as far as the file shows.
 fn roots(scenario: &Scenario) -> Vec<usize> {
-    let rules = scenario.checked();
-    let rolled: BTreeSet<_> = rows(rules).filter_map(|row| row.then).collect();
-    let is_root = |table: &usize| !rolled.contains(table) || scenario.0.main == Some(*table);
-    (0..rules.tables.len()).filter(is_root).collect()
-}
-
-fn rows(rules: &Checked) -> impl Iterator<Item = &Row> {
-    rules.tables.iter().flat_map(|table| &table.rows)
+    let is_outermost = scenario.checked().outermost_tables();
+    (0..is_outermost.len()).filter(|&it| is_outermost[it] || scenario.0.main == Some(it)).collect()
 }
 
 impl Reached {
@@ -71,7 +65,8 @@ impl Reached {
             *horizons = [at, -at].map(|at| Horizon { at, period: 1 });
         }
         // What no row changes, the game must.
-        let changed: BTreeSet<_> = rows(rules).flat_map(Row::assigned_variables).collect();
+        let rows = rules.tables.iter().flat_map(|table| &table.rows);
+        let changed: BTreeSet<_> = rows.flat_map(Row::assigned_variables).collect();
         let mut is_complete = read.iter().all(|it| !is_followed(*it) || changed.contains(it));
 
         let mut visits = Visits::default();

@@ -11,11 +11,12 @@ use crate::analysis::needs::Depth;
 use crate::analysis::phrases::memory_called;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::formula::Reach;
 use crate::number::{Arithmetic, Enclosure, Quantity, Ratio, Wide};
 use crate::table::{Checked, Expr, Pick, Row, Scenario, Slot, TableRules, Values, inputs};
 
 #[derive(Clone, Default)]
-pub(super) struct Fate {
+pub(super) struct RowFacts {
     /// Whether it ever asks for a chance above 0.
     pub(super) asks: bool,
     /// Whether the rows before it ever leave it anything, and all that it asks for.
@@ -31,7 +32,7 @@ pub(super) struct Fate {
 
 pub(super) struct Survey {
     /// By row.
-    pub(super) fates: Vec<Fate>,
+    pub(super) rows: Vec<RowFacts>,
     /// What the rows ask of a new player's roll.
     pub(super) asks: Vec<Option<Ratio>>,
     /// Whether every memory was seen.
@@ -55,7 +56,7 @@ impl Survey {
         let (rules, values) = (scenario.checked(), &scenario.0.values);
         let table = &rules.tables[number];
         let mut survey = Self {
-            fates: vec![Fate::default(); table.rows.len()],
+            rows: vec![RowFacts::default(); table.rows.len()],
             asks: Vec::new(),
             is_complete: true,
             failure: None,
@@ -73,14 +74,16 @@ impl Survey {
                 let _ = survey.visit(rules, values, number, entry);
             }
             for &(_, row) in reached.visits.repeated.borrow().range((number, 0)..(number + 1, 0)) {
-                survey.fates[row].comes_up = true;
+                survey.rows[row].comes_up = true;
             }
             let Reached { failure, tables, is_complete, is_cut, .. } = reached;
             return Ok(Self { failure, tables, is_complete, is_cut, ..survey });
         }
         let depths = vec![Some(Depth::Priced); table.rows.len()];
+        let is_fixed = values.fixes.contains_key(&number);
+        let stats = |stat: usize| Reach::exactly(values.stats[stat].clone());
         let horizon = |(index, slot)| match rules.layout[slot] {
-            Slot::Since { .. } => Some(counter_horizon(rules, values, number, &depths, index)),
+            Slot::Since { .. } => Some(counter_horizon(table, is_fixed, &stats, &depths, index)),
             Slot::Taken { .. } if Self::follows_taken(table) => Some(Horizon::NONE),
             Slot::Drawn { .. } | Slot::Taken { .. } => None,
             Slot::Variable { .. } | Slot::Entered { .. } => None,
@@ -121,26 +124,26 @@ impl Survey {
         }
         let shared: Pick<Enclosure> = table.share_out(asks.clone());
         let pick: Pick<Enclosure> = values.pick(rules, number, memory)?;
-        for (index, (fate, ask)) in self.fates.iter_mut().zip(&asks).enumerate() {
+        for (index, (facts, ask)) in self.rows.iter_mut().zip(&asks).enumerate() {
             let (row, width) = (&table.rows[index], &shared.widths[index]);
             if !ask.as_ref().is_some_and(Ratio::is_zero) {
-                if !std::mem::replace(&mut fate.asks, true) {
+                if !std::mem::replace(&mut facts.asks, true) {
                     let got = Wide::from(&Quantity::from(width.clone()));
                     // It is told only if it is less, which its digits may not show.
                     let less = |ask| if got == ask { got.bounding(Ordering::Less) } else { got };
-                    fate.first = ask.as_ref().map(Wide::from).map(|ask| [ask, less(ask)]);
+                    facts.first = ask.as_ref().map(Wide::from).map(|ask| [ask, less(ask)]);
                 }
                 let is_cut = |ask: &Ratio| {
                     table.mode.pushes_off()
                         && width.order(&Enclosure::of(ask)) == Some(Ordering::Less)
                 };
-                fate.gets_some |= !width.is_zero();
-                fate.gets_all |= !width.is_zero() && !ask.as_ref().is_some_and(is_cut);
+                facts.gets_some |= !width.is_zero();
+                facts.gets_all |= !width.is_zero() && !ask.as_ref().is_some_and(is_cut);
             }
-            fate.varies |= *ask != self.asks[index];
-            let is_news = !fate.comes_up || row.exprs().any(Expr::reads_memory);
+            facts.varies |= *ask != self.asks[index];
+            let is_news = !facts.comes_up || row.exprs().any(Expr::reads_memory);
             if is_news && !pick.widths[index].is_zero() && !row.count.reads_variables() {
-                fate.comes_up |= yields(row, &inputs(&values.stats, memory))?;
+                facts.comes_up |= yields(row, &inputs(&values.stats, memory))?;
             }
         }
         Ok(pick)

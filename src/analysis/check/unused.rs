@@ -100,13 +100,10 @@ pub(super) fn buffs(collector: &mut Collector<'_>) {
 pub(super) fn tables(collector: &mut Collector<'_>, entries: impl Iterator<Item = usize>) {
     let rules = collector.rules;
     let thens = |table: usize| rules.tables[table].rows.iter().filter_map(|row| row.then);
-    let mut reached = vec![false; rules.tables.len()];
-    let mut is_layered = false;
-    for then in (0..reached.len()).flat_map(thens) {
-        (reached[then], is_layered) = (true, true);
-    }
-    entries.for_each(|table| reached[table] = true);
-    for table in (1..reached.len()).filter(|&table| !reached[table]) {
+    let mut is_unreached = rules.outermost_tables();
+    let is_layered = is_unreached.contains(&false);
+    entries.for_each(|table| is_unreached[table] = false);
+    for table in (1..is_unreached.len()).filter(|&table| is_unreached[table]) {
         // A sheet is mostly a list of tables that a game rolls by name, one for each monster. Only
         // one that looks like the sub-tables around it is suspect.
         let is_in_sheet = rules.tables[table].place.as_ref().is_some_and(|at| at.cell().is_some());

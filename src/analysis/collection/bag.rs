@@ -3,13 +3,13 @@
 //! Any j of a bag's cards are as likely as any others, so a generating function counts the hands
 //! that fall short.
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 
 use super::set::{Ring, Set};
 use super::terms::{Polynomials, Terms};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::number::{Arithmetic, Enclosure, Interval, Ratio};
+use crate::number::{Arithmetic, Enclosure, Interval, Ratio, binomials};
 
 /// The most cards for which hands are counted exactly, and the most products within bounds.
 const EXACT_CARDS: u64 = 1000;
@@ -26,8 +26,8 @@ pub(super) struct Cards {
     pub(super) copies: u64,
 }
 
-/// The chance that a goal fails after each number of cards.
-pub(super) struct Shortfall {
+/// The survival function: the chance that a goal still fails after each number of cards.
+pub(super) struct Survival {
     /// The cards of the fillings that cannot be enough.
     before: u64,
     /// For each number of further cards, as long as it is above 0.
@@ -66,16 +66,8 @@ impl<N: Arithmetic> Ring for Series<N> {
     }
 }
 
-/// The ways to take each number of so many cards.
-fn choices(cards: u64) -> impl Iterator<Item = UBig> {
-    (0..=cards).scan(UBig::ONE, move |ways, taken| {
-        let next = &*ways * (cards - taken) / (taken + 1);
-        Some(std::mem::replace(ways, next))
-    })
-}
-
 fn hands<N: Arithmetic>(cards: u64) -> Vec<N> {
-    choices(cards).map(|ways| N::of(&Ratio::from_integer(ways))).collect()
+    binomials(cards).map(|ways| N::of(&Ratio::from_integer(ways))).collect()
 }
 
 /// By the number taken of `size` cards, the share of hands that fail. Each item has its cards
@@ -103,7 +95,7 @@ fn failing<N: Arithmetic + Into<Enclosure>>(
     Ok(shares.map(|(fails, all)| fails.over(&all).into().within_unit()).collect())
 }
 
-impl Shortfall {
+impl Survival {
     /// For at least `need` of the items, in a bag of `all` cards of which `left` are left. `None`
     /// if that can never be, or if the bag is too large.
     pub(super) fn new(
@@ -157,7 +149,7 @@ impl Shortfall {
         let [_, fails] = self.set.chances(&mut ring, &mut |item| {
             let (cards, copies) = self.items[item];
             let key = |taken: u64| u128::from(taken) << 64 | u128::from(cards);
-            let ways = (0..copies).zip(choices(cards));
+            let ways = (0..copies).zip(binomials(cards));
             let short: Terms = ways.map(|(taken, ways)| (key(taken), ways.into())).collect();
             let enough = short.iter().map(|(key, ways)| (*key, -ways));
             [[(0, IBig::ONE)].into_iter().chain(enough).collect(), short]
@@ -176,7 +168,7 @@ impl Shortfall {
         for (done, (key, count)) in terms.iter().enumerate() {
             budget.report("counting the hands", done as u64, Some(terms.len() as u64))?;
             let (own, others) = ((key >> 64) as u64, self.size - *key as u64);
-            let Some(all) = choices(self.size).nth(own as usize) else { continue };
+            let Some(all) = binomials(self.size).nth(own as usize) else { continue };
             let mut share = Interval::of(&Ratio::from_parts(count.clone(), all));
             for taken in own..=most.min(own + others) {
                 sums[taken as usize] = sums[taken as usize].plus(&share);
@@ -205,7 +197,7 @@ impl Shortfall {
     pub(super) fn exactly_after(&self, cards: u64, budget: &Budget) -> Result<Option<Ratio>> {
         let Some(fails) = self.terms(budget)? else { return Ok(None) };
         let (taken, mut sum) = (cards - self.before, IBig::ZERO);
-        let all = choices(self.size).nth(taken as usize).expect("the filling has so many cards");
+        let all = binomials(self.size).nth(taken as usize).expect("the filling has so many cards");
         // The hands of so many cards, which are the others of a term.
         let (mut hand, mut hands) = (taken, all.clone());
         for terms in fails.chunk_by(|a, b| a.0 >> 64 == b.0 >> 64) {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, brief};
 use crate::formula::Reach;
 use crate::markov::Explorer;
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Table, inputs};
+use crate::table::{Table, inputs};
 
 impl Table {
     /// The different outcomes of the own rows of a table that this one rolls. For `complete` they
@@ -71,8 +71,7 @@ impl Table {
         let asks = values.open(rules, number, &memory, &mut entry);
         let asks = asks.and_then(|()| values.asks(rules, number, &entry)).ok();
         let pick = asks.clone().map(|asks| values.pick_from::<Enclosure>(rules, number, asks));
-        let mut picking = own.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
-        let varies = picking.any(Expr::reads_memory) || pick.is_none();
+        let varies = own.has_pity() || pick.is_none();
         let [mut possible, mut unsure] = Default::default();
         for (index, row) in own.rows.iter().enumerate() {
             let counts = (!row.count.reads_memory())

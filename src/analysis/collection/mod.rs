@@ -36,7 +36,7 @@ const LONG: u64 = 10_000_000;
 /// `chain` finds the goal's chain, and `states` is about how many states that has.
 pub(super) fn by_formula(
     table: &Table,
-    (gate, outcomes): (&Gate<usize>, &[usize]),
+    (gate, outcomes): (&Gate, &[usize]),
     (states, chain): (f64, &dyn Fn() -> Result<Chain>),
     wanted: Wanted<'_>,
     budget: &Budget,
@@ -46,8 +46,8 @@ pub(super) fn by_formula(
         return Ok(None);
     }
     let Some(packs) = Packs::of(table, outcomes, &copies) else { return Ok(None) };
-    let rates = packs.rates(copies.len());
-    let Some(set) = set.among(&|item| packs.has(item)) else {
+    let rates = packs.rates();
+    let Some(set) = set.among(&|item| !packs.homes[item].is_empty()) else {
         return Ok(Some(Passage::decided(false, wanted)));
     };
     let powers = Powers::new(&packs, &set, &copies, &rates);
@@ -57,7 +57,7 @@ pub(super) fn by_formula(
     }
     let (decks, length) = (Decks::new(&packs, &set, &copies), set.rough_end(&rates, &copies));
     // A roll's results are at most the ways to share its cards out among the items.
-    let cards = 1..=packs.most_cards().min(64);
+    let cards = 1..=packs.pack.most_cards().min(64);
     let results = cards.map(|card| 1.0 + copies.len() as f64 / card as f64).product::<f64>();
     let moves = states * results.min(states);
     if moves * length as f64 <= 20.0 * FEW_MOVES {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::fold::counts;
 use crate::number::{Arithmetic, Enclosure, Ratio};
-use crate::table::{Expr, Row, Table, inputs};
+use crate::table::{Row, Table, inputs};
 
 /// The items that one card can be, each with its chance. It may be none of them.
 pub(super) type Deck = BTreeMap<usize, Ratio>;
@@ -95,7 +95,7 @@ impl<C, N> Pack<C, N> {
         }
     }
 
-    fn most_cards(&self) -> u64 {
+    pub(super) fn most_cards(&self) -> u64 {
         match self {
             Self::Card(_) => 1,
             Self::All(parts) => {
@@ -108,22 +108,14 @@ impl<C, N> Pack<C, N> {
     }
 }
 
-pub(super) fn power<N: Arithmetic>(base: &N, exponent: u64) -> N {
-    let Some(bits) = exponent.checked_ilog2() else { return N::one() };
-    (0..bits).rev().fold(base.clone(), |half, bit| {
-        let square = half.times(&half);
-        if exponent >> bit & 1 == 1 { square.times(base) } else { square }
-    })
-}
-
 impl<N: Arithmetic> Pack<usize, N> {
     /// The chance that it has none of some items, given their chance in each deck.
     pub(super) fn avoids(&self, shares: &[N]) -> N {
         match self {
             Self::Card(deck) => N::one().minus(&shares[*deck]),
-            Self::All(parts) => parts.iter().fold(N::one(), |all, (part, times)| {
-                all.times(&power(&part.avoids(shares), *times))
-            }),
+            Self::All(parts) => parts
+                .iter()
+                .fold(N::one(), |all, (part, times)| all.times(&part.avoids(shares).power(*times))),
             Self::Mix(ways) => ways.iter().fold(N::one(), |left, (chance, way)| {
                 left.minus(&chance.times(&N::one().minus(&way.avoids(shares))))
             }),
@@ -165,9 +157,8 @@ impl Packs {
                 continue;
             }
             // What its rows do to the memory does not matter, as long as none of them reads it.
-            let mut picking = own.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
             let is_spent = own.mode.has_cards() || own.no_repeats.is_some();
-            (!is_spent && !picking.any(Expr::reads_memory)).then_some(())?;
+            (!is_spent && !own.has_pity()).then_some(())?;
             let fresh = vec![0; own.frame.slots().len()];
             let mut of_row = |row: &Row| {
                 (!row.count.reads_memory()).then_some(())?;
@@ -210,17 +201,9 @@ impl Packs {
         Some(Self { pack: root.map(&mut numbered, &Ratio::clone), decks, homes })
     }
 
-    pub(super) fn has(&self, item: usize) -> bool {
-        !self.homes[item].is_empty()
-    }
-
-    pub(super) fn most_cards(&self) -> u64 {
-        self.pack.most_cards()
-    }
-
     /// About each item's mean count in a roll.
-    pub(super) fn rates(&self, items: usize) -> Vec<f64> {
-        let (mut cards, mut rates) = (vec![0.0; self.decks.len()], vec![0.0; items]);
+    pub(super) fn rates(&self) -> Vec<f64> {
+        let (mut cards, mut rates) = (vec![0.0; self.decks.len()], vec![0.0; self.homes.len()]);
         self.pack.count(1.0, &mut cards);
         for (deck, cards) in self.decks.iter().zip(cards) {
             deck.iter().for_each(|(&item, chance)| rates[item] += cards * chance.to_f64());

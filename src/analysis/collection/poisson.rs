@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use super::pack::{Deck, Pack, Packs, power};
+use super::pack::{Deck, Pack, Packs};
 use super::set::{Ring, Set, few_of};
 use crate::budget::{Budget, grow};
 use crate::error::Result;
@@ -95,8 +95,7 @@ impl<'a> Decks<'a> {
                 copies: self.copies,
                 ahead: Vec::new(),
                 last: [0; 2],
-                misses: only
-                    .map(|it| Phasor::words(power(&Interval::of(&(Ratio::ONE - it)), cards))),
+                misses: only.map(|it| Phasor::words(Interval::of(&(Ratio::ONE - it)).power(cards))),
             }
         };
         let mut parts: Vec<_> = self.parts.iter().map(part).collect();

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bag::{Cards, Shortfall};
+use super::bag::{Cards, Survival};
 use crate::analysis::needs::{At, Links};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -37,7 +37,7 @@ enum Kind {
     /// A state lists each count with how many items have it.
     Alike(Draw, States),
     /// A state is the number of cards drawn. The bag is this table.
-    Bag(Shortfall, usize),
+    Bag(Survival, usize),
 }
 
 type Ends = Rc<[(u64, Enclosure)]>;
@@ -87,7 +87,7 @@ impl Pools {
     /// and the value. The bags in `followed` are left out.
     pub(crate) fn of(
         table: &Table,
-        (gate, outcomes): (&Gate<usize>, &[usize]),
+        (gate, outcomes): (&Gate, &[usize]),
         priced: [bool; 2],
         followed: &[usize],
         budget: &Budget,
@@ -113,10 +113,10 @@ impl Pools {
                     Some(need) if need == parts.len() => items.len(),
                     _ => continue,
                 };
-                if let Some(shortfall) = search.shortfall(bag, need, &items, budget)? {
+                if let Some(survival) = search.survival(bag, need, &items, budget)? {
                     let draws = search.callers.get(&bag).cloned().unwrap_or_default();
                     all.own = all.own.or((bag == table.number).then_some(all.pools.len()));
-                    all.add(items, Kind::Bag(shortfall, bag), draws);
+                    all.add(items, Kind::Bag(survival, bag), draws);
                 }
             }
             // Each class can be short or not, whatever the others are.
@@ -165,7 +165,7 @@ impl Pools {
     /// The most states that the pools can be in together.
     pub(crate) fn states(&self) -> f64 {
         let of_pool = |pool: &Pool| match &pool.kind {
-            Kind::Bag(shortfall, _) => shortfall.most() as f64 + 1.0,
+            Kind::Bag(survival, _) => survival.most() as f64 + 1.0,
             Kind::Alike(..) => {
                 (1..).zip(&pool.items).map(|(n, it)| 1.0 + it.1 as f64 / f64::from(n)).product()
             }
@@ -188,20 +188,20 @@ impl Pools {
         wanted: Wanted<'_>,
         budget: &Budget,
     ) -> Result<Option<Passage>> {
-        let [Pool { kind: Kind::Bag(shortfall, _), .. }] = &self.pools[..] else { return Ok(None) };
-        let most = shortfall.most().div_ceil(cards);
+        let [Pool { kind: Kind::Bag(survival, _), .. }] = &self.pools[..] else { return Ok(None) };
+        let most = survival.most().div_ceil(cards);
         // Half of a box holds its one grand prize with a chance of just 1/2, from which the other
         // kinds take less than bounds can see.
         let marks = wanted.marks().into_iter().filter(|mark| *mark < Ratio::ONE);
         let tails: Vec<Enclosure> = marks.map(|mark| (Ratio::ONE - mark).into()).collect();
         let curve = &mut |rolls: u64| {
-            let mut fails = shortfall.after(rolls * cards);
+            let mut fails = survival.after(rolls * cards);
             if tails.iter().any(|tail| fails.order(tail).is_none()) {
-                fails = shortfall.exactly_after(rolls * cards, budget)?.map_or(fails, Into::into);
+                fails = survival.exactly_after(rolls * cards, budget)?.map_or(fails, Into::into);
             }
             Ok(Enclosure::ONE.minus(&fails))
         };
-        Passage::read(curve, shortfall.mean(cards), Some(most), wanted, budget)
+        Passage::read(curve, survival.mean(cards), Some(most), wanted, budget)
     }
 }
 
@@ -249,9 +249,9 @@ impl Pool {
         }
         let ends: Ends = match &mut self.kind {
             Kind::Bag(..) if state == DONE || draws == 0 => [(state, Enclosure::ONE)].into(),
-            Kind::Bag(shortfall, _) => {
+            Kind::Bag(survival, _) => {
                 let next = state.saturating_add(draws);
-                let stays = shortfall.after(next).over(&shortfall.after(state)).within_unit();
+                let stays = survival.after(next).over(&survival.after(state)).within_unit();
                 let ends = [(DONE, Enclosure::ONE.minus(&stays).within_unit()), (next, stays)];
                 ends.into_iter().filter(|end| !end.1.is_zero()).collect()
             }
@@ -322,7 +322,7 @@ struct Likeness {
 }
 
 impl<'a> Search<'a> {
-    fn new(table: &'a Table, gate: &Gate<usize>, outcomes: &[usize], priced: [bool; 2]) -> Self {
+    fn new(table: &'a Table, gate: &Gate, outcomes: &[usize], priced: [bool; 2]) -> Self {
         let (reads, rows) = (vec![0; outcomes.len()], vec![Vec::new(); outcomes.len()]);
         let (callers, refilled, widths) = Default::default();
         let mut search = Self { table, priced, reads, rows, callers, refilled, widths };
@@ -364,13 +364,13 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn shortfall(
+    fn survival(
         &self,
         bag: usize,
         need: usize,
         items: &[(usize, u64)],
         budget: &Budget,
-    ) -> Result<Option<Shortfall>> {
+    ) -> Result<Option<Survival>> {
         let (frame, start) = (&self.table.checked().tables[bag].frame, self.table.start());
         let fresh = vec![0; frame.slots().len()];
         let [(all, whole), (left, now)] = [&fresh, &start[frame.slots()]].map(|values| {
@@ -390,7 +390,7 @@ impl<'a> Search<'a> {
         if items.len() < 2 || hands <= FEW_HANDS || !self.rows.iter().enumerate().all(is_own) {
             return Ok(None);
         }
-        Shortfall::new(need, &cards, [all, left], budget)
+        Survival::new(need, &cards, [all, left], budget)
     }
 
     fn likeness(&mut self, item: usize) -> Option<Likeness> {
@@ -398,10 +398,8 @@ impl<'a> Search<'a> {
         let (rules, values) = (self.table.checked(), &self.table.scenario.0.values);
         let (own, row) = (&rules.tables[table], self.row(at));
         let widths = self.widths.entry(table).or_insert_with(|| {
-            let mut picking = own.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
             let fresh = vec![0; own.frame.slots().len()];
-            let pick =
-                (!picking.any(Expr::reads_memory)).then(|| values.pick(rules, table, &fresh));
+            let pick = (!own.has_pity()).then(|| values.pick(rules, table, &fresh));
             Some(pick?.ok()?.widths)
         });
         let width = widths.as_ref().and_then(|widths| widths[at.1].exact().cloned());

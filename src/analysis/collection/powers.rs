@@ -12,7 +12,7 @@ use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
 
-use super::pack::{Pack, Packs, power};
+use super::pack::{Pack, Packs};
 use super::set::{Set, at_least};
 use super::terms::{Polynomials, Terms};
 use crate::budget::Budget;
@@ -182,7 +182,7 @@ impl<'a> Powers<'a> {
     }
 
     fn fewest(&self) -> u64 {
-        self.set.fewest(self.copies).div_ceil(self.packs.most_cards())
+        self.set.fewest(self.copies).div_ceil(self.packs.pack.most_cards())
     }
 
     fn exact_start(&self, terms: &Terms, chances: &[Enclosure], wanted: Wanted<'_>) -> ExactStart {
@@ -277,12 +277,11 @@ impl Sum {
         dropped: [f64; 2],
     ) -> Option<Self> {
         const LEAST: f64 = 1e-30;
-        let around = |error: f64| Interval::of_float(-error).up_to(Interval::of_float(error));
-        let (mut all, mut later) = (Vec::new(), around((2.0 * dropped[1]).min(1.0)));
+        let (mut all, mut later) = (Vec::new(), Interval::around_zero((2.0 * dropped[1]).min(1.0)));
         for ((_, count), avoids) in terms.iter().zip(chances.map(Interval::within_unit)) {
             let size = Ratio::from_integer(count.unsigned_abs());
             let (first, gap) =
-                (Interval::of(&size).times(&power(&avoids, start)), Interval::one().minus(&avoids));
+                (Interval::of(&size).times(&avoids.power(start)), Interval::one().minus(&avoids));
             let (is_negative, low) = (*count < IBig::ZERO, gap.to_f64_bounds().0);
             let fading =
                 libm::log(first.to_f64_bounds().1 / LEAST).max(0.0) / -libm::log1p(-low.min(0.999));
@@ -298,7 +297,7 @@ impl Sum {
             });
         }
         all.sort_by_key(|term| Reverse(term.end));
-        let slack = around(2.0 * (dropped[0] + LEAST * all.len() as f64).min(1.0));
+        let slack = Interval::around_zero(2.0 * (dropped[0] + LEAST * all.len() as f64).min(1.0));
         let mut sum = Self { terms: all, start, latest: start, slack, early: slack, mean: later };
         sum.early = Interval::zero().up_to(sum.arrived(start).within_unit());
         let before = Interval::one().minus(&sum.early).times(&Interval::of(&start.into()));
@@ -312,8 +311,8 @@ impl Sum {
         let mut sums = [Interval::one().plus(&self.slack), Interval::zero()];
         for term in self.terms.iter_mut().take_while(|term| term.end > rolls) {
             term.latest = match rolls.checked_sub(self.latest) {
-                Some(ahead) => term.latest.times(&power(&term.avoids, ahead)),
-                None => term.first.times(&power(&term.avoids, since)),
+                Some(ahead) => term.latest.times(&term.avoids.power(ahead)),
+                None => term.first.times(&term.avoids.power(since)),
             };
             let sum = &mut sums[usize::from(!term.is_negative)];
             *sum = sum.plus(&term.latest);

@@ -84,8 +84,8 @@ pub(super) fn at_least<R: Ring>(
 
 impl Set {
     /// A goal that has nothing but items, each once, and the copies that it asks of each.
-    pub(super) fn of(gate: &Gate<usize>, items: usize) -> Option<(Self, Vec<u64>)> {
-        fn read(gate: &Gate<usize>, copies: &mut [u64]) -> Option<Set> {
+    pub(super) fn of(gate: &Gate, items: usize) -> Option<(Self, Vec<u64>)> {
+        fn read(gate: &Gate, copies: &mut [u64]) -> Option<Set> {
             match gate {
                 Gate::Item(item, mark) => {
                     (std::mem::replace(&mut copies[*item], *mark) == 0).then_some(Set::Item(*item))

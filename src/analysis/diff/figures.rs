@@ -72,9 +72,5 @@ pub(super) fn changed(
 
 /// Whether two quantities are known to differ.
 pub(super) fn differ(a: &Quantity, b: &Quantity) -> bool {
-    let is_below = |a: &Quantity, b: &Quantity| a.high().is_some_and(|high| high < b.low());
-    match (a.exact(), b.exact()) {
-        (Some(a), Some(b)) => a != b,
-        _ => is_below(a, b) || is_below(b, a),
-    }
+    a.is_below(b) || b.is_below(a)
 }

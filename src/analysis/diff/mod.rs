@@ -14,7 +14,8 @@ pub use report::{Change, Diff, Measure, Reset};
 use rustc_hash::FxHashSet;
 pub(crate) use scores::{Contest, Contests, Scores};
 
-use super::odds::{Odds, lacks_long_run};
+use super::growth::is_of_budget;
+use super::odds::Odds;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::table::{Scenario, Table};
@@ -53,7 +54,7 @@ impl Scenario {
         let mut pairing = Pairing::new(self.checked(), new.checked());
         let mut notes = std::mem::take(&mut pairing.notes);
         let sides = Sides::new([self, new], pairing);
-        let [old_entries, new_entries] = [0, 1].map(|side| sides.dependencies[side].entries());
+        let [old_entries, new_entries] = [self, new].map(|side| side.checked().outermost_tables());
         let mut is_kept = vec![false; old_entries.len()];
         let mut pairs = Vec::new();
         // A table that only others roll comes and goes when rows are regrouped. Whatever that
@@ -280,7 +281,7 @@ impl<'a> Sides<'a> {
         let mut remarks = Vec::new();
         let mut figures = match both(&|table| table.odds_with(has_waits, budget)) {
             Ok(odds) => figures::changed(odds.each_ref().map(Option::as_ref), renamed, has_waits),
-            Err(error) if lacks_long_run(&error) && tables().any(Table::uses_state) => {
+            Err(error) if !is_of_budget(&error) && tables().any(Table::uses_state) => {
                 let odds = both(&|table| table.next_odds(budget))?;
                 remarks.push(format!(
                     "has no long run, so the coming roll is compared: {}",

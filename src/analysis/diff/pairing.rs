@@ -156,13 +156,6 @@ impl<'a> Dependencies<'a> {
         }
     }
 
-    /// By table, whether no row rolls it, so that a game must by name.
-    pub(super) fn entries(&self) -> Vec<bool> {
-        let mut is_entry = vec![true; self.thens.len()];
-        self.thens.iter().flatten().for_each(|&then| is_entry[then] = false);
-        is_entry
-    }
-
     /// By table, whether it may roll otherwise in `own` than its `twin` does in `other`. A twin
     /// has the same rows.
     pub(super) fn may_differ(

@@ -41,7 +41,8 @@ impl Dist {
     /// ```
     ///
     /// # Errors
-    /// If the formula is wrong or has too many values, or the options ask for rolls or a goal.
+    /// If the formula is wrong or has too many values, or the options have a bad number or ask for
+    /// rolls or a goal.
     pub fn of_dice(
         formula: &str,
         names: &[(&str, Ratio)],

@@ -5,11 +5,11 @@
 //! the remainder reads any other sum, that is carried along in the general walk.
 
 use super::result::{Dist, DistOptions};
-use crate::analysis::goal::{Condition, GoalNames, ROLLS, Reading, is_tally};
+use crate::analysis::condition::{Condition, GoalNames, Reading, is_tally};
+use crate::analysis::goal::{Goal, Position, ROLLS, counted};
 use crate::analysis::goal_chain::GoalChain;
 use crate::analysis::horizon::NO_HORIZON;
-use crate::analysis::joint::{Gain, Total};
-use crate::analysis::target::{Goal, Subject};
+use crate::analysis::joint::Total;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::formula::{Formula, Gate, Reach, Split, horizon};
@@ -47,8 +47,8 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If the total or the goal is no such formula, if the options have both a goal and a number of
-    /// rolls, and as for [`odds`](Self::odds).
+    /// If the total or the goal is no such formula, if the options have a bad number or both a goal
+    /// and a number of rolls, and as for [`odds`](Self::odds).
     pub fn dist(&self, total: &str, options: &DistOptions, budget: &Budget) -> Result<Dist> {
         if let Some(rolls) = options.rolls.filter(|_| options.until.is_some()) {
             let both =
@@ -90,22 +90,11 @@ fn reads(formula: &Formula<Reading>, reading: Reading) -> bool {
 }
 
 fn variables(formula: &Formula<Reading>) -> impl Iterator<Item = usize> + use<> {
-    let variable = |it| if let Reading::Variable(variable) = it { Some(variable) } else { None };
-    formula.inputs().into_iter().filter_map(variable)
-}
-
-/// For one that rolls add up.
-fn subject(sum: Reading) -> Subject {
-    match sum {
-        Reading::Got(place) => Subject::Count(place),
-        Reading::Amount(which) => Subject::Amount(which),
-        Reading::Variable(variable) => Subject::Variable(variable),
-        Reading::Stat(_) => unreachable!("no roll adds to a stat"),
-    }
+    formula.inputs().into_iter().filter_map(Reading::variable)
 }
 
 /// The items of a gate that has nothing else, in order.
-fn items(gate: &Gate<usize>) -> Option<Vec<(usize, u64)>> {
+fn items(gate: &Gate) -> Option<Vec<(usize, u64)>> {
     let Gate::Of(_, parts) = gate else { return None };
     let item =
         |part: &_| if let Gate::Item(item, mark) = *part { Some((item, mark)) } else { None };
@@ -115,7 +104,7 @@ fn items(gate: &Gate<usize>) -> Option<Vec<(usize, u64)>> {
 }
 
 /// Takes out each gate of one of these `sets` of items, and says whether there was any.
-fn take_out(gate: &mut Gate<usize>, sets: &[Vec<(usize, u64)>]) -> bool {
+fn take_out(gate: &mut Gate, sets: &[Vec<(usize, u64)>]) -> bool {
     if items(gate).is_some_and(|items| sets.contains(&items)) {
         *gate = Gate::Other(Vec::new());
         return true;
@@ -178,26 +167,10 @@ impl Question<'_> {
         horizon(|least| self.varies(rest, sum, &Reach::counter(least))).filter(|&it| it <= most)
     }
 
-    /// How the total reads the counts, and for each that it only compares with marks, the highest.
-    fn counts(&self, total: &Formula<Reading>) -> (Gate<usize>, Vec<Option<u64>>) {
-        let count = |reading| match reading {
-            Reading::Got(place) if self.outcomes[place] != ROLLS => Some(place),
-            _ => None,
-        };
-        let gate = total.gate_of_value(&count, &|reading| self.known(reading));
-        let mut marks: Vec<_> =
-            self.outcomes.iter().map(|&it| (it != ROLLS).then_some(0)).collect();
-        gate.visit(&mut |part| match *part {
-            Gate::Item(place, mark) => marks[place] = marks[place].map(|known| mark.max(known)),
-            Gate::Read(place) => marks[place] = None,
-            Gate::Of(..) | Gate::Other(_) => {}
-        });
-        (gate, marks)
-    }
-
     fn summary(&self, total: &Formula<Reading>, asked: &Asked, budget: &Budget) -> Result<Summary> {
         let Split { terms, rest } = total.split(&|it| self.is_sum(it), &|it| self.known(it));
-        let (mut gate, marks) = self.counts(total);
+        let mut gate = total.gate_of_value(&|it| it.item(&self.outcomes), &|it| self.known(it));
+        let marks = gate.marks(self.outcomes.len());
         let (goal_gate, mut horizons) = match &self.goal {
             Some(goal) => goal.counts(&self.outcomes),
             None => (Gate::Other(Vec::new()), vec![0; self.outcomes.len()]),
@@ -207,7 +180,7 @@ impl Question<'_> {
         });
         let mut carried = Vec::new();
         for sum in rest.inputs().into_iter().filter(|&it| self.is_sum(it)) {
-            let mark = if let Reading::Got(place) = sum { marks[place] } else { None };
+            let mark = sum.item(&self.outcomes).and_then(|place| marks[place]);
             match (mark.or_else(|| self.kept_for(&rest, sum)), sum) {
                 (Some(most), Reading::Got(place)) => horizons[place] = most.max(horizons[place]),
                 (Some(_), Reading::Amount(which)) => totals[which].0 = Total::Summed,
@@ -236,14 +209,8 @@ impl Question<'_> {
             self.goal.iter().flat_map(|goal| variables(&goal.formula)).chain(variables(&rest));
         let tallies = self.tallies.iter().filter(|&&it| summed.contains(&Reading::Variable(it)));
         let goal = Goal {
-            counted: self
-                .outcomes
-                .iter()
-                .map(|&it| self.table.count_called(it))
-                .zip(horizons)
-                .collect(),
+            counted: counted(self.table, &self.outcomes, horizons),
             outcomes: self.outcomes.clone(),
-            rolls: self.outcomes.iter().position(|&outcome| outcome == ROLLS),
             gate: Gate::Other(vec![goal_gate, gate]),
             variables: read.chain(tallies.copied()).collect(),
             observer: &observer,
@@ -253,12 +220,12 @@ impl Question<'_> {
             },
             threshold: None,
         };
-        let summed: Vec<_> = summed.into_iter().map(subject).collect();
+        let summed: Vec<_> = summed.into_iter().map(Reading::subject).collect();
         let measured = goal.measured(self.table, &summed, (0..followed).collect(), budget)?;
         let start = terms.iter().map(|(sum, factor)| self.start(*sum) * factor).sum();
-        let linear = terms.into_iter().map(|(sum, factor)| (subject(sum), factor)).collect();
+        let linear = terms.into_iter().map(|(sum, factor)| (sum.subject(), factor)).collect();
         let sums =
-            [linear].into_iter().chain(carried.iter().map(|&it| vec![(subject(it), Ratio::ONE)]));
+            [linear].into_iter().chain(carried.iter().map(|&it| vec![(it.subject(), Ratio::ONE)]));
         let (chain, amounts, search) =
             GoalChain::summed((&goal, self.rolls), &measured, sums.collect(), budget)?;
         let position = &|state| search.position(state);
@@ -275,7 +242,7 @@ struct Ending<'a> {
     start: Ratio,
     /// The other sums.
     carried: Vec<Reading>,
-    position: &'a dyn Fn(u32) -> (Gain, Vec<i64>),
+    position: &'a dyn Fn(u32) -> Position,
 }
 
 impl Ending<'_> {
@@ -288,7 +255,7 @@ impl Ending<'_> {
         let inputs = |reading| match (self.question.known(reading), self.place(reading)) {
             (Some(known), _) => known,
             (_, Some(place)) => self.question.start(reading) + &sums[place],
-            _ => subject(reading).held(&position),
+            _ => reading.subject().held(&position),
         };
         Ok(self.rest.value(&inputs)? + &self.start + &sums[0])
     }
@@ -331,7 +298,7 @@ impl Ending<'_> {
         let mut spans: Vec<(Reading, Ends)> = held_ones.map(|it| (it, [None, None])).collect();
         for position in states.filter(can_stop).map(self.position) {
             for (reading, [low, high]) in &mut spans {
-                let value = subject(*reading).held(&position);
+                let value = reading.subject().held(&position);
                 *high = high.take().max(Some(value.clone()));
                 *low = low.take().into_iter().chain([value]).min();
             }

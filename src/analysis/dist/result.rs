@@ -1,19 +1,21 @@
 //! What can be asked of a distribution, and the answer.
 
+use std::fmt::Display;
+
 use crate::error::Result;
 use crate::markov::{Asked, Extent, Summary};
-use crate::number::{Percent, Quantity, Ratio};
+use crate::number::{Number, Percent, Quantity, Ratio};
 
 const USUAL: [u32; 5] = [1, 10, 50, 90, 99];
 
 /// When a total is taken, and what is wanted of it. The default is after one roll, with the
-/// percentiles 1, 10, 50, 90 and 99.
+/// percentiles 1, 10, 50, 90 and 99. A bad option is an error of the call that takes it.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DistOptions {
     pub(crate) rolls: Option<u64>,
     pub(crate) until: Option<String>,
-    pub(crate) at_least: Option<Ratio>,
+    pub(crate) at_least: Option<Result<Ratio>>,
     pub(crate) percentiles: Vec<String>,
 }
 
@@ -29,20 +31,20 @@ impl DistOptions {
     }
 
     /// Also asks for the chance of so much or more.
-    pub fn at_least(self, total: impl Into<Ratio>) -> Self {
-        Self { at_least: Some(total.into()), ..self }
+    pub fn at_least(self, total: impl Number) -> Self {
+        Self { at_least: Some(total.read().map(|(total, _)| total)), ..self }
     }
 
-    /// Asks for these percentiles, such as `50, 99.9`.
-    pub fn percentiles(self, list: &str) -> Self {
-        Self { percentiles: vec![list.into()], ..self }
+    /// Asks for these percentiles, such as `[50.0, 99.9]`. Each is above 0 and at most 100.
+    pub fn percentiles(self, percents: impl IntoIterator<Item = impl Display>) -> Self {
+        Self { percentiles: percents.into_iter().map(|it| it.to_string()).collect(), ..self }
     }
 
     /// The distribution that `find` sums up.
     pub(crate) fn answer(&self, find: impl FnOnce(&Asked) -> Result<Summary>) -> Result<Dist> {
         let percents = Percent::list(&self.percentiles, &USUAL)?;
         let shares = percents.iter().map(|percent| percent.share().clone()).collect();
-        let mut summary = find(&Asked { shares, at_least: self.at_least.clone() })?;
+        let mut summary = find(&Asked { shares, at_least: self.at_least.clone().transpose()? })?;
         let point = |(total, chance, by)| DistPoint { total, chance, by };
         let points = std::mem::take(&mut summary.totals).into_iter().map(point).collect();
         Ok(Dist { summary, percents, points })

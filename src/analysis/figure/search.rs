@@ -18,12 +18,18 @@ const MOST_REFUSALS: u32 = 3;
 const POOR_GUESSES: u32 = 6;
 
 /// Gives the figure at a value. It is also told the tries so far, and about how many there will be.
-pub(crate) type Gauge<'a> = &'a mut dyn FnMut(Ratio, (u64, u64)) -> Result<Option<Quantity>>;
+pub(crate) type Objective<'a> = &'a mut dyn FnMut(Ratio, (u64, u64)) -> Result<Option<Quantity>>;
 
 /// Starts by cutting the grid into so many `parts`. It fails only if it is cancelled.
-pub(crate) fn search(grid: &Grid, target: Ratio, parts: u64, gauge: Gauge<'_>) -> Result<Trials> {
+pub(crate) fn search(
+    grid: &Grid,
+    target: Ratio,
+    parts: u64,
+    objective: Objective<'_>,
+) -> Result<Trials> {
     let trials = Trials::new(target);
-    let mut search = Search { grid, trials, gauge, expected: 0, borders: 0, turns: 0, refusals: 0 };
+    let mut search =
+        Search { grid, trials, objective, expected: 0, borders: 0, turns: 0, refusals: 0 };
     search.scan(parts)?;
     if search.trials.crossings().is_empty() {
         search.scan(3 * parts)?;
@@ -44,7 +50,7 @@ pub(crate) fn search(grid: &Grid, target: Ratio, parts: u64, gauge: Gauge<'_>) -
 struct Search<'a> {
     grid: &'a Grid,
     trials: Trials,
-    gauge: Gauge<'a>,
+    objective: Objective<'a>,
     expected: u64,
     borders: u32,
     turns: u32,
@@ -54,7 +60,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn try_at(&mut self, place: u64) -> Result<()> {
         let done = self.trials.readings().len() as u64;
-        match (self.gauge)(self.grid.value(place), (done, self.expected.max(done + 1))) {
+        match (self.objective)(self.grid.value(place), (done, self.expected.max(done + 1))) {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             reading => self.trials.add(place, reading),
         }
@@ -160,7 +166,7 @@ impl Search<'_> {
             let is_nearer = |a: usize, b: usize| {
                 let [a, b] = [a, b].map(|it| self.trials.figure(tries[it].0));
                 a.zip(b).is_some_and(|(a, b)| {
-                    if side == Side::Below { is_less(b, a) } else { is_less(a, b) }
+                    if side == Side::Below { b.is_below(a) } else { a.is_below(b) }
                 })
             };
             matches!(side, Side::Below | Side::Above)
@@ -176,13 +182,5 @@ impl Search<'_> {
         let tries = turns.into_iter().find(|tries| tries[1].0 == nearest)?;
         let widest = tries.windows(2).max_by_key(|two| two[1].0 - two[0].0)?;
         Some(widest[0].0.midpoint(widest[1].0))
-    }
-}
-
-/// Whether it is proved.
-fn is_less(a: &Quantity, b: &Quantity) -> bool {
-    match a.exact().zip(b.exact()) {
-        Some((a, b)) => a < b,
-        None => a.high().is_some_and(|high| high < b.low()),
     }
 }

@@ -35,7 +35,7 @@ type Masses = (Vec<(u32, Unreduced)>, Enclosure);
 
 /// What the moves of a chain give.
 #[derive(Default)]
-struct Gifts {
+struct Rewards {
     /// By move, the state that it leaves.
     sources: Vec<u32>,
     amounts: Chances,
@@ -47,7 +47,7 @@ struct Gifts {
     profile_bytes: usize,
 }
 
-impl Gifts {
+impl Rewards {
     /// Notes what a move gives, and returns its chance and the bytes that all moves now take.
     fn note(&mut self, state: usize, index: usize, sums: Sums) -> (Enclosure, usize) {
         let Self { sources, amounts, totals, profiles, profile_bytes } = self;
@@ -78,7 +78,7 @@ impl Gifts {
 
 pub(super) struct Solved {
     chain: Chain,
-    gifts: Gifts,
+    rewards: Rewards,
     /// The moves in a roll.
     steps: u64,
     /// If the states know how far their roll has come: by state, whether a roll starts there.
@@ -92,9 +92,9 @@ pub(super) struct Solved {
 
 impl Solved {
     pub(super) fn by_rolls(fold: Fold<'_, Summing<'_>>, budget: &Budget) -> Result<Self> {
-        let mut gifts = Gifts::default();
-        let chain = fold.chain(|state, index, sums| Ok(gifts.note(state, index, sums)))?;
-        Self::of(chain, gifts, 1, None, budget)
+        let mut rewards = Rewards::default();
+        let chain = fold.chain(|state, index, sums| Ok(rewards.note(state, index, sums)))?;
+        Self::of(chain, rewards, 1, None, budget)
     }
 
     /// The same, unless a roll's chances are too long for the fractions of so many memories, which
@@ -104,10 +104,10 @@ impl Solved {
         memories: usize,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let mut gifts = Gifts::default();
+        let mut rewards = Rewards::default();
         let chain = fold.chain(|state, index, sums| match sums.chance.exact() {
             Some(chance) if chance.bits() <= EXACT_BITS / memories => {
-                Ok(gifts.note(state, index, sums))
+                Ok(rewards.note(state, index, sums))
             }
             _ => Err(Error::limit("a roll's chances are too long")),
         });
@@ -115,7 +115,7 @@ impl Solved {
             Err(error) if error.kind() == ErrorKind::Limit && !budget.is_lowered_for(&error) => {
                 Ok(None)
             }
-            chain => Self::of(chain?, gifts, 1, None, budget).map(Some),
+            chain => Self::of(chain?, rewards, 1, None, budget).map(Some),
         }
     }
 
@@ -127,22 +127,22 @@ impl Solved {
     ) -> Result<Option<Self>> {
         let (start, steps) = (&stages.slice.start, stages.steps());
         if let [stage] = stages.list[..] {
-            let mut gifts = Gifts::default();
+            let mut rewards = Rewards::default();
             let Explorer { chain, .. } = fold().explore(
                 start,
                 |fold, state| fold.piece(stage.table, stage.piece, state),
-                |state, index, sums| Ok(gifts.note(state, index, sums)),
+                |state, index, sums| Ok(rewards.note(state, index, sums)),
             )?;
             if (chain.len() as u64).saturating_mul(steps * steps) <= SMALL_ROLLS {
                 return Ok(None);
             }
             // Every so many moves see the same shares as all do, unless they keep step with a cycle.
             if chain.periods().iter().all(|&period| gcd(period, steps) == 1) {
-                return Self::of(chain, gifts, steps, None, budget).map(Some);
+                return Self::of(chain, rewards, steps, None, budget).map(Some);
             }
         }
         // The last word of a state counts the steps that its roll has made.
-        let (mut gifts, last) = (Gifts::default(), start.len());
+        let (mut rewards, last) = (Rewards::default(), start.len());
         let Explorer { chain, states } = fold().explore(
             &[start, &[0][..]].concat(),
             |fold, state| {
@@ -150,27 +150,27 @@ impl Solved {
                 let ends = fold.piece(stage.table, stage.piece, &state[..last])?.into_iter();
                 Ok(ends.map(|(end, sums)| ([&end, &next[..]].concat().into(), sums)).collect())
             },
-            |state, index, sums| Ok(gifts.note(state, index, sums)),
+            |state, index, sums| Ok(rewards.note(state, index, sums)),
         )?;
         if (chain.len() as u64).saturating_mul(steps) <= SMALL_ROLLS {
             return Ok(None);
         }
         let is_start = (0..chain.len()).map(|state| states.words(state)[last] == 0).collect();
         drop(states);
-        Self::of(chain, gifts, steps, Some(is_start), budget).map(Some)
+        Self::of(chain, rewards, steps, Some(is_start), budget).map(Some)
     }
 
     fn of(
         chain: Chain,
-        gifts: Gifts,
+        rewards: Rewards,
         steps: u64,
         is_start: Option<Vec<bool>>,
         budget: &Budget,
     ) -> Result<Self> {
-        let Flow { shares, unit, .. } = chain.flow(&budget.beside(gifts.bytes()))?;
+        let Flow { shares, unit, .. } = chain.flow(&budget.beside(rewards.bytes()))?;
         let periods = chain.periods().into_iter().map(|it| it / gcd(it, steps)).collect();
         let quota = ExactQuota::default();
-        Ok(Self { chain, gifts, steps, is_start, shares, unit, periods, quota })
+        Ok(Self { chain, rewards, steps, is_start, shares, unit, periods, quota })
     }
 
     /// The states in which a roll can start.
@@ -182,15 +182,15 @@ impl Solved {
     pub(super) fn long_run(self, span: Span, budget: &Budget) -> Result<Option<LongRun>> {
         let long = self.shares.iter().map(Unreduced::heap_bytes).sum::<usize>();
         let budget = &budget
-            .beside(self.chain.bytes() + self.gifts.bytes() + vec_bytes(&self.shares) + long);
-        let [empty, damage, value] = &self.gifts.totals;
+            .beside(self.chain.bytes() + self.rewards.bytes() + vec_bytes(&self.shares) + long);
+        let [empty, damage, value] = &self.rewards.totals;
         let (damage, value) = (self.mean(damage), self.mean(value));
         let nothing = match self.steps {
-            _ if !self.gifts.profiles.is_empty() => Enclosure::ZERO,
+            _ if !self.rewards.profiles.is_empty() => Enclosure::ZERO,
             1 => self.mean(empty),
             _ => self.through(self.starts(), empty, true, &self.quota, budget)?.0,
         };
-        let mut profiles: Vec<_> = self.gifts.profiles.iter().collect();
+        let mut profiles: Vec<_> = self.rewards.profiles.iter().collect();
         profiles.sort_unstable_by_key(|profile| profile.0);
         // The items of a pool are mostly alike, and are then solved once.
         let (mut means, mut chances, mut waits) = Default::default();
@@ -229,14 +229,14 @@ impl Solved {
     }
 
     fn amount(&self, number: u32) -> &Enclosure {
-        &self.gifts.amounts.list[number as usize]
+        &self.rewards.amounts.list[number as usize]
     }
 
     /// An amount's total in a roll. The moves with one amount share a product.
     fn mean(&self, profile: &Profile) -> Enclosure {
         let mut shares = FxHashMap::<u32, Unreduced>::default();
         for &(index, amount) in profile {
-            let share = &self.shares[self.gifts.sources[index as usize] as usize];
+            let share = &self.shares[self.rewards.sources[index as usize] as usize];
             shares.entry(amount).or_default().add(share, &self.quota);
         }
         let (mut shares, mut sum) = (Vec::from_iter(shares), Unreduced::ZERO);

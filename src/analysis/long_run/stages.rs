@@ -76,7 +76,7 @@ fn stages_of(slice: &Slice, number: usize, depth: usize) -> Option<Vec<Stage>> {
                 let is_bare = row.outcome.is_none()
                     && row.steps.is_empty()
                     && row.amounts().iter().all(Option::is_none);
-                match row.then.filter(|then| is_bare && slice.tables.contains_key(then)) {
+                match slice.rolled_by(row).filter(|_| is_bare) {
                     None => stage(number, Piece::Repeat(index), times),
                     Some(then) => match stages_of(slice, then, depth + 1) {
                         Some(inner) if inner.len() == 1 && inner[0].times <= MOST_STEPS => {

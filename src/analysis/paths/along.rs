@@ -12,14 +12,14 @@ use crate::table::{Row, Table};
 
 /// How often a roll goes some way.
 #[derive(Clone)]
-pub(super) struct Often {
+pub(super) struct Frequency {
     /// At least once.
     pub(super) chance: Enclosure,
     /// The mean number of times.
     pub(super) expected: Enclosure,
 }
 
-impl Often {
+impl Frequency {
     pub(super) const NEVER: Self = Self { chance: Enclosure::ZERO, expected: Enclosure::ZERO };
     pub(super) const ONCE: Self = Self { chance: Enclosure::ONE, expected: Enclosure::ONE };
 }
@@ -28,7 +28,7 @@ impl Often {
 #[derive(Clone)]
 struct Ways {
     all: Enclosure,
-    rest: Often,
+    rest: Frequency,
     /// Marks a row off the path. Whatever its `then` gave came some other way.
     is_detour: bool,
 }
@@ -49,7 +49,7 @@ impl Measure for &Along<'_> {
     type Mass = Ways;
 
     fn idle(&self, all: Enclosure) -> Ways {
-        Ways { all, rest: Often::NEVER, is_detour: false }
+        Ways { all, rest: Frequency::NEVER, is_detour: false }
     }
 
     fn add(&self, sum: &mut Ways, chance: &Enclosure, mass: &Ways) -> Result<()> {
@@ -61,11 +61,11 @@ impl Measure for &Along<'_> {
 
     /// A row's [`once`](Self::once) comes here as `second`, after the table that it rolls.
     fn then(&self, first: Ways, second: &Ways) -> Result<Ways> {
-        let before = if second.is_detour { Often::NEVER } else { first.rest };
+        let before = if second.is_detour { Frequency::NEVER } else { first.rest };
         let not_yet = first.all.minus(&before.chance).within_unit();
         let (chance, expected) =
             (before.chance.times(&second.all), before.expected.times(&second.all));
-        let rest = Often {
+        let rest = Frequency {
             chance: self.add_product(&chance, &not_yet, &second.rest.chance),
             expected: self.add_product(&expected, &first.all, &second.rest.expected),
         };
@@ -73,8 +73,8 @@ impl Measure for &Along<'_> {
     }
 
     fn once(&self, at: At, row: &Row, _: Amounts<'_>, _: Inputs<'_>) -> Result<Ways> {
-        let rolls = row.then.is_some_and(|then| self.slice.tables.contains_key(&then));
-        let rest = if self.path.last() == Some(&at) { Often::ONCE } else { Often::NEVER };
+        let rolls = self.slice.rolled_by(row).is_some();
+        let rest = if self.path.last() == Some(&at) { Frequency::ONCE } else { Frequency::NEVER };
         Ok(Ways { all: Enclosure::ONE, rest, is_detour: rolls && !self.path.contains(&at) })
     }
 
@@ -94,12 +94,12 @@ pub(super) fn along(
     path: &[At],
     span: Span,
     budget: &Budget,
-) -> Result<Often> {
+) -> Result<Frequency> {
     let slice =
         &Slice::new(table, links, &links.needs(path.iter().map(|&at| (at, Depth::Counted))));
     let along = Along { path, slice, quota: ExactQuota::default() };
     let mean = mean_of(slice, &along, |ways| ways.all.clone(), span, budget)?;
-    Ok(Often { chance: mean.rest.chance.within_unit(), ..mean.rest })
+    Ok(Frequency { chance: mean.rest.chance.within_unit(), ..mean.rest })
 }
 
 /// What is measured of the coming roll, or of a roll in the long run.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use dashu_base::{BitTest, UnsignedAbs};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::along::{Often, along};
+use super::along::{Frequency, along};
 use super::within::for_each_entry;
 use crate::analysis::alone::table_alone;
 use crate::analysis::fold::counts;
@@ -25,7 +25,7 @@ pub(super) struct Hop {
     pub(super) at: At,
     /// For one roll of its table: the chance that it is taken with a count above 0, and its mean
     /// count.
-    pub(super) often: Often,
+    pub(super) frequency: Frequency,
     /// Each count above 0, ascending, with the chance that a roll takes the row so often.
     counts: Vec<(Ratio, Enclosure)>,
 }
@@ -35,7 +35,7 @@ pub(super) struct Route {
     pub(super) step: Rc<Hop>,
     pub(super) rest: Option<Rc<Route>>,
     /// For one roll of that table, taking its steps to be independent of each other.
-    pub(super) often: Often,
+    pub(super) frequency: Frequency,
 }
 
 pub(super) struct Best {
@@ -95,17 +95,17 @@ impl<'a> Ranking<'a> {
         for step in self.steps(number)? {
             self.budget.report("ranking the paths", self.known.len() as u64, None)?;
             let (row, step) = (&rows[step.at.1], Rc::new(step));
-            let route = |rest, often| Route { step: step.clone(), rest, often };
+            let route = |rest, frequency| Route { step: step.clone(), rest, frequency };
             if row.outcome == Some(self.outcome) {
                 total += Ratio::ONE;
-                self.offer(&mut routes, route(None, step.often.clone()));
+                self.offer(&mut routes, route(None, step.frequency.clone()));
             }
             let Some(onward) = self.onward(row) else { continue };
             let onward = self.best(onward)?;
             total += &onward.total;
             for rest in &onward.routes {
-                let often = self.through(&step, &rest.often);
-                if !self.offer(&mut routes, route(Some(rest.clone()), often)) {
+                let frequency = self.through(&step, &rest.frequency);
+                if !self.offer(&mut routes, route(Some(rest.clone()), frequency)) {
                     break;
                 }
             }
@@ -117,14 +117,15 @@ impl<'a> Ranking<'a> {
 
     /// Puts a route in its place, and says whether that is among the best.
     fn offer(&self, routes: &mut Vec<Rc<Route>>, route: Route) -> bool {
-        let place = routes.partition_point(|other| !is_likelier(&route.often, &other.often));
+        let place =
+            routes.partition_point(|other| !is_likelier(&route.frequency, &other.frequency));
         routes.insert(place, Rc::new(route));
         routes.truncate(self.most);
         place < self.most
     }
 
     /// How often a roll takes a step and then, on some repeat of it, the rest of a path.
-    fn through(&self, step: &Hop, rest: &Often) -> Often {
+    fn through(&self, step: &Hop, rest: &Frequency) -> Frequency {
         // Written without 1 - (1 - p)^n, whose bounds would lose a tiny p.
         let either = |a: &Enclosure, b: &Enclosure| {
             self.quota.keep(a.plus(&b.times(&Enclosure::ONE.minus(a)))).within_unit()
@@ -139,9 +140,9 @@ impl<'a> Ranking<'a> {
             (so_far, done) = (either(&so_far, &in_more), count);
             chance = self.quota.keep(chance.plus(&share.times(&so_far)));
         }
-        Often {
+        Frequency {
             chance: chance.within_unit(),
-            expected: self.quota.keep(step.often.expected.times(&rest.expected)),
+            expected: self.quota.keep(step.frequency.expected.times(&rest.expected)),
         }
     }
 
@@ -163,16 +164,17 @@ impl<'a> Ranking<'a> {
             let is_alone = self.span != Span::Next && self.links.is_self_contained(number);
             for (index, _) in rows {
                 let (at, Self { span, budget, .. }) = ((number, index), self);
-                let often = match is_alone {
+                let frequency = match is_alone {
                     true => along(&alone, &links, &[at], *span, budget)?,
                     false => for_each_entry(self.table, self.links, at, *span, budget)?,
                 };
-                let usual = (often.expected.roughly() / often.chance.roughly()).round().max(1.0);
-                let counts = vec![(Ratio::from(usual as u64), often.chance.clone())];
-                steps.push(Hop { at, often, counts });
+                let usual =
+                    (frequency.expected.roughly() / frequency.chance.roughly()).round().max(1.0);
+                let counts = vec![(Ratio::from(usual as u64), frequency.chance.clone())];
+                steps.push(Hop { at, frequency, counts });
             }
         }
-        steps.retain(|step| !step.often.chance.is_zero());
+        steps.retain(|step| !step.frequency.chance.is_zero());
         Ok(steps)
     }
 
@@ -184,17 +186,17 @@ impl<'a> Ranking<'a> {
             && self.onward(row).is_none()
         {
             let (given, mean) = dice.repeats(&inputs)?;
-            let often = Often { chance: scaled(given), expected: scaled(mean) };
-            return Ok(Hop { at, often, counts: Vec::new() });
+            let frequency = Frequency { chance: scaled(given), expected: scaled(mean) };
+            return Ok(Hop { at, frequency, counts: Vec::new() });
         }
         let all = counts(row, &inputs)?;
         let counts: Vec<_> = all.chances().filter(|(count, _)| !count.is_zero()).collect();
-        let often = Often {
+        let frequency = Frequency {
             chance: scaled(counts.iter().map(|(_, share)| share.clone()).sum()),
             expected: scaled(counts.iter().map(|(count, share)| *count * share).sum()),
         };
         let counts = counts.into_iter().map(|(count, share)| (count.clone(), scaled(share)));
-        Ok(Hop { at, often, counts: counts.collect() })
+        Ok(Hop { at, frequency, counts: counts.collect() })
     }
 }
 
@@ -204,6 +206,6 @@ pub(super) fn is_plain(table: &TableRules) -> bool {
 }
 
 /// Chances whose bounds overlap count as equal.
-pub(super) fn is_likelier(this: &Often, that: &Often) -> bool {
+pub(super) fn is_likelier(this: &Frequency, that: &Frequency) -> bool {
     this.chance.order(&that.chance) == Some(Ordering::Greater)
 }

@@ -6,7 +6,7 @@ mod within;
 
 use std::sync::Arc;
 
-use along::Often;
+use along::Frequency;
 use best::{Hop, Ranking, is_likelier, is_plain};
 
 use super::long_run::Span;
@@ -93,26 +93,26 @@ impl Table {
         let mut ranking = Ranking::new(self, &links, span, outcome, most, budget);
         let best = ranking.best(self.number).map_err(or_next)?;
         let mut total = best.total.clone();
-        let mut found: Vec<(Vec<&Hop>, Often)> = Vec::new();
+        let mut found: Vec<(Vec<&Hop>, Frequency)> = Vec::new();
         for route in &best.routes {
             let routes = std::iter::successors(Some(route), |route| route.rest.as_ref());
             let steps: Vec<_> = routes.map(|route| &*route.step).collect();
             let path: Vec<_> = steps.iter().map(|step| step.at).collect();
-            let often = match path.iter().all(|at| is_plain(&rules.tables[at.0])) {
-                true => route.often.clone(),
+            let frequency = match path.iter().all(|at| is_plain(&rules.tables[at.0])) {
+                true => route.frequency.clone(),
                 false => along::along(self, &links, &path, span, budget).map_err(or_next)?,
             };
-            if often.chance.is_zero() {
+            if frequency.chance.is_zero() {
                 total -= Ratio::ONE;
                 continue;
             }
-            let place = found.partition_point(|other| !is_likelier(&often, &other.1));
-            found.insert(place, (steps, often));
+            let place = found.partition_point(|other| !is_likelier(&frequency, &other.1));
+            found.insert(place, (steps, frequency));
         }
-        let likeliest = found.into_iter().map(|(steps, often)| OutcomePath {
+        let likeliest = found.into_iter().map(|(steps, frequency)| OutcomePath {
             steps: steps.into_iter().map(|step| PathStep::of(rules, step)).collect(),
-            chance: often.chance.into(),
-            expected: often.expected.into(),
+            chance: frequency.chance.into(),
+            expected: frequency.expected.into(),
         });
         Ok(Paths { likeliest: likeliest.collect(), total })
     }
@@ -151,17 +151,17 @@ impl OutcomePath {
 }
 
 impl PathStep {
-    fn of(rules: &Checked, Hop { at: (table, row), often, .. }: &Hop) -> Self {
+    fn of(rules: &Checked, Hop { at: (table, row), frequency, .. }: &Hop) -> Self {
         let outcome = rules.tables[*table].rows[*row].outcome;
-        let count = match often.chance == often.expected {
+        let count = match frequency.chance == frequency.expected {
             true => Ratio::ONE.into(),
-            false => often.expected.over(&often.chance).into(),
+            false => frequency.expected.over(&frequency.chance).into(),
         };
         Self {
             table: rules.table_names[*table].clone(),
             row: *row,
             outcome: outcome.map(|outcome| rules.outcome_names[outcome].clone()),
-            chance: often.chance.clone().into(),
+            chance: frequency.chance.clone().into(),
             count,
         }
     }

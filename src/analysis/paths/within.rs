@@ -1,6 +1,6 @@
 //! How often a table takes a row, where that depends on what is rolled around it.
 
-use super::along::{Often, mean_of};
+use super::along::{Frequency, mean_of};
 use crate::analysis::long_run::Span;
 use crate::analysis::measure::{Amounts, Inputs, Measure};
 use crate::analysis::needs::{At, Depth, Links};
@@ -71,14 +71,14 @@ pub(super) fn for_each_entry(
     at: At,
     span: Span,
     budget: &Budget,
-) -> Result<Often> {
+) -> Result<Frequency> {
     let slice = Slice::new(root, links, &links.needs([(at, Depth::Counted)]));
     let counting = Counting { at, quota: ExactQuota::default() };
     let mean = mean_of(&slice, &counting, |sums| sums[CHANCE].clone(), span, budget)?;
     if mean[TAKES].is_zero() {
-        return Ok(Often::NEVER);
+        return Ok(Frequency::NEVER);
     }
     let entries = if at.0 == root.number { &Enclosure::ONE } else { &mean[ENTRIES] };
     let [chance, expected] = [TAKES, REPEATS].map(|count| mean[count].over(entries));
-    Ok(Often { chance: chance.within_unit(), expected })
+    Ok(Frequency { chance: chance.within_unit(), expected })
 }

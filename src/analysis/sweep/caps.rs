@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::search::Stop;
+use super::search::Breakpoint;
 use crate::number::{Quantity, Ratio};
 use crate::table::Table;
 
@@ -65,13 +65,13 @@ struct Change<'a> {
 }
 
 /// The caps in rising order, and those at one value in the order of the table's outcomes.
-pub(super) fn caps(table: &Table, stops: &BTreeMap<Ratio, Stop>) -> Vec<Cap> {
-    let nexts = stops.keys().skip(1).map(Some).chain([None]);
-    let known = stops.iter().zip(nexts).flat_map(|((at, stop), next)| {
-        let there = stop.there.as_ref().map(|support| (at, at, support));
+pub(super) fn caps(table: &Table, breakpoints: &BTreeMap<Ratio, Breakpoint>) -> Vec<Cap> {
+    let nexts = breakpoints.keys().skip(1).map(Some).chain([None]);
+    let known = breakpoints.iter().zip(nexts).flat_map(|((at, point), next)| {
+        let there = point.there.as_ref().map(|support| (at, at, support));
         there
             .into_iter()
-            .chain(next.zip(stop.beyond.as_ref()).map(|(next, support)| (at, next, support)))
+            .chain(next.zip(point.beyond.as_ref()).map(|(next, support)| (at, next, support)))
     });
     let known: Vec<_> = known.collect();
     let (mut changes, mut latest) =

@@ -120,7 +120,7 @@ impl Table {
         let span = if is_next { Span::Next } else { Span::LongRun };
         let search =
             Search::run(Prober::new(&sweep.table, stat, span, budget), &from, &to, budget)?;
-        let (caps, doubt) = (caps::caps(self, &search.stops), search.doubt);
+        let (caps, doubt) = (caps::caps(self, &search.breakpoints), search.doubt);
         Ok(Sweep { caps, doubt, ..sweep })
     }
 }

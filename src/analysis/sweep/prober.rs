@@ -9,6 +9,7 @@ use crate::analysis::long_run::Span;
 use crate::analysis::needs::{Depth, Links};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::formula::Reach;
 use crate::number::{Arithmetic, Ratio, Scalar, Traced};
 use crate::table::{Expr, Operand, Table, TableRules};
 
@@ -76,8 +77,7 @@ impl<'a> Prober<'a> {
 
 fn stats_that_matter(table: &Table, links: &Links<'_>, is_shared: bool) -> Vec<bool> {
     let rules = table.checked();
-    let of_rows =
-        links.rows().flat_map(|(_, row)| row.share.iter().chain(&row.when).chain([&row.count]));
+    let of_rows = links.rows().flat_map(|(_, row)| row.deciders().chain([&row.count]));
     let of_pins = rules.buffs.iter().flat_map(|buff| &buff.pins).map(|pin| &pin.1);
     let mut open: Vec<_> = of_rows.chain(of_pins).flat_map(Expr::inputs).collect();
     if is_shared {
@@ -96,6 +96,12 @@ fn stats_that_matter(table: &Table, links: &Links<'_>, is_shared: bool) -> Vec<b
         }
     }
     matters
+}
+
+/// What a stat can be within the trace's range.
+pub(super) fn reach(stat: &Traced) -> Reach {
+    let (low, high) = stat.ends().unzip();
+    Reach::between(low, high)
 }
 
 /// Those of the rows whose count can be 1 or more.

@@ -17,14 +17,14 @@ const GRID: u64 = 1024;
 const PRECISION: u64 = 1_000_000_000_000;
 
 /// A value of the stat, and the open range up to the next. `None` is not known.
-pub(super) struct Stop {
+pub(super) struct Breakpoint {
     pub(super) there: Option<Support>,
     pub(super) beyond: Option<Support>,
 }
 
 pub(super) struct Search<'a> {
     prober: Prober<'a>,
-    pub(super) stops: BTreeMap<Ratio, Stop>,
+    pub(super) breakpoints: BTreeMap<Ratio, Breakpoint>,
     /// Why some of the range is not proved, if it is not.
     pub(super) doubt: Option<String>,
     gaps: VecDeque<(Ratio, Ratio)>,
@@ -42,16 +42,16 @@ impl<'a> Search<'a> {
         let length = to - from;
         let mut search = Self {
             prober,
-            stops: BTreeMap::new(),
+            breakpoints: BTreeMap::new(),
             doubt: None,
             gaps: (from < to).then(|| (from.clone(), to.clone())).into_iter().collect(),
             grid: Ratio::new(&length, GRID),
             precision: Ratio::new(length.min(Ratio::ONE), PRECISION),
         };
-        search.stop_at(from);
-        search.stop_at(to);
+        search.break_at(from);
+        search.break_at(to);
         while let Some((low, high)) = search.gaps.pop_front() {
-            budget.report("finding the caps", search.stops.len() as u64, None)?;
+            budget.report("finding the caps", search.breakpoints.len() as u64, None)?;
             let (work, allowance) = (search.prober.work, search.prober.allowance());
             if work > allowance {
                 search.doubt("the formulas have more pieces than the limit on work allows");
@@ -69,22 +69,22 @@ impl<'a> Search<'a> {
         self.doubt.get_or_insert_with(|| reason.into());
     }
 
-    fn stop_at(&mut self, value: &Ratio) {
-        if self.stops.contains_key(value) {
+    fn break_at(&mut self, value: &Ratio) {
+        if self.breakpoints.contains_key(value) {
             return;
         }
         let there = self.prober.support(&Traced::of(value));
         if let Err(error) = &there {
             self.doubt(format!("at {}, {}", decimal(value), error.message()));
         }
-        self.stops.insert(value.clone(), Stop { there: there.ok(), beyond: None });
+        self.breakpoints.insert(value.clone(), Breakpoint { there: there.ok(), beyond: None });
     }
 
     fn holds_change(&self, low: &Ratio, high: &Ratio) -> bool {
-        high - low > self.precision && self.stops[low].there != self.stops[high].there
+        high - low > self.precision && self.breakpoints[low].there != self.breakpoints[high].there
     }
 
-    /// Proves a piece between two stops, or else stops in between.
+    /// Proves a piece between two breakpoints, or else adds some in between.
     fn fill(&mut self, low: Ratio, high: Ratio) {
         let third = Ratio::new(&high - &low, 3);
         let middle = simplest(&low + &third, &high - third);
@@ -98,11 +98,11 @@ impl<'a> Search<'a> {
             ends.insert(2, middle.clone());
         }
         ends.dedup();
-        ends.iter().for_each(|value| self.stop_at(value));
+        ends.iter().for_each(|value| self.break_at(value));
         match traced {
             Ok(_) if !is_proved => self.doubt("a formula is not piecewise linear in this stat"),
             Ok(support) if start < end => {
-                self.stops.entry(start).and_modify(|stop| stop.beyond = Some(support));
+                self.breakpoints.entry(start).and_modify(|point| point.beyond = Some(support));
             }
             Ok(_) => {}
             Err(error) => self.doubt(format!("near {}, {}", decimal(&middle), error.message())),
@@ -110,7 +110,7 @@ impl<'a> Search<'a> {
         for pair in ends.windows(2) {
             let (low, high) = (&pair[0], &pair[1]);
             let is_open = is_proved || high - low > self.grid || self.holds_change(low, high);
-            if is_open && self.stops[low].beyond.is_none() {
+            if is_open && self.breakpoints[low].beyond.is_none() {
                 self.gaps.push_back((low.clone(), high.clone()));
             }
         }

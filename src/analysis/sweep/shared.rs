@@ -3,7 +3,7 @@
 //! The fold finds the memories at one value of the stat. Each pick that it made is made again in
 //! traced numbers, which show how far the stat can move before any way opens or closes.
 
-use super::prober::{Prober, Support, counted};
+use super::prober::{Prober, Support, counted, reach};
 use crate::analysis::fold::Fold;
 use crate::analysis::growth::Growth;
 use crate::analysis::long_run::Span;
@@ -11,7 +11,6 @@ use crate::analysis::needs::{Depth, Links};
 use crate::analysis::slice::Slice;
 use crate::analysis::visits::Visits;
 use crate::error::{Error, Result};
-use crate::formula::Reach;
 use crate::markov::Explorer;
 use crate::number::{Arithmetic, Enclosure, Scalar, Traced};
 use crate::table::{Operand, Values, inputs};
@@ -36,10 +35,7 @@ impl Prober<'_> {
             values.stats[stat].ratio();
         }
         if self.span != Span::Next {
-            slice.widen_horizons(&|stat| {
-                let (low, high) = values.stats[stat].ends().unzip();
-                Reach::between(low, high)
-            });
+            slice.widen_horizons(&|stat| reach(&values.stats[stat]));
         }
         let visits = Visits::default();
         let (mut fold, mut explorer) =

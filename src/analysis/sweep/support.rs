@@ -6,12 +6,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::prober::{Prober, Support, counted};
+use super::prober::{Prober, Support, counted, reach};
 use crate::analysis::alone::Alone;
 use crate::analysis::growth::LONGEST_RUN;
-use crate::analysis::horizon::{Horizon, horizon_for};
+use crate::analysis::horizon::{Horizon, counter_horizon};
 use crate::error::{Error, Result};
-use crate::formula::Reach;
 use crate::number::{Arithmetic, Scalar, Traced};
 use crate::table::{Slot, Values, inputs};
 
@@ -65,17 +64,14 @@ impl Prober<'_> {
             let taken = (0..own.rows.len()).filter(|&row| !widths[row].is_zero());
             return counted(own, taken, &inputs(&values.stats, &memory));
         };
-        let reach = |stat: usize| {
-            let (low, high) = values.stats[stat].ends().unzip();
-            Reach::between(low, high)
-        };
+        let stats = |stat: usize| reach(&values.stats[stat]);
         let (is_fixed, mut lasting) = (values.fixes.contains_key(&number), Vec::new());
         let start = &self.table.start()[own.frame.slots()];
         for (counters, group) in groups {
             // A horizon holds wherever the stat is within the trace, and not only where it is now.
             let horizon = |(index, slot)| match rules.layout[slot] {
                 Slot::Since { .. } => (counters.contains(&slot))
-                    .then(|| horizon_for(own, is_fixed, &reach, &group.depths, index)),
+                    .then(|| counter_horizon(own, is_fixed, &stats, &group.depths, index)),
                 Slot::Drawn { .. } => Some(Horizon::NONE),
                 Slot::Variable { .. } | Slot::Taken { .. } | Slot::Entered { .. } => None,
             };

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use oddsmith::report::printable;
+use oddsmith::report::unstable::printable;
 
 use crate::flags::flag;
 
@@ -12,14 +12,14 @@ use crate::flags::flag;
 pub enum Status {
     Done,
     /// `check`, `diff` or `audit` found something, or `tune` that no value will do.
-    Found,
+    Flagged,
 }
 
 impl Status {
     /// The end of a command whose report was `written`. A finding counts even if nobody reads it.
     pub fn after(self, written: io::Result<()>) -> Result<Self, Failure> {
         match (self, written.map_err(Failure::from)) {
-            (_, Ok(())) | (Self::Found, Err(Failure::PipeClosed)) => Ok(self),
+            (_, Ok(())) | (Self::Flagged, Err(Failure::PipeClosed)) => Ok(self),
             (_, Err(failure)) => Err(failure),
         }
     }
@@ -55,7 +55,7 @@ impl Failure {
 
 impl From<oddsmith::Error> for Failure {
     fn from(error: oddsmith::Error) -> Self {
-        Self::Library(error.spelled(&flag))
+        Self::Library(error.spelled(flag))
     }
 }
 

@@ -1,12 +1,12 @@
 //! The values of flags, and their way into the library's questions.
 
-use oddsmith::report::printable;
+use oddsmith::report::unstable::printable;
 use oddsmith::{Ratio, Setting};
 
 /// A default with some fields set, since the library's plain types have no literals out here.
 macro_rules! filled {
-    ($plain:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
-        let mut plain = oddsmith::report::$plain::default();
+    ($($plain:ident)::+ { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut plain = oddsmith::report::$($plain::)+default();
         $(plain.$field = { $(let $field = $value;)? $field }.into();)*
         plain
     }};

@@ -86,9 +86,10 @@ impl Command {
                 .show(&mut filled!(PeriodQuestion { limit }).ask(&game, &cells.context())?, out),
             Self::Play { parts, second, limit, rules } => {
                 let (input, rules) = (files::stdin()?, rules.rules());
-                let game = filled!(PlayQuestion { second, is_echoed: input.is_terminal(), rules });
+                let is_echoed = input.is_terminal();
+                let game = filled!(unstable::PlayQuestion { second, is_echoed, rules });
                 let refused = |error: Error| {
-                    terminal::to_stderr(format_args!("try again: {}", error.spelled(&flag)))
+                    terminal::to_stderr(format_args!("try again: {}", error.spelled(flag)))
                 };
                 Status::Done.after(game.play(
                     &parts.join(" "),

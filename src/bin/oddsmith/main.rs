@@ -14,7 +14,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use oddsmith::report::printable;
+use oddsmith::report::unstable::printable;
 
 use failure::{Failure, Status};
 
@@ -70,7 +70,7 @@ fn parse() -> Cli {
 fn main() -> ExitCode {
     match run(parse().command) {
         Ok(Status::Done) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
-        Ok(Status::Found) => ExitCode::from(1),
+        Ok(Status::Flagged) => ExitCode::from(1),
         Err(failure) => {
             terminal::to_stderr(format_args!("error: {failure}"));
             ExitCode::from(2)

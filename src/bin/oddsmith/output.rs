@@ -68,7 +68,7 @@ pub struct Written {
 impl Written {
     pub fn show(&self, report: &mut Report, out: &mut dyn Write) -> Result<Status, Failure> {
         clear_progress();
-        let status = if report.has_found() { Status::Found } else { Status::Done };
+        let status = if report.is_flagged() { Status::Flagged } else { Status::Done };
         status.after(report.write(self.format.of_report(), out))
     }
 }

@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use oddsmith::report::{Context, printable};
+use oddsmith::report::Context;
+use oddsmith::report::unstable::printable;
 use oddsmith::{Budget, Progress};
 
 use crate::flags::flag;

@@ -1,6 +1,6 @@
 //! What events do to packed states, worked out once for all states that an event treats alike.
 //!
-//! Most events read and change only a few variables. Their sequels are therefore kept by those
+//! Most events read and change only a few variables. Their successors are therefore kept by those
 //! bits of the key, as the bits that they flip, and making a transition again is one `xor`.
 
 use std::ops::Range;
@@ -13,12 +13,12 @@ use crate::markov::Chances;
 use crate::number::{MAX_BITS, Ratio};
 
 /// The bytes of kept changes at which all are forgotten.
-const MAX_KEPT: usize = 96 << 20;
+const MAX_MEMO: usize = 96 << 20;
 
 /// Why the search for states cannot go on as it is.
 pub(crate) enum Halt {
     /// The keys need more words.
-    Crowded,
+    KeyFull,
     /// The caller has learnt that some states which it took for alike are not.
     Outdated,
     /// The chances of one event pass the limit on digits.
@@ -44,7 +44,7 @@ impl From<Error> for Halt {
 type Listener<'a> = dyn FnMut(&[i64], u64, Ratio) + 'a;
 
 #[derive(Default)]
-struct Kept<const WORDS: usize> {
+struct Memo<const WORDS: usize> {
     variables: Vec<usize>,
     mask: Key<WORDS>,
     places: FxHashMap<Key<WORDS>, (u32, u32)>,
@@ -61,25 +61,25 @@ pub(crate) struct Changes<const WORDS: usize> {
     /// Each change: the bits that flip, and the number of its chance.
     pub(crate) list: Vec<(Key<WORDS>, u32)>,
     /// By event.
-    kept: Vec<Kept<WORDS>>,
+    memo: Vec<Memo<WORDS>>,
     /// The lower bit of each pair of twins' bits.
     pairs: Key<WORDS>,
     bytes: usize,
     state: Vec<i64>,
-    sequels: Vec<(Key<WORDS>, Ratio)>,
+    successors: Vec<(Key<WORDS>, Ratio)>,
 }
 
 impl<const WORDS: usize> Changes<WORDS> {
     /// Each of the `events` lists the variables that it reads or changes, and does not depend on
     /// the flags.
     pub(crate) fn new(layout: Layout, events: impl Iterator<Item = Vec<usize>>) -> Self {
-        let kept = events.map(|variables| Kept { variables, ..Kept::default() }).collect();
-        Self { layout, kept, ..Self::default() }
+        let memo = events.map(|variables| Memo { variables, ..Memo::default() }).collect();
+        Self { layout, memo, ..Self::default() }
     }
 
     /// Keeps the changes of an event for at most so many cases at a time.
     pub(crate) fn limit(&mut self, event: usize, most: usize) {
-        self.kept[event].most = Some(most);
+        self.memo[event].most = Some(most);
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -88,12 +88,12 @@ impl<const WORDS: usize> Changes<WORDS> {
 
     /// Whether some of these bits are those of an event's variables.
     pub(crate) fn touches(&self, event: usize, bits: Key<WORDS>) -> bool {
-        bits.masked(self.kept[event].mask) != Key::ZERO
+        bits.masked(self.memo[event].mask) != Key::ZERO
     }
 
     /// Whether an event has all the variables of another.
     pub(crate) fn covers(&self, event: usize, other: usize) -> bool {
-        self.kept[other].variables.iter().all(|it| self.kept[event].variables.contains(it))
+        self.memo[other].variables.iter().all(|it| self.memo[event].variables.contains(it))
     }
 
     /// The key in which each variable has its twin's value.
@@ -103,7 +103,7 @@ impl<const WORDS: usize> Changes<WORDS> {
     }
 
     pub(crate) fn pack(&mut self, state: &[i64]) -> Result<Key<WORDS>, Halt> {
-        let key = self.layout.difference(&self.layout.origins.clone(), state).ok_or(Halt::Crowded);
+        let key = self.layout.difference(&self.layout.origins.clone(), state).ok_or(Halt::KeyFull);
         self.widen_masks();
         key
     }
@@ -117,7 +117,7 @@ impl<const WORDS: usize> Changes<WORDS> {
         to: i64,
     ) -> Result<Key<WORDS>, Halt> {
         let used = self.layout.used;
-        let flips = self.layout.flips(variable, from, to).ok_or(Halt::Crowded);
+        let flips = self.layout.flips(variable, from, to).ok_or(Halt::KeyFull);
         if self.layout.used != used {
             self.widen_masks();
         }
@@ -125,7 +125,7 @@ impl<const WORDS: usize> Changes<WORDS> {
     }
 
     fn widen_masks(&mut self) {
-        self.kept.iter_mut().for_each(|kept| kept.mask = self.layout.mask(&kept.variables));
+        self.memo.iter_mut().for_each(|memo| memo.mask = self.layout.mask(&memo.variables));
         let twins = &self.layout.twins;
         let firsts: Vec<_> = (0..twins.len()).filter(|&it| it < twins[it]).collect();
         self.pairs = self.layout.mask(&firsts);
@@ -134,9 +134,9 @@ impl<const WORDS: usize> Changes<WORDS> {
     /// Frees memory if much is kept, or more than there is `room` for, after which earlier places
     /// in the list mean nothing.
     #[inline]
-    pub(crate) fn tidy(&mut self, room: usize) {
-        if self.bytes > MAX_KEPT.min(room) {
-            self.kept.iter_mut().for_each(|kept| (kept.places, kept.last) = Default::default());
+    pub(crate) fn evict(&mut self, room: usize) {
+        if self.bytes > MAX_MEMO.min(room) {
+            self.memo.iter_mut().for_each(|memo| (memo.places, memo.last) = Default::default());
             self.list.clear();
             self.bytes = 0;
         }
@@ -145,11 +145,11 @@ impl<const WORDS: usize> Changes<WORDS> {
     /// Where the changes that an event makes to a state stand in the list, if they are known.
     #[inline(always)]
     pub(crate) fn known(&mut self, event: usize, key: Key<WORDS>) -> Option<Range<usize>> {
-        let kept = &mut self.kept[event];
-        let key = key.masked(kept.mask);
-        let (start, end) = match kept.last {
+        let memo = &mut self.memo[event];
+        let key = key.masked(memo.mask);
+        let (start, end) = match memo.last {
             Some((last, places)) if last == key => places,
-            _ => kept.last.insert((key, *kept.places.get(&key)?)).1,
+            _ => memo.last.insert((key, *memo.places.get(&key)?)).1,
         };
         Some(start as usize..end as usize)
     }
@@ -161,36 +161,38 @@ impl<const WORDS: usize> Changes<WORDS> {
         key: Key<WORDS>,
         play: impl FnOnce(&[i64], &mut Listener<'_>) -> Result<(), Halt>,
     ) -> Result<Range<usize>, Halt> {
-        let Self { layout, state, sequels, .. } = self;
-        let (used, mut is_crowded) = (layout.used, false);
+        let Self { layout, state, successors, .. } = self;
+        let (used, mut is_key_full) = (layout.used, false);
         layout.unpack(key, state);
-        sequels.clear();
+        successors.clear();
         let played =
             play(state, &mut |after, flags, chance| match layout.difference(state, after) {
-                Some(flips) => sequels.push((flips.flip(flags), chance)),
-                None => is_crowded = true,
+                Some(flips) => successors.push((flips.flip(flags), chance)),
+                None => is_key_full = true,
             });
         match played {
-            Ok(()) | Err(Halt::Outdated) if is_crowded => return Err(Halt::Crowded),
+            Ok(()) | Err(Halt::Outdated) if is_key_full => return Err(Halt::KeyFull),
             played => played?,
         }
-        sequels.sort_unstable_by_key(|sequel| sequel.0);
-        sequels.dedup_by(|next, first| (next.0 == first.0).then(|| first.1 += &next.1).is_some());
-        if sequels.iter().any(|sequel| sequel.1.bits() > MAX_BITS) {
+        successors.sort_unstable_by_key(|it| it.0);
+        successors
+            .dedup_by(|next, first| (next.0 == first.0).then(|| first.1 += &next.1).is_some());
+        if successors.iter().any(|it| it.1.bits() > MAX_BITS) {
             return Err(Halt::LongChance);
         }
         let start = self.list.len();
-        self.list
-            .extend(sequels.drain(..).map(|(flips, chance)| (flips, self.chances.number(&chance))));
+        self.list.extend(
+            successors.drain(..).map(|(flips, chance)| (flips, self.chances.number(&chance))),
+        );
         self.bytes += (self.list.len() - start + 2) * size_of::<(Key<WORDS>, u32)>();
         if self.layout.used != used {
             self.widen_masks();
         }
-        let kept = &mut self.kept[event];
-        if kept.most == Some(kept.places.len()) {
-            kept.places.clear();
+        let memo = &mut self.memo[event];
+        if memo.most == Some(memo.places.len()) {
+            memo.places.clear();
         }
-        kept.places.insert(key.masked(kept.mask), (start as u32, self.list.len() as u32));
+        memo.places.insert(key.masked(memo.mask), (start as u32, self.list.len() as u32));
         Ok(start..self.list.len())
     }
 }

@@ -35,15 +35,15 @@ impl<const WORDS: usize> Keys<WORDS> {
     /// Finds the keys that lie in their first two slots, which nearly all do. Nothing here branches
     /// on what it loads, so the waits for memory overlap.
     #[inline]
-    pub(crate) fn glance(&self, searches: &mut [Search<WORDS>]) {
+    pub(crate) fn find_batch(&self, probes: &mut [Probe<WORDS>]) {
         let mask = self.slots.len() - 1;
-        for search in &mut *searches {
-            let (slot, tag) = self.home(search.key);
+        for probe in &mut *probes {
+            let (slot, tag) = self.home(probe.key);
             let number = (self.slots[slot] ^ tag).min(self.slots[(slot + 1) & mask] ^ tag);
-            search.number = select_unpredictable(number as usize <= mask, number, 0);
+            probe.number = select_unpredictable(number as usize <= mask, number, 0);
         }
-        for search in searches {
-            search.number *= u32::from(self.keys[search.number as usize] == search.key);
+        for probe in probes {
+            probe.number *= u32::from(self.keys[probe.number as usize] == probe.key);
         }
     }
 
@@ -99,7 +99,7 @@ impl<const WORDS: usize> Keys<WORDS> {
 
 /// A key that is being looked for, and its number once that is found, or else 0.
 #[derive(Clone, Copy)]
-pub(crate) struct Search<const WORDS: usize> {
+pub(crate) struct Probe<const WORDS: usize> {
     pub(crate) key: Key<WORDS>,
     /// The edge that leads to it.
     pub(crate) edge: u32,

@@ -6,6 +6,6 @@ mod layout;
 mod store;
 
 pub(crate) use changes::{Changes, Halt, Passed};
-pub(crate) use keys::{Keys, Search};
+pub(crate) use keys::{Keys, Probe};
 pub(crate) use layout::{Key, Layout};
 pub(crate) use store::Store;

@@ -9,15 +9,13 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::decision::improve::Play;
+use crate::decision::improve::{CLEAR_GAIN, Play, is_fixed, margin_for};
 use crate::decision::part::Part;
 use crate::markov::{Components, Effort, Stop};
 use crate::number::{Ratio, Rounding};
 
 /// Sweeps of value iteration after each evaluation, which carry a gain across many states.
 const SWEEPS: usize = 4;
-/// A gain of so many margins cannot be rounding.
-const CLEAR_GAIN: f64 = 1024.0;
 /// The most sweeps that may go into showing that a loop gains.
 const LOOP_SWEEPS: usize = 2000;
 
@@ -26,12 +24,6 @@ pub(super) enum Verdict {
     Best,
     /// These moves make a loop that gains.
     Gains(Vec<usize>),
-}
-
-/// Whether rounding is off by an amount, as in fixed point, and not by a share.
-#[inline]
-pub(super) fn is_fixed<N: Rounding>() -> bool {
-    N::UNIT < f64::EPSILON
 }
 
 /// The size in proportion to which numbers of this size are rounded.
@@ -51,18 +43,14 @@ pub(super) fn optimise<N: Rounding>(
     effort: &mut Effort<'_>,
 ) -> Result<Verdict, Stop> {
     play.policy.clear();
-    play.policy.extend(hint.into_iter().flatten().enumerate().map(|(state, label)| {
-        let hinted = part.moves_of(state).find(|&each| part.moves[each].label == label);
-        hinted.unwrap_or(part.moves_of(state).start)
-    }));
+    let hints = hint.into_iter().flatten().enumerate();
+    play.policy.extend(hints.map(|(state, label)| part.labelled(state, Some(label))));
     if play.policy.is_empty() || trapped(part, play).is_some() {
         take_soonest(part, play, |_| true);
     }
     play.values.clear();
     play.values.resize(part.len(), N::zero());
-    let rounding = part.moves.iter().fold(0.0, |most, each| each.rounding().max(most));
-    // Long numbers have digits to spare, and a wide margin spares them switches for rounding.
-    let mut leeway = if is_fixed::<N>() { 1024.0 } else { 2.0 };
+    let (rounding, mut leeway) = (part.rounding(), margin_for::<N>(1.0));
     let (mut before, mut seen) = (Vec::new(), FxHashSet::default());
     let margin = loop {
         let gain = |each: usize| part.moves[each].gain.clone();

@@ -8,10 +8,10 @@ mod improve;
 mod pass;
 
 use pass::Pass;
-pub(crate) use pass::{Earning, Fate};
+pub(crate) use pass::{Fate, RewardGraph};
 
 use super::graph::{ENDS, Obstacle};
-use super::solve::{CASUAL_STATES, CASUAL_WORK, PATIENT_WORK};
+use super::limits::{CASUAL_STATES, CASUAL_WORK, PATIENT_WORK};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::markov::{Effort, unless_given_up};
@@ -33,11 +33,11 @@ pub(crate) struct Planned {
 }
 
 type Solver =
-    fn(&mut dyn Earning, Option<&[u16]>, &Budget, &'static str, u64) -> Result<Option<Planned>>;
+    fn(&mut dyn RewardGraph, Option<&[u16]>, &Budget, &'static str, u64) -> Result<Option<Planned>>;
 
 /// One pass, unless these numbers are too coarse or the `work` does not suffice.
 fn attempt<N: Rounding + Send + Sync + 'static>(
-    graph: &mut dyn Earning,
+    graph: &mut dyn RewardGraph,
     hint: Option<&[u16]>,
     budget: &Budget,
     stage: &'static str,
@@ -68,7 +68,7 @@ impl Planned {
     /// Answers in fractions if they are wanted or cheap, and otherwise within bounds, which are
     /// close at `start`.
     pub(crate) fn of(
-        graph: &mut dyn Earning,
+        graph: &mut dyn RewardGraph,
         start: u32,
         wants_exact: bool,
         budget: &Budget,

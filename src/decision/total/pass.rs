@@ -1,13 +1,13 @@
 //! One pass over a graph with rewards in one kind of number: its strongly connected parts, last
 //! first.
 
-use super::improve::{Verdict, is_fixed, optimise, size_for};
+use super::improve::{Verdict, optimise, size_for};
 use crate::decision::attract::seed_if;
 use crate::decision::certify::Proof;
-use crate::decision::graph::{Chooser, ENDS, Graph, Moves, Obstacle};
-use crate::decision::improve::Play;
+use crate::decision::graph::{Chooser, ENDS, Graph, Moves};
+use crate::decision::improve::{Play, is_fixed};
+use crate::decision::limits::{Footprint, MAX_HEAP, check_edges};
 use crate::decision::part::{Move, Part, Secured, UNRANKED};
-use crate::decision::pass::{MAX_EDGES, MAX_HEAP};
 use crate::decision::sure;
 use crate::error::Result;
 use crate::markov::{Components, Edge, Effort, Stop};
@@ -19,7 +19,7 @@ const CAUTION: f64 = 4.0 * f64::EPSILON;
 const COARSEST: f64 = 1e-4;
 
 /// A graph whose moves earn something. All its ends are alike.
-pub(crate) trait Earning {
+pub(crate) trait RewardGraph {
     fn graph(&mut self) -> &mut dyn Graph;
     /// The mean that a move earns, with what is paid at the end if it `may_end`.
     fn reward(&mut self, state: u32, label: u16, may_end: bool) -> Result<Ratio>;
@@ -33,7 +33,7 @@ pub(crate) enum Fate {
     /// There is no such play.
     Endless,
     /// It can first go round a loop that gains, as often as it likes.
-    Boundless,
+    Unbounded,
 }
 
 #[derive(Clone, Default)]
@@ -52,7 +52,7 @@ pub(super) struct Known<N> {
 #[derive(Clone, Copy)]
 struct Beyond {
     /// Whether it can lead to a state without bound.
-    is_boundless: bool,
+    is_unbounded: bool,
     /// The sum of the sizes of the terms of its gain.
     size: f64,
     /// The sum of chance times error over the edges that leave.
@@ -60,16 +60,11 @@ struct Beyond {
 }
 
 pub(super) struct Pass<'a, N> {
-    graph: &'a mut dyn Earning,
+    graph: &'a mut dyn RewardGraph,
     hint: Option<&'a [u16]>,
     effort: Effort<'a>,
     known: Vec<Known<N>>,
-    heap_bytes: usize,
-    /// The memory of the graph and of the lists by state, and the most that the search for parts
-    /// and a part have taken.
-    bytes: [usize; 3],
-    /// How many states the search has entered and not yet solved.
-    entered: usize,
+    footprint: Footprint,
     moves: Moves,
     part: Part<N>,
     /// The part's chances, rounded up.
@@ -81,7 +76,7 @@ pub(super) struct Pass<'a, N> {
 
 impl<'a, N: Rounding> Pass<'a, N> {
     pub(super) fn run(
-        graph: &'a mut dyn Earning,
+        graph: &'a mut dyn RewardGraph,
         hint: Option<&'a [u16]>,
         mut effort: Effort<'a>,
     ) -> Result<Vec<Known<N>>, Stop> {
@@ -90,7 +85,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
         let bytes = graph.graph().bytes() + states * (size_of::<Known<N>>() + 7);
         let chances = graph.graph().chances();
         let bytes = bytes + chances.len() * (size_of::<N>() + 8);
-        effort.hold(bytes)?;
+        let footprint = Footprint::new(bytes, &mut effort)?;
         let mut part = Part::default();
         part.chances.extend(chances.iter().map(N::of));
         let chances = chances.iter().map(|chance| chance.to_f64_bounds().1).collect();
@@ -101,9 +96,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
             hint,
             effort,
             known,
-            heap_bytes: 0,
-            bytes: [bytes, 0, 0],
-            entered: 0,
+            footprint,
             moves,
             part,
             chances,
@@ -121,7 +114,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
                 open.clear();
                 open.extend_from_slice(members);
                 pass.solve(&mut open)?;
-                pass.entered -= members.len();
+                pass.footprint.entered -= members.len();
                 pass.effort.solved += members.len() as u64;
             }
         }
@@ -129,25 +122,17 @@ impl<'a, N: Rounding> Pass<'a, N> {
     }
 
     fn expand(&mut self, state: u32, stored: usize) -> Result<(), Stop> {
-        if stored > MAX_EDGES {
-            return Err(self.graph.graph().refusal(Obstacle::Tangled(MAX_EDGES)).into());
-        }
-        self.graph.graph().moves(state, None, &mut self.moves)?;
+        let graph = self.graph.graph();
+        check_edges(graph, stored)?;
+        graph.moves(state, None, &mut self.moves)?;
         self.effort.spend(self.moves.edges.len() as u64)
     }
 
     fn successors(&mut self, state: u32, list: &mut Vec<u32>) -> Result<(), Stop> {
         self.expand(state, list.len())?;
         list.extend(self.moves.edges.iter().map(|edge| edge.target).filter(|&to| to >= ENDS));
-        self.entered += 1;
-        self.hold(1, 4 * list.len() + 36 * self.entered)
-    }
 
-    /// Notes that one of the `bytes` has come to so many. Buffers serve again, so none shrinks.
-    #[inline]
-    fn hold(&mut self, which: usize, bytes: usize) -> Result<(), Stop> {
-        self.bytes[which] = self.bytes[which].max(bytes);
-        self.effort.hold(self.bytes.iter().sum::<usize>() + self.heap_bytes)
+        self.footprint.enter(list.len(), &mut self.effort)
     }
 
     /// Solves `states`, which lead only to each other and to states that are solved.
@@ -168,12 +153,12 @@ impl<'a, N: Rounding> Pass<'a, N> {
         }
         while !states.is_empty() {
             let Self { part, play, beyond, hint, known, effort, .. } = self;
-            if !beyond.iter().any(|it| it.is_boundless) {
+            if !beyond.iter().any(|it| it.is_unbounded) {
                 let hint = hint.map(|hint| states.iter().map(|&state| hint[state as usize]));
                 let gains = beyond.iter().fold(0.0, |most, it| it.size.max(most));
                 match optimise(part, play, hint, gains, effort)? {
                     Verdict::Gains(moves) => {
-                        moves.into_iter().for_each(|each| beyond[each].is_boundless = true);
+                        moves.into_iter().for_each(|each| beyond[each].is_unbounded = true);
                     }
                     Verdict::Best => {
                         for (&state, &rank) in states.iter().zip(&play.attractor.state_ranks) {
@@ -183,9 +168,9 @@ impl<'a, N: Rounding> Pass<'a, N> {
                     }
                 }
             }
-            let is_seed = |each: usize| seed_if(beyond[each].is_boundless);
+            let is_seed = |each: usize| seed_if(beyond[each].is_unbounded);
             play.attractor.search(part, |_| true, is_seed, |_| false);
-            self.set_apart(states, Fate::Boundless, |is_reached| is_reached)?;
+            self.set_apart(states, Fate::Unbounded, |is_reached| is_reached)?;
         }
         Ok(())
     }
@@ -232,11 +217,11 @@ impl<'a, N: Rounding> Pass<'a, N> {
     fn solve_alone(&mut self, state: u32) -> Result<(), Stop> {
         let moves = || self.part.moves.iter().zip(&self.beyond);
         let gains = |(each, beyond): &(&Move<N>, &Beyond)| {
-            beyond.is_boundless || !each.leaves() && each.gain.exceeds(&N::zero(), 0.0)
+            beyond.is_unbounded || !each.leaves() && each.gain.exceeds(&N::zero(), 0.0)
         };
         let (may_end, gaining) = (moves().any(|it| it.0.leaves()), moves().find(gains));
         if !may_end || gaining.is_some() {
-            let fate = if may_end { Fate::Boundless } else { Fate::Endless };
+            let fate = if may_end { Fate::Unbounded } else { Fate::Endless };
             let label = gaining.map_or(0, |it| it.0.label);
             self.known[state as usize] = Known { label, fate, ..Known::default() };
             return Ok(());
@@ -298,10 +283,10 @@ impl<'a, N: Rounding> Pass<'a, N> {
         rank: u32,
     ) -> Result<(), Stop> {
         let Move { label, terms, .. } = self.part.moves[each];
-        self.heap_bytes += value.heap_bytes();
+        self.footprint.heap += value.heap_bytes();
         if N::IS_EXACT {
             // Fractions only grow on the way to the start, so what is left costs at least as much.
-            if self.heap_bytes > MAX_HEAP || value.bits() > MAX_BITS {
+            if self.footprint.heap > MAX_HEAP || value.bits() > MAX_BITS {
                 return Err(Stop::GaveUp);
             }
             self.effort.spend(u64::from(terms) * value.cost())?;
@@ -338,7 +323,7 @@ impl<'a, N: Rounding> Pass<'a, N> {
                     return Err(Stop::GaveUp);
                 }
                 let (start, size) = (part.edges.len() as u32, reward.float().abs());
-                let mut beyond = Beyond { is_boundless: has(Fate::Boundless), size, error: 0.0 };
+                let mut beyond = Beyond { is_unbounded: has(Fate::Unbounded), size, error: 0.0 };
                 let (mut exit, mut rank) = (N::zero(), UNRANKED);
                 let leaving = edges.iter().filter_map(|edge| {
                     let (next, chance) = (&known[edge.target as usize], edge.chance as usize);
@@ -364,8 +349,8 @@ impl<'a, N: Rounding> Pass<'a, N> {
             }
             part.states.push((Chooser::Max, first..part.moves.len()));
             if state % 256 == 255 {
-                let beyond = size_of_val(&self.beyond[..]);
-                self.hold(2, self.part.bytes_to_improve(heap_bytes) + beyond)?;
+                let bytes = self.part.bytes_to_improve(heap_bytes) + size_of_val(&self.beyond[..]);
+                self.footprint.hold_part(bytes, &mut self.effort)?;
             }
         }
         Ok(())

@@ -10,16 +10,16 @@ use crate::duel::draft::{DuelDraft, PlanDraft, SideDraft};
 use crate::duel::horizons::horizons_in_rolls;
 use crate::duel::rules::{DuelRules, Expr, Kind, Operand, Total, variables_in};
 use crate::duel::setup::{Choices, Setup};
-use crate::duel::validate::{Alone, follow, variables_needed};
+use crate::duel::validate::{PlanScope, follow, variables_needed};
 use crate::error::{Error, Result, brief};
 use crate::formula::{self, Reach};
 use crate::message::{message, setting};
 use crate::number::Ratio;
 use crate::table::{Rules, Scenario, Table, Written};
 
-/// What is to be made of a plan.
+/// A plan, with all that a solve of it depends on.
 #[derive(Clone, Copy)]
-pub(super) struct Order<'a> {
+pub(super) struct Problem<'a> {
     pub(super) draft: &'a PlanDraft,
     pub(super) scenario: &'a Scenario,
     /// Starting values by name.
@@ -162,13 +162,8 @@ impl PlanDraft {
         let totals = [(total, role)].into_iter().chain(other.map(|it| (it, "a total"))).collect();
         let collection =
             &|name: &str, is_complete| self.collection(rules, scenario, name, is_complete);
-        let alone = Alone { totals, outcomes, collection, read: Default::default() };
-        let duel = draft.clone().read(rules, None, Some(&alone))?;
-        if !draft.has_ranges() {
-            return Ok(duel);
-        }
-        let choices = Choices { scenario: scenario.cloned(), stats: vec![], start: vec![] };
-        draft.read(rules, Some(&Setup::new(&Arc::new(duel), &choices)?), Some(&alone))
+        let plan = PlanScope { totals, outcomes, collection, read: Default::default() };
+        draft.read_in(rules, scenario, Some(&plan))
     }
 }
 
@@ -191,7 +186,7 @@ impl DuelRules {
     }
 }
 
-impl Order<'_> {
+impl Problem<'_> {
     /// Its actions also work out what they add to one of the totals, if one is `earned`. The states
     /// are the same either way.
     pub(super) fn compile(self, earned: Option<usize>) -> Result<Compiled> {
@@ -280,11 +275,7 @@ impl Order<'_> {
     fn setup(self, duel: DuelRules, parts: &[Ratio]) -> Result<Setup> {
         let start = self.start.iter().map(|(name, value)| {
             let variable = duel.variable_called(name)?;
-            let whole = duel.variables[variable].kind.whole(name, &(value * &parts[variable]));
-            let cure = |error: Error| {
-                if value.is_integer() { error } else { error.cure("give a whole number") }
-            };
-            Ok((variable, whole.map_err(cure)?))
+            Ok((variable, duel.variables[variable].kind.start(name, value, &parts[variable])?))
         });
         let (scenario, start) = (Some(self.scenario.clone()), start.collect::<Result<_>>()?);
         Setup::new(&Arc::new(duel), &Choices { scenario, stats: vec![], start })
@@ -299,9 +290,8 @@ impl Split {
         counts: &Counts<'_>,
         is_summed: &dyn Fn(usize) -> bool,
     ) -> Self {
-        let variable = |input| if let Operand::Variable(it) = input { Some(it) } else { None };
         let formula::Split { terms, mut rest } =
-            total.split(&|it| variable(it).is_some_and(is_summed), &|it| counts.known(it));
+            total.split(&|it| it.variable().is_some_and(is_summed), &|it| counts.known(it));
         let is_small_count = |count: usize| {
             let own = Operand::Variable(count);
             let inputs = |it| if it == own { Reach::counter(KEPT) } else { counts.reach(it) };
@@ -312,10 +302,10 @@ impl Split {
             variables_in(&rest).filter(|&it| may_carry && is_summed(it) && !is_small_count(it));
         let carried = Vec::from_iter(carried.collect::<BTreeSet<_>>());
         rest.replace_inputs(|input| {
-            let place = carried.iter().position(|&it| Some(it) == variable(input));
+            let place = carried.iter().position(|&it| Some(it) == input.variable());
             place.map_or(input, |place| Operand::Local(1 + place))
         });
-        let sum = terms.into_iter().filter_map(|(input, weight)| Some((variable(input)?, weight)));
+        let sum = terms.into_iter().filter_map(|(input, weight)| Some((input.variable()?, weight)));
         let reach = total.reach(&|input| counts.reach(input));
         let is_chance = reach.is_at_least(&Ratio::ZERO) && reach.is_at_most(&Ratio::ONE);
         Self { sum: sum.collect(), carried, rest, is_chance }

@@ -32,9 +32,8 @@ impl<'a> Counts<'a> {
     /// A plan's first variables are the file's, so a table's steps name them by the same numbers.
     pub(super) fn new(duel: &'a DuelRules, stats: &'a [Ratio]) -> Self {
         let (rules, side) = (&*duel.rules.0, &duel.sides[0]);
-        let is_varied = rules.moved_by(side.rolls().flat_map(|roll| &roll.with).map(|it| it.0));
         let rows = side.tables(rules).into_iter().flat_map(|it| &rules.tables[it].rows).collect();
-        Self { duel, stats, is_varied, rows }
+        Self { duel, stats, is_varied: side.varied_stats(rules), rows }
     }
 
     fn actions(&self) -> &'a [Action] {

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::compile::Order;
+use super::compile::Problem;
 use super::handle::Plan;
-use super::ledger::Ledger;
-use super::solution::{Request, Solved};
+use super::rewards::Rewards;
+use super::solve::{Request, Solved};
 use crate::analysis::{Dist, DistOptions};
 use crate::budget::{Budget, map_bytes, vec_bytes};
 use crate::decision::ENDS;
@@ -46,16 +46,17 @@ impl Plan {
             ]));
         }
         let other = Some(&Written::in_code(total));
-        options
-            .answer(|asked| self.ordered(|order| summary(Order { other, ..order }, asked, budget)))
+        options.answer(|asked| {
+            self.with_problem(|problem| summary(Problem { other, ..problem }, asked, budget))
+        })
     }
 }
 
-fn summary(order: Order<'_>, asked: &Asked, budget: &Budget) -> Result<Summary> {
-    let mut solved = Solved::of(order, &Request::default(), budget)?;
+fn summary(problem: Problem<'_>, asked: &Asked, budget: &Budget) -> Result<Summary> {
+    let mut solved = Solved::of(problem, &Request::default(), budget)?;
     solved.refusal()?.map_or(Ok(()), Err)?;
     let beside = &solved.beside(budget);
-    let Followed { chain, states, mut sums } = follow(&mut solved, order, beside)?;
+    let Followed { chain, states, mut sums } = follow(&mut solved, problem, beside)?;
     let Solved { compiled, space, planned, .. } = solved;
     // Their memory goes to the distribution.
     drop((space, planned));
@@ -94,7 +95,7 @@ fn summary(order: Order<'_>, asked: &Asked, budget: &Budget) -> Result<Summary> 
     General { chain, moves: None, sums, total: &total, range: &range }.summary(asked, budget)
 }
 
-fn follow(solved: &mut Solved, order: Order<'_>, budget: &Budget) -> Result<Followed> {
+fn follow(solved: &mut Solved, problem: Problem<'_>, budget: &Budget) -> Result<Followed> {
     let (visited, mut state) = (solved.visited(budget)?, Vec::new());
     let mut unpack = |&number: &u32| {
         solved.space.unpack(number, &mut state);
@@ -107,8 +108,8 @@ fn follow(solved: &mut Solved, order: Order<'_>, budget: &Budget) -> Result<Foll
     let width = 2 * (16 + size_of_val(&*states[0]));
     let sums = solved.compiled.totals[OTHER].sums().count();
     let (mut chain, mut sums) = (Chain::default(), vec![Vec::new(); sums]);
-    let mut ledger =
-        Ledger::new(&mut *solved.space, order.compile(Some(OTHER))?, OTHER, Ratio::ONE);
+    let mut rewards =
+        Rewards::new(&mut *solved.space, problem.compile(Some(OTHER))?, OTHER, Ratio::ONE);
     for (done, &number) in visited.iter().enumerate() {
         if done % 256 == 0 {
             budget.report("following the policy", done as u64, Some(visited.len() as u64))?;
@@ -117,7 +118,7 @@ fn follow(solved: &mut Solved, order: Order<'_>, budget: &Budget) -> Result<Foll
         budget.fit(held + chain.bytes() + width * states.len(), || {
             ("the policy's moves".into(), "use a total with coarser dice")
         })?;
-        ledger.ways(
+        rewards.ways(
             number,
             solved.planned.policy[number as usize],
             |_, next, amounts, chance| {

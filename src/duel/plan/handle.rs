@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::compile::Order;
-use super::solution::{PlanSolution, Request};
+use super::compile::Problem;
+use super::solution::PlanSolution;
+use super::solve::Request;
 use crate::budget::Budget;
 use crate::duel::draft::PlanDraft;
+use crate::duel::rules::check_scenario;
 use crate::error::{Error, Result, brief};
 use crate::number::{Number, Ratio};
 use crate::table::{Rules, Scenario};
@@ -51,15 +53,12 @@ impl Plan {
         Ok(Self { draft, rules, scenario: None, start: Vec::new(), request: Request::default() })
     }
 
-    /// Gives it the stats, buffs, pins, adjustments and starting values of a scenario.
+    /// Gives it the stats, buffs, pins and adjustments of a scenario.
     ///
     /// # Errors
     /// If the scenario is not one of the same document's rules.
     pub fn in_scenario(mut self, scenario: &Scenario) -> Result<Self> {
-        if !Arc::ptr_eq(&scenario.rules().0, &self.rules.0) {
-            return Err(Error::invalid("the scenario belongs to other rules than the plan")
-                .cure("build it from the rules of the plan's own document"));
-        }
+        check_scenario(scenario, &self.rules, "plan")?;
         self.scenario = Some(scenario.clone());
         Ok(self)
     }
@@ -106,18 +105,27 @@ impl Plan {
     ///
     /// # Errors
     /// If no play is sure to end, if the score has no bound, if a formula fails in a state that
-    /// can be reached, and past the budget's limit on states.
+    /// can be reached, and past the budget.
     pub fn solve(&self, budget: &Budget) -> Result<PlanSolution> {
-        self.ordered(|order| PlanSolution::new(order, &self.request, budget))
+        self.with_problem(|problem| PlanSolution::new(problem, &self.request, budget))
     }
 
     pub(crate) fn scenario(&self) -> Result<Scenario> {
         self.scenario.clone().map_or_else(|| self.rules.scenario().build(), Ok)
     }
 
-    pub(super) fn ordered<T>(&self, fill: impl FnOnce(Order<'_>) -> Result<T>) -> Result<T> {
+    pub(super) fn with_problem<T>(
+        &self,
+        answer: impl FnOnce(Problem<'_>) -> Result<T>,
+    ) -> Result<T> {
         let scenario = &self.scenario()?;
-        fill(Order { draft: &self.draft, scenario, start: &self.start, other: None, without: None })
+        answer(Problem {
+            draft: &self.draft,
+            scenario,
+            start: &self.start,
+            other: None,
+            without: None,
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::compile::Compiled;
 use crate::budget::Budget;
 use crate::decision::{ENDS, Fate, Moves, Planned};
-use crate::duel::referee::{Event, Referee};
+use crate::duel::referee::{Event, Referee, listed};
 use crate::duel::rolls::Rolls;
 use crate::duel::rules::variables_in;
 use crate::duel::setup::Setup;
@@ -19,13 +19,6 @@ const PROBED: usize = 30_000;
 /// The most actions and variables that a message lists.
 const LISTED: usize = 8;
 
-fn listed(mut items: Vec<String>) -> String {
-    if items.len() > LISTED {
-        items.splice(LISTED.., ["...".to_owned()]);
-    }
-    items.join(", ")
-}
-
 impl Setup {
     /// A plan's state as `star = 12, drops = 0`, after `before` unless it has no variables.
     pub(super) fn called(&self, before: &str, state: &[i64]) -> String {
@@ -36,7 +29,7 @@ impl Setup {
         let shown = self.duel.owned_by(Some(0)).filter(|it| !left_out.contains(it));
         let values =
             shown.map(|it| format!("{} = {}", brief(&self.duel.variables[it].name), state[it]));
-        let values = listed(values.collect());
+        let values = listed(values.collect(), LISTED);
         if values.is_empty() { values } else { format!("{before}{values}") }
     }
 
@@ -44,16 +37,13 @@ impl Setup {
     fn actions_called(&self, mut labels: Vec<u16>) -> String {
         labels.sort_unstable();
         labels.dedup();
-        let name = |label| match Event::labelled(label) {
-            Event::Act(action) => Some(format!("`{}`", brief(self.duel.action_name(0, action)))),
-            _ => None,
-        };
-        listed(labels.into_iter().filter_map(name).collect())
+        let name = |action| format!("`{}`", brief(self.duel.action_name(0, action)));
+        listed(labels.into_iter().filter_map(Event::action).map(name).collect(), LISTED)
     }
 }
 
 /// Why there is no score from a `start` that has another fate than to end.
-pub(super) fn hopeless(
+pub(super) fn why_no_score(
     space: &mut dyn Space,
     planned: &Planned,
     start: u32,
@@ -61,7 +51,7 @@ pub(super) fn hopeless(
 ) -> Result<Error> {
     let (fate, mut moves) = (planned.fates[start as usize], Moves::default());
     let only =
-        |state: u32| Some(planned.policy[state as usize]).filter(|_| fate == Fate::Boundless);
+        |state: u32| Some(planned.policy[state as usize]).filter(|_| fate == Fate::Unbounded);
     let mut components = Components::default();
     components.reset(space.states());
     // The first part that is finished is one that leads to no other of this fate.
@@ -82,11 +72,11 @@ pub(super) fn hopeless(
     space.unpack(nearest, &mut state);
     let actions = setup.actions_called(labels);
     let round = match members.len() {
-        1 if fate == Fate::Boundless => format!("a loop of {actions}"),
+        1 if fate == Fate::Unbounded => format!("a loop of {actions}"),
         1 => format!("a loop of {actions} that changes nothing"),
         states => format!("a loop of {actions} through {} states", grouped(states)),
     };
-    if fate == Fate::Boundless {
+    if fate == Fate::Unbounded {
         let (total, from) = (&compiled.totals[0].rest, setup.called(" from ", &state));
         let error = Error::invalid(format!(
             "the score has no bound: play{from} can go round {round} as often as it likes, and `{}` gets better each time",

@@ -1,11 +1,12 @@
 //! What `check` should know of a plan: its mistakes, and the stats and tables that it uses.
 
 use super::handle::Plan;
-use super::solution::{Request, Solved};
+use super::solve::{Request, Solved};
+use crate::analysis::Flaw;
 use crate::budget::Budget;
 use crate::decision::{ENDS, Fate, Moves};
 use crate::duel::referee::Event;
-use crate::duel::review::{Lapse, Review};
+use crate::duel::review::Review;
 use crate::error::{Error, Result, brief};
 
 impl Plan {
@@ -19,12 +20,12 @@ impl Plan {
     /// Solves it, since only that shows a score without bound. It fails only if it is cancelled.
     pub(crate) fn review(&self, budget: &Budget) -> Result<Review<'_>> {
         let mut review = self.uses()?;
-        let found = self.ordered(|order| {
-            let mut solved = Solved::of(order, &Request::default(), budget)?;
+        let found = self.with_problem(|problem| {
+            let mut solved = Solved::of(problem, &Request::default(), budget)?;
             if let Some(refusal) = solved.refusal()? {
                 let is_endless = solved.planned.fates[solved.start as usize] == Fate::Endless;
-                let lapse = if is_endless { Lapse::CannotWin } else { Lapse::Fails };
-                review.lapses.push((lapse, refusal, &[]));
+                let flaw = if is_endless { Flaw::CannotWin } else { Flaw::Fails };
+                review.flaws.push((flaw, refusal, &[]));
             }
             available(&mut solved, self.draft.actions.len(), budget)
         });
@@ -32,11 +33,11 @@ impl Plan {
             Ok(is_seen) => self.draft.actions.iter().zip(is_seen).filter(|it| !it.1),
             Err(error) => return review.failing(error.at(&self.draft.place), budget),
         };
-        review.lapses.extend(idle.map(|(action, _)| {
+        review.flaws.extend(idle.map(|(action, _)| {
             let cause = format!("the action `{}` is never available", brief(&action.name.text));
             let remark =
                 Error::invalid(cause).cure("look at its `when` and `uses`, and at `until`");
-            (Lapse::IdleAction, remark.at(&action.name.place), &action.allow[..])
+            (Flaw::IdleAction, remark.at(&action.name.place), &action.allow[..])
         }));
         Ok(review)
     }
@@ -52,10 +53,8 @@ fn available(solved: &mut Solved, actions: usize, budget: &Budget) -> Result<Vec
             budget.report("checking the plan", state.into(), Some(solved.reached.into()))?;
         }
         solved.space.moves(state, None, &mut moves)?;
-        for (label, _) in moves.iter() {
-            if let Event::Act(action) = Event::labelled(label) {
-                is_seen[solved.compiled.setup.duel.sides[0].actions[action].number] = true;
-            }
+        for action in moves.iter().filter_map(|(label, _)| Event::action(label)) {
+            is_seen[solved.compiled.setup.duel.sides[0].actions[action].number] = true;
         }
     }
     Ok(is_seen)

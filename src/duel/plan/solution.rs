@@ -2,103 +2,23 @@
 
 use std::fmt;
 
-use super::compile::{Compiled, Order, Split};
-use super::ledger::Ledger;
-use super::loops::{hopeless, refuse_open_totals};
+use super::compile::{Compiled, Problem};
+use super::rewards::Rewards;
+use super::solve::{Request, Solved};
 use crate::budget::Budget;
-use crate::decision::{ENDS, Earning, Fate, Moves, Planned};
+use crate::decision::{ENDS, Fate, Moves, RewardGraph};
 use crate::duel::referee::Event;
-use crate::duel::rules::variables_in;
-use crate::duel::space::{Explored, Space, explore};
-use crate::error::{Error, Result, brief};
+use crate::error::{Result, brief};
 use crate::number::{Estimate, Quantity, Ratio};
-
-/// What is wanted of a solution.
-#[derive(Clone, Default)]
-pub(super) struct Request {
-    pub(super) exact: bool,
-    pub(super) worth: bool,
-    /// Whether there is a curve, and its variable if that is not the first.
-    pub(super) along: Option<Option<String>>,
-    pub(super) starts: Option<Vec<i64>>,
-}
 
 /// The score from a start, if it has one, and that of each first action.
 pub(crate) type Start = (Option<Quantity>, Vec<PlanAction>);
 
-/// A plan whose every state has its best action, whether or not the start has a score.
-pub(super) struct Solved {
-    pub(super) compiled: Compiled,
-    pub(super) space: Box<dyn Space>,
-    pub(super) planned: Planned,
-    pub(super) start: u32,
-    /// The states that the start reaches are those below this.
-    pub(super) reached: u32,
-    /// -1 if the total is to be low. The solver's values are so many times the total.
-    sign: Ratio,
-    /// The variable of the curve, and the states that its other values start from.
-    others: Option<(usize, Vec<(i64, u32)>)>,
-}
-
 impl Solved {
-    pub(super) fn of(order: Order<'_>, request: &Request, budget: &Budget) -> Result<Self> {
-        let mut compiled = order.compile(None)?;
-        refuse_open_totals(&compiled, budget)?;
-        let along = request.along.as_ref().map(|name| along(&compiled, name.as_deref()));
-        let along = along.transpose()?.flatten();
-        // A variable that counts in parts of 1 takes the usual curve.
-        compiled.setup.others = request
-            .starts
-            .clone()
-            .filter(|_| along.is_some_and(|it| compiled.parts[it] == Ratio::ONE));
-        let Explored { mut space, start, reached, others, .. } =
-            explore(&compiled.setup, along, budget)?;
-        // A plan throws no dice before its first action.
-        let others = others.iter().map(|(value, start)| (*value, start[0].target));
-        let (start, others) = (start[0].target, along.map(|it| (it, others.collect())));
-        let sign = if order.draft.objective()?.1 { -Ratio::ONE } else { Ratio::ONE };
-        let mut ledger = Ledger::new(&mut *space, order.compile(Some(0))?, 0, sign.clone());
-        let planned = Planned::of(&mut ledger, start, request.exact, budget);
-        let planned = planned.map_err(|error| space.blame(error))?;
-        Ok(Self { compiled, space, planned, start, reached, sign, others })
-    }
-
-    /// The budget for work that is done while it is kept.
-    pub(super) fn beside(&self, budget: &Budget) -> Budget {
-        budget.beside(self.space.bytes() + self.planned.bytes)
-    }
-
-    /// By action, whether the score is the same without it: the policy never comes to take it, and
-    /// no state has it as its only action, where the plan would be free to wait instead.
-    fn spare_actions(&mut self, budget: &Budget) -> Result<Vec<bool>> {
-        let mut is_spare = vec![true; self.compiled.setup.duel.sides[0].actions.len()];
-        let mut note = |label| {
-            if let Event::Act(action) = Event::labelled(label) {
-                is_spare[action] = false;
-            }
-        };
-        self.visited(budget)?.iter().for_each(|&state| note(self.planned.policy[state as usize]));
-        let mut moves = Moves::default();
-        for state in ENDS..self.reached {
-            if state % (1 << 14) == 0 {
-                budget.report(
-                    "looking for spare actions",
-                    state.into(),
-                    Some(self.reached.into()),
-                )?;
-            }
-            self.space.moves(state, None, &mut moves)?;
-            if let [(label, _)] = moves.ends[..] {
-                note(label);
-            }
-        }
-        Ok(is_spare)
-    }
-
     /// What each action is worth, where the start has this `score`.
     fn worth(
         &mut self,
-        order: Order<'_>,
+        problem: Problem<'_>,
         score: &Estimate,
         exact: bool,
         budget: &Budget,
@@ -106,7 +26,7 @@ impl Solved {
         let (is_spare, budget) = (self.spare_actions(budget)?, &self.beside(budget));
         let (setup, request) = (&self.compiled.setup, &Request { exact, ..Request::default() });
         let loss = |name: &str| {
-            let other = Self::of(Order { without: Some(name), ..order }, request, budget)
+            let other = Self::of(Problem { without: Some(name), ..problem }, request, budget)
                 .map_err(|error| error.during(format_args!("if there is no `{}`", brief(name))))?;
             Result::<_>::Ok(other.score(other.start, &setup.start)?.map(|without| {
                 let loss = Estimate::exactly(Ratio::ZERO).plus(&self.sign, score);
@@ -125,46 +45,24 @@ impl Solved {
         worth.collect()
     }
 
-    /// The error for a start without a score, if it has none.
-    pub(super) fn refusal(&mut self) -> Result<Option<Error>> {
-        let Self { compiled, space, planned, start, .. } = self;
-        let has_none = planned.fates[*start as usize] != Fate::Ends;
-        has_none.then(|| hopeless(&mut **space, planned, *start, compiled)).transpose()
-    }
-
-    /// What the total has come to in a state, with its rest if that is paid or is always the same.
-    fn so_far(&self, state: &[i64], has_ended: bool) -> Result<Ratio> {
-        let (setup, Split { sum, rest, .. }) = (&self.compiled.setup, &self.compiled.totals[0]);
-        let sum = self.compiled.sum(sum, state);
-        let is_paid = has_ended || variables_in(rest).next().is_none();
-        Ok(if is_paid { sum + setup.value(rest, 0, state, &[])? } else { sum })
-    }
-
-    /// The score from the state of this number and these variables, if it has one.
-    fn score(&self, number: u32, state: &[i64]) -> Result<Option<Estimate>> {
-        let so_far = Estimate::exactly(self.so_far(state, number < ENDS)?);
-        let may_end = self.planned.fates[number as usize] == Fate::Ends;
-        Ok(may_end.then(|| so_far.plus(&self.sign, &self.planned.value(number))))
-    }
-
     fn quantity(&self, score: &Estimate) -> Quantity {
         if self.compiled.totals[0].is_chance { score.chance() } else { unbounded(score) }
     }
 
     /// The score of each action that is available in each of some states, with their variables.
-    fn starts(&mut self, order: Order<'_>, starts: &[(u32, Vec<i64>)]) -> Result<Vec<Start>> {
-        let (compiled, sign) = (order.compile(Some(0))?, self.sign.clone());
-        let mut ledger = Ledger::new(&mut *self.space, compiled, 0, sign);
+    fn starts(&mut self, problem: Problem<'_>, starts: &[(u32, Vec<i64>)]) -> Result<Vec<Start>> {
+        let (compiled, sign) = (problem.compile(Some(0))?, self.sign.clone());
+        let mut rewards = Rewards::new(&mut *self.space, compiled, 0, sign);
         let (mut moves, mut all) = (Moves::default(), Vec::new());
         for &(number, _) in starts {
             let mut values = Vec::new();
             if number >= ENDS {
-                ledger.space.moves(number, None, &mut moves)?;
+                rewards.space.moves(number, None, &mut moves)?;
                 for (label, edges) in moves.iter() {
                     let may_end = edges.iter().any(|edge| edge.target < ENDS);
-                    let reward = Estimate::exactly(ledger.reward(number, label, may_end)?);
+                    let reward = Estimate::exactly(rewards.reward(number, label, may_end)?);
                     let value = edges.iter().try_fold(reward, |sum, edge| {
-                        let chance = &ledger.space.chances()[edge.chance as usize];
+                        let chance = &rewards.space.chances()[edge.chance as usize];
                         (self.planned.fates[edge.target as usize] == Fate::Ends)
                             .then(|| sum.plus(chance, &self.planned.value(edge.target)))
                     });
@@ -180,35 +78,13 @@ impl Solved {
                 let is_best = score.is_some() && label == self.planned.policy[*number as usize];
                 let own = value.map(|value| self.quantity(&so_far.plus(&self.sign, &value)));
                 let score = if is_best { score.clone() } else { own };
-                Some(PlanAction { action: self.action(label)?.into(), score, is_best })
+                let action = self.compiled.setup.duel.action_name(0, Event::action(label)?).into();
+                Some(PlanAction { action, score, is_best })
             });
             let actions = actions.collect();
             Ok((score, actions))
         };
         starts.iter().zip(all).map(start).collect()
-    }
-
-    /// The states that the policy itself can reach, nearest first.
-    pub(super) fn visited(&mut self, budget: &Budget) -> Result<Vec<u32>> {
-        let Solved { space, planned, start, .. } = self;
-        let (mut is_seen, mut moves) = (vec![false; space.states()], Moves::default());
-        is_seen[..ENDS as usize].fill(true);
-        let mut is_new = |state: &u32| !std::mem::replace(&mut is_seen[*state as usize], true);
-        let (mut visited, mut done) = (Vec::from_iter(Some(*start).filter(&mut is_new)), 0);
-        while let Some(&state) = visited.get(done) {
-            if done % (1 << 14) == 0 {
-                budget.report("following the policy", done as u64, None)?;
-            }
-            space.moves(state, Some(planned.policy[state as usize]), &mut moves)?;
-            visited.extend(moves.edges.iter().map(|edge| edge.target).filter(&mut is_new));
-            done += 1;
-        }
-        Ok(visited)
-    }
-
-    fn action(&self, label: u16) -> Option<&str> {
-        let Event::Act(action) = Event::labelled(label) else { return None };
-        Some(self.compiled.setup.duel.action_name(0, action))
     }
 
     fn columns(&self) -> impl Iterator<Item = usize> {
@@ -218,18 +94,6 @@ impl Solved {
 
 fn unbounded(estimate: &Estimate) -> Quantity {
     estimate.within(f64::NEG_INFINITY, f64::INFINITY)
-}
-
-/// The variable of a curve: that of this name, or else the first, if there is one.
-fn along(compiled: &Compiled, name: Option<&str>) -> Result<Option<usize>> {
-    let duel = &compiled.setup.duel;
-    let Some(name) = name else { return Ok(duel.owned_by(Some(0)).next()) };
-    let variable = duel.variable_called(name)?;
-    if duel.owned_by(Some(0)).all(|other| other != variable) {
-        return Err(Error::invalid(format!("no choice depends on `{}`", brief(name)))
-            .cure("go along a variable that `until`, a `when` or a table reads"));
-    }
-    Ok(Some(variable))
 }
 
 /// What the best play makes of a [`Plan`](crate::Plan).
@@ -270,8 +134,8 @@ pub struct PlanDecision<'a> {
 }
 
 impl PlanSolution {
-    pub(super) fn new(order: Order<'_>, request: &Request, budget: &Budget) -> Result<Self> {
-        let mut solved = Solved::of(order, request, budget)?;
+    pub(super) fn new(problem: Problem<'_>, request: &Request, budget: &Budget) -> Result<Self> {
+        let mut solved = Solved::of(problem, request, budget)?;
         solved.refusal()?.map_or(Ok(()), Err)?;
         let (first, others) = (solved.compiled.setup.start.clone(), solved.others.take());
         let mut starts = vec![(solved.start, first.clone())];
@@ -282,7 +146,7 @@ impl PlanSolution {
                 starts.push((number, state));
             }
         }
-        let mut starts = solved.starts(order, &starts)?;
+        let mut starts = solved.starts(problem, &starts)?;
         let (_, actions) = starts.remove(0);
         let curve = others.map(|(variable, others)| {
             let Compiled { setup, parts, .. } = &solved.compiled;
@@ -290,7 +154,7 @@ impl PlanSolution {
             (setup.duel.name_for(0, variable), values.zip(starts).collect())
         });
         let score = solved.score(solved.start, &first)?.expect("the start has a score");
-        let worth = request.worth.then(|| solved.worth(order, &score, request.exact, budget));
+        let worth = request.worth.then(|| solved.worth(problem, &score, request.exact, budget));
         let worth = worth.transpose()?.unwrap_or_default();
         Ok(Self { score: solved.quantity(&score), actions, worth, curve, solved })
     }
@@ -408,8 +272,7 @@ impl<'a> PlanDecision<'a> {
 
     pub(crate) fn number_of_action(&self) -> Option<usize> {
         let (planned, number) = (&self.solution.solved.planned, self.number as usize);
-        let Event::Act(action) = Event::labelled(planned.policy[number]) else { return None };
-        (planned.fates[number] == Fate::Ends).then_some(action)
+        Event::action(planned.policy[number]).filter(|_| planned.fates[number] == Fate::Ends)
     }
 
     /// The score of a plan that started in this state, if it would have one. The best play never

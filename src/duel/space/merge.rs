@@ -10,7 +10,7 @@ use super::moves::{BEFORE_TURN, side_of};
 use crate::budget::{Budget, map_bytes};
 use crate::decision::ENDS;
 use crate::decision::packed::{Key, Keys, Layout};
-use crate::duel::relevance::Relevance;
+use crate::duel::liveness::Liveness;
 use crate::duel::rules::Kind;
 use crate::duel::setup::Setup;
 use crate::error::Result;
@@ -31,9 +31,9 @@ pub(super) fn merged<const WORDS: usize>(
     let uses: Vec<_> =
         (0..variables.len()).filter(|&it| variables[it].kind == Kind::Uses).collect();
     // If the sets are too many, no state may heed them: a parent that did would hide its children.
-    let merged = match heeding(&uses, setup, layout, keys, budget)? {
+    let merged = match merged_by(&uses, setup, layout, keys, budget)? {
         Some(merged) => merged,
-        None => heeding(&[], setup, layout, keys, budget)?.unwrap_or_default(),
+        None => merged_by(&[], setup, layout, keys, budget)?.unwrap_or_default(),
     };
     // Each edge then costs a lookup, which a few states less would not pay for.
     let fewer = merged.iter().zip(0..).filter(|&(&first, number)| first != number).count();
@@ -41,7 +41,7 @@ pub(super) fn merged<const WORDS: usize>(
 }
 
 /// The same if only these variables of `uses` are seen to run out, unless they do in too many sets.
-fn heeding<const WORDS: usize>(
+fn merged_by<const WORDS: usize>(
     uses: &[usize],
     setup: &Setup,
     layout: &Layout,
@@ -89,9 +89,9 @@ fn spare_bits<const WORDS: usize>(
         setup.duel.sides[side].actions[action].uses.is_some_and(|uses| spent.contains(&uses))
             || setup.banned == Some((side, action))
     };
-    let Relevance { acting: [a, b], waiting: [c, d], .. } = Relevance::new(&setup.duel, is_gone);
-    [a, b, c, d].map(|matters| {
-        let spare: Vec<_> = (0..matters.len()).filter(|&it| !matters[it]).collect();
+    let Liveness { acting: [a, b], waiting: [c, d], .. } = Liveness::new(&setup.duel, is_gone);
+    [a, b, c, d].map(|is_live| {
+        let spare: Vec<_> = (0..is_live.len()).filter(|&it| !is_live[it]).collect();
         layout.mask(&spare)
     })
 }

@@ -1,9 +1,9 @@
 //! All the states that a duel or a plan can reach, as a graph for `decision`.
 //!
-//! `moves` makes a state's moves, with `alone` for a plan's actions. `search` finds the states with
+//! `moves` makes a state's moves, with `actions` for a plan's actions. `search` finds the states with
 //! them, and `merge` joins those that differ only in what no longer matters.
 
-mod alone;
+mod actions;
 mod merge;
 mod moves;
 mod packed;

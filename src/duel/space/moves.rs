@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::alone::Alone;
-use crate::decision::packed::{Changes, Halt, Key, Keys, Layout, Search};
+use super::actions::PlanActions;
+use crate::decision::packed::{Changes, Halt, Key, Keys, Layout, Probe};
 use crate::decision::{Chooser, DRAW, ENDS, Moves};
 use crate::duel::referee::{Event, Referee};
 use crate::duel::twins::twins;
@@ -37,7 +37,7 @@ pub(super) fn failure(halt: Halt) -> Error {
     }
 }
 
-pub(super) struct Maker<const WORDS: usize> {
+pub(super) struct MoveGen<const WORDS: usize> {
     pub(super) referee: Referee,
     pub(super) changes: Changes<WORDS>,
     /// 1 for like sides, and else 0. A state's key has the number `state >> fold`.
@@ -49,15 +49,15 @@ pub(super) struct Maker<const WORDS: usize> {
     /// By side, the number that `changes` has for its first event.
     first_events: [usize; 2],
     /// The keys that a state's moves lead to.
-    arrivals: Vec<Search<WORDS>>,
+    arrivals: Vec<Probe<WORDS>>,
     begins_with_dice: [bool; 2],
     /// How many actions each side chooses from, unless it is scripted.
     actions: [Option<usize>; 2],
     /// For a plan.
-    alone: Option<Alone>,
+    plan: Option<PlanActions>,
 }
 
-impl<const WORDS: usize> Maker<WORDS> {
+impl<const WORDS: usize> MoveGen<WORDS> {
     pub(super) fn new(referee: Referee, room: usize) -> Self {
         let (setup, twins) = (&referee.setup, twins(&referee.setup));
         let sides = &setup.duel.sides;
@@ -65,13 +65,13 @@ impl<const WORDS: usize> Maker<WORDS> {
         let touched = (0..2).flat_map(|side| (0..events[side]).map(move |label| (side, label)));
         let touched = touched.map(|(side, label)| referee.touched(side, Event::labelled(label)));
         let mut touched: Vec<_> = touched.collect();
-        let alone = setup.duel.is_plan().then(|| Alone::new(&referee, &mut touched));
+        let plan = setup.duel.is_plan.then(|| PlanActions::new(&referee, &mut touched));
         let layout = Layout::new(&setup.start, FLAGS, twins.as_deref());
         let mut changes = Changes::new(layout, touched.into_iter());
-        alone.iter().for_each(|alone| alone.limit(&mut changes));
+        plan.iter().for_each(|plan| plan.limit(&mut changes));
         Self {
             changes,
-            alone,
+            plan,
             fold: twins.is_some().into(),
             room,
             ends: [false; ENDS as usize],
@@ -94,7 +94,7 @@ impl<const WORDS: usize> Maker<WORDS> {
         only: Option<u16>,
         moves: &mut Moves,
     ) -> Result<(), Halt> {
-        self.changes.tidy(self.room.max(1 << 16));
+        self.changes.evict(self.room.max(1 << 16));
         self.arrivals.clear();
         moves.chooser = Chooser::BOTH[side_of(key)];
         moves.ends.clear();
@@ -112,11 +112,11 @@ impl<const WORDS: usize> Maker<WORDS> {
                 }
             }
         }
-        keys.glance(&mut self.arrivals);
-        if self.alone.is_some() {
+        keys.find_batch(&mut self.arrivals);
+        if self.plan.is_some() {
             self.drop_ends(keys, moves)?;
         }
-        for &Search { key, edge, number } in &self.arrivals {
+        for &Probe { key, edge, number } in &self.arrivals {
             let number = if number == 0 { keys.number(key) } else { number };
             moves.edges[edge as usize].target |= number << self.fold;
         }
@@ -128,12 +128,12 @@ impl<const WORDS: usize> Maker<WORDS> {
     fn drop_ends(&mut self, keys: &Keys<WORDS>, moves: &mut Moves) -> Result<(), Halt> {
         let mut kept = 0;
         for place in 0..self.arrivals.len() {
-            let Search { key, edge, number } = self.arrivals[place];
+            let Probe { key, edge, number } = self.arrivals[place];
             let number = if number == 0 { keys.find(key) } else { number };
             if let Some(end) = if number == 0 { self.end(key)? } else { None } {
                 moves.edges[edge as usize].target = end;
             } else {
-                self.arrivals[kept] = Search { key, edge, number };
+                self.arrivals[kept] = Probe { key, edge, number };
                 kept += 1;
             }
         }
@@ -199,9 +199,9 @@ impl<const WORDS: usize> Maker<WORDS> {
 
     /// Adds an event to the moves, if it can happen, and the keys that it leads to to the arrivals.
     fn add_move(&mut self, key: Key<WORDS>, event: Event, moves: &mut Moves) -> Result<(), Halt> {
-        if let (Some(alone), Event::Act(action)) = (&mut self.alone, event) {
+        if let (Some(plan), Event::Act(action)) = (&mut self.plan, event) {
             let rules = (&mut self.referee, &mut self.changes);
-            return alone.add_move(rules, (action, key), &mut self.arrivals, moves);
+            return plan.add_move(rules, (action, key), &mut self.arrivals, moves);
         }
         let places = self.changes_of(side_of(key), event, key)?;
         if places.is_empty() {
@@ -217,7 +217,7 @@ impl<const WORDS: usize> Maker<WORDS> {
             let arrival = |(edge, &(flips, _)): (usize, &(Key<WORDS>, u32))| {
                 let (next, edge) = (key.xor(flips), (moves.edges.len() + edge) as u32);
                 let key = if odd(flips) == 1 { mirror(&self.changes, next) } else { next };
-                Search { key, edge, number: 0 }
+                Probe { key, edge, number: 0 }
             };
             self.arrivals.extend(changes.iter().enumerate().map(arrival));
             let edge = |&(flips, chance): &(Key<WORDS>, u32)| Edge { target: odd(flips), chance };
@@ -237,7 +237,7 @@ impl<const WORDS: usize> Maker<WORDS> {
             let odd = side as u32 & self.fold;
             if end.is_none() {
                 let key = if odd == 1 { mirror(&self.changes, next) } else { next };
-                self.arrivals.push(Search { key, edge: moves.edges.len() as u32, number: 0 });
+                self.arrivals.push(Probe { key, edge: moves.edges.len() as u32, number: 0 });
             }
             moves.edges.push(Edge { target: end.unwrap_or(odd), chance });
         }

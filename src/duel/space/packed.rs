@@ -6,7 +6,7 @@
 
 use super::Space;
 use super::merge::merged;
-use super::moves::{BEFORE_TURN, Maker, failure, mirror, side_of};
+use super::moves::{BEFORE_TURN, MoveGen, failure, mirror, side_of};
 use crate::budget::Budget;
 use crate::decision::packed::{Keys, Store};
 use crate::decision::{ENDS, Graph, Moves, Obstacle};
@@ -19,7 +19,7 @@ use crate::number::Ratio;
 const MAX_STORED: u64 = 1 << 31;
 
 pub(super) struct Packed<const WORDS: usize> {
-    pub(super) maker: Maker<WORDS>,
+    pub(super) movegen: MoveGen<WORDS>,
     pub(super) keys: Keys<WORDS>,
     pub(super) store: Store,
     /// For like sides, the states in the order in which they were found, and by state whether it was.
@@ -31,10 +31,10 @@ pub(super) struct Packed<const WORDS: usize> {
 
 impl<const WORDS: usize> Packed<WORDS> {
     pub(super) fn new(referee: Referee, budget: &Budget) -> Self {
-        let maker = Maker::new(referee, (budget.room() / 4).min(MAX_STORED) as usize);
-        let ends = ENDS * maker.fold;
+        let movegen = MoveGen::new(referee, (budget.room() / 4).min(MAX_STORED) as usize);
+        let ends = ENDS * movegen.fold;
         Self {
-            maker,
+            movegen,
             keys: Keys::new(ENDS),
             store: Store::default(),
             order: (0..ends).collect(),
@@ -47,7 +47,7 @@ impl<const WORDS: usize> Packed<WORDS> {
     /// `odd` is 1.
     #[inline]
     pub(super) fn note(&mut self, moves: &Moves, odd: u32) {
-        if self.maker.fold == 0 {
+        if self.movegen.fold == 0 {
             return;
         }
         self.is_found.resize(2 * self.keys.keys.len(), false);
@@ -62,7 +62,7 @@ impl<const WORDS: usize> Packed<WORDS> {
     /// Makes the moves of a state's key those of the state.
     #[inline]
     fn adapt(&self, state: u32, moves: &mut Moves) {
-        if state & self.maker.fold == 1 {
+        if state & self.movegen.fold == 1 {
             moves.mirror();
         }
         if !self.merged.is_empty() {
@@ -73,35 +73,35 @@ impl<const WORDS: usize> Packed<WORDS> {
 
 impl<const WORDS: usize> Graph for Packed<WORDS> {
     fn states(&self) -> usize {
-        self.keys.keys.len() << self.maker.fold
+        self.keys.keys.len() << self.movegen.fold
     }
 
     fn chances(&self) -> &[Ratio] {
-        &self.maker.changes.chances.list
+        &self.movegen.changes.chances.list
     }
 
     fn moves(&mut self, state: u32, only: Option<u16>, moves: &mut Moves) -> Result<()> {
         if !self.recall(state, only, moves) {
             // Every move was made once before, when the states were found.
-            let key = self.keys.keys[(state >> self.maker.fold) as usize];
-            self.maker.expand(&mut self.keys, key, only, moves).map_err(failure)?;
+            let key = self.keys.keys[(state >> self.movegen.fold) as usize];
+            self.movegen.expand(&mut self.keys, key, only, moves).map_err(failure)?;
             self.adapt(state, moves);
         }
         Ok(())
     }
 
     fn refusal(&self, obstacle: Obstacle) -> Error {
-        refusal(&self.maker.referee.setup.duel, obstacle)
+        refusal(&self.movegen.referee.setup.duel, obstacle)
     }
 
     fn is_mirrored(&self) -> bool {
-        self.maker.fold == 1
+        self.movegen.fold == 1
     }
 
     #[inline]
     fn bytes(&self) -> usize {
         let lists = 4 * (self.order.len() + self.merged.len()) + self.is_found.len();
-        let memos = self.maker.changes.bytes() + self.maker.referee.bytes();
+        let memos = self.movegen.changes.bytes() + self.movegen.referee.bytes();
         self.keys.bytes() + self.store.bytes() + memos + lists
     }
 
@@ -112,28 +112,29 @@ impl<const WORDS: usize> Graph for Packed<WORDS> {
 
 impl<const WORDS: usize> Space for Packed<WORDS> {
     fn referee(&self) -> &Referee {
-        &self.maker.referee
+        &self.movegen.referee
     }
 
     fn unpack(&self, state: u32, variables: &mut Vec<i64>) -> Option<usize> {
-        let key = self.keys.keys[(state >> self.maker.fold) as usize];
-        let key = if state & self.maker.fold == 1 { mirror(&self.maker.changes, key) } else { key };
-        self.maker.changes.layout.unpack(key, variables);
+        let key = self.keys.keys[(state >> self.movegen.fold) as usize];
+        let key =
+            if state & self.movegen.fold == 1 { mirror(&self.movegen.changes, key) } else { key };
+        self.movegen.changes.layout.unpack(key, variables);
         (!key.has(BEFORE_TURN)).then_some(side_of(key))
     }
 
     #[inline]
     fn found(&self) -> u32 {
-        (if self.maker.fold == 1 { self.order.len() } else { self.keys.keys.len() }) as u32
+        (if self.movegen.fold == 1 { self.order.len() } else { self.keys.keys.len() }) as u32
     }
 
     #[inline]
     fn nth(&self, number: u32) -> u32 {
-        if self.maker.fold == 1 { self.order[number as usize] } else { number }
+        if self.movegen.fold == 1 { self.order[number as usize] } else { number }
     }
 
     fn merge(&mut self, budget: &Budget) -> Result<bool> {
-        let (setup, layout) = (&self.maker.referee.setup, &self.maker.changes.layout);
+        let (setup, layout) = (&self.movegen.referee.setup, &self.movegen.changes.layout);
         match merged(setup, layout, &self.keys.keys, &budget.beside(self.bytes())) {
             Err(error) if error.names("max_bytes") && self.shed() => return self.merge(budget),
             merged => self.merged = merged?,
@@ -143,13 +144,14 @@ impl<const WORDS: usize> Space for Packed<WORDS> {
 
     #[inline]
     fn standing_for(&self, state: u32) -> u32 {
-        let first = self.merged.get((state >> self.maker.fold) as usize);
-        first.map_or(state, |first| first << self.maker.fold | state & self.maker.fold)
+        let first = self.merged.get((state >> self.movegen.fold) as usize);
+        first.map_or(state, |first| first << self.movegen.fold | state & self.movegen.fold)
     }
 
     #[inline]
     fn recall(&self, state: u32, only: Option<u16>, moves: &mut Moves) -> bool {
-        let is_kept = self.store.recall(((state >> self.maker.fold) - ENDS) as usize, only, moves);
+        let is_kept =
+            self.store.recall(((state >> self.movegen.fold) - ENDS) as usize, only, moves);
         if is_kept {
             self.adapt(state, moves);
         }

@@ -38,7 +38,7 @@ pub(in crate::duel) fn explore(
     while let Some(search) = searches.get(width) {
         match search(setup, along, &mut rolls, budget) {
             Ok(explored) => return Ok(explored),
-            Err(Halt::Crowded) => width += 1,
+            Err(Halt::KeyFull) => width += 1,
             Err(Halt::Outdated) => {}
             Err(halt) => return Err(failure(halt)),
         }
@@ -57,7 +57,7 @@ fn search<const WORDS: usize>(
     let mut work = Work { done: 0, next_look: FIRST_LOOK };
     let mut find = || {
         let start = add_states(&mut space, &setup.start, &mut work, budget)?;
-        let always_ties = space.maker.ends == [false, false, true];
+        let always_ties = space.movegen.ends == [false, false, true];
         let (reached, mut others) = (space.found(), Vec::new());
         if let Some(variable) = along {
             let usual = || Vec::from_iter(values_of(&space, variable));
@@ -75,7 +75,7 @@ fn search<const WORDS: usize>(
         }
         Err(Halt::Full(passed)) => Err(space.sample().too_many(passed).into()),
         Err(halt) => {
-            *rolls = space.maker.referee.rolls;
+            *rolls = space.movegen.referee.rolls;
             Err(halt)
         }
     }
@@ -139,9 +139,9 @@ fn add_states<const WORDS: usize>(
     budget: &Budget,
 ) -> Result<Vec<Edge>, Halt> {
     let (mut next, mut moves) = (space.found(), Moves::default());
-    let key = space.maker.changes.pack(state)?.flip(BEFORE_TURN);
-    space.maker.referee.is_mirrored = false;
-    space.maker.expand(&mut space.keys, key, None, &mut moves)?;
+    let key = space.movegen.changes.pack(state)?.flip(BEFORE_TURN);
+    space.movegen.referee.is_mirrored = false;
+    space.movegen.expand(&mut space.keys, key, None, &mut moves)?;
     space.note(&moves, 0);
     let start = std::mem::take(&mut moves.edges);
     let (most, room) = (budget.max_states.min(MAX_STATES), budget.room());
@@ -156,19 +156,19 @@ fn add_states<const WORDS: usize>(
             return Err(Halt::Full(Passed::Bytes));
         }
         let state = space.nth(next);
-        let number = (state >> space.maker.fold) as usize;
+        let number = (state >> space.movegen.fold) as usize;
         // Keys come first in the order of their numbers, which is that of the store.
         let place = number - ENDS as usize;
         if !space.store.recall(place, None, &mut moves) && !recent.recall(place, &mut moves) {
-            space.maker.referee.is_mirrored = state & space.maker.fold == 1;
+            space.movegen.referee.is_mirrored = state & space.movegen.fold == 1;
             let key = space.keys.keys[number];
-            space.maker.expand(&mut space.keys, key, None, &mut moves)?;
-            space.store.offer(place, &moves, space.maker.room);
-            if space.maker.fold == 1 && place >= space.store.len() {
-                recent.add(place, &moves, (space.maker.room / 16).min(MAX_RECENT));
+            space.movegen.expand(&mut space.keys, key, None, &mut moves)?;
+            space.store.offer(place, &moves, space.movegen.room);
+            if space.movegen.fold == 1 && place >= space.store.len() {
+                recent.add(place, &moves, (space.movegen.room / 16).min(MAX_RECENT));
             }
         }
-        space.note(&moves, state & space.maker.fold);
+        space.note(&moves, state & space.movegen.fold);
         next += 1;
         work.done += 16 + moves.edges.len() as u64;
         if work.done > next_report {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use faults::together;
 pub(super) use memory::{follow, variables_needed};
 use ranges::Instance;
-pub(super) use scope::Alone;
+pub(super) use scope::PlanScope;
 use scope::{Known, Local};
 use stats::{bases, check_own_stats, in_order};
 use variables::{Declared, check_name};
@@ -22,22 +22,30 @@ use super::rules::{Action, DuelRules, Expr, Kind, Roll, Side};
 use super::setup::{Choices, Setup};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
-use crate::table::{Checked, DAMAGE, Rules, VALUE, Written};
+use crate::table::{Checked, DAMAGE, Rules, Scenario, VALUE, Written};
 
 impl DuelDraft {
     pub(crate) fn check(self, rules: &Rules) -> Result<DuelRules> {
-        let mut duel = self.read(rules, None, None)?;
-        if duel.draft.has_ranges() {
-            let choices = Choices { scenario: None, stats: vec![], start: vec![] };
-            duel = duel.draft.clone().read(
-                rules,
-                Some(&Setup::new(&Arc::new(duel), &choices)?),
-                None,
-            )?;
-        }
+        let mut duel = self.read_in(rules, None, None)?;
         check_own_stats(&duel)?;
         follow(&mut duel, &[]);
         Ok(duel)
+    }
+
+    /// Reads it, and again if it has a `for`, whose ranges need the stats of a scenario. Without
+    /// one they are the file's own.
+    pub(super) fn read_in(
+        self,
+        rules: &Rules,
+        scenario: Option<&Scenario>,
+        plan: Option<&PlanScope<'_>>,
+    ) -> Result<DuelRules> {
+        let duel = self.read(rules, None, plan)?;
+        if !duel.draft.has_ranges() {
+            return Ok(duel);
+        }
+        let choices = Choices { scenario: scenario.cloned(), ..Choices::default() };
+        duel.draft.clone().read(rules, Some(&Setup::new(&Arc::new(duel), &choices)?), plan)
     }
 
     /// Checks it again, with the ranges of `for` as the stats of a setup make them.
@@ -53,26 +61,26 @@ impl DuelDraft {
 
     /// Rules whose variables are yet to be [followed](follow). Without the `stats` of an earlier
     /// reading, the actions with a `for` are left out.
-    pub(super) fn read(
+    fn read(
         self,
         rules: &Rules,
         stats: Option<&Setup>,
-        alone: Option<&Alone<'_>>,
+        plan: Option<&PlanScope<'_>>,
     ) -> Result<DuelRules> {
-        self.check_sizes(alone.is_some())?;
+        self.check_sizes(plan.is_some())?;
         let checked = &*rules.0;
         let like = ["first", "second"]
             .map(|name| SideDraft { name: Written::in_code(name), ..SideDraft::default() });
         let sides = self.two_sides(&like)?;
         let lists = together((0..2).map(|side| {
-            ranges::instances(&self, &self.actions_of(&sides[side])?, side, stats, alone)
+            ranges::instances(&self, &self.actions_of(&sides[side])?, side, stats, plan)
         }))?;
         let own_stats = [0, 1].map(|side| {
             let names = sides[side].stats.iter().map(|(name, _)| name.text.clone());
             names.filter(|name| checked.stat_names.get(name).is_none()).collect::<Vec<_>>()
         });
         let mut declared = Declared::default();
-        for side in 0..if alone.is_some() { 1 } else { 2 } {
+        for side in 0..if plan.is_some() { 1 } else { 2 } {
             declared.side(&self, &sides[side], side, &lists[side], checked)?;
         }
         self.shared
@@ -81,7 +89,7 @@ impl DuelDraft {
 
         let side_names = [0, 1].map(|side| sides[side].name.text.as_str());
         let (variables, own_stats) = (&declared.variables, &own_stats);
-        let known = Known { rules: checked, variables, side_names, own_stats, alone };
+        let known = Known { rules: checked, variables, side_names, own_stats, plan };
         let amounts = declared.variables.iter().zip(&declared.amounts).map(|(variable, amount)| {
             check_name(variable, known)?;
             let mut scope = known.scope(variable.side.unwrap_or(0));
@@ -101,16 +109,16 @@ impl DuelDraft {
             self.side(&sides[0], 0, &lists[0], known)?,
             self.side(&sides[1], 1, &lists[1], known)?,
         ];
-        let totals = alone.iter().flat_map(|alone| &alone.totals);
+        let totals = plan.iter().flat_map(|plan| &plan.totals);
         let totals = totals.map(|(total, role)| known.scope(0).formula(total, role));
         sides[0].apart.extend(together(totals)?);
-        for total in alone.iter().flat_map(|alone| alone.read.take()) {
+        for total in plan.iter().flat_map(|plan| plan.read.take()) {
             let name = Written { text: total.name(checked), place: self.place.clone() };
             declared.add(&name, Some(0), Kind::Total(total), None);
         }
         let mut variables = declared.variables;
         variables.iter_mut().zip(amounts).for_each(|(variable, amount)| variable.amount = amount);
-        let (rules, is_plan) = (rules.clone(), alone.is_some());
+        let (rules, is_plan) = (rules.clone(), plan.is_some());
         Ok(DuelRules { draft: self, rules, variables, sides, is_plan, summed: Vec::new() })
     }
 
@@ -191,7 +199,7 @@ impl DuelDraft {
     ) -> Result<Side> {
         let win =
             draft.win.as_ref().or(self.win.as_ref()).map(|win| {
-                known.scope(side).formula(win, known.alone.map_or("`win`", |_| "`until`"))
+                known.scope(side).formula(win, known.plan.map_or("`win`", |_| "`until`"))
             });
         let each_turn =
             known.scope(side).steps(draft.each_turn.as_ref().unwrap_or(&self.each_turn), None);

@@ -1,7 +1,7 @@
 //! The actions that a `for` makes of one key.
 
 use super::faults::together;
-use super::scope::{Alone, Known, Scope};
+use super::scope::{Known, PlanScope, Scope};
 use crate::duel::draft::{ActionDraft, DuelDraft, MAX_ENTRIES};
 use crate::duel::rules::{Expr, Operand, variables_in};
 use crate::duel::setup::Setup;
@@ -38,7 +38,7 @@ pub(super) fn instances(
     list: &[usize],
     side: usize,
     stats: Option<&Setup>,
-    alone: Option<&Alone<'_>>,
+    plan: Option<&PlanScope<'_>>,
 ) -> Result<Vec<Instance>> {
     let too_many = |action: &ActionDraft| {
         Error::limit(format!("`for` makes more than the limit of {MAX_ENTRIES} actions"))
@@ -51,7 +51,7 @@ pub(super) fn instances(
         for range in &action.ranges {
             let Some(setup) = stats else { return Ok(Vec::new()) };
             for earlier in std::mem::take(&mut all) {
-                all.extend(earlier.through(range, side, setup, alone)?);
+                all.extend(earlier.through(range, side, setup, plan)?);
                 if all.len() > MAX_ENTRIES {
                     return Err(too_many(action));
                 }
@@ -84,7 +84,7 @@ impl Instance {
         range: &Written,
         side: usize,
         setup: &Setup,
-        alone: Option<&Alone<'_>>,
+        plan: Option<&PlanScope<'_>>,
     ) -> Result<Vec<Self>> {
         let duel = &setup.duel;
         let known = Known {
@@ -92,7 +92,7 @@ impl Instance {
             variables: &duel.variables,
             side_names: duel.sides.each_ref().map(|side| side.name.text.as_str()),
             own_stats: &duel.sides.each_ref().map(|side| side.own_stats.clone()),
-            alone,
+            plan,
         };
         let Binder { name, values } = binder(range, &mut known.scope(side).with(&self.values))?;
         let stats = setup.inputs(side, &[], &[]);

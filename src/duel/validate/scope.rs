@@ -13,7 +13,7 @@ use crate::table::{Checked, DAMAGE, Written};
 pub(super) type Values = [(String, Ratio)];
 
 /// What only a plan has.
-pub(in crate::duel) struct Alone<'a> {
+pub(in crate::duel) struct PlanScope<'a> {
     /// The formulas whose means are wanted, each with what it is.
     pub(in crate::duel) totals: Vec<(&'a Written, &'static str)>,
     /// The outcomes that its actions can roll.
@@ -31,7 +31,7 @@ pub(super) struct Known<'a> {
     pub(super) variables: &'a [Variable],
     pub(super) side_names: [&'a str; 2],
     pub(super) own_stats: &'a [Vec<String>; 2],
-    pub(super) alone: Option<&'a Alone<'a>>,
+    pub(super) plan: Option<&'a PlanScope<'a>>,
 }
 
 impl<'a> Known<'a> {
@@ -55,11 +55,11 @@ impl<'a> Known<'a> {
 
     /// Whether a name without a prefix is a variable's.
     pub(super) fn is_bare_variable(self, side: usize, name: &str) -> bool {
-        self.variable(self.alone.map(|_| side), name).is_some()
+        self.variable(self.plan.map(|_| side), name).is_some()
     }
 
     fn total(self, total: Total) -> Option<Operand> {
-        let mut read = self.alone?.read.borrow_mut();
+        let mut read = self.plan?.read.borrow_mut();
         let place = read.iter().position(|&known| known == total).unwrap_or_else(|| {
             read.push(total);
             read.len() - 1
@@ -157,7 +157,7 @@ impl<'a> Scope<'a> {
 
     fn find(&mut self, name: &str) -> Option<Operand> {
         let (known, side) = (self.known, self.side);
-        if self.locals.iter().any(|local| matches!(local, Local::Let(known) if known == name)) {
+        if self.lets().any(|known| known == name) {
             return Some(self.read(Local::Let(name.into())));
         }
         if name == "damage" && self.table.is_some() {
@@ -168,14 +168,14 @@ impl<'a> Scope<'a> {
             let name = name.strip_prefix(prefix)?;
             known.variable(Some(owner), name).map(Operand::Variable).or_else(|| stat(owner, name))
         });
-        let bare = known.variable(known.alone.map(|_| side), name).map(Operand::Variable);
-        let owned = owned.filter(|_| known.alone.is_none() || name.starts_with("me."));
+        let bare = known.variable(known.plan.map(|_| side), name).map(Operand::Variable);
+        let owned = owned.filter(|_| known.plan.is_none() || name.starts_with("me."));
         owned.or(bare).or_else(|| stat(side, name)).or_else(|| self.word(name))
     }
 
     /// Whether these are the steps of an action that has a damage and a value.
     fn has_amounts(&self) -> bool {
-        self.table.is_some() || self.known.alone.is_some() && self.done > 0
+        self.table.is_some() || self.known.plan.is_some() && self.done > 0
     }
 
     /// A built-in word, which gives way to the file's own names.
@@ -188,12 +188,20 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The plan, if its totals can be read here: in play, and outside the steps.
+    fn plan_with_totals(&self) -> Option<&'a PlanScope<'a>> {
+        self.known.plan.filter(|_| self.done == 0 && self.fixed.is_none())
+    }
+
+    fn lets(&self) -> impl Iterator<Item = &str> {
+        self.locals
+            .iter()
+            .filter_map(|it| if let Local::Let(name) = it { Some(&**name) } else { None })
+    }
+
     fn unknown_in_plan(&self, name: &str) -> Error {
         let (known, shown) = (self.known, brief(name));
-        let lets = self.locals.iter().filter_map(|local| {
-            if let Local::Let(name) = local { Some(name.as_str()) } else { None }
-        });
-        let names = known.rules.variable_names.iter().chain(lets).chain(known.stats(0));
+        let names = known.rules.variable_names.iter().chain(self.lets()).chain(known.stats(0));
         let names = names.chain(self.values.iter().map(|it| &*it.0)).chain(AMOUNTS);
         let message = format!("there is no variable or stat `{shown}`");
         let error = Error::unknown(message, name, names.chain(["rolls"]));
@@ -212,9 +220,7 @@ impl<'a> Scope<'a> {
         for (prefix, owner) in [("me.", Some(side)), ("foe.", Some(1 - side)), ("", None)] {
             names.extend(known.state(owner).map(|(_, name)| format!("{prefix}{name}")));
         }
-        names.extend(self.locals.iter().filter_map(|local| {
-            if let Local::Let(name) = local { Some(name.clone()) } else { None }
-        }));
+        names.extend(self.lets().map(str::to_owned));
         names.extend(self.table.map(|_| "damage".to_owned()));
         names.extend(known.stats(side).map(str::to_owned));
         let (prefix, bare) = name.split_once('.').unwrap_or(("", name));
@@ -278,21 +284,20 @@ impl Names for Scope<'_> {
                     .cure("it is fixed before play begins; use numbers and stats"))
             }
             (Some(input), _) => Ok(input),
-            (None, _) if self.known.alone.is_some() => Err(self.unknown_in_plan(name)),
+            (None, _) if self.known.plan.is_some() => Err(self.unknown_in_plan(name)),
             (None, _) => Err(self.unknown(name)),
         }
     }
 
     fn collection(&mut self, table: &str, is_complete: bool) -> Result<Vec<Operand>> {
-        let Some(alone) = self.known.alone.filter(|_| self.done == 0 && self.fixed.is_none())
-        else {
+        let Some(plan) = self.plan_with_totals() else {
             let name = if is_complete { "complete" } else { "distinct" };
             return Err(Error::invalid(format!(
                 "`{name}` belongs in a plan's goal, total or `when`"
             ))
             .cure("here, count what is owned in a variable"));
         };
-        let outcomes = (alone.collection)(table, is_complete)?;
+        let outcomes = (plan.collection)(table, is_complete)?;
         Ok(outcomes.into_iter().filter_map(|it| self.known.total(Total::Got(it))).collect())
     }
 
@@ -302,11 +307,9 @@ impl Names for Scope<'_> {
                 Ok(self.read(Local::Count(self.known.rules.outcome_in(table, outcome)?)))
             }
             (Query::Got, None) => {
-                if let Some(alone) =
-                    self.known.alone.filter(|_| self.done == 0 && self.fixed.is_none())
-                {
+                if let Some(plan) = self.plan_with_totals() {
                     let names = &self.known.rules.outcome_names;
-                    let number = names.get(outcome).filter(|it| alone.outcomes.contains(it));
+                    let number = names.get(outcome).filter(|it| plan.outcomes.contains(it));
                     return number.and_then(|it| self.known.total(Total::Got(it))).ok_or_else(
                         || {
                             let message =
@@ -314,7 +317,7 @@ impl Names for Scope<'_> {
                             Error::unknown(
                                 message,
                                 outcome,
-                                alone.outcomes.iter().map(|&it| &*names[it]),
+                                plan.outcomes.iter().map(|&it| &*names[it]),
                             )
                         },
                     );
@@ -325,7 +328,7 @@ impl Names for Scope<'_> {
             (Query::Since, _) => {
                 Err(Error::invalid("only a table's own formulas can read `since`").cure(match self
                     .known
-                    .alone
+                    .plan
                 {
                     Some(_) => "count in a variable under [state]",
                     None => "count in a variable of the duel's `state`",
@@ -362,7 +365,7 @@ impl Targets for Scope<'_> {
             Operand::Variable(variable) => Ok(Target::Variable(variable)),
             Operand::Local(local) => Ok(Target::Local(local)),
             Operand::Stat(..) | Operand::Base(_) => {
-                let cure = match self.known.alone {
+                let cure = match self.known.plan {
                     Some(_) => "keep what changes under [state]",
                     None => {
                         "keep what changes in `state` or `shared`, and give it to a roll through `with`"

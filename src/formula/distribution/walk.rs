@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Distribution, LongSum, Outline, Pile};
+use super::{Answer, Distribution, Histogram, LongSum, Outline};
 use crate::error::{Error, Result};
 use crate::formula::dice::Term;
 use crate::formula::functions::truth;
@@ -238,11 +238,6 @@ impl<V: Copy> Walk<'_, V> {
             Operator::Divide => !operand.random,
             _ => false,
         };
-        let apply = |left: Outline, operator: Operator, right: Outline| {
-            let grows = matches!(operator, Operator::Add | Operator::Multiply);
-            let mean = self.scope.steps.apply(operator, &left.mean, &right.mean).map_err(here)?;
-            Ok(Outline { mean, is_natural: grows && left.is_natural && right.is_natural })
-        };
         match &node.kind {
             _ if !node.random => self.distribution(node)?.outline().map_err(here),
             Kind::Dice(form, numbers) => self.each_choice(node, numbers, &|walk, numbers| {
@@ -261,7 +256,7 @@ impl<V: Copy> Walk<'_, V> {
                 }),
             Kind::Chain(first, rest) if rest.iter().all(is_linear) => {
                 rest.iter().try_fold(self.outline(first)?, |left, (operator, right)| {
-                    apply(left, *operator, self.outline(right)?)
+                    self.linear(left, *operator, self.outline(right)?).map_err(here)
                 })
             }
             Kind::Call(Function::If, arguments) => {
@@ -275,11 +270,7 @@ impl<V: Copy> Walk<'_, V> {
                         let item = parts.get(place, walk.inputs);
                         let turn =
                             walk.each_number(binding, &item, &|walk| walk.outline(&binding.body))?;
-                        let mean = walk.scope.steps.apply(Operator::Add, &sum.mean, &turn.mean);
-                        Ok(Outline {
-                            mean: mean.map_err(here)?,
-                            is_natural: sum.is_natural && turn.is_natural,
-                        })
+                        walk.linear(sum, Operator::Add, turn).map_err(here)
                     })
                 })
             }),
@@ -287,7 +278,13 @@ impl<V: Copy> Walk<'_, V> {
         }
     }
 
-    // Each of the following asks `next` in every case that can arise, and blends its answers.
+    fn linear(self, left: Outline, operator: Operator, right: Outline) -> Result<Outline> {
+        let grows = matches!(operator, Operator::Add | Operator::Multiply);
+        let mean = self.scope.steps.apply(operator, &left.mean, &right.mean)?;
+        Ok(Outline { mean, is_natural: grows && left.is_natural && right.is_natural })
+    }
+
+    // Each of the following asks `next` in every case that can arise, and mixes its answers.
 
     fn each_branch<A: Answer>(
         self,
@@ -433,7 +430,7 @@ impl<V: Copy> Walk<'_, V> {
         }
         let mut lists = Distribution { values: vec![(Vec::new(), UBig::ONE)], total: UBig::ONE };
         for place in 0..parts.len() {
-            let (item, mut pile) = (parts.get(place, self.inputs), Pile::default());
+            let (item, mut weights) = (parts.get(place, self.inputs), Histogram::default());
             let pairs = lists.values.len() as u128 * item.values.len() as u128;
             pay(self.scope.steps, pairs * (1 + place as u128 / 4))?;
             for (before, weight) in &lists.values {
@@ -441,13 +438,13 @@ impl<V: Copy> Walk<'_, V> {
                     let at =
                         if sorts { before.partition_point(|less| less < value) } else { place };
                     let list = [&before[..at], std::slice::from_ref(value), &before[at..]].concat();
-                    pile.add(list, weight * share)?;
-                    if pile.0.len() * (place + 1) > MAX_ITEMS_LISTED {
+                    weights.add(list, weight * share)?;
+                    if weights.0.len() * (place + 1) > MAX_ITEMS_LISTED {
                         return Err(too_many_lists());
                     }
                 }
             }
-            lists = pile.over(lists.total * item.total);
+            lists = weights.over(lists.total * item.total);
         }
         Ok(lists)
     }

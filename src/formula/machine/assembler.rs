@@ -15,11 +15,11 @@ use crate::number::Ratio;
 /// The most instructions that unrolled loops may come to.
 const MOST_UNROLLED: usize = 1 << 16;
 
-/// A number as a fraction, whose bottom is above 0. Mostly that is the constant 1.
+/// A number as a fraction, whose denominator is above 0. Mostly that is the constant 1.
 #[derive(Clone, Copy)]
 pub(super) struct Value {
-    pub(super) top: Register,
-    pub(super) bottom: Register,
+    pub(super) numer: Register,
+    pub(super) denom: Register,
 }
 
 #[derive(Clone)]
@@ -77,8 +77,8 @@ pub(super) const ONE: Register = Register::MAX;
 pub(super) const ZERO: Register = ONE - 1;
 
 impl From<Register> for Value {
-    fn from(top: Register) -> Self {
-        Self { top, bottom: ONE }
+    fn from(numer: Register) -> Self {
+        Self { numer, denom: ONE }
     }
 }
 
@@ -215,7 +215,7 @@ impl<'a> Compiler<'a> {
             }
             (Opcode::Add, Some(0), _) | (Opcode::Multiply, Some(1), _) => return b,
             (Opcode::Add | Opcode::Subtract, _, Some(0)) => return a,
-            (Opcode::Multiply | Opcode::Quotient | Opcode::Exactly, _, Some(1)) => return a,
+            (Opcode::Multiply | Opcode::Quotient | Opcode::DivideExact, _, Some(1)) => return a,
             (Opcode::Quotient, _, Some(n)) if is_power_of_two(n) => {
                 (Opcode::ShiftRight, self.constant(n.ilog2().into()))
             }

@@ -11,7 +11,7 @@ use crate::formula::script::Input;
 use crate::formula::syntax::{Binding, Formula, Function, Kind, Node, Operator};
 
 /// The most turns of a loop that is unrolled.
-const MOST_UNROLLED: usize = 128;
+const MOST_TURNS: usize = 128;
 /// The most items of a list that is kept in registers.
 const MOST_HELD: usize = 1 << 13;
 
@@ -44,7 +44,7 @@ impl Compiler<'_> {
         let turns = self.turns(&values.root, most);
         self.repeat(turns, &mut |this, value| {
             let free = this.free;
-            let value = Value { top: this.kept(value.top), ..value };
+            let value = Value { numer: this.kept(value.numer), ..value };
             this.set_local(local, value);
             body(this);
             this.free = free;
@@ -81,7 +81,7 @@ impl Compiler<'_> {
                 Items::Stats(list.clone())
             }
             Kind::Named(list) => {
-                Items::Held(list.items.iter().map(|&item| self.input(item).top).collect())
+                Items::Held(list.items.iter().map(|&item| self.input(item).numer).collect())
             }
             Kind::LocalList(slot) => match self.bound.get(*slot) {
                 Some(Bound::List(items)) => items.clone(),
@@ -186,7 +186,7 @@ impl Compiler<'_> {
             }
             _ => (self.list(list), self.whole(index)),
         };
-        self.item(&items, index, Opcode::Look).into()
+        self.item(&items, index, Opcode::Lookup).into()
     }
 
     /// `by` says whether a lookup is read by key or by place.
@@ -227,7 +227,7 @@ impl Compiler<'_> {
 
     /// The turns of a loop over a list, or over a range of at most so many values.
     pub(super) fn turns(&mut self, values: &Node<Input>, most: usize) -> Turns {
-        let unrolled = self.copies.min(MOST_UNROLLED);
+        let unrolled = self.copies.min(MOST_TURNS);
         let Kind::Range(ends) = &values.kind else {
             return match self.list(values) {
                 items if items.len() > unrolled => {

@@ -29,7 +29,7 @@ enum Opcode {
     /// Rounded down.
     Quotient,
     /// A division that must leave nothing over.
-    Exactly,
+    DivideExact,
     Mod,
     ShiftRight,
     Mask,
@@ -61,7 +61,7 @@ enum Opcode {
     /// Sets `to` to item `a` of the `wide` registers from `b` on.
     Load,
     /// Sets `to` to what table `wide` has under the key `a`.
-    Look,
+    Lookup,
     /// The same by place.
     Item,
     /// Sets item `a` of the `wide` variables from `b` on to `to`, in a way that can be undone.
@@ -116,7 +116,7 @@ fn apply(code: Opcode, a: i64, b: i64) -> Option<i64> {
         Opcode::Subtract => a.checked_sub(b),
         Opcode::Multiply => a.checked_mul(b),
         Opcode::Quotient => Some(a.checked_div(b)? - i64::from(rounds_down(a % b))),
-        Opcode::Exactly => a.checked_div(b).filter(|_| a % b == 0),
+        Opcode::DivideExact => a.checked_div(b).filter(|_| a % b == 0),
         Opcode::Mod => a.checked_rem(b).map(|rest| if rounds_down(rest) { rest + b } else { rest }),
         Opcode::ShiftRight => Some(a >> b),
         Opcode::Mask => Some(a & b),
@@ -231,7 +231,7 @@ impl Machine {
                 Opcode::Subtract => compute!(Subtract),
                 Opcode::Multiply => compute!(Multiply),
                 Opcode::Quotient => compute!(Quotient),
-                Opcode::Exactly => compute!(Exactly),
+                Opcode::DivideExact => compute!(DivideExact),
                 Opcode::Mod => compute!(Mod),
                 Opcode::ShiftRight => compute!(ShiftRight),
                 Opcode::Mask => compute!(Mask),
@@ -268,9 +268,9 @@ impl Machine {
                     }
                 }
                 Opcode::Load => set!(item(register!(a)).map(|at| registers[usize::from(at)])),
-                Opcode::Look | Opcode::Item => {
+                Opcode::Lookup | Opcode::Item => {
                     let Table { keys, items } = &code.tables[op.wide as usize];
-                    let keys = keys.as_deref().filter(|_| op.code == Opcode::Look);
+                    let keys = keys.as_deref().filter(|_| op.code == Opcode::Lookup);
                     set!(list::place(keys, items.len(), register!(a)).and_then(|at| items[at]));
                 }
                 Opcode::StoreAt => {

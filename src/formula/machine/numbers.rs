@@ -37,15 +37,17 @@ impl Compiler<'_> {
         self.free = free;
     }
 
-    /// Where a number's top and bottom are, whatever steps follow. Without a formula it is 0.
+    /// Where a numerator and a denominator are, whatever steps follow. Without a formula it is 0.
     pub(crate) fn fraction(&mut self, formula: Option<&Formula<Input>>) -> [Register; 2] {
-        let Value { top, bottom } = formula.map_or(ZERO.into(), |it| self.number(&it.root));
-        [self.kept(top), self.kept(bottom)]
+        let Value { numer, denom } = formula.map_or(ZERO.into(), |it| self.number(&it.root));
+        [self.kept(numer), self.kept(denom)]
     }
 
     pub(super) fn ratio(&mut self, ratio: &Ratio) -> Value {
         match ratio.small() {
-            Some((top, bottom)) => Value { top: self.constant(top), bottom: self.constant(bottom) },
+            Some((numer, denom)) => {
+                Value { numer: self.constant(numer), denom: self.constant(denom) }
+            }
             None => self.give_up().into(),
         }
     }
@@ -61,7 +63,7 @@ impl Compiler<'_> {
 
     /// A value that must be whole.
     pub(super) fn exactly(&mut self, value: Value) -> Register {
-        self.compute(Opcode::Exactly, value.top, value.bottom)
+        self.compute(Opcode::DivideExact, value.numer, value.denom)
     }
 
     pub(super) fn whole(&mut self, node: &Node<Input>) -> Register {
@@ -171,10 +173,10 @@ impl Compiler<'_> {
             && let Some((test, trades)) = comparison(*operator, wanted)
         {
             let (left, right) = (self.number(left), self.number(right));
-            let [a, b] = self.tops(left, right);
+            let [a, b] = self.numerators(left, right);
             return self.jump_if(test, if trades { [b, a] } else { [a, b] }, label);
         }
-        let value = self.number(node).top;
+        let value = self.number(node).numer;
         self.jump_if(if wanted { Opcode::Unequal } else { Opcode::Equal }, [value, ZERO], label);
     }
 
@@ -182,89 +184,89 @@ impl Compiler<'_> {
         self.compute(Opcode::Multiply, a, b)
     }
 
-    /// The tops of two fractions over one bottom.
-    fn tops(&mut self, a: Value, b: Value) -> [Register; 2] {
-        if a.bottom == b.bottom {
-            return [a.top, b.top];
+    /// The numerators of two fractions over one denominator.
+    fn numerators(&mut self, a: Value, b: Value) -> [Register; 2] {
+        if a.denom == b.denom {
+            return [a.numer, b.numer];
         }
-        [self.times(a.top, b.bottom), self.times(b.top, a.bottom)]
+        [self.times(a.numer, b.denom), self.times(b.numer, a.denom)]
     }
 
     pub(super) fn operate(&mut self, operator: Operator, a: Value, b: Value) -> Value {
-        let mut over_one_bottom = |code| {
-            let [left, right] = self.tops(a, b);
-            let bottom =
-                if a.bottom == b.bottom { a.bottom } else { self.times(a.bottom, b.bottom) };
-            Value { top: self.compute(code, left, right), bottom }
+        let mut over_one_denom = |code| {
+            let [left, right] = self.numerators(a, b);
+            let denom = if a.denom == b.denom { a.denom } else { self.times(a.denom, b.denom) };
+            Value { numer: self.compute(code, left, right), denom }
         };
         let value = match operator {
-            Operator::Add => over_one_bottom(Opcode::Add),
-            Operator::Subtract => over_one_bottom(Opcode::Subtract),
-            Operator::Min => over_one_bottom(Opcode::Min),
-            Operator::Max => over_one_bottom(Opcode::Max),
-            Operator::Mod => over_one_bottom(Opcode::Mod),
+            Operator::Add => over_one_denom(Opcode::Add),
+            Operator::Subtract => over_one_denom(Opcode::Subtract),
+            Operator::Min => over_one_denom(Opcode::Min),
+            Operator::Max => over_one_denom(Opcode::Max),
+            Operator::Mod => over_one_denom(Opcode::Mod),
             Operator::Multiply => {
-                Value { top: self.times(a.top, b.top), bottom: self.times(a.bottom, b.bottom) }
+                Value { numer: self.times(a.numer, b.numer), denom: self.times(a.denom, b.denom) }
             }
             Operator::Divide => {
-                let sign = self.compute(Opcode::Sign, b.top, ZERO);
-                let [top, bottom] = self.tops(a, b);
-                Value { top: self.times(top, sign), bottom: self.times(bottom, sign) }
+                let sign = self.compute(Opcode::Sign, b.numer, ZERO);
+                let [numer, denom] = self.numerators(a, b);
+                Value { numer: self.times(numer, sign), denom: self.times(denom, sign) }
             }
             Operator::Power => {
                 let exponent = self.exactly(b);
-                let top = self.compute(Opcode::Power, a.top, exponent);
-                let is_whole = a.bottom == ONE;
-                let bottom =
-                    if is_whole { ONE } else { self.compute(Opcode::Power, a.bottom, exponent) };
-                Value { top, bottom }
+                let numer = self.compute(Opcode::Power, a.numer, exponent);
+                let is_whole = a.denom == ONE;
+                let denom =
+                    if is_whole { ONE } else { self.compute(Opcode::Power, a.denom, exponent) };
+                Value { numer, denom }
             }
             Operator::Xor | Operator::Gcd => {
                 let code = if operator == Operator::Xor { Opcode::Xor } else { Opcode::Gcd };
                 let (a, b) = (self.exactly(a), self.exactly(b));
                 self.compute(code, a, b).into()
             }
-            _ => match (comparison(operator, true), self.tops(a, b)) {
+            _ => match (comparison(operator, true), self.numerators(a, b)) {
                 (Some((test, false)), [a, b]) | (Some((test, true)), [b, a]) => {
                     self.compute(test, a, b).into()
                 }
                 (None, _) => self.give_up().into(),
             },
         };
-        match self.known(value.top).zip(self.known(value.bottom)) {
-            Some((top, bottom)) if bottom > 1 => self.ratio(&Ratio::new(top, bottom)),
+        match self.known(value.numer).zip(self.known(value.denom)) {
+            Some((numer, denom)) if denom > 1 => self.ratio(&Ratio::new(numer, denom)),
             _ => value,
         }
     }
 
     fn call(&mut self, function: Function, values: &[Value]) -> Value {
         let x = values[0];
-        let negated = |this: &mut Self, top| this.compute(Opcode::Subtract, ZERO, top);
-        let floor = |this: &mut Self, top| this.compute(Opcode::Quotient, top, x.bottom);
+        let negated = |this: &mut Self, numer| this.compute(Opcode::Subtract, ZERO, numer);
+        let floor = |this: &mut Self, numer| this.compute(Opcode::Quotient, numer, x.denom);
         match function {
-            Function::Negate => Value { top: negated(self, x.top), ..x },
-            Function::Not => self.compute(Opcode::Equal, x.top, ZERO).into(),
-            Function::Floor => floor(self, x.top).into(),
-            Function::Ceil | Function::Round if x.bottom == ONE => x,
+            Function::Negate => Value { numer: negated(self, x.numer), ..x },
+            Function::Not => self.compute(Opcode::Equal, x.numer, ZERO).into(),
+            Function::Floor => floor(self, x.numer).into(),
+            Function::Ceil | Function::Round if x.denom == ONE => x,
             Function::Ceil => {
-                let opposite = negated(self, x.top);
+                let opposite = negated(self, x.numer);
                 let below = floor(self, opposite);
                 negated(self, below).into()
             }
             Function::Round => {
-                // Halves go away from 0: below 0 that is one less than (2 top + bottom) / (2 bottom).
-                let is_negative = self.compute(Opcode::Less, x.top, ZERO);
-                let [top, bottom] = [x.top, x.bottom].map(|n| self.compute(Opcode::Add, n, n));
-                let top = self.compute(Opcode::Add, top, x.bottom);
-                let top = self.compute(Opcode::Subtract, top, is_negative);
-                self.compute(Opcode::Quotient, top, bottom).into()
+                // Halves go away from 0: below 0 that is one less than (2 numer + denom) / (2 denom).
+                let is_negative = self.compute(Opcode::Less, x.numer, ZERO);
+                let [numer, denom] = [x.numer, x.denom].map(|n| self.compute(Opcode::Add, n, n));
+                let numer = self.compute(Opcode::Add, numer, x.denom);
+                let numer = self.compute(Opcode::Subtract, numer, is_negative);
+                self.compute(Opcode::Quotient, numer, denom).into()
             }
             Function::Abs => {
-                let opposite = negated(self, x.top);
-                Value { top: self.compute(Opcode::Max, x.top, opposite), ..x }
+                let opposite = negated(self, x.numer);
+                Value { numer: self.compute(Opcode::Max, x.numer, opposite), ..x }
             }
             Function::Clamp => {
-                let (ends, mut in_order) = (self.tops(values[1], values[2]), Label::default());
+                let (ends, mut in_order) =
+                    (self.numerators(values[1], values[2]), Label::default());
                 self.jump_if(Opcode::AtMost, ends, &mut in_order);
                 self.give_up();
                 self.bind(in_order);
@@ -272,7 +274,7 @@ impl Compiler<'_> {
                 self.operate(Operator::Min, raised, values[2])
             }
             Function::Isqrt => {
-                let whole = floor(self, x.top);
+                let whole = floor(self, x.numer);
                 self.compute(Opcode::Isqrt, whole, ZERO).into()
             }
             Function::IsPrime => {

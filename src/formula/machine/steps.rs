@@ -9,7 +9,7 @@ use super::{Opcode, Register};
 use crate::budget::MAX_ITEMS;
 use crate::formula::script::{Action, Input, Step, Target};
 use crate::formula::step::Change;
-use crate::formula::syntax::{Formula, Operator};
+use crate::formula::syntax::Formula;
 
 impl Compiler<'_> {
     /// Compiles `body` twice: for a variable that is 0, and that is 1. Neither may run to its end.
@@ -71,11 +71,7 @@ impl Compiler<'_> {
         old: impl FnOnce(&mut Self) -> Value,
         by: Value,
     ) -> Value {
-        let operator = match change {
-            Change::Set => return by,
-            Change::Add => Operator::Add,
-            Change::Subtract => Operator::Subtract,
-        };
+        let Some(operator) = change.operator() else { return by };
         let old = old(self);
         self.operate(operator, old, by)
     }
@@ -121,10 +117,10 @@ impl Compiler<'_> {
         let by = self.number(&formula.root);
         let value = self.changed(change, |this| this.input(Input::Local(local)), by);
         if self.stores {
-            let (value, to) = (self.exactly(value), self.input(Input::Local(local)).top);
+            let (value, to) = (self.exactly(value), self.input(Input::Local(local)).numer);
             return self.copy(to, value);
         }
-        let value = Value { top: self.kept(value.top), bottom: self.kept(value.bottom) };
+        let value = Value { numer: self.kept(value.numer), denom: self.kept(value.denom) };
         self.set_local(local, value);
     }
 
@@ -149,9 +145,9 @@ impl Compiler<'_> {
         // The loop takes the values as they are before its first turn.
         let turns = match self.turns(&values.root, MAX_ITEMS) {
             Turns::Unrolled(values) => {
-                let copy = |value: Value| match self.known(value.top) {
+                let copy = |value: Value| match self.known(value.numer) {
                     Some(_) => value,
-                    None => self.copied(value.top).into(),
+                    None => self.copied(value.numer).into(),
                 };
                 Turns::Unrolled(values.into_iter().map(copy).collect())
             }

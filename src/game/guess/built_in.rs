@@ -26,9 +26,7 @@ impl Solver {
                 }
                 (&["x", "y"], of_piece(piece, self.convention, grundy))
             }
-            Rules::Heap(heap)
-                if self.convention.misere && !heap.is_take() && *heap != Heap::Nim =>
-            {
+            Rules::Heap(heap) if self.convention.misere && heap.may_split() => {
                 (&["heap"], Theory::default())
             }
             Rules::Written(_) => (&[], Theory::default()),

@@ -1,10 +1,9 @@
 //! The quantities that rules are made of, each as a formula and as its value in every position.
 
-use dashu_base::Gcd;
-
 use super::grid::Sample;
 use super::text::{bracketed, fresh, plus, times};
 use crate::formula::is_prime_word;
+use crate::number::gcd;
 
 /// A loop over a number's bits or powers is written for numbers below 2 to this power.
 const BITS: u32 = 128;
@@ -164,9 +163,8 @@ impl Terms {
             self.numbers.push(Term::xor(&both));
             return;
         }
-        let divisor = |a: i128, b: i128| {
-            if a == 0 && b == 0 { 0 } else { a.unsigned_abs().gcd(b.unsigned_abs()) as i128 }
-        };
+        let divisor =
+            |a: i128, b: i128| gcd(a.unsigned_abs() as u64, b.unsigned_abs() as u64).into();
         self.numbers.push(Term::call("gcd", &both, divisor));
         for factor in 2..=4 {
             let scaled =

@@ -113,6 +113,11 @@ impl Heap {
         !matches!(self, Self::Nim | Self::Lasker | Self::Octal(_))
     }
 
+    /// Whether it is of a kind in which a move may split a heap.
+    pub fn may_split(&self) -> bool {
+        matches!(self, Self::Lasker | Self::Octal(_))
+    }
+
     /// Whether a heap's Grundy value takes seconds more to find than its outcome.
     pub fn is_slow(&self, size: &UBig) -> bool {
         match self {
@@ -176,7 +181,7 @@ impl Heap {
         let mut options = Vec::new();
         for taken in 0..=self.most_taken(size) {
             let rest = size - taken;
-            let splits = if self.is_take() || *self == Self::Nim { 0 } else { rest / 2 };
+            let splits = if self.may_split() { rest / 2 } else { 0 };
             for smaller in 0..=splits {
                 let sizes = [smaller, rest - smaller].map(UBig::from);
                 let left: Vec<&UBig> = sizes.iter().filter(|size| !size.is_zero()).collect();

@@ -1,11 +1,11 @@
 //! Why a search of a written game has no answer.
 
-use super::form::Form;
+use super::ruleset::Ruleset;
 use crate::error::{Error, brief};
 use crate::game::meter::{Limit, Stop};
 use crate::game::outcome::GameOutcome;
 
-impl Form {
+impl Ruleset {
     fn shown(&self, state: &[i64]) -> String {
         brief(self.spell(state, true))
     }

@@ -1,10 +1,10 @@
 //! The moves that a position has in its written games, as a player sees and types them.
 
-use super::referee::Made;
+use super::referee::LegalMove;
 use super::source::state_of;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::game::best::Reading;
+use crate::game::best::Move;
 use crate::game::meter::{Meter, Stop};
 use crate::game::notation::plain;
 use crate::game::position::{Part, Position};
@@ -23,7 +23,7 @@ impl Position {
     /// The names of the first few moves in its written games.
     #[cfg(feature = "report")]
     pub(crate) fn written_names(&self, most: usize) -> Result<Vec<String>> {
-        Ok(self.written_moves(most)?.into_iter().map(|reading| reading.name).collect())
+        Ok(self.written_moves(most)?.into_iter().map(|option| option.name).collect())
     }
 
     /// Visits the moves of a part, if that is a written game, for as long as `visit` says to go on.
@@ -35,23 +35,22 @@ impl Position {
     ) -> Result<(), Stop> {
         let Part { game, at } = &self.parts[part];
         game.written()
-            .map_or(Ok(()), |it| it.form.each_move(&state_of(at), &[], meter, visit).map(drop))
+            .map_or(Ok(()), |it| it.ruleset.each_move(&state_of(at), &[], meter, visit).map(drop))
     }
 
-    pub(in crate::game) fn after(&self, part: usize, made: &Made<'_>) -> Reading {
+    pub(in crate::game) fn after(&self, part: usize, legal: &LegalMove<'_>) -> Move {
         let (mut to, game) = (self.clone(), &self.parts[part].game);
-        to.parts.splice(part..=part, made.states.iter().map(|state| game.standing_at(state)));
-        let number = if self.parts.len() > 1 { format!("{}: ", part + 1) } else { String::new() };
-        Reading { part, name: number + &made.name(), gain: made.gain.clone(), to }
+        to.parts.splice(part..=part, legal.states.iter().map(|state| game.standing_at(state)));
+        Move { part, name: self.numbered(part, legal.name()), gain: legal.gain.clone(), to }
     }
 
     /// The first few moves in its written games.
-    pub(in crate::game) fn written_moves(&self, most: usize) -> Result<Vec<Reading>> {
+    pub(in crate::game) fn written_moves(&self, most: usize) -> Result<Vec<Move>> {
         let (mut moves, mut meter) = (Vec::new(), Meter::new(&Budget::default()));
         for part in 0..self.parts.len() {
             if moves.len() < most {
-                self.each_written_move(part, &mut meter, &mut |made, _| {
-                    moves.push(self.after(part, &made));
+                self.each_written_move(part, &mut meter, &mut |legal, _| {
+                    moves.push(self.after(part, &legal));
                     Ok(moves.len() < most)
                 })
                 .map_err(Stop::error)?;
@@ -61,16 +60,17 @@ impl Position {
     }
 
     /// For each written game, the move that `text` names or whose result it is.
-    pub(in crate::game) fn written_readings(&self, text: &str) -> Result<Vec<Reading>> {
+    pub(in crate::game) fn written_readings(&self, text: &str) -> Result<Vec<Move>> {
         let (typed, mut meter, mut readings) =
             (tidy(text), Meter::new(&Budget::default()), Vec::new());
         for (part, Part { game, .. }) in self.parts.iter().enumerate() {
             let Some(written) = game.written() else { continue };
             let own = typed.strip_prefix(&format!("{}:", part + 1)).unwrap_or(&typed).trim();
-            let mut best: Option<(u8, Reading)> = None;
-            self.each_written_move(part, &mut meter, &mut |made, _| {
-                let name = made.name();
-                let places = || made.states.iter().map(|state| written.form.spell(state, false));
+            let mut best: Option<(u8, Move)> = None;
+            self.each_written_move(part, &mut meter, &mut |legal, _| {
+                let name = legal.name();
+                let places =
+                    || legal.states.iter().map(|state| written.ruleset.spell(state, false));
                 let is = |text: String| tidy(&text) == own;
                 let fit = match () {
                     _ if text.trim().ends_with(&name) && is(name.clone()) => 3,
@@ -78,11 +78,11 @@ impl Position {
                     _ if !own.contains('@') => is(places().collect::<Vec<_>>().join(" ")).into(),
                     _ => u8::from(
                         is(places().map(|place| format!("{game}@{place} ")).collect())
-                            || is(self.after(part, &made).to.to_string()),
+                            || is(self.after(part, &legal).to.to_string()),
                     ),
                 };
                 if fit > best.as_ref().map_or(0, |best| best.0) {
-                    best = Some((fit, self.after(part, &made)));
+                    best = Some((fit, self.after(part, &legal)));
                 }
                 Ok(fit < 3)
             })
@@ -98,15 +98,18 @@ impl Part {
     /// In a game from a file, each variable's name, whether it is a list, and its numbers. `side`
     /// is the last, if the game reads it.
     pub(crate) fn variables(&self) -> Vec<(&str, bool, Vec<i64>)> {
-        let Some(form) = self.game.written().map(|it| &it.form) else { return Vec::new() };
+        let Some(ruleset) = self.game.written().map(|it| &it.ruleset) else { return Vec::new() };
         let state = state_of(&self.at);
-        let own = form.variables.iter();
+        let own = ruleset.variables.iter();
         let own = own.map(|it| (&*it.name.text, it.is_list, state[it.slots.clone()].to_vec()));
-        own.chain(form.side.map(|slot| (super::scope::SIDE, false, vec![state[slot]]))).collect()
+        own.chain(ruleset.side.map(|slot| (super::scope::SIDE, false, vec![state[slot]]))).collect()
     }
 
     /// The stats of a game from a file, with their values.
     pub(crate) fn stats(&self) -> impl Iterator<Item = (&str, &crate::number::Ratio)> {
-        self.game.written().into_iter().flat_map(|it| it.source.rules.stats().zip(&*it.form.stats))
+        self.game
+            .written()
+            .into_iter()
+            .flat_map(|it| it.source.rules.stats().zip(&*it.ruleset.stats))
     }
 }

@@ -9,16 +9,16 @@
 
 use std::ops::Range;
 
-use super::form::between_commas;
+use super::rule::between_commas;
 use super::scope::SIDE;
-use super::source::Written;
+use super::source::WrittenGame;
 use crate::error::{Error, Result, brief};
 use crate::formula::whole;
-use crate::game::notation::{is_thousands, plain};
+use crate::game::notation::{plain, whole_number};
 #[cfg(feature = "report")]
 use crate::game::{Game, Position};
 use crate::message::{message, setting};
-use crate::number::{Typed, Unit, narrow_char};
+use crate::number::narrow_char;
 
 /// Whether a game's name is a file's. No built-in one has a slash.
 pub fn is_file(name: &str) -> bool {
@@ -93,29 +93,16 @@ fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
 
 fn integer(place: &str, bytes: Range<usize>, name: &str) -> Result<i64> {
     let bytes = trimmed(place, bytes);
-    let text = &place[bytes.clone()];
-    let number = Typed::read(text).and_then(|typed| match typed {
-        _ if place[..bytes.start].ends_with(',') && is_thousands(text) => {
-            Err(Error::invalid(format!("`{text}` looks like the thousands of a longer number"))
-                .cure("commas separate numbers, so write 1000 or 1_000"))
-        }
-        Some(Typed { value, unit: Unit::Bare }) if value.is_integer() => {
-            whole(name, &value).map_err(|error| error.cure("use a smaller number"))
-        }
-        _ if text.is_empty() => {
-            Err(Error::invalid("a number is missing").cure("write a whole number here"))
-        }
-        _ => Err(Error::invalid(format!("`{}` is not a whole number", brief(text)))
-            .cure("write one such as 12, -3 or 1e6")),
-    });
+    let number = whole_number(&place[..bytes.start], &place[bytes.clone()], "12, -3 or 1e6")
+        .and_then(|value| whole(name, &value).map_err(|error| error.cure("use a smaller number")));
     number.map_err(|error| error.within(place, bytes, None))
 }
 
-impl Written {
+impl WrittenGame {
     /// What a place gives each variable, and who is to move.
     pub(super) fn read_place(&self, place: &str) -> Result<(Vec<Option<Vec<i64>>>, i64)> {
         let place: &str = &place.chars().map(narrow_char).collect::<String>();
-        let variables = &self.form.variables;
+        let variables = &self.ruleset.variables;
         // `side` comes after the variables.
         let (mut given, mut has_names) = (vec![None; variables.len() + 1], false);
         let values = if place.trim().is_empty() { Vec::new() } else { between_commas(place) };
@@ -168,12 +155,12 @@ impl Written {
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.form.variables.iter().map(|variable| variable.name.text.as_str())
+        self.ruleset.variables.iter().map(|variable| variable.name.text.as_str())
     }
 
     /// The number of a variable. That of `side` comes after the others.
     pub(super) fn variable(&self, name: &str) -> Result<usize> {
-        let names = || self.names().chain(self.form.side.map(|_| SIDE));
+        let names = || self.names().chain(self.ruleset.side.map(|_| SIDE));
         names().position(|known| known == name).ok_or_else(|| {
             let error = Error::unknown(
                 format!("the game has no variable `{}`", brief(name)),

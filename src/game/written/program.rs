@@ -16,13 +16,13 @@ pub struct Program {
 
 /// A place at which the code stops.
 pub enum Site {
-    Move(Landing),
+    Move(MoveSite),
     Ended(GameOutcome),
     /// There are no more moves.
     Done,
 }
 
-pub struct Landing {
+pub struct MoveSite {
     /// The instruction from which the move is made again, and the registers that it then needs.
     pub again: usize,
     pub live: Range<Register>,
@@ -113,7 +113,7 @@ impl Writer {
                 self.next_side.iter().for_each(|&(side, next)| code.assume(side, next));
             });
             parts.extend(rule.into.is_empty().then_some(changes));
-            self.stop(code, Site::Move(Landing { again, live, gain, parts }));
+            self.stop(code, Site::Move(MoveSite { again, live, gain, parts }));
         }
         code.bind(barred);
     }

@@ -1,8 +1,8 @@
 //! A game's rules, read straight from its formulas. That is slow, but names every move, is exact
 //! at any size, and has the error for each fault.
 
-use super::form::Form;
 use super::rule::{MOST_VALUES, Rule};
+use super::ruleset::Ruleset;
 use crate::error::{Error, Result, brief};
 use crate::formula::{Formula, Input, Store};
 use crate::game::meter::{Meter, Stop};
@@ -15,7 +15,7 @@ const MOST_NESTED: u64 = 1_000_000_000_000;
 const FORMULA: u64 = 40;
 
 /// A legal move.
-pub struct Made<'a> {
+pub struct LegalMove<'a> {
     rule: &'a Rule,
     values: &'a [Ratio],
     /// The rule's number, and the place of each value in its range.
@@ -25,7 +25,7 @@ pub struct Made<'a> {
     pub states: Vec<Vec<i64>>,
 }
 
-impl Made<'_> {
+impl LegalMove<'_> {
     /// Its key and its values: `take 3`.
     pub fn name(&self) -> String {
         named(self.rule, self.values)
@@ -37,10 +37,10 @@ fn named(rule: &Rule, values: &[Ratio]) -> String {
 }
 
 /// Says whether to go on.
-pub type Visit<'a> = dyn FnMut(Made<'_>, &mut Meter) -> Result<bool, Stop> + 'a;
+pub type Visit<'a> = dyn FnMut(LegalMove<'_>, &mut Meter) -> Result<bool, Stop> + 'a;
 
 struct Walk<'a, 'v> {
-    form: &'a Form,
+    ruleset: &'a Ruleset,
     state: &'a [i64],
     store: Store<'a>,
     path: Vec<i64>,
@@ -49,7 +49,7 @@ struct Walk<'a, 'v> {
     visit: &'a mut Visit<'v>,
 }
 
-impl Form {
+impl Ruleset {
     /// Adds the position to a fault of a formula.
     fn at(&self, state: &[i64], error: Error) -> Error {
         error.during(format_args!("when {}", brief(self.spell(state, true))))
@@ -79,7 +79,7 @@ impl Form {
             return Ok(true);
         }
         let store = self.store(state);
-        let mut walk = Walk { form: self, state, store, path: Vec::new(), from, meter, visit };
+        let mut walk = Walk { ruleset: self, state, store, path: Vec::new(), from, meter, visit };
         walk.branch(self.rules.len(), &mut |walk, rule| walk.moves(&self.rules[rule], 1))
     }
 }
@@ -108,11 +108,11 @@ impl Walk<'_, '_> {
         self.meter.spend(FORMULA)?;
         if let Some(range) = rule.ranges.get(chosen) {
             let turns = self.store.turns(range, MOST_VALUES);
-            let turns = turns.map_err(|error| self.form.at(self.state, error))?;
+            let turns = turns.map_err(|error| self.ruleset.at(self.state, error))?;
             let around = around.saturating_mul(turns.len() as u64);
             if around > MOST_NESTED {
                 return Err(self
-                    .form
+                    .ruleset
                     .too_many_moves(Some(self.path[0] as usize), self.state)
                     .into());
             }
@@ -121,21 +121,21 @@ impl Walk<'_, '_> {
                 walk.moves(rule, around)
             });
         }
-        let made = self.make(rule).map_err(|error| match error.names("max_work") {
+        let legal = self.make(rule).map_err(|error| match error.names("max_work") {
             true => error,
             false => {
                 let name = brief(named(rule, &self.store.locals[..chosen]));
-                self.form.at(self.state, error.during(format_args!("in `{name}`")))
+                self.ruleset.at(self.state, error.during(format_args!("in `{name}`")))
             }
         });
-        let Some((gain, states)) = made? else { return Ok(true) };
+        let Some((gain, states)) = legal? else { return Ok(true) };
         let values = &self.store.locals[..chosen];
-        (self.visit)(Made { rule, values, path: &self.path, gain, states }, self.meter)
+        (self.visit)(LegalMove { rule, values, path: &self.path, gain, states }, self.meter)
     }
 
     /// What a move gains and leaves, if it is legal.
     fn make(&mut self, rule: &Rule) -> Result<Option<(Ratio, Vec<Vec<i64>>)>> {
-        let Self { form, store, meter, .. } = self;
+        let Self { ruleset, store, meter, .. } = self;
         let value = |formula: &Option<_>| formula.as_ref().map(|it| store.value(it)).transpose();
         if value(&rule.when)?.is_some_and(|holds| holds.is_zero()) {
             return Ok(None);
@@ -144,14 +144,14 @@ impl Walk<'_, '_> {
         meter.spend(FORMULA + self.state.len() as u64)?;
         rule.steps.iter().try_for_each(|step| step.run(store, &mut || meter.spend(FORMULA)))?;
         let part = |values: &Vec<Formula<Input>>| {
-            let numbers = form.variables.iter().zip(values).map(|(variable, value)| {
+            let numbers = ruleset.variables.iter().zip(values).map(|(variable, value)| {
                 store.wholes(value, &variable.name.text, Some(variable.slots.len()))
             });
             Ok(numbers.collect::<Result<Vec<_>>>()?.concat())
         };
         let mut states = rule.into.iter().map(part).collect::<Result<Vec<_>>>()?;
         let mut left = std::mem::replace(&mut store.variables, self.state.to_vec());
-        form.side.iter().for_each(|&side| left[side] ^= 1);
+        ruleset.side.iter().for_each(|&side| left[side] ^= 1);
         states.extend(rule.into.is_empty().then_some(left));
         Ok(Some((gain, states)))
     }

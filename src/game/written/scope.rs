@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, brief};
-use crate::formula::{Declares, Input, List, Names, Query};
-use crate::table::{Checked, Operand, Written};
+use crate::formula::{Declares, Formula, Input, List, Names, Query};
+use crate::table::{Checked, Written};
 
 pub const SIDE: &str = "side";
 
@@ -61,6 +61,11 @@ impl<'a> Scope<'a> {
         self.variables.push(Variable { name: name.clone(), slots, is_list });
     }
 
+    /// A formula that gives a number.
+    pub fn number(&mut self, written: &Written) -> Result<Formula<Input>> {
+        Formula::parse(&written.text, written.place.as_ref(), self)?.certain()
+    }
+
     pub fn forget_locals(&mut self) {
         self.locals.clear();
     }
@@ -110,11 +115,7 @@ impl Names for Scope<'_> {
         }
         if self.find(name).is_none() && !self.lists.contains_key(name) {
             let stats = self.rules.list(name)?;
-            let stat = |item: &Operand| match item {
-                Operand::Stat(stat) => Some(Input::Stat(*stat)),
-                _ => None,
-            };
-            let items = stats.items.iter().filter_map(stat).collect();
+            let items = stats.items.iter().filter_map(|it| it.stat().map(Input::Stat)).collect();
             let list = List { name: stats.name.clone(), keys: stats.keys.clone(), items };
             self.lists.insert(name.into(), Arc::new(list));
         }

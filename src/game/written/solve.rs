@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::form::Form;
+use super::ruleset::Ruleset;
 use super::search::Search;
 use super::source::state_of;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, brief};
-use crate::game::best::{Best, Reading};
+use crate::game::best::{BestMoves, Move};
 use crate::game::meter::{Meter, Stop};
 use crate::game::outcome::GameOutcome;
 use crate::game::position::{Part, Position};
@@ -26,14 +26,15 @@ const UNASKED: u64 = 5_000_000;
 pub struct Searches(Vec<Search>);
 
 impl Searches {
-    pub(super) fn of(&mut self, form: &Arc<Form>, misere: bool) -> &mut Search {
+    pub(super) fn of(&mut self, ruleset: &Arc<Ruleset>, misere: bool) -> &mut Search {
         const MOST_BYTES: usize = 256 << 20;
-        let is_it = |search: &Search| Arc::ptr_eq(&search.form, form) && search.misere == misere;
+        let is_it =
+            |search: &Search| Arc::ptr_eq(&search.ruleset, ruleset) && search.misere == misere;
         let index = self.0.iter().rposition(is_it).unwrap_or_else(|| {
             while self.0.iter().map(Search::bytes).sum::<usize>() > MOST_BYTES {
                 self.0.remove(0);
             }
-            self.0.push(Search::new(form, misere));
+            self.0.push(Search::new(ruleset, misere));
             self.0.len() - 1
         });
         &mut self.0[index]
@@ -44,7 +45,7 @@ pub(super) fn outcome_of(score: &Ratio) -> GameOutcome {
     if score.is_zero() { GameOutcome::Draw } else { GameOutcome::lose_if(score.is_negative()) }
 }
 
-impl Form {
+impl Ruleset {
     /// Refuses rules that give the game, alone or in a sum, no answer.
     pub(in crate::game) fn check_for(
         &self,
@@ -103,38 +104,38 @@ impl Solver {
         wanted: usize,
         meter: &mut Meter,
     ) -> Result<Solution, Stop> {
-        let best = Best::new(wanted);
+        let best = BestMoves::new(wanted);
         let lone = position.parts[0].game.written().filter(|_| position.parts.len() == 1);
-        let Some(form) = lone.map(|written| &written.form) else {
+        let Some(ruleset) = lone.map(|written| &written.ruleset) else {
             return self.sum_written(position, best, meter);
         };
         let state = state_of(&position.parts[0].at);
         let mut solution = match () {
-            _ if form.splits() => self.sum_written(position, best, meter)?,
-            _ if form.is_scored() => self.scored(position, form, &state, best, meter)?,
-            _ => self.lone_written(position, form, &state, best, meter)?,
+            _ if ruleset.splits() => self.sum_written(position, best, meter)?,
+            _ if ruleset.is_scored() => self.scored(position, ruleset, &state, best, meter)?,
+            _ => self.lone_written(position, ruleset, &state, best, meter)?,
         };
-        solution.reason = form.why_over(position, &state)?.unwrap_or(solution.reason);
+        solution.reason = ruleset.why_over(position, &state)?.unwrap_or(solution.reason);
         Ok(solution)
     }
 
     fn scored(
         &mut self,
         position: &Position,
-        form: &Arc<Form>,
+        ruleset: &Arc<Ruleset>,
         state: &[i64],
-        mut best: Best,
+        mut best: BestMoves,
         meter: &mut Meter,
     ) -> Result<Solution, Stop> {
-        let search = self.searches.of(form, false);
+        let search = self.searches.of(ruleset, false);
         let score = search.score(state, meter)?;
-        position.each_written_move(0, meter, &mut |made, meter| {
-            if &made.gain - search.score(&made.states[0], meter)? == score {
-                best.add(0, || position.after(0, &made));
+        position.each_written_move(0, meter, &mut |legal, meter| {
+            if &legal.gain - search.score(&legal.states[0], meter)? == score {
+                best.add(0, || position.after(0, &legal));
             }
             Ok(best.has_room())
         })?;
-        let reason = best.moves.first().map(|(_, Reading { name, gain, .. })| {
+        let reason = best.moves.first().map(|(_, Move { name, gain, .. })| {
             let left = gain - &score;
             format!("`{}` gains {gain} and leaves the opponent a score of {left}, and no move does better", brief(name))
         });
@@ -145,23 +146,23 @@ impl Solver {
     fn lone_written(
         &mut self,
         position: &Position,
-        form: &Arc<Form>,
+        ruleset: &Arc<Ruleset>,
         state: &[i64],
-        mut best: Best,
+        mut best: BestMoves,
         meter: &mut Meter,
     ) -> Result<Solution, Stop> {
         let (misere, needs_grundy) = (self.convention.misere, self.needs_grundy);
-        let search = self.searches.of(form, misere);
+        let search = self.searches.of(ruleset, misere);
         let asked = needs_grundy.then(|| search.grundy(state, meter)).transpose()?;
         let (outcome, _) = search.outcome(state, meter)?;
         // A loop may first show under a later move. All are then listed again, with their ranks.
         while let Some(left) = outcome.after_best_move() {
             let had_loops = search.has_loops();
             best.moves.clear();
-            position.each_written_move(0, meter, &mut |made, meter| {
-                let (reply, rank) = search.outcome(&made.states[0], meter)?;
+            position.each_written_move(0, meter, &mut |legal, meter| {
+                let (reply, rank) = search.outcome(&legal.states[0], meter)?;
                 if reply == left {
-                    best.add(rank.into(), || position.after(0, &made));
+                    best.add(rank.into(), || position.after(0, &legal));
                 }
                 Ok(had_loops || best.has_room() && !search.has_loops())
             })?;
@@ -170,10 +171,10 @@ impl Solver {
             }
             search.expect(state);
         }
-        let ends_plainly = form.endings.iter().all(|ending| ending.0 == GameOutcome::Lose);
+        let ends_plainly = ruleset.endings.iter().all(|ending| ending.0 == GameOutcome::Lose);
         let grundy = match asked {
             Some((value, _)) => Some(value),
-            None if misere || form.side.is_some() || !ends_plainly => None,
+            None if misere || ruleset.side.is_some() || !ends_plainly => None,
             None if outcome == GameOutcome::Draw => None,
             None if outcome == GameOutcome::Lose && !search.has_loops() => Some(0),
             None => match search.grundy(state, &mut meter.rationed(UNASKED)) {
@@ -193,14 +194,16 @@ impl Solver {
     fn sum_written(
         &mut self,
         position: &Position,
-        mut best: Best,
+        mut best: BestMoves,
         meter: &mut Meter,
     ) -> Result<Solution, Stop> {
         let mut values = Vec::new();
         for part @ Part { game, at } in &position.parts {
             values.push(match game.written() {
                 Some(it) => {
-                    vec![self.searches.of(&it.form, false).grundy(&state_of(at), meter)?.0.into()]
+                    vec![
+                        self.searches.of(&it.ruleset, false).grundy(&state_of(at), meter)?.0.into(),
+                    ]
                 }
                 None => self.values(part, meter.budget())?,
             });
@@ -219,18 +222,18 @@ impl Solver {
                 }
                 continue;
             };
-            let (search, target) = (self.searches.of(&written.form, false), &values[0] ^ &total);
+            let (search, target) = (self.searches.of(&written.ruleset, false), &values[0] ^ &total);
             let before = i64::from(search.grundy(&state_of(&part.at), meter)?.1);
-            position.each_written_move(index, meter, &mut |made, meter| {
+            position.each_written_move(index, meter, &mut |legal, meter| {
                 let (mut value, mut after) = (0, 0);
-                for state in &made.states {
+                for state in &legal.states {
                     let left = search.grundy(state, meter)?;
                     (value, after) = (value ^ left.0, i64::from(left.1));
                 }
                 let is_ranked = search.has_grundy_loops();
                 if target == value.into() {
                     best.add(if is_ranked { after - before } else { SURE }, || {
-                        position.after(index, &made)
+                        position.after(index, &legal)
                     });
                 }
                 Ok(is_ranked || best.has_room())

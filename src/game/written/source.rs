@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dashu_int::UBig;
 
 use super::draft::GameDraft;
-use super::form::{Form, Start};
+use super::ruleset::{Ruleset, Start};
 use super::scope::Scope;
 use crate::error::{Error, Result, brief};
 use crate::escape::printable;
@@ -16,29 +16,29 @@ use crate::game::rules::{Game, Rules};
 use crate::number::Ratio;
 use crate::table::{self, Scenario};
 
-/// The most forms of one game that are kept, so that their searches can be.
-const MOST_FORMS: usize = 64;
+/// The most rulesets of one game that are kept, so that their searches can be.
+const MOST_RULESETS: usize = 64;
 
 pub struct Source {
     pub draft: Arc<GameDraft>,
     pub rules: table::Rules,
     stats: Arc<[Ratio]>,
-    forms: Mutex<Vec<Arc<Form>>>,
+    rulesets: Mutex<Vec<Arc<Ruleset>>>,
 }
 
 /// The rules of a [`Game`] from a file, with lists of certain lengths.
 #[derive(Clone)]
-pub struct Written {
+pub struct WrittenGame {
     pub(super) source: Arc<Source>,
-    pub form: Arc<Form>,
+    pub ruleset: Arc<Ruleset>,
 }
 
 /// By variable, the numbers that a position gives it in place of its starting value.
 pub type Given = [Option<Vec<i64>>];
 
 impl Source {
-    /// The form whose lists have the lengths of a position, and the position's variables.
-    fn shape(&self, given: &Given) -> Result<(Arc<Form>, Vec<i64>)> {
+    /// The ruleset whose lists have the lengths of a position, and the position's variables.
+    fn shape(&self, given: &Given) -> Result<(Arc<Ruleset>, Vec<i64>)> {
         let (mut scope, mut starts) = (Scope::new(&self.rules.0), Vec::new());
         let mut store = Store { stats: &self.stats, variables: Vec::new(), locals: Vec::new() };
         for (index, (name, start)) in self.draft.state.iter().enumerate() {
@@ -48,40 +48,40 @@ impl Source {
             scope.add(name, length, start.is_list);
             starts.push(start);
         }
-        let mut forms = self.forms.lock().unwrap_or_else(PoisonError::into_inner);
-        let fits = |form: &&Arc<Form>| {
-            form.variables.iter().zip(&scope.variables).all(|(a, b)| a.slots == b.slots)
+        let mut rulesets = self.rulesets.lock().unwrap_or_else(PoisonError::into_inner);
+        let fits = |ruleset: &&Arc<Ruleset>| {
+            ruleset.variables.iter().zip(&scope.variables).all(|(a, b)| a.slots == b.slots)
         };
-        if let Some(form) = forms.iter().find(fits) {
-            return Ok((form.clone(), store.variables));
+        if let Some(ruleset) = rulesets.iter().find(fits) {
+            return Ok((ruleset.clone(), store.variables));
         }
-        let form = Arc::new(Form::new(&self.draft, &self.stats, scope, starts)?);
-        forms.truncate(MOST_FORMS - 1);
-        forms.insert(0, form.clone());
-        Ok((form, store.variables))
+        let ruleset = Arc::new(Ruleset::new(&self.draft, &self.stats, scope, starts)?);
+        rulesets.truncate(MOST_RULESETS - 1);
+        rulesets.insert(0, ruleset.clone());
+        Ok((ruleset, store.variables))
     }
 }
 
-impl Written {
+impl WrittenGame {
     fn new(draft: Arc<GameDraft>, scenario: &Scenario) -> Result<Self> {
         let (rules, stats) = (scenario.rules().clone(), scenario.0.values.stats[..].into());
-        let source = Source { draft, rules, stats, forms: Mutex::default() };
-        Ok(Self { form: source.shape(&[])?.0, source: Arc::new(source) })
+        let source = Source { draft, rules, stats, rulesets: Mutex::default() };
+        Ok(Self { ruleset: source.shape(&[])?.0, source: Arc::new(source) })
     }
 
     /// The game and the state of a position, in which `side` is to move.
     pub(super) fn stand(&self, given: &Given, side: i64) -> Result<(Self, Vec<i64>)> {
-        let (mut game, mut store) = (self.clone(), self.form.store(&[]));
+        let (mut game, mut store) = (self.clone(), self.ruleset.store(&[]));
         for (index, (variable, start)) in
-            self.form.variables.iter().zip(&self.form.starts).enumerate()
+            self.ruleset.variables.iter().zip(&self.ruleset.starts).enumerate()
         {
             let numbers = given.get(index).and_then(Option::as_deref);
             if start.push(&variable.name, numbers, &mut store)? != variable.slots.len() {
-                (game.form, store.variables) = self.source.shape(given)?;
+                (game.ruleset, store.variables) = self.source.shape(given)?;
                 break;
             }
         }
-        store.variables.extend(game.form.side.map(|_| side));
+        store.variables.extend(game.ruleset.side.map(|_| side));
         Ok((game, store.variables))
     }
 
@@ -94,18 +94,18 @@ impl Written {
     }
 }
 
-impl PartialEq for Written {
+impl PartialEq for WrittenGame {
     fn eq(&self, other: &Self) -> bool {
-        let slots = |game: &Self| game.form.groups().collect::<Vec<_>>();
+        let slots = |game: &Self| game.ruleset.groups().collect::<Vec<_>>();
         Arc::ptr_eq(&self.source.draft, &other.source.draft)
-            && (Arc::ptr_eq(&self.form, &other.form)
+            && (Arc::ptr_eq(&self.ruleset, &other.ruleset)
                 || self.source.stats == other.source.stats && slots(self) == slots(other))
     }
 }
 
-impl Eq for Written {}
+impl Eq for WrittenGame {}
 
-impl fmt::Debug for Written {
+impl fmt::Debug for WrittenGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Written").finish_non_exhaustive()
     }
@@ -128,11 +128,11 @@ impl Game {
                 .cure(cure)
                 .at(&draft.place));
         }
-        let written = Written::new(Arc::new(draft), &rules.scenario().build()?)?;
+        let written = WrittenGame::new(Arc::new(draft), &rules.scenario().build()?)?;
         Ok(Self::new(printable(name).into_owned(), Rules::Written(written)))
     }
 
-    pub(in crate::game) fn written(&self) -> Option<&Written> {
+    pub(in crate::game) fn written(&self) -> Option<&WrittenGame> {
         if let Rules::Written(written) = self.rules() { Some(written) } else { None }
     }
 
@@ -145,7 +145,7 @@ impl Game {
         Part { game: self.clone(), at }
     }
 
-    pub(super) fn with_rules(&self, written: Written) -> Self {
+    pub(super) fn with_rules(&self, written: WrittenGame) -> Self {
         Self::new(self.to_string(), Rules::Written(written))
     }
 

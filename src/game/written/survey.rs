@@ -1,7 +1,7 @@
 //! A written game's positions as some of its variables or stats run through ranges.
 
 use super::solve::outcome_of;
-use super::source::Written;
+use super::source::WrittenGame;
 use crate::budget::Budget;
 use crate::error::{Error, Result, brief};
 use crate::formula::whole;
@@ -42,16 +42,17 @@ enum Column {
 
 /// An outcome, and any Grundy value and score.
 type Cell = (GameOutcome, Option<u32>, Option<Ratio>);
-type Visit<'a> = dyn FnMut(&mut Solver, &Written, &[i64], &mut Meter) -> Result<bool, Stop> + 'a;
+type Visit<'a> =
+    dyn FnMut(&mut Solver, &WrittenGame, &[i64], &mut Meter) -> Result<bool, Stop> + 'a;
 
-impl Written {
+impl WrittenGame {
     fn column(&self, name: &str) -> Result<Column> {
         let stat = || self.source.rules.0.stat_names.get(name).map(Column::Stat);
         let variable = match self.variable(name) {
             Ok(variable) => variable,
             Err(error) => return stat().ok_or(error),
         };
-        match self.form.variables.get(variable) {
+        match self.ruleset.variables.get(variable) {
             None => Ok(Column::Side),
             Some(list) if list.is_list => Err(Error::invalid(format!(
                 "`{}` is a list, and a map runs over numbers",
@@ -67,21 +68,21 @@ impl Solver {
     fn cell(
         &mut self,
         game: &Game,
-        written: &Written,
+        written: &WrittenGame,
         state: &[i64],
         meter: &mut Meter,
     ) -> Result<Cell, Stop> {
-        let (form, misere) = (&written.form, self.convention.misere);
-        if misere && form.splits() {
+        let (ruleset, misere) = (&written.ruleset, self.convention.misere);
+        if misere && ruleset.splits() {
             let position =
                 Position { parts: vec![game.with_rules(written.clone()).standing_at(state)] };
             return Ok((self.misere_sums.outcome(&position, meter)?.0, None, None));
         }
-        let search = self.searches.of(form, misere);
-        Ok(if form.is_scored() {
+        let search = self.searches.of(ruleset, misere);
+        Ok(if ruleset.is_scored() {
             let score = search.score(state, meter)?;
             (outcome_of(&score), None, Some(score))
-        } else if self.needs_grundy || form.splits() {
+        } else if self.needs_grundy || ruleset.splits() {
             let (value, _) = search.grundy(state, meter)?;
             (GameOutcome::lose_if(value == 0), self.needs_grundy.then_some(value), None)
         } else {
@@ -91,14 +92,14 @@ impl Solver {
 }
 
 impl Survey {
-    fn written(&self) -> Written {
+    fn written(&self) -> WrittenGame {
         self.game.written().expect("only a game from a file is surveyed").clone()
     }
 
     /// The first variable that a map could run over.
     pub(crate) fn suggestion(&self) -> String {
         let written = self.written();
-        let numbers = written.form.variables.iter().filter(|variable| !variable.is_list);
+        let numbers = written.ruleset.variables.iter().filter(|variable| !variable.is_list);
         let mut names = numbers.map(|it| it.name.text.as_str()).chain(written.source.rules.stats());
         brief(names.next().unwrap_or("NAME"))
     }
@@ -163,11 +164,11 @@ impl Survey {
     }
 
     fn each(&mut self, axes: &[Axis], mut meter: Meter, visit: &mut dyn FnMut(Cell)) -> Result<()> {
-        let (game, form) = (self.game.clone(), self.written().form);
+        let (game, ruleset) = (self.game.clone(), self.written().ruleset);
         if self.solver.needs_grundy {
             self.solver.convention.check_normal_play()?;
         }
-        form.check_for(&self.solver, &game.to_string(), false)?;
+        ruleset.check_for(&self.solver, &game.to_string(), false)?;
         let total = axes.iter().fold(dashu_int::UBig::ONE, |total, axis| total * axis.width);
         meter.hold(usize::try_from(&total).unwrap_or(usize::MAX), 0).map_err(|limit| {
             let error = limit.error("use shorter ranges");
@@ -178,7 +179,7 @@ impl Survey {
             let had_loops = has_loops;
             self.walk(axes, done, &mut meter, &mut |solver, written, state, meter| {
                 visit(solver.cell(&game, written, state, meter)?);
-                let search = solver.searches.of(&written.form, misere);
+                let search = solver.searches.of(&written.ruleset, misere);
                 has_loops |= search.has_loops() || search.has_grundy_loops();
                 done += 1;
                 Ok(has_loops == had_loops)
@@ -188,7 +189,7 @@ impl Survey {
                 return Ok(());
             }
             self.walk(axes, done, &mut meter, &mut |solver, written, state, _| {
-                solver.searches.of(&written.form, misere).expect(state);
+                solver.searches.of(&written.ruleset, misere).expect(state);
                 Ok(true)
             })
             .map_err(Stop::error)?;
@@ -208,6 +209,17 @@ impl Survey {
     }
 
     pub(crate) fn guess(&mut self, axes: &[Axis]) -> Result<Guesses> {
+        // An axis of one value stays as it is only beside one that varies.
+        let is_widened = |axis: &Axis| axis.width > 1 || axes.iter().all(|it| it.width == 1);
+        let mut columns = self.columns(axes)?.into_iter().zip(axes);
+        if columns.any(|(column, axis)| column == Column::Side && is_widened(axis)) {
+            return Err(Error::invalid(
+                "a guess is checked on a wider map, and `side` has no more values",
+            )
+            .cure(
+                "run over another variable, and guess for one side at a time, as with side=1..1",
+            ));
+        }
         let budget = self.budget.clone();
         guess(&Theory::default(), axes, self.solver.needs_grundy, self, &budget).map_err(|error| {
             match error.hint() {

@@ -3,7 +3,7 @@
 use super::Reader;
 use super::json::{Json, Value, plain};
 use super::numbers::{as_chance, by_level, looked_up};
-use super::pack::Shelf;
+use super::pack::Registry;
 use super::term::{Term, inexact};
 use crate::error::{Result, brief};
 use crate::number::Ratio;
@@ -59,8 +59,7 @@ impl Condition {
 
     /// The condition as dice.
     pub(super) fn tossed(&self, place: &Place) -> Result<Term> {
-        let toss = self.chance.tossed();
-        Ok(self.when.and(&toss.ok_or_else(|| inexact("the chance of this function", place))?))
+        Ok(self.when.and(&self.chance.tossed("the chance of this function", place)?))
     }
 }
 
@@ -88,9 +87,10 @@ impl Reader<'_> {
 
     /// A condition in a file of its own.
     fn predicate(&mut self, name: &Json) -> Result<Condition> {
-        if let Some(condition) =
-            self.within(Shelf::Predicates, name, |reader, file| reader.condition(&file.json))?
-        {
+        if let Some(condition) = self.within(Registry::Predicates, name, |reader, file| {
+            let json = reader.contents(file)?;
+            reader.condition(json)
+        })? {
             return Ok(condition);
         }
         let id = name.text()?;
@@ -155,11 +155,8 @@ impl Reader<'_> {
                 Condition::certain(when)
             }
             "time_check" => {
-                let (mut time, period) = (self.stat(&["time"], 0), json.whole_or("period", 0)?);
-                if period > Ratio::ZERO {
-                    let period = Term::from(period);
-                    time = time.minus(&time.over(&period).floor().times(&period));
-                }
+                let (time, period) = (self.stat(&["time"], 0), json.whole_or("period", 0)?);
+                let time = if period > Ratio::ZERO { time.modulo(&period) } else { time };
                 self.is_within(&time, json.need(&["value"])?)?
             }
             _ => Condition::certain(self.about_the_world(kind, json)?),

@@ -4,7 +4,7 @@ use super::Reader;
 use super::functions::{Changes, Stack};
 use super::json::{Json, Value, plain};
 use super::offers::{Case, Choice, Composite, combined};
-use super::pack::Shelf;
+use super::pack::Registry;
 use super::term::Term;
 use crate::error::{Error, Result, brief};
 use crate::load::world::row;
@@ -128,7 +128,7 @@ impl Reader<'_> {
                 items.push(id.into());
             } else if !self.add_tag(name, &mut items)? {
                 if matters {
-                    return Err(self.missing(Shelf::Tags, name));
+                    return Err(self.missing(Registry::Tags, name));
                 }
                 let tag = format!("#{}", id.trim_start_matches('#'));
                 self.remark(format!(
@@ -145,8 +145,8 @@ impl Reader<'_> {
 
     /// Says whether the tag was found.
     fn add_tag(&mut self, name: &Json, items: &mut Vec<String>) -> Result<bool> {
-        let found = self.within(Shelf::Tags, name, |reader, file| {
-            for value in file.json.need(&["values"])?.items() {
+        let found = self.within(Registry::Tags, name, |reader, file| {
+            for value in reader.contents(file)?.need(&["values"])?.items() {
                 let id =
                     if let Value::Object(_) = value.value { value.need(&["id"])? } else { value };
                 reader.spend(Self::STEP, &id.place)?;
@@ -155,7 +155,7 @@ impl Reader<'_> {
                 } else if !reader.add_tag(id, items)?
                     && (value.get("required").is_none() || value.is("required")?)
                 {
-                    return Err(reader.missing(Shelf::Tags, id));
+                    return Err(reader.missing(Registry::Tags, id));
                 }
             }
             Ok(())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Reader;
 use super::json::{Json, Value, plain};
 use super::numbers::binomial;
-use super::pack::Shelf;
+use super::pack::Registry;
 use super::term::{Term, inexact};
 use crate::error::{Error, Result, brief};
 use crate::number::Ratio;
@@ -92,9 +92,11 @@ impl Reader<'_> {
 
     /// Functions in a file of their own.
     fn modifier(&mut self, name: &Json) -> Result<Changes> {
-        let changes =
-            self.within(Shelf::Modifiers, name, |reader, file| reader.function(&file.json))?;
-        changes.ok_or_else(|| self.missing(Shelf::Modifiers, name))
+        let changes = self.within(Registry::Modifiers, name, |reader, file| {
+            let json = reader.contents(file)?;
+            reader.function(json)
+        })?;
+        changes.ok_or_else(|| self.missing(Registry::Modifiers, name))
     }
 
     fn conditional(&mut self, json: &Json) -> Result<Changes> {

@@ -116,11 +116,11 @@ impl<'a> Parser<'a> {
     fn rest(&mut self) -> &'a str {
         let text = self.source.contents();
         let mut rest = text[self.at..].trim_start();
-        while let Some(end) = [("//", "\n"), ("#", "\n"), ("/*", "*/")]
+        while let Some((comment, end)) = [("//", "\n"), ("#", "\n"), ("/*", "*/")]
             .into_iter()
-            .find_map(|(start, end)| rest.starts_with(start).then_some(end))
+            .find_map(|(start, end)| Some((rest.strip_prefix(start)?, end)))
         {
-            rest = rest.split_once(end).map_or("", |(_, after)| after.trim_start());
+            rest = comment.split_once(end).map_or("", |(_, after)| after.trim_start());
         }
         self.at = text.len() - rest.len();
         rest

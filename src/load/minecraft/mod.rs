@@ -19,7 +19,7 @@ use entries::Pool;
 use functions::Changes;
 use json::{Json, Value, plain};
 pub(super) use pack::Pack;
-use pack::{Location, Shelf};
+use pack::{Location, Registry};
 use rustc_hash::{FxHashMap, FxHashSet};
 use term::Term;
 
@@ -56,7 +56,7 @@ pub(super) fn read(
         Err(error) if is_meant => return Err(error),
         _ => return Ok(None),
     };
-    let own = location.id.as_ref().and_then(|id| location.paths(Shelf::Tables, id));
+    let own = location.id.as_ref().and_then(|id| location.paths(Registry::Tables, id));
     let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = location.id.clone().unwrap_or_else(stem);
     let own = own.map_or(real.to_owned(), |(_, [path, _])| path);
@@ -288,7 +288,7 @@ impl Reader<'_> {
             self.table(if json.text().is_ok() { &nothing } else { json }, outer, &name)?;
             return Ok(name);
         }
-        let name = self.within(Shelf::Tables, json, |reader, file| {
+        let name = self.within(Registry::Tables, json, |reader, file| {
             let name = match reader.pack.tables.get(&file.path) {
                 _ if !outer.is_empty() => reader.helper_name(owner, "table"),
                 Some(name) => return Ok(name.clone()),
@@ -296,9 +296,10 @@ impl Reader<'_> {
                     reader.pack.tables.entry(file.path.clone()).or_insert(file.id.clone()).clone()
                 }
             };
-            reader.table(&file.json, outer, &name).map(|()| name)
+            let json = reader.contents(file)?;
+            reader.table(json, outer, &name).map(|()| name)
         });
-        name?.ok_or_else(|| self.missing(Shelf::Tables, json))
+        name?.ok_or_else(|| self.missing(Registry::Tables, json))
     }
 
     /// The row that rolls a pool.

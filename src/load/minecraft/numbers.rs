@@ -3,8 +3,9 @@
 
 use super::Reader;
 use super::json::{Json, Value, plain};
-use super::term::{Term, common_multiple, inexact};
+use super::term::{Term, inexact};
 use crate::error::{Result, brief};
+use crate::formula::common_multiple;
 use crate::number::Ratio;
 use crate::place::Place;
 
@@ -58,8 +59,7 @@ pub(super) fn as_chance(term: &Term) -> Term {
 
 /// How many of so many tries succeed.
 pub(super) fn binomial(tries: &Term, chance: &Term, place: &Place) -> Result<Term> {
-    let toss = as_chance(chance).tossed().ok_or_else(|| inexact("this chance", place))?;
-    Ok(toss.repeated(tries))
+    Ok(as_chance(chance).tossed("this chance", place)?.repeated(tries))
 }
 
 /// A number alone is a constant, and an object without a type is uniform.

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::Reader;
 use super::conditions::Condition;
-use super::term::{Term, common_multiple};
+use super::term::Term;
 use crate::error::{Error, Result};
+use crate::formula::common_multiple;
 use crate::number::Ratio;
 use crate::place::Place;
 use crate::table::{Mode, RowDraft, Written};

@@ -1,4 +1,4 @@
-//! The files that a loot table names by id, in a data pack's layout: `data/NAMESPACE/SHELF/PATH.json`.
+//! The files that a loot table names by id, in a data pack's layout: `data/NAMESPACE/REGISTRY/PATH.json`.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -31,18 +31,19 @@ pub(in crate::load) struct Pack {
 pub(super) struct File {
     pub(super) path: PathBuf,
     pub(super) id: String,
-    pub(super) json: Json,
+    json: Json,
+    bytes: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Shelf {
+pub(super) enum Registry {
     Tables,
     Tags,
     Predicates,
     Modifiers,
 }
 
-impl Shelf {
+impl Registry {
     /// What it holds, and its folder since 1.21. Before that, the folder's name ended in `s`.
     fn names(self) -> (&'static str, &'static str) {
         match self {
@@ -67,17 +68,17 @@ impl Location {
     /// to stand beside a pack's `data`.
     pub(super) fn of(path: &Path, real: &Path) -> Self {
         let in_pack = |path: &Path| {
-            let is_shelf =
+            let is_tables =
                 |folder: &&Path| folder.ends_with("loot_table") || folder.ends_with("loot_tables");
-            let shelf = path.ancestors().find(is_shelf)?;
-            let namespace = shelf.parent()?;
-            let rest = path.strip_prefix(shelf).ok()?.with_extension("");
+            let tables = path.ancestors().find(is_tables)?;
+            let namespace = tables.parent()?;
+            let rest = path.strip_prefix(tables).ok()?.with_extension("");
             let rest = rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             let id = Some(format!("{}:{rest}", namespace.file_name()?.to_string_lossy()));
             Some(Self {
                 data: namespace.parent()?.into(),
                 id,
-                is_plural: shelf.ends_with("loot_tables"),
+                is_plural: tables.ends_with("loot_tables"),
             })
         };
         let beside = || Self { data: path.with_file_name("data"), id: None, is_plural: false };
@@ -85,7 +86,7 @@ impl Location {
     }
 
     /// An id in full, and the files that may have it, the likelier first.
-    pub(super) fn paths(&self, shelf: Shelf, id: &str) -> Option<(String, [PathBuf; 2])> {
+    pub(super) fn paths(&self, registry: Registry, id: &str) -> Option<(String, [PathBuf; 2])> {
         let id = id.trim_start_matches('#');
         let (namespace, path) = id.split_once(':').unwrap_or(("minecraft", id));
         let is_name = |step: &str| {
@@ -93,7 +94,7 @@ impl Location {
                 && step.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
         };
         let endings = if self.is_plural { ["s", ""] } else { ["", "s"] };
-        let folder = shelf.names().1;
+        let folder = registry.names().1;
         let paths = endings.map(|s| self.data.join(format!("{namespace}/{folder}{s}/{path}.json")));
         (is_name(namespace) && path.split('/').all(is_name))
             .then(|| (format!("{namespace}:{path}"), paths))
@@ -104,11 +105,11 @@ impl Reader<'_> {
     /// What `read` makes of the file that `name` names, if there is one.
     pub(super) fn within<T>(
         &mut self,
-        shelf: Shelf,
+        registry: Registry,
         name: &Json,
         read: impl FnOnce(&mut Self, &File) -> Result<T>,
     ) -> Result<Option<T>> {
-        let (id, paths) = (self.location.paths(shelf, name.text()?))
+        let (id, paths) = (self.location.paths(registry, name.text()?))
             .ok_or_else(|| name.mismatch("an id such as `minecraft:chests/igloo_chest`"))?;
         let mut found = paths.into_iter().filter_map(|path| self.file(path, &id).transpose());
         let Some(file) = found.next().transpose()? else { return Ok(None) };
@@ -128,6 +129,11 @@ impl Reader<'_> {
         made.map(Some)
     }
 
+    /// A file is read again for each reference to it, so its size counts each time.
+    pub(super) fn contents<'f>(&mut self, file: &'f File) -> Result<&'f Json> {
+        self.spend(file.bytes, &file.json.place).map(|()| &file.json)
+    }
+
     fn file(&mut self, path: PathBuf, id: &str) -> Result<Option<Rc<File>>> {
         if let Some(known) = self.pack.files.get(&path) {
             return Ok(known.clone());
@@ -136,16 +142,17 @@ impl Reader<'_> {
         if let Some(bytes) = (self.find)(&path)? {
             let source = syntax::decode(&path.to_string_lossy(), &bytes)?;
             let json = json::parse(&source, &mut self.left_out)?;
-            file = Some(Rc::new(File { path: path.clone(), id: id.into(), json }));
+            file =
+                Some(Rc::new(File { path: path.clone(), id: id.into(), json, bytes: bytes.len() }));
         }
         self.pack.files.insert(path, file.clone());
         Ok(file)
     }
 
-    pub(super) fn missing(&self, shelf: Shelf, name: &Json) -> Error {
+    pub(super) fn missing(&self, registry: Registry, name: &Json) -> Error {
         let id = name.text().unwrap_or_default();
-        let path = self.location.paths(shelf, id).map(|(_, [path, _])| path).unwrap_or_default();
-        let message = format!("the {} `{}` was not found", shelf.names().0, brief(id));
+        let path = self.location.paths(registry, id).map(|(_, [path, _])| path).unwrap_or_default();
+        let message = format!("the {} `{}` was not found", registry.names().0, brief(id));
         Error::of_kind(ErrorKind::Io, message)
             .cure(format!(
                 "put it at `{}`; the game's own are in its jar, under `data`",

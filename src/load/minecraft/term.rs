@@ -3,11 +3,14 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
+use crate::formula::common_multiple;
 use crate::number::Ratio;
 use crate::place::Place;
 
 /// The longest formula, in bytes. A function with a condition doubles the one before it.
 const LONGEST: usize = 200_000;
+/// The most bits in the denominator of a chance that is tossed. Every few add a level of brackets.
+const FINEST: usize = 600;
 
 /// How tightly a formula's outermost operator binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -37,10 +40,6 @@ pub(super) struct Formula {
     may_be_negative: bool,
     /// A number by which it is multiplied to be whole, if the stats are.
     denominator: Option<Ratio>,
-}
-
-pub(super) fn common_multiple(a: &Ratio, b: &Ratio) -> Ratio {
-    a * (a / b).denominator()
 }
 
 impl<T: Into<Ratio>> From<T> for Term {
@@ -202,6 +201,17 @@ impl Term {
         }
     }
 
+    /// `divisor` is above 0.
+    pub(super) fn modulo(&self, divisor: &Ratio) -> Self {
+        match self {
+            Self::Number(number) => (number - (number / divisor).floor() * divisor).into(),
+            _ => Self::Formula(Formula {
+                may_be_negative: false,
+                ..Self::call("mod", &[self, &divisor.clone().into()])
+            }),
+        }
+    }
+
     pub(super) fn floor(&self) -> Self {
         match self {
             Self::Number(number) => number.floor().into(),
@@ -301,25 +311,29 @@ impl Term {
         Self::Formula(Formula { is_random: false, denominator: None, ..formula })
     }
 
-    /// Dice that hold with this chance, if its denominator is known.
-    pub(super) fn tossed(&self) -> Option<Self> {
-        let faces = self.denominator()?;
-        Some(Self::toss(&self.times(&faces.clone().into()), &faces))
+    /// Dice that hold with this chance. `what` names it in the error, if there are none.
+    pub(super) fn tossed(&self, what: &str, place: &Place) -> Result<Self> {
+        let faces = self.denominator().filter(|faces| faces.bits() <= FINEST);
+        let faces = faces.ok_or_else(|| inexact(what, place))?;
+        let hits = self.times(&faces.clone().into());
+        hits.toss(&hits, &faces, place)
     }
 
+    /// Whether a die of `faces` shows at most `left`, which is the last digits of this or all of it.
+    ///
     /// Analysis lists a die's faces, so a long decimal is tossed some digits at a time: the later
     /// digits decide the one face on which the earlier ones tie.
-    fn toss(hits: &Self, faces: &Ratio) -> Self {
+    fn toss(&self, left: &Self, faces: &Ratio, place: &Place) -> Result<Self> {
         let few = Ratio::from(1000);
         let first = &few / (faces / &few).denominator();
         let die = |faces: &Ratio| Self::uniform(&Self::TRUE, &faces.clone().into());
         if *faces <= few || first == Ratio::ONE {
-            return die(faces).compared("<=", hits);
+            return Ok(die(faces).compared("<=", left));
         }
         let later = faces / &first;
-        let sure = hits.over(&later.clone().into()).floor();
-        let tie = Self::toss(&hits.minus(&sure.times(&later.clone().into())), &later);
-        die(&first).minus(&tie).compared("<=", &sure)
+        let sure = left.over(&later.clone().into()).floor();
+        let tie = self.toss(&self.modulo(&later), &later, place)?;
+        die(&first).minus(&tie).compared("<=", &sure).checked(place)
     }
 
     /// What `then` makes of one roll of this, which it may read several times. `name` has a capital,

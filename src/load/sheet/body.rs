@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 /// The cell that gives a row its chance or its weight.
 pub(super) fn share<'g>(header: &Header, row: Row<'g>) -> Cell<'g> {
     let weight = Key::Weight.of(header, row);
-    if weight.is_empty() && header.columns[Key::Chance as usize].is_some() {
+    if weight.is_empty() && header.has(Key::Chance as usize) {
         Key::Chance.of(header, row)
     } else {
         weight
@@ -99,7 +99,7 @@ pub(super) fn rows<'g>(
 ) -> Result<Vec<Row<'g>>> {
     let last =
         grid.rows().filter(|&row| is_number(share(header, row).text)).last().map_or(0, Row::index);
-    let has_tables = header.columns[Key::Table as usize].is_some();
+    let has_tables = header.has(Key::Table as usize);
     let table = header.columns[Key::Table as usize].as_ref();
     let is_named_first = table.is_some_and(|column| column.indices().eq([0]));
     let mut filter = RowFilter::new(finder, header);

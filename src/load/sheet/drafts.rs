@@ -92,7 +92,7 @@ impl<'a> Sheet<'a, '_, '_> {
         let (index, text) = header.columns[key as usize]
             .as_ref()
             .map_or((0, ""), |column| (column.index, &column.caption));
-        (Written::at(text, grid.place(header.row.unwrap_or(0), index)), header.label(grid, index))
+        (Written::at(text, header.place(grid, index)), header.label(grid, index))
     }
 
     /// The tables, and the rows that each was read from.
@@ -170,7 +170,7 @@ impl<'a> Sheet<'a, '_, '_> {
     }
 
     /// Reads a group's rows into its table, and gives the column that their shares came from.
-    fn table(&mut self, Group { table, rows, wholes }: &mut Group<'a>) -> Result<Key> {
+    fn table(&mut self, Group { table, rows, wholes, .. }: &mut Group<'a>) -> Result<Key> {
         if let Some(mode) = self
             .defaults
             .mode

@@ -418,7 +418,7 @@ impl<'a> HeaderFinder<'a> {
             };
             if header.is_some_and(|header| !header.is_empty()) && !found.iter().any(has_it) {
                 let error = self.not_found(field, first.captions.iter().map(|(_, text)| &**text));
-                return Err(error.at(&grid.place(first.row.unwrap_or(0), 0)));
+                return Err(error.at(&first.place(grid, 0)));
             }
         }
         Ok(found)

@@ -347,6 +347,11 @@ impl Grid {
         self.source.cell(row, column)
     }
 
+    /// Where its first row starts.
+    pub(super) fn start(&self) -> Place {
+        self.place(self.rows().next().map_or(0, Row::index), 0)
+    }
+
     /// The file and the sheet, as a note names them.
     pub(super) fn title(&self) -> String {
         let place = self.place(0, 0);

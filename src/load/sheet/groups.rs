@@ -20,11 +20,14 @@ pub(super) struct Group<'a> {
     pub(super) rows: Vec<Row<'a>>,
     /// Each `out_of`, and the first of `rows` that it is for.
     pub(super) wholes: Vec<(usize, Written)>,
+    /// What the first cell of `no_repeats` says, which may be that rows do repeat.
+    no_repeats: Option<Option<String>>,
 }
 
 impl<'a> Group<'a> {
     fn new(name: Written) -> Self {
-        Self { table: TableDraft { name, ..TableDraft::default() }, rows: vec![], wholes: vec![] }
+        let table = TableDraft { name, ..TableDraft::default() };
+        Self { table, rows: vec![], wholes: vec![], no_repeats: None }
     }
 
     fn add(&mut self, row: Row<'a>, values: &Values<'a>, notes: &mut Notes) -> Result<()> {
@@ -49,8 +52,8 @@ impl<'a> Group<'a> {
         if let Some(mut within) = values.word(row, Key::NoRepeats)? {
             within.text = within.text.to_lowercase();
             let is_off = is_among(&fold(&within.text), "none no false 0");
-            let first = self.table.no_repeats.as_ref().map_or(&within.text, |first| &first.text);
-            if *first != within.text {
+            let own = (!is_off).then(|| within.text.clone());
+            if *self.no_repeats.get_or_insert_with(|| own.clone()) != own {
                 return Err(Error::invalid(format!(
                     "table `{}` has two kinds of `no_repeats`",
                     brief(&self.table.name.text)

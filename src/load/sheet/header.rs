@@ -4,6 +4,7 @@ use super::caption::Scale;
 use super::grid::{Cell, Grid, Row, letters};
 use crate::error::{Error, Result, brief};
 use crate::message::{message, setting};
+use crate::place::Place;
 
 /// Something that a column may hold.
 pub(crate) struct Field {
@@ -81,6 +82,15 @@ impl Header {
         self.columns[field].is_some()
     }
 
+    pub(super) fn row_in<'g>(&self, grid: &'g Grid) -> Option<Row<'g>> {
+        grid.rows().find(|row| Some(row.index()) == self.row)
+    }
+
+    /// The place of a column's header.
+    pub(super) fn place(&self, grid: &Grid, index: usize) -> Place {
+        grid.place(self.row.unwrap_or(0), index)
+    }
+
     pub(super) fn read_also(&mut self, mut columns: Vec<usize>) {
         columns.sort_unstable();
         self.also = columns;
@@ -101,8 +111,7 @@ impl Header {
             else {
                 continue;
             };
-            let [first, second] =
-                [column.index, rival].map(|index| grid.place(self.row.unwrap_or(0), index));
+            let [first, second] = [column.index, rival].map(|index| self.place(grid, index));
             return Err(Error::invalid(format!(
                 "columns {} and {} could both hold `{key}`",
                 self.label(grid, column.index),

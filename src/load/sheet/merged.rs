@@ -210,5 +210,5 @@ pub(super) fn find(
     let remark = remark.cure(
         "name the tables by those columns, or else the odds are those of all their rows together",
     );
-    Some((remark.at(&grid.place(header.row.unwrap_or(0), columns[0])), names))
+    Some((remark.at(&header.place(grid, columns[0])), names))
 }

@@ -84,10 +84,10 @@ impl Notes {
 
     pub(super) fn say(&mut self, remark: impl Into<Message>) {
         let remark = remark.into();
-        if self.remarks.len() == LISTED {
-            self.unsaid += 1;
-        } else if !self.remarks.contains(&remark) {
-            self.remarks.push(remark);
+        match self.remarks.contains(&remark) {
+            true => {}
+            false if self.remarks.len() < LISTED => self.remarks.push(remark),
+            false => self.unsaid += 1,
         }
     }
 

@@ -160,7 +160,7 @@ impl Reader<'_> {
         {
             return Err(Error::invalid("`picks` and `no_drop` are for sheets in which each row is a table")
                 .cure("here, give a row that rolls the table a `count`, and give nothing a row without an outcome")
-                .at(&grid.place(header.row.unwrap_or(0), column.index)));
+                .at(&header.place(grid, column.index)));
         }
         shapes::remark(grid, header, finder, notes);
         optional::add_table(grid, header, finder, notes);

@@ -225,7 +225,7 @@ impl<'a> Cells<'a> {
 
     /// The row, or why a server would skip it.
     fn loot(&self) -> Result<Result<Loot, &'static str>> {
-        let is_old = self.header.columns[Key::ChanceOrQuest as usize].is_some();
+        let is_old = self.header.has(Key::ChanceOrQuest as usize);
         let (chance, written) =
             self.chance(if is_old { Key::ChanceOrQuest } else { Key::Chance })?;
         let needs_quest = match self.text(Key::Quest)? {

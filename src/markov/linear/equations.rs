@@ -1,7 +1,7 @@
 //! What the solvers are given: a [`Class`] for visits, and a [`System`] for values.
 
 use crate::budget::vec_bytes;
-use crate::markov::chain::Edge;
+use crate::markov::chain::{self, Edge};
 use crate::number::{Arithmetic, Enclosure};
 
 /// One strongly connected component, with its states numbered from 0.
@@ -33,7 +33,7 @@ impl Class<'_> {
 
     #[inline]
     pub(super) fn moves_of(&self, state: usize) -> &[Edge] {
-        &self.moves[state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]]
+        &self.moves[chain::span(&self.ends, state)]
     }
 
     #[inline]
@@ -41,15 +41,29 @@ impl Class<'_> {
         &self.chances[edge.chance as usize]
     }
 
+    /// Adds a state, from its moves to other states. Each comes with its target's place in the class,
+    /// or else adds to the `leak`.
+    pub(crate) fn push_state<'e>(
+        &mut self,
+        mut leak: Enclosure,
+        moves: impl Iterator<Item = (&'e Edge, Option<u32>)>,
+    ) {
+        for (edge, place) in moves {
+            match place {
+                Some(target) => self.moves.push(Edge { target, ..*edge }),
+                None => leak = leak.plus(self.chance(edge)),
+            }
+        }
+        self.ends.push(self.moves.len());
+        self.leaks.push(leak);
+    }
+
     /// Its first states alone, entered at the very first. Moves to the others leak.
     pub(super) fn first(&self, states: usize) -> Self {
         let mut part = Self { chances: self.chances, ..Self::default() };
         for (state, leak) in self.leaks[..states].iter().enumerate() {
-            let (within, beyond): (Vec<&Edge>, _) =
-                self.moves_of(state).iter().partition(|edge| (edge.target as usize) < states);
-            part.moves.extend(within);
-            part.ends.push(part.moves.len());
-            part.leaks.push(beyond.iter().fold(leak.clone(), |sum, it| sum.plus(self.chance(it))));
+            let place = |edge: &Edge| Some(edge.target).filter(|&it| (it as usize) < states);
+            part.push_state(leak.clone(), self.moves_of(state).iter().map(|it| (it, place(it))));
             part.inflows.push(if state == 0 { Enclosure::ONE } else { Enclosure::ZERO });
         }
         part

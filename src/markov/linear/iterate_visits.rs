@@ -54,7 +54,7 @@ pub(super) fn visits(class: &Class<'_>, effort: &mut Effort<'_>) -> Result<Itera
     let factor = one.over(&one.plus(&share)).up_to(one.over(&one.minus(&share)));
     let factor = factor.times(&balance.scale);
     let visits = errors.iter().enumerate().map(|(state, error)| {
-        let error = Interval::of_float(-error.abs()).up_to(Interval::of_float(error.abs()));
+        let error = Interval::around_zero(error.abs());
         Enclosure::from(guess.at(state).plus(&error).at_least_zero().times(&factor)).into()
     });
     Ok(Iterated { visits: visits.collect(), is_sharp })

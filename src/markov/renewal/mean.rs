@@ -4,7 +4,6 @@
 //! sums over h give a run in one subtraction.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 
 use dashu_base::{BitTest, DivRem, Gcd};
 use dashu_int::UBig;
@@ -13,7 +12,7 @@ use super::moves::Renewal;
 use crate::budget::{Budget, block_bytes};
 use crate::error::Result;
 use crate::markov::chain::{Chain, Edge, GOAL};
-use crate::markov::components::Components;
+use crate::markov::components::Classes;
 use crate::markov::passage::too_long;
 use crate::markov::walk::{Precision, Walk};
 use crate::number::{Arithmetic, EXACT_BITS, Enclosure, Interval, Ratio};
@@ -41,47 +40,41 @@ impl Renewal {
                 *rows[phase].1.entry(term).or_default() += self.chance(run);
             }
         }
-        let (mut search, mut equations, mut work) = (Components::default(), Vec::new(), 0);
-        search.reset(self.len());
-        let idle = |phase: u32, list: &mut Vec<u32>| {
+        let classes = Classes::of(self.len(), 0..self.len() as u32, |phase, list| {
             let bundles = self.phases[phase as usize].iter();
             let idle = bundles.filter(|bundle| bundle.next != GOAL && bundle.runs[0].first == 0);
             list.extend(idle.map(|bundle| bundle.next));
-            Ok::<(), Infallible>(())
-        };
-        for root in 0..self.len() as u32 {
-            while let Ok(Some(component)) = search.next(root, idle) {
-                let mut phases = component.to_vec();
-                phases.sort_unstable();
-                // Each is put into those before it, the last first, as suits a counter's phases.
-                for (place, &phase) in phases.iter().enumerate().rev() {
-                    let (mut base, mut terms) = std::mem::take(&mut rows[phase as usize]);
-                    if let Some(staying) = terms.remove(&(phase, 0, 0)) {
-                        let scale = Ratio::ONE.checked_div(&(Ratio::ONE - staying))?;
-                        terms.values_mut().chain([&mut base]).for_each(|it| *it = &*it * &scale);
-                    }
-                    for &earlier in &phases[..place] {
-                        let row = &mut rows[earlier as usize];
-                        if let Some(share) = row.1.remove(&(phase, 0, 0)) {
-                            row.0 += &share * &base;
-                            for (&term, chance) in &terms {
-                                *row.1.entry(term).or_default() += &share * chance;
-                            }
-                            work += (terms.len() + 1) * (4 + base.bits() / 64);
+        });
+        let (mut equations, mut work) = (Vec::new(), 0);
+        for phases in classes.iter() {
+            // Each is put into those before it, the last first, as suits a counter's phases.
+            for (place, &phase) in phases.iter().enumerate().rev() {
+                let (mut base, mut terms) = std::mem::take(&mut rows[phase as usize]);
+                if let Some(staying) = terms.remove(&(phase, 0, 0)) {
+                    let scale = Ratio::ONE.checked_div(&(Ratio::ONE - staying))?;
+                    terms.values_mut().chain([&mut base]).for_each(|it| *it = &*it * &scale);
+                }
+                for &earlier in &phases[..place] {
+                    let row = &mut rows[earlier as usize];
+                    if let Some(share) = row.1.remove(&(phase, 0, 0)) {
+                        row.0 += &share * &base;
+                        for (&term, chance) in &terms {
+                            *row.1.entry(term).or_default() += &share * chance;
                         }
+                        work += (terms.len() + 1) * (4 + base.bits() / 64);
                     }
-                    work += place / 8;
-                    (work <= MOST_WORK).then_some(())?;
-                    rows[phase as usize] = (base, terms);
                 }
-                for phase in phases.into_iter().map(|phase| phase as usize) {
-                    let (base, terms) = std::mem::take(&mut rows[phase]);
-                    let all: Vec<_> =
-                        terms.values().chain([&base]).cloned().map(Enclosure::from).collect();
-                    let (mut weights, divisor) = Enclosure::over_common(all.iter())?;
-                    let (base, terms) = (weights.pop()?, terms.into_keys().zip(weights).collect());
-                    equations.push(Equation { phase, divisor, base, terms });
-                }
+                work += place / 8;
+                (work <= MOST_WORK).then_some(())?;
+                rows[phase as usize] = (base, terms);
+            }
+            for phase in phases.iter().map(|&phase| phase as usize) {
+                let (base, terms) = std::mem::take(&mut rows[phase]);
+                let all: Vec<_> =
+                    terms.values().chain([&base]).cloned().map(Enclosure::from).collect();
+                let (mut weights, divisor) = Enclosure::over_common(all.iter())?;
+                let (base, terms) = (weights.pop()?, terms.into_keys().zip(weights).collect());
+                equations.push(Equation { phase, divisor, base, terms });
             }
         }
         Some(equations)

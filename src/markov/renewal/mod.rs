@@ -10,7 +10,7 @@ mod process;
 mod spectrum;
 mod tails;
 
-pub(crate) use moves::{Gaining, Renewal};
+pub(crate) use moves::{Increment, Renewal};
 use spectrum::Spectrum;
 
 use super::curve::exact_start;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::{BitTest, Gcd};
+use dashu_base::BitTest;
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
@@ -12,7 +12,7 @@ use crate::markov::passage::too_long;
 use crate::number::{EXACT_BITS, Enclosure, Ratio};
 
 /// A move: what it adds, the phase after it or else [`GOAL`], and its chance's number.
-pub(crate) struct Gaining {
+pub(crate) struct Increment {
     pub(crate) amount: Ratio,
     pub(crate) next: u32,
     pub(crate) chance: u32,
@@ -60,24 +60,9 @@ fn runs(amounts: &[(u64, u32)], stride: u64) -> Vec<Run> {
 }
 
 impl Renewal {
-    /// The greatest unit in which amounts that are not negative can be counted up to a goal.
-    pub(crate) fn unit<'a>(amounts: impl Iterator<Item = &'a Ratio>, goal: &Ratio) -> Ratio {
-        let mut short = amounts.filter(|&amount| !amount.is_zero() && amount < goal);
-        let common = |unit: Ratio, amount: &Ratio| {
-            if (amount / &unit).is_integer() {
-                return unit;
-            }
-            let (a, b) = (unit.big(), amount.big());
-            let above = (a.numerator() * b.denominator()).gcd(b.numerator() * a.denominator());
-            Ratio::from_parts(above, a.denominator() * b.denominator())
-        };
-        let first = short.next().unwrap_or(goal).clone();
-        short.fold(first, common)
-    }
-
     /// `None` unless the chances are exact, and the goal is a count of units that fits a word.
     pub(crate) fn new(
-        phases: &[Vec<Gaining>],
+        phases: &[Vec<Increment>],
         chances: Vec<Enclosure>,
         goal: &Ratio,
         unit: &Ratio,
@@ -86,9 +71,9 @@ impl Renewal {
         let whole =
             |number: Ratio| number.to_i64().filter(|&it| it < 1 << 60).map(i64::unsigned_abs);
         let units = whole(-(-goal / unit).floor())?;
-        let bundled = |moves: &Vec<Gaining>| {
+        let bundled = |moves: &Vec<Increment>| {
             let mut bundles = BTreeMap::<u32, Vec<_>>::new();
-            for Gaining { amount, next, chance } in moves {
+            for Increment { amount, next, chance } in moves {
                 let amount = if amount < goal { whole(amount / unit)? } else { units };
                 bundles.entry(*next).or_default().push((amount, *chance));
             }

@@ -54,7 +54,7 @@ pub(super) fn to_end(
     let beats = |a: &Ratio, b: &Ratio| if is_greatest { a > b } else { a < b };
     let mut best: Vec<Option<Ratio>> = vec![None; rewarded.chain.len()];
     let mut next = vec![u32::MAX; best.len()];
-    for part in parts.iter() {
+    for part in parts.classes.iter() {
         let moves = part.iter().flat_map(|&state| rewarded.moves_of(state));
         let inner = moves.filter(|(edge, _)| parts.are_together(edge.target, part[0]));
         let gains = inner.clone().any(|(_, amount)| beats(amount, &Ratio::ZERO));

@@ -105,9 +105,7 @@ impl General<'_> {
         let walk = |rewarded| Steps { rewarded, keys: keys.clone(), total: &total, budget };
         let mut effort = rewarded.effort(EXACT_RATION, budget);
         if let Some(listing) = unless_given_up(walk(&rewarded).exactly(&mut effort))? {
-            return Ok(
-                Outline::new(ever, &listing.moments(), listing.ends()).listed(&listing, asked)
-            );
+            return Ok(Summary::of_all(&listing, ever, asked));
         }
         let mut ends = Vec::new();
         for amounts in &sums {
@@ -128,9 +126,7 @@ impl General<'_> {
         let (listing, done) =
             unless_given_up(steps.roughly(faintness, &mut effort))?.ok_or_else(too_long)?;
         let Some(lost) = listing.lost() else {
-            return Ok(
-                Outline::new(ever, &listing.moments(), listing.ends()).listed(&listing, asked)
-            );
+            return Ok(Summary::of_all(&listing, ever, asked));
         };
         // The largest size of a total within so many moves.
         let size = |moves: &Ratio| {

@@ -49,11 +49,12 @@ impl Rewarded {
     }
 
     fn too_long(&self) -> Error {
-        let (states, cure) = match self.moves {
-            Some(_) => (self.chain.len(), "ask for fewer rolls, or use dice with fewer values"),
-            None => (self.chain.len(), "choose a nearer goal, or use dice with fewer values"),
+        let cure = match self.moves {
+            Some(_) => "ask for fewer rolls, or use dice with fewer values",
+            None => "choose a nearer goal, or use dice with fewer values",
         };
-        let (moves, work) = (self.amounts.len(), "would pass the limit on work");
+        let (states, moves) = (self.chain.len(), self.amounts.len());
+        let work = "would pass the limit on work";
         Error::limit(format!("following the total over {states} states and {moves} moves {work}"))
             .cure_or_raise(cure, "max_work")
     }
@@ -61,14 +62,12 @@ impl Rewarded {
     fn after(&self, moves: u64, asked: &Asked, budget: &Budget) -> Result<Summary> {
         let listing = self.walked(&Ratio::ZERO, true, budget)?;
         if let Some(listing) = listing.as_ref().filter(|listing| listing.is_exact()) {
-            let outline = Outline::new(Enclosure::ONE, &listing.moments(), listing.ends());
-            return Ok(outline.listed(listing, asked));
+            return Ok(Summary::of_all(listing, Enclosure::ONE, asked));
         }
         let links = Links::of(self);
         if let [amount] = &links.amounts[..] {
             let listing = self.within(budget, |it| self.by_state(moves, (&links, amount), it))?;
-            let outline = Outline::new(Enclosure::ONE, &listing.moments(), listing.ends());
-            return Ok(outline.listed(&listing, asked));
+            return Ok(Summary::of_all(&listing, Enclosure::ONE, asked));
         }
         let moments = self.within(budget, |it| Moments::after(moves, (self, &links), it))?;
         let ends = self.within(budget, |it| extremes::after(moves, (self, &links), it))?;
@@ -109,12 +108,12 @@ impl Rewarded {
         let least = self.within(budget, |it| extremes::to_end(self, &parts, false, it))?;
         let most = self.within(budget, |it| extremes::to_end(self, &parts, true, it))?;
         let ends = [least.as_ref(), most.as_ref()].map(|all| all.map(|all| all[0].clone()));
-        // If each state is worth the least that can follow it, no amount is negative.
+        // If each state's potential is the least that can follow it, no amount is negative.
         let last = |it| if self.is_end(it) { self.last[it as usize].clone() } else { Ratio::ZERO };
-        let worth = least.unwrap_or_else(|| self.states().map(last).collect());
-        self.reweigh(&worth);
-        let (base, mut moments) = (worth[0].clone(), Moments::at_end(self, budget)?);
-        drop((parts, worth, most));
+        let potential = least.unwrap_or_else(|| self.states().map(last).collect());
+        self.reweigh(&potential);
+        let (base, mut moments) = (potential[0].clone(), Moments::at_end(self, budget)?);
+        drop((parts, potential, most));
         if !may_not_end {
             moments.0[0] = Enclosure::ONE;
         }
@@ -170,7 +169,7 @@ impl Rewarded {
         budget: &Budget,
     ) -> Result<Summary> {
         if let Some(only) = outline.least().filter(|&least| Some(least) == outline.most()) {
-            let listing = Listing::certain(only.clone(), outline.ever.clone());
+            let listing = Listing::enclosed(vec![(only.clone(), outline.ever.clone())], Rest::None);
             return Ok(outline.listed(&listing, asked));
         }
         let found = self.within(budget, |effort| {

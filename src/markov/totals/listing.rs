@@ -8,10 +8,10 @@ use dashu_int::{IBig, UBig};
 use super::found::{Asked, Extent, Found, Listed, MOST_LISTED, ranges, unlisted};
 use super::moments::Moments;
 use super::rewarded::unit;
+use crate::markov::passage::LISTED_BITS;
 use crate::number::{Arithmetic, EXACT_BITS, Enclosure, ExactQuota, Interval, Quantity, Ratio};
 
-/// In a long list, longer fractions would take long to reduce and megabytes to write.
-const LISTED_BITS: usize = 2048;
+/// A list of more totals has no fraction longer than [`LISTED_BITS`].
 const LONG_LIST: usize = 300;
 
 pub(super) struct Listing {
@@ -65,11 +65,6 @@ impl Listing {
             by.push(sum);
         }
         Self { totals, chances: Chances::Enclosed { each, by }, rest }
-    }
-
-    /// One total, which every run that ends has.
-    pub(super) fn certain(total: Ratio, ever: Enclosure) -> Self {
-        Self::enclosed(vec![(total, ever)], Rest::None)
     }
 
     pub(super) fn is_exact(&self) -> bool {

@@ -1,13 +1,10 @@
 //! A chain whose moves add amounts to a total.
 
-use std::convert::Infallible;
-
-use dashu_base::{BitTest, Gcd};
-use dashu_int::UBig;
+use dashu_base::BitTest;
 
 use crate::budget::vec_bytes;
 use crate::markov::chain::{Chain, Edge, NEVER};
-use crate::markov::components::Components;
+use crate::markov::components::Classes;
 use crate::number::Ratio;
 
 /// A run starts in state 0. Its total is the sum of its moves' amounts and of its last state's.
@@ -22,26 +19,13 @@ pub(crate) struct Rewarded {
     pub(crate) moves: Option<u64>,
 }
 
-/// Strongly connected parts, each after all that it leads to.
-#[derive(Default)]
+/// Strongly connected parts, and by state the number of its own.
 pub(super) struct Parts {
-    states: Vec<u32>,
-    ends: Vec<u32>,
-    /// By state.
+    pub(super) classes: Classes,
     pub(super) numbers: Vec<u32>,
 }
 
 impl Parts {
-    /// Ascending.
-    pub(super) fn states(&self, part: u32) -> &[u32] {
-        let start = part.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.states[start as usize..self.ends[part as usize] as usize]
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.ends.len() as u32).map(|part| self.states(part))
-    }
-
     pub(super) fn are_together(&self, a: u32, b: u32) -> bool {
         self.numbers[a as usize] == self.numbers[b as usize]
     }
@@ -72,31 +56,22 @@ impl Rewarded {
 
     /// Those of the graph of the moves whose amounts it `keeps`.
     pub(super) fn parts(&self, keeps: fn(&Ratio) -> bool) -> Parts {
-        let (mut search, mut parts) = (Components::default(), Parts::default());
-        search.reset(self.chain.len());
-        parts.numbers.resize(self.chain.len(), 0);
-        let successors = |state, list: &mut Vec<u32>| {
+        let classes = Classes::of(self.chain.len(), self.states(), |state, list| {
             let kept = self.moves_of(state).filter(|(_, amount)| keeps(amount));
             list.extend(kept.map(|(edge, _)| edge.target));
-            Ok::<(), Infallible>(())
-        };
-        for root in self.states() {
-            while let Ok(Some(part)) = search.next(root, successors) {
-                let (start, number) = (parts.states.len(), parts.ends.len() as u32);
-                part.iter().for_each(|&state| parts.numbers[state as usize] = number);
-                parts.states.extend(part);
-                parts.states[start..].sort_unstable();
-                parts.ends.push(parts.states.len() as u32);
-            }
+        });
+        let mut numbers = vec![0; self.chain.len()];
+        for (part, number) in classes.iter().zip(0..) {
+            part.iter().for_each(|&state| numbers[state as usize] = number);
         }
-        parts
+        Parts { classes, numbers }
     }
 
     /// Turns every move after which a run cannot end into one to [`NEVER`], and says whether there
     /// was any.
     pub(super) fn prune(&mut self) -> bool {
         let mut can_end = vec![false; self.chain.len()];
-        for part in self.parts(|_| true).iter() {
+        for part in self.parts(|_| true).classes.iter() {
             let leads_on = |(edge, _): (&Edge, _)| can_end[edge.target as usize];
             let ends = part.iter().any(|&it| self.is_end(it) || self.moves_of(it).any(leads_on));
             part.iter().for_each(|&state| can_end[state as usize] = ends);
@@ -105,15 +80,14 @@ impl Rewarded {
         doomed.map(|edge| edge.target = NEVER).count() > 0
     }
 
-    /// Moves what each state is `worth` into the amounts: a move also pays what it gains in worth.
-    /// If the states that end a run are worth their last amounts, every total falls by the worth of
-    /// the start.
-    pub(super) fn reweigh(&mut self, worth: &[Ratio]) {
+    /// Johnson's reweighting: a move also pays the rise in `potential`. If that of each state which
+    /// ends a run is its last amount, every total falls by the potential of the start.
+    pub(super) fn reweigh(&mut self, potential: &[Ratio]) {
         for state in 0..self.chain.len() {
             for at in self.chain.span(state) {
                 self.amounts[at] = match self.chain.moves[at].target {
                     NEVER => Ratio::ZERO,
-                    target => &self.amounts[at] + &worth[target as usize] - &worth[state],
+                    target => &self.amounts[at] + &potential[target as usize] - &potential[state],
                 };
             }
         }
@@ -156,15 +130,11 @@ pub(crate) fn unit(numbers: impl Iterator<Item = Ratio>) -> Option<Ratio> {
     let mut unit: Option<Ratio> = None;
     for number in numbers.filter(|number| !number.is_zero()) {
         let known = unit.get_or_insert_with(|| number.abs());
-        if !(&number / &*known).is_integer() {
-            let (a, b) = (known.big(), number.big());
-            let below: UBig =
-                a.denominator() / a.denominator().gcd(b.denominator()) * b.denominator();
-            if below.bit_len() > LONGEST {
-                return None;
-            }
-            *known = Ratio::from_parts(a.numerator().gcd(b.numerator()), below);
+        let finer = known.clone().gcd(&number);
+        if finer != *known && finer.big().denominator().bit_len() > LONGEST {
+            return None;
         }
+        *known = finer;
     }
     unit
 }

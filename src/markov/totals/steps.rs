@@ -1,12 +1,12 @@
 //! Every state and sum that runs can have, found move by move.
 
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
 
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
 
+use super::links::Weight;
 use super::listing::{Listing, Rest};
 use super::rewarded::Rewarded;
 use crate::budget::{Budget, block_bytes, map_bytes, vec_bytes};
@@ -46,36 +46,16 @@ struct Cost {
     heap: usize,
 }
 
-/// An exact weight, or bounds on a chance.
-trait Mass: Clone {
-    fn product(&self, other: &Self) -> Self;
-    fn add(&mut self, other: &Self);
-}
+/// An exact weight.
+impl Weight for UBig {
+    const COST: u64 = STEPS_FOR_A_MOVE;
 
-impl Mass for UBig {
-    fn product(&self, other: &Self) -> Self {
-        self * other
+    fn then(&self, next: &Self) -> Self {
+        self * next
     }
 
-    fn add(&mut self, other: &Self) {
-        *self += other;
-    }
-}
-
-impl Mass for Interval {
-    fn product(&self, other: &Self) -> Self {
-        self.times(other)
-    }
-
-    fn add(&mut self, other: &Self) {
-        *self = self.plus(other);
-    }
-}
-
-fn add<M: Mass>(masses: &mut Masses<M>, place: (u32, IBig), mass: M) {
-    match masses.entry(place) {
-        Entry::Occupied(sum) => sum.into_mut().add(&mass),
-        Entry::Vacant(sum) => drop(sum.insert(mass)),
+    fn add_product(&mut self, first: &Self, next: &Self) {
+        *self += first * next;
     }
 }
 
@@ -111,7 +91,7 @@ impl Steps<'_> {
             live = self.step(&live, &mut ended, &weights, &cost, effort)?;
             (one, done) = (one * &factor, done + 1);
         }
-        Ok(Listing::weighted(self.totals(live.into_iter().chain(ended))?, one))
+        Ok(Listing::weighted(self.totals(live.into_iter().chain(ended), |a, b| *a += b)?, one))
     }
 
     /// Independent moves by Kronecker's substitution: their weights are laid out as one number,
@@ -147,7 +127,7 @@ impl Steps<'_> {
         let sums = bytes.chunks(width).map(UBig::from_le_bytes).enumerate();
         let masses =
             sums.filter(|sum| !sum.1.is_zero()).map(|(at, it)| ((0, least * moves + at), it));
-        Ok(Some(Listing::weighted(self.totals(masses)?, one)))
+        Ok(Some(Listing::weighted(self.totals(masses, |a, b| *a += b)?, one)))
     }
 
     /// In intervals, with the number of moves that were followed. The chances below which it
@@ -173,10 +153,10 @@ impl Steps<'_> {
                     && is_below(&Interval::total(live.values()), ENDED);
                 let is_many = live.len() > MANY;
                 let faint = live.extract_if(|_, mass| is_over || is_many && is_below(mass, FAINT));
-                faint.for_each(|(_, mass)| lost.add(&mass));
+                faint.for_each(|(_, mass)| lost = lost.plus(&mass));
             }
         }
-        let totals = self.totals(live.into_iter().chain(ended))?.into_iter();
+        let totals = self.totals(live.into_iter().chain(ended), |a, b| *a = a.plus(b))?.into_iter();
         let rest = if lost.is_zero() { Rest::None } else { Rest::Anywhere(lost) };
         Ok((Listing::enclosed(totals.map(|(it, mass)| (it, mass.into())).collect(), rest), done))
     }
@@ -219,7 +199,7 @@ impl Steps<'_> {
         if self.rewarded.moves.is_some() { left } else { 1 + left / 3 }
     }
 
-    fn step<M: Mass>(
+    fn step<M: Weight>(
         &self,
         live: &Masses<M>,
         ended: &mut Masses<M>,
@@ -239,11 +219,11 @@ impl Steps<'_> {
                 if edge.target != NEVER {
                     let masses =
                         if self.rewarded.is_end(edge.target) { &mut *ended } else { &mut next };
-                    add(
-                        masses,
-                        (edge.target, sum + key),
-                        mass.product(&weights[edge.chance as usize]),
-                    );
+                    let weight = &weights[edge.chance as usize];
+                    masses
+                        .entry((edge.target, sum + key))
+                        .and_modify(|it| it.add_product(mass, weight))
+                        .or_insert_with(|| mass.then(weight));
                 }
             }
             // A map that grows holds its old buckets and twice as many new ones.
@@ -258,9 +238,10 @@ impl Steps<'_> {
         self.budget.fit(bytes, || ("the totals so far".into(), format!("ask for {cure}")))
     }
 
-    fn totals<M: Mass>(
+    fn totals<M>(
         &self,
         masses: impl Iterator<Item = ((u32, IBig), M)>,
+        add: fn(&mut M, &M),
     ) -> Result<BTreeMap<Ratio, M>> {
         /// What a total takes here and then in its listing.
         const TOTAL_BYTES: usize = 400;
@@ -269,7 +250,10 @@ impl Steps<'_> {
         masses.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let mut totals = BTreeMap::<Ratio, M>::new();
         for ((state, sum), mass) in masses {
-            totals.entry((self.total)(state, &sum)?).and_modify(|it| it.add(&mass)).or_insert(mass);
+            totals
+                .entry((self.total)(state, &sum)?)
+                .and_modify(|it| add(it, &mass))
+                .or_insert(mass);
             self.fit(held + TOTAL_BYTES * totals.len())?;
         }
         Ok(totals)

@@ -118,8 +118,12 @@ impl Outline {
 impl Summary {
     /// Of distinct totals, ascending, with weights that sum to `one`.
     pub(crate) fn of_weights(totals: Vec<(Ratio, UBig)>, one: UBig, asked: &Asked) -> Self {
-        let listing = Listing::weighted(totals, one);
-        Outline::new(Enclosure::ONE, &listing.moments(), listing.ends()).listed(&listing, asked)
+        Self::of_all(&Listing::weighted(totals, one), Enclosure::ONE, asked)
+    }
+
+    /// Of a list that has all runs that end, which they do with the chance `ever`.
+    pub(super) fn of_all(listing: &Listing, ever: Enclosure, asked: &Asked) -> Self {
+        Outline::new(ever, &listing.moments(), listing.ends()).listed(listing, asked)
     }
 }
 

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use super::rewarded::{Parts, Rewarded};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::markov::chain::{Edge, NEVER};
 use crate::markov::linear::{self, Class};
-use crate::number::{Arithmetic, Enclosure, ExactQuota, Ratio};
+use crate::number::{Enclosure, ExactQuota, Ratio};
 
 /// Follows runs of a pruned chain for as long as they take moves whose amounts it keeps.
 pub(super) struct Visits<'a> {
@@ -43,7 +42,7 @@ impl<'a> Visits<'a> {
             if done.is_multiple_of(4096) {
                 budget.report("solving", done, None)?;
             }
-            let states = parts.states(part);
+            let states = parts.classes.states(part);
             let kept = |state| rewarded.moves_of(state).filter(|(_, amount)| keeps(amount));
             let mut visits: Vec<_> =
                 states.iter().map(|&state| open.remove(&key(state)).unwrap_or_default()).collect();
@@ -67,21 +66,12 @@ impl<'a> Visits<'a> {
     fn class(&self, states: &[u32], inflows: Vec<Enclosure>) -> Class<'a> {
         let chances = &self.rewarded.chain.chances.list;
         let mut class = Class { chances, inflows, ..Class::default() };
-        for &state in states {
-            let mut leak = Enclosure::ZERO;
-            for (edge, amount) in self.rewarded.all_moves(state) {
-                let (chance, is_kept) = (
-                    self.rewarded.chain.chance(edge),
-                    edge.target != NEVER && (self.keeps)(amount),
-                );
-                match states.binary_search(&edge.target).ok().filter(|_| is_kept) {
-                    Some(_) if edge.target == state => {}
-                    Some(within) => class.moves.push(Edge { target: within as u32, ..*edge }),
-                    None => leak = leak.plus(chance),
-                }
-            }
-            class.ends.push(class.moves.len());
-            class.leaks.push(leak);
+        for (&state, own) in states.iter().zip(0..) {
+            let moves = self.rewarded.all_moves(state).map(|(edge, amount)| {
+                let place = states.binary_search(&edge.target).ok();
+                (edge, place.filter(|_| (self.keeps)(amount)).map(|place| place as u32))
+            });
+            class.push_state(Enclosure::ZERO, moves.filter(|&(_, place)| place != Some(own)));
         }
         class
     }

@@ -19,6 +19,9 @@ pub struct PeriodQuestion {
 
 impl PeriodQuestion {
     /// Searches a game, such as `kayles` or `0.07`.
+    ///
+    /// # Errors
+    /// If there is no such game, and as for [`Game::period`](crate::Game::period).
     pub fn ask(&self, game: &str, context: &Context) -> Result<Report> {
         let game: Game = game.parse()?;
         let found = game.period(self.limit, &context.budget)?;

@@ -37,6 +37,9 @@ pub struct SolveQuestion {
 impl SolveQuestion {
     /// Solves a position, such as `queen@5,8` or the sum `nim@3,4 kayles@9`. One such as
     /// `fib.toml@89` needs a context that is [`loading`](Context::loading).
+    ///
+    /// # Errors
+    /// If the position cannot be read, and as for [`Solver::solve`](crate::Solver::solve).
     pub fn ask(&self, position: &str, context: &Context) -> Result<Report> {
         let position = self.rules.position(position, context)?;
         let solution = self.solver().solve(&position, &context.budget)?;
@@ -45,7 +48,10 @@ impl SolveQuestion {
     }
 
     /// Answers a position a line with a line. `#` starts a comment. It flushes `out` before it
-    /// waits for input, and its errors are like those of [`Report::write`].
+    /// waits for input.
+    ///
+    /// # Errors
+    /// As for [`ask`](Self::ask) and [`Report::write`], and if `input` fails.
     pub fn ask_each(
         &self,
         input: impl Read,

@@ -28,6 +28,9 @@ pub struct TurnQuestion {
 
 impl TurnQuestion {
     /// Reads a position as [`SolveQuestion::ask`](super::SolveQuestion::ask) does.
+    ///
+    /// # Errors
+    /// As there, and if `made` is no legal move.
     pub fn ask(&self, position: &str, context: &Context) -> Result<Report> {
         let (budget, position) = (&context.budget, self.rules.position(position, context)?);
         let mut play = Play::new(self.rules.solver().max_moves(1), position, budget)?;

@@ -51,7 +51,8 @@ pub struct Canvas {
     pub bottom: f64,
 }
 
-fn escaped(text: &str) -> String {
+/// Any text, safe in an element of SVG or HTML.
+pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

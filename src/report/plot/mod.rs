@@ -12,7 +12,7 @@ mod type_set;
 
 pub use axis::{Axis, Unit, unit_power};
 pub use bars::{Bar, Bars};
-pub use canvas::{COLOURS, Canvas, Heading};
+pub use canvas::{COLOURS, Canvas, Heading, escaped};
 pub use captions::Captions;
 pub use frame::Marker;
 pub use graph::Graph;

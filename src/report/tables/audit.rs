@@ -33,6 +33,10 @@ pub struct AuditQuestion {
 
 impl AuditQuestion {
     /// Tests a log, which messages call `name`, against the chosen table.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Table::audit`](crate::Table::audit). A log
+    /// that differs is no error.
     pub fn ask(
         &self,
         source: &Source,
@@ -181,7 +185,7 @@ impl Answer for Audited {
         Ok(chart.svg(&Captions { unit: None, ..captions.clone() }))
     }
 
-    fn has_found(&self) -> bool {
+    fn is_flagged(&self) -> bool {
         self.audit.verdict() == Verdict::Differs
     }
 }

@@ -12,7 +12,7 @@ use crate::report::json::{self, list, object};
 use crate::report::text::counted;
 use crate::report::{Choices, Context, Source, csv};
 
-/// The mistakes and surprises in a file's tables and its duel.
+/// The mistakes and surprises in a file's tables, duel, plan and game.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct CheckQuestion {
@@ -22,6 +22,10 @@ pub struct CheckQuestion {
 
 impl CheckQuestion {
     /// Checks the file in the chosen scenario.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Document::check`](crate::Document::check).
+    /// A finding is no error.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         if choices.gives_memory() {
             let why = "check judges every memory that a table can reach, so it needs no ";
@@ -114,7 +118,7 @@ impl Answer for Checked {
         })
     }
 
-    fn has_found(&self) -> bool {
+    fn is_flagged(&self) -> bool {
         !self.check.findings().is_empty()
     }
 }

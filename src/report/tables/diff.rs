@@ -22,6 +22,9 @@ pub struct DiffQuestion {}
 
 impl DiffQuestion {
     /// Compares every table, the duel and the plan, or only one table if a table or a memory is chosen.
+    ///
+    /// # Errors
+    /// If the choices do not fit the files, and as for [`Document::diff`](crate::Document::diff).
     pub fn ask(
         &self,
         old: &Source,
@@ -172,8 +175,7 @@ impl Answer for Compared {
         for change in self.diff.changes() {
             let names = [Some(change.table()), change.buff(), change.outcome()];
             let [table, buff, outcome] = names.map(|name| csv::text(name.unwrap_or_default()));
-            let cell = |figure: Option<&Quantity>| csv::optional(figure.map(csv::value));
-            let (old, new) = (cell(change.before()), cell(change.after()));
+            let [old, new] = [change.before(), change.after()].map(csv::optional_value);
             let label = self.last_cell(self.outcome_label(change).unwrap_or(""));
             writeln!(
                 out,
@@ -210,7 +212,7 @@ impl Answer for Compared {
         Ok(Bars { series: &["old", "new"], ..chart }.svg(captions))
     }
 
-    fn has_found(&self) -> bool {
+    fn is_flagged(&self) -> bool {
         !self.diff.is_empty()
     }
 }

@@ -35,6 +35,10 @@ pub struct RollQuestion {
 
 impl RollQuestion {
     /// Counts the rolls, or readies their list, which is the same each time that it is written.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, if there is no seed or it conflicts with the save, and
+    /// if a counted roll fails. A listed roll fails as it is written.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let table = choices.scenario(source, context)?.main_table()?;
         let player = match choices.saved(source, context)?.zip(choices.state.as_ref()) {

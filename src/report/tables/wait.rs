@@ -36,7 +36,7 @@ pub struct WaitQuestion {
 #[non_exhaustive]
 pub struct KillQuestion {
     /// The target's hit points.
-    pub hp: Ratio,
+    pub hp: String,
     /// Also asks for the chance that so many swings are enough.
     pub within: Option<u64>,
     /// The percentiles to show, such as `"99.9"`. Without any they are 50, 90 and 99.
@@ -45,52 +45,48 @@ pub struct KillQuestion {
 
 impl WaitQuestion {
     /// Finds the wait on the chosen table.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Table::wait`](crate::Table::wait).
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        let ((table, title), within) = (choices.table(source, context)?, self.within);
-        let percents = Percent::list(&self.percentiles, &USUAL)?;
-        let wanted = Wanted { percents: &percents, ..Wanted::curve(within) };
-        let curve = table.wait_for(&self.until, wanted, &context.budget)?;
-        let (title, context) = (format!("{title}: rolls until {}", self.until), context.clone());
-        let (subject, aim) = (choices.subject(&table), Aim::Goal(self.until.clone()));
-        Ok(Report::of(Waited {
-            table,
-            title,
-            subject,
-            aim,
-            noun: "roll",
-            within,
-            percents,
-            curve,
-            context,
-        }))
+        let aim = Aim::Goal(self.until.clone());
+        ask(aim, self.within, &self.percentiles, (source, choices, context))
     }
 }
 
 impl KillQuestion {
     /// Finds the swings of the chosen table.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Table::kill`](crate::Table::kill).
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        let ((table, title), within) = (choices.table(source, context)?, self.within);
-        let percents = Percent::list(&self.percentiles, &USUAL)?;
-        let wanted = Wanted { percents: &percents, ..Wanted::curve(within) };
-        let (curve, context) =
-            (table.kill_for(&self.hp, wanted, &context.budget)?, context.clone());
-        let title = format!("{title}: swings to deal {} damage", decimal(&self.hp));
-        let (subject, aim) = (choices.subject(&table), Aim::Kill(self.hp.clone()));
-        Ok(Report::of(Waited {
-            table,
-            title,
-            subject,
-            aim,
-            noun: "swing",
-            within,
-            percents,
-            curve,
-            context,
-        }))
+        let hp = self.hp.parse::<Ratio>().map_err(|error| error.during("for `hp`"))?;
+        ask(Aim::Kill(hp), self.within, &self.percentiles, (source, choices, context))
     }
 }
 
-const USUAL: [u32; 3] = [50, 90, 99];
+fn ask(
+    aim: Aim,
+    within: Option<u64>,
+    percentiles: &[String],
+    (source, choices, context): (&Source, &Choices, &Context),
+) -> Result<Report> {
+    let (table, title) = choices.table(source, context)?;
+    let percents = Percent::list(percentiles, &[50, 90, 99])?;
+    let wanted = Wanted { percents: &percents, ..Wanted::curve(within) };
+    let (curve, end) = match &aim {
+        Aim::Goal(goal) => {
+            (table.wait_for(goal, wanted, &context.budget)?, format!("until {goal}"))
+        }
+        Aim::Kill(hp) => (
+            table.kill_for(hp, wanted, &context.budget)?,
+            format!("to deal {} damage", decimal(hp)),
+        ),
+    };
+    let (title, subject) = (format!("{title}: {}s {end}", aim.noun()), choices.subject(&table));
+    let context = context.clone();
+    Ok(Report::of(Waited { table, title, subject, aim, within, percents, curve, context }))
+}
 
 /// The percentiles and the guarantee.
 pub fn percentiles(wait: &Wait) -> [Option<&Ratio>; 4] {
@@ -105,10 +101,9 @@ pub fn summary(wait: &Wait) -> impl Serialize {
 struct Waited {
     table: Table,
     title: String,
-    /// The table and the goal, for the picture's title.
+    /// The table and its scenario, for the picture's title.
     subject: String,
     aim: Aim,
-    noun: &'static str,
     within: Option<u64>,
     percents: Vec<Percent>,
     curve: WaitCurve,
@@ -130,7 +125,7 @@ impl Waited {
 
 impl Answer for Waited {
     fn text(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { curve, noun, .. } = &*self;
+        let (curve, noun) = (&self.curve, self.aim.noun());
         heading(out, &self.title)?;
         if is_zero(curve.ever()) {
             return writeln!(out, "That can never happen.");
@@ -190,7 +185,7 @@ impl Answer for Waited {
     }
 
     fn svg(&mut self, captions: &Captions) -> Result<String> {
-        let Self { curve, noun, .. } = &*self;
+        let (curve, noun) = (&self.curve, self.aim.noun());
         let wait = curve.wait();
         let mut subtitle = match (wait.mean(), wait.max()) {
             _ if is_zero(curve.ever()) => "That can never happen.".into(),

@@ -65,6 +65,11 @@ impl Cdf {
         self.highs.is_none()
     }
 
+    /// The ends, if they are exact.
+    pub(super) fn exact_ends(&self) -> Option<&[Ratio]> {
+        self.is_exact().then_some(&self.lows.ends)
+    }
+
     /// The guide table of an exact CDF.
     #[inline]
     pub(super) fn guide(&self) -> &GuideTable {

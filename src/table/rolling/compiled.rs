@@ -1,7 +1,7 @@
 //! A table made ready to roll: all that its pick and its rows give without knowing the player.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -10,17 +10,20 @@ use super::sampler::{Method, Sampler};
 use super::scratch::Scratch;
 use super::stats::Stats;
 use super::take::{NO_OUTCOME, Take};
+use super::takes::Listing;
 use crate::table::rules::Rules;
 
-/// The bytes that the memos and the listed dice of one scenario may take.
+/// The bytes that the automata, the memos and the listed dice of one scenario may take.
 const ROOM: usize = 16 << 20;
 
 pub(super) struct CompiledTable {
     pub sampler: Sampler,
+    /// It has no takes, since the rows keep them.
+    pub listing: Listing,
     /// Whether it has one part, a memo, and no memory but counters.
     pub has_pity: bool,
-    /// The slot of such a table's only counter, or else a number past all slots.
-    pub counter: usize,
+    /// Whether it has no memory, and its draw is found directly.
+    pub is_direct: bool,
     /// By row, and then one for nothing.
     pub rows: Box<[CompiledRow]>,
     /// Whether it, or a table that it rolls, has memory.
@@ -32,12 +35,20 @@ pub(super) struct CompiledTable {
     /// repeats. Each keeps it off the fast path.
     pub is_involved: bool,
     /// The slots, in it and in the tables that it rolls, that go back to 0 when a roll ends.
-    pub lapsing: Box<[Range<usize>]>,
+    lapsing: Box<[Range<usize>]>,
     /// By row: if it ends the roll without dice, its outcome or [`NO_OUTCOME`]; and else
     /// [`GOES_ON`]. Unlike the rows, these stay in the cache for a large table.
     pub endings: Box<[u32]>,
     /// Whether each roll is one pick from the sampler's `cdf`, and no more.
     pub is_one_pick: bool,
+}
+
+impl CompiledTable {
+    /// Forgets what lasts for one roll only.
+    #[inline]
+    pub fn lapse(&self, memory: &mut [u64]) {
+        self.lapsing.iter().for_each(|slots| memory[slots.clone()].fill(0));
+    }
 }
 
 pub(super) const GOES_ON: u32 = NO_OUTCOME - 1;
@@ -56,7 +67,8 @@ pub(super) struct Compiler {
     tables: FxHashMap<usize, Arc<CompiledTable>>,
     /// The tables that have a pin which changes from roll to roll.
     pinned: Vec<usize>,
-    room: usize,
+    /// The bytes that are left.
+    pub room: usize,
 }
 
 impl Compiler {
@@ -102,11 +114,11 @@ impl Compiler {
             && table.is_exclusive()
             && !sampler.memo.is_empty()
             && table.frame.is_all_counters();
-        let slots = table.frame.slots();
         let compiled = Arc::new(CompiledTable {
+            is_direct: sampler.direct.is_some() && !has_memory,
             sampler,
+            listing: Listing::new(rules, Vec::new()),
             has_pity,
-            counter: if has_pity && slots.len() == 1 { slots.start } else { usize::MAX },
             rows: rows.into(),
             has_memory,
             starts_state,
@@ -117,31 +129,5 @@ impl Compiler {
         });
         self.tables.insert(number, compiled.clone());
         compiled
-    }
-}
-
-/// What a scenario keeps for its rolls, from the first on.
-#[derive(Default)]
-pub(in crate::table) struct Prepared(Mutex<Option<(Arc<Stats>, Compiler)>>);
-
-/// All that the rolls of one table need.
-#[derive(Clone)]
-pub(in crate::table) struct Ready {
-    pub(super) compiled: Arc<CompiledTable>,
-    pub(super) stats: Arc<Stats>,
-}
-
-impl Prepared {
-    #[cold]
-    pub(super) fn ready(
-        &self,
-        rules: &Rules,
-        stats: impl FnOnce() -> Stats,
-        table: usize,
-    ) -> Ready {
-        let mut prepared = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (stats, compiler) =
-            prepared.get_or_insert_with(|| (Arc::new(stats()), Compiler::new(Vec::new())));
-        Ready { compiled: compiler.compile(rules, stats, table), stats: stats.clone() }
     }
 }

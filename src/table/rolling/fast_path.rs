@@ -6,12 +6,14 @@ use std::ops::Deref;
 use super::compiled::{CompiledRow, CompiledTable, GOES_ON, UNFOUND};
 use super::gives::Gives;
 use super::memo;
-use super::rolled::{Rolled, Takes};
+use super::rolled::Rolled;
 use super::roller::roll_on;
 use super::sampler::Method;
 use super::stats::Stats;
+use super::takes::Takes;
 use crate::error::Result;
 use crate::roll::{Draws, Stream, Words};
+use crate::table::player_memory::Memory;
 
 impl CompiledTable {
     /// One roll. If it fails, `memory` is as before and a stream is back where it was.
@@ -22,25 +24,33 @@ impl CompiledTable {
         &self,
         stats: &impl Deref<Target = Stats>,
         draws: &mut impl Draws,
-        memory: &mut Box<[u64]>,
+        memory: &mut Memory,
     ) -> Result<Rolled<'_>> {
-        let (rules, guide) = (&self.sampler.rules, self.sampler.cdf.guide());
+        let (listing, guide) = (&self.listing, self.sampler.cdf.guide());
+        memory.lay_out(&listing.rules)?;
         let w0 = guide.first_word(draws);
         let (row, index) = if let Some(row) = guide.look_up(w0) {
             (row, self.ending(row))
-        } else if let Some(counter) = memory.get_mut(self.counter) {
-            self.start_by_memo(std::slice::from_mut(counter), w0)
+        } else if let Some(row) =
+            self.is_direct.then(|| self.sampler.find_directly(stats, &[], w0)).flatten()
+        {
+            (row, self.ending(row))
         } else {
             self.start(stats, memory, w0)
         };
         if index != GOES_ON {
-            return Ok(Rolled { rules, index, takes: Takes::one(&self.rows[row].take) });
+            return Ok(Rolled::with_index(listing, index, Takes::listed(0, &self.rows[row].take)));
         }
         let takes = match draws.as_stream() {
             Some(stream) => self.go_on_in_stream(stats, stream, memory, (w0, row)),
             None => self.go_on_in_any(stats, draws, memory, (w0, row)),
         }?;
-        Ok(Rolled { rules, index: takes.index(), takes })
+        Ok(Rolled::new(listing, takes))
+    }
+
+    #[inline(always)]
+    fn values<'a>(&self, memory: &'a mut Memory) -> &'a mut [u64] {
+        memory.for_roll(self.has_memory)
     }
 
     #[inline(always)]
@@ -50,7 +60,7 @@ impl CompiledTable {
 
     /// The row and its ending. The pick is recorded, unless the roll goes on.
     #[inline(never)]
-    fn start(&self, stats: &Stats, memory: &mut [u64], w0: u32) -> (usize, u32) {
+    fn start(&self, stats: &Stats, memory: &mut Memory, w0: u32) -> (usize, u32) {
         if let Method::Single = self.sampler.method {
             let row = self.sampler.cdf.guide().find(w0).unwrap_or(UNFOUND);
             return (row, self.ending(row));
@@ -58,10 +68,11 @@ impl CompiledTable {
         if self.is_involved {
             return (UNFOUND, GOES_ON);
         }
-        let memory = &mut memory[self.sampler.frame.slots()];
+        let memory = &mut self.values(memory)[self.sampler.frame.slots()];
         if self.has_pity {
             return match memory.len() {
-                // The compiler unrolls the loops for this usual length.
+                // The compiler unrolls the loops for these usual lengths.
+                1 => self.start_by_memo(&mut memory[..1], w0),
                 2 => self.start_by_memo(&mut memory[..2], w0),
                 _ => self.start_by_memo(memory, w0),
             };
@@ -94,10 +105,10 @@ impl CompiledTable {
         &self,
         stats: &Stats,
         stream: &mut Stream,
-        memory: &mut [u64],
+        memory: &mut Memory,
         start: (u32, usize),
     ) -> Result<Takes<'_>> {
-        self.go_on(stats, stream, memory, start)
+        self.go_on(stats, stream, self.values(memory), start)
     }
 
     #[inline(never)]
@@ -105,11 +116,11 @@ impl CompiledTable {
         &self,
         stats: &Stats,
         draws: &mut dyn Draws,
-        memory: &mut [u64],
+        memory: &mut Memory,
         start: (u32, usize),
     ) -> Result<Takes<'_>> {
         // In any source but a stream, a draw's later words are just the next ones.
-        self.go_on(stats, &mut Words(|| draws.first_word()), memory, start)
+        self.go_on(stats, &mut Words(|| draws.first_word()), self.values(memory), start)
     }
 
     #[inline(always)]
@@ -127,6 +138,6 @@ impl CompiledTable {
         if self.has_memory {
             self.sampler.frame.record(row, &mut memory[self.sampler.frame.slots()]);
         }
-        Ok(Takes::one(diced.roll(draws)))
+        Ok(Takes::listed(0, diced.roll(draws)))
     }
 }

@@ -22,6 +22,23 @@ impl Formulas {
     }
 }
 
+/// What one row asks for, unless that is unknown.
+#[inline]
+pub(super) fn ask_of(
+    table: &TableRules,
+    formulas: &[Formulas],
+    stats: &Stats,
+    row: usize,
+    memory: &[u64],
+) -> Option<Option<Fraction64>> {
+    let (inputs, Formulas { when, share }) = (stats.inputs(memory), &formulas[row]);
+    let known = |value: Fraction64| value.is_known().then_some(value).ok_or(());
+    let out_of = table.out_of.as_ref().map(Fraction64::of);
+    let (when, share) = (|_: &_| known(when.value(&inputs)), |_: &_| Ok(share.value(&inputs)));
+    let ask = table.ask_of(row, memory, out_of.as_ref(), when, share).ok()?;
+    ask.is_none_or(Fraction64::is_known).then_some(ask)
+}
+
 /// Notes what each row asks for, and fails if any of that is unknown.
 #[inline(always)]
 fn ask(

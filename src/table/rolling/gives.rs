@@ -40,6 +40,22 @@ impl Diced {
             self.sizes.iter().fold(0, |index, &size| index * size + uniform(draws, size));
         &self.takes[combination as usize]
     }
+
+    pub fn fall(&self, fallen: &[u64]) -> Fall {
+        if let Some(&faces) = self.sizes.get(fallen.len()) {
+            return Fall::Die(faces);
+        }
+        let combination =
+            self.sizes.iter().zip(fallen).fold(0, |index, (size, face)| index * size + face);
+        Fall::Take(self.takes[combination as usize].clone())
+    }
+}
+
+/// What follows when a row's first dice have fallen.
+pub(super) enum Fall {
+    /// Another die, with so many faces.
+    Die(u64),
+    Take(Take),
 }
 
 /// A row's compiled formulas, which are evaluated on each roll.
@@ -115,7 +131,7 @@ impl Gives {
         let mut formulas = damage.iter().chain(value).chain([count]);
         let is_listable =
             steps.is_empty() && !alternates && formulas.all(|expr| stats.is_constant(expr));
-        let taking = Taking { row, open: &open, stats, entry: &[] };
+        let taking = Taking { row, open: &open, stats, entry: &[], falls_back: true };
         is_listable
             .then(|| taking.listed(room))
             .flatten()
@@ -129,6 +145,8 @@ pub(super) struct Taking<'a> {
     pub open: &'a Open,
     pub stats: &'a Stats,
     pub entry: &'a [u64],
+    /// Whether a compiled formula that fails gives way to the plain one, or is an error.
+    pub falls_back: bool,
 }
 
 impl Taking<'_> {
@@ -226,12 +244,28 @@ impl Taking<'_> {
         let inputs = self.stats.live_inputs(self.entry, memory, locals);
         if let Some(value) = compiled.roll(&inputs, &mut pick).ratio() {
             return Ok(value);
+        } else if !self.falls_back {
+            return Err(Error::limit("the formula has no value in 64 bits"));
         }
         let others = live_inputs(&[], self.entry, bytemuck::cast_slice(memory), locals);
         let inputs = |input: Operand| {
             input.stat().map_or_else(|| others(input), |stat| self.stats.ratio(stat))
         };
         formula.roll(&inputs, &mut Replay(faces[..fallen].iter(), dice))
+    }
+
+    /// What follows these falls of its dice, and how often it was repeated. It fails as the roll
+    /// would, past `most` repeats, and if its dice can fall in too many ways.
+    pub fn fall(&self, fallen: &[u64], memory: &mut [u64], most: u64) -> Option<(Fall, u64)> {
+        let mut script = Script { faces: [0; MOST_PICKS], sizes: Vec::new() };
+        script.faces[..fallen.len()].copy_from_slice(fallen);
+        let mut take = self.begin(memory, &mut script).ok()?;
+        let repeats = Some(if self.open.is_even() { 0 } else { take.count });
+        let repeats = repeats.filter(|&repeats| repeats <= most)?;
+        (0..repeats).try_for_each(|_| self.repeat(&mut take, memory, &mut script)).ok()?;
+        combinations(&script.sizes)?;
+        let die = script.sizes.get(fallen.len());
+        Some((die.map_or(Fall::Take(take), |&faces| Fall::Die(faces)), repeats))
     }
 
     /// Fails if any fall of the dice does, or if the picks depend on one another.
@@ -242,8 +276,7 @@ impl Taking<'_> {
         if sizes.is_empty() {
             return Some((Gives::Fixed, first));
         }
-        let combine = |all: u64, &size| all.checked_mul(size).filter(|&all| all <= MOST_TAKES);
-        let combinations = sizes.iter().try_fold(1, combine)?;
+        let combinations = combinations(&sizes)?;
         *room = room.checked_sub(combinations as usize * size_of::<Take>())?;
         let take = |mut combination: u64| {
             for (face, size) in script.faces.iter_mut().zip(&sizes).rev() {
@@ -264,6 +297,13 @@ impl Taking<'_> {
         }
         Some(take)
     }
+}
+
+/// The ways in which dice of these sizes can fall, unless they are too many to list.
+fn combinations(sizes: &[u64]) -> Option<u64> {
+    sizes
+        .iter()
+        .try_fold(1_u64, |all, &size| all.checked_mul(size).filter(|&all| all <= MOST_TAKES))
 }
 
 /// Dice that first fall as they did before.

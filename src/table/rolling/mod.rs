@@ -1,29 +1,32 @@
 //! Rolling a table of the rules.
 //!
-//! A table's first roll compiles it. Most rolls then end on the fast path, after one look-up, and
-//! the roller makes all others.
+//! A table's first roll compiles it, and unless it is one pick, explores its automaton. A roll
+//! without an automaton starts on the fast path, and the roller makes all that does not end there.
 
+mod automaton;
 mod cdf;
 mod compiled;
+mod direct;
 mod fast_path;
 mod fraction_pick;
 mod gives;
 mod memo;
+mod ready;
 mod rolled;
 mod roller;
 mod sampler;
 mod scratch;
 mod stats;
 mod take;
+mod takes;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod varying;
 
-pub(super) use compiled::{Prepared, Ready};
+pub(super) use ready::{Prepared, Ready};
 pub use rolled::{Hit, Rolled};
 use scratch::Scratch;
-use stats::Stats;
 pub use varying::VaryingTable;
 
 use super::handle::Table;
@@ -37,24 +40,21 @@ impl Table {
 
     #[inline]
     fn ready(&self) -> &Ready {
-        self.ready.get_or_init(|| {
-            let setting = &*self.scenario.0;
-            setting.prepared.ready(&setting.rules, || Stats::new(setting), self.number)
-        })
+        self.ready.get_or_init(|| Ready::new(&self.scenario.0, self.number))
     }
 
     /// Rolls once, from the player's stream.
     ///
-    /// The first roll in a scenario prepares the table and those that it rolls. Later ones take
-    /// a few nanoseconds for each pick, and allocate nothing.
+    /// The first roll in a scenario prepares the table and those that it rolls, which for a table
+    /// with much memory takes some milliseconds. Later ones take a few nanoseconds for each pick,
+    /// and allocate nothing.
     ///
     /// # Errors
-    /// If a formula fails, or the roll would pass 10 million draws. The player is then as before.
+    /// If a formula fails, or the roll would pass 10 million draws. The player is then as before,
+    /// but for having moved to these rules: a new player's save gains the starts that are constant.
     #[inline(always)]
     pub fn roll(&self, player: &mut Player) -> Result<Rolled<'_>> {
-        let Ready { compiled, stats } = self.ready();
-        player.memory_for(&compiled.sampler.rules)?;
-        compiled.roll(stats, &mut player.stream, &mut player.memory)
+        self.ready().roll_from(&mut player.memory, &mut player.stream)
     }
 
     /// Rolls once with the player's memory, but from another generator. The player's own stream
@@ -74,9 +74,7 @@ impl Table {
     /// As for [`roll`](Self::roll). Only a [`Stream`](crate::Stream) gets its draws back.
     #[inline(always)]
     pub fn roll_from(&self, player: &mut Player, draws: &mut impl Draws) -> Result<Rolled<'_>> {
-        let Ready { compiled, stats } = self.ready();
-        player.memory_for(&compiled.sampler.rules)?;
-        compiled.roll(stats, draws, &mut player.memory)
+        self.ready().roll_from(&mut player.memory, draws)
     }
 
     /// Rolls once for each of `indices`, and writes there the roll's [`Rolled::index`] or else
@@ -86,7 +84,7 @@ impl Table {
     /// As for [`roll`](Self::roll). The player is then as before the first of these rolls.
     pub fn roll_into(&self, player: &mut Player, indices: &mut [u32]) -> Result<()> {
         let compiled = &self.ready().compiled;
-        let before = Scratch::holding(player.memory_for(self.scenario.rules())?);
+        let before = Scratch::holding(player.memory.lay_out(self.scenario.rules())?.values());
         if compiled.is_one_pick {
             compiled.sampler.cdf.pick_into(&mut player.stream, indices);
             indices.iter_mut().for_each(|index| *index = compiled.endings[*index as usize]);
@@ -94,12 +92,12 @@ impl Table {
         }
         let start = player.stream.position();
         let rolls = indices.iter_mut().try_for_each(|index| {
-            *index = self.roll(player)?.index;
+            *index = self.roll(player)?.first();
             Ok(())
         });
         rolls.inspect_err(|_| {
             player.stream.seek(start);
-            player.memory.copy_from_slice(&before.memory);
+            player.memory.values_mut().copy_from_slice(&before.memory);
         })
     }
 }

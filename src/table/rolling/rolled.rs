@@ -2,89 +2,18 @@
 
 use std::fmt;
 
-use super::scratch::Scratch;
 use super::take::{NO_LABEL, NO_OUTCOME, Take};
+use super::takes::{Iter, Listing, Takes};
 use crate::number::Ratio;
-use crate::table::rules::{Checked, Rules};
+use crate::table::rules::Checked;
 
 /// What one roll gave: every outcome that it passed through, in order.
 #[derive(Clone)]
 pub struct Rolled<'a> {
-    pub(super) rules: &'a Rules,
-    /// The first outcome, or [`NO_OUTCOME`].
-    pub(super) index: u32,
-    pub(super) takes: Takes<'a>,
-}
-
-/// The takes of a roll. Most rolls have one, which stays where the compiled table keeps it.
-pub(super) struct Takes<'a> {
-    sole: &'a Take,
-    /// If it holds buffers, all takes are there instead.
-    several: Scratch,
-}
-
-impl<'a> Takes<'a> {
-    #[inline]
-    pub(super) fn one(sole: &'a Take) -> Self {
-        Self { sole, several: Scratch::NONE }
-    }
-
-    /// Adds a take that outlives the roll.
-    #[inline]
-    pub(super) fn lend(&mut self, take: &'a Take) {
-        if self.several.get().is_none() && self.sole.is_blank() {
-            self.sole = take;
-        } else if !take.is_blank() {
-            self.owned().push(take.clone());
-        }
-    }
-
-    /// The takes so far, to add to or to change.
-    #[inline]
-    pub(super) fn owned(&mut self) -> &mut Vec<Take> {
-        if self.several.get().is_none() {
-            self.several = Scratch::new();
-            if !self.sole.is_blank() {
-                self.several.takes.push(self.sole.clone());
-            }
-        }
-        &mut self.several.takes
-    }
-
-    /// The first outcome, or [`NO_OUTCOME`].
-    #[inline]
-    pub(super) fn index(&self) -> u32 {
-        let Some(several) = self.several.get() else { return self.sole.index };
-        several
-            .takes
-            .iter()
-            .map(|take| take.index)
-            .find(|&it| it != NO_OUTCOME)
-            .unwrap_or(NO_OUTCOME)
-    }
-
-    #[inline]
-    fn iter(&self) -> std::slice::Iter<'_, Take> {
-        self.several.get().map_or(std::slice::from_ref(self.sole), |several| &several.takes).iter()
-    }
-}
-
-impl Default for Takes<'_> {
-    #[inline]
-    fn default() -> Self {
-        static NOTHING: Take = Take::NOTHING;
-        Self::one(&NOTHING)
-    }
-}
-
-impl Clone for Takes<'_> {
-    fn clone(&self) -> Self {
-        let mut clone = Self::one(self.sole);
-        if let Some(several) = self.several.get() {
-            clone.owned().clone_from(&several.takes);
-        }
-        clone
-    }
+    listing: &'a Listing,
+    /// If it has one take only, that one's outcome. For a large table this is cheaper to come by.
+    index: u32,
+    takes: Takes<'a>,
 }
 
 /// A row that a roll took, and that has an outcome and a count above 0.
@@ -96,25 +25,54 @@ pub struct Hit<'a> {
 }
 
 impl<'a> Rolled<'a> {
+    /// `index` is the outcome of a sole take.
+    #[inline(always)]
+    pub(super) fn with_index(listing: &'a Listing, index: u32, takes: Takes<'a>) -> Self {
+        Self { listing, index, takes }
+    }
+
+    #[inline(always)]
+    pub(super) fn new(listing: &'a Listing, takes: Takes<'a>) -> Self {
+        Self { listing, index: takes.last().index, takes }
+    }
+
+    #[inline(always)]
+    pub(super) fn into_takes(self) -> Takes<'a> {
+        self.takes
+    }
+
     /// The outcomes, in the order in which their rows were taken.
     #[inline]
     pub fn hits(&self) -> impl Iterator<Item = Hit<'_>> {
-        self.takes
-            .iter()
-            .filter_map(|take| Some(Hit { rules: &self.rules.0, outcome: take.outcome()?, take }))
+        Hits { rules: &self.listing.rules.0, takes: self.takes.iter(self.listing) }
     }
 
     /// The first outcome, which for most tables is the only one.
     #[inline]
     pub fn outcome(&self) -> Option<&'a str> {
-        self.index().map(|index| &*self.rules.0.outcome_names[index])
+        self.index().map(|index| &*self.listing.rules.0.outcome_names[index])
     }
 
     /// The first outcome's place in [`Rules::outcomes`](crate::Rules::outcomes). A patch may
     /// change it.
-    #[inline]
+    #[inline(always)]
     pub fn index(&self) -> Option<usize> {
-        (self.index != NO_OUTCOME).then_some(self.index as usize)
+        let index = self.first();
+        (index != NO_OUTCOME).then_some(index as usize)
+    }
+
+    /// The first outcome, or [`NO_OUTCOME`].
+    #[inline(always)]
+    pub(super) fn first(&self) -> u32 {
+        if self.takes.sole().is_some() {
+            return self.index;
+        }
+        for take in self.takes.iter(self.listing) {
+            if take.index != NO_OUTCOME {
+                return take.index;
+            }
+        }
+        NO_OUTCOME
     }
 
     /// Whether it gave no outcome.
@@ -131,23 +89,70 @@ impl<'a> Rolled<'a> {
     }
 
     /// The damage of all rows taken, those without an outcome too.
-    #[inline]
+    #[inline(always)]
     pub fn damage(&self) -> Ratio {
         self.total(|take| &take.damage)
     }
 
     /// The value of all rows taken, those without an outcome too.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self) -> Ratio {
         self.total(|take| &take.value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn total(&self, amount: impl Fn(&Take) -> &Ratio) -> Ratio {
-        match self.takes.iter().as_slice() {
-            [sole] => amount(sole).clone(),
-            takes => takes.iter().map(amount).sum(),
+        match self.takes.sole() {
+            Some(sole) => amount(sole).clone(),
+            None => sum(self.takes.iter(self.listing).map(amount)),
         }
+    }
+}
+
+#[inline(always)]
+fn sum<'a>(mut amounts: impl Iterator<Item = &'a Ratio>) -> Ratio {
+    // Most totals are small whole numbers, which need no fractions.
+    let mut whole = 0_i64;
+    while let Some(amount) = amounts.next() {
+        match amount.small().filter(|it| it.1 == 1).and_then(|it| whole.checked_add(it.0)) {
+            Some(sum) => whole = sum,
+            None => return sum_exactly(whole, amount, amounts),
+        }
+    }
+    whole.into()
+}
+
+#[inline(never)]
+fn sum_exactly<'a>(whole: i64, next: &Ratio, rest: impl Iterator<Item = &'a Ratio>) -> Ratio {
+    rest.fold(next + Ratio::from(whole), |sum, amount| sum + amount)
+}
+
+/// Unlike a `filter_map`, it is inlined whole into the caller's loop.
+struct Hits<'a> {
+    rules: &'a Checked,
+    takes: Iter<'a>,
+}
+
+impl<'a> Iterator for Hits<'a> {
+    type Item = Hit<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Hit<'a>> {
+        loop {
+            let take = self.takes.next()?;
+            if let Some(outcome) = take.outcome() {
+                return Some(Hit { rules: self.rules, outcome, take });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Hit<'a>) -> B>(self, start: B, mut add: F) -> B {
+        let Self { rules, takes } = self;
+        takes.fold(start, move |all, take| match take.outcome() {
+            Some(outcome) => add(all, Hit { rules, outcome, take }),
+            None => all,
+        })
     }
 }
 

@@ -4,10 +4,10 @@ use super::compiled::{CompiledRow, CompiledTable, UNFOUND};
 use super::fraction_pick::find_among;
 use super::gives::{Gives, Taking};
 use super::memo;
-use super::rolled::Takes;
 use super::sampler::Method;
 use super::scratch::Scratch;
 use super::stats::Stats;
+use super::takes::Takes;
 use crate::budget::MAX_DRAWS;
 use crate::error::{Error, Result};
 use crate::formula::Dice;
@@ -35,7 +35,7 @@ pub(super) fn roll_on<'a>(
         row => roller.take(compiled, row),
     };
     let Err(error) = rolled else {
-        compiled.lapsing.iter().for_each(|slots| roller.memory[slots.clone()].fill(0));
+        compiled.lapse(roller.memory);
         return Ok(roller.takes);
     };
     if let Some(before) = before {
@@ -168,7 +168,9 @@ impl<'a, D: Draws> Roller<'a, '_, D> {
         let row = || &compiled.sampler.table().rows[row];
         let result = match &taken.gives {
             Gives::Open(open) => {
-                self.open(&Taking { row: row(), open, stats: self.stats, entry }, taken)
+                let taking =
+                    Taking { row: row(), open, stats: self.stats, entry, falls_back: true };
+                self.open(&taking, taken)
             }
             _ => self.listed(taken),
         };

@@ -2,16 +2,17 @@
 //! pick, [`Values::pick`](crate::table::Values::pick).
 
 use super::cdf::{Cdf, ends};
-use super::fraction_pick::{Formulas, asks_for_any, evaluate, find_among, thresholds};
+use super::direct::{Direct, find_card};
+use super::fraction_pick::{Formulas, ask_of, asks_for_any, evaluate, find_among, thresholds};
 use super::memo::{self, Memo};
 use super::scratch::Scratch;
 use super::stats::Stats;
 use crate::error::Result;
-use crate::number::{Enclosure, Ratio};
-use crate::roll::{Draws, first_word_of, scaled};
+use crate::number::{Enclosure, Fraction64, Ratio};
+use crate::roll::{Draws, first_word_of};
 use crate::table::memory::Frame;
 use crate::table::pick::is_asking;
-use crate::table::rules::{Rules, TableRules};
+use crate::table::rules::{Row, Rules, TableRules};
 
 pub(super) struct Sampler {
     pub rules: Rules,
@@ -24,6 +25,8 @@ pub(super) struct Sampler {
     pub cdf: Cdf,
     /// It is empty unless only the table's own memory changes its pick.
     pub memo: Memo,
+    /// Only for a pick that is evaluated and has no memo.
+    pub direct: Option<Direct>,
 }
 
 pub(super) enum Method {
@@ -49,13 +52,16 @@ impl Sampler {
         let table = &rules.0.tables[number];
         let by = |method| {
             let (frame, cdf, memo) = (table.frame.clone(), Cdf::default(), Memo::default());
-            Self { rules: rules.clone(), number, frame, method, cdf, memo }
+            Self { rules: rules.clone(), number, frame, method, cdf, memo, direct: None }
         };
         let formulas = table.rows.iter().map(|row| Formulas::new(row, stats));
         let evaluated = || by(Method::Evaluated(formulas.collect()));
-        let mut deciding = table.rows.iter().flat_map(|row| row.share.iter().chain(&row.when));
+        let mut deciding = table.rows.iter().flat_map(Row::deciders);
         if is_pinned || !deciding.all(|expr| stats.follows_own_memory(expr)) {
-            return evaluated();
+            let sampler = evaluated();
+            let is_fixed = is_pinned || stats.fixes(number).is_some();
+            let direct = Direct::new(table, stats, |row| sampler.ask_of(stats, row, &[]));
+            return Self { direct: direct.filter(|_| !is_fixed), ..sampler };
         } else if table.mode.has_cards() {
             return by(Method::Cards);
         } else if !table.frame.is_empty() {
@@ -87,6 +93,28 @@ impl Sampler {
 
     /// [Opens](TableRules::open) the table in a player's memory.
     pub fn open(&self, stats: &Stats, memory: &mut [u64]) -> Result<()> {
+        self.open_or_else(stats, memory, |own| {
+            let asks = stats.values(self.number).asks(&self.rules.0, self.number, own)?;
+            Ok(asks.iter().any(is_asking))
+        })
+    }
+
+    /// The same, if 64-bit fractions are enough. A table that needs no opening needs no memory.
+    pub fn open_in_fractions(&self, stats: &Stats, memory: &mut [u64]) -> Option<()> {
+        match self.table().needs_opening() {
+            true => self.open_or_else(stats, memory, |_| Err(())).ok(),
+            false => Some(()),
+        }
+    }
+
+    /// `exactly` says whether some row asks for more than 0, where fractions cannot.
+    #[inline]
+    fn open_or_else<E>(
+        &self,
+        stats: &Stats,
+        memory: &mut [u64],
+        exactly: impl FnOnce(&[u64]) -> Result<bool, E>,
+    ) -> Result<(), E> {
         let (table, slots) = (self.table(), self.frame.slots());
         let (variables, rest) = memory.split_at_mut(slots.start);
         table.open(variables, &mut rest[..slots.len()], |own| {
@@ -94,8 +122,7 @@ impl Sampler {
                 Method::Evaluated(formulas) => asks_for_any(table, formulas, stats, own),
                 Method::Single | Method::Fixed(_) | Method::Cards => None,
             };
-            let asks = || stats.values(self.number).asks(&self.rules.0, self.number, own);
-            quickly.map_or_else(|| Ok(asks()?.iter().any(is_asking)), Ok)
+            quickly.map_or_else(|| exactly(own), Ok)
         })
     }
 
@@ -106,12 +133,62 @@ impl Sampler {
         match &self.method {
             Method::Evaluated(formulas) => match self.memo.get(memory) {
                 Some(thresholds) => memo::find(thresholds, w0),
-                None => find_among(&self.evaluate(stats, formulas, memory)?.pick.widths, w0),
+                None => self.find_directly(stats, memory, w0).or_else(|| {
+                    find_among(&self.evaluate(stats, formulas, memory)?.pick.widths, w0)
+                }),
             },
             Method::Single => self.cdf.guide().find(w0),
             Method::Fixed(cdfs) => cdfs[0].find(w0),
             Method::Cards => find_card(self.frame.cards_left(memory), w0),
         }
+    }
+
+    #[inline(never)]
+    pub fn find_directly(&self, stats: &Stats, memory: &[u64], w0: u32) -> Option<usize> {
+        self.direct.as_ref()?.find(stats, w0, |row| self.ask_of(stats, row, memory))
+    }
+
+    /// What a row asks for, if its formulas are evaluated and that is known.
+    #[inline(never)]
+    fn ask_of(&self, stats: &Stats, row: usize, memory: &[u64]) -> Option<Option<Fraction64>> {
+        let Method::Evaluated(formulas) = &self.method else { return None };
+        ask_of(self.table(), formulas, stats, row, memory)
+    }
+
+    /// Whether making its pick evaluates formulas.
+    pub fn evaluates(&self) -> bool {
+        matches!(self.method, Method::Evaluated(_))
+    }
+
+    /// Each row of a part that can come up, or one past the last for nothing, with the first word
+    /// of its end. It fails if the pick takes more than 64-bit fractions to make.
+    pub fn intervals(
+        &self,
+        stats: &Stats,
+        entry: &[u64],
+        part: usize,
+    ) -> Option<Vec<(usize, u32)>> {
+        let made: Vec<Ratio>;
+        let ends = match &self.method {
+            Method::Single => self.cdf.exact_ends()?,
+            Method::Fixed(cdfs) => cdfs[part].exact_ends()?,
+            Method::Cards => {
+                let (all, rows) = self.frame.cards_left(entry);
+                made = ends(&rows.map(|cards| Ratio::new(cards, all)).collect::<Vec<_>>());
+                &made
+            }
+            Method::Evaluated(formulas) => {
+                let (mut scratch, fixes) = (Scratch::new(), stats.fixes(self.number));
+                evaluate(self.table(), formulas, stats, fixes, entry, &mut scratch)?;
+                let ends = ends(scratch.pick.parts().nth(part)?.widths);
+                made = ends.into_iter().map(Fraction64::ratio).collect::<Option<_>>()?;
+                &made
+            }
+        };
+        let (starts, ends) = ([&Ratio::ZERO].into_iter().chain(ends), ends.iter());
+        let intervals = starts.zip(ends.chain([&Ratio::ONE])).enumerate();
+        let intervals = intervals.filter(|(_, (start, end))| start != end);
+        Some(intervals.map(|(row, (_, end))| (row, first_word_of(end))).collect())
     }
 
     /// Evaluates the pick, and keeps it if there is a memo.
@@ -162,16 +239,4 @@ impl Sampler {
         self.memo.put(entry, || ends().map(|end| end.exact().map(first_word_of)));
         Ok(pick.parts().map(|part| Cdf::new(&part)).collect())
     }
-}
-
-/// The row of a bag that holds a draw, unless its first word leaves the card open.
-#[inline]
-fn find_card((all, rows): (u64, impl Iterator<Item = u64>), w0: u32) -> Option<usize> {
-    let (card, last) = scaled(w0, all);
-    let (mut passed, mut end) = (0, 0);
-    for cards in rows {
-        end += cards;
-        passed += usize::from(end <= card);
-    }
-    (card == last).then_some(passed)
 }

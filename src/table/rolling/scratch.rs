@@ -1,6 +1,7 @@
 //! Buffers that a thread lends to its rolls, so that they allocate nothing.
 
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
 use super::take::Take;
@@ -32,7 +33,9 @@ thread_local! {
 }
 
 /// Buffers that go back to the thread when dropped.
-pub(super) struct Scratch(Option<Box<Buffers>>);
+///
+/// With any more to drop than that, a roll's result could not stay in registers.
+pub(super) struct Scratch(ManuallyDrop<Option<Box<Buffers>>>);
 
 impl Scratch {
     #[inline]
@@ -43,24 +46,29 @@ impl Scratch {
             spares.count.set(spares.count.get() - 1);
             Some(buffers)
         });
-        spare.ok().flatten().map_or_else(Self::allocate, |buffers| Self(Some(buffers)))
+        spare.ok().flatten().map_or_else(Self::allocate, Self::of)
+    }
+
+    #[inline]
+    fn of(buffers: Box<Buffers>) -> Self {
+        Self(ManuallyDrop::new(Some(buffers)))
     }
 
     #[cold]
     fn allocate() -> Self {
         const USUAL: usize = 32;
-        Self(Some(Box::new(Buffers {
+        Self::of(Box::new(Buffers {
             takes: Vec::with_capacity(USUAL),
             memory: Vec::with_capacity(USUAL),
             locals: Vec::with_capacity(USUAL),
             asks: Vec::with_capacity(USUAL),
             pick: Pick::with_capacity(USUAL),
             next: None,
-        })))
+        }))
     }
 
     /// One that holds no buffers, and must not be read.
-    pub const NONE: Self = Self(None);
+    pub const NONE: Self = Self(ManuallyDrop::new(None));
 
     #[inline]
     pub fn get(&self) -> Option<&Buffers> {

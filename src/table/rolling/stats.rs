@@ -102,6 +102,11 @@ impl Stats {
         }
     }
 
+    #[inline]
+    pub fn fraction(&self, stat: usize) -> Fraction64 {
+        self.fractions[stat]
+    }
+
     pub fn ratio(&self, stat: usize) -> Ratio {
         self.fractions[stat].ratio().unwrap_or_else(|| self.exact[stat].clone())
     }

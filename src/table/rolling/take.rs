@@ -7,7 +7,7 @@ pub(super) const NO_OUTCOME: u32 = u32::MAX;
 pub(super) const NO_LABEL: u32 = u32::MAX;
 
 /// What a row that was taken gave. With a count of 0 that is [`Take::NOTHING`].
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Take {
     /// The outcome's, or [`NO_OUTCOME`].
     pub index: u32,

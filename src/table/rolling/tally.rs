@@ -1,5 +1,7 @@
 //! Counts the outcomes of many rolls, on every core if no roll depends on an earlier one.
 
+use std::ops::RangeInclusive;
+
 use super::compiled::CompiledTable;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -7,8 +9,13 @@ use crate::roll::{Stream, cores, count_picks, share_out};
 use crate::table::handle::Table;
 use crate::table::player::Player;
 
-/// The draws that a thread counts between two reports of progress.
-const LEG: u64 = 1 << 21;
+/// The most draws that a thread counts between two reports of progress, if each is a roll.
+const PICKS: u64 = 1 << 25;
+/// The same for longer rolls, and the fewest that are worth a thread. A shorter leg would end
+/// before the system has moved its thread to a free core.
+const LEG: RangeInclusive<u64> = 1 << 20..=1 << 23;
+/// The draws from which the mean length of a roll is estimated.
+const SAMPLE: u64 = 1 << 16;
 
 impl Table {
     /// Rolls so many times, and gives each outcome that the table names with its total count.
@@ -32,22 +39,31 @@ impl Table {
         while tally.rolls < rolls {
             report(tally.rolls)?;
             if compiled.is_one_pick {
-                tally.count_picks(compiled, (rolls - tally.rolls).min(16 * LEG * cores()));
+                tally.count_picks(compiled, (rolls - tally.rolls).min(PICKS * cores()));
                 continue;
             }
-            let start = tally.player.stream.position();
-            tally.roll_on(start, LEG, rolls, report)?;
-            if !remembers && cores() > 1 {
-                let leg = tally.past(start);
-                while rolls - tally.rolls > LEG / 16 && tally.count_abreast(leg, rolls) {
-                    report(tally.rolls)?;
-                }
+            let (start, before) = (tally.player.stream.position(), tally.rolls);
+            tally.roll_on(start, SAMPLE, rolls, report)?;
+            // The legs together fall a little short of the rolls that are left.
+            let samples = (rolls - tally.rolls) / 32 * 31 / (tally.rolls - before);
+            if let Some((legs, leg)) = legs(tally.past(start), samples, cores())
+                && !remembers
+                && !tally.count_abreast(legs, leg, rolls)
+            {
+                tally.roll_on(tally.player.stream.position(), leg, rolls, report)?;
             }
         }
         *player = tally.player;
         let counted = |outcome: usize| (&*rules.outcome_names[outcome], tally.counts[outcome]);
         Ok(rules.outcomes_of(self.number).into_iter().map(counted).collect())
     }
+}
+
+/// How many legs so many samples of `sample` draws are worth, if several, and the draws of each.
+fn legs(sample: u64, samples: u64, cores: u64) -> Option<(u64, u64)> {
+    let legs = cores.min(samples / LEG.start().div_ceil(sample));
+    let leg = sample * samples.checked_div(legs)?.min(LEG.end() / sample);
+    (legs > 1 && leg > 0).then_some((legs, leg))
 }
 
 /// Some consecutive rolls, and the player after them.
@@ -108,21 +124,22 @@ impl<'a> Tally<'a> {
         self.rolls += rolls;
     }
 
-    /// Counts a leg of the stream on each core, and says whether all could be used.
+    /// Counts so many legs of the stream, each on a core, and says whether all could be used.
     ///
     /// Rolls differ in length, so a thread can only guess that one starts with its leg. But
     /// without memory a roll depends only on where it starts, so from the first start that the
     /// guessed rolls share with the true ones, they are the true ones. A leg is as long as some
     /// earlier rolls were together, which keeps the guesses in step if all rolls are equally long.
-    fn count_abreast(&mut self, leg: u64, most: u64) -> bool {
+    fn count_abreast(&mut self, legs: u64, leg: u64, most: u64) -> bool {
         let table = self.table;
-        let guesses = share_out(&mut self.player.stream.clone(), cores(), leg, |stream, _| {
+        let guesses = share_out(&mut self.player.stream.clone(), legs, leg, |stream, own| {
             let mut guess = Tally::new(table, Player::new(stream.clone()));
-            let rolled = guess.roll_on(stream.position(), leg, u64::MAX, |_| Ok(()));
+            let rolled = guess.roll_on(stream.position(), own * leg, u64::MAX, |_| Ok(()));
             rolled.ok().map(|()| (stream, guess))
         });
         guesses
             .into_iter()
+            .take(legs as usize)
             .all(|guess| guess.and_then(|(start, guess)| self.join(start, guess, most)).is_some())
     }
 
@@ -147,4 +164,14 @@ impl<'a> Tally<'a> {
         self.player.stream = guess.player.stream;
         Some(())
     }
+}
+
+#[test]
+fn a_tally_that_is_too_short_for_every_core_uses_some() {
+    assert_eq!(legs(SAMPLE, 31, 64), None);
+    assert_eq!(legs(SAMPLE, 48, 64), Some((3, 16 * SAMPLE)));
+    assert_eq!(legs(SAMPLE, 48, 2), Some((2, 24 * SAMPLE)));
+    assert_eq!(legs(SAMPLE, 48, 1), None);
+    assert_eq!(legs(SAMPLE, u64::MAX, 2), Some((2, *LEG.end())));
+    assert_eq!(legs(LEG.end() + 1, 48, 2), None);
 }

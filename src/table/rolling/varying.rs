@@ -146,7 +146,6 @@ impl VaryingTable {
         bases: impl IntoIterator<Item: Number>,
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
-        player.memory_for(self.table.scenario.rules())?;
         self.compiled.roll(&self.stats, &mut player.stream, &mut player.memory)
     }
 
@@ -161,7 +160,6 @@ impl VaryingTable {
         draws: &mut impl Draws,
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
-        player.memory_for(self.table.scenario.rules())?;
         self.compiled.roll(&self.stats, draws, &mut player.memory)
     }
 
@@ -177,7 +175,12 @@ impl VaryingTable {
                 _ => self.stats.set(*base, value),
             }
         }
-        if bases.next().is_some() { Err(self.miscounted("many")) } else { self.follow() }
+        if bases.next().is_some() {
+            return Err(self.miscounted("many"));
+        }
+        let follows =
+            !(self.following.is_empty() && self.starting.is_empty()) || self.has_changing_pins;
+        if follows { self.follow() } else { Ok(()) }
     }
 
     fn follow(&mut self) -> Result<()> {

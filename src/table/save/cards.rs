@@ -11,6 +11,9 @@ pub(super) struct Card {
     pub(super) then: Option<String>,
     /// The rest of the row, for tables in which several rows have one outcome.
     pub(super) detail: String,
+    /// In a bag, how many earlier rows are just like it. Such rows give the same, but which of them
+    /// has a card left decides where a draw falls.
+    pub(super) copy: usize,
 }
 
 impl Card {
@@ -18,8 +21,12 @@ impl Card {
         self.outcome.as_deref().or(self.then.as_deref())
     }
 
-    /// By row. A bag's like cards stand for each other, but a cycle's rows are each their own: they
-    /// also differ by their share and their `when`, and at last by their order.
+    fn likeness(&self) -> (&Option<String>, &Option<String>, &str) {
+        (&self.outcome, &self.then, &self.detail)
+    }
+
+    /// By row. A bag's like cards can stand for each other, but a cycle's rows are each their own:
+    /// they also differ by their share and their `when`, and at last by their order.
     pub(super) fn all_of(rules: &Checked, table: &TableRules) -> Vec<Self> {
         let mut copies = FxHashMap::<Self, usize>::default();
         let card = |row: &Row| {
@@ -27,12 +34,13 @@ impl Card {
                 outcome: row.outcome.map(|outcome| rules.outcome_names[outcome].to_string()),
                 then: row.then.map(|then| rules.table_names[then].to_string()),
                 detail: detail(rules, table, row),
+                copy: 0,
             };
-            if !table.mode.has_cards() {
-                let copy = copies.entry(card.clone()).and_modify(|copy| *copy += 1).or_insert(1);
-                if *copy > 1 {
-                    card.detail += &format!("; copy {copy}");
-                }
+            let copy = *copies.entry(card.clone()).and_modify(|copy| *copy += 1).or_insert(0);
+            if table.mode.has_cards() {
+                card.copy = copy;
+            } else if copy > 0 {
+                card.detail += &format!("; copy {}", copy + 1);
             }
             card
         };
@@ -80,10 +88,10 @@ pub(super) fn deal(
         return dealt;
     }
     let own = Card::all_of(rules, table);
-    let mut rows_just_like = FxHashMap::<&Card, Vec<usize>>::default();
+    let mut rows_just_like = FxHashMap::<_, Vec<usize>>::default();
     let mut rows_called = FxHashMap::<(bool, &str), Vec<usize>>::default();
     for (number, (row, card)) in table.rows.iter().zip(&own).enumerate() {
-        rows_just_like.entry(card).or_default().push(number);
+        rows_just_like.entry(card.likeness()).or_default().push(number);
         let has_outcome = row.outcome.is_some();
         let then = row.then.iter().filter(|_| !has_outcome);
         let earlier = row.was.iter().chain(then.flat_map(|&then| &rules.tables[then].was));
@@ -94,10 +102,11 @@ pub(super) fn deal(
     for likeness in (0..=3).rev() {
         for (card, cards) in hand.iter_mut().filter(|(_, cards)| *cards > 0) {
             let rows = match likeness {
-                3 => rows_just_like.get(&*card),
+                3 => rows_just_like.get(&card.likeness()),
                 _ => rows_called.get(&(card.outcome.is_some(), card.name().unwrap_or(""))),
             };
-            for &row in rows.into_iter().flatten() {
+            let same = rows.and_then(|rows| rows.get(card.copy)).filter(|_| likeness == 3);
+            for &row in same.into_iter().chain(rows.into_iter().flatten()) {
                 let own = &own[row];
                 let alike =
                     [own.name() == card.name(), own.then == card.then, own.detail == card.detail];

@@ -39,11 +39,12 @@ fn cards<T: Clone + Into<Value>>(cards: &[(Card, T)], key: &str) -> Option<Value
     let mut cards = cards.to_vec();
     // Sorted by name, so that a save does not depend on the order of unlike rows.
     cards.sort_by(|a, b| a.0.cmp(&b.0));
-    let cards = cards.into_iter().map(|(Card { outcome, then, detail }, more)| {
+    let cards = cards.into_iter().map(|(Card { outcome, then, detail, copy }, more)| {
         object([
             ("outcome", outcome.map(Value::from)),
             ("then", then.map(Value::from)),
             ("detail", (!detail.is_empty()).then(|| detail.into())),
+            ("copy", (copy > 0).then(|| copy.into())),
             (key, Some(more.into()).filter(|more: &Value| !more.is_null())),
         ])
     });
@@ -118,10 +119,12 @@ impl<'a> Node<'a> {
         let cards = (!self.0.is_null()).then(list).transpose()?;
         let cards = cards.into_iter().flatten().enumerate().map(|(index, card)| {
             let card = Node(card, format!("{}.{index}", self.1));
-            let card = card.only(&["outcome", "then", "detail", key])?;
+            let card = card.only(&["outcome", "then", "detail", "copy", key])?;
             let (outcome, then) = (card.get("outcome").name()?, card.get("then").name()?);
             let detail = card.get("detail").name()?.unwrap_or_default();
-            Ok((Card { outcome, then, detail }, read(card.get(key))?))
+            let copy = Some(card.get("copy")).filter(|copy| !copy.0.is_null());
+            let copy = copy.map_or(Ok(0), |copy| copy.whole(u32::MAX.into()))? as usize;
+            Ok((Card { outcome, then, detail, copy }, read(card.get(key))?))
         });
         cards.collect()
     }

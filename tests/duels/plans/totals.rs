@@ -108,7 +108,7 @@ fn a_sum_goes_on_past_what_the_tables_tell_apart() {
             let (text, budget) = (text(chance, until), &Budget::default());
             let misses = solve(&text.replace("minimize = 'dry'", "minimize = 'got(miss)'"));
             let planned =
-                plan(&text).dist("dry", &DistOptions::default().percentiles("50"), budget);
+                plan(&text).dist("dry", &DistOptions::default().percentiles([50]), budget);
             assert_eq!(solve(&text).score(), misses.score(), "{text}");
             assert_eq!(planned.unwrap().mean(), Some(misses.score()), "{text}");
         }

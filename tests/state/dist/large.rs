@@ -89,7 +89,7 @@ fn gold_with_pity_equals_a_plain_walk() {
 #[test]
 fn a_rare_drop_has_a_geometric_cost() {
     let toml = "tables.t.rows = [{ outcome = 'a', chance = '1e-8' }]";
-    let options = DistOptions::default().until("got(a) >= 1").percentiles("1, 50, 99.9999");
+    let options = DistOptions::default().until("got(a) >= 1").percentiles([1.0, 50.0, 99.9999]);
     let dist = dist(toml, "160 * rolls", options);
     assert_eq!(dist.mean().unwrap().exact(), Some(&ratio("1.6e10")));
     assert!(dist.range_width().is_some() && dist.max().is_none());
@@ -111,7 +111,7 @@ fn a_total_that_is_no_sum_has_a_mean_within_bounds() {
         &ratio("10240/1023"),
     );
     // The St Petersburg game.
-    let doubling = dist(toml, "2 ^ rolls", options.percentiles("50, 90"));
+    let doubling = dist(toml, "2 ^ rolls", options.percentiles([50, 90]));
     assert!(doubling.mean().is_none() && doubling.sd().is_none());
     let percentiles: Vec<_> = doubling.percentiles().map(|it| it.1.unwrap().to_string()).collect();
     assert_eq!(percentiles, ["2", "16"]);

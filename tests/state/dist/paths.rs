@@ -33,7 +33,7 @@ const GOALS: &[Formula<bool>] = &[
 ];
 
 fn options() -> DistOptions {
-    DistOptions::default().at_least(2).percentiles("10, 25, 50, 75, 100")
+    DistOptions::default().at_least(2).percentiles([10, 25, 50, 75, 100])
 }
 
 #[track_caller]

@@ -16,5 +16,5 @@ export type Input<J extends JobName> = Parameters<(typeof jobs)[J]>[0];
 export type Data<J extends JobName> = Plain<ReturnType<(typeof jobs)[J]>>;
 
 type Plain<T> = T extends unknown
-  ? Omit<T, Form | "text" | "json" | "free" | "remarks" | "found">
+  ? Omit<T, Form | "text" | "json" | "free" | "remarks" | "flagged">
   : never;

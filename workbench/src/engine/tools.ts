@@ -1,5 +1,6 @@
 // What a job has at hand in the worker.
 import { load, OddsmithError, type Limits, type LoadOptions, type Rules } from "oddsmith/core";
+import { baseName, contentOf } from "../store/work";
 import type { Choices, Failure, Form, Progress, Source, Subject } from "./protocol";
 
 export class MissingFile extends Error {
@@ -8,12 +9,9 @@ export class MissingFile extends Error {
   }
 }
 
-const baseName = (path: string) => path.replace(/^.*[\\/]/, "");
-
-/** Files that are chosen one by one lose their folders, so a name that only one has will do. */
-function find({ files }: Source, path: string) {
-  const namesakes = files.filter(({ name }) => name === baseName(path));
-  return (files.find(({ name }) => name === path) ?? namesakes[0])?.content;
+/** Files that are chosen one by one lose their folders, so the first of that name will do. */
+function find(source: Source, path: string) {
+  return contentOf(source, path) ?? contentOf(source, baseName(path));
 }
 
 /** Enough for the open file and the pinned one. */
@@ -39,6 +37,11 @@ function loadOnce(source: Source): Rules {
   return rules;
 }
 
+/** The choices that a duel or a plan takes too, as the library's options. */
+export function scenarioOf({ set, buffs, pin, adjust, at }: Choices) {
+  return { set, buffs, pin, adjust, at };
+}
+
 export class Tools {
   /** Remarks to show under the answer. */
   readonly notes: string[] = [];
@@ -58,12 +61,12 @@ export class Tools {
 
   /** The chosen table, in its scenario and with its memory. */
   table({ source, choices }: Subject) {
-    const { table, set, buffs, pin, adjust, at, since } = choices;
-    return this.own(this.rules(source).table(table, { set, buffs, pin, adjust, at, since }));
+    const { table, since } = choices;
+    return this.own(this.rules(source).table(table, { ...scenarioOf(choices), since }));
   }
 
   /** The options that report progress, and that raise the limits which were raised. */
-  limits(choices?: Choices): Limits {
+  limits(choices?: Pick<Choices, "limits">): Limits {
     return { ...Object.fromEntries(choices?.limits ?? []), onProgress: this.onProgress };
   }
 

@@ -1,5 +1,5 @@
 // The file's numbers as a grid, for those who write no TOML.
-import type { OutlineRow } from "oddsmith/core";
+import type { OutlineRow } from "oddsmith/unstable";
 import { useState } from "preact/hooks";
 import { ask } from "../engine/answer";
 import { lanes } from "../engine/lane";
@@ -8,9 +8,8 @@ import { open, source, work } from "../store";
 import { outline, table as chosenTable, type Outline } from "../store/reading";
 import { say } from "../store/toasts";
 import { newSource, newWork, stemOf } from "../store/work";
-import { Button, DraftInput } from "../ui/controls";
+import { Button, DraftInput, ShowMore } from "../ui/controls";
 import { DataTable, Swatch, type Column } from "../ui/figures";
-import { count } from "../ui/format";
 import { colorOf } from "../views/tables/colors";
 import { canEditCells, editCell, isEditable, typedAt, type Address } from "./cell-edits";
 
@@ -141,11 +140,7 @@ export function Grid() {
       {order.slice(0, limit).map((index) => (
         <Rows key={index} read={read} index={index} />
       ))}
-      {order.length > limit && (
-        <Button look="quiet" icon="down" onClick={() => setLimit(limit * 4)}>
-          {t("Show more ({count} left)", { count: count(order.length - limit) })}
-        </Button>
-      )}
+      <ShowMore length={order.length} limit={limit} onLimit={setLimit} />
       {read.stats.length > 0 && <Stats read={read} />}
     </fieldset>
   );

@@ -1,5 +1,5 @@
 // Changes to single cells of a TOML file. Each replaces one value, so all else stays as written.
-import type { Cell } from "oddsmith/core";
+import type { Cell } from "oddsmith/unstable";
 import type { File, Source } from "../engine/protocol";
 import { putFiles, source } from "../store";
 import { reading, type Outline } from "../store/reading";

@@ -1,17 +1,17 @@
 // The worker's jobs that read a file.
-import { cells } from "oddsmith/core";
+import { cells, outline } from "oddsmith/unstable";
 import type { Source, Subject } from "../engine/protocol";
 import type { Tools } from "../engine/tools";
 
 export const readingJobs = {
   read({ source }: { source: Source; work: string }, tools: Tools) {
     const rules = tools.rules(source);
-    return { ...tools.own(rules.outline()), outcomes: rules.outcomes, readings: rules.notes };
+    return { ...tools.own(outline(rules)), outcomes: rules.outcomes, readings: rules.notes };
   },
 
   /** The stats as the scenario leaves them. */
   stats({ source, choices: { set, buffs } }: Subject, tools: Tools) {
-    return tools.rules(source).outline({ set, buffs });
+    return outline(tools.rules(source), { set, buffs });
   },
 
   check({ source }: { source: Source }, tools: Tools) {

@@ -5,8 +5,8 @@ import type { Failure } from "../engine/protocol";
 import { t } from "../i18n";
 import { work } from "../store";
 import { linkTo, LONGEST_LINK } from "../store/link";
-import { stemOf } from "../store/work";
-import { Button, CopyButton, Dialog } from "../ui/controls";
+import { baseName, stemOf } from "../store/work";
+import { Button, CopyButton, Dialog, ShowMore } from "../ui/controls";
 import { download } from "../ui/download";
 import { Problem } from "../ui/Problem";
 
@@ -53,18 +53,11 @@ export function Share({ onClose }: { onClose: () => void }) {
         <h3>{t("The files")}</h3>
         <div class="row">
           {source.files.slice(0, limit).map(({ name, content }) => (
-            <Button
-              icon="download"
-              onClick={() => download(name.replace(/^.*\//, ""), content as BlobPart)}
-            >
+            <Button icon="download" onClick={() => download(baseName(name), content as BlobPart)}>
               {name}
             </Button>
           ))}
-          {source.files.length > limit && (
-            <Button look="quiet" icon="down" onClick={() => setLimit(limit * 4)}>
-              {t("Show more ({count} left)", { count: source.files.length - limit })}
-            </Button>
-          )}
+          <ShowMore length={source.files.length} limit={limit} onLimit={setLimit} />
         </div>
       </section>
       <section>

@@ -5,7 +5,6 @@ import { useLasting } from "../engine/answer";
 import { t } from "../i18n";
 import { update, work, workId } from "../store";
 import { outline, reading } from "../store/reading";
-
 import { Button } from "../ui/controls";
 import { Cures } from "../ui/Cures";
 import { Empty } from "../ui/figures";

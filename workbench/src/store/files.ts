@@ -4,7 +4,7 @@ import type { File as Opened } from "../engine/protocol";
 import { t } from "../i18n";
 import { reading } from "./reading";
 import { say } from "./toasts";
-import { newSource, newWork } from "./work";
+import { baseName, newSource, newWork } from "./work";
 
 /** The library's own limit on input. */
 const LARGEST_FILE = 256 << 20;
@@ -73,7 +73,7 @@ function mainOf(files: Opened[]): string {
     ({ content }) => typeof content === "string" && /\binclude\b/.test(content),
   );
   const rank = ({ name }: Opened) => {
-    const base = name.replace(/^.*\//, "");
+    const base = baseName(name);
     const isNamed = texts.some((text) => text.name !== name && String(text.content).includes(base));
     const includes = texts.some((text) => text.name === name);
     return (isNamed ? 4 : 0) + (/\.toml$/i.test(name) ? 0 : 2) + (includes ? 0 : 1);
@@ -87,7 +87,7 @@ function complain(error: Error) {
 
 /** Opens files as new work, unless one of them is the include that the open file is waiting for. */
 export function openFiles(all: Chosen[] | Promise<Chosen[]>) {
-  const missing = reading.value?.failure?.missing?.replace(/^.*[\\/]/, "");
+  const missing = baseName(reading.value?.failure?.missing ?? "");
   Promise.resolve(all)
     .then(read)
     .then((files) => {

@@ -58,7 +58,7 @@ function keep() {
 }
 
 /** Writes what is waiting to be written. */
-export function flush() {
+function flush() {
   if (timer !== undefined) keep();
 }
 
@@ -88,6 +88,12 @@ export function field(name: string, fallback = ""): [string, (value: string) => 
   return [valueOf(work.value.fields, name) ?? fallback, set];
 }
 
+/** The same for a field that is on or off. */
+export function toggle(name: string): [boolean, (isOn: boolean) => void] {
+  const [value, set] = field(name);
+  return [value !== "", (isOn) => set(isOn ? "yes" : "")];
+}
+
 /** Whether `next` holds all that `kept` does. */
 function repeats(kept: Work, next: Work): boolean {
   return (
@@ -99,7 +105,7 @@ function repeats(kept: Work, next: Work): boolean {
   );
 }
 
-export function isUntouchedExample(kept: Work): boolean {
+function isUntouchedExample(kept: Work): boolean {
   const example = exampleOf(kept.source);
   return example !== undefined && repeats(kept, workOf(example));
 }

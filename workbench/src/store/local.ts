@@ -1,4 +1,4 @@
-// Small settings. A browser may forbid storage, and then they last as long as the page.
+// Small settings. A browser may forbid storage.
 import { effect, signal, type Signal } from "@preact/signals";
 
 type Area = "localStorage" | "sessionStorage";
@@ -15,9 +15,8 @@ export function writeSetting(name: string, value: string | null, area: Area = "l
   try {
     if (value === null) window[area].removeItem(`oddsmith.${name}`);
     else window[area].setItem(`oddsmith.${name}`, value);
-    return true;
   } catch {
-    return false;
+    // The setting then lasts as long as the page.
   }
 }
 

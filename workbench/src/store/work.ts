@@ -42,9 +42,11 @@ export function contentOf(source: Source, name = source.main) {
   return source.files.find((file) => file.name === name)?.content;
 }
 
+export const baseName = (path: string) => path.replace(/^.*[\\/]/, "");
+
 /** The main file's name, without its folder and its ending. */
 export function stemOf(source: Source): string {
-  return source.main.replace(/^.*\//, "").replace(/\.[^.]*$/, "");
+  return baseName(source.main).replace(/\.[^.]*$/, "");
 }
 
 export function valueOf(pairs: Pair[] | undefined, name: string): string | undefined {

@@ -9,7 +9,7 @@ import { commandLine } from "./command";
 import { Button } from "./controls";
 import { Cures } from "./Cures";
 import { Problem, Prose } from "./Problem";
-import { Takeaway } from "./Takeaway";
+import { Exports } from "./Exports";
 import { SLOW_MS, Working } from "./Working";
 
 interface Props<J extends JobName> {
@@ -65,7 +65,7 @@ export function Answered<J extends JobName>(props: Props<J>) {
               ))}
             </ul>
           )}
-          <Takeaway
+          <Exports
             input={last.input}
             line={command && commandLine(command(last.input))}
             stem={props.stem ?? stemOf(source.value)}

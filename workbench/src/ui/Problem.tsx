@@ -32,7 +32,11 @@ const CONTROLS: Record<string, Phrase> = {
 
 /** A sentence in which each option, such as `outOf: "100"`, is called by its control's name. */
 export function inControls(text: string, isNamed: (option: string) => boolean): string {
-  return text.replace(/`(\w+)(?:: "?([^`]*?)"?)?`/g, (whole, name: string, value?: string) => {
+  // A limit's name is no word of English, and stands without backquotes.
+  const quoted = text.replace(/(?<!`)\bmax[A-Z]\w+/g, (name) =>
+    isNamed(name) ? `\`${name}\`` : name,
+  );
+  return quoted.replace(/`(\w+)(?:: "?([^`]*?)"?)?`/g, (whole, name: string, value?: string) => {
     const control = Object.hasOwn(CONTROLS, name) && (value || isNamed(name)) && CONTROLS[name];
     return control ? `“${t(control)}${value ? `: ${value}` : ""}”` : whole;
   });

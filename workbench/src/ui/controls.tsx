@@ -2,6 +2,7 @@ import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { say } from "../store/toasts";
+import { count } from "./format";
 import { Icon, type IconName } from "./icons";
 
 interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon"> {
@@ -31,6 +32,21 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
     }
   }
   return <Button icon="copy" look="quiet" label={label} onClick={() => void copy()} />;
+}
+
+/** Raises the limit on a list of `length` items, while it hides any. */
+export function ShowMore(props: {
+  length: number;
+  limit: number;
+  onLimit: (limit: number) => void;
+}) {
+  const { length, limit, onLimit } = props;
+  if (length <= limit) return null;
+  return (
+    <Button look="quiet" icon="down" onClick={() => onLimit(limit * 4)}>
+      {t("Show more ({count} left)", { count: count(length - limit) })}
+    </Button>
+  );
 }
 
 /** A row of fields, which wraps. */

@@ -1,18 +1,20 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Quantity } from "../engine/protocol";
-import { t } from "../i18n";
-import { Button } from "./controls";
-import { count, figure, fully, type Unit } from "./format";
+import { ShowMore } from "./controls";
+import { figure, fully, type Unit } from "./format";
 
 /** A rounded quantity, with its fraction or its bounds under the pointer. */
-export function Figure({ of, unit }: { of: Quantity | null | undefined; unit?: Unit }) {
-  if (!of) return <span class="faint">–</span>;
-  return (
+export function Figure(props: { of: Quantity | null | undefined; unit?: Unit; isBold?: boolean }) {
+  const { of, unit, isBold } = props;
+  const shown = of ? (
     <data value={of.value} title={fully(of)}>
       {figure(of, unit)}
     </data>
+  ) : (
+    <span class="faint">–</span>
   );
+  return isBold ? <b>{shown}</b> : shown;
 }
 
 /** The few figures that answer a question. */
@@ -94,7 +96,6 @@ export function DataTable<Row>(props: {
   const columns = props.columns.filter((column) => column !== false);
   const classOf = ({ kind, isMinor }: Column<Row>) =>
     `${kind ?? "number"}${isMinor ? " minor" : ""}`;
-  const left = props.rows.length - limit;
   return (
     <div class="table">
       <table aria-label={props.label}>
@@ -118,11 +119,7 @@ export function DataTable<Row>(props: {
           ))}
         </tbody>
       </table>
-      {left > 0 && (
-        <Button look="quiet" icon="down" onClick={() => setLimit(limit * 4)}>
-          {t("Show more ({count} left)", { count: count(left) })}
-        </Button>
-      )}
+      <ShowMore length={props.rows.length} limit={limit} onLimit={setLimit} />
     </div>
   );
 }

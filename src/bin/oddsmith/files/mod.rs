@@ -2,8 +2,8 @@
 //! input or another output, and each is written whole or not at all.
 
 mod claims;
+mod lock;
 mod paths;
-mod turn;
 mod write;
 
 use std::ffi::OsString;
@@ -13,7 +13,7 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use claims::{Identity, Use, claim};
-pub use turn::Turn;
+pub use lock::LockedSave;
 pub use write::write_file;
 
 use crate::failure::Failure;

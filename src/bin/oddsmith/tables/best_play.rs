@@ -3,8 +3,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use oddsmith::report::{Choices, Context, Report, Source};
-
 use crate::failure::{Failure, Status};
 use crate::files::{Output, write_file};
 use crate::flags::{assignment, filled};
@@ -62,47 +60,38 @@ struct Flags {
 
 impl Duel {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Flags { worth, exact, ref output, ref along, .. } = self.flags;
-        let question = filled!(DuelQuestion {
-            worth,
-            exact,
-            plot: output.plot.is_some(),
-            along: along.clone()
-        });
-        self.flags
-            .run(&self.file, out, |source, choices, context| question.ask(source, choices, context))
+        self.flags.run(&self.file, Section::Duel, out)
     }
 }
 
 impl Plan {
     pub fn run(self, out: &mut dyn Write) -> Result<Status, Failure> {
-        let Flags { worth, exact, ref output, ref along, .. } = self.flags;
-        let question = filled!(PlanQuestion {
-            worth,
-            exact,
-            plot: output.plot.is_some(),
-            along: along.clone()
-        });
-        self.flags
-            .run(&self.file, out, |source, choices, context| question.ask(source, choices, context))
+        self.flags.run(&self.file, Section::Plan, out)
     }
 }
 
+enum Section {
+    Duel,
+    Plan,
+}
+
 impl Flags {
-    fn run(
-        self,
-        file: &Path,
-        out: &mut dyn Write,
-        ask: impl FnOnce(&Source, &Choices, &Context) -> oddsmith::Result<Report>,
-    ) -> Result<Status, Failure> {
-        let context = self.limits.context();
+    fn run(self, file: &Path, section: Section, out: &mut dyn Write) -> Result<Status, Failure> {
+        let Self { worth, exact, policy, output, along, limits, at, effects } = self;
+        let (context, plot) = (limits.context(), output.plot.is_some());
         let source = SheetFlags::default().load(file, &context)?;
-        let mut choices = self.effects.choices();
-        choices.at = self.at;
-        let report = ask(&source, &choices, &context)?;
-        if let Some(path) = &self.policy {
+        let mut choices = effects.choices();
+        choices.at = at;
+        let report =
+            match section {
+                Section::Duel => filled!(DuelQuestion { worth, exact, plot, along })
+                    .ask(&source, &choices, &context),
+                Section::Plan => filled!(PlanQuestion { worth, exact, plot, along })
+                    .ask(&source, &choices, &context),
+            }?;
+        if let Some(path) = &policy {
             write_file(path, |file| report.write_policy(file))?;
         }
-        self.output.show(report, out)
+        output.show(report, out)
     }
 }

@@ -10,14 +10,13 @@ mod roll;
 use std::io::Write;
 use std::path::PathBuf;
 
-use oddsmith::Ratio;
 use oddsmith::report::{
     Choices, Context, DiffQuestion, KillQuestion, OddsQuestion, Report, Source, SweepQuestion,
     TuneQuestion, WaitQuestion,
 };
 
 use crate::failure::{Failure, Status};
-use crate::flags::{count, filled, number, numeral};
+use crate::flags::{count, filled, numeral};
 use crate::output::{Language, Plotted, Written, with_html};
 use crate::scenario::{FileFlags, Limits, ScenarioFlags, SheetFlags};
 use figures::{Measured, Range, figures_help};
@@ -65,8 +64,8 @@ pub enum Command {
     #[command(after_help = "Example:\n  oddsmith kill example:attack --hp 1000 --within 20")]
     Kill {
         /// The target's hit points
-        #[arg(long, value_name = "N", value_parser = number, allow_negative_numbers = true)]
-        hp: Ratio,
+        #[arg(long, value_name = "N", value_parser = numeral, allow_negative_numbers = true)]
+        hp: String,
         #[command(flatten)]
         flags: WaitFlags,
     },

@@ -5,7 +5,7 @@ use std::io::Write;
 use oddsmith::Budget;
 
 use crate::failure::{Failure, Status};
-use crate::files::Turn;
+use crate::files::LockedSave;
 use crate::flags::{count, filled};
 use crate::output::Written;
 use crate::scenario::FileFlags;
@@ -44,8 +44,8 @@ impl Roll {
             Some(_) => file.open_whole(&context)?,
             None => file.open(|_| true, &context)?,
         };
-        let save = save.map(Turn::take).transpose()?;
-        choices.state = save.as_ref().map(Turn::read).transpose()?;
+        let save = save.map(LockedSave::take).transpose()?;
+        choices.state = save.as_ref().map(LockedSave::read).transpose()?;
         let random_seed = getrandom::u64().ok();
         let question = filled!(RollQuestion { times, seed, random_seed, stream, tally });
         let mut report = question.ask(&source, &choices, &context)?;

@@ -1,25 +1,25 @@
 //! The search of a game with loops: every position that can be reached, and then backwards.
 
 use super::memo::{KNOWN, Memo};
-use super::mover::{Mover, Scan};
+use super::movegen::{MoveGen, Scan};
 use crate::game::meter::{Limit, Meter, Stop};
 use crate::game::outcome::GameOutcome;
 use crate::game::retrograde::Graph;
-use crate::game::written::form::Form;
+use crate::game::written::ruleset::Ruleset;
 
 /// The positions that have been met, by number, and the moves of the first of them.
 pub struct Explored {
     pub graph: Graph,
     numbers: Memo<32>,
     keys: Vec<u64>,
-    mover: Mover,
+    movegen: MoveGen,
     pub misere: bool,
 }
 
 impl Explored {
-    pub fn new(form: &Form, misere: bool) -> Self {
-        let (numbers, mover) = (Memo::new(form.groups()), Mover::new(form));
-        Self { graph: Graph::default(), numbers, keys: Vec::new(), mover, misere }
+    pub fn new(ruleset: &Ruleset, misere: bool) -> Self {
+        let (numbers, movegen) = (Memo::new(ruleset.groups()), MoveGen::new(ruleset));
+        Self { graph: Graph::default(), numbers, keys: Vec::new(), movegen, misere }
     }
 
     pub fn bytes(&self) -> usize {
@@ -57,38 +57,40 @@ impl Explored {
         self.numbers.layout.state(&self.keys[number * self.numbers.layout.words..])
     }
 
-    fn outgrown(&self, form: &Form, limit: Limit) -> Stop {
-        form.outgrown(limit, &self.state(0), &self.state(self.numbers.len() - 1))
+    fn outgrown(&self, ruleset: &Ruleset, limit: Limit) -> Stop {
+        ruleset.outgrown(limit, &self.state(0), &self.state(self.numbers.len() - 1))
     }
 
     /// Finds the moves of every position that has a number, or gets one thereby.
-    pub fn explore(&mut self, form: &Form, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn explore(&mut self, ruleset: &Ruleset, meter: &mut Meter) -> Result<(), Stop> {
         let (mut children, mut moves) = (Vec::new(), Vec::new());
         while self.graph.len() < self.numbers.len() {
             let (layout, number) = (&self.numbers.layout, self.graph.len());
             let (words, key) = (layout.words, &self.keys[number * layout.words..][..layout.words]);
             children.clear();
-            self.mover.begin();
-            let scan = self.mover.scan(form, layout, key, meter, |leg| {
-                children.extend(leg.key);
-                leg.is_last
+            self.movegen.begin();
+            let scan = self.movegen.scan(ruleset, layout, key, meter, |child| {
+                children.extend(child.key);
+                child.is_last
             });
             let outcome = match scan {
                 Ok(Scan::Ended(outcome)) => outcome,
                 Ok(Scan::Done) => GameOutcome::lose_if(!self.misere),
-                Ok(Scan::Paused) => return Err(form.loops_and_splits()),
+                Ok(Scan::Paused) => return Err(ruleset.loops_and_splits()),
                 Err(Stop::Unfit(state)) => {
                     self.repack(&state);
                     continue;
                 }
                 Err(stop) => {
-                    return Err(meter.overspent().map_or(stop, |it| self.outgrown(form, it)));
+                    return Err(meter.overspent().map_or(stop, |it| self.outgrown(ruleset, it)));
                 }
             };
             moves.clear();
             moves.extend(children.chunks(words).map(|key| self.number_of_key(key)));
             self.graph.add(&moves, outcome);
-            meter.hold(self.numbers.len(), self.bytes()).map_err(|it| self.outgrown(form, it))?;
+            meter
+                .hold(self.numbers.len(), self.bytes())
+                .map_err(|it| self.outgrown(ruleset, it))?;
         }
         Ok(())
     }

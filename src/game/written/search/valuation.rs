@@ -1,6 +1,6 @@
 //! How a position's value follows from the values that its moves leave.
 
-use super::mover::Leg;
+use super::movegen::Child;
 use super::stack::Stack;
 use crate::game::outcome::GameOutcome;
 use crate::number::Ratio;
@@ -10,7 +10,7 @@ pub trait Valuation {
     /// Starts on a new position, while those before it wait.
     fn begin(&mut self, stack: &mut Stack);
     /// Takes the value of what a move leaves, and says whether the other moves still matter.
-    fn take(&mut self, leg: &Leg<'_>, value: u32) -> bool;
+    fn take(&mut self, child: &Child<'_>, value: u32) -> bool;
     /// The position's value. It goes back to the position before.
     fn finish(&mut self, stack: &mut Stack) -> u32;
     /// Takes a condition that ends the game, unless that leaves the position without a value.
@@ -49,7 +49,7 @@ impl Valuation for Outcomes {
     }
 
     #[inline(always)]
-    fn take(&mut self, _: &Leg<'_>, value: u32) -> bool {
+    fn take(&mut self, _: &Child<'_>, value: u32) -> bool {
         !self.is_settled_by(value)
     }
 
@@ -99,9 +99,9 @@ impl Valuation for Nimbers {
     }
 
     #[inline(always)]
-    fn take(&mut self, leg: &Leg<'_>, value: u32) -> bool {
-        self.sum = if leg.is_first { value } else { self.sum ^ value };
-        if leg.is_last {
+    fn take(&mut self, child: &Child<'_>, value: u32) -> bool {
+        self.sum = if child.is_first { value } else { self.sum ^ value };
+        if child.is_last {
             self.left.push(self.sum);
         }
         true
@@ -168,8 +168,8 @@ impl Valuation for Scores {
     }
 
     #[inline(always)]
-    fn take(&mut self, leg: &Leg<'_>, value: u32) -> bool {
-        let score = leg.gain() - self.of(value);
+    fn take(&mut self, child: &Child<'_>, value: u32) -> bool {
+        let score = child.gain() - self.of(value);
         if self.best.as_ref().is_none_or(|best| *best < score) {
             self.best = Some(score);
         }

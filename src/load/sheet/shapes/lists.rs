@@ -4,18 +4,20 @@ use rustc_hash::FxHashMap;
 
 use super::matrix;
 use crate::error::{Error, Result, brief};
+use crate::formula::MAX_WHOLE;
 use crate::load::sheet::body;
 use crate::load::sheet::caption::Scale;
 use crate::load::sheet::finder::HeaderFinder;
 use crate::load::sheet::grid::{Cell, Grid, Piece, Quota, Row};
 use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::notes::Notes;
-use crate::load::sheet::numbers::{is_number, rough};
+use crate::load::sheet::numbers::{Marks, is_number};
 use crate::load::sheet::spoiled::Spoiled;
 use crate::load::sheet::units;
 use crate::load::sheet::values::{Key, Values};
 use crate::load::sheet::words::{REMARKS, is_total};
 use crate::message::{message, setting};
+use crate::number::Ratio;
 use crate::table::{ListDraft, Written};
 
 /// A header whose `table` is the column of keys.
@@ -27,7 +29,7 @@ pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
                 setting("header_row"),
                 "`"
             ])
-            .at(&grid.place(grid.rows().next().map_or(0, Row::index), 0))
+            .at(&grid.start())
     };
     let top = matrix::top_row(grid, finder).ok_or_else(missing)?;
     let side = top.cell(matrix::side(grid, top));
@@ -64,14 +66,24 @@ fn name(caption: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
-fn keys<'g>(rows: &[Row<'g>], header: &Header) -> Result<Vec<i64>> {
-    let mut seen = FxHashMap::default();
+/// `marks` is what the other columns show of the decimal mark.
+fn keys<'g>(
+    grid: &'g Grid,
+    header: &Header,
+    rows: &[Row<'g>],
+    marks: Marks,
+    notes: &mut Notes,
+) -> Result<Vec<i64>> {
+    let mut own = Header::at(header.row_in(grid), vec![None; header.columns.len()]);
+    own.columns[Key::Value as usize] = header.columns[Key::Table as usize].clone();
+    let (values, mut seen) = (Values::new(grid, &own, rows).or_marks(marks), FxHashMap::default());
     let key = |&row: &Row<'g>| {
-        let cell = Key::Table.of(header, row);
-        let is_whole = |key: &f64| key.fract() == 0.0 && key.abs() < 2f64.powi(53);
-        let key =
-            rough(cell.text).filter(|_| !Piece::of(row, cell.column).has_unit()).filter(is_whole);
-        let error = match key.map(|key| (key as i64, seen.insert(key as i64, row.index()))) {
+        let cell = values.cell(row, Key::Value);
+        let is_bare = is_number(cell.text) && !Piece::of(row, cell.column).has_unit();
+        let written = if is_bare { values.formula(row, Key::Value, notes)? } else { None };
+        let key = written.and_then(|written| written.text.parse::<Ratio>().ok()?.to_i64());
+        let key = key.filter(|key| (-MAX_WHOLE..=MAX_WHOLE).contains(key));
+        let error = match key.map(|key| (key, seen.insert(key, row.index()))) {
             Some((key, None)) => return Ok(key),
             Some((key, Some(first))) => {
                 Error::invalid(format!("the key {key} is in row {} too", first + 1))
@@ -102,10 +114,10 @@ pub(in crate::load::sheet) fn read(
         let reason = if is_total(first) { Some("total") } else { is_remark.then_some("remark") };
         reason.inspect(|reason| notes.skip(row, reason)).is_none()
     });
-    let (keys, top) = (keys(&rows, header)?, header.row.unwrap_or(0));
     let sheet =
         rows.iter().flat_map(|row| row.cells()).filter(|cell| header.is_also_read(cell.column));
     let marks = Values::marks_of(sheet);
+    let (keys, top) = (keys(grid, header, &rows, marks, notes)?, header.row.unwrap_or(0));
     let mut lists = Vec::new();
     for (index, caption) in header.captions.iter().filter(|(index, _)| header.is_also_read(*index))
     {

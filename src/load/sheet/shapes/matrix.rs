@@ -54,7 +54,7 @@ pub(super) fn header(grid: &Grid, finder: &HeaderFinder<'_>) -> Result<Header> {
     let missing = || {
         Error::invalid("there is no row of names across the top, with numbers below it")
             .cure(message!["add one, or say where it is with `", setting("header_row"), "`"])
-            .at(&grid.place(grid.rows().next().map_or(0, Row::index), 0))
+            .at(&grid.start())
     };
     let top = top_row(grid, finder).ok_or_else(missing)?;
     let mut known = finder.columns(Some(top));
@@ -188,10 +188,6 @@ pub(super) fn hint(grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Message> {
     })
 }
 
-fn top_of<'a>(out: &Rewriter<'a, '_>) -> Option<Row<'a>> {
-    out.grid.rows().find(|row| Some(row.index()) == out.header.row)
-}
-
 fn name_in(row: Row<'_>, column: usize) -> Piece<'_> {
     let piece = Piece::of(row, column);
     Piece { text: named(piece.text).0, ..piece }
@@ -221,7 +217,7 @@ fn check_names(row: Row<'_>, top: Row<'_>, header: &Header) -> Result<()> {
 }
 
 pub(super) fn by_row<'a>(rows: &[Row<'a>], out: &mut Rewriter<'a, '_>) -> Result<()> {
-    let (Some(top), header) = (top_of(out), out.header) else { return Ok(()) };
+    let (Some(top), header) = (out.header.row_in(out.grid), out.header) else { return Ok(()) };
     out.each_row(rows, |row, out| {
         check_names(row, top, header)?;
         for cell in row.cells().filter(|&cell| header.is_also_read(cell.column) && is_filled(cell))
@@ -234,7 +230,7 @@ pub(super) fn by_row<'a>(rows: &[Row<'a>], out: &mut Rewriter<'a, '_>) -> Result
 }
 
 pub(super) fn by_column<'a>(rows: &[Row<'a>], out: &mut Rewriter<'a, '_>) -> Result<()> {
-    let (Some(top), header) = (top_of(out), out.header) else { return Ok(()) };
+    let (Some(top), header) = (out.header.row_in(out.grid), out.header) else { return Ok(()) };
     let side = header.columns[Key::Table as usize].as_ref().map_or(0, |column| column.index);
     let tables = header.also();
     let own = [Key::Mode, Key::OutOf].map(|key| (TABLE_FIELDS[key as usize].names[0], key));

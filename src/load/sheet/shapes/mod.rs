@@ -90,6 +90,7 @@ pub(super) fn find_all<'g>(
         Some(Layout::Packed(fields)) => packed::find_parallel(grid, finder)
             .or_else(|| packed::find(grid, finder, fields.as_deref(), true))
             .ok_or_else(|| packed::missing(grid)),
+        // Lookups lie as a matrix does, though they are never rewritten.
         Some(Layout::Lists) => Ok((lists::header(grid, finder)?, Shape::Matrix)),
         Some(Layout::Matrix) => Ok((matrix::header(grid, finder)?, Shape::Matrix)),
         Some(Layout::MatrixByColumn) => Ok((matrix::header(grid, finder)?, Shape::MatrixByColumn)),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::packing::{self, Packing, has_share, plain};
-use super::rewriter::Rewriter;
+use super::rewriter::{Rewriter, is_blank};
 use super::{Found, Shape, listing};
 use crate::error::{Error, Result, brief};
 use crate::load::sheet::finder::{HeaderFinder, SEARCHED_ROWS};
@@ -11,7 +11,7 @@ use crate::load::sheet::grid::{Cell, Grid, Kind, Piece, Row};
 use crate::load::sheet::header::{Column, Header};
 use crate::load::sheet::notes::Notes;
 use crate::load::sheet::numbers::is_number;
-use crate::load::sheet::values::{Key, is_dash};
+use crate::load::sheet::values::Key;
 use crate::load::sheet::words::CONTENTS;
 use crate::load::sheet::{body, faults};
 use crate::message::{Message, message, setting};
@@ -157,7 +157,7 @@ pub(super) fn missing(grid: &Grid) -> Error {
             setting("header_row").to("0"),
             "`"
         ])
-        .at(&grid.place(grid.rows().next().map_or(0, Row::index), 0))
+        .at(&grid.start())
 }
 
 fn column_of(header: &Header) -> usize {
@@ -169,11 +169,7 @@ pub(super) fn check(packing: &Packing, grid: &Grid, header: &Header) -> Result<(
     let [first, second] = [column_of(header), rival].map(|index| header.label(grid, index));
     Err(Error::invalid(format!("columns {first} and {second} could both hold items and weights"))
         .cure(message!["choose one with `", setting("column").to("outcome=HEADER"), "`"])
-        .at(&grid.place(header.row.unwrap_or(0), rival)))
-}
-
-fn is_empty(text: &str) -> bool {
-    matches!(text, "" | "0") || is_dash(text)
+        .at(&header.place(grid, rival)))
 }
 
 pub(super) fn add_all<'a>(
@@ -202,7 +198,7 @@ pub(super) fn add_all<'a>(
     out.each_row(rows, |row, out| {
         let cell = Piece::of(row, column);
         let text = plain(faults::name(row, row.cell(column))?);
-        if is_empty(&text) {
+        if is_blank(&text) {
             return Ok(());
         }
         let entries = packing.entries(&text).map_err(|text| {
@@ -276,7 +272,7 @@ pub(super) fn find_parallel(grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Fo
     let first: Vec<_> =
         keys.filter_map(|key| Some((key, long.columns[key as usize].clone()?))).collect();
     let entries = first.iter().map(|(_, column)| column.index).collect();
-    let row = grid.rows().find(|row| Some(row.index()) == long.row);
+    let row = long.row_in(grid);
     let mut header = listing::header(grid, row, first, entries, finder);
     header.is_packed = true;
     Some((header, Shape::Parallel(mark)))

@@ -84,7 +84,8 @@ fn text_of<'a>(record: &Record<'a>, keys: &[Key]) -> Option<Piece<'a>> {
     pieces.clone().find(|piece| !is_blank(piece.text)).or(pieces.next())
 }
 
-fn is_blank(text: &str) -> bool {
+/// Whether a cell says that there is nothing, as exporters write that.
+pub(super) fn is_blank(text: &str) -> bool {
     matches!(text, "" | "0" | "0.0") || is_dash(text)
 }
 
@@ -288,6 +289,11 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             return self.write(&[&[(Key::Table, name)], &about[..]].concat());
         };
         let (picks, inner) = (about.remove(at).1, name.saying(&inner));
+        // Two tables of one name are reported by that name, once the second is whole.
+        let taken = self.names.insert(inner.text.to_owned(), name.at);
+        if let Some(first) = taken.filter(|_| !self.names.contains_key(name.text)) {
+            return Err(self.twice(inner, first));
+        }
         self.write_certain(name, &[(Key::Then, inner), (Key::Count, picks)])?;
         if let Some(at) = about.iter().position(|(key, _)| *key == Key::Label) {
             self.write(&[about.remove(at)])?;

@@ -164,7 +164,7 @@ fn with_unnumbered(row: Row<'_>, numbered: Vec<Slot>, finder: &HeaderFinder<'_>)
 
 /// The wide reading of a sheet whose `long` header is only the first of several like slots.
 pub(super) fn in_place_of(long: &Header, grid: &Grid, finder: &HeaderFinder<'_>) -> Option<Found> {
-    let row = grid.rows().find(|row| Some(row.index()) == long.row)?;
+    let row = long.row_in(grid)?;
     // `Probabilidade1` would pass for a chance out of 1.
     let is_read = |slot: &Slot| slot.share().is_some_and(|(_, column)| long.is_read(column.index));
     let numbered = Some(slots(row, false, finder)).filter(|slots| slots.iter().any(is_read));
@@ -183,7 +183,7 @@ pub(super) fn in_place_of(long: &Header, grid: &Grid, finder: &HeaderFinder<'_>)
 
 /// Says that a sheet which is read as a long one has slots too.
 pub(super) fn remark(grid: &Grid, header: &Header, finder: &HeaderFinder<'_>, notes: &mut Notes) {
-    let row = grid.rows().find(|row| Some(row.index()) == header.row);
+    let row = header.row_in(grid);
     let slots = row.map_or(vec![], |row| slots(row, false, finder));
     let mut items = slots.iter().filter(|slot| slot.is_whole()).filter_map(Slot::item);
     if let Some((_, item)) = items.find(|(_, item)| !header.is_read(item.index)) {
@@ -229,7 +229,7 @@ pub(super) fn missing(grid: &Grid, finder: &HeaderFinder<'_>) -> Error {
     let plain = || "head them `Item1`, `Prob1`, `Item2`, `Prob2` and so on".into();
     Error::invalid("there are no numbered columns of items and of their chances or weights")
         .cure(hint(grid, finder).unwrap_or_else(plain))
-        .at(&grid.place(grid.rows().next().map_or(0, Row::index), 0))
+        .at(&grid.start())
 }
 
 /// Refuses slots that lack a column, or that differ in what their numbers mean.
@@ -237,7 +237,7 @@ pub(super) fn check(slots: &[Slot], grid: &Grid, header: &Header) -> Result<()> 
     let refuse = |column: &Column, fault: String, cure: &str| {
         Err(Error::invalid(format!("column {} {fault}", header.label(grid, column.index)))
             .cure(cure)
-            .at(&grid.place(header.row.unwrap_or(0), column.index)))
+            .at(&header.place(grid, column.index)))
     };
     let shares = || slots.iter().filter_map(Slot::share);
     for slot in slots {

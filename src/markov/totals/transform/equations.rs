@@ -55,7 +55,8 @@ impl Equations {
         let first_free = one + 1 + links.states() as u32;
         let mut compiler = Compiler { rewarded, links, program: Vec::new(), one, free: first_free };
         let mut count = first_free;
-        for part in rewarded.parts(|_| true).iter().filter(|part| !rewarded.is_end(part[0])) {
+        for part in rewarded.parts(|_| true).classes.iter().filter(|part| !rewarded.is_end(part[0]))
+        {
             compiler.free = first_free;
             compiler.solve(part, effort)?;
             count = count.max(compiler.free);

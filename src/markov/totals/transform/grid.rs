@@ -28,7 +28,7 @@ pub(super) const OUTSIDE: f64 = 1e-13;
 
 /// Where a grid lies, and how it is found.
 #[derive(Clone)]
-pub(super) struct Plan {
+pub(super) struct GridSpec {
     pub(super) first: Ratio,
     pub(super) step: Ratio,
     /// A power of two.
@@ -41,7 +41,7 @@ pub(super) struct Plan {
 }
 
 pub(super) struct Grid {
-    pub(super) plan: Plan,
+    pub(super) spec: GridSpec,
     /// By point, ascending bounds on the chance of no more.
     by: Vec<[f64; 2]>,
     /// By point of a sharp grid, bounds on its own chance.
@@ -55,7 +55,7 @@ struct Errors {
     by: f64,
 }
 
-impl Plan {
+impl GridSpec {
     fn blur(&self) -> usize {
         if self.is_sharp { 0 } else { BLUR }
     }
@@ -158,7 +158,7 @@ impl Plan {
             by[at][0] = by[at][0].max(by[at - 1][0]);
             by[back][1] = by[back][1].min(by[back + 1][1]);
         }
-        Ok(Grid { plan: self, by, own })
+        Ok(Grid { spec: self, by, own })
     }
 }
 
@@ -166,7 +166,7 @@ impl Grid {
     /// Bounds on the chance of no more than a total. Unless the grid is sharp they also hold the
     /// chance of less.
     pub(super) fn by(&self, total: &Ratio) -> [f64; 2] {
-        let place = ((total - &self.plan.first) / &self.plan.step).floor();
+        let place = ((total - &self.spec.first) / &self.spec.step).floor();
         match place.to_i64().and_then(|place| self.by.get(usize::try_from(place).ok()?)) {
             Some(&bounds) => bounds,
             None if place.is_negative() => [0.0, self.by[0][1]],
@@ -179,6 +179,6 @@ impl Grid {
         let (low, high) = share.to_f64_bounds();
         let short = self.by.partition_point(|by| by[1] < low).checked_sub(1);
         let enough = Some(self.by.partition_point(|by| by[0] < high));
-        [short, enough.filter(|&at| at < self.by.len())].map(|at| at.map(|at| self.plan.point(at)))
+        [short, enough.filter(|&at| at < self.by.len())].map(|at| at.map(|at| self.spec.point(at)))
     }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::balls::LANES;
 use super::generating::{Generating, Points};
-use super::grid::{BLUR, DAMPED_PART, Grid, OUTSIDE, Plan};
+use super::grid::{BLUR, DAMPED_PART, Grid, GridSpec, OUTSIDE};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::markov::effort::{Effort, Stop, unless_given_up};
@@ -111,12 +111,12 @@ impl<'a> Inversion<'a> {
         let ([low, high], _) = &self.window;
         let span = high - low;
         let cells = |cells: usize| &span / Ratio::from(cells - 2 * BLUR - 4);
-        let sharp = self.lattice.as_ref().and_then(|it| self.plan(&it.unit, None));
-        let blurred = [1 << 17, 1 << 13].map(|count| self.plan(&cells(count), None));
-        let coarsest = self.plan(&cells(FEWEST_CELLS), None).ok_or(Stop::GaveUp)?;
-        for plan in [sharp].into_iter().chain(blurred).flatten() {
+        let sharp = self.lattice.as_ref().and_then(|it| self.spec(&it.unit, None));
+        let blurred = [1 << 17, 1 << 13].map(|count| self.spec(&cells(count), None));
+        let coarsest = self.spec(&cells(FEWEST_CELLS), None).ok_or(Stop::GaveUp)?;
+        for spec in [sharp].into_iter().chain(blurred).flatten() {
             if self.grids.is_empty() {
-                unless_given_up(self.lay(plan, RATION))?;
+                unless_given_up(self.lay(spec, RATION))?;
             }
         }
         if self.grids.is_empty() {
@@ -144,10 +144,10 @@ impl<'a> Inversion<'a> {
     }
 
     /// The smallest grid with at most this step that covers all likely totals, or else `reach`.
-    fn plan(&self, step: &Ratio, reach: Option<&Ratio>) -> Option<Plan> {
+    fn spec(&self, step: &Ratio, reach: Option<&Ratio>) -> Option<GridSpec> {
         // A sharp grid is worth a few times the cells.
         let lattice = self.lattice.as_ref().filter(|it| &it.unit * Ratio::from(4) >= *step);
-        let plan = |low: &Ratio, high: &Ratio, each: &Ratio, is_damped: bool| {
+        let spec = |low: &Ratio, high: &Ratio, each: &Ratio, is_damped: bool| {
             let parts = if is_damped { DAMPED_PART } else { 1 };
             let (margin, fewest) =
                 if lattice.is_some() { (4, 4 * LANES) } else { (2 * BLUR + 4, FEWEST_CELLS) };
@@ -165,7 +165,7 @@ impl<'a> Inversion<'a> {
                     (low - &step * Ratio::from(BLUR + 1), step)
                 }
             };
-            Some(Plan {
+            Some(GridSpec {
                 first,
                 step,
                 cells,
@@ -176,14 +176,14 @@ impl<'a> Inversion<'a> {
         };
         let ([low, high], mean) = &self.window;
         let damped = self.floor.as_ref().zip(reach);
-        let damped = damped.and_then(|((floor, each), reach)| plan(floor, reach, each, true));
-        plan(low, high, mean, false).into_iter().chain(damped).min_by_key(|plan| plan.cells)
+        let damped = damped.and_then(|((floor, each), reach)| spec(floor, reach, each, true));
+        spec(low, high, mean, false).into_iter().chain(damped).min_by_key(|spec| spec.cells)
     }
 
-    fn lay(&mut self, plan: Plan, limit: u64) -> Result<(), Stop> {
-        let held = self.grids.iter().map(|grid| 32 * grid.plan.cells).sum();
-        let mut effort = Effort::new(self.budget, "finding the chances", plan.cells, limit);
-        self.grids.push(plan.grid(&mut self.generating, &self.budget.beside(held), &mut effort)?);
+    fn lay(&mut self, spec: GridSpec, limit: u64) -> Result<(), Stop> {
+        let held = self.grids.iter().map(|grid| 32 * grid.spec.cells).sum();
+        let mut effort = Effort::new(self.budget, "finding the chances", spec.cells, limit);
+        self.grids.push(spec.grid(&mut self.generating, &self.budget.beside(held), &mut effort)?);
         Ok(())
     }
 
@@ -209,13 +209,13 @@ impl<'a> Inversion<'a> {
                 return Ok(false);
             }
             let step = exactly((tolerance * size / CELLS_BETWEEN).max(width / ZOOM))?;
-            let is_finer = |plan: &Plan| {
+            let is_finer = |spec: &GridSpec| {
                 let mut covering =
-                    self.grids.iter().map(|it| &it.plan).filter(|it| it.covers(high));
-                covering.all(|old| !old.is_sharp && (plan.is_sharp || plan.step < old.step))
+                    self.grids.iter().map(|it| &it.spec).filter(|it| it.covers(high));
+                covering.all(|old| !old.is_sharp && (spec.is_sharp || spec.step < old.step))
             };
-            let Some(plan) = self.plan(&step, Some(high)).filter(is_finer) else { continue };
-            match self.lay(plan, limit) {
+            let Some(spec) = self.spec(&step, Some(high)).filter(is_finer) else { continue };
+            match self.lay(spec, limit) {
                 Err(Stop::GaveUp) if tried == 0 => {}
                 laid => return laid.map(|()| true),
             }
@@ -242,7 +242,7 @@ impl<'a> Inversion<'a> {
 
     fn at_least(&mut self, least: &Ratio) -> Result<Enclosure, Stop> {
         let blur = |this: &Self| {
-            let covering = this.grids.iter().map(|grid| &grid.plan).filter(|it| it.covers(least));
+            let covering = this.grids.iter().map(|grid| &grid.spec).filter(|it| it.covers(least));
             covering.map(|it| &it.step * Ratio::from(BLUR)).min().unwrap_or_default()
         };
         while self.refine(&(least - blur(self)), &(least + blur(self)), TOLERANCE / 5.0, false)? {}
@@ -261,10 +261,10 @@ impl<'a> Inversion<'a> {
             (self.percentile(first), self.percentile(last), &self.window);
         let low = low.unwrap_or_else(|| window[0].clone());
         let high = high.unwrap_or_else(|| window[1].clone()).max(low.clone());
-        for grid in self.grids.iter().filter(|it| it.plan.is_sharp && it.plan.covers(&high)) {
+        for grid in self.grids.iter().filter(|it| it.spec.is_sharp && it.spec.covers(&high)) {
             let seen = grid.own.iter().enumerate().filter(|(_, chance)| chance[0] > 0.0);
-            let totals = seen.map(|(at, &chance)| (grid.plan.point(at), chance));
-            let is_bounded = self.outline.most().is_some() && !grid.plan.is_damped;
+            let totals = seen.map(|(at, &chance)| (grid.spec.point(at), chance));
+            let is_bounded = self.outline.most().is_some() && !grid.spec.is_damped;
             let totals = totals.take_while(|(total, _)| is_bounded || *total <= high);
             let totals: Vec<_> = totals.take(MOST_LISTED + 1).collect();
             if (1..=MOST_LISTED).contains(&totals.len()) {
@@ -275,7 +275,7 @@ impl<'a> Inversion<'a> {
             }
         }
         // A range is no narrower than the doubt about its edges.
-        let covering = self.grids.iter().map(|grid| &grid.plan).filter(|it| it.covers(&high));
+        let covering = self.grids.iter().map(|grid| &grid.spec).filter(|it| it.covers(&high));
         let finest =
             covering.map(|it| &it.step * Ratio::from(if it.is_sharp { 1 } else { BLUR })).min();
         let (width, edges) =

@@ -1,7 +1,7 @@
 //! Small grids of every kind, for chains that other methods can check.
 
 use super::generating::Generating;
-use super::grid::{BLUR, DAMPED_PART, Plan};
+use super::grid::{BLUR, DAMPED_PART, GridSpec};
 use crate::budget::Budget;
 use crate::markov::totals::links::Links;
 use crate::markov::totals::rewarded::Rewarded;
@@ -27,9 +27,9 @@ pub(in crate::markov::totals) fn grids_of(
             if is_sharp { Ratio::new(1, 2) } else { (high - low + Ratio::ONE) / Ratio::from(467) };
         let each = if rewarded.moves.is_some() { least.clone() } else { Ratio::ZERO };
         let blur = &step * Ratio::from(if is_sharp { 0 } else { BLUR + 1 });
-        let plan = Plan { first: low - &blur, step, cells, is_sharp, is_damped, each };
+        let spec = GridSpec { first: low - &blur, step, cells, is_sharp, is_damped, each };
         let grid = rewarded.within(budget, |effort| {
-            plan.grid(&mut Generating::new((rewarded, &links), budget, effort)?, budget, effort)
+            spec.grid(&mut Generating::new((rewarded, &links), budget, effort)?, budget, effort)
         });
         let grid = grid.unwrap();
         // A bound looks a blur back from its total, at totals that may have moved as far again.

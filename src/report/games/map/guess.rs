@@ -75,6 +75,5 @@ fn text(found: &Guesses, heading: &str, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn range(axis: &Axis) -> String {
-    let signed = |n: i64| format!("{}{}", if n < 0 { "-" } else { "" }, grouped(n.unsigned_abs()));
-    format!("{} from {} to {}", printable(&axis.name), signed(axis.first), signed(axis.last()))
+    format!("{} from {} to {}", printable(&axis.name), grouped(axis.first), grouped(axis.last()))
 }

@@ -89,18 +89,9 @@ impl Layout {
 pub fn write(view: &mut View, format: Format, out: &mut dyn Write) -> io::Result<()> {
     const CHUNK: usize = 1 << 16;
     const LONGEST_LINE: usize = 256;
-    match format {
-        Format::Text | Format::Html => {}
-        Format::Csv => {
-            let place = if view.is_piece { "x,y" } else { "heap" };
-            writeln!(out, "{place},outcome{}", if view.has_grundy { ",grundy" } else { "" })?;
-        }
-        Format::Json => {
-            write!(out, "{{\"game\": ")?;
-            json::write(out, &view.title)?;
-            write!(out, ", \"cells\": [")?;
-        }
-    }
+    let place = if view.is_piece { "x,y" } else { "heap" };
+    let header = format!("{place},outcome{}", if view.has_grundy { ",grundy" } else { "" });
+    open(format, &header, &view.title, out)?;
     let layout = Layout::new(view.is_piece, format);
     let (mut text, mut end, mut is_first) = (vec![0; CHUNK + LONGEST_LINE], 0, true);
     view.map.for_each(view.only, |cell| {
@@ -111,8 +102,22 @@ pub fn write(view: &mut View, format: Format, out: &mut dyn Write) -> io::Result
         io::Result::Ok(())
     })?;
     out.write_all(&text[..end])?;
-    if format == Format::Json {
-        writeln!(out, "\n]}}")?;
+    close(format, out)
+}
+
+/// Writes what stands before the cells: in CSV the header, and in JSON the title.
+pub fn open(format: Format, header: &str, title: &str, out: &mut dyn Write) -> io::Result<()> {
+    match format {
+        Format::Text | Format::Html => Ok(()),
+        Format::Csv => writeln!(out, "{header}"),
+        Format::Json => {
+            write!(out, "{{\"game\": ")?;
+            json::write(out, title)?;
+            write!(out, ", \"cells\": [")
+        }
     }
-    Ok(())
+}
+
+pub fn close(format: Format, out: &mut dyn Write) -> io::Result<()> {
+    if format == Format::Json { writeln!(out, "\n]}}") } else { Ok(()) }
 }

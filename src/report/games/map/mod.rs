@@ -1,5 +1,6 @@
 //! Every position of a board or of a heap game.
 
+mod file_listing;
 mod guess;
 mod listing;
 mod picture;
@@ -8,14 +9,15 @@ mod svg;
 mod tally;
 mod text;
 mod view;
-mod written;
 
 use std::io::{self, Write};
 
+use super::files::Files;
 use super::rules::GameRules;
-use crate::error::{Error, Result};
-use crate::game::guess::Guesses;
-use crate::game::{Game, GameOutcome, file_and_place};
+use crate::error::{Error, Result, brief};
+use crate::escape::printable;
+use crate::game::guess::{Axis, Guesses};
+use crate::game::{Game, GameOutcome, Survey, file_and_place};
 use crate::message::{message, setting};
 use crate::report::Context;
 use crate::report::answer::{Answer, Format, Report};
@@ -48,17 +50,25 @@ pub struct MapQuestion {
 
 impl MapQuestion {
     /// Readies the map of a game, such as `queen`, `0.07` or `fib.toml`.
+    ///
+    /// # Errors
+    /// If there is no such game, if the fields do not fit it, and past the budget. The search may
+    /// also fail as the map is written.
     pub fn ask(&self, game: &str, context: &Context) -> Result<Report> {
         if self.guess && (self.tally || self.only.is_some()) {
             let other = setting(if self.tally { "tally" } else { "only" });
             return Err(Error::invalid("a guess takes the place of a map's list or tally")
                 .cure(message!["leave out ", setting("guess"), " or ", other]));
         }
-        if let Some((file, place)) = file_and_place(game) {
-            return self.of_file(game, file, place, context);
-        }
-        let game: Game = game.parse()?;
-        super::files::Files::new(&self.rules, context).check_stats()?;
+        let (view, guesses) = match file_and_place(game) {
+            Some((file, place)) => self.of_file(game, file, place, context)?,
+            None => self.of_built_in(game.parse()?, context)?,
+        };
+        Ok(Report::of(Mapped { view, guesses, is_tally: self.tally, has_plot: self.plot }))
+    }
+
+    fn of_built_in(&self, game: Game, context: &Context) -> Result<(View, Option<Guesses>)> {
+        Files::new(&self.rules, context).check_stats()?;
         if !self.over.is_empty() {
             let error = Error::invalid("only a game from a file has variables to run over");
             return Err(error.cure(message![
@@ -96,8 +106,53 @@ impl MapQuestion {
             axes: Vec::new(),
             scores: Vec::new(),
         };
-        Ok(Report::of(Mapped { view, guesses, is_tally: self.tally, has_plot: self.plot }))
+        Ok((view, guesses))
     }
+
+    fn of_file(
+        &self,
+        text: &str,
+        file: &str,
+        place: &str,
+        context: &Context,
+    ) -> Result<(View, Option<Guesses>)> {
+        let mut files = Files::new(&self.rules, context);
+        let (game, scenario) = files.load(file)?;
+        files.check_stats()?;
+        let (solver, budget) = (self.rules.solver().grundy(self.grundy), context.budget.clone());
+        let mut survey = Survey { solver, game, scenario, place: place.into(), budget };
+        let over = setting("over").to(format!("{}=0..20", survey.suggestion()));
+        if self.size.is_some() || self.height.is_some() || self.rules.board.is_some() {
+            let error =
+                Error::invalid("the map of a game from a file has ranges, and no size or board");
+            return Err(error.cure(message!["give ", over, " in their place"]));
+        } else if self.over.is_empty() {
+            let error = Error::invalid("the map does not say which variables it runs over");
+            return Err(error.cure(message!["add ", over]));
+        }
+        let axes = self.over.iter().map(axis).collect::<Result<Vec<_>>>()?;
+        let (map, scores) = survey.map(&axes)?;
+        let guesses = self.guess.then(|| survey.guess(&axes)).transpose()?;
+        let view = View {
+            map,
+            title: self.rules.title(printable(text)),
+            is_piece: axes.len() > 1,
+            has_grundy: self.grundy,
+            only: self.only,
+            context: context.clone(),
+            axes,
+            scores,
+        };
+        Ok((view, guesses))
+    }
+}
+
+fn axis((name, first, last): &(String, i64, i64)) -> Result<Axis> {
+    if first > last {
+        let cause = format!("the range {first}..{last} of `{}` is empty", brief(name));
+        return Err(Error::invalid(cause).cure("put the smaller number first"));
+    }
+    Ok(Axis { name: name.clone(), first: *first, width: last.abs_diff(*first).saturating_add(1) })
 }
 
 struct Mapped {
@@ -118,7 +173,7 @@ impl Mapped {
             Format::Text if self.view.only.is_none() && self.view.axes.len() < 3 => {
                 text::draw(&mut self.view, out)
             }
-            _ if !self.view.axes.is_empty() => written::list(&mut self.view, format, out),
+            _ if !self.view.axes.is_empty() => file_listing::write(&mut self.view, format, out),
             _ => listing::write(&mut self.view, format, out),
         }
     }

@@ -20,8 +20,7 @@ fn hex([red, green, blue]: Colour) -> String {
 
 /// The number that stands so far along an axis.
 fn label(view: &View, axis: usize, along: u64) -> String {
-    let number = i128::from(view.origin(axis)) + i128::from(along);
-    format!("{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs() as u64))
+    grouped(i128::from(view.origin(axis)) + i128::from(along))
 }
 
 pub fn draw(view: &mut View, captions: &Captions) -> Result<String> {

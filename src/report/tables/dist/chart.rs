@@ -1,7 +1,7 @@
 //! One distribution as a histogram, or several as lines.
 
+use super::bins::Bins;
 use super::shown::{Caption, Shown, between, chance, is_sure, limit, total};
-use super::spread::Spread;
 use crate::analysis::Dist;
 use crate::number::{Quantity, Ratio};
 use crate::report::plot::{Axis, Captions, Graph, Heading, Histogram, Marker, Series, Unit};
@@ -10,8 +10,8 @@ use crate::report::text::{is_zero, probability, rounded};
 const COLUMNS: usize = 150;
 
 pub fn svg(shown: &Shown, captions: &Captions) -> String {
-    let nothing = || Spread { edges: vec![Ratio::ZERO], unit: Ratio::ONE, is_single: true };
-    let spread = Spread::of(&shown.dists, COLUMNS, 0).unwrap_or_else(nothing);
+    let nothing = || Bins { edges: vec![Ratio::ZERO], unit: Ratio::ONE, is_single: true };
+    let bins = Bins::of(&shown.dists, COLUMNS, 0).unwrap_or_else(nothing);
     let asked = shown.at_least.as_ref();
     let (title, amount) = match &shown.caption {
         Caption::Dice => (shown.title.clone(), "total".to_owned()),
@@ -21,12 +21,12 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         }
     };
     let heading = |subtitle| Heading { title, subtitle };
-    let edges: Vec<_> = spread.edges.iter().map(Ratio::to_f64).collect();
-    let is_whole = spread.unit.is_integer() && spread.edges.iter().all(Ratio::is_integer);
+    let edges: Vec<_> = bins.edges.iter().map(Ratio::to_f64).collect();
+    let is_whole = bins.unit.is_integer() && bins.edges.iter().all(Ratio::is_integer);
     let unit = if is_whole { Unit::Whole } else { Unit::Number };
     let is_shown = |x: f64| edges[0] <= x && x <= edges[edges.len() - 1];
     if let [(_, dist)] = &shown.dists[..] {
-        let ranges = spread.chances(dist);
+        let ranges = bins.chances(dist);
         let before = ranges.first().map_or(0.0, |(chance, by)| (by.value() - chance).max(0.0));
         let marker = |name: String, at: &Quantity| {
             let figure = at.exact().map_or_else(|| about(at), total);
@@ -55,10 +55,10 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
             start: (edges[0], before),
             markers: tail.filter(|it| is_shown(it.x)).into_iter().chain(markers).collect(),
         };
-        return chart.of_amounts((spread.unit.to_f64(), unit), captions);
+        return chart.of_amounts((bins.unit.to_f64(), unit), captions);
     }
     let series = |(formula, dist): &(String, Dist)| {
-        let mut values: Vec<_> = spread.chances(dist).into_iter().map(|range| range.0).collect();
+        let mut values: Vec<_> = bins.chances(dist).into_iter().map(|range| range.0).collect();
         // A line covers only its own totals.
         values.iter_mut().take_while(|it| **it == 0.0).for_each(|it| *it = f64::NAN);
         values.iter_mut().rev().take_while(|it| **it == 0.0).for_each(|it| *it = f64::NAN);
@@ -69,7 +69,7 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         let each = shown.dists.iter().filter_map(|(_, dist)| dist.at_least().map(chance));
         format!("{} or more: {}.", total(least), each.collect::<Vec<_>>().join(" against "))
     };
-    let width = spread.edges.get(1).filter(|_| !spread.is_single).map(|it| it - &spread.edges[0]);
+    let width = bins.edges.get(1).filter(|_| !bins.is_single).map(|it| it - &bins.edges[0]);
     let of_points =
         width.map_or("chance".into(), |it| format!("chance in a range of {}", total(&it)));
     let marker =
@@ -78,7 +78,7 @@ pub fn svg(shown: &Shown, captions: &Captions) -> String {
         heading: heading(asked.map(tail).unwrap_or_default()),
         x: Axis::new(amount, unit),
         y: Axis::new(of_points, Unit::Percent),
-        xs: edges.windows(2).map(|two| (two[0] + spread.unit.to_f64()).midpoint(two[1])).collect(),
+        xs: edges.windows(2).map(|two| (two[0] + bins.unit.to_f64()).midpoint(two[1])).collect(),
         series: shown.dists.iter().map(series).collect(),
         is_stacked: false,
         markers: asked.map(marker).into_iter().filter(|it| is_shown(it.x)).collect(),

@@ -1,8 +1,8 @@
 //! The distribution of a total, and those of plain dice.
 
+mod bins;
 mod chart;
 mod shown;
-mod spread;
 mod text;
 
 use std::io::{self, Write};
@@ -56,7 +56,7 @@ pub struct DiceQuestion {
 }
 
 fn options(at_least: Option<&String>, percentiles: &[String]) -> Result<DistOptions> {
-    let at_least = at_least.map(|total| total.parse()).transpose()?;
+    let at_least = at_least.map(|total| total.parse()).transpose()?.map(Ok);
     Ok(DistOptions { at_least, percentiles: percentiles.into(), ..DistOptions::default() })
 }
 
@@ -67,6 +67,10 @@ impl DistQuestion {
     }
 
     /// Finds the distribution on the chosen table, or under the plan.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Table::dist`](crate::Table::dist) and
+    /// [`Plan::dist`](crate::Plan::dist).
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         if self.of.trim().is_empty() {
             let cure = message!["name one, as with ", setting("of").to("value")];
@@ -88,39 +92,30 @@ impl DistQuestion {
             }
         };
         let amount = (self.of.trim() != "rolls").then(|| words::goal(&self.of, &labels, "rolls"));
-        let shown = Shown {
-            title: format!("{title}: {} {when}", self.of),
-            caption: Caption::Total { subject: choices.subject(&table), amount, when: worded },
-            dists: vec![(self.of.clone(), dist)],
-            at_least: options.at_least,
-            has_own_percentiles: !self.percentiles.is_empty(),
-        };
-        Ok(report(shown, context))
+        let title = format!("{title}: {} {when}", self.of);
+        let caption = Caption::Total { subject: choices.subject(&table), amount, when: worded };
+        report(title, caption, vec![(self.of.clone(), dist)], options, context)
     }
 
     fn of_plan(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let (plan, options) = (choices.plan(source, context)?, self.options()?);
         let dist = plan.dist(&self.of, &options, &context.budget)?;
-        let (title, labels) = (format!("the best plan{}", choices.described()), Labels::default());
+        let (subject, labels) =
+            (format!("the best plan{}", choices.described()), Labels::default());
         let until: String = plan.draft.until.iter().map(|until| &*until.text).collect();
         let [amount, goal] = [&self.of, &until].map(|it| words::goal(it, &labels, "actions"));
-        let shown = Shown {
-            title: format!("{title}: {} until {until}", self.of),
-            caption: Caption::Total {
-                subject: title,
-                amount: Some(amount),
-                when: format!("until {goal}"),
-            },
-            dists: vec![(self.of.clone(), dist)],
-            at_least: options.at_least,
-            has_own_percentiles: !self.percentiles.is_empty(),
-        };
-        Ok(report(shown, context))
+        let title = format!("{subject}: {} until {until}", self.of);
+        let caption =
+            Caption::Total { subject, amount: Some(amount), when: format!("until {goal}") };
+        report(title, caption, vec![(self.of.clone(), dist)], options, context)
     }
 }
 
 impl DiceQuestion {
     /// Finds each formula's distribution.
+    ///
+    /// # Errors
+    /// For a bad number, and as for [`Dist::of_dice`].
     pub fn ask(&self, context: &Context) -> Result<Report> {
         if self.formulas.is_empty() {
             return Err(
@@ -150,19 +145,21 @@ impl DiceQuestion {
             ));
         }
         let with = Choices { set: self.set.clone(), ..Choices::default() }.described();
-        let shown = Shown {
-            title: self.formulas.join(" against ") + &with,
-            caption: Caption::Dice,
-            dists,
-            at_least: options.at_least,
-            has_own_percentiles: !self.percentiles.is_empty(),
-        };
-        Ok(report(shown, context))
+        report(self.formulas.join(" against ") + &with, Caption::Dice, dists, options, context)
     }
 }
 
-fn report(shown: Shown, context: &Context) -> Report {
-    Report::of(Distributed { shown, context: context.clone() })
+fn report(
+    title: String,
+    caption: Caption,
+    dists: Vec<(String, Dist)>,
+    options: DistOptions,
+    context: &Context,
+) -> Result<Report> {
+    let has_own_percentiles = !options.percentiles.is_empty();
+    let at_least = options.at_least.transpose()?;
+    let shown = Shown { title, caption, dists, at_least, has_own_percentiles };
+    Ok(Report::of(Distributed { shown, context: context.clone() }))
 }
 
 struct Distributed {

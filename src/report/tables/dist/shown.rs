@@ -101,7 +101,7 @@ fn remarks(dist: &Dist) -> Vec<String> {
     } else if dist.mean().is_none() {
         all.push(
             "it has no mean that can be proved: in long runs the total may grow as fast as \
-                  their chance falls"
+             their chance falls"
                 .into(),
         );
     }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::bins::Bins;
 use super::shown::{Shown, between, chance, is_sure, limit, total};
-use super::spread::Spread;
 use crate::analysis::Dist;
 use crate::escape::printable;
 use crate::number::{Quantity, Ratio};
@@ -19,9 +19,9 @@ pub fn write(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
         return writeln!(out, "That can never happen.");
     }
     figures(shown, out)?;
-    if let Some(spread) = Spread::of(&shown.dists, LINES, MOST_LINES) {
+    if let Some(bins) = Bins::of(&shown.dists, LINES, MOST_LINES) {
         writeln!(out)?;
-        histogram(shown, &spread, out)?;
+        histogram(shown, &bins, out)?;
     }
     shown.remarks().iter().try_for_each(|remark| writeln!(out, "\nNote: {}.", printable(remark)))
 }
@@ -60,10 +60,10 @@ fn figures(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
     columns.write(out)
 }
 
-fn histogram(shown: &Shown, spread: &Spread, out: &mut dyn Write) -> io::Result<()> {
-    let all: Vec<_> = shown.dists.iter().map(|(_, dist)| spread.chances(dist)).collect();
+fn histogram(shown: &Shown, bins: &Bins, out: &mut dyn Write) -> io::Result<()> {
+    let all: Vec<_> = shown.dists.iter().map(|(_, dist)| bins.chances(dist)).collect();
     let most = all.iter().flatten().map(|range| range.0).fold(f64::MIN_POSITIVE, f64::max);
-    let mut headings = vec![if spread.unit.is_zero() { ">up to" } else { ">total" }.to_owned()];
+    let mut headings = vec![if bins.unit.is_zero() { ">up to" } else { ">total" }.to_owned()];
     match &shown.dists[..] {
         [_] => headings.extend([">chance", ">or less", ""].map(String::from)),
         several => {
@@ -77,11 +77,10 @@ fn histogram(shown: &Shown, spread: &Spread, out: &mut dyn Write) -> io::Result<
         each.collect::<Option<Vec<_>>>().into_iter().flatten()
     };
     let (least, greatest) = (ends(Dist::min).min(), ends(Dist::max).max());
-    for (line, two) in spread.edges.windows(2).enumerate() {
+    for (line, two) in bins.edges.windows(2).enumerate() {
         let mut cells = vec![total(&two[1])];
-        if !spread.is_single && !spread.unit.is_zero() {
-            let from =
-                least.iter().fold(&two[0] + &spread.unit, |it, &least| it.max(least.clone()));
+        if !bins.is_single && !bins.unit.is_zero() {
+            let from = least.iter().fold(&two[0] + &bins.unit, |it, &least| it.max(least.clone()));
             let to = greatest.iter().fold(two[1].clone(), |it, &most| it.min(most.clone()));
             cells[0] =
                 if from < to { format!("{} to {}", total(&from), total(&to)) } else { total(&to) };

@@ -11,7 +11,7 @@ pub type Point = (Ratio, Vec<f64>);
 
 impl Gauge {
     fn noun(&self) -> &'static str {
-        if let Some(Aim::Kill(_)) = self.aim { "swing" } else { "roll" }
+        self.aim.as_ref().map_or("roll", Aim::noun)
     }
 
     fn words(&self, figure: &Figure, captions: &Captions) -> String {

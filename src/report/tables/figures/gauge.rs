@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
+use super::asked::Asked;
 use super::subject::{Scores, Subject};
 use crate::analysis::figure::{Aim, Figure, Target};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result, brief};
+use crate::error::{Error, ErrorKind, Result};
 use crate::formula::whole;
-use crate::message::{Message, message, setting};
-use crate::number::{Number, Quantity, Ratio};
+use crate::message::{Message, message};
+use crate::number::{Quantity, Ratio};
 use crate::report::labels::Labels;
 use crate::report::plot::Unit;
 use crate::report::text::{grouped, probability, rounded};
@@ -18,16 +19,6 @@ use crate::report::{Choices, Context, Source};
 use crate::table::Table;
 
 const MOST_FIGURES: usize = 32;
-
-/// What `tune` and `sweep` both ask.
-pub struct Asked<'a> {
-    pub stat: &'a str,
-    /// Each is `FIGURE` or `FIGURE = X`.
-    pub figures: &'a [String],
-    pub until: Option<&'a str>,
-    pub hp: Option<&'a str>,
-    pub next: bool,
-}
 
 pub struct Gauge {
     subject: Subject,
@@ -47,63 +38,6 @@ pub struct Gauge {
     known: BTreeMap<Ratio, Quantity>,
     /// Whether a score is a chance, once one has been found.
     is_chance: OnceLock<bool>,
-}
-
-/// A number of the question, and whether it is a percentage.
-pub fn read(name: &'static str, number: impl Number) -> Result<(Ratio, bool)> {
-    number.read().map_err(|error| error.during(format_args!("for `{name}`")))
-}
-
-impl Asked<'_> {
-    /// The goal or the kill, once the figures are seen to go with it and with each other.
-    fn aim(&self, figures: &[Figure]) -> Result<Option<Aim>> {
-        let (until, hp) = (setting("until"), setting("hp"));
-        let of_wait = figures.iter().find(|figure| figure.is_of_wait());
-        if figures.iter().any(Figure::is_score) && figures.iter().any(|it| *it != figures[0]) {
-            return Err(Error::invalid(
-                "a score is a duel's or a plan's, and shares a sweep with no other figure",
-            )
-            .cure("ask for them in two sweeps"));
-        }
-        if self.next && !figures.iter().any(Figure::is_of_roll) {
-            return Err(Error::invalid(format!(
-                "`{}` is no figure of the coming roll",
-                brief(&figures[0])
-            ))
-            .cure(message!["leave out ", setting("next")]));
-        }
-        match (of_wait, self.until, self.hp) {
-            (None, None, None) => Ok(None),
-            (Some(_), Some(goal), None) => Ok(Some(Aim::Goal(goal.into()))),
-            (Some(_), None, Some(points)) => Ok(Some(Aim::Kill(read("hp", points)?.0))),
-            (_, Some(_), Some(_)) => {
-                Err(Error::invalid("a wait is for a goal or for a kill, not both").cure(message![
-                    "leave out ",
-                    until,
-                    " or ",
-                    hp
-                ]))
-            }
-            (Some(figure), ..) => Err(Error::invalid(format!(
-                "`{figure}` is a figure of a wait, and there is nothing to wait for"
-            ))
-            .cure(message!["give ", until.to("GOAL"), " or ", hp.to("N")])),
-            (None, goal, _) => {
-                let given = if goal.is_some() { until } else { hp };
-                let whose = if figures[0].is_score() { "the file's own goal" } else { "one roll" };
-                Err(Error::invalid(message![
-                    format!("`{}` is a figure of {whose}, so ", brief(&figures[0])),
-                    given.clone(),
-                    " has no effect"
-                ])
-                .cure(message![
-                    "leave out ",
-                    given,
-                    ", or ask for mean, p90 or within(N)"
-                ]))
-            }
-        }
-    }
 }
 
 impl Gauge {

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::gauge::{Asked, Gauge, read};
+use super::asked::{Asked, read};
+use super::gauge::Gauge;
 use crate::analysis::check_steps;
 use crate::analysis::figure::{Grid, Side};
 use crate::error::{Error, ErrorKind, Result};
@@ -158,9 +159,10 @@ impl Answer for Swept {
             .try_for_each(|figure| write!(out, ",{}", csv::text(&figure.to_string())))?;
         for point in &self.points {
             write!(out, "\n{}", decimal(&point.at))?;
-            point.figures.iter().try_for_each(|found| {
-                write!(out, ",{}", csv::optional(found.as_ref().map(csv::value)))
-            })?;
+            point
+                .figures
+                .iter()
+                .try_for_each(|found| write!(out, ",{}", csv::optional_value(found.as_ref())))?;
         }
         writeln!(out)
     }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::gauge::{Asked, Gauge, read};
+use super::asked::{Asked, read};
+use super::gauge::Gauge;
 use crate::analysis::figure::{Crossing, Figure, Grid, Side, Target, Trials, search};
 use crate::error::{Error, ErrorKind, Result, brief};
 use crate::escape::printable;
@@ -18,7 +19,7 @@ const SHORT_GRID: u64 = 128;
 
 /// The value of a stat at which a figure comes nearest to a target.
 ///
-/// If no value reaches the target, the report [`has_found`](Report::has_found) that.
+/// If no value reaches the target, the report [`is_flagged`](Report::is_flagged).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TuneQuestion {
@@ -43,6 +44,10 @@ pub struct TuneQuestion {
 
 impl TuneQuestion {
     /// Searches the values from `from` to `to`.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, if the range or the target is wrong, and past the
+    /// budget. A target that is not reached is no error.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let (from, to, step) =
             (read("from", &self.from)?, read("to", &self.to)?, read("step", &self.step)?);
@@ -314,7 +319,7 @@ impl Answer for Tuned {
         Ok(gauge.chart(&points, mark, &self.verdict(), captions).drawn(captions).finish())
     }
 
-    fn has_found(&self) -> bool {
+    fn is_flagged(&self) -> bool {
         self.best.is_none()
     }
 }

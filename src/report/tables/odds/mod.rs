@@ -40,6 +40,10 @@ pub struct OddsQuestion {
 
 impl OddsQuestion {
     /// Finds the odds of the chosen table.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Table::odds`](crate::Table::odds) and
+    /// [`Table::paths`](crate::Table::paths).
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let (table, title) = choices.table(source, context)?;
         let most = usize::try_from(self.paths.unwrap_or(10)).unwrap_or(usize::MAX);
@@ -161,7 +165,7 @@ impl Answer for Found {
             let (name, exact) = (csv::text(outcome.outcome()), csv::fraction(outcome.chance()));
             let [chance, next, expected] =
                 [outcome.chance(), outcome.next(), outcome.expected()].map(csv::value);
-            let mean = csv::optional(outcome.wait().and_then(Wait::mean).map(csv::value));
+            let mean = csv::optional_value(outcome.wait().and_then(Wait::mean));
             let rolls = outcome.wait().map_or([None; 4], percentiles).map(csv::optional).join(",");
             let label = self.labels.cell(outcome.outcome());
             writeln!(out, "{name},{chance},{exact},{next},{expected},{mean},{rolls}{label}")?;

@@ -2,8 +2,7 @@
 
 use super::swept::{Swept, chances, kind_of};
 use crate::analysis::{Cap, SweepPoint};
-use crate::number::Ratio;
-use crate::number::Wide;
+use crate::number::{Ratio, Wide};
 use crate::report::plot::{
     Axis, COLOURS, Captions, Graph, Heading, Marker, Series, Unit, unit_power,
 };
@@ -66,14 +65,14 @@ impl Swept {
             && points.iter().all(is_partition)
             && series.iter().take(COLOURS.len()).all(is_thick);
 
-        let chance = if self.table.has_memory() { "long-run chance" } else { "chance" };
+        let is_next = self.is_next && self.table.has_memory();
+        let chance = if self.table.has_memory() && !is_next { "long-run chance" } else { "chance" };
+        let when = if is_next { "on the next" } else { "per" };
+        let when = format!("{when} {}", captions.singular("roll"));
         let what = match &series[..] {
+            [only] if is_next => format!("{chance} of {} {when}", only.name),
             [only] => format!("{chance} of {}", only.name),
-            _ => format!(
-                "{chance} per {}{}",
-                captions.singular("roll"),
-                if is_stacked { ", stacked" } else { "" }
-            ),
+            _ => format!("{chance} {when}{}", if is_stacked { ", stacked" } else { "" }),
         };
         let subtitle = self.warning().unwrap_or_default();
         let together = self.sweep.caps().chunk_by(|a, b| a.at() == b.at());

@@ -43,6 +43,10 @@ pub struct SweepQuestion {
 
 impl SweepQuestion {
     /// Sweeps the chosen table, or for a score the file's duel or plan.
+    ///
+    /// # Errors
+    /// If the choices do not fit the file, and as for [`Table::sweep`](crate::Table::sweep). With
+    /// figures, if one is unknown or lacks the goal that it needs.
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
         let Self { stat, from, to, steps, next, of, until, hp } = self;
         let steps = u32::try_from(steps.unwrap_or(10)).unwrap_or(u32::MAX);

@@ -3,9 +3,9 @@ import { useState } from "preact/hooks";
 import { colorAt, NOTHING_COLOR } from "../../charts/scale";
 import { useAnswer } from "../../engine/answer";
 import type { Data } from "../../engine/jobs";
-import type { Contest } from "./jobs";
+import type { DuelOrPlan } from "./jobs";
 import { t } from "../../i18n";
-import { field, subject, update, work } from "../../store";
+import { subject, toggle, update, work } from "../../store";
 import type { Pair } from "../../engine/protocol";
 import { Answered } from "../../ui/Answered";
 import { command, wholeFile } from "../../ui/command";
@@ -24,9 +24,9 @@ const MOST_UNASKED = 600_000;
 export const Duel = () => <BestPlay kind="duel" />;
 export const Plan = () => <BestPlay kind="plan" />;
 
-function BestPlay({ kind }: { kind: Contest["kind"] }) {
-  const [worth, setWorth] = field(`${kind}.worth`);
-  const [exact, setExact] = field(`${kind}.exact`);
+function BestPlay({ kind }: { kind: DuelOrPlan["kind"] }) {
+  const [worth, setWorth] = toggle(`${kind}.worth`);
+  const [exact, setExact] = toggle(`${kind}.exact`);
   const [isAsked, setIsAsked] = useState(false);
   const { source, choices } = wholeFile(subject.value);
   const [at, set] = [fieldsUnder(`${kind}.at.`), fieldsUnder(`${kind}.set.`)].map((pairs) =>
@@ -37,27 +37,19 @@ function BestPlay({ kind }: { kind: Contest["kind"] }) {
     at: [...choices.at, ...(at ?? [])],
     set: [...choices.set, ...(set ?? [])],
   };
-  const contest = { kind, source, choices: { ...choices, ...own } };
+  const about = { kind, source, choices: { ...choices, ...own } };
   const isOwn = ([name]: Pair) =>
     [`${kind}.at.`, `${kind}.set.`].some((start) => name.startsWith(start));
   const reset = () => update({ fields: work.value.fields.filter((it) => !isOwn(it)) });
-  const answer = useAnswer(kind, { ...contest, worth: worth !== "", exact: exact !== "" });
+  const answer = useAnswer(kind, { ...about, worth, exact });
   const states = answer.last?.data.states;
   const isLarge = Number(states) > MOST_UNASKED && !isAsked;
 
   return (
     <div class="best-play stack">
       <Fields>
-        <Switch
-          label={t("What each action is worth")}
-          isOn={worth !== ""}
-          onChange={(isOn) => setWorth(isOn ? "yes" : "")}
-        />
-        <Switch
-          label={t("Exact fractions")}
-          isOn={exact !== ""}
-          onChange={(isOn) => setExact(isOn ? "yes" : "")}
-        />
+        <Switch label={t("What each action is worth")} isOn={worth} onChange={setWorth} />
+        <Switch label={t("Exact fractions")} isOn={exact} onChange={setExact} />
       </Fields>
       <Answered
         answer={answer}
@@ -81,7 +73,7 @@ function BestPlay({ kind }: { kind: Contest["kind"] }) {
       {isLarge ? (
         <Button onClick={() => setIsAsked(true)}>{t("Show the policy and the chart")}</Button>
       ) : (
-        <Policy contest={contest} isReady={answer.state === "done"} />
+        <Policy about={about} isReady={answer.state === "done"} />
       )}
     </div>
   );

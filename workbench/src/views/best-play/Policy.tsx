@@ -1,7 +1,7 @@
 // The best action in each state, as a picture and as a list.
 import { colorAt } from "../../charts/scale";
 import { useAnswer } from "../../engine/answer";
-import type { Contest } from "./jobs";
+import type { DuelOrPlan } from "./jobs";
 import type { PolicyCut } from "./cut";
 import { t } from "../../i18n";
 import { field } from "../../store";
@@ -13,22 +13,22 @@ import { fieldsUnder } from "./fields";
 import { Regions } from "./Regions";
 import { Starts } from "./Starts";
 
-export function Policy({ contest, isReady }: { contest: Contest; isReady: boolean }) {
-  const prefix = `${contest.kind}.fixed.`;
-  const [side, setSide] = field(`${contest.kind}.side`);
-  const [across, setAcross] = field(`${contest.kind}.across`);
-  const [up, setUp] = field(`${contest.kind}.up`, "?");
+export function Policy({ about, isReady }: { about: DuelOrPlan; isReady: boolean }) {
+  const prefix = `${about.kind}.fixed.`;
+  const [side, setSide] = field(`${about.kind}.side`);
+  const [across, setAcross] = field(`${about.kind}.across`);
+  const [up, setUp] = field(`${about.kind}.up`, "?");
   const fixed = fieldsUnder(prefix);
   const answer = useAnswer(
     "policy",
-    isReady ? { ...contest, cut: { side, across, up, fixed } } : null,
+    isReady ? { ...about, cut: { side, across, up, fixed } } : null,
   );
   const known = answer.last?.data;
-  const show = contest.kind === "duel" ? percent : number;
+  const show = about.kind === "duel" ? percent : number;
 
   return (
     <>
-      {known && <Starts contest={contest} known={known} isReady={isReady} />}
+      {known && <Starts about={about} known={known} isReady={isReady} />}
       <Answered answer={answer}>
         {(cut) => {
           const moving = cut.variables.filter(({ least, most }) => least < most);

@@ -15,7 +15,7 @@ import { Card } from "../../ui/figures";
 import { figure } from "../../ui/format";
 import type { PolicyCut } from "./cut";
 import { fieldsUnder } from "./fields";
-import type { Contest } from "./jobs";
+import type { DuelOrPlan } from "./jobs";
 
 type Curve = NonNullable<Data<"curve">["curve"]>;
 
@@ -45,21 +45,21 @@ function seriesOf({ points }: Curve, actions: string[], unit: "percent" | "numbe
 }
 
 export function Starts({
-  contest,
+  about,
   known,
   isReady,
 }: {
-  contest: Contest;
+  about: DuelOrPlan;
   known: PolicyCut;
   isReady: boolean;
 }) {
-  const { kind } = contest;
+  const { kind } = about;
   const names = known.variables.map(({ name }) => name);
   const [typed, setAlong] = field(`${kind}.along`);
   const along = names.includes(typed)
     ? typed
     : (known.variables.find((it) => it.least < it.most)?.name ?? "");
-  const answer = useAnswer("curve", isReady && along ? { ...contest, along } : null);
+  const answer = useAnswer("curve", isReady && along ? { ...about, along } : null);
   const start = (name: string, value: string) =>
     kind === "plan"
       ? choose({ at: withPair(choices.value.at, name, value) })

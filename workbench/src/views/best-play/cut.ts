@@ -58,12 +58,7 @@ function cellsOf(line: string): string[] {
   if (!/["']/.test(line)) return line.split(",");
   const cells = [...`${line},`.matchAll(/("(?:[^"]|"")*"|[^,]*),/g)].map(([, cell = ""]) => cell);
   // An apostrophe is what keeps a spreadsheet from reading a name as a formula.
-  return cells.map((cell) =>
-    cell
-      .replace(/^"|"$/g, "")
-      .replaceAll('""', '"')
-      .replace(/^'(?=[=+@-])/, ""),
-  );
+  return cells.map((cell) => cell.replace(/^"|"$/g, "").replaceAll('""', '"').replace(/^'/, ""));
 }
 
 export class Policy {

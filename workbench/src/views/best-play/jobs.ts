@@ -1,10 +1,10 @@
 // The worker's jobs for duels and plans.
 import type * as oddsmith from "oddsmith/core";
 import type { Subject } from "../../engine/protocol";
-import type { Tools } from "../../engine/tools";
+import { scenarioOf, type Tools } from "../../engine/tools";
 import { Policy, type Cut } from "./cut";
 
-export interface Contest extends Subject {
+export interface DuelOrPlan extends Subject {
   kind: "duel" | "plan";
 }
 
@@ -13,19 +13,18 @@ type Solved = oddsmith.Report<
   oddsmith.BestPlay & Partial<oddsmith.Duel & oddsmith.Plan> & oddsmith.WithPolicy
 >;
 
-type Asked = Contest & { worth: boolean; exact: boolean };
+type Asked = DuelOrPlan & { worth: boolean; exact: boolean };
 
 function solve(
-  { kind, source, choices }: Contest,
+  { kind, source, choices }: DuelOrPlan,
   tools: Tools,
-  more: oddsmith.PlayOptions = {},
+  more: oddsmith.BestPlayOptions = {},
 ): Solved {
-  const { set, buffs, pin, adjust, at } = choices;
-  const options = { set, buffs, pin, adjust, at, ...tools.limits(choices), ...more };
-  return tools.rules(source)[kind](options);
+  return tools.rules(source)[kind]({ ...scenarioOf(choices), ...tools.limits(choices), ...more });
 }
 
-const keyOf = ({ kind, source, choices }: Contest) => JSON.stringify([kind, source.stamp, choices]);
+const keyOf = ({ kind, source, choices }: DuelOrPlan) =>
+  JSON.stringify([kind, source.stamp, choices]);
 
 /** The last answer, whose policy needs no second solving, and the last policy that was read. */
 let solved: { key: string; report: oddsmith.WithPolicy } | undefined;
@@ -44,18 +43,18 @@ export const bestPlayJobs = {
 
   /** Each version in its own scenario. */
   scores(
-    { kind, pinned, now }: { kind: Contest["kind"]; pinned: Subject; now: Subject },
+    { kind, pinned, now }: { kind: DuelOrPlan["kind"]; pinned: Subject; now: Subject },
     tools: Tools,
   ) {
     const scoreOf = (subject: Subject) => tools.own(solve({ kind, ...subject }, tools)).score;
     return { old: scoreOf(pinned), now: scoreOf(now) };
   },
 
-  curve(input: Contest & { along: string }, tools: Tools) {
+  curve(input: DuelOrPlan & { along: string }, tools: Tools) {
     return solve(input, tools, { along: input.along });
   },
 
-  policy(input: Contest & { cut: Cut }, tools: Tools) {
+  policy(input: DuelOrPlan & { cut: Cut }, tools: Tools) {
     const key = keyOf(input);
     if (read?.key !== key) {
       read = undefined;

@@ -1,11 +1,11 @@
 // Who wins each position, with the rule that fits and the moves of the one that is picked.
 import { useState } from "preact/hooks";
 import { useAnswer, type Answer } from "../../engine/answer";
-import type { GameSetup, Part, Stretch } from "./jobs";
+import type { GameSetup, Part, Viewport } from "./jobs";
 import { lanes } from "../../engine/lane";
 import type { Pair } from "../../engine/protocol";
 import { t } from "../../i18n";
-import { field } from "../../store";
+import { toggle } from "../../store";
 import { withPair } from "../../store/work";
 import { Answered } from "../../ui/Answered";
 import { flags } from "../../ui/command";
@@ -27,7 +27,7 @@ interface Props {
   onPlay: (position: string, set: Pair[]) => void;
 }
 
-function mapCommand(input: Stretch, more: string[] = []) {
+function mapCommand(input: Viewport, more: string[] = []) {
   const { game, isFile, names, ranges, grundy } = input;
   const over = ranges.map((range, axis): Pair => [names[axis] ?? "", rangeText(range)]);
   const size = ranges.map((range) => lastOf(range) + 1n).join("x");
@@ -50,15 +50,15 @@ function positionAt(point: Point, part: Part, names: string[], set: Pair[]) {
 }
 
 export function GameMap({ part, setup, onPlay }: Props) {
-  const [grundy, setGrundy] = field("games.grundy");
+  const [grundy, setGrundy] = toggle("games.grundy");
   const [chosen, setChosen] = useState<{ names: string; point: Point }>();
-  const axes = axesOf(part, grundy !== "");
+  const axes = axesOf(part, grundy);
   const names = axes.map(({ name }) => name);
   const ranges = axes.flatMap(({ range }) => range ?? []);
   const isReady = axes.length > 0 && ranges.length === axes.length;
   const isFile = part.kind === "file";
-  const stretch = { ...setup, game: part.game, isFile, names, ranges, grundy: grundy !== "" };
-  const map = useAnswer("map", isReady ? stretch : null);
+  const viewport = { ...setup, game: part.game, isFile, names, ranges, grundy };
+  const map = useAnswer("map", isReady ? viewport : null);
 
   const picked = chosen?.names === String(names) ? chosen.point : undefined;
   const place = picked && positionAt(picked, part, names, setup.set);
@@ -118,11 +118,7 @@ export function GameMap({ part, setup, onPlay }: Props) {
           onClick={() => zoom(1 / 1.5)}
         />
         <Button icon="minus" label={t("Zoom out")} disabled={!isReady} onClick={() => zoom(1.5)} />
-        <Switch
-          label={t("Grundy values")}
-          isOn={grundy !== ""}
-          onChange={(isOn) => setGrundy(isOn ? "yes" : "")}
-        />
+        <Switch label={t("Grundy values")} isOn={grundy} onChange={setGrundy} />
       </Fields>
       {fault && (
         <p class="problem" role="alert">
@@ -165,7 +161,7 @@ export function GameMap({ part, setup, onPlay }: Props) {
           </>
         )}
       </Answered>
-      {isReady && <Rule stretch={stretch} starts={axes.map(({ bounds }) => bounds.least)} />}
+      {isReady && <Rule viewport={viewport} starts={axes.map(({ bounds }) => bounds.least)} />}
     </>
   );
 }
@@ -211,12 +207,12 @@ function Picked({ answer, onPlay }: { answer: Answer<"turn">; onPlay: Props["onP
 }
 
 /** A rule is fitted near the goal, so it does not change as the map moves. */
-function Rule({ stretch, starts }: { stretch: Stretch; starts: bigint[] }) {
+function Rule({ viewport, starts }: { viewport: Viewport; starts: bigint[] }) {
   const [isAsked, setIsAsked] = useState(false);
-  const ranges = stretch.isFile ? stretch.ranges : starts.map((from) => ({ from, length: 20 }));
+  const ranges = viewport.isFile ? viewport.ranges : starts.map((from) => ({ from, length: 20 }));
   // The wider map that checks a guess can be out of reach for a game from a file.
-  const isWanted = isAsked || !stretch.isFile;
-  const answer = useAnswer("guess", isWanted ? { ...stretch, ranges } : null, lanes.aside);
+  const isWanted = isAsked || !viewport.isFile;
+  const answer = useAnswer("guess", isWanted ? { ...viewport, ranges } : null, lanes.aside);
   return (
     <Card title={t("The rule")}>
       {!isWanted && <Button onClick={() => setIsAsked(true)}>{t("Guess the rule")}</Button>}

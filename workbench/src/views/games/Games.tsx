@@ -4,7 +4,7 @@ import { useAnswer } from "../../engine/answer";
 import type { GameSetup } from "./jobs";
 import type { Pair } from "../../engine/protocol";
 import { t, type Phrase } from "../../i18n";
-import { choose, field, source } from "../../store";
+import { choose, field, source, toggle } from "../../store";
 import { outline } from "../../store/reading";
 import { Answered } from "../../ui/Answered";
 import { Button, Fields, Segments, Select, Switch, TextField } from "../../ui/controls";
@@ -82,15 +82,15 @@ export function Games() {
 const gameOf = (position: string) => position.replace(/@\S*/g, "");
 
 function Rule({ name, label }: { name: string; label: string }) {
-  const [value, set] = field(name);
-  return <Switch label={label} isOn={value !== ""} onChange={(isOn) => set(isOn ? "yes" : "")} />;
+  const [isOn, set] = toggle(name);
+  return <Switch label={label} isOn={isOn} onChange={set} />;
 }
 
 /** Few games need these, so they are out of the way until they are wanted. */
 function PieceRules() {
   const [board, setBoard] = field("games.board");
-  const [stuck] = field("games.stuck");
-  const [isOpen, setIsOpen] = useState(board !== "" || stuck !== "");
+  const [stuck] = toggle("games.stuck");
+  const [isOpen, setIsOpen] = useState(board !== "" || stuck);
   if (!isOpen)
     return (
       <Button look="quiet" icon="down" onClick={() => setIsOpen(true)}>

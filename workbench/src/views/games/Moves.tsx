@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Move } from "./jobs";
 import { t } from "../../i18n";
-import { Button } from "../../ui/controls";
+import { ShowMore } from "../../ui/controls";
 import { followArrows } from "./arrows";
 import type { Made } from "./history";
 
@@ -54,11 +54,7 @@ export function Moves({ moves, offer }: { moves: Move[]; offer: Offer }) {
       {sorted.slice(0, limit).map((move, at) => (
         <MoveButton move={move} offer={offer} isSkipped={at > 0} />
       ))}
-      {moves.length > limit && (
-        <Button look="quiet" icon="down" onClick={() => setLimit(limit * 4)}>
-          {t("Show more ({count} left)", { count: moves.length - limit })}
-        </Button>
-      )}
+      <ShowMore length={moves.length} limit={limit} onLimit={setLimit} />
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { ask, useAnswer } from "../../engine/answer";
 import type { GameSetup, Move, Turn } from "./jobs";
 import type { Failure } from "../../engine/protocol";
 import { t } from "../../i18n";
-import { field } from "../../store";
+import { toggle } from "../../store";
 import { Answered } from "../../ui/Answered";
 import { Button, Switch, TextField } from "../../ui/controls";
 import { Card } from "../../ui/figures";
@@ -39,7 +39,7 @@ function advice({ outcome, score, reply }: Turn): string {
 }
 
 export function Play({ start, setup }: { start: string; setup: GameSetup }) {
-  const [second, setSecond] = field("games.second");
+  const [second, setSecond] = toggle("games.second");
   const key = JSON.stringify([start, second, { ...setup, source: undefined, limits: undefined }]);
   const [moves, setMoves] = history(key);
   const [hasHints, setHasHints] = useState(false);
@@ -130,11 +130,7 @@ export function Play({ start, setup }: { start: string; setup: GameSetup }) {
         <Button icon="play" disabled={moves.length === 0} onClick={() => setMoves([])}>
           {t("New game")}
         </Button>
-        <Switch
-          label={t("The solver starts")}
-          isOn={second !== ""}
-          onChange={(isOn) => setSecond(isOn ? "yes" : "")}
-        />
+        <Switch label={t("The solver starts")} isOn={second} onChange={setSecond} />
       </div>
       <Answered answer={answer} command={(input) => gameCommand("solve", input.position, input)}>
         {(data) => (

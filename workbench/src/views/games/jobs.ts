@@ -1,6 +1,7 @@
 // The worker's jobs for games.
 import * as oddsmith from "oddsmith/core";
-import type { Choices, Pair, Source } from "../../engine/protocol";
+import { mapWindow } from "oddsmith/unstable";
+import type { Pair, Source } from "../../engine/protocol";
 import { withForms, type Tools } from "../../engine/tools";
 import { lastOf, rangeText, type Range } from "./ranges";
 
@@ -19,7 +20,7 @@ export interface GameSetup {
 }
 
 /** The part of a game's map that is in sight. */
-export interface Stretch extends GameSetup {
+export interface Viewport extends GameSetup {
   game: string;
   isFile: boolean;
   names: string[];
@@ -37,7 +38,7 @@ function rulesOf(setup: GameSetup, tools: Tools): oddsmith.GameOptions {
   const { source, set, limits, misere, stuckLoses, board } = setup;
   const [width = "", ...rest] = board.split(/[x×*]/i);
   return {
-    ...tools.limits({ limits } as Choices),
+    ...tools.limits({ limits }),
     files: source ? tools.files(source) : {},
     set,
     misere,
@@ -47,20 +48,20 @@ function rulesOf(setup: GameSetup, tools: Tools): oddsmith.GameOptions {
 }
 
 /** A built-in game's whole map starts at the goal. */
-function mapOptions(stretch: Stretch, tools: Tools): oddsmith.MapOptions {
-  const { isFile, names, ranges, grundy } = stretch;
+function mapOptions(viewport: Viewport, tools: Tools): oddsmith.MapOptions {
+  const { isFile, names, ranges, grundy } = viewport;
   const over = ranges.map((range, axis): Pair => [names[axis] ?? "", rangeText(range)]);
   const [width = 0n, height] = ranges.map((range) => lastOf(range) + 1n);
   const size = height === undefined ? width : ([width, height] as const);
-  return { ...rulesOf(stretch, tools), grundy, ...(isFile ? { over } : { size }) };
+  return { ...rulesOf(viewport, tools), grundy, ...(isFile ? { over } : { size }) };
 }
 
-function ofBuiltIn(stretch: Stretch, tools: Tools): Mapped {
-  const { game, ranges, grundy } = stretch;
+function ofBuiltIn(viewport: Viewport, tools: Tools): Mapped {
+  const { game, ranges, grundy } = viewport;
   const [size, height] = ranges.map(({ length }) => length);
   const corner = `${game}@${ranges.map(({ from }) => from).join(",")}`;
-  const options = { ...rulesOf(stretch, tools), size, height, grundy };
-  const found = tools.own(oddsmith.mapWindow(corner, options));
+  const options = { ...rulesOf(viewport, tools), size, height, grundy };
+  const found = tools.own(mapWindow(corner, options));
   const values = found.grundy?.map((row) => row.map((value) => value?.toString() ?? null));
   return { outcomes: found.outcomes, values: values ?? null };
 }
@@ -83,9 +84,9 @@ export const gameJobs = {
     return oddsmith.turn(position, { ...rulesOf(input, tools), made, options });
   },
 
-  map(stretch: Stretch, tools: Tools): Mapped {
-    const whole = () => tools.own(oddsmith.map(stretch.game, mapOptions(stretch, tools)));
-    const cells = stretch.isFile ? ofFile(whole(), stretch.ranges) : ofBuiltIn(stretch, tools);
+  map(viewport: Viewport, tools: Tools): Mapped {
+    const whole = () => tools.own(oddsmith.map(viewport.game, mapOptions(viewport, tools)));
+    const cells = viewport.isFile ? ofFile(whole(), viewport.ranges) : ofBuiltIn(viewport, tools);
     return withForms(cells, {
       csv: () => whole().csv(),
       svg: () => whole().svg(),
@@ -93,7 +94,7 @@ export const gameJobs = {
     });
   },
 
-  guess(stretch: Stretch, tools: Tools) {
-    return oddsmith.map(stretch.game, { ...mapOptions(stretch, tools), guess: true });
+  guess(viewport: Viewport, tools: Tools) {
+    return oddsmith.map(viewport.game, { ...mapOptions(viewport, tools), guess: true });
   },
 };

@@ -1,6 +1,6 @@
 // Which game is on the table, and under which rules.
 import type { GameSetup } from "./jobs";
-import { choices, field, source } from "../../store";
+import { choices, field, source, toggle } from "../../store";
 import { fileWord, flags } from "../../ui/command";
 
 /** The rules that the fields choose. Only a position that names the open file takes its stats. */
@@ -10,8 +10,8 @@ export function setupFor(position: string): GameSetup {
     source: namesFile ? source.value : undefined,
     set: namesFile ? choices.value.set : [],
     limits: choices.value.limits,
-    misere: field("games.misere")[0] !== "",
-    stuckLoses: !namesFile && field("games.stuck")[0] !== "",
+    misere: toggle("games.misere")[0],
+    stuckLoses: !namesFile && toggle("games.stuck")[0],
     board: namesFile ? "" : field("games.board")[0].trim(),
   };
 }

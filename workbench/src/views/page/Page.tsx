@@ -1,7 +1,7 @@
 // The page for players, as it will look when it is published.
 import { useAnswer } from "../../engine/answer";
 import { language, t } from "../../i18n";
-import { field, subject } from "../../store";
+import { field, subject, toggle } from "../../store";
 import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
 import { Fields, Segments, Switch } from "../../ui/controls";
@@ -10,11 +10,11 @@ import "./page.css";
 export function Page() {
   const [lang, setLang] = field("page.lang", language.value);
   const [screen, setScreen] = field("page.screen", "wide");
-  const [next, setNext] = field("page.next");
+  const [next, setNext] = toggle("page.next");
   const answer = useAnswer("page", {
     ...subject.value,
     lang: lang === "zh" ? "zh" : "en",
-    options: { next: next !== "" },
+    options: { next },
   });
   return (
     <>
@@ -37,11 +37,7 @@ export function Page() {
             ["phone", t("Phone")],
           ]}
         />
-        <Switch
-          label={t("Only the next roll")}
-          isOn={next !== ""}
-          onChange={(isOn) => setNext(isOn ? "yes" : "")}
-        />
+        <Switch label={t("Only the next roll")} isOn={next} onChange={setNext} />
       </Fields>
       <Answered
         answer={answer}

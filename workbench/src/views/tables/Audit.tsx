@@ -81,11 +81,7 @@ function Audited({ log }: { log: Source }) {
 function Verdict({ audit }: { audit: Data<"audit"> }) {
   const [words, tone] = VERDICTS[audit.verdict] ?? [];
   const all = [...audit.outcomes, ...(audit.nothing ? [{ ...audit.nothing, outcome: null }] : [])];
-  const rows = all.map((row) => ({
-    ...row,
-
-    seen: Number(row.observed),
-  }));
+  const rows = all.map((row) => ({ ...row, seen: Number(row.observed) }));
   const most = rows.reduce((most, { seen, expected }) => Math.max(most, seen, expected), 1);
   return (
     <Card>

@@ -6,7 +6,7 @@ import { open, subject, update, work } from "../../store";
 import { exampleOf } from "../../store/examples";
 import { outline } from "../../store/reading";
 import { say } from "../../store/toasts";
-import { contentOf, isSameSource, newWork } from "../../store/work";
+import { baseName, contentOf, isSameSource, newWork } from "../../store/work";
 import { Answered } from "../../ui/Answered";
 import { command, fileWord } from "../../ui/command";
 import { Button } from "../../ui/controls";
@@ -46,7 +46,7 @@ function repin(next: Subject | undefined) {
 
 const pin = () => repin(subject.value);
 
-const pinnedName = ({ main }: Source) => `pinned-${main.replace(/^.*\//, "")}`;
+const pinnedName = ({ main }: Source) => `pinned-${baseName(main)}`;
 
 export function Compare() {
   const { pinned, view, fields } = work.value;
@@ -113,14 +113,7 @@ function Difference({ old, now }: Change) {
 
 const changeColumns = (): Column<Change>[] => [
   { title: t("Pinned"), cell: ({ old, unit }) => <Figure of={old} unit={unit} /> },
-  {
-    title: t("Now"),
-    cell: ({ now, unit }) => (
-      <b>
-        <Figure of={now} unit={unit} />
-      </b>
-    ),
-  },
+  { title: t("Now"), cell: ({ now, unit }) => <Figure of={now} unit={unit} isBold /> },
   { title: t("Change"), cell: (change) => <Difference {...change} /> },
 ];
 

@@ -137,14 +137,7 @@ function SideBySide(props: { all: Distribution[]; formulas: string[]; atLeast?: 
                 </>
               ),
             },
-            {
-              title: t("Mean"),
-              cell: ({ mean }) => (
-                <b>
-                  <Figure of={mean} />
-                </b>
-              ),
-            },
+            { title: t("Mean"), cell: ({ mean }) => <Figure of={mean} isBold /> },
             { title: t("Standard deviation"), isMinor: true, cell: ({ sd }) => <Figure of={sd} /> },
             { title: t("Least"), cell: ({ min }) => <Figure of={min} /> },
             { title: t("Median"), isMinor: true, cell: (one) => <Figure of={median(one)?.at} /> },

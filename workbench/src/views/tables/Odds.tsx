@@ -104,14 +104,7 @@ function Chances({ odds: { outcomes, nothing }, label }: { odds: Found; label: s
       page={25}
       columns={[
         nameColumn(),
-        {
-          title: t("Chance"),
-          cell: ({ chance }) => (
-            <b>
-              <Figure of={chance} unit="percent" />
-            </b>
-          ),
-        },
+        { title: t("Chance"), cell: ({ chance }) => <Figure of={chance} unit="percent" isBold /> },
         rows.some(({ chance }) => fraction(chance)) && {
           title: t("Exact"),
           isMinor: hasCounts,

@@ -83,11 +83,7 @@ function PathsOf({ odds }: { odds: Data<"paths"> }) {
               { title: t("Path"), kind: "text", cell: (path) => <Steps {...path} /> },
               {
                 title: t("Chance"),
-                cell: ({ chance }) => (
-                  <b>
-                    <Figure of={chance} unit="percent" />
-                  </b>
-                ),
+                cell: ({ chance }) => <Figure of={chance} unit="percent" isBold />,
               },
               { title: t("1 in"), isMinor: true, cell: ({ chance }) => oneIn(chance) },
               paths.some(({ chance, expected }) => differ(chance, expected)) && {

@@ -2,7 +2,7 @@ import { Plot, type Series } from "../../charts/Plot";
 import { useAnswer } from "../../engine/answer";
 import type { Data, Input } from "../../engine/jobs";
 import { t, type Phrase } from "../../i18n";
-import { field, subject } from "../../store";
+import { field, subject, toggle } from "../../store";
 import { outline } from "../../store/reading";
 import { Answered } from "../../ui/Answered";
 import { command } from "../../ui/command";
@@ -37,9 +37,9 @@ export function Sweep() {
   const [of, setOf] = field("sweep.of", hasDuel || hasPlan ? "score" : "");
   const { range, fields, steps: usual } = statRange("sweep", of);
   const [steps, setSteps] = field("sweep.steps", String(usual));
-  const [next, setNext] = field("sweep.next");
+  const [next, setNext] = toggle("sweep.next");
   const wait = waitOf("sweep", of);
-  const options = { ...range, steps: given(steps), next: !!next };
+  const options = { ...range, steps: given(steps), next };
   const isFigure = given(of) !== undefined;
   const odds = useAnswer("sweep", isFigure ? null : { ...subject.value, options });
   const figures = useAnswer(
@@ -64,11 +64,7 @@ export function Sweep() {
         />
         {wait.fields}
         {(remembers || next) && (
-          <Switch
-            label={t("Only the next roll")}
-            isOn={!!next}
-            onChange={(is) => setNext(is ? "on" : "")}
-          />
+          <Switch label={t("Only the next roll")} isOn={next} onChange={setNext} />
         )}
       </Fields>
       <Answered
@@ -163,14 +159,7 @@ function Chances({ sweep, options }: { sweep: Data<"sweep">; options: Input<"swe
                 kind: "text",
                 cell: ({ kind }) => (KINDS[kind] ? t(KINDS[kind]) : kind),
               },
-              {
-                title: stat,
-                cell: ({ at }) => (
-                  <b>
-                    <Figure of={at} unit={unit} />
-                  </b>
-                ),
-              },
+              { title: stat, cell: ({ at }) => <Figure of={at} unit={unit} isBold /> },
             ]}
           />
           {sweep.doubt && (

@@ -1,4 +1,4 @@
-import { Spread } from "../../charts/Spread";
+import { Histogram } from "../../charts/Histogram";
 import { useAnswer } from "../../engine/answer";
 import type { Data } from "../../engine/jobs";
 import type { Pair } from "../../engine/protocol";
@@ -109,7 +109,7 @@ function TotalsOf({ dist, of, atLeast }: { dist: Data<"dist">; of: string; atLea
             </Tile>
           )}
         </Tiles>
-        <Spread
+        <Histogram
           xLabel={of}
           points={dist.totals.map(({ total, chance, by }) => ({ at: total.value, chance, by }))}
           isComplete={dist.totalsComplete}

@@ -5,7 +5,6 @@ import { plainNumber } from "../../rules/range";
 import { field, subject } from "../../store";
 import { outline } from "../../store/reading";
 import { Answered } from "../../ui/Answered";
-
 import { Button, Fields, TextField } from "../../ui/controls";
 import { Card, DataTable, Empty, Figure, Tile, Tiles } from "../../ui/figures";
 import { figure } from "../../ui/format";

@@ -1,5 +1,5 @@
 // Waits and kills, which differ only in what is asked.
-import { Spread } from "../../charts/Spread";
+import { Histogram } from "../../charts/Histogram";
 import { useAnswer } from "../../engine/answer";
 import type { Data } from "../../engine/jobs";
 import { t } from "../../i18n";
@@ -86,7 +86,7 @@ function Curve(props: { wait: Data<"wait">; noun: string; within?: string }) {
           </Tile>
         )}
       </Tiles>
-      <Spread
+      <Histogram
         xLabel={noun}
         points={wait.rolls.map(({ rolls, chance, by }) => ({ at: Number(rolls), chance, by }))}
         isComplete={wait.rollsComplete}

@@ -1,4 +1,4 @@
-import type { Wheel as Shares } from "oddsmith/core";
+import type { Wheel as Shares } from "oddsmith/unstable";
 import { useState } from "preact/hooks";
 import type { Quantity } from "../../engine/protocol";
 import { t } from "../../i18n";

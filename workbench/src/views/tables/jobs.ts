@@ -1,8 +1,9 @@
 // The worker's jobs for the views of tables.
 import { dice, OddsmithError, Player } from "oddsmith/core";
 import type * as oddsmith from "oddsmith/core";
+import { wheel as wheelOf } from "oddsmith/unstable";
 import type { Source, Subject } from "../../engine/protocol";
-import { withForms, type Tools } from "../../engine/tools";
+import { scenarioOf, withForms, type Tools } from "../../engine/tools";
 import { isScore } from "./score";
 
 /** A question about a file. Its options are also the command's flags. */
@@ -40,17 +41,16 @@ export function odds(input: Asking<oddsmith.OddsOptions>, tools: Tools) {
 /** The chosen table or, if all that it does is to roll another, that one. */
 function wheelTable(input: Subject, tools: Tools): oddsmith.Table {
   const table = tools.table(input);
-  const [only, second] = tools.own(table.wheel()).rows;
+  const [only, second] = tools.own(wheelOf(table)).rows;
   const { pin, adjust } = input.choices;
-  const isDoor = only?.rolls && only.outcome === null && only.chance.exact === "1" && !second;
-  if (!isDoor || pin.length + adjust.length > 0) return table;
+  const onlyRolls = only?.rolls && only.outcome === null && only.chance.exact === "1" && !second;
+  if (!onlyRolls || pin.length + adjust.length > 0) return table;
   return wheelTable({ ...input, choices: { ...input.choices, table: only.rolls ?? "" } }, tools);
 }
 
 /** A duel's or a plan's figures need no table, and may set what only they have. */
 function scoped(input: Subject, isTableless: boolean, tools: Tools) {
-  const { set, buffs, pin, adjust, at } = input.choices;
-  const scenario = isTableless ? { set, buffs, pin, adjust, at } : {};
+  const scenario = isTableless ? scenarioOf(input.choices) : {};
   return { scenario, asked: isTableless ? tools.rules(input.source) : tools.table(input) };
 }
 
@@ -68,7 +68,7 @@ function roll(input: Asking<{ seed: string; times: number }>, tools: Tools) {
   for (const [outcome, rolls] of since) player.setSince(table, outcome, rolls);
   for (const [name, value] of at) player.setVariable(table, name, value);
 
-  const wheel = () => tools.own(wheeled.wheel({ player }));
+  const wheel = () => tools.own(wheelOf(wheeled, { player }));
   const followed = Math.min(times, FOLLOWED, Math.ceil(FOLLOWED_ROWS / wheel().rows.length));
   const counts = table.tally(player, times - followed, tools.limits());
   const last = Array.from({ length: followed }, (_, index) => {
@@ -88,9 +88,9 @@ export const tableJobs = {
   /** The coming roll, which is quick. Without memory, every roll is like it. */
   odds(input: Subject, tools: Tools) {
     const table = tools.table(input);
-    const { hasMemory } = tools.own(table.wheel());
+    const { hasMemory } = tools.own(wheelOf(table));
     const found = table.odds({ ...tools.limits(input.choices), next: hasMemory });
-    return Object.assign(found, { hasMemory, wheel: tools.own(wheelTable(input, tools).wheel()) });
+    return Object.assign(found, { hasMemory, wheel: tools.own(wheelOf(wheelTable(input, tools))) });
   },
 
   "long-run": (input: Subject, tools: Tools) =>
@@ -137,8 +137,8 @@ export const tableJobs = {
   },
 
   diff({ old, source, choices }: Subject & { old: Source }, tools: Tools) {
-    const { table, set, buffs, pin, adjust, at, since } = choices;
-    const options = { table, set, buffs, pin, adjust, at, since, ...tools.limits(choices) };
+    const { table, since } = choices;
+    const options = { ...scenarioOf(choices), table, since, ...tools.limits(choices) };
     return tools.rules(old).diff(tools.rules(source), options);
   },
 

@@ -1,6 +1,6 @@
 // The open file's names, as the views show them and as formulas spell them.
 import { computed } from "@preact/signals";
-import type { OutlineRow } from "oddsmith/core";
+import type { OutlineRow } from "oddsmith/unstable";
 import { t } from "../../i18n";
 import { outline, reached, type Outline } from "../../store/reading";
 import { TextField } from "../../ui/controls";

@@ -1,11 +1,10 @@
 //! The pieces that the page is made of.
 
-use crate::escape::printable;
+use crate::report::plot;
 
 /// Users' text, safe in an element or in a quoted attribute.
 pub fn escaped(text: &str) -> String {
-    let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;")
+    plot::escaped(text).replace('"', "&quot;")
 }
 
 /// A user's name, which cannot reorder the words around it if it reads from the right.

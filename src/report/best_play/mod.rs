@@ -1,0 +1,9 @@
+//! Best play in a duel or a plan.
+
+mod chart;
+mod duel;
+mod plan;
+mod scores;
+
+pub use duel::DuelQuestion;
+pub use plan::PlanQuestion;
