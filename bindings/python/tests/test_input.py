@@ -140,6 +140,8 @@ ENDLESS: list[Callable[[Player], object]] = [
 @pytest.mark.parametrize("work", ENDLESS)
 def test_long_work_lets_threads_run_and_stops_on_ctrl_c(work: Callable[[Player], object]) -> None:
     player = Player(seed=1)
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer needs the GIL to send its signal.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
