@@ -32,6 +32,15 @@ fn steps_are_split_but_formulas_are_not() {
 }
 
 #[test]
+fn steps_in_a_row_of_their_own_are_named() {
+    let sheet = "table,item,weight,do\nt,a,1,x += 1\n,,,x += 2\nt,,,x += 3\n,b,1,\n";
+    let loaded = including("", sheet, "state = { x = 0 }")
+        .notes(&["ignored the steps in row 3", "ignored the steps in row 4"]);
+    let notes = loaded.document().notes().join("\n");
+    assert_eq!(notes.matches("ignored the steps").count(), 2, "{notes}");
+}
+
+#[test]
 fn tables_take_no_repeats_families_and_labels() {
     let sheet = "table,No repeats,item,weight,Family,Label\nx,Roll,,,,Affixes\n,,a,1,fire,Hot\n,,b,1,fire,\ny,,c,1,ice,\n";
     let loaded = csv(sheet).holds(&[
