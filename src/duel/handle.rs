@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::draft::DuelDraft;
-use super::rules::{DuelRules, check_scenario};
+use super::rules::DuelRules;
 use super::setup::{Choices, Setup};
 use super::solution::{DuelSolution, Request};
 use crate::budget::Budget;
@@ -62,7 +62,7 @@ impl Duel {
     /// # Errors
     /// If the scenario is not one of the same document's rules.
     pub fn in_scenario(mut self, scenario: &Scenario) -> Result<Self> {
-        check_scenario(scenario, &self.rules.rules, "duel")?;
+        scenario.check_is_of(&self.rules.rules, "duel")?;
         self.choices.scenario = Some(scenario.clone());
         Ok(self)
     }

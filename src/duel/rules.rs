@@ -3,15 +3,13 @@
 //!
 //! A plan is a duel whose first side keeps the turn until it wins.
 
-use std::sync::Arc;
-
 use super::draft::DuelDraft;
 use crate::analysis::Horizon;
 use crate::error::{Error, Result, brief};
 use crate::formula::{self, Assignment, Formula, MAX_WHOLE};
 use crate::number::Ratio;
 use crate::place::Place;
-use crate::table::{Checked, Rules, Scenario, Written};
+use crate::table::{Checked, Rules, Written};
 
 pub(crate) struct DuelRules {
     pub(crate) draft: DuelDraft,
@@ -260,15 +258,6 @@ impl Action {
     pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
         self.steps.targets().chain(self.memory()).chain(self.uses)
     }
-}
-
-/// Refuses a scenario that is not of the `rules` of a duel or a plan, which `noun` names.
-pub(super) fn check_scenario(scenario: &Scenario, rules: &Rules, noun: &str) -> Result<()> {
-    if !Arc::ptr_eq(&scenario.rules().0, &rules.0) {
-        return Err(Error::invalid(format!("the scenario belongs to other rules than the {noun}"))
-            .cure(format!("build it from the rules of the {noun}'s own document")));
-    }
-    Ok(())
 }
 
 /// The number of a stat among the rules' and then a side's `own`.

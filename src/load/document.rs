@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::duel::{Duel, Plan};
 use crate::error::{Error, Result};
@@ -31,11 +30,7 @@ impl Document {
     }
 
     pub(super) fn owns(&self, scenario: &Scenario) -> Result<()> {
-        if !Arc::ptr_eq(&self.rules.0, &scenario.rules().0) {
-            return Err(Error::invalid("the scenario belongs to other rules than this document's")
-                .cure("make it with document.rules().scenario()"));
-        }
-        Ok(())
+        scenario.check_is_of(&self.rules, "document")
     }
 
     /// The duel, with the stats as they are written.

@@ -190,6 +190,17 @@ impl Scenario {
         &self.0.rules
     }
 
+    /// Fails unless it is of these rules, which are those of what `noun` names.
+    pub(crate) fn check_is_of(&self, rules: &Rules, noun: &str) -> Result<()> {
+        if !Arc::ptr_eq(&self.rules().0, &rules.0) {
+            return Err(Error::invalid(format!(
+                "the scenario belongs to other rules than the {noun}"
+            ))
+            .cure("make it from the same document, with document.rules().scenario()"));
+        }
+        Ok(())
+    }
+
     /// Starts another scenario from this one's choices.
     pub fn to_builder(&self) -> ScenarioBuilder {
         ScenarioBuilder::new(&self.0.rules, self.0.choices.clone(), self.0.main)

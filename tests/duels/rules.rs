@@ -228,6 +228,22 @@ fn a_side_has_its_own_stats() {
 }
 
 #[test]
+fn a_scenario_of_another_document_is_refused() {
+    let load = |name: &str| Loader::new().load(format!("examples/{name}.toml")).unwrap();
+    let other = |name| load(name).rules().scenario().build().unwrap();
+    let errors = [
+        ("duel", load("duel").duel().unwrap().in_scenario(&other("duel")).err()),
+        ("plan", load("star_force").plan().unwrap().in_scenario(&other("star_force")).err()),
+        ("game", load("fibonacci").game().unwrap().in_scenario(&other("fibonacci")).err()),
+        ("document", load("attack").check(&other("attack"), &[], &Budget::default()).err()),
+    ];
+    for (noun, error) in errors {
+        let expected = format!("the scenario belongs to other rules than the {noun}");
+        assert_eq!(error.unwrap().message(), expected);
+    }
+}
+
+#[test]
 fn with_replaces_a_base_and_buffs_count_once() {
     let focused = |with: &str| {
         let text = RACE.replace("roll = 'shot'", &format!("roll = 'shot', with = {{ {with} }}"));

@@ -8,7 +8,6 @@ use super::solution::PlanSolution;
 use super::solve::Request;
 use crate::budget::Budget;
 use crate::duel::draft::PlanDraft;
-use crate::duel::rules::check_scenario;
 use crate::error::{Error, Result, brief};
 use crate::number::{Number, Ratio};
 use crate::table::{Rules, Scenario};
@@ -58,7 +57,7 @@ impl Plan {
     /// # Errors
     /// If the scenario is not one of the same document's rules.
     pub fn in_scenario(mut self, scenario: &Scenario) -> Result<Self> {
-        check_scenario(scenario, &self.rules, "plan")?;
+        scenario.check_is_of(&self.rules, "plan")?;
         self.scenario = Some(scenario.clone());
         Ok(self)
     }

@@ -86,10 +86,7 @@ impl WrittenGame {
     }
 
     pub(super) fn in_scenario(&self, scenario: &Scenario) -> Result<Self> {
-        if !Arc::ptr_eq(&scenario.rules().0, &self.source.rules.0) {
-            return Err(Error::invalid("the scenario belongs to other rules than the game")
-                .cure("build it from the rules of the game's own document"));
-        }
+        scenario.check_is_of(&self.source.rules, "game")?;
         Self::new(self.source.draft.clone(), scenario)
     }
 }
