@@ -77,15 +77,31 @@ impl Fraction64 {
     }
 }
 
+/// What takes a denominator above 1 to [`Fraction64::COMMON`], if a whole number does.
+#[inline(always)]
+fn cofactor(denominator: i64) -> Option<i64> {
+    const COMMON: usize = Fraction64::COMMON as usize;
+    // A roll with new stats waits for this, and a look-up is quicker than a division.
+    static COFACTORS: [u16; COMMON + 1] = {
+        let (mut cofactors, mut divisor) = ([0; _], 2);
+        while divisor <= COMMON {
+            if COMMON.is_multiple_of(divisor) {
+                cofactors[divisor] = (COMMON / divisor) as u16;
+            }
+            divisor += 1;
+        }
+        cofactors
+    };
+    let cofactor = *COFACTORS.get(usize::try_from(denominator).ok()?)?;
+    (cofactor != 0).then_some(cofactor.into())
+}
+
 impl Arithmetic for Fraction64 {
     #[inline]
     fn of(exact: &Ratio) -> Self {
-        const COMMON: u32 = Fraction64::COMMON as u32;
         let Some((a, b)) = exact.small() else { return Self::UNKNOWN };
-        let factor = (2..=COMMON.into()).contains(&b).then(|| i64::from(COMMON / b as u32));
-        let scaled =
-            factor.filter(|it| it * b == i64::from(COMMON)).and_then(|it| a.checked_mul(it));
-        scaled.map_or(Self::new(a, b), |scaled| Self::new(scaled, COMMON.into()))
+        let scaled = cofactor(b).and_then(|it| a.checked_mul(it));
+        scaled.map_or(Self::new(a, b), |scaled| Self::new(scaled, Self::COMMON as i64))
     }
 
     #[inline(always)]

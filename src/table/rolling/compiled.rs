@@ -22,8 +22,6 @@ pub(super) struct CompiledTable {
     pub listing: Listing,
     /// Whether it has one part, a memo, and no memory but counters.
     pub has_pity: bool,
-    /// Whether it has no memory, and its draw is found directly.
-    pub is_direct: bool,
     /// By row, and then one for nothing.
     pub rows: Box<[CompiledRow]>,
     /// Whether it, or a table that it rolls, has memory.
@@ -115,7 +113,6 @@ impl Compiler {
             && !sampler.memo.is_empty()
             && table.frame.is_all_counters();
         let compiled = Arc::new(CompiledTable {
-            is_direct: sampler.direct.is_some() && !has_memory,
             sampler,
             listing: Listing::new(rules, Vec::new()),
             has_pity,

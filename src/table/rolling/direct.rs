@@ -13,6 +13,8 @@ const ALL: u64 = 1 << 32;
 
 pub(super) struct Direct {
     is_weighted: bool,
+    /// Whether each row asks for a chance, and none of those has to be evaluated.
+    pub is_plain: bool,
     asks: Box<[Ask]>,
 }
 
@@ -49,10 +51,9 @@ impl Direct {
             let stat = stat.filter(|_| row.when.is_none() && table.out_of.is_none());
             Some(stat.map_or(Ask::Evaluated, Ask::Stat))
         };
-        Some(Self {
-            is_weighted,
-            asks: table.rows.iter().enumerate().map(ask).collect::<Option<_>>()?,
-        })
+        let asks: Box<[_]> = table.rows.iter().enumerate().map(ask).collect::<Option<_>>()?;
+        let is_plain = !is_weighted && !asks.iter().any(|ask| matches!(ask, Ask::Evaluated));
+        Some(Self { is_weighted, is_plain, asks })
     }
 
     /// The row that holds a draw, or one past the last for nothing, unless that is left open.
@@ -63,33 +64,50 @@ impl Direct {
         w0: u32,
         ask_of: impl Fn(usize) -> Option<Option<Fraction64>>,
     ) -> Option<usize> {
-        macro_rules! amount {
-            ($row:expr, $ask:expr, $is_weighted:expr) => {
-                match *$ask {
-                    Ask::Fixed(amount) => amount,
-                    Ask::Stat(stat) => amount(Some(stats.fraction(stat)), $is_weighted)?,
-                    Ask::Evaluated => amount(ask_of($row)?, $is_weighted)?,
-                }
-            };
+        if !self.is_weighted {
+            return self.find_by_chances(stats, w0, ask_of);
         }
-        let (asks, mut end) = (self.asks.iter().enumerate(), 0_u64);
-        if self.is_weighted {
-            let mut weights = [0; MOST_WEIGHTS];
-            for (weight, (row, ask)) in weights.iter_mut().zip(asks) {
-                *weight = amount!(row, ask, true);
-                end = end.checked_add(*weight)?;
-            }
-            let weights = weights.iter().take(self.asks.len()).copied();
-            return if end == 0 { None } else { find_card((end, weights), w0) };
+        let (mut weights, mut all) = ([0; MOST_WEIGHTS], 0_u64);
+        for (weight, (row, ask)) in weights.iter_mut().zip(self.asks.iter().enumerate()) {
+            *weight = ask.amount(stats, true, || ask_of(row))?;
+            all = all.checked_add(*weight)?;
         }
+        let weights = weights.iter().take(self.asks.len()).copied();
+        if all == 0 { None } else { find_card((all, weights), w0) }
+    }
+
+    /// The same for a table that is known not to be weighted.
+    #[inline(always)]
+    pub fn find_by_chances(
+        &self,
+        stats: &Stats,
+        w0: u32,
+        ask_of: impl Fn(usize) -> Option<Option<Fraction64>>,
+    ) -> Option<usize> {
         // Each chance is rounded down, so an end falls short by less than a word for each row.
-        let (w0, mut passed, mut nearest) = (u64::from(w0), 0, u64::MAX);
-        for (row, ask) in asks {
-            end += amount!(row, ask, false);
+        let (w0, mut end, mut passed, mut nearest) = (u64::from(w0), 0, 0, u64::MAX);
+        for (row, ask) in self.asks.iter().enumerate() {
+            end += ask.amount(stats, false, || ask_of(row))?;
             passed += usize::from(end <= w0);
             nearest = nearest.min(w0.wrapping_sub(end));
         }
         (nearest >= self.asks.len() as u64).then_some(passed)
+    }
+}
+
+impl Ask {
+    #[inline(always)]
+    fn amount(
+        &self,
+        stats: &Stats,
+        is_weighted: bool,
+        evaluate: impl FnOnce() -> Option<Option<Fraction64>>,
+    ) -> Option<u64> {
+        match *self {
+            Self::Fixed(amount) => Some(amount),
+            Self::Stat(stat) => amount(Some(stats.fraction(stat)), is_weighted),
+            Self::Evaluated => amount(evaluate()?, is_weighted),
+        }
     }
 }
 

@@ -29,23 +29,55 @@ impl CompiledTable {
         let (listing, guide) = (&self.listing, self.sampler.cdf.guide());
         memory.lay_out(&listing.rules)?;
         let w0 = guide.first_word(draws);
-        let (row, index) = if let Some(row) = guide.look_up(w0) {
-            (row, self.ending(row))
-        } else if let Some(row) =
-            self.is_direct.then(|| self.sampler.find_directly(stats, &[], w0)).flatten()
-        {
-            (row, self.ending(row))
-        } else {
-            self.start(stats, memory, w0)
+        let (row, index) = match guide.look_up(w0) {
+            Some(row) => (row, self.ending(row)),
+            None => self.start(stats, memory, w0),
         };
         if index != GOES_ON {
             return Ok(Rolled::with_index(listing, index, Takes::listed(0, &self.rows[row].take)));
         }
+        self.finish(stats, draws, memory, (w0, row))
+    }
+
+    /// The same for stats that change from roll to roll, which leave most picks no guide table.
+    #[inline(always)]
+    pub fn roll_varying(
+        &self,
+        stats: &impl Deref<Target = Stats>,
+        draws: &mut impl Draws,
+        memory: &mut Memory,
+    ) -> Result<Rolled<'_>> {
+        let Some(direct) = self.sampler.direct.as_ref().filter(|_| !self.has_memory) else {
+            return self.roll(stats, draws, memory);
+        };
+        memory.lay_out(&self.listing.rules)?;
+        let w0 = draws.first_word();
+        let found = match direct.is_plain {
+            true => direct.find_by_chances(stats, w0, |_| None),
+            false => self.sampler.find_directly(stats, &[], w0),
+        };
+        let row = found.unwrap_or(UNFOUND);
+        let take = match self.rows.get(row) {
+            Some(CompiledRow { take, gives: Gives::Fixed, then: None }) => take,
+            Some(CompiledRow { gives: Gives::Diced(diced), then: None, .. }) => diced.roll(draws),
+            _ => return self.finish(stats, draws, memory, (w0, row)),
+        };
+        Ok(Rolled::new(&self.listing, Takes::listed(0, take)))
+    }
+
+    #[inline(always)]
+    fn finish(
+        &self,
+        stats: &Stats,
+        draws: &mut impl Draws,
+        memory: &mut Memory,
+        start: (u32, usize),
+    ) -> Result<Rolled<'_>> {
         let takes = match draws.as_stream() {
-            Some(stream) => self.go_on_in_stream(stats, stream, memory, (w0, row)),
-            None => self.go_on_in_any(stats, draws, memory, (w0, row)),
+            Some(stream) => self.go_on_in_stream(stats, stream, memory, start),
+            None => self.go_on_in_any(stats, draws, memory, start),
         }?;
-        Ok(Rolled::new(listing, takes))
+        Ok(Rolled::new(&self.listing, takes))
     }
 
     #[inline(always)]

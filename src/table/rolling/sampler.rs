@@ -60,8 +60,8 @@ impl Sampler {
         if is_pinned || !deciding.all(|expr| stats.follows_own_memory(expr)) {
             let sampler = evaluated();
             let is_fixed = is_pinned || stats.fixes(number).is_some();
-            let direct = Direct::new(table, stats, |row| sampler.ask_of(stats, row, &[]));
-            return Self { direct: direct.filter(|_| !is_fixed), ..sampler };
+            let direct = || Direct::new(table, stats, |row| sampler.ask_of(stats, row, &[]));
+            return Self { direct: if is_fixed { None } else { direct() }, ..sampler };
         } else if table.mode.has_cards() {
             return by(Method::Cards);
         } else if !table.frame.is_empty() {

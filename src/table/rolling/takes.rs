@@ -19,6 +19,14 @@ impl Listing {
         let takes = [Take::NOTHING].into_iter().chain(takes).collect();
         Self { rules: rules.clone(), takes, bits }
     }
+
+    /// Removes the first of some packed numbers, and gives its take.
+    #[inline(always)]
+    fn take_first(&self, numbers: &mut u64) -> &Take {
+        let first = *numbers & ((1 << self.bits) - 1);
+        *numbers >>= self.bits;
+        &self.takes[first as usize]
+    }
 }
 
 /// Most rolls have one take or a few, which stay where they were listed.
@@ -95,7 +103,7 @@ pub(super) struct Iter<'a> {
 impl<'a> Iter<'a> {
     /// Apart, so that what is left of a `fold` is small enough to be inlined.
     #[inline(never)]
-    fn fold_several<B>(self, mut all: B, mut add: impl FnMut(B, &'a Take) -> B) -> B {
+    fn fold_owned<B>(self, mut all: B, mut add: impl FnMut(B, &'a Take) -> B) -> B {
         for take in self {
             all = add(all, take);
         }
@@ -112,8 +120,7 @@ impl<'a> Iterator for Iter<'a> {
         if earlier == 0 {
             self.last.take()
         } else if earlier < OWNED {
-            self.earlier >>= self.listing.bits;
-            self.listing.takes.get((earlier ^ (self.earlier << self.listing.bits)) as usize)
+            Some(self.listing.take_first(&mut self.earlier))
         } else {
             self.earlier += 1;
             self.owned?.takes.get((earlier - OWNED) as usize)
@@ -121,11 +128,14 @@ impl<'a> Iterator for Iter<'a> {
     }
 
     #[inline(always)]
-    fn fold<B, F: FnMut(B, &'a Take) -> B>(self, start: B, mut add: F) -> B {
-        match self {
-            Self { earlier: 0, last: Some(sole), .. } => add(start, sole),
-            _ => self.fold_several(start, add),
+    fn fold<B, F: FnMut(B, &'a Take) -> B>(self, mut all: B, mut add: F) -> B {
+        let Self { listing, earlier: mut earlier @ ..OWNED, last: Some(last), .. } = self else {
+            return self.fold_owned(all, add);
+        };
+        while earlier != 0 {
+            all = add(all, listing.take_first(&mut earlier));
         }
+        add(all, last)
     }
 }
 

@@ -146,7 +146,7 @@ impl VaryingTable {
         bases: impl IntoIterator<Item: Number>,
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
-        self.compiled.roll(&self.stats, &mut player.stream, &mut player.memory)
+        self.compiled.roll_varying(&self.stats, &mut player.stream, &mut player.memory)
     }
 
     /// Like [`roll`](Self::roll), but from another generator, as in [`Table::roll_from`].
@@ -160,7 +160,7 @@ impl VaryingTable {
         draws: &mut impl Draws,
     ) -> Result<Rolled<'_>> {
         self.set(bases)?;
-        self.compiled.roll(&self.stats, draws, &mut player.memory)
+        self.compiled.roll_varying(&self.stats, draws, &mut player.memory)
     }
 
     #[inline]
