@@ -66,8 +66,8 @@ fn rolled<'a>(table: &'a Table, player: &mut Player) -> Option<Rolled<'a>> {
     rolled
 }
 
-/// A player goes on in `copy` after a save as they do in `table` without one, and gets only what the
-/// odds of their next roll allow.
+/// A player goes on in `copy` after a save as they do in `table` without one, and as they do in a
+/// `VaryingTable`, which has no automaton. They get only what the odds of their next roll allow.
 pub fn rolls_alike(table: &Table, copy: &Table, mut player: Player) {
     let hits = |rolled: &Rolled| -> Vec<_> {
         let hits = rolled.hits();
@@ -76,11 +76,17 @@ pub fn rolls_alike(table: &Table, copy: &Table, mut player: Player) {
         })
         .collect()
     };
+    const NO_STATS: [&str; 0] = [];
+    let mut varying = table.varying(NO_STATS).expect("no stat is named");
     for roll in 0..ROLLS {
         let is_analysed = roll == ROLLS / 2;
         let odds = is_analysed.then(|| table.after(&player)?.next_odds(&budget())).and_then(shown);
         let mut twin = restored(copy, &player);
+        let mut slow = player.clone();
+        let slowly = shown(varying.roll(&mut slow, NO_STATS));
         let [ours, theirs] = [rolled(table, &mut player), rolled(copy, &mut twin)];
+        assert_eq!(ours.as_ref().map(hits), slowly.as_ref().map(hits));
+        assert_eq!(player.save(), slow.save());
         assert_eq!(ours.as_ref().map(hits), theirs.as_ref().map(hits));
         assert_eq!(player.stream(), twin.stream());
         let Some(ours) = ours else { return };
