@@ -33,11 +33,30 @@ fn steps_are_split_but_formulas_are_not() {
 
 #[test]
 fn steps_in_a_row_of_their_own_are_named() {
-    let sheet = "table,item,weight,do\nt,a,1,x += 1\n,,,x += 2\nt,,,x += 3\n,b,1,\n";
-    let loaded = including("", sheet, "state = { x = 0 }")
-        .notes(&["ignored the steps in row 3", "ignored the steps in row 4"]);
-    let notes = loaded.document().notes().join("\n");
-    assert_eq!(notes.matches("ignored the steps").count(), 2, "{notes}");
+    let notes = |rows: &str| {
+        let sheet = format!("table,item,weight,do\n{rows}\n,b,1,\n");
+        including("", sheet, "state = { x = 0 }").document().notes().to_vec()
+    };
+    let ignored = |rows: &str| {
+        let cure = "a row's steps go in its one `do` cell, between semicolons";
+        format!("a.csv: ignored the steps in {rows} ({cure})")
+    };
+    assert_eq!(notes("t,a,1,x += 1\n,,,x += 2\nt,,,x++"), [ignored("rows 3 `x += 2`, 4 `t`")]);
+    assert_eq!(
+        notes("t,a,1,\n,,,x += 2"),
+        [ignored("row 3 `x += 2`"), "a.csv: ignored column D `do`".into()]
+    );
+    assert_eq!(
+        notes("t,a,1,x += 1\n## old,,,x += 2\nt,,,-"),
+        ["a.csv: skipped row 3 `## old` (comment)"]
+    );
+}
+
+#[test]
+fn a_wide_sheet_takes_no_steps() {
+    let sheet = "id,item1,weight1,item2,weight2,do\nx,a,1,b,2,x += 1\n";
+    including(", columns = { do = \"do\" }", sheet, "state = { x = 0 }")
+        .refused(&["this shape", "column `do`"]);
 }
 
 #[test]

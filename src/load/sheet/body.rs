@@ -9,6 +9,7 @@ use super::header::Header;
 use super::notes::Notes;
 use super::numbers::is_number;
 use super::spoiled::Spoiled;
+use super::steps::is_step;
 use super::values::Key;
 use super::words::{REST, TABLE_FIELDS, fold, is_among};
 use crate::error::{Error, Result};
@@ -103,6 +104,9 @@ pub(super) fn rows<'g>(
     let table = header.columns[Key::Table as usize].as_ref();
     let is_named_first = table.is_some_and(|column| column.indices().eq([0]));
     let mut filter = RowFilter::new(finder, header);
+    // Whether this column is read depends on the rows that are kept here.
+    let steps = finder.unread(header, Key::Do as usize, "do").find(|_| header.also().is_empty());
+    let has_step = |row: Row<'_>| steps.as_ref().is_some_and(|it| is_step(row.cell(it.index).text));
     let mut body = Vec::new();
     let mut rows = grid.rows().peekable();
     while let Some(row) = rows.next() {
@@ -113,7 +117,9 @@ pub(super) fn rows<'g>(
             Err(error) if is_named_first => spoiled.row(row, error)?,
             Err(error) => return Err(error),
         }
-        if header.is_blank(row) {
+        if header.is_blank(row) && has_step(row) {
+            notes.ignore_steps(row);
+        } else if header.is_blank(row) {
             notes.skip(row, "nothing in the columns that are read");
         } else if filter.is_leading
             && is_explanation(row, rows.peek().copied(), header, filter.has_types)

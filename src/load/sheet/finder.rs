@@ -365,6 +365,13 @@ impl<'a> HeaderFinder<'a> {
         let is_missing = |part: &&str| headers.iter().all(|known| fold(known) != fold(part));
         let mut parts = header.split('+').filter(|_| self.joined == Some(field));
         let header = parts.find(is_missing).unwrap_or(header);
+        if !is_missing(&header) {
+            return Error::invalid(format!(
+                "a sheet of this shape cannot have column `{}` as its `{key}`",
+                brief(header)
+            ))
+            .cure("leave that setting out, or give each outcome a row of its own");
+        }
         Error::unknown(
             format!("there is no column `{}` for `{key}`", brief(header)),
             header,

@@ -67,6 +67,9 @@ impl<'a> Group<'a> {
         if Key::OF_ROWS.into_iter().any(|key| !values.cell(row, key).is_empty()) {
             self.rows.push(row);
         } else {
+            if let Ok(Some(_)) = values.word(row, Key::Do) {
+                notes.ignore_steps(row);
+            }
             self.table.label = values.word(row, Key::Label)?.or(self.table.label.take());
             self.table.was.extend(values.names(row, Key::Was)?);
             self.table.allow.extend(values.names(row, Key::Allow)?);

@@ -18,8 +18,9 @@ pub(super) struct Notes {
     unsaid: usize,
 }
 
-/// The rows that were skipped for one reason.
+/// The rows of which all, or the same part, was left out for one reason.
 struct Skipped {
+    action: &'static str,
     reason: &'static str,
     /// The number and the first cell of each, up to [`LISTED`].
     rows: Vec<String>,
@@ -66,9 +67,19 @@ impl Notes {
     }
 
     pub(super) fn skip(&mut self, row: Row<'_>, reason: &'static str) {
+        self.leave_out("skipped", row, reason);
+    }
+
+    /// For steps in a row that is no row of a table, as if they went on from the one above.
+    pub(super) fn ignore_steps(&mut self, row: Row<'_>) {
+        let reason = "a row's steps go in its one `do` cell, between semicolons";
+        self.leave_out("ignored the steps in", row, reason);
+    }
+
+    fn leave_out(&mut self, action: &'static str, row: Row<'_>, reason: &'static str) {
         let at =
             self.skipped.iter().position(|skipped| skipped.reason == reason).unwrap_or_else(|| {
-                self.skipped.push(Skipped { reason, rows: vec![], count: 0 });
+                self.skipped.push(Skipped { action, reason, rows: vec![], count: 0 });
                 self.skipped.len() - 1
             });
         let skipped = &mut self.skipped[at];
@@ -99,9 +110,9 @@ impl Notes {
     pub(super) fn finish(mut self, grid: &Grid, header: &Header, lines: &mut Vec<Message>) {
         let title = grid.title();
         let mut add = |line: Message| lines.push(message![&title, ": ", line]);
-        for Skipped { reason, rows, count } in self.skipped {
+        for Skipped { action, reason, rows, count } in self.skipped {
             let rows = list(&rows, count);
-            add(format!("skipped {} {rows} ({reason})", plural("row", count)).into());
+            add(format!("{action} {} {rows} ({reason})", plural("row", count)).into());
         }
         self.ignored.retain(|&index| !header.is_read(index));
         let count = self.ignored.len();

@@ -110,18 +110,3 @@ pub(super) fn add_others(
         }
     }
 }
-
-/// Warns of steps that stand in a row of their own, as if they went on from the row above.
-pub(super) fn warn_of_stray_steps(grid: &Grid, header: &Header, notes: &mut Notes) {
-    let is_stray = |&row: &Row<'_>| {
-        row.index() >= header.below
-            && steps::is_step(Key::Do.of(header, row).text)
-            && Key::OF_ROWS.iter().all(|key| key.of(header, row).is_empty())
-    };
-    for row in grid.rows().filter(is_stray) {
-        notes.say(format!(
-            "ignored the steps in row {}, which has no outcome or chance; put all of a row's steps in its own cell, between semicolons",
-            row.index() + 1
-        ));
-    }
-}

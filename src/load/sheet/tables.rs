@@ -166,7 +166,6 @@ impl Reader<'_> {
         optional::add_table(grid, header, finder, notes);
         let rows = body::rows(grid, header, finder, spoiled, notes)?;
         optional::add_others(grid, header, &rows, finder, notes);
-        optional::warn_of_stray_steps(grid, header, notes);
         let values = Values::new(grid, header, &rows);
         let mut sheet =
             Sheet { values, bare: Bare::Chances, defaults: &mut self.defaults, spoiled, notes };
