@@ -69,12 +69,11 @@ fn rolled<'a>(table: &'a Table, player: &mut Player) -> Option<Rolled<'a>> {
 /// A player goes on in `copy` after a save as they do in `table` without one, and as they do in a
 /// `VaryingTable`, which has no automaton. They get only what the odds of their next roll allow.
 pub fn rolls_alike(table: &Table, copy: &Table, mut player: Player) {
-    let hits = |rolled: &Rolled| -> Vec<_> {
-        let hits = rolled.hits();
-        hits.map(|it| {
+    let given = |rolled: &Rolled| {
+        let hits = rolled.hits().map(|it| {
             (it.outcome().to_owned(), it.count(), it.damage().clone(), it.value().clone())
-        })
-        .collect()
+        });
+        (hits.collect::<Vec<_>>(), rolled.damage(), rolled.value())
     };
     const NO_STATS: [&str; 0] = [];
     let mut varying = table.varying(NO_STATS).expect("no stat is named");
@@ -85,9 +84,9 @@ pub fn rolls_alike(table: &Table, copy: &Table, mut player: Player) {
         let mut slow = player.clone();
         let slowly = shown(varying.roll(&mut slow, NO_STATS));
         let [ours, theirs] = [rolled(table, &mut player), rolled(copy, &mut twin)];
-        assert_eq!(ours.as_ref().map(hits), slowly.as_ref().map(hits));
+        assert_eq!(ours.as_ref().map(given), slowly.as_ref().map(given));
         assert_eq!(player.save(), slow.save());
-        assert_eq!(ours.as_ref().map(hits), theirs.as_ref().map(hits));
+        assert_eq!(ours.as_ref().map(given), theirs.as_ref().map(given));
         assert_eq!(player.stream(), twin.stream());
         let Some(ours) = ours else { return };
         for (hit, odds) in ours.hits().filter_map(|hit| Some((hit, odds.as_ref()?))) {

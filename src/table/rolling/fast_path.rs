@@ -10,6 +10,7 @@ use super::rolled::Rolled;
 use super::roller::roll_on;
 use super::sampler::Method;
 use super::stats::Stats;
+use super::take::Take;
 use super::takes::Takes;
 use crate::error::Result;
 use crate::roll::{Draws, Stream, Words};
@@ -56,13 +57,21 @@ impl CompiledTable {
             true => direct.find_by_chances(stats, w0, |_| None),
             false => self.sampler.find_directly(stats, &[], w0),
         };
-        let row = found.unwrap_or(UNFOUND);
-        let take = match self.rows.get(row) {
-            Some(CompiledRow { take, gives: Gives::Fixed, then: None }) => take,
-            Some(CompiledRow { gives: Gives::Diced(diced), then: None, .. }) => diced.roll(draws),
-            _ => return self.finish(stats, draws, memory, (w0, row)),
-        };
-        Ok(Rolled::new(&self.listing, Takes::listed(0, take)))
+        let row = found.unwrap_or_else(|| self.start(stats, memory, w0).0);
+        match self.last_take(row, draws) {
+            Some(take) => Ok(Rolled::new(&self.listing, Takes::listed(0, take))),
+            None => self.finish(stats, draws, memory, (w0, row)),
+        }
+    }
+
+    /// What a row gives, if that is listed and ends the roll. Otherwise it draws nothing.
+    #[inline(always)]
+    fn last_take(&self, row: usize, draws: &mut impl Draws) -> Option<&Take> {
+        match self.rows.get(row)? {
+            CompiledRow { take, gives: Gives::Fixed, then: None } => Some(take),
+            CompiledRow { gives: Gives::Diced(diced), then: None, .. } => Some(diced.roll(draws)),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -163,13 +172,12 @@ impl CompiledTable {
         memory: &mut [u64],
         (w0, row): (u32, usize),
     ) -> Result<Takes<'_>> {
-        let Some(CompiledRow { gives: Gives::Diced(diced), then: None, .. }) = self.rows.get(row)
-        else {
+        let Some(take) = self.last_take(row, draws) else {
             return roll_on(self, stats, draws, memory, (w0, row));
         };
         if self.has_memory {
             self.sampler.frame.record(row, &mut memory[self.sampler.frame.slots()]);
         }
-        Ok(Takes::listed(0, diced.roll(draws)))
+        Ok(Takes::listed(0, take))
     }
 }

@@ -251,10 +251,15 @@ type Seen = (Vec<(usize, u64, Ratio, Ratio)>, Ratio, Ratio);
 
 fn seen(rolled: Result<Rolled<'_>>) -> Result<Seen, String> {
     let rolled = rolled.map_err(|error| error.to_string())?.clone();
-    let hits = rolled
-        .hits()
-        .map(|hit| (hit.index(), hit.count(), hit.damage().clone(), hit.value().clone()));
-    Ok((hits.collect(), rolled.damage(), rolled.value()))
+    let of = |hit: Hit| (hit.index(), hit.count(), hit.damage().clone(), hit.value().clone());
+    let hits: Vec<_> = rolled.hits().map(of).collect();
+    for stepped in 0..3 {
+        let mut rest = rolled.hits();
+        let mut folded: Vec<_> = (0..stepped).filter_map(|_| rest.next()).map(of).collect();
+        rest.for_each(|hit| folded.push(of(hit)));
+        assert_eq!(folded, hits);
+    }
+    Ok((hits, rolled.damage(), rolled.value()))
 }
 
 struct Plain<'a> {
