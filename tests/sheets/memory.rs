@@ -39,7 +39,7 @@ fn steps_in_a_row_of_their_own_are_named() {
     };
     let ignored = |rows: &str| {
         let cure = "a row's steps go in its one `do` cell, between semicolons";
-        format!("a.csv: ignored the steps in {rows} ({cure})")
+        format!("a.csv: ignored the `do` of {rows} ({cure})")
     };
     assert_eq!(notes("t,a,1,x += 1\n,,,x += 2\nt,,,x++"), [ignored("rows 3 `x += 2`, 4 `t`")]);
     assert_eq!(
@@ -50,13 +50,20 @@ fn steps_in_a_row_of_their_own_are_named() {
         notes("t,a,1,x += 1\n## old,,,x += 2\nt,,,-"),
         ["a.csv: skipped row 3 `## old` (comment)"]
     );
+    let last = "item,weight,do\na,1,x += 1\n,,x = 1 + 2 + 3\n";
+    including(", columns = { do = \"do\" }", last, "state = { x = 0 }")
+        .notes(&[&ignored("row 3 `x = 1 + 2 + 3`")]);
 }
 
 #[test]
-fn a_wide_sheet_takes_no_steps() {
+fn a_column_that_cannot_be_read_as_named_is_not_called_missing() {
     let sheet = "id,item1,weight1,item2,weight2,do\nx,a,1,b,2,x += 1\n";
     including(", columns = { do = \"do\" }", sheet, "state = { x = 0 }")
-        .refused(&["this shape", "column `do`"]);
+        .refused(&["column `do` cannot be"]);
+    including(", columns = { count = \"Count\" }", "item,weight,Count,\n,,Min,Max\na,1,1,2\n", "")
+        .refused(&["column `Count` cannot be"]);
+    including(", columns = { chance = \"%\" }", "item,weight,#\na,1,1\n", "")
+        .refused(&["there is no column `%`"]);
 }
 
 #[test]

@@ -105,8 +105,12 @@ pub(super) fn rows<'g>(
     let is_named_first = table.is_some_and(|column| column.indices().eq([0]));
     let mut filter = RowFilter::new(finder, header);
     // Whether this column is read depends on the rows that are kept here.
-    let steps = finder.unread(header, Key::Do as usize, "do").find(|_| header.also().is_empty());
-    let has_step = |row: Row<'_>| steps.as_ref().is_some_and(|it| is_step(row.cell(it.index).text));
+    let unread = finder.unread(header, Key::Do as usize, "do").find(|_| header.also().is_empty());
+    let steps = header.columns[Key::Do as usize].as_ref().or(unread.as_ref()).map(|it| it.index);
+    let has_only_steps = |row: Row<'_>, steps: usize| {
+        is_step(row.cell(steps).text)
+            && row.cells().all(|cell| cell.column == steps || !header.is_read(cell.column))
+    };
     let mut body = Vec::new();
     let mut rows = grid.rows().peekable();
     while let Some(row) = rows.next() {
@@ -117,7 +121,7 @@ pub(super) fn rows<'g>(
             Err(error) if is_named_first => spoiled.row(row, error)?,
             Err(error) => return Err(error),
         }
-        if header.is_blank(row) && has_step(row) {
+        if steps.is_some_and(|steps| has_only_steps(row, steps)) {
             notes.ignore_steps(row);
         } else if header.is_blank(row) {
             notes.skip(row, "nothing in the columns that are read");

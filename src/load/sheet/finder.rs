@@ -365,12 +365,12 @@ impl<'a> HeaderFinder<'a> {
         let is_missing = |part: &&str| headers.iter().all(|known| fold(known) != fold(part));
         let mut parts = header.split('+').filter(|_| self.joined == Some(field));
         let header = parts.find(is_missing).unwrap_or(header);
-        if !is_missing(&header) {
-            return Error::invalid(format!(
-                "a sheet of this shape cannot have column `{}` as its `{key}`",
-                brief(header)
-            ))
-            .cure("leave that setting out, or give each outcome a row of its own");
+        // Headers of signs alone all fold to nothing.
+        if headers.contains(&header) || !fold(header).is_empty() && !is_missing(&header) {
+            let cause = format!("column `{}` cannot be this sheet's `{key}`", brief(header));
+            return Error::invalid(cause).cure(format!(
+                "if the row below divides it, name one of its parts; otherwise a sheet of this shape has no `{key}`, so leave that setting out"
+            ));
         }
         Error::unknown(
             format!("there is no column `{}` for `{key}`", brief(header)),

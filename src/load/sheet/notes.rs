@@ -73,7 +73,7 @@ impl Notes {
     /// For steps in a row that is no row of a table, as if they went on from the one above.
     pub(super) fn ignore_steps(&mut self, row: Row<'_>) {
         let reason = "a row's steps go in its one `do` cell, between semicolons";
-        self.leave_out("ignored the steps in", row, reason);
+        self.leave_out("ignored the `do` of", row, reason);
     }
 
     fn leave_out(&mut self, action: &'static str, row: Row<'_>, reason: &'static str) {
