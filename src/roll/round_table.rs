@@ -99,7 +99,7 @@ impl RoundTable {
     }
 
     /// Fills `indices` with the next rolls: the same as [`roll`](Self::roll) gives one at a
-    /// time, and from a [`Stream`] several times as fast.
+    /// time, and from a [`Stream`] about twice as fast.
     pub fn roll_into(&self, draws: &mut impl Draws, indices: &mut [u32]) {
         match draws.as_stream() {
             Some(stream) => self.roll_with(Kernel::chosen(), stream, indices),
