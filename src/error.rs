@@ -89,9 +89,8 @@ impl Error {
         if known.is_empty() {
             return error;
         }
-        let listed: Vec<String> = known.iter().take(LISTED).map(|k| format!("`{k}`")).collect();
-        let more = if known.len() > LISTED { ", ..." } else { "" };
-        error.cure(format!("choose from {}{more}", listed.join(", ")))
+        let known = listed(known.iter().map(|name| format!("`{name}`")), LISTED);
+        error.cure(format!("choose from {known}"))
     }
 
     /// One error that carries all of `errors`, if there are any.
@@ -226,6 +225,14 @@ pub(crate) fn brief(value: impl fmt::Display) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text,
     }
+}
+
+/// At most so many items between commas, and then `...` if there are more.
+pub(crate) fn listed(items: impl IntoIterator<Item: Into<String>>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(most).map(Into::into).collect();
+    shown.extend(items.next().map(|_| "...".to_owned()));
+    shown.join(", ")
 }
 
 /// A line as it is quoted: what stands before the fault, the fault, and what follows it.

@@ -6,7 +6,7 @@ use super::branches::{Branches, Stepper};
 use super::rolls::Rolls;
 use super::rules::{Action, variables_in};
 use super::setup::Setup;
-use crate::error::{Error, Result, brief};
+use crate::error::{Error, Result, brief, listed};
 use crate::number::Ratio;
 use crate::table::Row;
 
@@ -234,7 +234,7 @@ impl Referee {
         };
         let shown = duel.listed_for(side).filter(|&variable| !is_idle(variable));
         let value = |variable| format!("{} = {}", duel.name_for(side, variable), state[variable]);
-        let values = listed(shown.map(value).collect(), LISTED);
+        let values = listed(shown.map(value), LISTED);
         let with = if values.is_empty() { "" } else { " with " };
         error.during(format_args!("when {name} {doing}{with}{values}"))
     }
@@ -336,12 +336,4 @@ impl Referee {
 #[inline]
 fn cool_down(cooldowns: &[usize], state: &mut [i64]) {
     cooldowns.iter().for_each(|&cooldown| state[cooldown] = (state[cooldown] - 1).max(0));
-}
-
-/// At most so many items, for a message.
-pub(super) fn listed(mut items: Vec<String>, most: usize) -> String {
-    if items.len() > most {
-        items.splice(most.., ["...".to_owned()]);
-    }
-    items.join(", ")
 }

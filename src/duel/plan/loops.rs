@@ -5,12 +5,12 @@ use rustc_hash::FxHashMap;
 use super::compile::Compiled;
 use crate::budget::Budget;
 use crate::decision::{ENDS, Fate, Moves, Planned};
-use crate::duel::referee::{Event, Referee, listed};
+use crate::duel::referee::{Event, Referee};
 use crate::duel::rolls::Rolls;
 use crate::duel::rules::variables_in;
 use crate::duel::setup::Setup;
 use crate::duel::space::Space;
-use crate::error::{Error, Result, brief};
+use crate::error::{Error, Result, brief, listed};
 use crate::markov::Components;
 use crate::number::digits::grouped;
 
@@ -29,7 +29,7 @@ impl Setup {
         let shown = self.duel.owned_by(Some(0)).filter(|it| !left_out.contains(it));
         let values =
             shown.map(|it| format!("{} = {}", brief(&self.duel.variables[it].name), state[it]));
-        let values = listed(values.collect(), LISTED);
+        let values = listed(values, LISTED);
         if values.is_empty() { values } else { format!("{before}{values}") }
     }
 
@@ -38,7 +38,7 @@ impl Setup {
         labels.sort_unstable();
         labels.dedup();
         let name = |action| format!("`{}`", brief(self.duel.action_name(0, action)));
-        listed(labels.into_iter().filter_map(Event::action).map(name).collect(), LISTED)
+        listed(labels.into_iter().filter_map(Event::action).map(name), LISTED)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::board::board;
 use super::rules::GameRules;
 use crate::budget::Budget;
-use crate::error::Error;
+use crate::error::{Error, listed};
 use crate::escape::printable;
 use crate::game::{GameOutcome, Part, Play};
 use crate::number::Ratio;
@@ -216,8 +216,7 @@ impl Dialogue<'_> {
         }
         let names = self.game.position().written_names(MOST_NAMED + 1)?;
         if !names.is_empty() {
-            let more = if names.len() > MOST_NAMED { ", ..." } else { "" };
-            writeln!(self.out, "moves: {}{more}", names[..names.len().min(MOST_NAMED)].join(", "))?;
+            writeln!(self.out, "moves: {}", listed(names, MOST_NAMED))?;
         }
         Ok(())
     }

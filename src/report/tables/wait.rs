@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::figures::read;
 use crate::analysis::{Wait, WaitCurve, WaitPoint};
 use crate::error::Result;
 use crate::markov::Wanted;
@@ -60,7 +61,7 @@ impl KillQuestion {
     /// # Errors
     /// If the choices do not fit the file, and as for [`Table::kill`](crate::Table::kill).
     pub fn ask(&self, source: &Source, choices: &Choices, context: &Context) -> Result<Report> {
-        let hp = self.hp.parse::<Ratio>().map_err(|error| error.during("for `hp`"))?;
+        let (hp, _) = read("hp", &self.hp)?;
         ask(Aim::Kill(hp), self.within, &self.percentiles, (source, choices, context))
     }
 }

@@ -22,6 +22,11 @@ impl Formulas {
     }
 }
 
+#[inline(always)]
+fn known(value: Fraction64) -> Result<Fraction64, ()> {
+    value.is_known().then_some(value).ok_or(())
+}
+
 /// What one row asks for, unless that is unknown.
 #[inline]
 pub(super) fn ask_of(
@@ -32,7 +37,6 @@ pub(super) fn ask_of(
     memory: &[u64],
 ) -> Option<Option<Fraction64>> {
     let (inputs, Formulas { when, share }) = (stats.inputs(memory), &formulas[row]);
-    let known = |value: Fraction64| value.is_known().then_some(value).ok_or(());
     let out_of = table.out_of.as_ref().map(Fraction64::of);
     let (when, share) = (|_: &_| known(when.value(&inputs)), |_: &_| Ok(share.value(&inputs)));
     let ask = table.ask_of(row, memory, out_of.as_ref(), when, share).ok()?;
@@ -49,7 +53,6 @@ fn ask(
     mut note: impl FnMut(Option<Fraction64>),
 ) -> Option<()> {
     let (inputs, mut is_known) = (stats.inputs(memory), true);
-    let known = |value: Fraction64| value.is_known().then_some(value).ok_or(());
     let when = |row: usize, _: &Expr| known(formulas[row].when.value(&inputs));
     let share = |row: usize, _: &Expr| Ok(formulas[row].share.value(&inputs));
     let note = |ask: Option<Fraction64>| {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::rules::Summary;
 use crate::duel::Plan;
-use crate::error::Result;
+use crate::error::{Result, listed};
 use crate::escape::printable;
 use crate::number::Quantity;
 use crate::report::best_play::scores::{Action, Scores};
@@ -121,12 +121,7 @@ fn rules(out: &mut dyn Write, Summary { rules, misses, unused }: &Summary) -> io
         )?;
     }
     if !unused.is_empty() {
-        let more = if unused.len() > LISTED { ", ..." } else { "" };
-        writeln!(
-            out,
-            "never taken: {}{more}",
-            printable(&unused[..unused.len().min(LISTED)].join(", "))
-        )?;
+        writeln!(out, "never taken: {}", printable(&listed(unused, LISTED)))?;
     }
     Ok(())
 }

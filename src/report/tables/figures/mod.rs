@@ -7,6 +7,6 @@ mod subject;
 mod swept;
 mod tune;
 
-pub(super) use asked::Asked;
+pub(super) use asked::{Asked, read};
 pub(super) use swept::sweep;
 pub use tune::TuneQuestion;
